@@ -1,0 +1,56 @@
+import type { DataType } from './data-type.js';
+
+/** The typed arrays that hold cells. */
+export type Values = Float64Array | Int32Array | BigInt64Array | Uint8Array;
+
+/**
+ * Consecutive rows of a column. A chunk never changes once a column holds it: caches rely on that.
+ *
+ * Floats are a Float64Array with NaN for missing, and have no bitmap. Integers, dates (days since 1970) and strings
+ * (positions in `dictionary`) are an Int32Array, bigints and timestamps a BigInt64Array, booleans one byte each.
+ */
+export interface Chunk {
+  readonly values: Values;
+  /** Arrow's validity bitmap, starting at bit 0. Absent when no row is missing. A missing row's value is arbitrary. */
+  readonly validity?: Uint8Array;
+  /** Distinct strings, in any order. Chunks of one column may have different dictionaries. */
+  readonly dictionary?: readonly string[];
+}
+
+/** Zeroed storage for `length` cells. */
+export function allocate(type: DataType, length: number): Values {
+  if (type.kind === 'float') return new Float64Array(length);
+  if (type.kind === 'boolean') return new Uint8Array(length);
+  return type.kind === 'bigint' || type.kind === 'timestamp' ? new BigInt64Array(length) : new Int32Array(length);
+}
+
+/** A bitmap in which every row is present. */
+export function allValid(length: number): Uint8Array {
+  return new Uint8Array((length + 7) >>> 3).fill(255);
+}
+
+/** Whether a bitmap has the row. */
+export function isValid(validity: Uint8Array | undefined, row: number): boolean {
+  return validity === undefined || (validity[row >>> 3] & (1 << (row & 7))) !== 0;
+}
+
+/** Marks a row as missing. */
+export function setMissing(validity: Uint8Array, row: number): void {
+  validity[row >>> 3] &= ~(1 << (row & 7));
+}
+
+/** Whether the row has no value, in a chunk of any type. */
+export function isMissing(chunk: Chunk, row: number): boolean {
+  return chunk.values instanceof Float64Array ? Number.isNaN(chunk.values[row]) : !isValid(chunk.validity, row);
+}
+
+/** Rows `start` up to `end`, sharing the values. */
+export function sliceChunk(chunk: Chunk, start: number, end: number): Chunk {
+  if (start === 0 && end === chunk.values.length) return chunk;
+  let validity = chunk.validity?.subarray(start >>> 3, (end + 7) >>> 3);
+  const shift = start & 7;
+  if (validity && shift > 0) {
+    validity = validity.map((byte, i, bytes) => (byte >>> shift) | ((bytes[i + 1] ?? 0) << (8 - shift)));
+  }
+  return { values: chunk.values.subarray(start, end), validity, dictionary: chunk.dictionary };
+}

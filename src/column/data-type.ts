@@ -1,0 +1,40 @@
+/** The length of one step of a timestamp. */
+export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
+
+/** What a column holds. Every type is nullable. */
+export type DataType =
+  | { readonly kind: 'float' | 'integer' | 'bigint' | 'boolean' | 'string' | 'date' }
+  | { readonly kind: 'timestamp'; readonly unit: TimeUnit; readonly zone?: string };
+
+/** One cell, as users see it. */
+export type Value = number | bigint | string | boolean | Date | null;
+
+/** A named, typed column of a schema. */
+export interface Field {
+  readonly name: string;
+  readonly type: DataType;
+}
+
+export const FLOAT: DataType = { kind: 'float' };
+export const INTEGER: DataType = { kind: 'integer' };
+export const BIGINT: DataType = { kind: 'bigint' };
+export const BOOLEAN: DataType = { kind: 'boolean' };
+export const STRING: DataType = { kind: 'string' };
+export const DATE: DataType = { kind: 'date' };
+/** The type of JavaScript's `Date`. */
+export const TIMESTAMP: DataType = { kind: 'timestamp', unit: 'ms' };
+
+/** Whether the type holds numbers. */
+export function isNumeric(type: DataType): boolean {
+  return type.kind === 'float' || type.kind === 'integer' || type.kind === 'bigint';
+}
+
+/** Whether the type holds dates or timestamps. */
+export function isTemporal(type: DataType): boolean {
+  return type.kind === 'date' || type.kind === 'timestamp';
+}
+
+/** The type as messages spell it, which is also its identity: `float`, `timestamp[ns]`. */
+export function typeName(type: DataType): string {
+  return type.kind === 'timestamp' ? `timestamp[${type.unit}]` : type.kind;
+}

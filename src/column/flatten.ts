@@ -1,0 +1,27 @@
+import { allocate, allValid, type Chunk, isValid, setMissing } from './chunk.js';
+import type { Column } from './column.js';
+import { DictionaryBuilder } from './dictionary.js';
+
+/** A column as one chunk, with one dictionary. It is copied only if it has several chunks. */
+export function flatten({ type, chunks, length }: Column<unknown>): Chunk {
+  if (chunks.length === 1) return chunks[0];
+  const values = allocate(type, length);
+  const validity = chunks.some((chunk) => chunk.validity) ? allValid(length) : undefined;
+  const merged = chunks.some(({ dictionary }) => dictionary !== chunks[0].dictionary) && new DictionaryBuilder();
+  const recodings = new Map<readonly string[], Int32Array>();
+  let offset = 0;
+  for (const chunk of chunks) {
+    const rows = chunk.values.length;
+    if (merged && chunk.dictionary) {
+      const codes = recodings.get(chunk.dictionary) ?? Int32Array.from(chunk.dictionary, (text) => merged.codeOf(text));
+      recodings.set(chunk.dictionary, codes);
+      for (let row = 0; row < rows; row++) values[offset + row] = codes[chunk.values[row] as number];
+    } else values.set(chunk.values as never, offset);
+    if (validity && chunk.validity) {
+      for (let row = 0; row < rows; row++) if (!isValid(chunk.validity, row)) setMissing(validity, offset + row);
+    }
+    offset += rows;
+  }
+  if (type.kind !== 'string') return { values, validity };
+  return { values, validity, dictionary: merged ? merged.strings : (chunks[0]?.dictionary ?? []) };
+}

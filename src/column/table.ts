@@ -1,0 +1,104 @@
+import { QuantframeError } from '../errors/error.js';
+import { suggest } from '../errors/suggest.js';
+import { Column } from './column.js';
+import { type ColumnData, columnFrom } from './column-from.js';
+import { type Field, typeName, type Value } from './data-type.js';
+import { formatTable } from './format.js';
+
+/** A row whose columns are not known to the compiler. */
+export type Row = Record<string, Value>;
+
+/** Named columns of equal length: what every query and action returns. It never changes. */
+export class Table<R = Row> {
+  readonly numRows: number;
+  /** The columns by name, in order. */
+  readonly columns: ReadonlyMap<string, Column>;
+
+  constructor(columns: Iterable<readonly [string, Column]>, numRows?: number) {
+    const byName = new Map<string, Column>();
+    for (const [name, column] of columns) {
+      if (byName.has(name)) throw new QuantframeError('DUPLICATE_COLUMN', `Two columns are named ${name}.`);
+      numRows ??= column.length;
+      if (column.length !== numRows) {
+        const other = byName.size > 0 ? `column ${[...byName.keys()][0]}` : 'the table';
+        throw new QuantframeError(
+          'BAD_COLUMN',
+          `Column ${name} has ${column.length} rows, but ${other} has ${numRows}.`,
+        );
+      }
+      byName.set(name, column);
+    }
+    this.columns = byName;
+    this.numRows = numRows ?? 0;
+  }
+
+  /** A table with a copy of each array. */
+  static from(data: Readonly<Record<string, ColumnData>>): Table {
+    if (typeof data !== 'object' || data === null || Array.isArray(data)) {
+      throw new QuantframeError('BAD_COLUMN', 'Give an object with an array for each column: { id: […], date: […] }.');
+    }
+    return new Table(Object.entries(data).map(([name, cells]) => [name, columnFrom(name, cells)]));
+  }
+
+  /** The rows of several tables in turn, sharing their storage. Each must have the columns of `schema`. */
+  static concat(schema: readonly Field[], tables: readonly Table<unknown>[]): Table {
+    const numRows = tables.reduce((sum, table) => sum + table.numRows, 0);
+    const join = ({ name, type }: Field): [string, Column] => {
+      const parts = tables.map((table) => (table as Table).column(name));
+      const odd = parts.find((part) => typeName(part.type) !== typeName(type));
+      if (!odd) return [name, new Column(type, () => parts.flatMap((part) => part.chunks), numRows)];
+      throw new QuantframeError('TYPE_MISMATCH', `Column ${name} is both ${typeName(type)} and ${typeName(odd.type)}.`);
+    };
+    return new Table(schema.map(join), numRows);
+  }
+
+  /** The names of the columns, in order. */
+  get columnNames(): string[] {
+    return [...this.columns.keys()];
+  }
+
+  /** The names and types of the columns, in order. */
+  get schema(): Field[] {
+    return Array.from(this.columns, ([name, { type }]) => ({ name, type }));
+  }
+
+  /** One column, by its exact name. */
+  column<K extends keyof R & string>(name: K): Column<R[K]> {
+    const column = this.columns.get(name);
+    if (column) return column as Column<unknown> as Column<R[K]>;
+    throw new QuantframeError('UNKNOWN_COLUMN', `There is no column ${name}. ${suggest(name, this.columnNames)}`);
+  }
+
+  /** Rows `start` up to `end`, sharing storage. Negative positions count from the end. */
+  slice(start = 0, end = this.numRows): Table<R> {
+    const clamp = (row: number): number => Math.max(0, Math.min(row < 0 ? row + this.numRows : row, this.numRows));
+    const columns = Array.from(this.columns, ([name, column]) => [name, column.slice(start, end)] as const);
+    return new Table(columns, Math.max(0, clamp(end) - clamp(start)));
+  }
+
+  /** One object for each row, with null for missing values. */
+  toRows(): R[] {
+    // Copying a template makes every name an own property, so that even __proto__ is assigned like any other.
+    const template = Object.fromEntries(this.columnNames.map((name) => [name, null]));
+    const rows = Array.from({ length: this.numRows }, (): Row => ({ ...template }));
+    for (const [name, column] of this.columns) {
+      const cells = column.toValues();
+      for (let row = 0; row < rows.length; row++) rows[row][name] = cells[row];
+    }
+    return rows as R[];
+  }
+
+  /** The rows, for `JSON.stringify`. */
+  toJSON(): R[] {
+    return this.toRows();
+  }
+
+  /** An aligned text table. A longer one shows its first and last rows. */
+  toString(maxRows = 20): string {
+    return formatTable(this.columns, this.numRows, maxRows);
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return this.toString();
+  }
+}
