@@ -1,0 +1,67 @@
+import { QuantframeError } from '../errors/error.js';
+
+/** An export of the binary. Its arguments are addresses and counts. */
+export type Kernel = (...args: number[]) => number;
+
+/** One thread's instance of the binary, with its stack of scratch memory. */
+export class Runtime {
+  readonly module: WebAssembly.Module;
+  readonly #exports: Record<string, Kernel>;
+  readonly #memory: WebAssembly.Memory;
+  #f64 = new Float64Array(0);
+  #i32 = new Int32Array(0);
+
+  constructor(module: WebAssembly.Module) {
+    const { exports } = new WebAssembly.Instance(module);
+    this.module = module;
+    this.#exports = exports as Record<string, Kernel>;
+    this.#memory = exports.memory as WebAssembly.Memory;
+  }
+
+  /** The memory as doubles. Growth empties a view, so take it anew after each `reserve` and each kernel call. */
+  get f64(): Float64Array {
+    if (this.#f64.length === 0) this.#f64 = new Float64Array(this.#memory.buffer);
+    return this.#f64;
+  }
+
+  /** The memory as 32-bit integers, on the same terms as `f64`. */
+  get i32(): Int32Array {
+    if (this.#i32.length === 0) this.#i32 = new Int32Array(this.#memory.buffer);
+    return this.#i32;
+  }
+
+  /** The export with this name. */
+  kernel(name: string): Kernel {
+    const kernel = this.#exports[name];
+    if (kernel) return kernel;
+    throw new QuantframeError('BAD_MODULE', `The WebAssembly module has no ${name}: it is from another version.`);
+  }
+
+  /** The address of uninitialised space, which lasts until the enclosing `scoped` returns. */
+  reserve(bytes: number): number {
+    try {
+      if (bytes < 2 ** 32) return this.#exports.reserve(bytes) >>> 0;
+    } catch {
+      // The trap says only "unreachable".
+    }
+    throw new QuantframeError('OUT_OF_MEMORY', 'One task needs more scratch memory than WebAssembly can provide.');
+  }
+
+  /** The address of a copy of `values`, which lasts as a reservation does. */
+  place(values: Float64Array | Int32Array): number {
+    const address = this.reserve(values.byteLength);
+    if (values instanceof Float64Array) this.f64.set(values, address / 8);
+    else this.i32.set(values, address / 4);
+    return address;
+  }
+
+  /** Runs synchronous work, and then gives back all the scratch memory that it reserved. */
+  scoped<T>(work: () => T): T {
+    const position = this.#exports.mark();
+    try {
+      return work();
+    } finally {
+      this.#exports.release(position);
+    }
+  }
+}
