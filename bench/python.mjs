@@ -1,0 +1,31 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { quick } from './harness.mjs';
+
+/** The interpreter that has the peers of bench/python/requirements.txt. */
+export const PYTHON = process.env.PYTHON ?? 'python3';
+
+/**
+ * Runs a script of bench/python on Float64Arrays and JSON settings. Gives `{ ms, result }` for each label that it
+ * measured, ready to spread into a peer. A label is absent if its package is not installed.
+ */
+export function python(script, arrays, settings = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'quantframe-bench-'));
+  try {
+    for (const [name, values] of Object.entries(arrays)) writeFileSync(join(folder, `${name}.f64`), values);
+    const args = [join(import.meta.dirname, 'python', script), folder, JSON.stringify({ ...settings, quick })];
+    const lines = execFileSync(PYTHON, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] }).split('\n');
+    const read = (file) => new Float64Array(new Uint8Array(readFileSync(join(folder, file))).buffer);
+    const measured = lines.filter(Boolean).map((line) => JSON.parse(line));
+    return Object.fromEntries(measured.map(({ label, ms, file }) => [label, { ms, result: read(file) }]));
+  } catch (error) {
+    const absent = error.code === 'ENOENT' ? PYTHON : /No module named (\S+)/.exec(error.stderr)?.[1];
+    if (!absent) throw error;
+    console.log(`Skipping ${script}: ${absent} is not installed.`);
+    return {};
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
