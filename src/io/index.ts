@@ -1,0 +1,1 @@
+export type { Content, Input } from './input/input.js';
