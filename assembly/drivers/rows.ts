@@ -1,5 +1,5 @@
 /** An operand whose address is odd is one constant, held in both lanes at the even address below it. */
-function strideOf(operand: usize): usize {
+export function strideOf(operand: usize): usize {
   return operand & 1 ? 0 : 16;
 }
 
