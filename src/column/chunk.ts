@@ -44,13 +44,16 @@ export function isMissing(chunk: Chunk, row: number): boolean {
   return chunk.values instanceof Float64Array ? Number.isNaN(chunk.values[row]) : !isValid(chunk.validity, row);
 }
 
+/** Bits `start` up to `end` of a bitmap, moved to begin at bit 0. Whole bytes are shared. */
+export function sliceBitmap(bitmap: Uint8Array, start: number, end: number): Uint8Array {
+  const bytes = bitmap.subarray(start >>> 3, (end + 7) >>> 3);
+  const shift = start & 7;
+  return shift === 0 ? bytes : bytes.map((byte, i) => (byte >>> shift) | ((bytes[i + 1] ?? 0) << (8 - shift)));
+}
+
 /** Rows `start` up to `end`, sharing the values. */
 export function sliceChunk(chunk: Chunk, start: number, end: number): Chunk {
   if (start === 0 && end === chunk.values.length) return chunk;
-  let validity = chunk.validity?.subarray(start >>> 3, (end + 7) >>> 3);
-  const shift = start & 7;
-  if (validity && shift > 0) {
-    validity = validity.map((byte, i, bytes) => (byte >>> shift) | ((bytes[i + 1] ?? 0) << (8 - shift)));
-  }
+  const validity = chunk.validity && sliceBitmap(chunk.validity, start, end);
   return { values: chunk.values.subarray(start, end), validity, dictionary: chunk.dictionary };
 }

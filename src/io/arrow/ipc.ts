@@ -1,0 +1,77 @@
+import { CompressionType, compressionRegistry, Message, type RecordBatch, RecordBatchReader, util } from 'apache-arrow';
+import { decompress as decodeZstd } from 'fzstd';
+import { QuantframeError } from '../../errors/error.js';
+import { damaged } from '../decoding/problems.js';
+import { viewOf } from '../decoding/utf8-dictionary.js';
+import { decodeLz4Frame } from './lz4-frame.js';
+import type { Batches } from './source.js';
+
+/** apache-arrow views the result as wider elements, and fzstd's may start anywhere in its buffer. */
+function decodeAlignedZstd(frame: Uint8Array): Uint8Array {
+  const bytes = decodeZstd(frame);
+  return bytes.byteOffset % 8 === 0 ? bytes : bytes.slice();
+}
+
+const DECODERS = [
+  [CompressionType.LZ4_FRAME, decodeLz4Frame],
+  [CompressionType.ZSTD, decodeAlignedZstd],
+] as const;
+
+/** apache-arrow has one registry for the whole program, so the program's own codecs are put back afterwards. */
+function withDecoders<T>(work: () => T): T {
+  const before = DECODERS.map(([type]) => compressionRegistry.get(type) ?? {});
+  for (const [type, decode] of DECODERS) compressionRegistry.set(type, { decode });
+  try {
+    return work();
+  } finally {
+    for (const [i, [type]] of DECODERS.entries()) compressionRegistry.set(type, before[i]);
+  }
+}
+
+/** apache-arrow takes some cuts for the end of the data. */
+function checkEnding(bytes: Uint8Array): void {
+  const marked = (at: number): boolean => String.fromCharCode(...bytes.subarray(at, at + 6)) === 'ARROW1';
+  if (marked(0)) {
+    if (bytes.length > 12 && marked(bytes.length - 6)) return;
+    throw new Error('its footer is missing');
+  }
+  const view = viewOf(bytes);
+  let at = 0;
+  while (at + 4 <= bytes.length) {
+    // Since Arrow 0.15, a word of ones comes before each length.
+    if (view.getInt32(at, true) === -1 && at + 8 <= bytes.length) at += 4;
+    const end = at + 4 + view.getUint32(at, true);
+    const hasBody = end > at + 4 && end <= bytes.length;
+    at = end + (hasBody ? Math.max(0, Message.decode(bytes.subarray(at + 4, end)).bodyLength) : 0);
+  }
+  if (at !== bytes.length) throw new Error('it ends inside a message');
+}
+
+function parse(bytes: Uint8Array, name: string): Batches {
+  checkEnding(bytes);
+  const reader = RecordBatchReader.from(bytes);
+  const { schema } = reader.open({ autoDestroy: false });
+  if (!schema) throw new Error('it has no schema');
+  if (reader.isFile()) return { name, schema, batches: [...reader] };
+  const batches: RecordBatch[] = [];
+  // Streams may follow one another, and stopping after the first would lose rows unseen.
+  do {
+    for (const batch of reader as Iterable<RecordBatch>) {
+      if (!util.compareSchemas(schema, batch.schema)) throw new Error('its columns change part of the way through');
+      batches.push(batch);
+    }
+  } while (!reader.reset().open().closed);
+  return { name, schema, batches };
+}
+
+/** The record batches of an IPC file or stream. Those that are not compressed are views of `bytes`. */
+export function parseIpc(bytes: Uint8Array, name: string): Batches {
+  try {
+    return withDecoders(() => parse(bytes, name));
+  } catch (error) {
+    const [, type] = /^Unrecognized type: "(\w+)"/.exec((error as Error).message) ?? [];
+    if (!type) throw damaged(name, 'Arrow data', error);
+    const problem = `${name} has a column of the Arrow type ${type}, which can be neither read nor skipped.`;
+    throw new QuantframeError('UNSUPPORTED_TYPE', `${problem} Write it without that column.`, { cause: error });
+  }
+}

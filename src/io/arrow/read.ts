@@ -1,0 +1,60 @@
+import type { Table as ArrowTable } from 'apache-arrow';
+import { QuantframeError } from '../../errors/error.js';
+import { checkOptions } from '../../errors/options.js';
+import { DataFrame } from '../../frame/data-frame.js';
+import { concatSources } from '../decoding/concat-sources.js';
+import { type Input, openInput } from '../input/input.js';
+import { type ByteSource, labelOf, seekable } from '../input/source.js';
+import { parseIpc } from './ipc.js';
+import { type ArrowSource, arrowSource } from './source.js';
+
+/** The longest typed array in Node 20. */
+const MOST_BYTES = 2 ** 32;
+
+/** Options of `fromArrow`. */
+export interface FromArrowOptions {
+  /**
+   * By default an action copies the columns that it reads, so that its result outlasts changes to the input.
+   * With `false`, results share the input's memory wherever the layouts agree, and you must never change it.
+   */
+  readonly copy?: boolean;
+}
+
+/** A frame over an apache-arrow Table, or over the bytes of an Arrow IPC file or stream. */
+export function fromArrow(
+  data: ArrowTable | ArrayBufferLike | ArrayBufferView,
+  options: FromArrowOptions = {},
+): DataFrame {
+  checkOptions('fromArrow', options, ['copy']);
+  const copy = options.copy !== false;
+  // Tables are known by their shape, because they may come from another copy of apache-arrow.
+  if (typeof data === 'object' && data !== null && 'batches' in data) {
+    return DataFrame.fromSource(arrowSource({ name: 'The table', schema: data.schema, batches: data.batches }, copy));
+  }
+  if (typeof data?.byteLength !== 'number') {
+    const remedy = 'For a path, a Blob, a Response or a stream, use readArrow.';
+    throw new QuantframeError('BAD_INPUT', `fromArrow takes an apache-arrow Table or IPC bytes. ${remedy}`);
+  }
+  const bytes = 'buffer' in data ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+  return DataFrame.fromSource(arrowSource(parseIpc(bytes, labelOf({})), copy));
+}
+
+/** The partitions of one IPC file or stream. */
+export async function openArrow(source: ByteSource): Promise<ArrowSource> {
+  const file = await seekable(source);
+  if (file.size >= MOST_BYTES) {
+    const remedy = 'Split it into a folder of smaller files, or use Parquet.';
+    throw new QuantframeError('TOO_LARGE', `${labelOf(file)} is past the limit of 4 GiB for Arrow data. ${remedy}`);
+  }
+  const bytes = await file.read(0, file.size);
+  // Only bytes that the caller holds are in the same buffer at every read. All others are ours alone.
+  const borrowed = file === source && (await file.read(0, 0)).buffer === bytes.buffer;
+  return arrowSource(parseIpc(bytes, labelOf(file)), borrowed);
+}
+
+/** Reads Arrow IPC files or streams, which include Feather files, with or without compression. */
+export async function readArrow(input: Input | readonly Input[]): Promise<DataFrame> {
+  const files = [];
+  for (const source of openInput(input, /\.(arrows?|feather|ipc)$/i).sources) files.push(await openArrow(source));
+  return DataFrame.fromSource(concatSources(files));
+}

@@ -1,0 +1,70 @@
+import type { RecordBatch, Schema } from 'apache-arrow';
+import type { Column } from '../../column/column.js';
+import { Table } from '../../column/table.js';
+import type { FileSource } from '../decoding/concat-sources.js';
+import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
+import { ChunkReader } from './chunk-reader.js';
+import { typeFromArrow } from './types.js';
+
+/** Batches are gathered into partitions of at least this many rows, so that small ones share a dictionary. */
+const PARTITION_ROWS = 2 ** 20;
+
+/** Record batches, and what to call them in messages. */
+export interface Batches {
+  readonly name: string;
+  readonly schema: Schema;
+  readonly batches: readonly RecordBatch[];
+}
+
+interface Partition {
+  readonly batches: RecordBatch[];
+  rows: number;
+  readonly columns: Map<string, Column>;
+}
+
+/** A source whose reads need no waiting. */
+export interface ArrowSource extends FileSource {
+  read(partition: number, request: { readonly columns: readonly string[] }): Table;
+}
+
+/** Converts each column of each partition when it is first read. With `copy`, what is read keeps no Arrow buffer. */
+export function arrowSource({ name, schema: { fields }, batches }: Batches, copy: boolean): ArrowSource {
+  const schema = fields.map((field) => ({ name: field.name ?? '', type: typeFromArrow(field.type) ?? STAND_IN }));
+  const names = schema.map((field) => field.name);
+  checkNames(name, names);
+  const partitions: Partition[] = [{ batches: [], rows: 0, columns: new Map() }];
+  for (const batch of batches.filter(({ numRows }) => numRows > 0)) {
+    if (partitions[partitions.length - 1].rows >= PARTITION_ROWS) {
+      partitions.push({ batches: [], rows: 0, columns: new Map() });
+    }
+    partitions[partitions.length - 1].batches.push(batch);
+    partitions[partitions.length - 1].rows += batch.numRows;
+  }
+
+  const convert = ({ batches, rows }: Partition, index: number): Column =>
+    decodedColumn(schema[index], rows, () => {
+      if (!typeFromArrow(fields[index].type)) throw new Unrepresentable(`the Arrow type ${fields[index].type}`);
+      const reader = new ChunkReader(schema[index].type, copy);
+      return batches.map(({ data }) => reader.read(data.children[index]));
+    });
+
+  return {
+    name,
+    schema,
+    partitions: partitions.length,
+    numRows: partitions.reduce((sum, { rows }) => sum + rows, 0),
+    read(at, request) {
+      const { columns, rows } = partitions[at];
+      const wanted = new Set(request.columns);
+      try {
+        for (const [index, column] of names.entries()) {
+          if (wanted.has(column) && !columns.has(column)) columns.set(column, convert(partitions[at], index));
+        }
+      } catch (error) {
+        throw damaged(name, 'Arrow data', error);
+      }
+      const read = request.columns.map((column) => [column, columns.get(column) as Column] as const);
+      return new Table(read, rows);
+    },
+  };
+}

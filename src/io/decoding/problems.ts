@@ -1,0 +1,37 @@
+import type { Chunk } from '../../column/chunk.js';
+import { Column } from '../../column/column.js';
+import { type DataType, type Field, FLOAT } from '../../column/data-type.js';
+import { QuantframeError } from '../../errors/error.js';
+
+/** Sound data that no column can hold. The message says what it is, to follow "Column x holds". */
+export class Unrepresentable extends Error {}
+
+/** The declared type of a column that cannot be read. A formula accepts it, and so gets as far as the real reason. */
+export const STAND_IN: DataType = FLOAT;
+
+/** Names the input in what a format's library threw. Our own errors already say enough. */
+export function damaged(name: string, format: string, cause: unknown): QuantframeError {
+  if (cause instanceof QuantframeError) return cause;
+  const reason = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
+  return new QuantframeError('BAD_FILE', `${name} is not ${format}, or is damaged or cut short: ${reason}.`, { cause });
+}
+
+/** A column of what `decode` gives. If that cannot be represented, the error waits until the column is used. */
+export function decodedColumn({ name, type }: Field, rows: number, decode: () => Chunk[]): Column {
+  try {
+    return new Column(type, decode());
+  } catch (error) {
+    if (!(error instanceof Unrepresentable)) throw error;
+    const message = `Column ${name} holds ${error.message}, which cannot be read. Leave it out, or convert it first.`;
+    return Column.unreadable(type, rows, new QuantframeError('UNSUPPORTED_TYPE', message));
+  }
+}
+
+/** Refuses a schema in which a name could mean either of two columns. */
+export function checkNames(input: string, names: readonly string[]): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) throw new QuantframeError('DUPLICATE_COLUMN', `${input} has two columns named ${name}.`);
+    seen.add(name);
+  }
+}

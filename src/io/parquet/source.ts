@@ -1,0 +1,86 @@
+import { type ColumnMetaData, parquetMetadataAsync, parquetSchema, type RowGroup } from 'hyparquet';
+import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { Column } from '../../column/column.js';
+import type { Condition, ReadRequest } from '../../column/source.js';
+import { Table } from '../../column/table.js';
+import type { FileSource } from '../decoding/concat-sources.js';
+import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
+import { labelOf, type SeekableSource } from '../input/source.js';
+import { readPages } from './pages.js';
+import { hasExactBounds, rulesOut, STORED_TIMES } from './statistics.js';
+import { describeParquet, typeFromParquet } from './types.js';
+import { withZones } from './zones.js';
+
+/** Enough for most footers. A longer one takes a second read. */
+const FOOTER_BYTES = 2 ** 16;
+
+function rangeOf(stored: ColumnMetaData): [start: number, end: number] {
+  // Some writers give an offset of 0 for "none", which no page can have.
+  const start = Number(stored.dictionary_page_offset || stored.data_page_offset);
+  return [start, start + Number(stored.total_compressed_size)];
+}
+
+async function open(file: SeekableSource): Promise<FileSource> {
+  const name = labelOf(file);
+  const slice = async (start: number, end = file.size) => new Uint8Array(await file.read(start, end)).buffer;
+  const options = { parsers: STORED_TIMES as never, initialFetchSize: FOOTER_BYTES, geoparquet: false };
+  const metadata = await parquetMetadataAsync({ byteLength: file.size, slice }, options);
+  const root = parquetSchema(metadata);
+  const names = root.children.map(({ element }) => element.name);
+  checkNames(name, names);
+  const fields = root.children.map((node, i) => ({ name: names[i], type: typeFromParquet(node) ?? STAND_IN }));
+  const schema = await withZones(fields, metadata.key_value_metadata);
+  const indexOf = new Map(names.map((column, index) => [column, index]));
+
+  const readColumn = async (index: number, rows: number, stored?: ColumnMetaData): Promise<Column> => {
+    const [node, field] = [root.children[index], schema[index]];
+    if (!typeFromParquet(node)) {
+      return decodedColumn(field, rows, () => {
+        throw new Unrepresentable(`the Parquet type ${describeParquet(node)}`);
+      });
+    }
+    if (rows === 0) return new Column(field.type, []);
+    if (!stored) throw new Error(`column ${field.name} is encrypted or absent`);
+    const { type, codec, path_in_schema: pathInSchema } = stored;
+    // Loading the codecs compiles WebAssembly, so it waits until one is needed.
+    const { compressors } = codec === 'UNCOMPRESSED' ? { compressors: {} } : await import('hyparquet-compressors');
+    const { element } = node;
+    const decoder = {
+      type,
+      codec,
+      compressors,
+      element,
+      pathInSchema,
+      schemaPath: [root, node],
+      parsers: DEFAULT_PARSERS,
+    };
+    const bytes = await file.read(...rangeOf(stored));
+    return decodedColumn(field, rows, () => readPages(bytes, rows, field.type, decoder));
+  };
+
+  const readGroup = async (group: RowGroup, { columns, conditions, signal }: ReadRequest): Promise<Table> => {
+    const stored = new Map(group.columns.map(({ meta_data }) => [meta_data?.path_in_schema[0], meta_data]));
+    const excludes = (condition: Condition): boolean => {
+      const [index, statistics] = [indexOf.get(condition.column), stored.get(condition.column)?.statistics];
+      if (index === undefined || !statistics || !hasExactBounds(root.children[index])) return false;
+      return rulesOut(condition, schema[index].type, statistics, Number(group.num_rows));
+    };
+    const rows = conditions.some(excludes) ? 0 : Number(group.num_rows);
+    const read = new Map<string, Column>();
+    for (const column of columns) {
+      signal?.throwIfAborted();
+      const failed = (error: unknown) => Promise.reject(damaged(name, 'a Parquet file', error));
+      read.set(column, await readColumn(indexOf.get(column) as number, rows, stored.get(column)).catch(failed));
+    }
+    return new Table(read, rows);
+  };
+
+  const groups = metadata.row_groups;
+  const numRows = groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
+  return { name, schema, numRows, partitions: groups.length, read: (at, request) => readGroup(groups[at], request) };
+}
+
+/** The row groups of a Parquet file as partitions. Only the footer is read now. */
+export function parquetSource(file: SeekableSource): Promise<FileSource> {
+  return open(file).catch((error) => Promise.reject(damaged(labelOf(file), 'a Parquet file', error)));
+}
