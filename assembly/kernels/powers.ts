@@ -4,25 +4,25 @@ import { add, choose, isMissing, isZero, missingIf, mul, splat, sub } from '../m
 import { leading, log, logRemainder } from '../math/log';
 
 @unmanaged
-class Exponential {
+class NaturalExp {
   @inline unary(a: v128): v128 {
     return exp(a);
   }
 }
 
-export function exponential(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<Exponential>(out, a, b, c, count);
+export function naturalExp(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<NaturalExp>(out, a, b, c, count);
 }
 
 @unmanaged
-class Logarithm {
+class NaturalLog {
   @inline unary(a: v128): v128 {
     return log(a);
   }
 }
 
-export function logarithm(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<Logarithm>(out, a, b, c, count);
+export function naturalLog(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<NaturalLog>(out, a, b, c, count);
 }
 
 function isWhole(x: v128): v128 {
