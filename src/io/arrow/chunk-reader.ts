@@ -1,5 +1,5 @@
 import { type Data, type Dictionary, DataType as Is, Precision, util, type Vector } from 'apache-arrow';
-import { allocate, type Chunk, isValid, sliceBitmap, type Values } from '../../column/chunk.js';
+import { allocate, type Chunk, isValid, sliceBitmap, sliceChunk, type Values } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
 import type { DataType } from '../../column/data-type.js';
 import { flatten } from '../../column/flatten.js';
@@ -8,6 +8,9 @@ import { take } from '../../column/take.js';
 import { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { fromDecimals, fromUnsigned } from '../decoding/wide-numbers.js';
 import { stringCodes } from './strings.js';
+
+/** Memory comes several times faster in pieces of this many rows than in one. */
+const COPIED_ROWS = 2 ** 13;
 
 interface ArrayKind<T> {
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): T;
@@ -45,7 +48,7 @@ export class ChunkReader {
   readonly #texts = new Utf8Dictionary();
   readonly #dictionaries = new Map<Vector, { entries: Chunk; sameCodes: boolean }>();
   /** A dictionary that grows from batch to batch is made of the same parts each time. */
-  readonly #dictionaryParts = new Map<Data, Chunk>();
+  readonly #dictionaryParts = new Map<Data, Chunk[]>();
 
   /** Without `copy`, chunks are views of the Arrow buffers wherever the layouts agree. */
   constructor(type: DataType, copy: boolean) {
@@ -54,18 +57,26 @@ export class ChunkReader {
   }
 
   /** The rows of one array. Its dictionary is complete once the column's last array is read. */
-  read(data: Data): Chunk {
+  read(data: Data): Chunk[] {
+    const chunk = this.#convert(data);
+    if (!this.#copy || chunk.values.buffer !== data.values?.buffer) return [chunk];
+    return Array.from({ length: Math.ceil(data.length / COPIED_ROWS) }, (_, i) => {
+      const part = sliceChunk(chunk, i * COPIED_ROWS, Math.min((i + 1) * COPIED_ROWS, data.length));
+      return { ...part, values: part.values.slice() };
+    });
+  }
+
+  #convert(data: Data): Chunk {
     const dictionary = this.#type.kind === 'string' ? this.#texts.strings : undefined;
     if (data.length === 0) return { values: allocate(this.#type, 0), dictionary };
     if (Is.isNull(data.type)) return { values: new Float64Array(data.length).fill(Number.NaN) };
     const validity = data.nullCount > 0 ? bitsOf(data.nullBitmap, data).slice() : undefined;
     if (data.dictionary) return this.#lookUp(data, data.dictionary, validity);
-    let values = this.#values(data, validity);
-    const marksNulls = validity && values instanceof Float64Array;
-    if ((this.#copy || marksNulls) && values.buffer === data.values.buffer) values = values.slice();
-    if (!marksNulls) return { values, validity, dictionary };
-    for (let row = 0; row < values.length; row++) if (!isValid(validity, row)) values[row] = Number.NaN;
-    return { values };
+    const values = this.#values(data, validity);
+    if (!(values instanceof Float64Array && validity)) return { values, validity, dictionary };
+    const marked = values.buffer === data.values.buffer ? values.slice() : values;
+    for (let row = 0; row < marked.length; row++) if (!isValid(validity, row)) marked[row] = Number.NaN;
+    return { values: marked };
   }
 
   #values(data: Data, validity: Uint8Array | undefined): Values {
@@ -93,7 +104,7 @@ export class ChunkReader {
     const kind: unknown = (data.type as Dictionary).indices.ArrayType;
     const stored = leading(kind as ArrayKind<Values>, data.values, data.length);
     const wide = stored.BYTES_PER_ELEMENT === 8;
-    const shared = stored instanceof Int32Array && sameCodes && !this.#copy;
+    const shared = stored instanceof Int32Array && sameCodes;
     const numbers = wide ? toNumbers({ values: leading(BigInt64Array, stored, data.length) }) : stored;
     const positions = shared ? stored : new Int32Array(numbers as Int32Array);
     checkPositions(positions, validity, entries.values.length);
@@ -108,7 +119,7 @@ export class ChunkReader {
     if (!known) {
       const parts = vector.data.map((part) => this.#dictionaryParts.get(part) ?? this.read(part));
       for (const [i, part] of parts.entries()) this.#dictionaryParts.set(vector.data[i], part);
-      const entries = flatten(new Column(this.#type, parts));
+      const entries = flatten(new Column(this.#type, parts.flat()));
       const sameCodes = !!entries.dictionary && !entries.validity && entries.values.every((code, i) => code === i);
       this.#dictionaries.set(vector, (known = { entries, sameCodes }));
     }

@@ -45,7 +45,7 @@ export function arrowSource({ name, schema: { fields }, batches }: Batches, copy
     decodedColumn(schema[index], rows, () => {
       if (!typeFromArrow(fields[index].type)) throw new Unrepresentable(`the Arrow type ${fields[index].type}`);
       const reader = new ChunkReader(schema[index].type, copy);
-      return batches.map(({ data }) => reader.read(data.children[index]));
+      return batches.flatMap(({ data }) => reader.read(data.children[index]));
     });
 
   return {

@@ -23,8 +23,13 @@ function utf8Vector(strings: readonly string[]): arrow.Vector {
 
 function validityOfFloats(values: Float64Array): Uint8Array | undefined {
   let validity: Uint8Array | undefined;
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) setMissing((validity ??= allValid(values.length)), row);
+  for (let at = 0; at < values.length; at += 4) {
+    // A NaN spoils a sum, so one test clears four rows.
+    if (at + 4 <= values.length && !Number.isNaN(values[at] + values[at + 1] + (values[at + 2] + values[at + 3])))
+      continue;
+    for (let row = at; row < Math.min(at + 4, values.length); row++) {
+      if (Number.isNaN(values[row])) setMissing((validity ??= allValid(values.length)), row);
+    }
   }
   return validity;
 }

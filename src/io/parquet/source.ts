@@ -16,7 +16,8 @@ const FOOTER_BYTES = 2 ** 16;
 
 function rangeOf(stored: ColumnMetaData): [start: number, end: number] {
   // Some writers give an offset of 0 for "none", which no page can have.
-  const start = Number(stored.dictionary_page_offset || stored.data_page_offset);
+  const offsets = [stored.dictionary_page_offset, stored.data_page_offset].filter(Boolean);
+  const start = Math.min(...offsets.map(Number));
   return [start, start + Number(stored.total_compressed_size)];
 }
 

@@ -38,6 +38,11 @@ describe('fromArrow', () => {
     }
   });
 
+  it('copies a long vector with its nulls in place', async () => {
+    const cells = Array.from({ length: 20_003 }, (_, row) => (row % 7 === 0 ? null : row));
+    expect(await cellsOf(vector(cells, new arrow.Int32()).slice(3))).toEqual(cells.slice(3));
+  });
+
   it("leaves the caller's buffer as it was", async () => {
     const data = Float64Array.of(1, 99, 2);
     const table = new arrow.Table({ x: raw(new arrow.Float64(), data, { nullBitmap: Uint8Array.of(0b101) }) });
