@@ -1,6 +1,11 @@
 export { type FromArrowOptions, fromArrow, readArrow } from './arrow/read.js';
 export { toArrow } from './arrow/to-arrow.js';
 export { type ArrowIpcOptions, toArrowIpc, toArrowStream } from './arrow/write.js';
+export type { CsvOptions } from './csv/options.js';
+export { readCsv } from './csv/read.js';
 export type { Content, Input } from './input/input.js';
 export { readParquet } from './parquet/read.js';
 export { type ToParquetOptions, toParquet } from './parquet/write.js';
+export { readSeries, type Series, type SeriesOptions } from './series/read-series.js';
+export { csvChunks, toCsv } from './write/csv.js';
+export { jsonChunks, toJson } from './write/json.js';

@@ -1,0 +1,56 @@
+import { isCodeName, isDateName, isTimeName, sameName } from '../input/names.js';
+import { mayBeYearFirst } from './date-text.js';
+import type { Format } from './format.js';
+import { bigintFormat, booleanFormat, numberFormat, parseBigint, parseBoolean, textFormat } from './formats.js';
+import { isNumberText } from './number-text.js';
+import type { CsvOptions, DateOrder } from './options.js';
+import { type TimeMemory, timeFormat } from './time-format.js';
+import { isTimeText, numericTimeParser, parseTime } from './time-text.js';
+
+const MOST_SAMPLED = 24;
+
+function spread(cells: readonly string[]): readonly string[] {
+  if (cells.length <= MOST_SAMPLED) return cells;
+  return Array.from({ length: MOST_SAMPLED }, (_, i) => cells[Math.floor((i * cells.length) / MOST_SAMPLED)]);
+}
+
+/** Whether the first digit is a zero that a number would not have, as in the ticker 0700. */
+function isPadded(cell: string): boolean {
+  return cell.charCodeAt(0) <= 48 && /^\s*0\d+\s*$/.test(cell);
+}
+
+function isTooLong(cell: string): boolean {
+  return cell.length > 15 && !Number.isSafeInteger(Number(cell));
+}
+
+/**
+ * The kind of a column, by its name and by what most of its first values are. The cells that are not of that kind
+ * then become errors, so that one typo cannot turn a column of prices into text.
+ */
+export function chooseFormat(name: string, values: readonly string[], options: CsvOptions, memory: TimeMemory): Format {
+  const among = (...names: readonly (string | false | undefined)[]): boolean =>
+    names.some((other) => other && sameName(other, name));
+  if (among(...(options.numbers ?? []))) return numberFormat(options.decimal);
+  if (among(options.id, ...(options.text ?? [])) || (isCodeName(name) && !among(options.time))) return textFormat();
+
+  const timely = among(options.time) || isTimeName(name);
+  const times = (parse = parseTime): Format => {
+    const orders: DateOrder[] = mayBeYearFirst(values) ? ['ymd', 'dmy', 'mdy'] : ['dmy', 'mdy'];
+    return timeFormat(parse, options.dates ? [options.dates] : orders, memory);
+  };
+  if (values.length === 0) return timely ? times() : numberFormat(options.decimal);
+
+  const sample = spread(values);
+  const most = (test: (cell: string) => boolean): boolean => 2 * sample.filter(test).length >= sample.length;
+  if (!(timely && most((cell) => isTimeText(cell) && !isNumberText(cell))) && most(isNumberText)) {
+    // Data is a date in Italian and Portuguese, but in English it could be anything.
+    const parse =
+      timely && numericTimeParser(sample, among(options.time) || (isDateName(name) && !sameName(name, 'data')));
+    if (parse) return times(parse);
+    if (!timely && values.some(isPadded)) return textFormat();
+    const long = values.some(isTooLong) && values.every((cell) => parseBigint(cell) !== undefined);
+    return long ? bigintFormat() : numberFormat(options.decimal);
+  }
+  if (most(isTimeText) || among(options.time) || (timely && sample.some(isTimeText))) return times();
+  return values.every((cell) => parseBoolean(cell) !== undefined) ? booleanFormat() : textFormat();
+}

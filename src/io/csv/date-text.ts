@@ -1,0 +1,73 @@
+import { MS_PER_DAY } from '../../column/time.js';
+import type { DateOrder } from './options.js';
+
+/** A day, and whether another order of day and month would have made it a different one. */
+export interface Day {
+  /** Milliseconds from 1970 to its midnight. */
+  readonly start: number;
+  readonly ordered: boolean;
+}
+
+const ENGLISH = 'january february march april may june july august september october november december'.split(' ');
+const YEAR_FIRST = /^(\d{4})(?:[-/.]|[.年] ?)(\d\d?)(?:[-/.]|[.月] ?)(\d\d?)[.日]?$|^(\d{4})(\d\d)(\d\d)$/;
+const NUMERIC = /^(\d\d?)(?:[-/.]|\. )(\d\d?)(?:[-/.]|\. )(\d{4}|\d\d)$/;
+const DAY_FIRST = /^(\d{4}|\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([^\d\s.,/-]{3,})\.?,?[-/ ]?(\d{4}|\d\d)$/;
+const MONTH_FIRST = /^([^\d\s.,/-]{3,})\.?[-/ ](?:(\d\d?)(?:st|nd|rd|th)?(?:[-/ ]|, ?)(\d{4}|\d\d)|(\d{4}))$/;
+const PERIOD = /^(\d{4})(?:[-/M](\d\d)|[- ]?Q([1-4]))$/;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+
+let foreignMonths: string[][] | undefined;
+
+/** The month, from 1, that a name or its abbreviation stands for, or 0. */
+function monthOf(word: string): number {
+  const find = (names: string[]): number => names.findIndex((name) => name.startsWith(word.toLowerCase())) + 1;
+  if (find(ENGLISH) > 0) return find(ENGLISH);
+  foreignMonths ??= ['de', 'fr', 'es', 'it', 'pt', 'nl'].map((locale) => {
+    const format = new Intl.DateTimeFormat(locale, { month: 'long', timeZone: 'UTC' });
+    return ENGLISH.map((_, month) => format.format(Date.UTC(2000, month)).toLowerCase());
+  });
+  return foreignMonths.map(find).find((month) => month > 0) ?? 0;
+}
+
+function dayOf(yearText: string, month: number, day: number, ordered = false): Day | undefined {
+  const written = Number(yearText);
+  const year = yearText.length > 2 ? written : written + (written < 50 ? 2000 : 1900);
+  if (year < 100 || month < 1 || month > 12 || day < 1) return undefined;
+  const start = Date.UTC(year, month - 1, 1) + (day - 1) * MS_PER_DAY;
+  return day <= 28 || start < Date.UTC(year, month, 1) ? { start, ordered } : undefined;
+}
+
+/** A date in any usual spelling. A month or a quarter stands for its first day. */
+export function parseDay(written: string, order: DateOrder): Day | undefined {
+  let match = YEAR_FIRST.exec(written);
+  if (match) return dayOf(match[1] ?? match[4], Number(match[2] ?? match[5]), Number(match[3] ?? match[6]));
+  const text = written.replace(WEEKDAY, '');
+  if ((match = NUMERIC.exec(text))) {
+    const [a, b] = [Number(match[1]), Number(match[2])];
+    if (order === 'ymd') return match[3].length === 2 ? dayOf(match[1], b, Number(match[3]), true) : undefined;
+    return order === 'dmy' ? dayOf(match[3], b, a, a !== b) : dayOf(match[3], a, b, a !== b);
+  }
+  if ((match = DAY_FIRST.exec(text))) {
+    const [year, day] = match[1].length === 4 || order === 'ymd' ? [match[1], match[3]] : [match[3], match[1]];
+    return dayOf(year, monthOf(match[2]), Number(day));
+  }
+  if ((match = MONTH_FIRST.exec(text))) return dayOf(match[3] ?? match[4], monthOf(match[1]), Number(match[2] ?? 1));
+  if ((match = PERIOD.exec(text))) return dayOf(match[1], match[2] ? Number(match[2]) : 3 * Number(match[3]) - 2, 1);
+  return undefined;
+}
+
+/**
+ * Whether dates such as 24/03/11 may begin with their year. Nearly any list of them fits that order, so it counts only
+ * where the last number is the one that changes most from row to row, as a day does.
+ */
+export function mayBeYearFirst(cells: readonly string[]): boolean {
+  const changes = [0, 0, 0];
+  let previous: string[] | undefined;
+  for (const cell of cells) {
+    const fields = /^\s*(\d\d)[-/.](\d\d?)[-/.](\d\d)\b/.exec(cell)?.slice(1);
+    if (!fields) return false;
+    for (let i = 0; i < 3; i++) if (previous && previous[i] !== fields[i]) changes[i]++;
+    previous = fields;
+  }
+  return changes[2] > Math.max(changes[0], changes[1]);
+}

@@ -1,0 +1,108 @@
+import { allocate, allValid, type Chunk, setMissing } from '../../column/chunk.js';
+import { Column } from '../../column/column.js';
+import { BIGINT, BOOLEAN, type DataType, FLOAT, STRING } from '../../column/data-type.js';
+import { DictionaryBuilder } from '../../column/dictionary.js';
+import type { Format } from './format.js';
+import { isMissingText } from './missing.js';
+import { type Mark, parseNumber, parsePlain } from './number-text.js';
+
+/** Floats, with the given decimal mark or either. */
+export function numberFormat(mark?: Mark): Format<Float64Array> {
+  return {
+    noun: 'a number',
+    option: 'decimal',
+    styles: mark ? [mark] : ['.', ','],
+    read(cells, style) {
+      const part = new Float64Array(cells.length);
+      const markCode = style.charCodeAt(0);
+      for (let row = 0; row < cells.length; row++) {
+        let value = parsePlain(cells[row], markCode);
+        if (Number.isNaN(value) && !isMissingText(cells[row])) {
+          value = parseNumber(cells[row], style as Mark);
+          if (Number.isNaN(value)) return { misfit: row };
+        }
+        part[row] = value;
+      }
+      const telling = cells.findIndex((cell) => (cell.includes('.') || cell.includes(',')) && !isMissingText(cell));
+      return { part, telling };
+    },
+    assemble: (parts) =>
+      new Column(
+        FLOAT,
+        parts.map((values) => ({ values })),
+      ),
+  };
+}
+
+/** A format with one style, whose missing values go in a bitmap. `parse` gives null for those. */
+function simpleFormat(
+  type: DataType,
+  noun: string,
+  parse: (text: string) => number | bigint | null | undefined,
+  dictionary?: readonly string[],
+): Format<Chunk> {
+  return {
+    noun,
+    styles: [''],
+    read(cells) {
+      const values = allocate(type, cells.length);
+      let validity: Uint8Array | undefined;
+      let value: ReturnType<typeof parse>;
+      for (let row = 0; row < cells.length; row++) {
+        if (row === 0 || cells[row] !== cells[row - 1]) value = parse(cells[row]);
+        if (value === undefined) return { misfit: row };
+        if (value === null) setMissing((validity ??= allValid(cells.length)), row);
+        else values[row] = value;
+      }
+      return { part: { values, validity, dictionary }, telling: -1 };
+    },
+    assemble: (chunks) => new Column(type, chunks),
+  };
+}
+
+/** 1 for true, 0 for false, and undefined for anything else. */
+export function parseBoolean(text: string): number | undefined {
+  const word = text.trim().toLowerCase();
+  return word === 'true' ? 1 : word === 'false' ? 0 : undefined;
+}
+
+/** A whole number that fits in 64 bits, or undefined. */
+export function parseBigint(text: string): bigint | undefined {
+  const value = /^\s*-?\d{1,19}\s*$/.test(text) ? BigInt(text) : undefined;
+  return value !== undefined && BigInt.asIntN(64, value) === value ? value : undefined;
+}
+
+/** True and false, in any letter case. */
+export function booleanFormat(): Format<Chunk> {
+  return simpleFormat(
+    BOOLEAN,
+    'true or false',
+    (text) => parseBoolean(text) ?? (isMissingText(text) ? null : undefined),
+  );
+}
+
+/** Whole numbers too long for a float. */
+export function bigintFormat(): Format<Chunk> {
+  return simpleFormat(BIGINT, 'a 64-bit integer', (text) => (isMissingText(text) ? null : parseBigint(text)));
+}
+
+/** Text, in which only an empty cell is missing: NA is a ticker, and a country. */
+export function textFormat(): Format<Chunk> {
+  const dictionary = new DictionaryBuilder();
+  const codes = new Map<string, number | null>();
+  const codeOf = (cell: string): number | null => {
+    let code = codes.get(cell);
+    if (code !== undefined) return code;
+    // ="0700" is how exports keep a spreadsheet from dropping the zero.
+    const text = detach(cell.trim().replace(/^="([^"]*)"$/, '$1')).normalize();
+    code = text === '' ? null : dictionary.codeOf(text);
+    if (codes.size < 1 << 16) codes.set(text === cell ? text : detach(cell), code);
+    return code;
+  };
+  return simpleFormat(STRING, 'text', codeOf, dictionary.strings);
+}
+
+/** A copy of a cell. The cell itself is a view, and would keep its whole piece of the file in memory. */
+export function detach(cell: string): string {
+  return ` ${cell}`.slice(1);
+}

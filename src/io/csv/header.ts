@@ -1,0 +1,90 @@
+import { isFieldName, isTimeName } from '../input/names.js';
+import { isMissingText } from './missing.js';
+import { isNumberText } from './number-text.js';
+import { isTimeText } from './time-text.js';
+
+const ROWS_SAMPLED = 100;
+const ROWS_PROFILED = 8;
+
+/** Where a table begins. */
+export interface Header {
+  /** The names as written, or undefined if the data has none above it. */
+  readonly names?: readonly string[];
+  /** The ticker of each column, where a second header row gives them. */
+  readonly tickers?: readonly string[];
+  /** The first row after the header. */
+  readonly body: number;
+}
+
+type Row = readonly string[];
+
+const isFilled = (cell: string): boolean => cell.trim() !== '';
+const countFilled = (row: Row): number => row.filter(isFilled).length;
+
+function kindOf(cell = ''): 'missing' | 'number' | 'time' | 'word' {
+  if (isMissingText(cell)) return 'missing';
+  return isNumberText(cell) ? 'number' : isTimeText(cell) ? 'time' : 'word';
+}
+
+/** A test for rows of data, which knows from the last rows of the sample which columns hold numbers and times. */
+function dataTest(rows: readonly Row[]): ((row: Row) => boolean) | undefined {
+  const last = rows.filter((row) => countFilled(row) > 0).slice(-ROWS_PROFILED);
+  const width = last.map(({ length }) => length).sort((a, b) => a - b)[last.length >> 1];
+  // Of a column's last two cells one may be a typo or a footnote. Higher up, a short table has its titles.
+  const holds = Array.from({ length: width }, (_, i) => {
+    const cells = last.map((row) => row[i] ?? '').filter((cell) => !isMissingText(cell));
+    return cells
+      .slice(-2)
+      .map(kindOf)
+      .findLast((kind) => kind !== 'word');
+  });
+  const times = holds.flatMap((kind, i) => (kind === 'time' ? i : []));
+  const typed = holds.flatMap((kind, i) => (kind ? i : []));
+  if (typed.length === 0) return undefined;
+  return (row) => {
+    if (countFilled(row) < Math.min(2, width) || row[0].startsWith('#')) return false;
+    if (times.some((i) => kindOf(row[i]) === 'time')) return row.length >= width;
+    const kinds = typed.map((i) => kindOf(row[i]));
+    return row.length >= width && kinds.includes('number') && !kinds.includes('word');
+  };
+}
+
+/** What pandas writes for yfinance: a row of fields, a row of tickers, and a row with only the name of the index. */
+function stackedHeader(rows: readonly Row[]): Header | undefined {
+  const at = rows.findIndex((row) => row.length > 1 && isTimeName(row[0]) && countFilled(row) === 1);
+  const pair = rows.slice(Math.max(at - 2, 0), Math.max(at, 0));
+  if (pair.length < 2 || pair.some((row) => countFilled(row.slice(1)) === 0)) return undefined;
+  const swapped =
+    /^(ticker|symbol)/i.test(pair[0][0]) || (pair[1].slice(1).some(isFieldName) && !pair[0].slice(1).some(isFieldName));
+  const [fields, tickers] = swapped ? [pair[1], pair[0]] : pair;
+  return { names: [rows[at][0], ...fields.slice(1)], tickers, body: at + 1 };
+}
+
+/** Of the rows above the data, the one that names the most columns. Titles and notes name fewer. */
+function bestNames(above: readonly Row[], width: number): number {
+  let [best, bestScore] = [-1, Math.min(2, width) - 0.1];
+  above.forEach((row, at) => {
+    // pandas leaves its index unnamed.
+    const named = Math.min(countFilled(row) + (isFilled(row[0]) ? 0 : 1), width);
+    if (countFilled(row) === 0) return;
+    const score = named + (row.some(isTimeName) ? 0.5 : 0) - (/^#\s/.test(row[0]) ? 0.05 : 0);
+    // Of two equal rows the first is the header, and the second then gets an error, unless a gap sets it apart.
+    if (score > bestScore || (score === bestScore && countFilled(above[at - 1]) === 0)) [best, bestScore] = [at, score];
+  });
+  return best;
+}
+
+/** Finds the header among a file's first rows, of which one at least is not empty. */
+export function findHeader(all: readonly Row[]): Header {
+  const rows = all.slice(0, ROWS_SAMPLED);
+  const isData = dataTest(rows);
+  const first = isData ? rows.findIndex(isData) : -1;
+  if (first < 0) {
+    const most = Math.max(...rows.map(countFilled));
+    const at = rows.findIndex((row) => 2 * countFilled(row) > most);
+    return { names: rows[at], body: at + 1 };
+  }
+  const above = rows.slice(0, first);
+  const at = bestNames(above, rows[first].length);
+  return stackedHeader(above) ?? (at < 0 ? { body: first } : { names: rows[at], body: at + 1 });
+}

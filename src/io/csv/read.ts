@@ -1,0 +1,29 @@
+import { isTemporal } from '../../column/data-type.js';
+import { checkOptions } from '../../errors/options.js';
+import { DataFrame } from '../../frame/data-frame.js';
+import { type Input, openInput } from '../input/input.js';
+import { columnNamed } from '../series/file-table.js';
+import { findNamedId, sharedIdName, withIds } from '../series/id-column.js';
+import { readFiles } from '../series/read-files.js';
+import { stack } from '../series/stack.js';
+import { CSV_OPTIONS, type CsvOptions } from './options.js';
+
+/**
+ * Reads CSV as vendors and spreadsheets write it. A list or a folder gives the rows of its files in turn, and those
+ * without a column of ids get one that holds the file's name. A bad cell is an error once its column is used.
+ */
+export async function readCsv(input: Input | readonly Input[], options: CsvOptions = {}): Promise<DataFrame> {
+  checkOptions('readCsv', options, CSV_OPTIONS);
+  const { sources, several } = openInput(input, /\.(csv|tsv)(\.gz)?$/i);
+  const files = await readFiles(sources, options);
+  for (const file of files) {
+    for (const name of [options.id, options.time]) if (name) columnNamed(file, name);
+    // A file's only times are always used, so a fault in them need not wait.
+    const times = [...file.table.columns.values()].filter(({ type }) => isTemporal(type));
+    if (times.length === 1) void times[0].chunks;
+  }
+  if (!several) return DataFrame.from(files[0].table);
+  const ids = files.map((file) => findNamedId(file, options.id));
+  const name = sharedIdName(files, ids);
+  return DataFrame.from(stack(files.map((file, i) => withIds(file, i, ids[i], name))));
+}

@@ -1,0 +1,72 @@
+import { Column } from '../../column/column.js';
+import { DATE, type DataType, TIMESTAMP } from '../../column/data-type.js';
+import { fromNumbers } from '../../column/numbers.js';
+import { MS_PER_DAY } from '../../column/time.js';
+import type { Format } from './format.js';
+import { detach } from './formats.js';
+import { isMissingText } from './missing.js';
+import type { DateOrder } from './options.js';
+import type { Stamp, TimeParser } from './time-text.js';
+
+/** Enough for a century of days, which recur for each id. Times of day that never recur soon fill it, harmlessly. */
+const MOST_REMEMBERED = 40_000;
+
+/** Times already parsed, by parser, order and text. The files of one read share it, since they share their dates. */
+export type TimeMemory = Map<TimeParser, Partial<Record<DateOrder, Map<string, Stamp>>>>;
+
+/** The fields of each row's Stamp. Those that are all zero are left out. */
+interface Stamps {
+  readonly walls: Float64Array;
+  offsets?: Int16Array;
+  nanos?: Int32Array;
+}
+
+function assemble(parts: Stamps[]): Column {
+  const precise = parts.some(({ nanos }) => nanos);
+  // Daily rows are stamped at midnight where they traded. As instants, those of one day would not compare.
+  const daily = !precise && parts.every(({ walls }) => walls.every((wall) => !(wall % MS_PER_DAY)));
+  const unit = parts.some(({ nanos }) => nanos?.some((count) => count % 1000)) ? 'ns' : 'us';
+  const type: DataType = daily ? DATE : precise ? { kind: 'timestamp', unit } : TIMESTAMP;
+  const chunks = parts.map(({ walls, offsets, nanos }) => {
+    for (let row = 0; row < walls.length; row++) {
+      walls[row] = daily ? walls[row] / MS_PER_DAY : walls[row] - 60_000 * (offsets?.[row] ?? 0);
+    }
+    const chunk = fromNumbers(type, walls);
+    if (!precise) return chunk;
+    const step = unit === 'ns' ? 1 : 1000;
+    const exact = (ms: bigint, row: number): bigint => ms * BigInt(1e6 / step) + BigInt((nanos?.[row] ?? 0) / step);
+    return { ...chunk, values: (chunk.values as BigInt64Array).map(exact) };
+  });
+  return new Column(type, chunks);
+}
+
+/** Dates if every time is a midnight on its own clock, and otherwise timestamps as fine as the text. */
+export function timeFormat(parse: TimeParser, orders: readonly DateOrder[], memory: TimeMemory): Format<Stamps> {
+  const byOrder = memory.get(parse) ?? {};
+  memory.set(parse, byOrder);
+  return {
+    noun: 'a date',
+    option: 'dates',
+    styles: orders,
+    read(cells, style) {
+      const order = style as DateOrder;
+      const known = (byOrder[order] ??= new Map<string, Stamp>());
+      const part: Stamps = { walls: new Float64Array(cells.length) };
+      let telling = -1;
+      for (let row = 0; row < cells.length; row++) {
+        let stamp = known.get(cells[row]);
+        if (!stamp) {
+          stamp = parse(cells[row].trim(), order);
+          if (stamp && known.size < MOST_REMEMBERED) known.set(detach(cells[row]), stamp);
+          if (!stamp && !isMissingText(cells[row])) return { misfit: row };
+        }
+        part.walls[row] = stamp ? stamp.wall : Number.NaN;
+        if (stamp?.offset) (part.offsets ??= new Int16Array(cells.length))[row] = stamp.offset;
+        if (stamp?.nanos) (part.nanos ??= new Int32Array(cells.length))[row] = stamp.nanos;
+        if (telling < 0 && stamp?.ordered) telling = row;
+      }
+      return { part, telling };
+    },
+    assemble,
+  };
+}

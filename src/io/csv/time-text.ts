@@ -1,0 +1,96 @@
+import { MS_PER_DAY } from '../../column/time.js';
+import { parseDay } from './date-text.js';
+import type { DateOrder } from './options.js';
+
+/** A time as it was written. */
+export interface Stamp {
+  /** What the clock showed, as milliseconds since 1970. */
+  readonly wall: number;
+  /** Nanoseconds past that millisecond. */
+  readonly nanos: number;
+  /** How far that clock is ahead of UTC, in minutes. */
+  readonly offset: number;
+  /** Whether the reading depends on the order of day and month. */
+  readonly ordered: boolean;
+}
+
+/** Reads one trimmed cell. */
+export type TimeParser = (text: string, order: DateOrder) => Stamp | undefined;
+
+const CLOCK = /^(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s?(?:([ap])\.?m\.?)? ?(.*)$/i;
+const ZONE = /^(?:Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?$/;
+/** Only abbreviations that mean one thing on the world's exchanges. */
+const ZONE_HOURS = new Map(Object.entries({ EST: -5, EDT: -4, PST: -8, PDT: -7, CET: 1, CEST: 2, HKT: 8, JST: 9 }));
+const COMPACT = /^(\d{8})[T ]?(\d\d)(\d\d)?(\d\d)?(Z?)$/;
+
+function offsetOf(zone: string): number {
+  if (zone === '') return 0;
+  const match = ZONE.exec(zone);
+  if (!match) return 60 * (ZONE_HOURS.get(zone) ?? Number.NaN);
+  const minutes = 60 * Number(match[2] ?? 0) + Number(match[3] ?? 0);
+  return minutes > 18 * 60 ? Number.NaN : match[1] === '-' ? -minutes : minutes;
+}
+
+/** A time of day such as `9:30`, `09:30:00.25-05:00` or `4:00 PM`, as a time on the first day of 1970. */
+export function parseClock(text: string): Stamp | undefined {
+  const match = CLOCK.exec(text);
+  if (!match) return undefined;
+  const half = match[5]?.toLowerCase();
+  const [hour, minute, second] = [Number(match[1]), Number(match[2]), Number(match[3] ?? 0)];
+  const offset = offsetOf(match[6]);
+  if (hour > (half ? 12 : 23) || minute > 59 || second > 59 || Number.isNaN(offset)) return undefined;
+  const hours = half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour;
+  const fraction = match[4] ? Number(match[4]) * 10 ** (9 - match[4].length) : 0;
+  const wall = ((hours * 60 + minute) * 60 + second) * 1000 + Math.floor(fraction / 1e6);
+  return { wall, nanos: fraction % 1e6, offset, ordered: false };
+}
+
+/** A date, with or without a time of day. */
+export const parseTime: TimeParser = (text, order) => {
+  const colon = text.indexOf(':');
+  if (colon < 0) {
+    const day = parseDay(text, order);
+    if (day) return { wall: day.start, nanos: 0, offset: 0, ordered: day.ordered };
+    const [, date, hour, minute = '00', second = '00'] = COMPACT.exec(text) ?? [];
+    return date ? parseTime(`${date} ${hour}:${minute}:${second}`, order) : undefined;
+  }
+  const gap = Math.max(text.lastIndexOf(' ', colon), text.lastIndexOf('T', colon));
+  const day = parseDay(text.slice(0, text[gap - 1] === ',' ? gap - 1 : gap).trimEnd(), order);
+  const clock = day && parseClock(text.slice(gap + 1));
+  return clock && { wall: day.start + clock.wall, nanos: clock.nanos, offset: clock.offset, ordered: day.ordered };
+};
+
+/** Whether the text is a date or a time in some order of day and month. */
+export function isTimeText(text: string): boolean {
+  return (parseTime(text.trim(), 'dmy') ?? parseTime(text.trim(), 'mdy')) !== undefined;
+}
+
+/** Unix times with this many digits for parts of a second. They are cut as text, since doubles lose nanoseconds. */
+function unixParser(digits: number): TimeParser {
+  return (text) => {
+    const [, whole, decimals = ''] = /^(\d+)(?:\.(\d*))?$/.exec(text) ?? [];
+    if (!whole || whole.length > 10 + digits || whole.length < 8 + digits) return undefined;
+    const nanoseconds = whole + decimals.padEnd(9 - digits, '0').slice(0, 9 - digits);
+    return { wall: Number(nanoseconds.slice(0, -6)), nanos: Number(nanoseconds.slice(-6)), offset: 0, ordered: false };
+  };
+}
+
+/** Spreadsheets count days from 30 December 1899, and save too few digits for parts of a second. */
+const parseSerial: TimeParser = (text) => {
+  if (!/^\d{5}([.,]\d+)?$/.test(text)) return undefined;
+  const seconds = Math.round(((Number(text.replace(',', '.')) - 25_569) * MS_PER_DAY) / 1000);
+  return { wall: seconds * 1000, nanos: 0, offset: 0, ordered: false };
+};
+
+/** How to read a time column that is written in numbers, or undefined if they are plain steps such as 1, 2, 3. */
+export function numericTimeParser(cells: readonly string[], isDate: boolean): TimeParser | undefined {
+  const texts = cells.map((cell) => cell.trim());
+  // Nine in ten, so that a slip in one cell is reported rather than turning the dates into steps.
+  const most = (test: (text: string) => boolean): boolean => texts.filter(test).length >= 0.9 * texts.length;
+  const between = (low: number, high: number): boolean =>
+    most((text) => Number.parseFloat(text) >= low && Number.parseFloat(text) < high);
+  if (most((text) => /^(18|19|20)\d{6}/.test(text) && isTimeText(text))) return parseTime;
+  const digits = [0, 3, 6, 9].find((count) => between(3e8 * 10 ** count, 1e10 * 10 ** count));
+  if (digits !== undefined) return unixParser(digits);
+  return isDate && between(20_000, 70_000) ? parseSerial : undefined;
+}

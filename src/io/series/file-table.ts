@@ -1,0 +1,36 @@
+import type { Table } from '../../column/table.js';
+import { QuantframeError } from '../../errors/error.js';
+import { suggest } from '../../errors/suggest.js';
+import { lineError } from '../input/messages.js';
+import { findName } from '../input/names.js';
+import { labelOf } from '../input/source.js';
+
+/** The rows of one file. */
+export interface FileTable {
+  readonly name?: string;
+  readonly table: Table;
+  /** The line on which a row begins, in a text file. */
+  readonly lineOf?: (row: number) => number;
+}
+
+/** The id of a file that is one series: its name, without folders or extensions. */
+export function seriesName({ name }: FileTable, position: number): string {
+  const stem = name
+    ?.replace(/^.*[\\/]/s, '')
+    .replace(/\.(csv|tsv|txt|tab|dat|parquet|pq|arrows?|feather|ipc)(\.gz)?$/i, '');
+  return stem?.normalize() || `series${position + 1}`;
+}
+
+/** The file's own spelling of a column that an option names. */
+export function columnNamed(file: FileTable, name: string): string {
+  const { columnNames } = file.table;
+  const found = findName(name, columnNames);
+  if (found !== undefined) return found;
+  throw new QuantframeError('UNKNOWN_COLUMN', `${labelOf(file)} has no column ${name}. ${suggest(name, columnNames)}`);
+}
+
+/** An error about one row, which names its line if the file has lines. */
+export function rowError(code: string, file: FileTable, row: number, problem: string): QuantframeError {
+  if (file.lineOf) return lineError(code, file, file.lineOf(row), problem);
+  return new QuantframeError(code, `${labelOf(file)}, row ${row + 1}: ${problem}`);
+}

@@ -1,0 +1,46 @@
+import { isMissing } from '../../column/chunk.js';
+import { Column } from '../../column/column.js';
+import { STRING } from '../../column/data-type.js';
+import { flatten } from '../../column/flatten.js';
+import { Table } from '../../column/table.js';
+import { take } from '../../column/take.js';
+import { stack } from './stack.js';
+
+/** One column of a wide file: a field of one series. */
+export interface WideColumn {
+  readonly id: string;
+  readonly name: string;
+  readonly column: Column;
+}
+
+/** The same text in every row. */
+export function constantColumn(text: string, length: number): Column {
+  return new Column(STRING, [{ values: new Int32Array(length), dictionary: [text] }]);
+}
+
+/** Series that stand side by side, one under another. A row in which a series has no value is not a row of it. */
+export function toLongForm(idName: string, [timeName, time]: [string, Column], columns: readonly WideColumn[]): Table {
+  const times = flatten(time);
+  const byId = new Map<string, WideColumn[]>();
+  for (const column of columns) byId.set(column.id, [...(byId.get(column.id) ?? []), column]);
+  const present = new Int32Array(time.length);
+  const files = Array.from(byId, ([id, fields]) => {
+    const chunks = fields.map(({ column }) => flatten(column));
+    let count = 0;
+    for (let row = 0; row < time.length; row++) {
+      for (const chunk of chunks) {
+        if (isMissing(chunk, row)) continue;
+        present[count++] = row;
+        break;
+      }
+    }
+    const rows = present.subarray(0, count);
+    const table = new Table([
+      [idName, constantColumn(id, count)],
+      [timeName, new Column(time.type, [take(times, rows)])],
+      ...fields.map(({ name, column }, i) => [name, new Column(column.type, [take(chunks[i], rows)])] as const),
+    ]);
+    return { name: `column ${id}`, table };
+  });
+  return stack(files);
+}

@@ -1,0 +1,40 @@
+import { QuantframeError } from '../../errors/error.js';
+import { type CsvOptions, checkCsvValues } from '../csv/options.js';
+import { parseCsv } from '../csv/parse.js';
+import type { TimeMemory } from '../csv/time-format.js';
+import { type FileKind, identify } from '../input/peek.js';
+import { type ByteSource, labelOf } from '../input/source.js';
+import type { FileTable } from './file-table.js';
+
+/** Reads a file that is not CSV. */
+export type BinaryReader = (source: ByteSource, kind: Exclude<FileKind, 'csv'>) => Promise<FileTable>;
+
+const refuse: BinaryReader = (source, kind) => {
+  const reader = kind === 'arrow' ? 'readArrow' : 'readParquet';
+  throw new QuantframeError('BAD_INPUT', `${labelOf(source)} is not CSV. Read it with ${reader} or readSeries.`);
+};
+
+/** Reads files in turn, and reports their progress as one. */
+export async function readFiles(
+  sources: readonly ByteSource[],
+  options: CsvOptions,
+  readBinary = refuse,
+): Promise<FileTable[]> {
+  checkCsvValues(options);
+  const total = sources.reduce((sum, { size = 1 }) => sum + size, 0);
+  const memory: TimeMemory = new Map();
+  const files: FileTable[] = [];
+  let done = 0;
+  for (const original of sources) {
+    options.signal?.throwIfAborted();
+    const { size = 1 } = original;
+    const onProgress = (share: number): void => options.onProgress?.((done + share * size) / total);
+    const { kind, source } = await identify(original);
+    files.push(
+      kind === 'csv' ? await parseCsv(source, { ...options, onProgress }, memory) : await readBinary(source, kind),
+    );
+    onProgress(1);
+    done += size;
+  }
+  return files;
+}

@@ -1,0 +1,85 @@
+import { isMissing } from '../../column/chunk.js';
+import { Table } from '../../column/table.js';
+import { checkOptions } from '../../errors/options.js';
+import { DataFrame } from '../../frame/data-frame.js';
+import { CSV_OPTIONS, type CsvOptions } from '../csv/options.js';
+import { type Input, openInput } from '../input/input.js';
+import { DATA_FILES, readBinary } from './binary.js';
+import { type FileTable, rowError } from './file-table.js';
+import { findId, sharedIdName, withIds } from './id-column.js';
+import { readFiles } from './read-files.js';
+import { stack } from './stack.js';
+import { findTime, joinClock } from './time-column.js';
+import { fromWide, guessWide } from './wide.js';
+
+/** How to read series from files. */
+export interface SeriesOptions extends CsvOptions {
+  /** For files with a column for each ticker, the name to give their values; or false if the files are not such. */
+  readonly wide?: string | false;
+  /** The columns that formulas will read, if known. They tell whether a file is wide, and what to call its values. */
+  readonly uses?: readonly string[];
+}
+
+/** Rows in long form, and the names of their keys: what `engine.frames.bind` takes. */
+export interface Series {
+  readonly frame: DataFrame;
+  readonly id: string;
+  readonly time: string;
+}
+
+interface KeyedFile {
+  readonly file: FileTable;
+  readonly id?: string;
+  readonly time: string;
+}
+
+function requireValues(file: FileTable, name: string): void {
+  let start = 0;
+  for (const chunk of file.table.column(name).chunks) {
+    const complete = !chunk.validity && !(chunk.values instanceof Float64Array);
+    const row = complete ? -1 : chunk.values.findIndex((_, at) => isMissing(chunk, at));
+    if (row >= 0) throw rowError('MISSING_KEY', file, start + row, `column ${name} is empty, and every row needs it.`);
+    start += chunk.values.length;
+  }
+}
+
+function findKeys(read: FileTable, options: SeriesOptions): KeyedFile {
+  const time = findTime(read, options.time);
+  requireValues(read, time);
+  const file = joinClock(read, time);
+  const id = options.wide ? undefined : findId(file, time, options.id);
+  if (id !== undefined) requireValues(file, id);
+  const wide = options.wide ?? (id === undefined && options.id !== false && guessWide(file, time, options.uses));
+  return wide ? { file: fromWide(file, time, wide), id: 'id', time } : { file, id, time };
+}
+
+/** The table of `readSeries`, before it becomes a frame. */
+export async function readSeriesTable(
+  input: Input | readonly Input[],
+  options: SeriesOptions,
+): Promise<{ table: Table; id: string; time: string }> {
+  const keyed = (await readFiles(openInput(input, DATA_FILES).sources, options, readBinary)).map((file) =>
+    findKeys(file, options),
+  );
+  const { time } = keyed[0];
+  const id = sharedIdName(
+    keyed.map(({ file }) => file),
+    keyed.map((one) => one.id),
+  );
+  const files = keyed.map((one, i) => {
+    const { name, table } = withIds(one.file, i, one.id, id);
+    const kept = [...table.columns].filter(([other]) => other === one.time || other !== time);
+    return { name, table: new Table(kept.map(([other, column]) => [other === one.time ? time : other, column])) };
+  });
+  return { table: stack(files), id, time };
+}
+
+/**
+ * Reads CSV, Arrow and Parquet files as one frame of series, and finds its id and time columns. Each file may be in
+ * long form, be one series that is named after the file, or have a column for each ticker.
+ */
+export async function readSeries(input: Input | readonly Input[], options: SeriesOptions = {}): Promise<Series> {
+  checkOptions('readSeries', options, [...CSV_OPTIONS, 'wide', 'uses']);
+  const { table, id, time } = await readSeriesTable(input, options);
+  return { frame: DataFrame.from(table), id, time };
+}

@@ -1,0 +1,76 @@
+import { allocate, type Chunk, isMissing } from '../../column/chunk.js';
+import { Column } from '../../column/column.js';
+import { type DataType, FLOAT, isNumeric, isTemporal, typeName } from '../../column/data-type.js';
+import { toNumbers } from '../../column/numbers.js';
+import { Table } from '../../column/table.js';
+import { stepOf } from '../../column/time.js';
+import { QuantframeError } from '../../errors/error.js';
+import { findName } from '../input/names.js';
+import type { FileTable } from './file-table.js';
+
+function missingChunk(type: DataType, length: number): Chunk {
+  if (type.kind === 'float') return { values: new Float64Array(length).fill(Number.NaN) };
+  const dictionary = type.kind === 'string' ? [] : undefined;
+  return { values: allocate(type, length), validity: new Uint8Array((length + 7) >>> 3), dictionary };
+}
+
+function isBlank({ chunks }: Column): boolean {
+  return chunks.every((chunk) => chunk.values.every((_, row) => isMissing(chunk, row)));
+}
+
+/** The type that holds the values of both, if there is one. */
+function wider(a: DataType, b: DataType): DataType | undefined {
+  if (typeName(a) === typeName(b)) return a;
+  if (isTemporal(a) && isTemporal(b)) return stepOf(a) <= stepOf(b) ? a : b;
+  return isNumeric(a) && isNumeric(b) ? FLOAT : undefined;
+}
+
+function widen(chunk: Chunk, from: DataType, to: DataType): Chunk {
+  if (typeName(from) === typeName(to)) return chunk;
+  if (to.kind === 'float') return { values: toNumbers(chunk) };
+  const factor = stepOf(from) / stepOf(to);
+  const values = BigInt64Array.from(chunk.values as ArrayLike<number | bigint>, (stored) => BigInt(stored) * factor);
+  return { values, validity: chunk.validity };
+}
+
+function stackColumn(name: string, files: readonly FileTable[], parts: readonly (Column | undefined)[]): Column {
+  const present = parts.filter((part) => part !== undefined);
+  // A column without values shows no type, so it takes that of the other files. Asking may read it, so ask late.
+  const telling = present.every((part) => wider(part.type, present[0].type))
+    ? present
+    : present.filter((part) => !isBlankSafely(part));
+  const type = telling.reduce((sofar, part) => wider(sofar, part.type) ?? sofar, (telling[0] ?? present[0]).type);
+  const chunksOf = (part: Column | undefined, i: number): readonly Chunk[] => {
+    if (part && wider(part.type, type)) return part.chunks.map((chunk) => widen(chunk, part.type, type));
+    if (!part || isBlank(part)) return [missingChunk(type, files[i].table.numRows)];
+    const [one, other] = [parts.indexOf(telling[0]), i].map((at) => files[at].name ?? `input ${at + 1}`);
+    const problem = `Column ${name} is ${typeName(type)} in ${one}, but ${typeName(part.type)} in ${other}.`;
+    throw new QuantframeError('TYPE_MISMATCH', problem);
+  };
+  const length = files.reduce((sum, { table }) => sum + table.numRows, 0);
+  return new Column(type, () => parts.flatMap(chunksOf), length);
+}
+
+/** An unreadable column is not blank, and its error waits until the column is used. */
+function isBlankSafely(column: Column): boolean {
+  try {
+    return isBlank(column);
+  } catch {
+    return false;
+  }
+}
+
+/** The rows of several files in turn. Columns are matched by name in any letter case, and are missing where absent. */
+export function stack(files: readonly FileTable[]): Table {
+  if (files.length === 1) return files[0].table;
+  const parts = new Map<string, (Column | undefined)[]>();
+  files.forEach(({ table }, i) => {
+    const earlier = [...parts.keys()].filter((name) => !table.columns.has(name));
+    for (const [written, column] of table.columns) {
+      const name = parts.has(written) ? written : (findName(written, earlier) ?? written);
+      if (!parts.has(name)) parts.set(name, new Array(files.length).fill(undefined));
+      (parts.get(name) as Column[])[i] = column;
+    }
+  });
+  return new Table(Array.from(parts, ([name, columns]) => [name, stackColumn(name, files, columns)]));
+}

@@ -1,0 +1,58 @@
+import { isMissing } from '../../column/chunk.js';
+import { Column } from '../../column/column.js';
+import { isNumeric, isTemporal, TIMESTAMP } from '../../column/data-type.js';
+import { flatten } from '../../column/flatten.js';
+import { fromNumbers, toNumbers } from '../../column/numbers.js';
+import { Table } from '../../column/table.js';
+import { MS_PER_DAY } from '../../column/time.js';
+import { QuantframeError } from '../../errors/error.js';
+import { parseClock } from '../csv/time-text.js';
+import { option, quoted } from '../input/messages.js';
+import { isDateName, isTimeName } from '../input/names.js';
+import { labelOf } from '../input/source.js';
+import { columnNamed, type FileTable, rowError } from './file-table.js';
+
+/** The name of the column of times: the only one of dates, or else the only one of numbers with a name like `step`. */
+export function findTime(file: FileTable, given: string | undefined): string {
+  if (given !== undefined) return columnNamed(file, given);
+  const { schema, columnNames } = file.table;
+  const temporal = schema.filter(({ type }) => isTemporal(type));
+  const counting = schema.filter(({ name, type }) => isNumeric(type) && isTimeName(name));
+  const names = (temporal.length > 0 ? temporal : counting).map(({ name }) => name);
+  // A column called just Date is the row's own, beside ones such as "Ex date".
+  const plain = temporal.map(({ name }) => name).filter(isDateName);
+  if (names.length === 1 || plain.length === 1) return plain[0] ?? names[0];
+  if (names.length > 1) {
+    const problem = `has ${names.length} columns of times: ${names.join(', ')}.`;
+    throw new QuantframeError(
+      'AMBIGUOUS_TIME',
+      `${labelOf(file)} ${problem} Choose one, as with ${option('time', names[0])}.`,
+    );
+  }
+  const named = columnNames.find(isTimeName);
+  const value = named && file.table.column(named).get(0);
+  if (value) throw rowError('NO_TIME', file, 0, `${quoted(String(value))} in column ${named} is not a date.`);
+  const problem = `has no column of dates among ${quoted(columnNames.join(', '))}.`;
+  throw new QuantframeError(
+    'NO_TIME',
+    `${labelOf(file)} ${problem} Name the column that orders its rows with ${option('time', '…')}.`,
+  );
+}
+
+/** Where a file has dates in one column and times of day in another, the file with both in the first. */
+export function joinClock(file: FileTable, time: string): FileTable {
+  const { table } = file;
+  const field = table.schema.find(({ name, type }) => type.kind === 'string' && isTimeName(name));
+  if (!field || table.column(time).type.kind !== 'date') return file;
+  const clock = flatten(table.column(field.name));
+  const stamps = (clock.dictionary ?? []).map(parseClock);
+  if (!stamps.some((stamp) => stamp && stamp.wall > 0)) return file;
+  const times = toNumbers(flatten(table.column(time))).map((day, row) => {
+    const stamp = isMissing(clock, row) ? undefined : stamps[clock.values[row] as number];
+    if (stamp) return day * MS_PER_DAY + stamp.wall - 60_000 * stamp.offset;
+    const text = quoted(String(table.column(field.name).get(row) ?? ''));
+    throw rowError('BAD_CELL', file, row, `${text} in column ${field.name} is not a time of day.`);
+  });
+  const joined = new Column(TIMESTAMP, [fromNumbers(TIMESTAMP, times)]);
+  return { ...file, table: new Table(new Map(table.columns).set(time, joined)) };
+}

@@ -1,0 +1,27 @@
+import type { Table } from '../../column/table.js';
+import { type Spelling, spellRows } from './cells.js';
+
+const CSV: Spelling = {
+  missing: '',
+  number: String,
+  time: (value) => value,
+  text(value) {
+    // A spreadsheet would run such text as a formula. OWASP's "CSV Injection" gives the list and the apostrophe.
+    const inert = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(value) ? `'${value}` : value;
+    // Semicolons and tabs too, since some spreadsheets split at them.
+    return /[",;\t\r\n]|^\s|\s$|^$/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  },
+};
+
+/** The text of `toCsv` in pieces, for a table too large for one string. */
+export function* csvChunks(table: Table<unknown>): Generator<string> {
+  const prefixes = table.columnNames.map((_, i) => (i > 0 ? ',' : ''));
+  const rows = spellRows(table as Table, CSV, prefixes, '\n');
+  yield `${table.columnNames.map(CSV.text).join(',')}\n`;
+  yield* rows;
+}
+
+/** A table as CSV, with ISO dates and every digit of its numbers. Text never turns into a spreadsheet formula. */
+export function toCsv(table: Table<unknown>): string {
+  return [...csvChunks(table)].join('');
+}

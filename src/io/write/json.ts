@@ -1,0 +1,25 @@
+import type { Table } from '../../column/table.js';
+import { type Spelling, spellRows } from './cells.js';
+
+const JSON_CELLS: Spelling = {
+  missing: 'null',
+  number: (value) => (Number.isFinite(value) ? String(value) : 'null'),
+  text: (value) => JSON.stringify(value),
+  time: (value) => `"${value}"`,
+};
+
+/** The text of `toJson` in pieces, for a table too large for one string. */
+export function* jsonChunks(table: Table<unknown>): Generator<string> {
+  const prefixes = table.columnNames.map((name, i) => `${i > 0 ? ',' : ',\n{'}${JSON.stringify(name)}:`);
+  let first = true;
+  for (const rows of spellRows(table as Table, JSON_CELLS, prefixes, '}')) {
+    yield first ? `[${rows.slice(1)}` : rows;
+    first = false;
+  }
+  yield first ? '[]' : '\n]';
+}
+
+/** A table as one JSON array of rows, with ISO dates. Missing values are null, as are infinities, which JSON lacks. */
+export function toJson(table: Table<unknown>): string {
+  return [...jsonChunks(table)].join('');
+}

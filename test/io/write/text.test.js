@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { Table } from '../../../src/column/table.js';
+import { toCsv } from '../../../src/io/write/csv.js';
+import { toJson } from '../../../src/io/write/json.js';
+import { tableOf } from '../csv/reading.js';
+
+const table = Table.from({
+  id: ['007', 'a,"b"\nc', null],
+  day: [new Date('1969-12-31'), null, new Date('2024-03-11')],
+  at: [new Date('2024-03-11'), new Date('2024-03-11T09:30:00.250Z'), null],
+  x: [0.1 + 0.2, -1e-300, null],
+  big: [9007199254740993n, null, -1n],
+  flag: [true, null, false],
+});
+
+test('CSV is read back equal', async () => {
+  expect((await tableOf(toCsv(table))).toRows()).toEqual(table.toRows());
+});
+
+test('text in CSV never becomes a formula, and numbers stay numbers', () => {
+  const risky = Table.from({ '=h': ['=1+1', '+1', '-1', '@A1', ' =1', 'a;=1', 'BRK-B'], x: Array(7).fill(-1) });
+  const cells = ["'=1+1", "'+1", "'-1", "'@A1", "' =1", '"a;=1"', 'BRK-B'];
+  expect(toCsv(risky)).toBe(`'=h,x\n${cells.map((cell) => `${cell},-1\n`).join('')}`);
+});
+
+test('JSON has ISO dates, nulls and every digit', () => {
+  expect(toJson(table.slice(0, 1))).toBe(
+    '[\n{"id":"007","day":"1969-12-31","at":"2024-03-11","x":0.30000000000000004,"big":9007199254740993,"flag":true}\n]',
+  );
+  expect(JSON.parse(toJson(table))[1]).toMatchObject({ id: 'a,"b"\nc', day: null, at: '2024-03-11T09:30:00.250Z' });
+  expect(JSON.parse(toJson(Table.from({ x: [Infinity] })))).toEqual([{ x: null }]);
+  expect(toJson(table.slice(0, 0))).toBe('[]');
+});
+
+test('a long table in many chunks is written whole', async () => {
+  const long = Table.concat(
+    table.schema,
+    Array(4000)
+      .fill([table, table.slice(0, 0)])
+      .flat(),
+  );
+  expect(JSON.parse(toJson(long))).toHaveLength(12_000);
+  expect((await tableOf(toCsv(long))).toRows()).toEqual(long.toRows());
+});
