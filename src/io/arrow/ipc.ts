@@ -1,10 +1,10 @@
-import { CompressionType, compressionRegistry, Message, type RecordBatch, RecordBatchReader, util } from 'apache-arrow';
+import { CompressionType, compressionRegistry, type RecordBatch, RecordBatchReader, util } from 'apache-arrow';
 import { decompress as decodeZstd } from 'fzstd';
 import { QuantframeError } from '../../errors/error.js';
 import { damaged } from '../decoding/problems.js';
-import { viewOf } from '../decoding/utf8-dictionary.js';
 import { decodeLz4Frame } from './lz4-frame.js';
 import type { Batches } from './source.js';
+import { verifyIpc } from './verify.js';
 
 /** apache-arrow views the result as wider elements, and fzstd's may start anywhere in its buffer. */
 function decodeAlignedZstd(frame: Uint8Array): Uint8Array {
@@ -28,27 +28,8 @@ function withDecoders<T>(work: () => T): T {
   }
 }
 
-/** apache-arrow takes some cuts for the end of the data. */
-function checkEnding(bytes: Uint8Array): void {
-  const marked = (at: number): boolean => String.fromCharCode(...bytes.subarray(at, at + 6)) === 'ARROW1';
-  if (marked(0)) {
-    if (bytes.length > 12 && marked(bytes.length - 6)) return;
-    throw new Error('its footer is missing');
-  }
-  const view = viewOf(bytes);
-  let at = 0;
-  while (at + 4 <= bytes.length) {
-    // Since Arrow 0.15, a word of ones comes before each length.
-    if (view.getInt32(at, true) === -1 && at + 8 <= bytes.length) at += 4;
-    const end = at + 4 + view.getUint32(at, true);
-    const hasBody = end > at + 4 && end <= bytes.length;
-    at = end + (hasBody ? Math.max(0, Message.decode(bytes.subarray(at + 4, end)).bodyLength) : 0);
-  }
-  if (at !== bytes.length) throw new Error('it ends inside a message');
-}
-
 function parse(bytes: Uint8Array, name: string): Batches {
-  checkEnding(bytes);
+  verifyIpc(bytes);
   const reader = RecordBatchReader.from(bytes);
   const { schema } = reader.open({ autoDestroy: false });
   if (!schema) throw new Error('it has no schema');

@@ -164,6 +164,13 @@ describe('IPC', () => {
     expect(accepted).toEqual(format === 'file' ? [] : [0, 0, 3]);
   });
 
+  it.each(['file', 'stream'])('survives damage to any byte of a %s', async (format) => {
+    const bytes = toArrowIpc(table, { format });
+    for (let at = 0; at < bytes.length; at++) {
+      await rowsOf(readArrow(bytes.with(at, 0x7f))).catch(({ name }) => expect(name).toBe('QuantframeError'));
+    }
+  });
+
   it('names a file that is something else', async () => {
     const file = new File(['id,date,Close\nA,2020-01-01,1\n'], 'prices.arrow');
     await expect(readArrow(file)).rejects.toEqual(refusal('BAD_FILE', 'prices.arrow is not Arrow data'));
