@@ -1,0 +1,103 @@
+import { reserve } from '../scratch';
+
+/** The address of element `index` in an array of f64. */
+export function cell(array: usize, index: i32): usize {
+  return array + (usize(index) << 3);
+}
+
+/** The address of element `index` in an array of i32. */
+export function slot(array: usize, index: i32): usize {
+  return array + (usize(index) << 2);
+}
+
+/** Writes `value` to the rows from `begin` up to `end`. */
+export function fillRows(array: usize, begin: i32, end: i32, value: f64): void {
+  for (let row = begin; row < end; row++) store<f64>(cell(array, row), value);
+}
+
+/**
+ * What a time-series or cross-sectional kernel is given: columns, cut into groups. A group is one id's rows in time
+ * order, or one time's rows in id order. src/exec/call.ts writes these fields, in this order.
+ */
+@unmanaged
+export class Call {
+  out!: usize;
+  /** The addresses of `arity` columns, none of which is `out`. */
+  inputs!: usize;
+  arity!: i32;
+  /** For each group, its first row and the row after its last. */
+  begins!: usize;
+  ends!: usize;
+  groups!: i32;
+  /** The kernel's numeric arguments. */
+  args!: usize;
+  /** The first group's state, all zeros before its first row. 0 if every group is whole and nothing is to be kept. */
+  state!: usize;
+  /** Bytes from one group's state to the next. */
+  stride!: usize;
+  /** How many consecutive values make one result, for a kernel that keeps no state of its own. Otherwise 0. */
+  window!: i32;
+  /** A column whose values divide each group further, or 0. */
+  keys!: usize;
+  /** The call that this one is a rearranged copy of, or 0. */
+  parent!: usize;
+  /** For each row, its row in the parent. 0 if they are not mapped one by one. */
+  origins!: usize;
+
+  @inline input(index: i32): usize {
+    return load<usize>(slot(this.inputs, index));
+  }
+
+  @inline begin(group: i32): i32 {
+    return load<i32>(slot(this.begins, group));
+  }
+
+  @inline end(group: i32): i32 {
+    return load<i32>(slot(this.ends, group));
+  }
+
+  @inline arg(index: i32): f64 {
+    return load<f64>(cell(this.args, index));
+  }
+
+  @inline stateOf(group: i32): usize {
+    return this.state + usize(group) * this.stride;
+  }
+
+  /** An upper bound on the rows of all groups. */
+  @inline rows(): i32 {
+    return this.groups > 0 ? this.end(this.groups - 1) : 0;
+  }
+
+  /** The rows of the largest group. */
+  longest(): i32 {
+    let most = 0;
+    for (let group = 0; group < this.groups; group++) most = max(most, this.end(group) - this.begin(group));
+    return most;
+  }
+
+  setGroup(group: i32, begin: i32, end: i32): void {
+    store<i32>(slot(this.begins, group), begin);
+    store<i32>(slot(this.ends, group), end);
+  }
+
+  /** The same call, with room for other bounds of up to `groups` groups. */
+  regrouped(groups: i32): Call {
+    const copy = changetype<Call>(reserve(offsetof<Call>()));
+    memory.copy(changetype<usize>(copy), changetype<usize>(this), offsetof<Call>());
+    copy.begins = reserve(slot(0, groups));
+    copy.ends = reserve(slot(0, groups));
+    return copy;
+  }
+
+  /** A child call with columns of its own, whose results `leave` carries back. */
+  child(groups: i32, rows: i32): Call {
+    const copy = this.regrouped(groups);
+    copy.parent = changetype<usize>(this);
+    copy.origins = 0;
+    copy.out = reserve(cell(0, rows));
+    copy.inputs = reserve(slot(0, this.arity));
+    for (let i = 0; i < this.arity; i++) store<usize>(slot(copy.inputs, i), reserve(cell(0, rows)));
+    return copy;
+  }
+}

@@ -1,0 +1,60 @@
+import { reserve } from '../scratch';
+import { Call, cell, fillRows, slot } from './call';
+import { gatherInputs, isGapAt } from './squeeze';
+
+/** The call with each group divided by key, keeping the order of rows. Gaps and rows without a key are left out. */
+export function regroup(call: Call): Call {
+  const rows = call.rows();
+  const child = call.child(rows, rows);
+  child.origins = reserve(slot(0, rows));
+  fillRows(call.out, 0, rows, NaN);
+
+  // An open-addressed table from a key to the first row that has it. A row of an earlier group marks a free place.
+  const bits = 33 - clz(call.longest());
+  const firsts = reserve(slot(0, 1 << bits));
+  memory.fill(firsts, 255, slot(0, 1 << bits));
+  const subgroupOf = reserve(slot(0, rows));
+  const keys = call.keys;
+  const counts = child.ends;
+
+  let subgroups = 0;
+  for (let group = 0; group < call.groups; group++) {
+    for (let begin = call.begin(group), row = begin; row < call.end(group); row++) {
+      const key = load<f64>(cell(keys, row)) + 0;
+      let subgroup = -1;
+      if (!isNaN(key) && !isGapAt(call, row)) {
+        const pattern = reinterpret<u64>(key);
+        let place = i32((u32(pattern ^ (pattern >> 32) ^ (pattern >> 45)) * 0x9e3779b1) >>> (32 - bits));
+        let first = load<i32>(slot(firsts, place));
+        while (first >= begin && load<f64>(cell(keys, first)) !== key) {
+          place = (place + 1) & ((1 << bits) - 1);
+          first = load<i32>(slot(firsts, place));
+        }
+        if (first < begin) {
+          store<i32>(slot(firsts, place), row);
+          subgroup = subgroups++;
+          store<i32>(slot(counts, subgroup), 0);
+        } else subgroup = load<i32>(slot(subgroupOf, first));
+        store<i32>(slot(counts, subgroup), load<i32>(slot(counts, subgroup)) + 1);
+      }
+      store<i32>(slot(subgroupOf, row), subgroup);
+    }
+  }
+
+  let kept = 0;
+  for (let subgroup = 0; subgroup < subgroups; subgroup++) {
+    const count = load<i32>(slot(counts, subgroup));
+    child.setGroup(subgroup, kept, kept);
+    kept += count;
+  }
+  for (let row = 0; row < rows; row++) {
+    const subgroup = load<i32>(slot(subgroupOf, row));
+    if (subgroup < 0) continue;
+    const next = child.end(subgroup);
+    store<i32>(slot(child.origins, next), row);
+    store<i32>(slot(child.ends, subgroup), next + 1);
+  }
+  child.groups = subgroups;
+  gatherInputs(call, child, kept);
+  return child;
+}

@@ -1,0 +1,84 @@
+// Kernels never see a gap: a row where any input is missing or infinite is taken out first, and its result is missing.
+import { sub } from '../math/lanes';
+import { reserve } from '../scratch';
+import { Call, cell, fillRows, slot } from './call';
+
+export function isGapAt(call: Call, row: i32): bool {
+  for (let i = 0; i < call.arity; i++) if (!isFinite(load<f64>(cell(call.input(i), row)))) return true;
+  return false;
+}
+
+function hasGap(column: usize, begin: i32, end: i32): bool {
+  // x - x is all zero bits for a finite x, and NaN for any other.
+  let seen = i64x2.splat(0);
+  let at = cell(column, begin);
+  const stop = cell(column, end);
+  for (; at + 32 <= stop; at += 32) {
+    const a = v128.load(at);
+    const b = v128.load(at, 16);
+    seen = v128.or(seen, v128.or(sub(a, a), sub(b, b)));
+  }
+  for (; at < stop; at += 8) if (!isFinite(load<f64>(at))) return true;
+  return v128.any_true(seen);
+}
+
+/** Fills a child's inputs from the rows that its `origins` name. */
+export function gatherInputs(call: Call, child: Call, rows: i32): void {
+  const origins = child.origins;
+  for (let i = 0; i < call.arity; i++) {
+    const from = call.input(i);
+    const to = child.input(i);
+    for (let row = 0; row < rows; row++)
+      store<f64>(cell(to, row), load<f64>(cell(from, load<i32>(slot(origins, row)))));
+  }
+}
+
+function compact(call: Call): Call {
+  const rows = call.rows();
+  const child = call.child(call.groups, rows);
+  const origins = (child.origins = reserve(slot(0, rows)));
+  // The result column holds 0 where a row is whole and NaN where it is not, which is what a gap's result must be.
+  const out = call.out;
+  for (let i = 0; i < call.arity; i++) {
+    const column = call.input(i);
+    for (let row = 0; row < rows; row += 2) {
+      const value = v128.load(cell(column, row));
+      v128.store(cell(out, row), i === 0 ? sub(value, value) : v128.or(sub(value, value), v128.load(cell(out, row))));
+    }
+  }
+  let kept = 0;
+  for (let group = 0; group < call.groups; group++) {
+    const begin = kept;
+    for (let row = call.begin(group), end = call.end(group); row < end; row++) {
+      store<i32>(slot(origins, kept), row);
+      kept += i32(load<i64>(cell(out, row)) === 0);
+    }
+    child.setGroup(group, begin, kept);
+  }
+  gatherInputs(call, child, kept);
+  return child;
+}
+
+/** The call without its gaps. Those at the start of a group, the usual kind, are skipped without a copy. */
+export function squeeze(call: Call): Call {
+  const trimmed = call.regrouped(call.groups);
+  for (let group = 0; group < call.groups; group++) {
+    const end = call.end(group);
+    let begin = call.begin(group);
+    while (begin < end && isGapAt(call, begin)) begin++;
+    for (let i = 0; i < call.arity; i++) if (hasGap(call.input(i), begin, end)) return compact(call);
+    fillRows(call.out, call.begin(group), begin, NaN);
+    trimmed.setGroup(group, begin, end);
+  }
+  return trimmed;
+}
+
+/** Carries a child's results to the rows that they came from. */
+export function scatterResults(child: Call, parent: Call): void {
+  const from = child.out;
+  const to = parent.out;
+  const origins = child.origins;
+  for (let row = 0, rows = child.rows(); row < rows; row++) {
+    store<f64>(cell(to, load<i32>(slot(origins, row))), load<f64>(cell(from, row)));
+  }
+}

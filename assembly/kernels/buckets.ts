@@ -1,0 +1,98 @@
+// Buckets need no sort. A histogram settles every value whose bin lies within one bucket, and only the few bins that
+// straddle an edge are put in order.
+import { Call, cell, slot } from '../drivers/call';
+import { endOfTie, item, rowAt, setItem, sortItems } from '../drivers/sort';
+import { add, greater, lesser, mul, splat, sub } from '../math/lanes';
+import { reserve } from '../scratch';
+
+const MOST_BINS = 1 << 14;
+const SAMPLES = 32;
+/** Adding this leaves the nearest whole number in a lane's low bits. */
+const ROUNDER: f64 = 4503599627370496;
+
+/** SQL's ntile: the bucket of the value in a place counted from 0. The first buckets take the remainder. */
+function bucketAt(place: i32, count: i32, buckets: i32): i32 {
+  const size = count / buckets;
+  const larger = count % buckets;
+  return 1 + (place < larger * (size + 1) ? place / (size + 1) : (place - larger) / size);
+}
+
+/** The first place after a bucket. */
+function endOfBucket(bucket: i32, count: i32, buckets: i32): i32 {
+  return bucket * (count / buckets) + min(bucket, count % buckets);
+}
+
+/** Gives each value a bin, the highest first. A sample sets the range, so that an outlier only joins an end bin. */
+function assignBins(x: usize, count: i32, bins: i32, binOf: usize): void {
+  let low = v128.load64_splat(x);
+  let high = low;
+  for (let row = 0, step = max(1, count / SAMPLES); row < count; row += step) {
+    low = lesser(low, v128.load64_splat(cell(x, row)));
+    high = greater(high, v128.load64_splat(cell(x, row)));
+  }
+  const last = splat(bins - 1);
+  const scale = greater(lesser(f64x2.div(last, sub(high, low)), splat(f64.MAX_VALUE)), splat(f64.MIN_NORMAL_VALUE));
+  for (let row = 0; row < count; row += 4) {
+    const a = lesser(greater(mul(sub(high, v128.load(cell(x, row))), scale), splat(0)), last);
+    const b = lesser(greater(mul(sub(high, v128.load(cell(x, row), 16)), scale), splat(0)), last);
+    v128.store(slot(binOf, row), i32x4.shuffle(add(a, splat(ROUNDER)), add(b, splat(ROUNDER)), 0, 2, 4, 6));
+  }
+}
+
+/** Arguments: the number of buckets, and whether equal values stay together. Bucket 1 holds the highest values. */
+export function ntile(call: Call): void {
+  const buckets = i32(call.arg(0));
+  const together = call.arg(1) !== 0;
+  const longest = call.longest();
+  const binOf = reserve(slot(0, longest));
+  const items = reserve(item(0, longest));
+  const sizes = reserve(slot(0, MOST_BINS));
+  // For each bin, its bucket. For a bin that straddles, minus the number of settled values before it.
+  const verdicts = reserve(cell(0, MOST_BINS));
+
+  for (let group = 0; group < call.groups; group++) {
+    const count = call.end(group) - call.begin(group);
+    if (count === 0) continue;
+    const x = cell(call.input(0), call.begin(group));
+    const out = cell(call.out, call.begin(group));
+    // Each bin costs a little and each straddler much more, so the best number grows as the root of their product.
+    const bins = max(2, i32(min(4 * Math.sqrt(f64(count) * f64(buckets)), f64(min(2 * count, MOST_BINS)))));
+    assignBins(x, count, bins, binOf);
+
+    memory.fill(sizes, 0, slot(0, bins));
+    for (let at = binOf, end = slot(binOf, count); at < end; at += 4) {
+      const size = slot(sizes, load<i32>(at));
+      store<i32>(size, load<i32>(size) + 1);
+    }
+
+    let straddlers = 0;
+    for (let bin = 0, place = 0; place < count; ) {
+      const bucket = bucketAt(place, count, buckets);
+      const edge = endOfBucket(bucket, count, buckets);
+      for (; place < edge; bin++) {
+        place += load<i32>(slot(sizes, bin));
+        store<f64>(cell(verdicts, bin), bucket);
+      }
+      if (place === edge) continue;
+      straddlers += load<i32>(slot(sizes, bin - 1));
+      store<f64>(cell(verdicts, bin - 1), straddlers - place);
+    }
+
+    for (let row = 0, next = 0; row < count; row++) {
+      const verdict = load<i64>(cell(verdicts, load<i32>(slot(binOf, row))));
+      store<i64>(cell(out, row), verdict);
+      if (verdict <= 0) setItem(items, next++, -load<f64>(cell(x, row)), row);
+    }
+
+    sortItems(items, straddlers);
+    for (let i = 0, bucket = 0, edge = 0; i < straddlers; ) {
+      const place = i - i32(load<f64>(cell(out, rowAt(items, i))));
+      if (place >= edge) {
+        bucket = bucketAt(place, count, buckets);
+        edge = endOfBucket(bucket, count, buckets);
+      }
+      const end = together ? endOfTie(items, i, straddlers) : i + 1;
+      for (; i < end; i++) store<f64>(cell(out, rowAt(items, i)), bucket);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { Call } from '../drivers/call';
+import { scan } from '../drivers/scan';
+import { add, choose, div, greater, isZero, mul, splat, sub } from '../math/lanes';
+
+/** Written as a correction, so that a constant series stays exactly constant. */
+function approach(previous: v128, x: v128, weight: v128): v128 {
+  return add(previous, mul(weight, sub(x, previous)));
+}
+
+@unmanaged
+class Exponential {
+  @inline arity(): i32 {
+    return 1;
+  }
+
+  @inline start(mean: v128, x: v128, _weight: v128, _: v128, count: v128): v128 {
+    return add(mean, div(sub(x, mean), count));
+  }
+
+  @inline step(previous: v128, x: v128, weight: v128, _: v128): v128 {
+    return approach(previous, x, weight);
+  }
+}
+
+/** Exponential smoothing from the mean of the first rows. Arguments: how many those are, and the weight. */
+export function smooth(call: Call): void {
+  scan<Exponential>(call);
+}
+
+@unmanaged
+class Adaptive {
+  @inline arity(): i32 {
+    return 3;
+  }
+
+  @inline start(_: v128, x: v128, weight: v128, seed: v128, _count: v128): v128 {
+    return approach(seed, x, weight);
+  }
+
+  @inline step(previous: v128, x: v128, weight: v128, _seed: v128): v128 {
+    return approach(previous, x, weight);
+  }
+}
+
+/** Exponential smoothing with a weight for each row. */
+export function adaptive(call: Call): void {
+  scan<Adaptive>(call);
+}
+
+/** Wilder (1978). The averages are kept as n times themselves, which their ratio does not notice. */
+@unmanaged
+class RelativeStrength {
+  last!: v128;
+  gains!: v128;
+  losses!: v128;
+
+  @inline arity(): i32 {
+    return 1;
+  }
+
+  @inline take(x: v128, last: v128, decay: v128): v128 {
+    const gains = add(mul(this.gains, decay), greater(sub(x, last), splat(0)));
+    const losses = add(mul(this.losses, decay), greater(sub(last, x), splat(0)));
+    this.last = x;
+    this.gains = gains;
+    this.losses = losses;
+    return mul(splat(100), div(gains, add(gains, losses)));
+  }
+
+  @inline start(_: v128, x: v128, _decay: v128, __: v128, count: v128): v128 {
+    return this.take(x, choose(isZero(sub(count, splat(1))), x, this.last), splat(1));
+  }
+
+  @inline step(previous: v128, x: v128, decay: v128, _: v128): v128 {
+    // Without a move the ratio stays as it is, even after a halt so long that both averages underflow.
+    const last = this.last;
+    return choose(f64x2.eq(x, last), previous, this.take(x, last, decay));
+  }
+}
+
+/** Arguments: the rows whose moves are summed plainly, and the decay after them. */
+export function relativeStrength(call: Call): void {
+  scan<RelativeStrength>(call);
+}
