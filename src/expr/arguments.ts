@@ -1,0 +1,50 @@
+import { nearestName } from '../errors/suggest.js';
+import { type Declaration, signatureOf } from './declaration.js';
+import { FormulaError } from './formula-error.js';
+import type { CallNode, Node } from './node.js';
+
+/** A call's arguments, matched with a function's parameters. */
+export interface Arguments {
+  /** One for each parameter, with defaults filled in, and then any further ones of a variadic function. */
+  readonly values: readonly Node[];
+  /** The items of the list of ids that restricts the call. */
+  readonly ids?: readonly Node[];
+}
+
+/** Matches arguments by position and by name. Their types and ranges are the planner's business. */
+export function matchArguments(declaration: Declaration, call: CallNode): Arguments {
+  const { name, parameters, variadic } = declaration;
+  const refuse = (problem: string, node: Node): never => {
+    throw new FormulaError('BAD_ARGUMENT', `${problem} It is called as ${signatureOf(declaration)}.`, node.span);
+  };
+  const values: Node[] = [...call.args];
+  const last = values.at(-1);
+  const ids = last?.kind === 'list' && declaration.category ? last.items : undefined;
+  if (ids) values.pop();
+
+  const positions = parameters.filter(({ namedOnly }) => !namedOnly).length;
+  if (values.length > positions && !variadic) {
+    refuse(`${name} takes at most ${positions} argument${positions === 1 ? '' : 's'} by position.`, values[positions]);
+  }
+  for (const [key, value] of call.named) {
+    const index = parameters.findIndex((parameter) => parameter.name.toLowerCase() === key.toLowerCase());
+    if (index < 0) {
+      const nearest = nearestName(
+        key,
+        parameters.map((parameter) => parameter.name),
+      );
+      refuse(
+        `${name} has no parameter ${key}. ${nearest ? `Did you mean ${nearest}?` : 'To compare, write ==.'}`,
+        value,
+      );
+    }
+    if (values[index]) refuse(`${name} is given ${parameters[index].name} twice.`, value);
+    values[index] = value;
+  }
+  for (const [index, parameter] of parameters.entries()) {
+    if (values[index]) continue;
+    if (parameter.default === undefined) refuse(`${name} needs a value for ${parameter.name}.`, call);
+    values[index] = { kind: 'literal', value: parameter.default ?? null, span: call.span };
+  }
+  return { values, ids };
+}

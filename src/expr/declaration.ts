@@ -1,0 +1,107 @@
+import type { Node } from './node.js';
+import { parse } from './parse.js';
+import { printValue } from './print.js';
+
+/** A value that is fixed for a whole query. */
+export type Constant = number | string | boolean | null;
+
+/** One argument of a function. It may be left out if it has a default. */
+export type Parameter = {
+  readonly name: string;
+  readonly default?: Constant;
+  /** It cannot be given by position. */
+  readonly namedOnly?: boolean;
+} & (
+  | /** A number or boolean in each row. */ { readonly kind: 'series' }
+  | /** A cell of any type in each row. All of a call's `cell` arguments must agree in type. */ {
+      readonly kind: 'cell';
+    }
+  | /** Whatever the function's body accepts. */ { readonly kind: 'any' }
+  | { readonly kind: 'integer' | 'number'; readonly min: number; readonly max: number }
+  | { readonly kind: 'choice'; readonly choices: readonly string[] }
+);
+
+/** A call's constant arguments, by name. A choice is its position among the choices. */
+export type Settings = Readonly<Record<string, number>>;
+
+/** A kernel of assembly/kernels with its numeric arguments. */
+export interface KernelCall {
+  readonly kernel: string;
+  readonly args?: readonly number[];
+}
+
+/** A kernel that runs along each id's rows. */
+export interface SeriesCall extends KernelCall {
+  /** How many rows at the start have no result. */
+  readonly warmUp: number;
+  /** How many earlier rows can move a result by more than 1e-14 of their size. Infinity if all of them. */
+  readonly lookback: number;
+  /** For a window kernel, how many consecutive values make one result. */
+  readonly window?: number;
+  /** For any other kernel, how many doubles of state it keeps for each series. */
+  readonly state?: number;
+  /** It reads later rows, and so needs each series whole and cannot be resumed. */
+  readonly looksAhead?: boolean;
+  /** It sees missing values, which are otherwise taken out before it runs. */
+  readonly seesGaps?: boolean;
+}
+
+/** A user's function over one whole series. It gets each input without gaps, and gives a result for each row. */
+export type Script = (...args: never[]) => ArrayLike<number | boolean | null | undefined>;
+
+/** How a function is computed. */
+export type Body =
+  | {
+      readonly kind: 'row';
+      readonly kernel: string;
+      /** Where the result starts, if not at the latest start of its inputs. */
+      readonly starts?: 'earliest' | 'at once';
+    }
+  | { readonly kind: 'series'; readonly call: (settings: Settings) => SeriesCall }
+  | /** Its first parameter is the value, and it has `by` and `where`. */ {
+      readonly kind: 'cross';
+      readonly call: (settings: Settings) => KernelCall;
+    }
+  | {
+      readonly kind: 'formula';
+      readonly formula: string | Node;
+      /** A row with a gap in one `series` argument is a gap in all of them, as in any time-series function. */
+      readonly sharesGaps?: boolean;
+    }
+  | { readonly kind: 'script'; readonly run: Script };
+
+/** Everything that the library knows about a function. */
+export interface Declaration {
+  readonly name: string;
+  /** The heading that it is listed under. One without is an operator or a private part of another function. */
+  readonly category?: string;
+  readonly description: string;
+  readonly example?: string;
+  readonly parameters: readonly Parameter[];
+  /** It takes any number of further arguments, two at a time from the left. */
+  readonly variadic?: boolean;
+  /** The type of a kernel's result, if not a number: `cell` is the type of the `cell` arguments. */
+  readonly result?: 'boolean' | 'cell';
+  readonly body: Body;
+}
+
+/** Whether a parameter takes one constant, and not a value in each row. */
+export function isSetting({ kind }: Parameter): boolean {
+  return kind === 'integer' || kind === 'number' || kind === 'choice';
+}
+
+/** How a function is called: `RSI(x, n = 14, start = 'mean')`. */
+export function signatureOf({ name, parameters, variadic }: Declaration): string {
+  const parts = parameters.map((p) => (p.default === undefined ? p.name : `${p.name} = ${printValue(p.default)}`));
+  return `${name}(${parts.join(', ')}${variadic ? ', …' : ''})`;
+}
+
+const parsedBodies = new WeakMap<Body, Node>();
+
+/** The tree of a composed function. Built-in ones are parsed when they are first used, to keep imports fast. */
+export function treeOf(body: Body & { kind: 'formula' }): Node {
+  if (typeof body.formula !== 'string') return body.formula;
+  const tree = parsedBodies.get(body) ?? parse(body.formula);
+  parsedBodies.set(body, tree);
+  return tree;
+}

@@ -1,0 +1,30 @@
+import type { Declaration, Parameter } from '../expr/declaration.js';
+import { cells, series } from './parameters.js';
+
+function primitive(name: string, kernel: string, parameters: Parameter[], result?: 'boolean'): Declaration {
+  return { name, description: `The operator ${name}.`, parameters, result, body: { kind: 'row', kernel } };
+}
+
+function rewritten(name: string, formula: string, parameters: Parameter[]): Declaration {
+  return { name, description: `The operator ${name}.`, parameters, body: { kind: 'formula', formula } };
+}
+
+export const OPERATORS: readonly Declaration[] = [
+  primitive('+', 'plus', series('a', 'b')),
+  primitive('-', 'minus', series('a', 'b')),
+  primitive('*', 'times', series('a', 'b')),
+  primitive('/', 'divide', series('a', 'b')),
+  primitive('%', 'remainder', series('a', 'b')),
+  primitive('^', 'power', series('a', 'b')),
+  primitive('unary-', 'negate', series('a')),
+  primitive('==', 'equal', cells('a', 'b'), 'boolean'),
+  primitive('!=', 'unequal', cells('a', 'b'), 'boolean'),
+  primitive('<', 'below', cells('a', 'b'), 'boolean'),
+  primitive('<=', 'atMost', cells('a', 'b'), 'boolean'),
+  rewritten('>', 'b < a', cells('a', 'b')),
+  rewritten('>=', 'b <= a', cells('a', 'b')),
+  primitive('&&', 'both', series('a', 'b'), 'boolean'),
+  primitive('||', 'either', series('a', 'b'), 'boolean'),
+  primitive('!', 'not', series('a'), 'boolean'),
+  rewritten('?:', 'IF(condition, a, b)', [...series('condition'), ...cells('a', 'b')]),
+];

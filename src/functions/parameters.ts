@@ -1,0 +1,47 @@
+import type { Parameter, SeriesCall } from '../expr/declaration.js';
+import { MAX_WINDOW } from '../expr/limits.js';
+
+/** Parameters that take a number in each row. */
+export function series(...names: string[]): Parameter[] {
+  return names.map((name) => ({ name, kind: 'series' }));
+}
+
+/** Parameters that take a cell of one type, whichever it is, in each row. */
+export function cells(...names: string[]): Parameter[] {
+  return names.map((name) => ({ name, kind: 'cell' }));
+}
+
+/** A number of rows. */
+export function period(name: string, fallback?: number, min = 1): Parameter {
+  return { name, kind: 'integer', min, max: MAX_WINDOW, default: fallback };
+}
+
+/** A constant within a range. */
+export function bounded(name: string, min: number, max: number, fallback?: number): Parameter {
+  return { name, kind: 'number', min, max, default: fallback };
+}
+
+/** One of a few words. The first is the default. */
+export function choice(name: string, ...choices: string[]): Parameter {
+  return { name, kind: 'choice', choices, default: choices[0] };
+}
+
+/** What every cross-section takes. */
+export const GROUPING: readonly Parameter[] = [
+  { name: 'by', kind: 'any', default: null, namedOnly: true },
+  { name: 'where', kind: 'series', default: true, namedOnly: true },
+];
+
+/** A kernel whose result comes from the last `window` values. */
+export function windowed(kernel: string, window: number, ...args: number[]): SeriesCall {
+  return { kernel, args, window, warmUp: window - 1, lookback: window - 1 };
+}
+
+/**
+ * A kernel run by assembly/drivers/scan.ts, with `fields` of its own. It starts up over `lead` rows, and then forgets
+ * all but `decay` of the past with each row.
+ */
+export function scanned(kernel: string, { lead = 1, fields = 0, decay = 1 }, ...args: number[]): SeriesCall {
+  const fading = decay < 1 ? Math.ceil(Math.log(1e-14) / Math.log(decay)) : Infinity;
+  return { kernel, args: [lead, ...args], state: 2 + fields, warmUp: lead - 1, lookback: lead - 1 + fading };
+}
