@@ -1,0 +1,149 @@
+import { BOOLEAN, type DataType, FLOAT, isNumeric, STRING, TIMESTAMP, type Value } from '../column/data-type.js';
+import { matchArguments } from '../expr/arguments.js';
+import { type Declaration, isSetting, treeOf } from '../expr/declaration.js';
+import { FormulaError } from '../expr/formula-error.js';
+import type { FunctionTable } from '../expr/function-table.js';
+import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
+import { resolveName } from '../expr/names.js';
+import type { CallNode, Node, Span } from '../expr/node.js';
+import { tooDeep } from '../expr/parse.js';
+import { printName } from '../expr/print.js';
+import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.js';
+import { Graph } from './graph.js';
+import { intersect, unite } from './id-sets.js';
+import { type CheckedCall, lower } from './lower.js';
+import type { IdSet, Plan, Step, Term } from './step.js';
+
+/** What the names in a formula can mean. */
+export interface Scope {
+  readonly functions: FunctionTable;
+  /** Each column's type or, for a derived column, its formula. */
+  readonly columns: ReadonlyMap<string, DataType | { readonly kind: 'derived'; readonly formula: Node }>;
+}
+
+/** The arguments of the function whose body is being expanded, by lower-case name. Each node of it is expanded once. */
+interface Frame {
+  readonly args: ReadonlyMap<string, Term>;
+  readonly done: Map<Node, Term>;
+  /** The ids that the calls around the body are restricted to. */
+  readonly ids?: IdSet;
+}
+
+class Expander {
+  readonly listed = new Map<string, Span | undefined>();
+  readonly crossSections: IdSet[] = [];
+  readonly top: Frame = { args: new Map(), done: new Map() };
+  readonly #graph = new Graph();
+  readonly #scope: Scope;
+  readonly #deriving: string[] = [];
+  #calls = 0;
+  #depth = 0;
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
+
+  term(node: Node, frame: Frame): Term {
+    if (node.kind === 'literal') return { step: this.#literal(node.value) };
+    if (node.kind === 'list') {
+      throw new FormulaError('BAD_ARGUMENT', "A list of ids goes last in a call: RSI(Price, 14, ['IBM']).", node.span);
+    }
+    if (node.kind === 'name') return frame.args.get(node.name.toLowerCase()) ?? this.#column(node.name, node.span);
+    // Text is held to MAX_DEPTH by the parser. This leaves room for the insides of the functions that it calls.
+    if (++this.#depth > MAX_DEPTH + 100) throw tooDeep(node.span);
+    const term = frame.done.get(node) ?? this.#call(node, frame);
+    frame.done.set(node, term);
+    this.#depth--;
+    return term;
+  }
+
+  #literal(value: Value): Step {
+    if (typeof value === 'string') return this.#graph.constant(value, STRING);
+    const type = typeof value === 'boolean' ? BOOLEAN : value instanceof Date ? TIMESTAMP : FLOAT;
+    return this.#graph.constant(Number(value ?? Number.NaN), type);
+  }
+
+  #column(written: string, span: Span | undefined): Term {
+    const { columns } = this.#scope;
+    const name = columns.has(written) ? written : resolveName(written, [...columns.keys()], span);
+    const column = columns.get(name) ?? FLOAT;
+    if (column.kind !== 'derived') {
+      const type = isNumeric(column) ? FLOAT : column.kind === 'timestamp' ? TIMESTAMP : column;
+      return { step: this.#graph.step({ kind: 'column', name }, type, [], printName(name)) };
+    }
+    if (this.#deriving.includes(name) || this.#deriving.length > MAX_DEPTH) {
+      const path = [...this.#deriving.slice(this.#deriving.indexOf(name)), name].join(' → ');
+      throw new FormulaError('CYCLE', `A derived column cannot use itself: ${path}.`, span);
+    }
+    this.#deriving.push(name);
+    const term = this.term(column.formula, this.top);
+    this.#deriving.pop();
+    return term;
+  }
+
+  #call(node: CallNode, frame: Frame): Term {
+    if (++this.#calls > MAX_CALLS) {
+      throw new FormulaError('TOO_LARGE', `The formulas expand to more than ${MAX_CALLS} calls.`, node.span);
+    }
+    const declaration = this.#scope.functions.require(node.name, node.span);
+    const { parameters, body } = declaration;
+    const matched = matchArguments(declaration, node);
+    const terms: Term[] = [];
+    for (const value of matched.values) terms.push(this.term(value, frame));
+    const restriction = intersect([frame.ids, this.#idList(matched.ids, frame)]);
+    const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
+    const given = terms.map(({ step }, i) => ({
+      parameter: parameters[Math.min(i, parameters.length - 1)],
+      node: matched.values[i],
+      step,
+    }));
+    const call = this.#checked(declaration, given, ids);
+    if (body.kind === 'cross') this.crossSections.push(ids);
+    if (body.kind !== 'formula') return { step: lower(this.#graph, body, call), ids };
+
+    const numbers = call.args.filter(({ parameter }) => parameter.kind === 'series');
+    const shared = body.sharesGaps ? this.#graph.withSharedGaps(numbers.map(({ step }) => step)) : [];
+    const args = call.args.map((arg, i): [string, Term] => [
+      arg.parameter.name.toLowerCase(),
+      { step: shared[numbers.indexOf(arg)] ?? arg.step, ids: terms[i].ids },
+    ]);
+    try {
+      const result = this.term(treeOf(body), { args: new Map(args), done: new Map(), ids: restriction });
+      return { step: result.step, ids: intersect([result.ids, ids]) };
+    } catch (error) {
+      if (!(error instanceof FormulaError) || frame !== this.top) throw error;
+      throw new FormulaError(error.code, `Inside ${declaration.name}: ${error.problem}`, node.span);
+    }
+  }
+
+  #checked(declaration: Declaration, given: readonly Argument[], ids: IdSet): CheckedCall {
+    for (const arg of given) if (arg.parameter.kind === 'series') checkNumeric(declaration, arg);
+    const constants = given.filter(({ parameter }) => isSetting(parameter));
+    const settings = Object.fromEntries(constants.map((arg) => [arg.parameter.name, checkSetting(declaration, arg)]));
+    const cells = given.filter(({ parameter }) => parameter.kind === 'cell');
+    const [cellType, steps] = unifyCells(this.#graph, declaration, cells);
+    let next = 0;
+    const args = given.map((arg) => (arg.parameter.kind === 'cell' ? { ...arg, step: steps[next++] } : arg));
+    return { declaration, args, settings, cellType, ids };
+  }
+
+  #idList(items: readonly Node[] | undefined, frame: Frame): IdSet {
+    const idOf = (item: Node): string => {
+      const step = item.kind === 'call' ? this.term(item, frame).step : undefined;
+      const value = item.kind === 'literal' ? item.value : step?.kind === 'constant' ? step.value : null;
+      if (value === null)
+        throw new FormulaError('BAD_ARGUMENT', "An id is a number, or text in quotes: 'IBM'.", item.span);
+      if (!this.listed.has(String(value))) this.listed.set(String(value), item.span);
+      return String(value);
+    };
+    return items && new Set(items.map(idOf));
+  }
+}
+
+/** Checks named formulas and turns them into steps. Every mistake in a formula is found here or by the parser. */
+export function expand(formulas: Iterable<readonly [name: string, formula: Node]>, scope: Scope): Plan {
+  const expander = new Expander(scope);
+  const outputs = Array.from(formulas, ([name, formula]) => ({ name, ...expander.term(formula, expander.top) }));
+  const universe = unite([...expander.crossSections, ...outputs.map(({ ids }) => ids)]);
+  return { outputs, universe, listed: expander.listed };
+}

@@ -1,0 +1,12 @@
+import type { IdSet } from './step.js';
+
+/** The ids that are in all of the sets. */
+export function intersect(sets: readonly IdSet[]): IdSet {
+  const [first, ...others] = [...new Set(sets)].filter((set) => set !== undefined);
+  return others.length === 0 ? first : new Set([...first].filter((id) => others.every((set) => set.has(id))));
+}
+
+/** The ids that are in any of the sets. */
+export function unite(sets: readonly IdSet[]): IdSet {
+  return sets.includes(undefined) ? undefined : new Set([...new Set(sets)].flatMap((set) => [...(set ?? [])]));
+}

@@ -1,0 +1,53 @@
+import { BOOLEAN, type DataType, FLOAT } from '../column/data-type.js';
+import { type Body, type Declaration, isSetting, type Settings } from '../expr/declaration.js';
+import { PRECEDENCE } from '../expr/operators.js';
+import { type Argument, isNull } from './check.js';
+import type { Graph } from './graph.js';
+import type { IdSet, Step } from './step.js';
+
+/** A call whose arguments have been planned and checked. */
+export interface CheckedCall {
+  readonly declaration: Declaration;
+  readonly args: readonly Argument[];
+  readonly settings: Settings;
+  /** The type of its `cell` arguments. */
+  readonly cellType: DataType;
+  readonly ids: IdSet;
+}
+
+function labelOf({ name }: Declaration, args: readonly Argument[]): string {
+  if (PRECEDENCE.has(name)) return `# ${name} #`;
+  const shown = args.filter(({ parameter }) => isSetting(parameter) || !parameter.namedOnly);
+  const parts = shown.map(({ parameter, step }) => (isSetting(parameter) ? step.label : '#'));
+  return `${name.replace('unary', '')}(${parts.join(', ')})`;
+}
+
+/** The step for a call of a function that is not composed of others. */
+export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' }>, call: CheckedCall): Step {
+  const { declaration, args, settings, ids } = call;
+  const type = declaration.result === 'cell' ? call.cellType : declaration.result === 'boolean' ? BOOLEAN : FLOAT;
+  const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
+  const inputs = args.filter(({ parameter }) => !isSetting(parameter)).map(({ step }) => step);
+  switch (body.kind) {
+    case 'row':
+      if (declaration.variadic) return inputs.reduce((a, b) => graph.step(body, type, [a, b], label));
+      return graph.step(
+        body,
+        type,
+        args.map(({ step }) => step),
+        label,
+      );
+    case 'series':
+      return graph.step({ kind: 'series', ...body.call(settings) }, type, inputs, label);
+    case 'script':
+      return graph.step({ ...body, name: declaration.name, args: Object.values(settings) }, type, inputs, label);
+    case 'cross': {
+      const [x, by, where] = inputs;
+      let value = graph.where(x, where);
+      if (ids) value = graph.where(value, graph.step({ kind: 'members', ids: [...ids] }, BOOLEAN, [], 'listed'));
+      const operation = { kind: 'cross', ...body.call(settings) } as const;
+      if (isNull(by)) return graph.step(operation, type, [value], label);
+      return graph.step(operation, type, [value, by], `${label} by #`);
+    }
+  }
+}
