@@ -1,0 +1,79 @@
+import { type Chunk, isValid } from '../column/chunk.js';
+import { type DataType, isTemporal } from '../column/data-type.js';
+import { searchText, sortText } from '../column/dictionary.js';
+import { fromNumbers, toNumbers } from '../column/numbers.js';
+import { MS_PER_DAY, toMilliseconds } from '../column/time.js';
+
+type Dictionary = readonly string[];
+
+const NO_TEXT: Dictionary = [];
+const sortedCopies = new WeakMap<Dictionary, Dictionary>();
+/** Converted chunks are kept, so that a worker's copy of one stays useful from query to query. */
+const converted = new WeakMap<Chunk, { numbers: Float64Array; texts: Dictionary }>();
+
+function sortedUnion(dictionaries: readonly Dictionary[]): Dictionary {
+  if (dictionaries.length !== 1) return dictionaries.length === 0 ? NO_TEXT : sortText(new Set(dictionaries.flat()));
+  const sorted = sortedCopies.get(dictionaries[0]) ?? sortText(dictionaries[0]);
+  sortedCopies.set(dictionaries[0], sorted);
+  return sorted;
+}
+
+/** Turns cells of any type into the doubles that programs run on, and back. See `Step` for the encoding. */
+export class Codec {
+  /** All text in the columns, in order. A text's code is its position. */
+  readonly #texts: Dictionary;
+  /** The formula's own strings that are not among those, in order. Their codes are fractions that fall between. */
+  readonly #others: Dictionary;
+  readonly #recodings = new Map<Dictionary, Float64Array>();
+
+  constructor(dictionaries: Iterable<Dictionary>, literals: Iterable<string>) {
+    const texts = sortedUnion([...new Set(dictionaries)]);
+    this.#texts = texts;
+    this.#others = sortText(new Set([...literals].filter((text) => texts[searchText(texts, text)] !== text)));
+  }
+
+  /** A program's constant as a double. */
+  constant(value: number | string): number {
+    if (typeof value === 'number') return value;
+    const position = searchText(this.#texts, value);
+    if (this.#texts[position] === value) return position;
+    return position - 1 + (searchText(this.#others, value) + 1) / (this.#others.length + 1);
+  }
+
+  /** A chunk as doubles. The array may be the chunk's own, or shared: read it, never write to it. */
+  encode(type: DataType, chunk: Chunk): Float64Array {
+    if (chunk.values instanceof Float64Array) return chunk.values;
+    const texts = chunk.dictionary ? this.#texts : NO_TEXT;
+    const known = converted.get(chunk);
+    if (known?.texts === texts) return known.numbers;
+    const numbers = toNumbers(chunk);
+    if (chunk.dictionary) {
+      const codes =
+        this.#recodings.get(chunk.dictionary) ?? Float64Array.from(chunk.dictionary, (t) => this.constant(t));
+      this.#recodings.set(chunk.dictionary, codes);
+      for (let row = 0; row < numbers.length; row++) numbers[row] = codes[numbers[row]] ?? Number.NaN;
+    } else if (isTemporal(type)) {
+      for (let row = 0; row < numbers.length; row++) {
+        if (isValid(chunk.validity, row)) numbers[row] = toMilliseconds(type, chunk.values[row]);
+      }
+    }
+    converted.set(chunk, { numbers, texts });
+    return numbers;
+  }
+
+  /** A step's results as chunks of its type. It takes over the arrays. */
+  decode(type: DataType, results: readonly Float64Array[]): Chunk[] {
+    if (type.kind === 'date')
+      return results.map((numbers) =>
+        fromNumbers(
+          type,
+          numbers.map((ms) => ms / MS_PER_DAY),
+        ),
+      );
+    if (type.kind !== 'string') return results.map((numbers) => fromNumbers(type, numbers));
+    const dictionary = this.#others.length > 0 ? [...this.#texts, ...this.#others] : this.#texts;
+    const positions = new Map(this.#others.map((text, i) => [this.constant(text), this.#texts.length + i]));
+    const positionOf = (code: number): number => (Number.isInteger(code) ? code : (positions.get(code) ?? code));
+    return results.map((numbers) => fromNumbers(type, numbers.map(positionOf), dictionary));
+  }
+}

@@ -1,0 +1,89 @@
+import { allocate } from '../column/chunk.js';
+import { Column } from '../column/column.js';
+import { flatten } from '../column/flatten.js';
+import { Table } from '../column/table.js';
+import { take } from '../column/take.js';
+import { unite } from '../plan/id-sets.js';
+import type { NewestGroup } from '../plan/newest.js';
+import type { IdSet, Plan } from '../plan/step.js';
+import { localRuntime } from '../wasm/load.js';
+import type { Codec } from './codec.js';
+import { later, newestRows } from './panel/newest.js';
+import type { Panel, StoredTime } from './panel/panel.js';
+import { membership } from './panel/select.js';
+import { runTile } from './tasks/tile.js';
+
+/** What is known of one group of outputs, for each series of a panel in turn. */
+export interface NewestValues {
+  /** The time of the series' newest row, if it has one. */
+  readonly times: readonly (StoredTime | undefined)[];
+  /** For each step of the frontier, its value in that row. */
+  readonly values: readonly Float64Array[];
+  /** A series whose newest row is before this is missing. */
+  readonly oldest: StoredTime;
+}
+
+/** Runs the top of a plan over one cross-section of the series that are fresh. Gives a column for each of its writes. */
+function crossSection(
+  { program, writes, times, values, oldest }: NewestGroup & NewestValues,
+  codec: Codec,
+): Float64Array[] {
+  const fresh: number[] = [];
+  for (const [series, time] of times.entries()) if (time !== undefined && time >= oldest) fresh.push(series);
+  const results = writes.map(() => new Float64Array(times.length).fill(Number.NaN));
+  const runnable = { ...program, constants: program.constants.map((value) => codec.constant(value)) };
+  const runtime = localRuntime();
+  runTile(runtime, runnable, Int32Array.of(0, fresh.length), 0, (kind, index, address) => {
+    const [memory, base] = [runtime.f64, address / 8];
+    if (kind === 'load') for (let i = 0; i < fresh.length; i++) memory[base + i] = values[index][fresh[i]];
+    else for (let i = 0; i < fresh.length; i++) results[index][fresh[i]] = memory[base + i];
+  });
+  return results;
+}
+
+/** The result of `latest`, from the newest values of each group. A series with no row at all in `panel` is left out. */
+export function latestTable(
+  panel: Panel,
+  plan: Plan,
+  groups: readonly (NewestGroup & NewestValues)[],
+  codec: Codec,
+): Table {
+  const membersOf = (ids: IdSet): number[] | undefined =>
+    ids && panel.blocks.flatMap((block) => [...membership(block, ids)]);
+  const shown = membersOf(unite(plan.outputs.map(({ ids }) => ids)));
+  let times = groups.map((group) => group.times).reduce((a, b) => a.map((time, series) => later(time, b[series])));
+  if (times.includes(undefined)) {
+    const lastRows = panel.blocks.flatMap((block) => newestRows(block, []).times);
+    times = times.map((time, series) => time ?? lastRows[series]);
+  }
+  const rows = new Int32Array(times.length)
+    .map((_, series) => series)
+    .filter((s) => times[s] !== undefined && shown?.[s] !== 0);
+  const timeValues = allocate(panel.time.type, rows.length);
+  for (let i = 0; i < rows.length; i++) timeValues[i] = times[rows[i]] as never;
+
+  const columns: [string, Column][] = [];
+  for (const group of groups) {
+    const results = crossSection(group, codec);
+    for (const index of group.outputs) {
+      const { name, step, ids } = plan.outputs[index];
+      const members = membersOf(ids);
+      const { values } = take(
+        { values: results[group.writes.indexOf(step)] },
+        rows.map((s) => (members?.[s] === 0 ? -1 : s)),
+      );
+      columns[index] = [name, new Column(step.type, codec.decode(step.type, [values as Float64Array]))];
+    }
+  }
+  const ids = flatten(
+    new Column(
+      panel.id.type,
+      panel.blocks.map((block) => block.ids),
+    ),
+  );
+  return new Table([
+    ['id', new Column(panel.id.type, [take(ids, rows)])],
+    ['time', new Column(panel.time.type, [{ values: timeValues }])],
+    ...columns,
+  ]);
+}

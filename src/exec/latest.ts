@@ -1,0 +1,64 @@
+import { Column } from '../column/column.js';
+import { flatten } from '../column/flatten.js';
+import type { Table } from '../column/table.js';
+import { splitAtNewest } from '../plan/newest.js';
+import type { Plan } from '../plan/step.js';
+import { execute } from './execute.js';
+import { relevantRows } from './history.js';
+import { latestTable } from './latest-table.js';
+import { later, newestRows, oldestAllowed } from './panel/newest.js';
+import type { Panel, StoredTime } from './panel/panel.js';
+import { storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
+import type { Runner, RunOptions } from './runner.js';
+import { codecFor } from './sources.js';
+
+/** The options of `latest`. */
+export interface LatestOptions extends RunOptions {
+  /** Rows after this time do not count. */
+  readonly at?: TimeInput;
+  /**
+   * An id whose newest row is older than the frame's newest by more than this is missing. It is in days, 14 by default,
+   * or in the units of a numeric time column, where the default is no limit.
+   */
+  readonly maxAge?: number;
+}
+
+/** A plan's results for each id's newest row. */
+export async function latest(whole: Panel, plan: Plan, runner: Runner, options: LatestOptions): Promise<Table> {
+  const { at, maxAge, signal, onProgress } = options;
+  const last = at === undefined ? undefined : storedBound(whole.time, 'at', at, 'last');
+  const panel = relevantRows(whole, plan, last);
+  const past = last === undefined ? whole : upTo(whole, last);
+  const listed = withIds(past, plan.universe);
+
+  const groups = splitAtNewest(plan, [panel.id.name, panel.time.name]).map((group) => {
+    const rows = listed.blocks.map((block) => newestRows(block, group.columns));
+    const everywhere = listed === past ? rows : past.blocks.map((block) => newestRows(block, group.columns));
+    const newest = everywhere.map(({ times }) => times.reduce(later, undefined)).reduce(later, undefined);
+    return { ...group, rows, oldest: oldestAllowed(panel.time, newest, maxAge) };
+  });
+  const requests = groups.flatMap(({ frontier, rows }) => frontier.map((step) => ({ step, rows })));
+  const codec = codecFor(
+    panel,
+    plan.outputs.map(({ step }) => step),
+  );
+  const { values } = await execute(panel, requests, { runner, codec, signal, onProgress });
+
+  const known = groups.map((group) => {
+    const times = ([] as (StoredTime | undefined)[]).concat(...group.rows.map((rows) => rows.times));
+    const frontier = values.splice(0, group.frontier.length).map((blocks) => {
+      const found = flatten(
+        new Column(
+          { kind: 'float' },
+          blocks.map((values) => ({ values })),
+        ),
+      ).values as Float64Array;
+      let next = 0;
+      return new Float64Array(times.length).map((_, series) =>
+        times[series] === undefined ? Number.NaN : found[next++],
+      );
+    });
+    return { ...group, times, values: frontier };
+  });
+  return latestTable(listed, plan, known, codec);
+}

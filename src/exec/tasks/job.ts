@@ -1,0 +1,46 @@
+import type { Runtime } from '../../wasm/runtime.js';
+import { type CrossTask, runCrossTask } from './cross-task.js';
+import { runSeriesTask, type SeriesTask } from './series-task.js';
+
+/** An array that a task reads or writes. */
+export type SlotValues = Float64Array | Int32Array;
+
+/** The place of one large array, which a task names by position so that the array can travel apart from it. */
+export interface Slot {
+  readonly length: number;
+  /** Absent in a new Float64Array for results. Unless shared, it is moved to the thread that runs the task, and back. */
+  values?: SlotValues;
+  /** The array never changes, so a worker is sent one copy and keeps it. */
+  readonly shared?: boolean;
+}
+
+/** Work for any thread, as plain data. */
+export type Task = SeriesTask | CrossTask;
+
+/** A task with its arrays. */
+export interface Job {
+  readonly task: Task;
+  readonly slots: readonly Slot[];
+}
+
+/** Collects the slots of a job. */
+export class SlotList {
+  readonly slots: Slot[] = [];
+  readonly #positions = new Map<Slot, number>();
+
+  /** The position of a slot, which is added if it is new. */
+  add(slot: Slot): number {
+    const position = this.#positions.get(slot) ?? this.slots.push(slot) - 1;
+    this.#positions.set(slot, position);
+    return position;
+  }
+}
+
+/** Runs a job on this thread. Afterwards every slot has its values. */
+export function runJob(runtime: Runtime, { task, slots }: Job): void {
+  const arrays = slots.map((slot) => (slot.values ??= new Float64Array(slot.length)));
+  runtime.scoped(() => {
+    if (task.kind === 'series') runSeriesTask(runtime, task, arrays as Float64Array[]);
+    else runCrossTask(runtime, task, arrays);
+  });
+}

@@ -1,0 +1,40 @@
+// The whole program of a worker. The build bundles it into a string.
+import { QuantframeError } from '../errors/error.js';
+import { runJob, type SlotValues } from '../exec/tasks/job.js';
+import { Runtime } from '../wasm/runtime.js';
+import type { FromWorker, ToWorker } from './messages.js';
+
+const port = (globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ??
+  globalThis) as unknown as MessagePort;
+const kept = new Map<number, SlotValues>();
+let runtime: Runtime;
+
+function answer(message: FromWorker, transfer: Transferable[] = []): void {
+  port.postMessage(message, transfer);
+}
+
+function run({ task, slots: sent }: Extract<ToWorker, { kind: 'run' }>): void {
+  for (const { key, values } of sent) if (key !== undefined && values) kept.set(key, values);
+  const slots = sent.map(({ length, key, values }) => ({ length, values: key === undefined ? values : kept.get(key) }));
+  try {
+    runJob(runtime, { task, slots });
+  } catch (error) {
+    const code = error instanceof QuantframeError ? error.code : 'TASK_FAILED';
+    answer({ kind: 'failed', code, message: (error as Error).message });
+    return;
+  }
+  const values = slots.map((slot, i) => (sent[i].key === undefined ? slot.values : undefined));
+  answer(
+    { kind: 'done', values },
+    values.flatMap((array) => array?.buffer ?? []),
+  );
+}
+
+port.addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
+  if (data.kind === 'run') run(data);
+  else if (data.kind === 'forget') kept.delete(data.key);
+  else {
+    runtime = new Runtime(data.module);
+    answer({ kind: 'ready' });
+  }
+});
