@@ -1,0 +1,28 @@
+import { build } from 'esbuild';
+
+const contents = `
+  export { BUILT_INS } from './src/functions/built-ins.js';
+  export { isSetting, signatureOf } from './src/expr/declaration.js';`;
+const options = { bundle: true, format: 'esm', write: false };
+const [{ text }] = (await build({ stdin: { contents, resolveDir: '.' }, ...options })).outputFiles;
+const source = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+
+export const { isSetting, signatureOf } = source;
+
+/** The public functions, straight from the sources, so that no build is needed to read them. */
+export const declarations = source.BUILT_INS.list();
+
+/** Whether a function takes only arrays and constants. One that takes a formula has no form for arrays. */
+export const takesArrays = ({ body }) => ['row', 'series', 'cross', 'formula'].includes(body.kind);
+
+/** A function's name in quantframe/arrays. */
+export function camelName(name) {
+  return name === 'IF' ? 'ifElse' : name.toLowerCase().replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+}
+
+/** Whether a function can be fed row by row: it goes along time, and never looks ahead. */
+export function streams({ body, parameters }) {
+  if (body.kind === 'series') return !body.call(Object.fromEntries(parameters.map(({ name }) => [name, 2]))).looksAhead;
+  if (body.kind !== 'formula' || parameters.some(({ name }) => name === 'by')) return false;
+  return [...body.formula.matchAll(/(\w+)\(/g)].some(([, name]) => streams(source.BUILT_INS.require(name)));
+}

@@ -1,0 +1,28 @@
+import { QuantframeError } from '../errors/error.js';
+
+/** One value. Null, undefined and NaN are all missing. */
+export type Cell = number | boolean | null | undefined;
+
+/** A typed or plain array of values. */
+export type Numbers = ArrayLike<Cell>;
+
+/** An argument's values as doubles. A Float64Array is used as it is. */
+export function toDoubles(owner: string, parameter: string, cells: ArrayLike<unknown>): Float64Array {
+  if (cells instanceof Float64Array) return cells;
+  if (ArrayBuffer.isView(cells) && typeof cells[0] !== 'bigint') return new Float64Array(cells as ArrayLike<number>);
+  const doubles = new Float64Array(cells.length);
+  for (let row = 0; row < doubles.length; row++) {
+    const cell = cells[row];
+    if (typeof cell === 'number') doubles[row] = cell;
+    else if (cell === null || cell === undefined || typeof cell === 'boolean' || typeof cell === 'bigint') {
+      doubles[row] = Number(cell ?? Number.NaN);
+    } else {
+      const found = typeof cell === 'string' ? `the text ${JSON.stringify(cell)}` : `an ${typeof cell}`;
+      throw new QuantframeError(
+        'TYPE_MISMATCH',
+        `${owner} needs numbers for ${parameter}, but index ${row} has ${found}.`,
+      );
+    }
+  }
+  return doubles;
+}

@@ -1,0 +1,4 @@
+export { QuantframeError } from '../errors/error.js';
+export * from '../generated/arrays.js';
+export type { Cell, Numbers } from './doubles.js';
+export type { Stream } from './stream.js';

@@ -1,0 +1,27 @@
+import { runSeriesTask } from '../exec/tasks/series-task.js';
+import { localRuntime } from '../wasm/load.js';
+import type { Compiled } from './compile.js';
+
+const FIRST_ROW = new Int32Array(1);
+
+/** Runs a call over one series of `rows` rows. With `state`, it goes on from there, and advances it. */
+export function runCall(
+  { program, reads }: Compiled,
+  args: readonly unknown[],
+  rows: number,
+  state?: Float64Array,
+): Float64Array {
+  const lengths = Int32Array.of(rows);
+  const strand = (slot: number) => ({ pieces: [{ slot, starts: FIRST_ROW, counts: lengths }] });
+  const result = new Float64Array(rows);
+  const arrays = [result, state ?? result, ...reads.map((position) => args[position] as Float64Array)];
+  const task = {
+    program,
+    lengths,
+    reads: reads.map((_, i) => strand(2 + i)),
+    writes: [[strand(0)]],
+    state: state && 1,
+  };
+  runSeriesTask(localRuntime(), { kind: 'series', ...task }, arrays);
+  return result;
+}

@@ -1,0 +1,24 @@
+import { QuantframeError } from '../errors/error.js';
+import { Expr, expr, type Formula } from '../expr/expr.js';
+import type { Node } from '../expr/node.js';
+
+/** One formula, whose result is named `value`, or several by name. */
+export type Formulas = Formula | Readonly<Record<string, Formula>>;
+
+/** A row of a query's result. A formula's values are numbers unless it gives booleans, text or times. */
+export type ResultRow<F> = { id: string | number | bigint; time: Date | number | bigint } & {
+  [K in F extends Formula ? 'value' : keyof F]: number | null;
+};
+
+/** The trees of a query's formulas, with the names of their results. */
+export function namedFormulas(formulas: Formulas): [name: string, formula: Node][] {
+  const several = typeof formulas === 'object' && formulas !== null && !(formulas instanceof Expr);
+  const entries = several ? Object.entries(formulas) : [['value', formulas] as const];
+  if (entries.length === 0 || Array.isArray(formulas)) {
+    throw new QuantframeError('BAD_ARGUMENT', "Give one formula, or several by name: { rsi: 'RSI(Price)', … }.");
+  }
+  return entries.map(([name, formula]) => {
+    if (name !== 'id' && name !== 'time') return [name, expr(formula).node];
+    throw new QuantframeError('BAD_ARGUMENT', `Every result has a column ${name}, so a formula needs another name.`);
+  });
+}
