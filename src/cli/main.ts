@@ -1,2 +1,8 @@
 #!/usr/bin/env node
-export {};
+import { run } from './run.js';
+
+// A command's file is loaded only when it is run, or for the help that lists them all.
+await run({
+  query: () => import('./query/command.js'),
+  functions: () => import('./functions.js'),
+});

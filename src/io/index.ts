@@ -6,6 +6,7 @@ export { readCsv } from './csv/read.js';
 export type { Content, Input } from './input/input.js';
 export { readParquet } from './parquet/read.js';
 export { type ToParquetOptions, toParquet } from './parquet/write.js';
-export { readSeries, type Series, type SeriesOptions } from './series/read-series.js';
+export type { SeriesOptions } from './series/options.js';
+export { readSeries, type Series } from './series/read-series.js';
 export { csvChunks, toCsv } from './write/csv.js';
 export { jsonChunks, toJson } from './write/json.js';

@@ -16,6 +16,7 @@ let patterns: Record<Mark, RegExp> | undefined;
 
 /** Digits with at most a minus and the mark, or NaN for anything else. Nearly every cell is such a number. */
 export function parsePlain(text: string, markCode: number): number {
+  if (text === '') return Number.NaN;
   const end = text.charCodeAt(text.length - 1) === 13 ? text.length - 1 : text.length;
   const start = text.charCodeAt(0) === 45 ? 1 : 0;
   let digits = 0;

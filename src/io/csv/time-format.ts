@@ -8,10 +8,10 @@ import { isMissingText } from './missing.js';
 import type { DateOrder } from './options.js';
 import type { Stamp, TimeParser } from './time-text.js';
 
-/** Enough for a century of days, which recur for each id. Times of day that never recur soon fill it, harmlessly. */
+/** Enough for a century of days, which recur for each id. */
 const MOST_REMEMBERED = 40_000;
 
-/** Times already parsed, by parser, order and text. The files of one read share it, since they share their dates. */
+/** Days already parsed, by parser, order and text. The files of one read share it, since they share their dates. */
 export type TimeMemory = Map<TimeParser, Partial<Record<DateOrder, Map<string, Stamp>>>>;
 
 /** The fields of each row's Stamp. Those that are all zero are left out. */
@@ -21,10 +21,15 @@ interface Stamps {
   nanos?: Int32Array;
 }
 
+/** A missing time passes too. */
+function isMidnight(wall: number): boolean {
+  return !(wall - Math.floor(wall / MS_PER_DAY) * MS_PER_DAY);
+}
+
 function assemble(parts: Stamps[]): Column {
   const precise = parts.some(({ nanos }) => nanos);
   // Daily rows are stamped at midnight where they traded. As instants, those of one day would not compare.
-  const daily = !precise && parts.every(({ walls }) => walls.every((wall) => !(wall % MS_PER_DAY)));
+  const daily = !precise && parts.every(({ walls }) => walls.every(isMidnight));
   const unit = parts.some(({ nanos }) => nanos?.some((count) => count % 1000)) ? 'ns' : 'us';
   const type: DataType = daily ? DATE : precise ? { kind: 'timestamp', unit } : TIMESTAMP;
   const chunks = parts.map(({ walls, offsets, nanos }) => {
@@ -54,10 +59,10 @@ export function timeFormat(parse: TimeParser, orders: readonly DateOrder[], memo
       const part: Stamps = { walls: new Float64Array(cells.length) };
       let telling = -1;
       for (let row = 0; row < cells.length; row++) {
-        let stamp = known.get(cells[row]);
+        let stamp = known.size > 0 ? known.get(cells[row]) : undefined;
         if (!stamp) {
           stamp = parse(cells[row].trim(), order);
-          if (stamp && known.size < MOST_REMEMBERED) known.set(detach(cells[row]), stamp);
+          if (stamp && isMidnight(stamp.wall) && known.size < MOST_REMEMBERED) known.set(detach(cells[row]), stamp);
           if (!stamp && !isMissingText(cells[row])) return { misfit: row };
         }
         part.walls[row] = stamp ? stamp.wall : Number.NaN;

@@ -1,5 +1,5 @@
 import { MS_PER_DAY } from '../../column/time.js';
-import { parseDay } from './date-text.js';
+import { type Day, parseDay } from './date-text.js';
 import type { DateOrder } from './options.js';
 
 /** A time as it was written. */
@@ -17,32 +17,58 @@ export interface Stamp {
 /** Reads one trimmed cell. */
 export type TimeParser = (text: string, order: DateOrder) => Stamp | undefined;
 
-const CLOCK = /^(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s?(?:([ap])\.?m\.?)? ?(.*)$/i;
+const CLOCK_END = /^\s?(?:([ap])\.?m\.?)? ?(.*)$/is;
 const ZONE = /^(?:Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?$/;
 /** Only abbreviations that mean one thing on the world's exchanges. */
 const ZONE_HOURS = new Map(Object.entries({ EST: -5, EDT: -4, PST: -8, PDT: -7, CET: 1, CEST: 2, HKT: 8, JST: 9 }));
+const NANOS_PER_DIGIT = [0, 1e8, 1e7, 1e6, 1e5, 1e4, 1000, 100, 10, 1];
 const COMPACT = /^(\d{8})[T ]?(\d\d)(\d\d)?(\d\d)?(Z?)$/;
 
 function offsetOf(zone: string): number {
-  if (zone === '') return 0;
   const match = ZONE.exec(zone);
   if (!match) return 60 * (ZONE_HOURS.get(zone) ?? Number.NaN);
   const minutes = 60 * Number(match[2] ?? 0) + Number(match[3] ?? 0);
   return minutes > 18 * 60 ? Number.NaN : match[1] === '-' ? -minutes : minutes;
 }
 
-/** A time of day such as `9:30`, `09:30:00.25-05:00` or `4:00 PM`, as a time on the first day of 1970. */
-export function parseClock(text: string): Stamp | undefined {
-  const match = CLOCK.exec(text);
-  if (!match) return undefined;
-  const half = match[5]?.toLowerCase();
-  const [hour, minute, second] = [Number(match[1]), Number(match[2]), Number(match[3] ?? 0)];
-  const offset = offsetOf(match[6]);
-  if (hour > (half ? 12 : 23) || minute > 59 || second > 59 || Number.isNaN(offset)) return undefined;
+/** The digits from `start` up to `end` as a number, or NaN if anything else is there. */
+function digitsAt(text: string, start: number, end: number): number {
+  let value = 0;
+  for (let i = start; i < end; i++) {
+    const digit = i < text.length ? text.charCodeAt(i) - 48 : -1;
+    value = digit >= 0 && digit <= 9 ? 10 * value + digit : Number.NaN;
+  }
+  return value;
+}
+
+// Ticks differ only in their digits from row to row, so what stands before and after those is parsed when it changes.
+let lastEnd = { text: '', half: undefined as string | undefined, offset: 0 };
+let lastDate = { text: '', order: '', day: undefined as Day | undefined };
+
+/** A time of day such as `9:30`, `09:30:00.25-05:00` or `4:00 PM`, from `start` on, as a time on `day`. */
+export function parseClock(text: string, start = 0, day: Day = { start: 0, ordered: false }): Stamp | undefined {
+  const colon = text.indexOf(':', start);
+  if (colon !== start + 1 && colon !== start + 2) return undefined;
+  const hour = digitsAt(text, start, colon);
+  const minute = digitsAt(text, colon + 1, colon + 3);
+  let end = colon + 3;
+  const second = text[end] === ':' ? digitsAt(text, end + 1, (end += 3)) : 0;
+  let fraction = 0;
+  if (end === colon + 6 && (text[end] === '.' || text[end] === ',')) {
+    const first = ++end;
+    while (end < first + 9 && digitsAt(text, end, end + 1) >= 0) end++;
+    fraction = (digitsAt(text, first, end) * NANOS_PER_DIGIT[end - first]) | 0;
+  }
+  const rest = text.slice(end);
+  if (rest !== lastEnd.text) {
+    const [, half, zone] = CLOCK_END.exec(rest) ?? [];
+    lastEnd = { text: rest, half: half?.toLowerCase(), offset: offsetOf(zone ?? rest) };
+  }
+  const { half, offset } = lastEnd;
+  if (!(hour <= (half ? 12 : 23) && minute <= 59 && second <= 59) || Number.isNaN(offset)) return undefined;
   const hours = half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour;
-  const fraction = match[4] ? Number(match[4]) * 10 ** (9 - match[4].length) : 0;
-  const wall = ((hours * 60 + minute) * 60 + second) * 1000 + Math.floor(fraction / 1e6);
-  return { wall, nanos: fraction % 1e6, offset, ordered: false };
+  const wall = day.start + ((hours * 60 + minute) * 60 + second) * 1000 + Math.floor(fraction / 1e6);
+  return { wall, nanos: fraction % 1e6, offset, ordered: day.ordered };
 }
 
 /** A date, with or without a time of day. */
@@ -54,10 +80,13 @@ export const parseTime: TimeParser = (text, order) => {
     const [, date, hour, minute = '00', second = '00'] = COMPACT.exec(text) ?? [];
     return date ? parseTime(`${date} ${hour}:${minute}:${second}`, order) : undefined;
   }
-  const gap = Math.max(text.lastIndexOf(' ', colon), text.lastIndexOf('T', colon));
-  const day = parseDay(text.slice(0, text[gap - 1] === ',' ? gap - 1 : gap).trimEnd(), order);
-  const clock = day && parseClock(text.slice(gap + 1));
-  return clock && { wall: day.start + clock.wall, nanos: clock.nanos, offset: clock.offset, ordered: day.ordered };
+  const gap = text[colon - 2] === ' ' ? colon - 2 : colon - 3;
+  if (text[gap] !== ' ' && text[gap] !== 'T') return undefined;
+  const date = text.slice(0, gap);
+  if (date !== lastDate.text || order !== lastDate.order) {
+    lastDate = { text: date, order, day: parseDay(date.trimEnd().replace(/,$/, ''), order) };
+  }
+  return lastDate.day && parseClock(text, gap + 1, lastDate.day);
 };
 
 /** Whether the text is a date or a time in some order of day and month. */

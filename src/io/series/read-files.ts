@@ -1,13 +1,14 @@
 import { QuantframeError } from '../../errors/error.js';
-import { type CsvOptions, checkCsvValues } from '../csv/options.js';
+import { checkCsvValues } from '../csv/options.js';
 import { parseCsv } from '../csv/parse.js';
 import type { TimeMemory } from '../csv/time-format.js';
 import { type FileKind, identify } from '../input/peek.js';
 import { type ByteSource, labelOf } from '../input/source.js';
 import type { FileTable } from './file-table.js';
+import type { SeriesOptions } from './options.js';
 
 /** Reads a file that is not CSV. */
-export type BinaryReader = (source: ByteSource, kind: Exclude<FileKind, 'csv'>) => Promise<FileTable>;
+type BinaryReader = (source: ByteSource, kind: FileKind, options: SeriesOptions) => Promise<FileTable>;
 
 const refuse: BinaryReader = (source, kind) => {
   const reader = kind === 'arrow' ? 'readArrow' : 'readParquet';
@@ -17,7 +18,7 @@ const refuse: BinaryReader = (source, kind) => {
 /** Reads files in turn, and reports their progress as one. */
 export async function readFiles(
   sources: readonly ByteSource[],
-  options: CsvOptions,
+  options: SeriesOptions,
   readBinary = refuse,
 ): Promise<FileTable[]> {
   checkCsvValues(options);
@@ -30,9 +31,8 @@ export async function readFiles(
     const { size = 1 } = original;
     const onProgress = (share: number): void => options.onProgress?.((done + share * size) / total);
     const { kind, source } = await identify(original);
-    files.push(
-      kind === 'csv' ? await parseCsv(source, { ...options, onProgress }, memory) : await readBinary(source, kind),
-    );
+    const own = { ...options, onProgress };
+    files.push(await (kind === 'csv' ? parseCsv(source, own, memory) : readBinary(source, kind, own)));
     onProgress(1);
     done += size;
   }

@@ -2,23 +2,19 @@ import { isMissing } from '../../column/chunk.js';
 import { Table } from '../../column/table.js';
 import { checkOptions } from '../../errors/options.js';
 import { DataFrame } from '../../frame/data-frame.js';
-import { CSV_OPTIONS, type CsvOptions } from '../csv/options.js';
+import { CSV_OPTIONS } from '../csv/options.js';
 import { type Input, openInput } from '../input/input.js';
-import { DATA_FILES, readBinary } from './binary.js';
+import { readBinary } from './binary.js';
 import { type FileTable, rowError } from './file-table.js';
 import { findId, sharedIdName, withIds } from './id-column.js';
+import type { SeriesOptions } from './options.js';
 import { readFiles } from './read-files.js';
 import { stack } from './stack.js';
-import { findTime, joinClock } from './time-column.js';
+import { completeTimes, findTime } from './time-column.js';
 import { fromWide, guessWide } from './wide.js';
 
-/** How to read series from files. */
-export interface SeriesOptions extends CsvOptions {
-  /** For files with a column for each ticker, the name to give their values; or false if the files are not such. */
-  readonly wide?: string | false;
-  /** The columns that formulas will read, if known. They tell whether a file is wide, and what to call its values. */
-  readonly uses?: readonly string[];
-}
+/** The files of a folder that hold data. */
+export const DATA_FILES = /\.((csv|tsv)(\.gz)?|arrows?|feather|ipc|parquet|pq)$/i;
 
 /** Rows in long form, and the names of their keys: what `engine.frames.bind` takes. */
 export interface Series {
@@ -46,7 +42,7 @@ function requireValues(file: FileTable, name: string): void {
 function findKeys(read: FileTable, options: SeriesOptions): KeyedFile {
   const time = findTime(read, options.time);
   requireValues(read, time);
-  const file = joinClock(read, time);
+  const file = completeTimes(read, time);
   const id = options.wide ? undefined : findId(file, time, options.id);
   if (id !== undefined) requireValues(file, id);
   const wide = options.wide ?? (id === undefined && options.id !== false && guessWide(file, time, options.uses));

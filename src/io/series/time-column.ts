@@ -11,6 +11,7 @@ import { option, quoted } from '../input/messages.js';
 import { isDateName, isTimeName } from '../input/names.js';
 import { labelOf } from '../input/source.js';
 import { columnNamed, type FileTable, rowError } from './file-table.js';
+import { toLocalDates } from './local-dates.js';
 
 /** The name of the column of times: the only one of dates, or else the only one of numbers with a name like `step`. */
 export function findTime(file: FileTable, given: string | undefined): string {
@@ -39,20 +40,26 @@ export function findTime(file: FileTable, given: string | undefined): string {
   );
 }
 
-/** Where a file has dates in one column and times of day in another, the file with both in the first. */
-export function joinClock(file: FileTable, time: string): FileTable {
+/** Dates with the times of day from another column, if the file has one. */
+function withClock(file: FileTable, dates: Column): Column {
   const { table } = file;
   const field = table.schema.find(({ name, type }) => type.kind === 'string' && isTimeName(name));
-  if (!field || table.column(time).type.kind !== 'date') return file;
+  if (!field) return dates;
   const clock = flatten(table.column(field.name));
-  const stamps = (clock.dictionary ?? []).map(parseClock);
-  if (!stamps.some((stamp) => stamp && stamp.wall > 0)) return file;
-  const times = toNumbers(flatten(table.column(time))).map((day, row) => {
+  const stamps = (clock.dictionary ?? []).map((text) => parseClock(text));
+  if (!stamps.some((stamp) => stamp && stamp.wall > 0)) return dates;
+  const times = toNumbers(flatten(dates)).map((day, row) => {
     const stamp = isMissing(clock, row) ? undefined : stamps[clock.values[row] as number];
     if (stamp) return day * MS_PER_DAY + stamp.wall - 60_000 * stamp.offset;
     const text = quoted(String(table.column(field.name).get(row) ?? ''));
     throw rowError('BAD_CELL', file, row, `${text} in column ${field.name} is not a time of day.`);
   });
-  const joined = new Column(TIMESTAMP, [fromNumbers(TIMESTAMP, times)]);
-  return { ...file, table: new Table(new Map(table.columns).set(time, joined)) };
+  return new Column(TIMESTAMP, [fromNumbers(TIMESTAMP, times)]);
+}
+
+/** The file with times that compare with those of other files: local midnights as dates, and dates with their clocks. */
+export function completeTimes(file: FileTable, time: string): FileTable {
+  const column = file.table.column(time);
+  const complete = column.type.kind === 'date' ? withClock(file, column) : toLocalDates(column);
+  return { ...file, table: new Table(new Map(file.table.columns).set(time, complete)) };
 }

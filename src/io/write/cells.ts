@@ -70,18 +70,19 @@ export function spellRows(
   const batchRows = Math.ceil(BATCH_CELLS / Math.max(columns.length, 1));
   return (function* () {
     for (let start = 0; start < table.numRows && columns.length > 0; start += batchRows) {
-      let text = '';
+      // Joining makes one flat string, where adding would leave a tree of small ones for the collector.
+      const parts: string[] = [];
       for (let left = Math.min(batchRows, table.numRows - start); left > 0; left--) {
         for (let i = 0; i < cursors.length; i++) {
           const at = cursors[i];
           while (at.row === at.chunks[at.chunk].values.length) [at.chunk, at.row] = [at.chunk + 1, 0];
           const chunk = at.chunks[at.chunk];
-          text += prefixes[i] + (isMissing(chunk, at.row) ? spelling.missing : at.spell(chunk, at.row));
+          parts.push(prefixes[i], isMissing(chunk, at.row) ? spelling.missing : at.spell(chunk, at.row));
           at.row++;
         }
-        text += end;
+        parts.push(end);
       }
-      yield text;
+      yield parts.join('');
     }
   })();
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { readSeries } from '../../../src/io/series/read-series.js';
+import { Column, Table } from '../../../src/index.js';
+import { readSeries, toArrowIpc, toParquet } from '../../../src/io/index.js';
 import { plain } from '../csv/reading.js';
 
 async function read(files, options) {
@@ -83,4 +84,25 @@ test('leaves other files with short names as they are', async () => {
     expect(await read(macro, options)).toMatchObject({ GDP: [1], CPI: [2] });
   }
   expect(await read(`DATE,OPEN,HIGH\n${ONE},1,2\n`, { uses: ['Close'] })).toMatchObject({ OPEN: [1] });
+});
+
+test('reads Arrow and Parquet beside CSV, with local midnights as dates', async () => {
+  const stamped = (zone, instants) => {
+    const values = BigInt64Array.from(instants, (text) => BigInt(Date.parse(text)));
+    const times = new Column({ kind: 'timestamp', unit: 'ms', zone }, [{ values }]);
+    return Table.from({ Date: times, Close: instants.map(() => 1), Volume: instants.map(() => 2) });
+  };
+  const files = {
+    'VOD.arrow': toArrowIpc(stamped('Europe/London', ['2022-01-04T00:00Z', '2022-06-01T00:00+01:00'])),
+    'IBM.parquet': await toParquet(stamped('-04:00', ['2022-06-01T00:00-04:00'])),
+    'SAP.csv': 'Date,Close\n2022-06-01 00:00:00+02:00,1\n',
+  };
+  expect(await read(files, { uses: ['close'] })).toEqual({
+    keys: ['id', 'Date'],
+    id: ['VOD', 'VOD', 'IBM', 'SAP'],
+    Date: ['2022-01-04', '2022-06-01', '2022-06-01', '2022-06-01'],
+    Close: [1, 1, 1, 1],
+  });
+  const hourly = toArrowIpc(stamped('Europe/London', ['2022-06-01T00:00+01:00', '2022-06-01T01:00+01:00']));
+  expect((await read({ hourly })).Date).toEqual(['2022-05-31T23:00:00.000Z', '2022-06-01']);
 });

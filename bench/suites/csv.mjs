@@ -1,0 +1,157 @@
+// CSV to typed columns: time beside other readers, peak memory, and a whole query from the command line.
+import { execFileSync } from 'node:child_process';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { fromCSV } from 'arquero';
+import pl from 'nodejs-polars';
+import { readCsv, toCsv } from '../../dist/io.js';
+import { assertClose, compare, quick, report, selected, time } from '../harness.mjs';
+import { market } from '../market.mjs';
+
+const root = join(import.meta.dirname, '../..');
+const folder = mkdtempSync(join(tmpdir(), 'quantframe-bench-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+const node = (...args) => execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
+
+const HEADER = ['Ticker', 'Date', 'Open', 'High', 'Low', 'Close', 'Volume'];
+const DAYS = 2500;
+
+function barRows(series, days, seed) {
+  const { id, date, Open, High, Low, Close, Volume } = market(series, days, seed);
+  const dates = date.slice(0, days).map((day) => day.toISOString().slice(0, 10));
+  const prices = (row) => [Open, High, Low, Close].map((column) => column[row].toFixed(4));
+  return id.map((name, row) => [name, dates[row % days], ...prices(row), String(Volume[row])]);
+}
+
+/** A generated file of bars in long form. Blocks of 40 series repeat under other ids. */
+function barFile(name, rows, spell = (row) => row.join(',')) {
+  const path = join(folder, `${name}.csv`);
+  if (existsSync(path)) return path;
+  const block = barRows(Math.min(40, rows / DAYS), DAYS).map(spell);
+  const text = `${block.join('\n')}\n`;
+  writeFileSync(path, `${HEADER.join(',')}\n`);
+  for (let done = 0; done < rows; done += block.length)
+    appendFileSync(path, text.replaceAll('S00', `S${done / block.length}_`));
+  return path;
+}
+
+const ours = (path) => async () => (await readCsv(path)).collect();
+const sameCloses = (closesOf) => (table, theirs) => assertClose(table.column('Close').toArray(), closesOf(theirs));
+const arquero = (path) => ({
+  run: () => fromCSV(readFileSync(path, 'utf8')),
+  check: sameCloses((table) => table.array('Close')),
+  target: 2,
+});
+const polars = (path) => ({
+  run: () => pl.readCSV(path, { tryParseDates: true }),
+  check: sameCloses((frame) => frame.getColumn('Close').toArray()),
+});
+
+const million = quick ? 5000 : 1e6;
+const effort = { iterations: 3 };
+
+if (selected('read 1 million rows')) {
+  const path = barFile('bars', million);
+  const connection = await (await DuckDBInstance.create()).connect();
+  const duckdb = {
+    run: () => connection.run(`CREATE OR REPLACE TABLE bars AS FROM read_csv('${path}')`),
+    check: async (table) =>
+      sameCloses(([closes]) => closes)(table, (await connection.runAndReadAll('SELECT Close FROM bars')).getColumns()),
+  };
+  const peers = { Arquero: arquero(path), Polars: polars(path), DuckDB: duckdb };
+  await compare('read 1 million rows', { rows: million, ours: ours(path), peers, ...effort });
+}
+
+const shapes = {
+  'read quoted cells': (row) => row.map((cell) => `"${cell}"`).join(','),
+  'read distinct timestamps': ([id, , ...rest], row) =>
+    [id, new Date(1.7e12 + 1237 * row).toISOString(), ...rest].join(','),
+  'read 17-digit numbers': (row) => row.map((cell, i) => (i > 1 ? cell / 3 : cell)).join(','),
+};
+for (const [name, spell] of Object.entries(shapes).filter(([title]) => selected(title))) {
+  const path = barFile(name, quick ? million : 1e5, spell);
+  await compare(name, { rows: quick ? million : 1e5, ours: ours(path), peers: { Arquero: arquero(path) }, ...effort });
+}
+
+// Each in a fresh process, run once: peak memory is a figure of the process, and a file is usually read once.
+const timed = (imports, work, summary) => `${imports}; const start = performance.now(); const table = ${work};
+  const ms = performance.now() - start, peak = process.resourceUsage().maxRSS * 1024;
+  console.log(JSON.stringify({ ms, peak, ${summary} }))`;
+const OURS = timed(
+  "import { readCsv } from './dist/io.js'",
+  'await (await readCsv(process.argv[1])).collect()',
+  `sum: table.column('Close').toArray().reduce((a, b) => a + b),
+   bytes: [...table.columns.values()].flatMap(({ chunks }) => chunks).reduce((sum, { values }) => sum + values.byteLength, 0)`,
+);
+// The file is longer than the longest string, so Arquero streams it.
+const ARQUERO = timed(
+  "import { loadCSV } from './bench/node_modules/arquero/src/index.js'",
+  'await loadCSV(process.argv[1])',
+  "sum: table.array('Close').reduce((a, b) => a + b)",
+);
+const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+for (const [size, rows] of [
+  ['1 million', million],
+  ['10 million', 10 * million],
+]) {
+  const [memory, cold] = [`peak memory, ${size} rows`, `first read, ${size} rows`];
+  if (!selected(memory) && !selected(cold)) continue;
+  const path = barFile(rows === million ? 'bars' : 'more', rows);
+  const { ms, peak, bytes, sum } = JSON.parse(node('--input-type=module', '-e', OURS, path));
+  const budget = 2 * bytes + 1e8;
+  const verdict = `${peak < budget ? 'within' : 'MISSES'} ${megabytes(budget)}`;
+  const sizes = `${megabytes(bytes)} of columns from a file of ${megabytes(statSync(path).size)}`;
+  report(memory, `${megabytes(peak)} for ${sizes}, ${verdict}; ${Math.round(ms)} ms`, { rows, ms, peak, bytes });
+  if (!selected(cold)) continue;
+  const theirs = JSON.parse(node('--max-old-space-size=8000', '--input-type=module', '-e', ARQUERO, path));
+  assertClose([sum], [theirs.sum]);
+  const ratio = theirs.ms / ms;
+  const text = `${Math.round(ms)} ms | Arquero ${Math.round(theirs.ms)} ms and ${megabytes(theirs.peak)}, ${ratio.toPrecision(3)}×`;
+  report(cold, `${text}${ratio < 2 && !quick ? ', MISSES 2×' : ''}`, { rows, ms, ratios: { Arquero: ratio } });
+}
+
+if (selected('write CSV')) {
+  const path = barFile('written', quick ? million : 1e5);
+  const [table, theirs] = [await ours(path)(), arquero(path).run()];
+  const check = async (...texts) => assertClose(...texts.map((text) => fromCSV(text).array('Close')));
+  const peers = { Arquero: { run: () => theirs.toCSV(), check } };
+  await compare('write CSV', { rows: table.numRows, ours: () => toCsv(table), peers, ...effort });
+}
+
+if (selected('query 88 files')) {
+  const prices = join(folder, 'prices');
+  mkdirSync(prices);
+  for (let file = 0; file < 88; file++) {
+    const rows = barRows(1, quick ? 30 : 1258, file).map(([, date, ...bar]) => [
+      date,
+      ...bar.slice(0, 4).map((price) => `${price}01`),
+      `${bar[3]}37`,
+      bar[4],
+    ]);
+    writeFileSync(join(prices, `T${file}.csv`), `Date,Open,High,Low,Close,Adj Close,Volume\n${rows.join('\n')}\n`);
+  }
+  const query = () => node('dist/cli.js', 'query', 'DECILE(RSI(Close, 14))', prices, '--format', 'json');
+  assertClose([JSON.parse(query()).filter(({ value }) => value >= 1).length], [88]);
+  const parse = `const start = performance.now(), { parse } = require('papaparse');
+    for (const name of fs.readdirSync(process.argv[1])) parse(fs.readFileSync(path.join(process.argv[1], name), 'utf8'), { delimiter: ',', fastMode: false });
+    console.log(performance.now() - start)`;
+  const parser = Array.from({ length: quick ? 1 : 5 }, () => Number(node('-e', parse, prices)))
+    .sort((a, b) => a - b)
+    .at(quick ? 0 : 2);
+  const [bare, ms] = [await time(() => node('-e', '0')), await time(query, { seconds: 2 })];
+  const budget = 3 * bare + parser;
+  const verdict = `${ms < budget || quick ? 'within' : 'MISSES'} ${Math.round(budget)} ms`;
+  const parts = `three bare starts of ${Math.round(bare)} ms and Papa Parse's ${Math.round(parser)} ms`;
+  report('query 88 files', `${Math.round(ms)} ms, ${verdict}, which is ${parts}`, { ms, bare, parser });
+}

@@ -1,0 +1,24 @@
+import { QuantframeError } from '../errors/error.js';
+
+/** An option as the library's messages spell it: `{ dates: 'dmy' }`, `{ text: ['Code'] }`, `{ id: false }`. */
+const OPTION = /\{ (delimiter|decimal|dates|encoding|columns|skip|missing|text|numbers|id|time|wide): (.+?) \}/g;
+
+function asFlag(_: string, name: string, literal: string): string {
+  if (literal === 'false') return `--no-${name}`;
+  const value = literal.replace(/^\[?'|'\]?$/g, '').replaceAll("', '", ',');
+  return `--${name} ${/^\w[\w,.-]*$|^…$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`}`;
+}
+
+/** Text from a file could otherwise move the cursor or recolour the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
+}
+
+/** An error as the user sees it: a message with flags in it, and no stack unless QUANTFRAME_DEBUG is set. */
+export function describeFailure(error: unknown): string {
+  if (!(error instanceof Error)) return `quantframe: ${printable(String(error))}\n`;
+  if (process.env.QUANTFRAME_DEBUG) return `${printable(error.stack ?? error.message)}\n`;
+  const expected = error instanceof QuantframeError || 'syscall' in error;
+  const hint = expected ? '' : '\nThis is a fault in quantframe. Set QUANTFRAME_DEBUG=1 to see where.';
+  return `quantframe: ${printable(error.message.replace(OPTION, asFlag))}${hint}\n`;
+}

@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import { type Declaration, type Parameter, signatureOf } from '../expr/declaration.js';
+import { printValue } from '../expr/print.js';
+import { FunctionRegistry } from '../expr/registry.js';
+import { DECLARATIONS } from '../functions/built-ins.js';
+import { printable } from './failure.js';
+import { repeated } from './flags.js';
+import { bindFunctionFiles } from './function-file.js';
+import { writeTo } from './output/destination.js';
+
+const MOST_WIDTH = 100;
+const NAME_WIDTH = 18;
+
+type Wrap = (text: string, indent: number) => string;
+
+function rangeOf(parameter: Parameter): string {
+  if (parameter.kind === 'choice') return parameter.choices.map(printValue).join(' or ');
+  if (parameter.kind === 'series') return 'a column or a formula of numbers';
+  if (parameter.kind !== 'integer' && parameter.kind !== 'number') return 'a column, a formula or a constant';
+  const { kind, min, max } = parameter;
+  const bounds = `${Number.isFinite(min) ? ` from ${min}` : ''}${Number.isFinite(max) ? ` up to ${max}` : ''}`;
+  return `${kind === 'integer' ? 'a whole number' : 'a number'}${bounds}`;
+}
+
+function describe(declaration: Declaration, wrap: Wrap): string {
+  const { description, parameters, body, example } = declaration;
+  const width = Math.max(...parameters.map(({ name }) => name.length));
+  const lines = parameters.map(
+    (p) => `  ${p.name.padEnd(width)}  ${rangeOf(p)}${p.namedOnly ? ', given by name' : ''}`,
+  );
+  const formula = body.kind === 'formula' && typeof body.formula === 'string' && `Defined as: ${body.formula}`;
+  const parts = [
+    signatureOf(declaration),
+    wrap(description, 0),
+    lines.join('\n'),
+    formula,
+    example && `Example: ${example}`,
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+function list(declarations: readonly Declaration[], wrap: Wrap): string {
+  const entry = ({ name, description }: Declaration): string =>
+    `  ${`${name} `.padEnd(NAME_WIDTH)}${wrap(description.replace(/(?<=\.) [A-Z].*/s, ''), NAME_WIDTH + 2)}`;
+  const categories = [...new Set(declarations.map(({ category }) => category))];
+  const sections = categories.map((title) =>
+    [title, ...declarations.filter(({ category }) => category === title).map(entry)].join('\n'),
+  );
+  return [...sections, "For one function's arguments: quantframe functions NAME"].join('\n\n');
+}
+
+/** Defines `quantframe functions`. */
+export function define(command: Command): void {
+  command
+    .description('list the functions of formulas, or describe one')
+    .argument('[name]', 'a function, or a word to search for')
+    .option('--functions <file>', 'include your own functions', repeated)
+    .action(async (name: string | undefined, flags: { functions?: string[] }) => {
+      const registry = new FunctionRegistry(DECLARATIONS);
+      await bindFunctionFiles(registry, flags.functions);
+      const width = Math.max(60, Math.min(process.stdout.columns || 80, MOST_WIDTH));
+      const wrap: Wrap = (text, indent) =>
+        command
+          .createHelp()
+          .boxWrap(text, width - indent)
+          .replaceAll('\n', `\n${' '.repeat(indent)}`);
+      const word = name?.toLowerCase() ?? '';
+      const found = registry
+        .list()
+        .filter((one) => `${one.name} ${one.category} ${one.description}`.toLowerCase().includes(word));
+      const single = name !== undefined && (registry.lookup(name) || found.length === 0);
+      await writeTo(undefined, [`${printable(single ? describe(registry.require(name), wrap) : list(found, wrap))}\n`]);
+    });
+}

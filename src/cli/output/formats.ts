@@ -1,0 +1,37 @@
+import type { Table } from '../../column/table.js';
+import { csvChunks } from '../../io/write/csv.js';
+import { jsonChunks } from '../../io/write/json.js';
+import type { Pieces } from './destination.js';
+
+/** The formats of output. */
+export const FORMATS = ['table', 'csv', 'json', 'arrow', 'parquet'] as const;
+
+/** One of them. */
+export type OutputFormat = (typeof FORMATS)[number];
+
+const EXTENSIONS: readonly [RegExp, OutputFormat][] = [
+  [/\.csv$/i, 'csv'],
+  [/\.json$/i, 'json'],
+  [/\.(arrows?|feather|ipc)$/i, 'arrow'],
+  [/\.(parquet|pq)$/i, 'parquet'],
+  [/\.txt$/i, 'table'],
+];
+
+/** The format that a file's name asks for, if any. */
+export function formatOfPath(path: string): OutputFormat | undefined {
+  return EXTENSIONS.find(([extension]) => extension.test(path))?.[1];
+}
+
+/** A table in a format that programs read. The libraries of the binary formats are loaded only for those. */
+export async function encode(table: Table, format: Exclude<OutputFormat, 'table'>, path?: string): Promise<Pieces> {
+  if (format === 'csv') return csvChunks(table);
+  if (format === 'parquet') return [await (await import('../../io/parquet/write.js')).toParquet(table)];
+  if (format === 'arrow') {
+    const { toArrowStream } = await import('../../io/arrow/write.js');
+    return toArrowStream(table, { format: path === undefined || /\.arrows$/i.test(path) ? 'stream' : 'file' });
+  }
+  return (function* () {
+    yield* jsonChunks(table);
+    yield '\n';
+  })();
+}

@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander';
+import type { SeriesOptions } from '../../io/series/options.js';
+import { countFrom, nameList, repeated } from '../flags.js';
+import { FORMATS, formatOfPath, type OutputFormat } from '../output/formats.js';
+import { addReadingFlags } from '../reading-flags.js';
+import { runQuery } from './run-query.js';
+
+/** The flags of `quantframe query`. */
+export interface QueryFlags extends SeriesOptions {
+  readonly at?: string;
+  readonly maxAge?: number;
+  readonly history?: boolean;
+  readonly from?: string;
+  readonly to?: string;
+  readonly let?: string[];
+  readonly functions?: string[];
+  readonly join?: string[];
+  readonly sort?: string[];
+  readonly limit?: number;
+  readonly format: OutputFormat;
+  readonly out?: string;
+  readonly explain?: boolean;
+  readonly threads?: number;
+}
+
+const EXAMPLES = `
+Examples:
+  # Each stock's newest decile, from a file for each ticker
+  quantframe query 'DECILE(RSI(Close, 14))' prices/*.csv
+
+  # Several formulas, and the ten best by one of them
+  quantframe query 'rsi = RSI(Close); gain = ROC(Close, 20)' prices/ \\
+    --sort 'gain desc' --limit 10
+
+  # Ranks within sectors, on adjusted prices, as of a date
+  quantframe query 'RANK(ROC(Price), by = Sector)' prices/ --at 2016-06-30 \\
+    --let 'Price = \`Adj Close\`' --join sectors.csv
+
+  # Every date, from standard input to a file
+  cat bars.csv | quantframe query 'EMA(Close, 50)' --history --out ema.parquet`;
+
+/** Defines `quantframe query`. */
+export function define(command: Command): void {
+  command
+    .summary('run formulas over CSV, Arrow or Parquet files')
+    .description("Runs formulas over files, and gives each id's newest values or its history.")
+    .argument('<formula>', "one formula, or several: 'a = RSI(Close); b = ROC(Close)'")
+    .argument('[files...]', 'files or folders; standard input if there are none, or for -')
+    .optionsGroup('What to compute:')
+    .addOption(
+      new Option('--at <date>', 'the newest values at or before this date').conflicts(['history', 'from', 'to']),
+    )
+    .addOption(
+      new Option('--max-age <days>', 'ignore ids with no row as recent as this (default: 14)')
+        .argParser(countFrom(0))
+        .conflicts(['history', 'from', 'to']),
+    )
+    .option('--history', 'a row for each id and time')
+    .addOption(new Option('--from <date>', 'the history from this date').implies({ history: true }))
+    .addOption(new Option('--to <date>', 'the history up to this date').implies({ history: true }))
+    .option('--let <definition>', "a derived column: 'Price = `Adj Close`'", repeated)
+    .option('--functions <file>', 'your own functions, one definition a line', repeated)
+    .option('--join <file>', 'a table with a row for each id, such as sectors', repeated)
+    .option('--explain', 'print the plan instead of running it')
+    .option('--threads <count>', 'how many to use (default: one for each core)', countFrom(1))
+    .optionsGroup('Output:')
+    .option('--sort <columns>', "order the rows: 'Sector, value desc'", nameList)
+    .option('--limit <rows>', 'keep only the first rows', countFrom(0))
+    .addOption(new Option('--format <name>', "by default a table, or what --out's extension says").choices(FORMATS))
+    .option('--out <file>', 'write to a file, which is replaced only on success');
+  addReadingFlags(command)
+    .addHelpText('after', EXAMPLES)
+    .action((formula: string, files: string[], flags: Partial<QueryFlags>) => {
+      const out = flags.out === '-' ? undefined : flags.out;
+      const format = flags.format ?? (out === undefined ? 'table' : formatOfPath(out));
+      if (!format) return command.error(`error: the name ${out} does not tell the format. Add --format.`);
+      if ((format === 'arrow' || format === 'parquet') && out === undefined && process.stdout.isTTY) {
+        command.error(`error: ${format} is not for a terminal. Add --out FILE, or pipe it to a program.`);
+      }
+      if (files.length === 0 && process.stdin.isTTY) command.error('error: name the files to read, or pipe one in.');
+      return runQuery(formula, files.length > 0 ? files : ['-'], { ...flags, format, out });
+    });
+}

@@ -1,0 +1,89 @@
+import { isTemporal } from '../../column/data-type.js';
+import type { Table } from '../../column/table.js';
+import { Engine } from '../../engine/engine.js';
+import type { RunOptions } from '../../exec/runner.js';
+import { namedColumns } from '../../expr/names.js';
+import { parse } from '../../expr/parse.js';
+import { DataFrame } from '../../frame/data-frame.js';
+import { type Input, openInput } from '../../io/input/input.js';
+import { findName } from '../../io/input/names.js';
+import { DATA_FILES, readSeriesTable } from '../../io/series/read-series.js';
+import { printable } from '../failure.js';
+import { bindFunctionFiles } from '../function-file.js';
+import { checkDestination, writeTo } from '../output/destination.js';
+import { encode } from '../output/formats.js';
+import { tableChunks } from '../output/table.js';
+import { Progress } from '../progress.js';
+import { readingOptions } from '../reading-flags.js';
+import { arrange } from './arrange.js';
+import { Attributes, readAttributes } from './attributes.js';
+import type { QueryFlags } from './command.js';
+import { parseDerived, parseFormulas } from './formula-list.js';
+
+type Formulas = Record<string, string>;
+
+const inputOf = (path: string): Input => (path === '-' ? { data: process.stdin, name: 'stdin' } : { path });
+
+/** Reads the files into the engine. The formulas are checked first, since reading may take long. */
+async function load(
+  engine: Engine,
+  formulas: Formulas,
+  files: readonly string[],
+  flags: QueryFlags,
+  progress: Progress,
+) {
+  await bindFunctionFiles(engine.functions, flags.functions);
+  const derived = parseDerived(flags.let);
+  const named = namedColumns([...Object.values(formulas), ...Object.values(derived)].map(parse), engine.functions);
+  const joined = await readAttributes(flags.join ?? [], flags);
+  const provided = [...Object.keys(derived), ...joined.flatMap(({ table }) => table.columnNames)];
+  const uses = [...named.keys()].filter((name) => !findName(name, provided));
+
+  const options = { ...readingOptions(flags), uses, onProgress: progress.stage('Reading') };
+  const { table, id, time } = await readSeriesTable(files.map(inputOf), options);
+  const attributes = joined.map((file) => new Attributes(file, table.column(id)));
+  const rows = attributes.reduce((sofar, more) => more.addTo(sofar, id), table);
+  await engine.frames.bind('files', DataFrame.from(rows), { id, time, derived });
+  return { attributes, dated: isTemporal(table.column(time).type) };
+}
+
+function compute(engine: Engine, formulas: Formulas, flags: QueryFlags, dated: boolean, progress: Progress) {
+  const show = progress.stage('Computing');
+  const onProgress: RunOptions['onProgress'] = ({ done, total }) => show(done / total);
+  const timeOf = (text?: string) => (text !== undefined && !dated && /^-?\d+$/.test(text) ? BigInt(text) : text);
+  if (flags.history) return engine.history(formulas, { from: timeOf(flags.from), to: timeOf(flags.to), onProgress });
+  return engine.latest(formulas, { at: timeOf(flags.at), maxAge: flags.maxAge, onProgress });
+}
+
+/** Runs `quantframe query`. */
+export async function runQuery(text: string, files: readonly string[], flags: QueryFlags): Promise<void> {
+  const { format, out } = flags;
+  const formulas = parseFormulas(text);
+  if (out !== undefined) {
+    const paths = [...files.filter((path) => path !== '-'), ...(flags.join ?? []), ...(flags.functions ?? [])];
+    checkDestination(
+      out,
+      paths.flatMap((path) => openInput({ path }, DATA_FILES).sources.map(({ name = path }) => name)),
+    );
+  }
+  const engine = new Engine({ threads: flags.threads });
+  const progress = new Progress();
+  try {
+    const { attributes, dated } = await load(engine, formulas, files, flags, progress);
+    const result = flags.explain ? undefined : ((await compute(engine, formulas, flags, dated, progress)) as Table);
+    progress.clear();
+    if (!result) return await writeTo(undefined, [`${engine.explain(formulas)}\n`]);
+    for (const { warning } of attributes) if (warning) process.stderr.write(`quantframe: ${printable(warning)}\n`);
+
+    const rows = arrange(
+      attributes.reduce((sofar, more) => more.addTo(sofar, 'id'), result),
+      flags.sort,
+      flags.limit,
+    );
+    const course = flags.history && flags.limit === undefined ? ([result, Object.keys(formulas)] as const) : undefined;
+    const columns = out === undefined && process.stdout.isTTY ? process.stdout.columns || 80 : undefined;
+    await writeTo(out, format === 'table' ? tableChunks({ rows, course, columns }) : await encode(rows, format, out));
+  } finally {
+    progress.clear();
+  }
+}
