@@ -9,7 +9,9 @@ const HAND_WRITTEN = filesUnder('src').filter((file) => !file.includes('generate
 await whenStale('src/generated/binary.ts', ['assembly', 'scripts/generate.mjs'], async () => {
   const { main } = await import('assemblyscript/asc');
   const options =
-    '-O3 --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4'.split(' ');
+    '-O3 --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4 --exportTable'.split(
+      ' ',
+    );
   // Whatever a file in assembly/kernels exports is a kernel, so there is no list of them to keep.
   const entries = ['assembly/scratch.ts', ...filesUnder('assembly/kernels')];
   const { error } = await main([...entries, ...options, '-o', 'src/generated/quantframe.wasm'], process);

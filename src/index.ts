@@ -13,6 +13,8 @@ export { type Declaration, type Parameter, signatureOf } from './expr/declaratio
 export type { Definition } from './expr/definition.js';
 export { col, Expr, expr, type Formula, lit } from './expr/expr.js';
 export { FormulaError } from './expr/formula-error.js';
+export { PREV, RECUR, type RecurrenceOptions, recurrence, type State } from './expr/recurrence.js';
 export type { FunctionRegistry } from './expr/registry.js';
 export { DataFrame } from './frame/data-frame.js';
+export { type DistributionOptions, poissonDistributions } from './frame/forecasts.js';
 export * from './generated/builders.js';

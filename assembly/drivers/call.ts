@@ -64,6 +64,14 @@ export class Call {
     return this.state + usize(group) * this.stride;
   }
 
+  /** Gives each group a zeroed state of so many doubles, unless the host keeps one. */
+  ensureState(words: i32): void {
+    if (this.state !== 0) return;
+    this.stride = cell(0, words);
+    this.state = reserve(this.stride * this.groups);
+    memory.fill(this.state, 0, this.stride * this.groups);
+  }
+
   /** An upper bound on the rows of all groups. */
   @inline rows(): i32 {
     return this.groups > 0 ? this.end(this.groups - 1) : 0;

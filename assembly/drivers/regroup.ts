@@ -22,7 +22,7 @@ export function regroup(call: Call): Call {
     for (let begin = call.begin(group), row = begin; row < call.end(group); row++) {
       const key = load<f64>(cell(keys, row)) + 0;
       let subgroup = -1;
-      if (!isNaN(key) && !isGapAt(call, row)) {
+      if (!isNaN(key) && !isGapAt(call, row, call.arity)) {
         const pattern = reinterpret<u64>(key);
         let place = i32((u32(pattern ^ (pattern >> 32) ^ (pattern >> 45)) * 0x9e3779b1) >>> (32 - bits));
         let first = load<i32>(slot(firsts, place));

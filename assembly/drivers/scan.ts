@@ -25,11 +25,7 @@ class Lanes {
 
   static open(call: Call, words: i32): Lanes {
     const lanes = changetype<Lanes>(reserve(offsetof<Lanes>()));
-    if (call.state === 0) {
-      call.stride = cell(0, words);
-      call.state = reserve(call.stride * call.groups);
-      memory.fill(call.state, 0, call.stride * call.groups);
-    }
+    call.ensureState(words);
     lanes.call = call;
     lanes.words = words;
     lanes.vectors = reserve(cell(0, LANES * words));

@@ -3,8 +3,8 @@ import { sub } from '../math/lanes';
 import { reserve } from '../scratch';
 import { Call, cell, fillRows, slot } from './call';
 
-export function isGapAt(call: Call, row: i32): bool {
-  for (let i = 0; i < call.arity; i++) if (!isFinite(load<f64>(cell(call.input(i), row)))) return true;
+export function isGapAt(call: Call, row: i32, checked: i32): bool {
+  for (let i = 0; i < checked; i++) if (!isFinite(load<f64>(cell(call.input(i), row)))) return true;
   return false;
 }
 
@@ -33,13 +33,13 @@ export function gatherInputs(call: Call, child: Call, rows: i32): void {
   }
 }
 
-function compact(call: Call): Call {
+function compact(call: Call, checked: i32): Call {
   const rows = call.rows();
   const child = call.child(call.groups, rows);
   const origins = (child.origins = reserve(slot(0, rows)));
   // The result column holds 0 where a row is whole and NaN where it is not, which is what a gap's result must be.
   const out = call.out;
-  for (let i = 0; i < call.arity; i++) {
+  for (let i = 0; i < checked; i++) {
     const column = call.input(i);
     for (let row = 0; row < rows; row += 2) {
       const value = v128.load(cell(column, row));
@@ -59,14 +59,14 @@ function compact(call: Call): Call {
   return child;
 }
 
-/** The call without its gaps. Those at the start of a group, the usual kind, are skipped without a copy. */
-export function squeeze(call: Call): Call {
+/** The call without the gaps of its first inputs. Those that start a group, the usual kind, cost no copy. */
+export function squeeze(call: Call, checked: i32): Call {
   const trimmed = call.regrouped(call.groups);
   for (let group = 0; group < call.groups; group++) {
     const end = call.end(group);
     let begin = call.begin(group);
-    while (begin < end && isGapAt(call, begin)) begin++;
-    for (let i = 0; i < call.arity; i++) if (hasGap(call.input(i), begin, end)) return compact(call);
+    while (begin < end && isGapAt(call, begin, checked)) begin++;
+    for (let i = 0; i < checked; i++) if (hasGap(call.input(i), begin, end)) return compact(call, checked);
     fillRows(call.out, call.begin(group), begin, NaN);
     trimmed.setGroup(group, begin, end);
   }

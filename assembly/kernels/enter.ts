@@ -6,7 +6,7 @@ import { scatterResults, squeeze } from '../drivers/squeeze';
 
 /** The call as a kernel wants it: without gaps, divided by key, and with the recent past in front. */
 export function enter(call: Call): Call {
-  const whole = call.keys === 0 ? squeeze(call) : regroup(call);
+  const whole = call.keys === 0 ? squeeze(call, call.arity) : regroup(call);
   return whole.window > 0 && whole.state !== 0 ? recall(whole) : whole;
 }
 

@@ -173,6 +173,20 @@ export function integerFromFloat(out: usize, a: usize, b: usize, c: usize, count
   mapIntegers<FromFloat>(out, a, b, c, count);
 }
 
+/** A double that is not whole, or is large enough to have been rounded, counts as an overflow. */
+@unmanaged
+class FromWhole {
+  @inline step(a: i64, _b: i64, _c: i64): i64 {
+    const value = reinterpret<f64>(a);
+    if (isNaN(value)) return MISSING;
+    return abs(value) <= f64.MAX_SAFE_INTEGER && value === floor(value) ? i64(value) : OVERFLOW;
+  }
+}
+
+export function integerFromWhole(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapIntegers<FromWhole>(out, a, b, c, count);
+}
+
 /** A copy that reports any overflow in it. */
 @unmanaged
 class Result {

@@ -4,6 +4,7 @@ import { Table } from '../column/table.js';
 import { take } from '../column/take.js';
 import { unite } from '../plan/id-sets.js';
 import { type IdSet, needsWholeSeries, type Plan, stepsOf } from '../plan/step.js';
+import { withExactIntegers } from './exact.js';
 import { execute } from './execute.js';
 import { type Block, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
 import { checkListedIds, countEarly, membership, storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
@@ -95,7 +96,7 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
     return [name, new Column(step.type, codec.decode(step.type, values[output]))] as const;
   });
   const length = total(rows.map(({ counts }) => total(counts)));
-  return new Table([
+  const table = new Table([
     [
       'id',
       lazyColumn(
@@ -114,4 +115,5 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
     ],
     ...results,
   ]);
+  return withExactIntegers(table, plan);
 }

@@ -8,6 +8,7 @@ import type { NewestGroup } from '../plan/newest.js';
 import type { IdSet, Plan } from '../plan/step.js';
 import { localRuntime } from '../wasm/load.js';
 import type { Codec } from './codec.js';
+import { withExactIntegers } from './exact.js';
 import { later, newestRows } from './panel/newest.js';
 import type { Panel, StoredTime } from './panel/panel.js';
 import { membership } from './panel/select.js';
@@ -81,9 +82,10 @@ export function latestTable(
       panel.blocks.map((block) => block.ids),
     ),
   );
-  return new Table([
+  const table = new Table([
     ['id', new Column(panel.id.type, [take(ids, rows)])],
     ['time', new Column(panel.time.type, [{ values: timeValues }])],
     ...columns,
   ]);
+  return withExactIntegers(table, plan);
 }

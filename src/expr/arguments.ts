@@ -19,7 +19,8 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
   };
   const values: Node[] = [...call.args];
   const last = values.at(-1);
-  const ids = last?.kind === 'list' && declaration.category ? last.items : undefined;
+  const mayBeIds = declaration.category && !parameters.slice(values.length - 1).some(({ kind }) => kind === 'list');
+  const ids = last?.kind === 'list' && mayBeIds ? last.items : undefined;
   if (ids) values.pop();
 
   const positions = parameters.filter(({ namedOnly }) => !namedOnly).length;

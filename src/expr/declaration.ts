@@ -17,6 +17,7 @@ export type Parameter = {
       readonly kind: 'cell';
     }
   | /** Whatever the function's body accepts. */ { readonly kind: 'any' }
+  | /** A list in brackets, which is then not a list of ids. */ { readonly kind: 'list' }
   | { readonly kind: 'integer' | 'number'; readonly min: number; readonly max: number }
   | { readonly kind: 'choice'; readonly choices: readonly string[] }
 );
@@ -44,6 +45,8 @@ export interface SeriesCall extends KernelCall {
   readonly looksAhead?: boolean;
   /** It sees missing values, which are otherwise taken out before it runs. */
   readonly seesGaps?: boolean;
+  /** How many series it wants side by side, if more than the usual four. */
+  readonly lanes?: number;
 }
 
 /** A user's function over one whole series. It gets each input without gaps, and gives a result for each row. */
@@ -68,6 +71,8 @@ export type Body =
       /** A row with a gap in one `series` argument is a gap in all of them, as in any time-series function. */
       readonly sharesGaps?: boolean;
     }
+  | /** RECUR and PREV, which src/plan/recurrence plans. */ { readonly kind: 'recurrence' }
+  | { readonly kind: 'previous' }
   | { readonly kind: 'script'; readonly run: Script };
 
 /** Everything that the library knows about a function. */

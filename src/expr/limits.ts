@@ -4,5 +4,7 @@ export const MAX_LENGTH = 1_000_000;
 export const MAX_DEPTH = 500;
 /** The most calls that one query may expand to. */
 export const MAX_CALLS = 100_000;
+/** The most initial values of a recurrence, and so the furthest that PREV reaches. */
+export const MAX_INITIAL_VALUES = 1000;
 /** The longest window or lag, in rows. */
 export const MAX_WINDOW = 1_000_000;

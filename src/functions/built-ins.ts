@@ -4,6 +4,9 @@ import { AVERAGES } from './averages.js';
 import { CROSS_SECTIONS } from './cross-sections.js';
 import { MOMENTUM } from './momentum.js';
 import { OPERATORS } from './operators.js';
+import { POISSON } from './poisson.js';
+import { POWERS } from './powers.js';
+import { RECURRENCES } from './recurrences.js';
 import { ROW_WISE } from './row-wise.js';
 import { SHIFTS } from './shifts.js';
 
@@ -13,7 +16,10 @@ export const DECLARATIONS: readonly Declaration[] = [
   ...SHIFTS,
   ...AVERAGES,
   ...MOMENTUM,
+  ...RECURRENCES,
   ...ROW_WISE,
+  ...POWERS,
+  ...POISSON,
   ...OPERATORS,
 ];
 

@@ -12,6 +12,7 @@ import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.j
 import { Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
+import { Recurrences } from './recurrence/recurrences.js';
 import type { IdSet, Plan, Step, Term } from './step.js';
 
 /** What the names in a formula can mean. */
@@ -34,6 +35,7 @@ class Expander {
   readonly crossSections: IdSet[] = [];
   readonly top: Frame = { args: new Map(), done: new Map() };
   readonly #graph = new Graph();
+  readonly recurrences = new Recurrences(this.#graph);
   readonly #scope: Scope;
   readonly #deriving: string[] = [];
   #calls = 0;
@@ -89,7 +91,18 @@ class Expander {
     const { parameters, body } = declaration;
     const matched = matchArguments(declaration, node);
     const terms: Term[] = [];
-    for (const value of matched.values) terms.push(this.term(value, frame));
+    const plan = (value: Node): Step => terms[terms.push(this.term(value, frame)) - 1].step;
+    if (body.kind === 'recurrence') {
+      const step = this.recurrences.plan({
+        declaration,
+        node,
+        values: matched.values,
+        functions: this.#scope.functions,
+        plan,
+      });
+      return { step, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
+    }
+    for (const value of matched.values) plan(value);
     const restriction = intersect([frame.ids, this.#idList(matched.ids, frame)]);
     const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
     const given = terms.map(({ step }, i) => ({
@@ -145,5 +158,5 @@ export function expand(formulas: Iterable<readonly [name: string, formula: Node]
   const expander = new Expander(scope);
   const outputs = Array.from(formulas, ([name, formula]) => ({ name, ...expander.term(formula, expander.top) }));
   const universe = unite([...expander.crossSections, ...outputs.map(({ ids }) => ids)]);
-  return { outputs, universe, listed: expander.listed };
+  return { outputs: expander.recurrences.finish(outputs), universe, listed: expander.listed };
 }

@@ -23,7 +23,7 @@ function labelOf({ name }: Declaration, args: readonly Argument[]): string {
 }
 
 /** The step for a call of a function that is not composed of others. */
-export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' }>, call: CheckedCall): Step {
+export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' | 'recurrence' }>, call: CheckedCall): Step {
   const { declaration, args, settings, ids } = call;
   const type = declaration.result === 'cell' ? call.cellType : declaration.result === 'boolean' ? BOOLEAN : FLOAT;
   const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
@@ -39,6 +39,13 @@ export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' }>, ca
       );
     case 'series':
       return graph.step({ kind: 'series', ...body.call(settings) }, type, inputs, label);
+    case 'previous':
+      return graph.step(
+        { kind: 'previous', state: settings.state - 1, lag: settings.k },
+        type,
+        [],
+        `PREV(${settings.k})`,
+      );
     case 'script':
       return graph.step({ ...body, name: declaration.name, args: Object.values(settings) }, type, inputs, label);
     case 'cross': {

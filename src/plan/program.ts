@@ -26,7 +26,12 @@ export interface Program {
   readonly stateSize: number;
   /** How many rows of a series one tile should hold, at least. Infinity if all of them. */
   readonly leastRows: number;
+  /** How many series a tile should have side by side. */
+  readonly lanes: number;
 }
+
+/** The kernels of assembly/drivers/scan.ts advance this many series at once. */
+const LANES = 4;
 
 function stateSizeOf(step: Step): number {
   if (step.kind !== 'series') return 0;
@@ -87,5 +92,6 @@ export function compile(reads: readonly Step[], writes: readonly Step[]): Progra
     instructions.push({ kind: 'store', index, register });
     if (step.kind === 'constant' || !lastUser.has(step)) free.push(register);
   }
-  return { instructions, registers, constants, stateSize, leastRows };
+  const lanes = instructions.reduce((most, next) => Math.max(most, (next.kind === 'series' && next.lanes) || 0), LANES);
+  return { instructions, registers, constants, stateSize, leastRows, lanes };
 }

@@ -11,6 +11,11 @@ export type Operation =
       readonly ids: readonly string[];
     }
   | { readonly kind: 'row'; readonly kernel: string; readonly starts?: 'earliest' | 'at once' }
+  | /** A recurrence's earlier value. It is never part of a finished plan. */ {
+      readonly kind: 'previous';
+      readonly state: number;
+      readonly lag: number;
+    }
   | ({ readonly kind: 'series' } & SeriesCall)
   | /** A second input holds the keys of its groups. */ ({ readonly kind: 'cross' } & KernelCall)
   | { readonly kind: 'script'; readonly name: string; readonly args: readonly number[]; readonly run: Script };
@@ -39,7 +44,8 @@ export interface Term {
 
 /** Formulas with their composites expanded and their common parts merged. */
 export interface Plan {
-  readonly outputs: readonly (Term & { readonly name: string })[];
+  /** One for each formula, and then one with the low bits of each that is an exact integer: see src/exec/exact.ts. */
+  readonly outputs: readonly (Term & { readonly name: string; readonly lowBitsOf?: string })[];
   /** The ids whose rows can affect an output. */
   readonly universe: IdSet;
   /** Each id that a list names, with its place. */

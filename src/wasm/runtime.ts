@@ -8,6 +8,8 @@ export class Runtime {
   readonly module: WebAssembly.Module;
   readonly #exports: Record<string, Kernel>;
   readonly #memory: WebAssembly.Memory;
+  /** Where the exports begin in the function table. */
+  readonly #firstPlace: number;
   #f64 = new Float64Array(0);
   #i32 = new Int32Array(0);
 
@@ -16,6 +18,9 @@ export class Runtime {
     this.module = module;
     this.#exports = exports as Record<string, Kernel>;
     this.#memory = exports.memory as WebAssembly.Memory;
+    const [table, all] = [exports.table as WebAssembly.Table, Object.values(exports)];
+    this.#firstPlace = table.grow(all.length);
+    for (const [i, kernel] of all.entries()) if (typeof kernel === 'function') table.set(this.#firstPlace + i, kernel);
   }
 
   /** The memory as doubles. Growth empties a view, so take it anew after each `reserve` and each kernel call. */
@@ -35,6 +40,11 @@ export class Runtime {
     const kernel = this.#exports[name];
     if (kernel) return kernel;
     throw new QuantframeError('BAD_MODULE', `The WebAssembly module has no ${name}: it is from another version.`);
+  }
+
+  /** The number by which one kernel can call this one. It is the same on every thread. */
+  placeOf(name: string): number {
+    return this.#firstPlace + Object.values(this.#exports).indexOf(this.kernel(name));
   }
 
   /** The address of uninitialised space, which lasts until the enclosing `scoped` returns. */

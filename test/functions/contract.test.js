@@ -45,6 +45,7 @@ function variant(declaration, replace) {
 
 /** The example, and the same with short and long windows, the last of each choice, and groups and masks. */
 function formulasOf(declaration) {
+  if (declaration.body.kind === 'recurrence') return [declaration.example];
   if (!declaration.parameters.some((parameter) => isSetting(parameter) || parameter.namedOnly))
     return [declaration.example];
   const grouped = { by: 'Sector', where: 'Volume > 3000' };

@@ -16,17 +16,18 @@ export interface SeriesTask {
   readonly state?: number;
 }
 
-/** Recurrence kernels advance this many series at once. */
-const LANES = 4;
-/** A longer series is taken in slices, so that a tile of LANES of them still fits in cache. */
-const SLICE_ROWS = 6144;
+/** Long series are taken in slices, so that the slices of all lanes have no more rows than this, and fit in cache. */
+const MOST_ROWS = 24_576;
 const MOST_SERIES = 2048;
 
 export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readonly Float64Array[]): void {
   const { program, lengths } = task;
-  const slice = Math.max(SLICE_ROWS, program.leastRows);
+  const slice = Math.max(
+    Math.floor(MOST_ROWS / Math.min(program.lanes, Math.max(4, lengths.length))),
+    program.leastRows,
+  );
   // Series that must be whole are not waited for to fill the lanes, since each may be of any length.
-  const lanes = slice === Infinity ? 1 : LANES;
+  const lanes = slice === Infinity ? 1 : program.lanes;
   const kept = task.state === undefined ? undefined : arrays[task.state];
 
   for (let first = 0, last = 0; first < lengths.length; first = last) {

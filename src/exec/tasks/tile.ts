@@ -1,3 +1,4 @@
+import { QuantframeError } from '../../errors/error.js';
 import type { Instruction, Program } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { CALL, writeCall } from './call.js';
@@ -5,6 +6,10 @@ import { runScript } from './script.js';
 
 /** The rows that a tile should have: enough to amortise a call, and few enough for its registers to stay in cache. */
 export const TILE_ROWS = 8192;
+
+/** Only the kernel of recurrences returns anything: whether this has happened. */
+const OVERFLOW =
+  'A bigint recurrence overflowed 64 bits, or read a number that is not whole and below 2^53. Floats have no such limits.';
 
 /** A program whose constants are all numbers. */
 export interface Runnable extends Program {
@@ -49,7 +54,7 @@ export function runTile(runtime: Runtime, program: Runnable, starts: Int32Array,
       const inner =
         instruction.kind === 'series' && instruction.seesGaps ? outer : runtime.kernel('enter')(outer) >>> 0;
       if (instruction.kind === 'script') runScript(runtime, instruction, inner);
-      else runtime.kernel(instruction.kernel)(inner);
+      else if (runtime.kernel(instruction.kernel)(inner)) throw new QuantframeError('INTEGER_OVERFLOW', OVERFLOW);
       runtime.kernel('leave')(inner);
     };
 

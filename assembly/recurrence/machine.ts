@@ -1,0 +1,122 @@
+// A recurrence runs on tiles. A tile holds one column for several series and a stretch of time, with the series side
+// by side, so that one call of a row kernel advances them all and PREV(k) is just the address k rows up.
+import { Call, cell } from '../drivers/call';
+import { integerFromWhole } from '../kernels/integer';
+import { splat } from '../math/lanes';
+import { reserve } from '../scratch';
+
+/** The most series that advance together, and the cells of a tile that stays in the first-level cache. */
+const WIDTH = 32;
+const CELLS = 512;
+
+/** The start of the call's arguments, which src/plan/recurrence/encode.ts describes. */
+@unmanaged
+class Header {
+  depth!: f64;
+  states!: f64;
+  loads!: f64;
+  registers!: f64;
+  instructions!: f64;
+  guards!: f64;
+  result!: f64;
+  isLinear!: f64;
+  output!: f64;
+}
+
+const INTEGER = -2;
+const REGISTER = -3;
+
+export enum Output {
+  Double,
+  Nearest,
+  Low,
+}
+
+/** Where an operand is on a tile's first row, and a mask that is all ones if it moves down with the rows. */
+@unmanaged
+export class Operand {
+  address!: usize;
+  moves!: usize;
+
+  @inline at(offset: usize): usize {
+    return this.address + (offset & this.moves);
+  }
+}
+
+/** A row kernel's place in the function table, followed by its result and its three operands. */
+@unmanaged
+export class Instruction {
+  kernel!: u32;
+
+  @inline operand(index: usize): Operand {
+    return changetype<Operand>(changetype<usize>(this) + 8 + 8 * index);
+  }
+}
+
+export const INSTRUCTION_BYTES: usize = 40;
+
+/** A program, laid out in memory for one call. */
+@unmanaged
+export class Machine {
+  /** The rows that take initial values, which is also how far back PREV reaches. */
+  depth!: i32;
+  states!: i32;
+  result!: i32;
+  loads!: i32;
+  guards!: i32;
+  output!: Output;
+  isLinear!: bool;
+  /** Series in a tile, and rows in it apart from the `depth` earlier ones. */
+  width!: i32;
+  height!: i32;
+  tiles!: usize;
+  /** In the arguments: the input of each load, and each state's initial values. */
+  loaded!: usize;
+  initial!: usize;
+  code!: usize;
+  codeEnd!: usize;
+
+  static assemble(call: Call): Machine {
+    const header = changetype<Header>(call.args);
+    const machine = changetype<Machine>(reserve(offsetof<Machine>()));
+    const depth = (machine.depth = i32(header.depth));
+    const states = (machine.states = i32(header.states));
+    const loads = (machine.loads = i32(header.loads));
+    const width = (machine.width = min(WIDTH, max(2, (call.groups + 1) & ~1)));
+    machine.result = i32(header.result);
+    machine.guards = i32(header.guards);
+    machine.output = i32(header.output);
+    machine.isLinear = header.isLinear !== 0;
+    machine.height = max(depth, CELLS / width);
+    machine.loaded = call.args + offsetof<Header>();
+    machine.initial = cell(machine.loaded, loads);
+    machine.tiles = reserve(cell(0, (states + loads) * (depth + machine.height) * width));
+    const registers = reserve(cell(0, i32(header.registers) * width));
+
+    const count = usize(header.instructions);
+    let constant = reserve(64 * count);
+    let from = cell(machine.initial, 2 * states * depth);
+    let to = (machine.code = reserve(INSTRUCTION_BYTES * count));
+    for (machine.codeEnd = to + INSTRUCTION_BYTES * count; to < machine.codeEnd; to += INSTRUCTION_BYTES) {
+      const instruction = changetype<Instruction>(to);
+      instruction.kernel = u32(load<f64>(from));
+      from += 8;
+      for (let i: usize = 0; i < 4; i++, from += 16, constant += 16) {
+        const operand = instruction.operand(i);
+        const place = i32(load<f64>(from));
+        const value = load<f64>(from, 8);
+        v128.store(constant, splat(value));
+        if (place === INTEGER) integerFromWhole(constant, constant, constant, constant, 1);
+        if (place >= 0) operand.address = machine.rowOf(place, -i32(value));
+        else operand.address = place === REGISTER ? cell(registers, i32(value) * width) : constant + 1;
+        operand.moves = usize(-i32(place >= 0));
+      }
+    }
+    return machine;
+  }
+
+  /** The address of a row in a tile. The states' tiles come first, and then those of the loaded inputs. */
+  rowOf(tile: i32, row: i32): usize {
+    return cell(this.tiles, (tile * (this.depth + this.height) + this.depth + row) * this.width);
+  }
+}

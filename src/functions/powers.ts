@@ -1,0 +1,46 @@
+import type { Declaration } from '../expr/declaration.js';
+import { series } from './parameters.js';
+
+const category = 'Row by row';
+
+export const POWERS: readonly Declaration[] = [
+  {
+    name: 'LOG',
+    category,
+    description: 'The natural logarithm, missing unless x is positive.',
+    example: 'LOG(Close / Open)',
+    parameters: series('x'),
+    body: { kind: 'row', kernel: 'naturalLog' },
+  },
+  {
+    name: 'EXP',
+    category,
+    description: 'e to the power x.',
+    example: 'EXP(Close / Open - 1)',
+    parameters: series('x'),
+    body: { kind: 'row', kernel: 'naturalExp' },
+  },
+  {
+    name: 'POW',
+    category,
+    description: 'x to the power y, the same as x ^ y. A root of a negative number is missing.',
+    example: 'POW(Close / Open, 12)',
+    parameters: series('x', 'y'),
+    body: { kind: 'row', kernel: 'power' },
+  },
+  {
+    name: 'ROUND',
+    category,
+    description:
+      'x to so many decimal places, with halves going away from zero. Negative digits give tens, hundreds and so on.',
+    example: 'ROUND(Close, 1)',
+    parameters: [...series('x'), { name: 'digits', kind: 'integer', min: -22, max: 22, default: 0 }],
+    body: { kind: 'formula', formula: '_ROUND(x, 10 ^ GREATEST(digits, 0), 10 ^ GREATEST(-digits, 0))' },
+  },
+  {
+    name: '_ROUND',
+    description: 'x rounded to a multiple of times / over.',
+    parameters: series('x', 'over', 'times'),
+    body: { kind: 'row', kernel: 'round' },
+  },
+];

@@ -1,0 +1,55 @@
+import type { Declaration } from '../../expr/declaration.js';
+import { FormulaError } from '../../expr/formula-error.js';
+import type { FunctionTable } from '../../expr/function-table.js';
+import { MAX_INITIAL_VALUES } from '../../expr/limits.js';
+import { type CallNode, type Node, nodesOf } from '../../expr/node.js';
+import { checkNumeric, checkSetting } from '../check.js';
+import type { Step } from '../step.js';
+import type { Recurrence } from './lower.js';
+
+/** A call of RECUR, with its arguments in the order of its parameters and the means to plan them. */
+export interface RecurrenceCall {
+  readonly declaration: Declaration;
+  readonly node: CallNode;
+  readonly values: readonly Node[];
+  readonly functions: FunctionTable;
+  readonly plan: (node: Node) => Step;
+}
+
+const itemsOf = (node: Node): readonly Node[] => (node.kind === 'list' ? node.items : [node]);
+
+/** Plans and checks the arguments. Several states come as a list of steps, with a list of initial values for each. */
+export function readRecurrence({ declaration, node, values, functions, plan }: RecurrenceCall): Recurrence {
+  const refuse = (problem: string, { span }: Node): never => {
+    throw new FormulaError('BAD_RECURRENCE', problem, span);
+  };
+  const argument = (index: number, node = values[index]) => ({
+    parameter: declaration.parameters[index],
+    node,
+    step: plan(node),
+  });
+  const numeric = (node: Node): Step => {
+    checkNumeric(declaration, argument(0, node));
+    return plan(node);
+  };
+  const [result, exact] = [checkSetting(declaration, argument(2)) - 1, checkSetting(declaration, argument(3)) === 1];
+  const steps = itemsOf(values[0]).map(numeric);
+  const lists = (values[0].kind === 'list' ? itemsOf(values[1]) : [values[1]]).map(itemsOf);
+  if (lists.length !== steps.length) refuse(`${steps.length} steps need as many lists of initial values.`, values[1]);
+  if (result >= steps.length) refuse(`There is no state ${result + 1}: the recurrence has ${steps.length}.`, node);
+  const depth = lists.reduce((most, { length }) => Math.max(most, length), 1);
+  if (depth > MAX_INITIAL_VALUES || lists.some(({ length }) => length !== 1 && length !== depth)) {
+    refuse(
+      `Give from 1 to ${MAX_INITIAL_VALUES} initial values: for each state the same number, or just one.`,
+      values[1],
+    );
+  }
+  const initial = lists.map((items) => Array.from({ length: depth }, (_, row) => numeric(items[row] ?? items[0])));
+
+  const named = new Set<Step>();
+  for (const part of nodesOf(node)) {
+    const callee = part.kind === 'call' ? functions.lookup(part.name) : undefined;
+    if (part.kind === 'name' || (callee?.category && callee.body.kind === 'formula')) named.add(plan(part));
+  }
+  return { initial, steps, result, exact, named, span: node.span };
+}

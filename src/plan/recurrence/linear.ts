@@ -1,0 +1,48 @@
+import { FLOAT } from '../../column/data-type.js';
+import type { Graph } from '../graph.js';
+import type { Step } from '../step.js';
+import type { Weighted } from './encode.js';
+
+/** Each PREV with its weight, and under `undefined` the part without one. */
+type Form = Map<Step | undefined, Step>;
+
+const SYMBOLS: Readonly<Record<string, string>> = { plus: '+', minus: '-', times: '*', divide: '/' };
+
+/** Dividing by one of these is exact. Any other division stays where it was written, so whole numbers stay whole. */
+function isPowerOfTwo(step: Step): boolean {
+  return step.kind === 'constant' && step.value === 2 ** Math.round(Math.log2(Number(step.value)));
+}
+
+/** The step as a sum of weighted earlier results and a rest, if it is one. `looped` is all that depends on PREV. */
+export function linearForm(graph: Graph, root: Step, looped: readonly Step[]): [Weighted[], Step] | undefined {
+  const [zero, one] = [graph.constant(0), graph.constant(1)];
+  const apply = (kernel: string, a: Step, b: Step): Step => {
+    if (b === (kernel === 'times' || kernel === 'divide' ? one : zero)) return a;
+    if ((kernel === 'times' && a === one) || (kernel === 'plus' && a === zero)) return b;
+    return graph.step({ kind: 'row', kernel }, FLOAT, [a, b], `# ${SYMBOLS[kernel]} #`);
+  };
+  const forms = new Map<Step, Form>();
+  const formOf = (step: Step): Form => forms.get(step) ?? new Map([[undefined, step]]);
+  const mapped = (keys: Iterable<Step | undefined>, weigh: (key: Step | undefined) => Step): Form =>
+    new Map(Array.from(keys, (key) => [key, weigh(key)]));
+  const partOf = (step: Step, key: Step | undefined): Step => formOf(step).get(key) ?? zero;
+
+  for (const step of looped) {
+    const kernel = step.kind === 'row' ? step.kernel : undefined;
+    const [a, b] = step.inputs;
+    let form: Form;
+    if (step.kind === 'previous') form = new Map([[step, one]]);
+    else if (kernel === 'negate') form = mapped(formOf(a).keys(), (key) => apply('minus', zero, partOf(a, key)));
+    else if (kernel === 'plus' || kernel === 'minus') {
+      form = mapped([...formOf(a).keys(), ...formOf(b).keys()], (key) => apply(kernel, partOf(a, key), partOf(b, key)));
+    } else if (kernel === 'times' ? !(forms.has(a) && forms.has(b)) : kernel === 'divide' && isPowerOfTwo(b)) {
+      const [scaled, factor] = forms.has(a) ? [a, b] : [b, a];
+      form = mapped(formOf(scaled).keys(), (key) => apply(kernel as string, partOf(scaled, key), factor));
+    } else return undefined;
+    forms.set(step, form);
+  }
+  const terms = [...formOf(root)].flatMap(([previous, weight]) => (previous ? { previous, weight } : []));
+  // The newest result is added last, so that the rest of the sum need not wait for it.
+  const lagOf = ({ previous }: Weighted): number => (previous.kind === 'previous' ? previous.lag : 0);
+  return terms.length > 0 ? [terms.sort((x, y) => lagOf(y) - lagOf(x)), partOf(root, undefined)] : undefined;
+}
