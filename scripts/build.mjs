@@ -1,35 +1,55 @@
 // Bundles every entry point of package.json into dist/, with its types.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { build } from 'rolldown';
+import { entries } from './entries.mjs';
 import './generate.mjs';
 import { whenStale } from './stale.mjs';
 
-const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+const INPUTS = ['src', 'package.json', 'scripts/build.mjs'];
 
-/** An entry's source is where its types say: dist/types/io/index.d.ts comes from src/io/index.ts. */
-function entriesOf(target) {
-  if (typeof target === 'string') return [];
-  if (!target.types) return Object.values(target).flatMap(entriesOf);
-  const { types, default: bundle, ...conditions } = target;
-  const entry = { in: types.replace(/^\.\/dist\/types(.*)\.d\.ts$/, 'src$1.ts'), out: bundle.slice(7, -3) };
-  return [entry, ...entriesOf(conditions)];
+/** The modules that importing a source loads at once. */
+function loadedBy(source, graph) {
+  const ids = new Set([resolve(source)]);
+  for (const id of ids) for (const imported of graph.getModuleInfo(id)?.importedIds ?? []) ids.add(imported);
+  ids.delete(resolve(source));
+  return ids;
 }
 
-await whenStale('dist/index.js', ['src', 'package.json', 'scripts/build.mjs'], async () => {
+/**
+ * Left alone, a bundler makes a chunk for each combination of entries that share a module, and importing the root
+ * then reads dozens of files. These groups keep it to a few, and keep the binary out of what a client loads.
+ */
+function coreChunk(id, graph) {
+  if (!loadedBy('src/index.ts', graph).has(id)) return null;
+  const light = entries.filter(({ output }) => ['arrays', 'client'].includes(output));
+  const users = light.filter(({ source }) => loadedBy(source, graph).has(id));
+  return ['core', ...users.map(({ output }) => output)].join('-');
+}
+
+await whenStale('dist/index.js', INPUTS, async () => {
   rmSync('dist', { recursive: true, force: true });
   await build({
-    entryPoints: [...entriesOf(exports), { in: 'src/cli/main.ts', out: 'cli' }],
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
+    input: { ...Object.fromEntries(entries.map(({ output, source }) => [output, source])), cli: 'src/cli/main.ts' },
+    external: (id) => !id.startsWith('.') && !isAbsolute(id),
     platform: 'neutral',
-    target: 'es2023',
-    packages: 'external',
+    transform: { target: 'es2023' },
+    output: {
+      dir: 'dist',
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: coreChunk, debugName: 'core' }] },
+      // Users read the comments in the types. Here they would only be parsed at every start.
+      comments: { jsdoc: false },
+    },
+    preserveEntrySignatures: 'allow-extension',
   });
-  if (!process.argv.includes('--no-types')) {
-    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
-  }
+  chmodSync('dist/cli.js', 0o755);
+  for (const file of ['quantframe.wasm', 'worker.js']) copyFileSync(`src/generated/${file}`, `dist/${file}`);
 });
+
+if (!process.argv.includes('--no-types')) {
+  await whenStale('dist/types/index.d.ts', [...INPUTS, 'tsconfig.json'], () =>
+    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' }),
+  );
+}

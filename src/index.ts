@@ -18,3 +18,4 @@ export type { FunctionRegistry } from './expr/registry.js';
 export { DataFrame } from './frame/data-frame.js';
 export { type DistributionOptions, poissonDistributions } from './frame/forecasts.js';
 export * from './generated/builders.js';
+export { configure, type HostOptions } from './wasm/host.js';

@@ -1,4 +1,5 @@
-import { workerSource } from '../generated/worker-source.js';
+import { workerSource, workerStamp } from '../generated/worker-source.js';
+import { host } from '../wasm/host.js';
 import type { FromWorker, ToWorker } from './messages.js';
 
 /** A running worker, in Node or in a browser. */
@@ -14,12 +15,15 @@ export type Launcher = (onMessage: (message: FromWorker) => void, onDeath: (caus
 
 let blobUrl: string | undefined;
 
-/** Starts a worker from the inlined source, so that no bundler has a file to find. */
+/** Starts a worker from the inlined source, so that no bundler has a file to find, or from the configured URL. */
 export const launch: Launcher = (onMessage, onDeath) => {
+  const { workerUrl } = host;
   const threads = globalThis.process?.getBuiltinModule?.('node:worker_threads');
   if (threads) {
     // The host's flags and preloaded modules are not meant for this program.
-    const worker = new threads.Worker(workerSource, { eval: true, execArgv: [], env: {} });
+    const options = { eval: !workerUrl, workerData: workerStamp, execArgv: [], env: {} };
+    const file = String(workerUrl).startsWith('file:') ? new URL(String(workerUrl)) : workerUrl;
+    const worker = new threads.Worker(file ?? workerSource, options);
     worker
       .on('message', onMessage)
       .on('error', onDeath)
@@ -30,12 +34,12 @@ export const launch: Launcher = (onMessage, onDeath) => {
       stop: () => worker.terminate(),
     };
   }
-  blobUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' }));
-  const worker = new Worker(blobUrl);
+  const url = workerUrl ?? (blobUrl ??= URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' })));
+  const worker = new Worker(url, { name: workerStamp });
   worker.onmessage = ({ data }) => onMessage(data);
   worker.onerror = (event) => {
     event.preventDefault();
-    onDeath(event.message);
+    onDeath(event.message ?? 'it could not be loaded');
   };
   return {
     post: (message, transfer = []) => worker.postMessage(message, transfer),

@@ -1,6 +1,7 @@
 import { QuantframeError } from '../errors/error.js';
 import { CALLING_THREAD, type Runner } from '../exec/runner.js';
 import type { Job } from '../exec/tasks/job.js';
+import { host } from '../wasm/host.js';
 import { localRuntime } from '../wasm/load.js';
 import { Batch } from './batch.js';
 import { availableThreads, type Launcher, launch, type Thread } from './launch.js';
@@ -98,7 +99,8 @@ export class Pool implements Runner {
     const batches = [...this.#batches].filter(({ settled }) => !settled);
     const waiting = batches.reduce((sum, batch) => sum + batch.waiting.length, 0);
     const busy = [...this.#members].filter(({ running }) => running.length > 0).length;
-    while (!this.#forbidden && this.#members.size < Math.min(this.threads, waiting + busy)) this.#hire();
+    for (let size = this.#members.size; !this.#forbidden && size < Math.min(this.threads, waiting + busy); size++)
+      this.#hire();
     if (this.#forbidden && this.#members.size === 0) for (const batch of batches) this.#runHere(batch);
     for (let depth = 0; depth < IN_HAND; depth++) {
       for (const member of this.#members)
@@ -141,9 +143,17 @@ export class Pool implements Runner {
       const member: Member = { thread, ready: false, running: [] };
       thread.post({ kind: 'start', module: localRuntime().module });
       this.#members.add(member);
-    } catch {
-      this.#forbidden = true;
+    } catch (error) {
+      this.#refused(error);
     }
+  }
+
+  /** A worker could not start. Work goes on without workers, unless the user said where to find one. */
+  #refused(cause: unknown): void {
+    this.#forbidden = !host.workerUrl;
+    if (this.#forbidden) return;
+    const message = `The worker at ${host.workerUrl} did not start (${cause}). Serve a copy of quantframe/worker.js there.`;
+    for (const batch of this.#batches) batch.fail(new QuantframeError('BAD_WORKER', message, { cause }));
   }
 
   #hear(member: Member, message: FromWorker): void {
@@ -164,7 +174,7 @@ export class Pool implements Runner {
     if (!this.#members.delete(member)) return;
     member.thread.stop();
     // A worker that dies before it has run anything was not allowed to start, as under a Content Security Policy.
-    this.#forbidden ||= !member.ready;
+    if (!member.ready) this.#refused(cause);
     for (const [index, { batch }] of member.running.entries()) batch.fail(new Lost(index === 0, cause));
     this.#dispatch();
   }
