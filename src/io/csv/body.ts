@@ -53,15 +53,11 @@ export class Body {
 
   /** Hands over the rows that are waiting for a full batch. */
   flush(): void {
-    const { cells, lines } = this.#batch;
-    if (cells.length === 0) return;
+    const missing = this.#missing;
+    const blanked = (row: string[]): string[] => row.map((cell) => (missing.has(cell.trim()) ? '' : cell));
+    const batch = missing.size > 0 ? { ...this.#batch, cells: this.#batch.cells.map(blanked) } : this.#batch;
     this.#batch = { cells: [], lines: [] };
-    this.#readers.forEach((reader, column) => {
-      const texts = new Array<string>(cells.length);
-      for (let row = 0; row < cells.length; row++) texts[row] = cells[row][column];
-      const missing = this.#missing;
-      reader.add(missing.size > 0 ? texts.map((text) => (missing.has(text.trim()) ? '' : text)) : texts, lines);
-    });
+    if (batch.cells.length > 0) for (const [column, reader] of this.#readers.entries()) reader.add(batch, column);
   }
 
   /** The line on which a row of the table begins. */

@@ -1,18 +1,12 @@
-import { isCodeName, isDateName, isTimeName, sameName } from '../input/names.js';
+import { isCodeName, isTimeName, sameName } from '../input/names.js';
 import { mayBeYearFirst } from './date-text.js';
 import type { Format } from './format.js';
 import { bigintFormat, booleanFormat, numberFormat, parseBigint, parseBoolean, textFormat } from './formats.js';
 import { isNumberText } from './number-text.js';
 import type { CsvOptions, DateOrder } from './options.js';
+import { spread } from './spread.js';
 import { type TimeMemory, timeFormat } from './time-format.js';
 import { isTimeText, numericTimeParser, parseTime } from './time-text.js';
-
-const MOST_SAMPLED = 24;
-
-function spread(cells: readonly string[]): readonly string[] {
-  if (cells.length <= MOST_SAMPLED) return cells;
-  return Array.from({ length: MOST_SAMPLED }, (_, i) => cells[Math.floor((i * cells.length) / MOST_SAMPLED)]);
-}
 
 /** Whether the first digit is a zero that a number would not have, as in the ticker 0700. */
 function isPadded(cell: string): boolean {
@@ -43,9 +37,7 @@ export function chooseFormat(name: string, values: readonly string[], options: C
   const sample = spread(values);
   const most = (test: (cell: string) => boolean): boolean => 2 * sample.filter(test).length >= sample.length;
   if (!(timely && most((cell) => isTimeText(cell) && !isNumberText(cell))) && most(isNumberText)) {
-    // Data is a date in Italian and Portuguese, but in English it could be anything.
-    const parse =
-      timely && numericTimeParser(sample, among(options.time) || (isDateName(name) && !sameName(name, 'data')));
+    const parse = timely && numericTimeParser(sample, /dat(e|um)|fecha|stamp/i.test(name));
     if (parse) return times(parse);
     if (!timely && values.some(isPadded)) return textFormat();
     const long = values.some(isTooLong) && values.every((cell) => parseBigint(cell) !== undefined);

@@ -1,5 +1,7 @@
 import type { Format } from './format.js';
 import { isMissingText } from './missing.js';
+import type { Rows } from './rows.js';
+import { spread } from './spread.js';
 
 /** How many values a column shows before its kind is chosen. */
 const VALUES_TO_CHOOSE = 1000;
@@ -17,6 +19,12 @@ export interface Attempt {
   misfit?: Cell;
 }
 
+function cellsAt(rows: readonly string[][], column: number): string[] {
+  const cells = new Array<string>(rows.length);
+  for (let row = 0; row < rows.length; row++) cells[row] = rows[row][column];
+  return cells;
+}
+
 /** Converts one column batch by batch, in every style that still fits, so that no text is kept for the decision. */
 export class ColumnReader {
   readonly name: string;
@@ -24,24 +32,35 @@ export class ColumnReader {
   attempts: Attempt[] = [];
   /** The first cell whose value depends on the style. */
   telling: Cell | undefined;
+  /** Whether the column is to be left out. A few of its cells are still read, for what they show of the decimal mark. */
+  skimmed: boolean;
   readonly #choose: (values: readonly string[]) => Format;
-  #held: [cells: string[], lines: readonly number[]][] = [];
+  #held: [cells: readonly string[], lines: readonly number[]][] = [];
   #values: string[] = [];
 
-  constructor(name: string, choose: (values: readonly string[]) => Format) {
+  /** A column that is not `needed` is skimmed if it holds numbers. */
+  constructor(name: string, needed: boolean, choose: (values: readonly string[]) => Format) {
     this.name = name;
+    this.skimmed = !needed;
     this.#choose = choose;
   }
 
-  /** Takes the next cells, with the line of each. */
-  add(cells: string[], lines: readonly number[]): void {
+  /** Takes this column's cells from the next rows. */
+  add({ cells: rows, lines }: Rows, column: number): void {
+    if (this.skimmed && !this.format) {
+      const values = cellsAt(spread(rows), column).filter((cell) => !isMissingText(cell));
+      const format = this.#choose(values);
+      this.skimmed = values.length > 0 && format.option === 'decimal';
+      if (this.skimmed) this.#begin(format);
+    }
+    const cells = cellsAt(this.skimmed ? spread(rows) : rows, column);
     if (this.format) {
-      this.#read(this.format, cells, lines);
+      this.#read(this.format, cells, this.skimmed ? spread(lines) : lines);
       return;
     }
     this.#held.push([cells, lines]);
     for (const cell of cells) {
-      const first = cell.charCodeAt(0);
+      const first = cell === '' ? 0 : cell.charCodeAt(0);
       if ((first >= 48 && first <= 57) || !isMissingText(cell)) this.#values.push(cell);
     }
     if (this.#values.length >= VALUES_TO_CHOOSE) this.flush();
@@ -49,8 +68,10 @@ export class ColumnReader {
 
   /** Chooses the format if that is still open, and reads the cells that waited for it. */
   flush(): Format {
-    if (this.format) return this.format;
-    const format = this.#choose(this.#values);
+    return this.format ?? this.#begin(this.#choose(this.#values));
+  }
+
+  #begin(format: Format): Format {
     this.format = format;
     this.attempts = format.styles.map((style) => ({ style, parts: [] }));
     for (const [cells, lines] of this.#held) this.#read(format, cells, lines);

@@ -6,6 +6,11 @@ import type { Format } from './format.js';
 import { isMissingText } from './missing.js';
 import { type Mark, parseNumber, parsePlain } from './number-text.js';
 
+function hasMark(text: string): boolean {
+  for (let i = 0; i < text.length; i++) if (text[i] === '.' || text[i] === ',') return true;
+  return false;
+}
+
 /** Floats, with the given decimal mark or either. */
 export function numberFormat(mark?: Mark): Format<Float64Array> {
   return {
@@ -14,6 +19,7 @@ export function numberFormat(mark?: Mark): Format<Float64Array> {
     styles: mark ? [mark] : ['.', ','],
     read(cells, style) {
       const part = new Float64Array(cells.length);
+      let telling = -1;
       const markCode = style.charCodeAt(0);
       for (let row = 0; row < cells.length; row++) {
         let value = parsePlain(cells[row], markCode);
@@ -22,8 +28,8 @@ export function numberFormat(mark?: Mark): Format<Float64Array> {
           if (Number.isNaN(value)) return { misfit: row };
         }
         part[row] = value;
+        if (telling < 0 && !Number.isNaN(value) && hasMark(cells[row])) telling = row;
       }
-      const telling = cells.findIndex((cell) => (cell.includes('.') || cell.includes(',')) && !isMissingText(cell));
       return { part, telling };
     },
     assemble: (parts) =>
@@ -93,8 +99,13 @@ export function textFormat(): Format<Chunk> {
   const codeOf = (cell: string): number | null => {
     let code = codes.get(cell);
     if (code !== undefined) return code;
-    // ="0700" is how exports keep a spreadsheet from dropping the zero.
-    const text = detach(cell.trim().replace(/^="([^"]*)"$/, '$1')).normalize();
+    // ="0700" is how exports keep a spreadsheet from dropping the zero. Fixed-width ones pad with NUL.
+    const text = detach(
+      cell
+        .replaceAll('\0', '')
+        .trim()
+        .replace(/^="([^"]*)"$/, '$1'),
+    ).normalize();
     code = text === '' ? null : dictionary.codeOf(text);
     if (codes.size < 1 << 16) codes.set(text === cell ? text : detach(cell), code);
     return code;

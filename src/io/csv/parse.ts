@@ -5,15 +5,16 @@ import { option } from '../input/messages.js';
 import { type ByteSource, labelOf } from '../input/source.js';
 import type { FileTable } from '../series/file-table.js';
 import { toLongForm } from '../series/long-form.js';
+import { neededColumns } from '../series/needed.js';
+import type { SeriesOptions } from '../series/options.js';
 import { Body } from './body.js';
 import { chooseFormat } from './choose-format.js';
 import { ColumnReader } from './column-reader.js';
 import { decode, encodingError } from './decode.js';
 import { afterLines, findDelimiter, findNewline } from './dialect.js';
 import { type Layout, layoutOf } from './layout.js';
-import type { CsvOptions } from './options.js';
 import { RowSplitter } from './rows.js';
-import { settle } from './settle.js';
+import { type NamedColumn, settle } from './settle.js';
 import type { TimeMemory } from './time-format.js';
 
 /** The head of a file, from which its layout is found, is this many lines, or fewer if they are very long. */
@@ -31,22 +32,22 @@ async function readHead(pieces: AsyncIterator<string>, skip: number): Promise<{ 
   return { head, last: false };
 }
 
-function tableOf(source: ByteSource, { names, tickers }: Layout, columns: Column[], rows: number): Table {
+function tableOf(source: ByteSource, { tickers }: Layout, columns: NamedColumn[], rows: number): Table {
   if (tickers) {
-    const cells = columns.map((column, i) => ({ id: tickers[i], name: names[i], column }));
-    return toLongForm('Ticker', [names[0], columns[0]], cells.slice(1));
+    const cells = columns.map(([name, column], i) => ({ id: tickers[i], name, column }));
+    return toLongForm('Ticker', columns[0], cells.slice(1));
   }
   const doubled = (name: string, { type }: Column): Column => {
     const problem = `${labelOf(source)} has two columns named ${name}. Rename them with ${option('columns', ['…'])}.`;
     return Column.unreadable(type, rows, new QuantframeError('DUPLICATE_COLUMN', problem));
   };
   const byName = new Map<string, Column>();
-  for (const [i, name] of names.entries()) byName.set(name, byName.has(name) ? doubled(name, columns[i]) : columns[i]);
+  for (const [name, column] of columns) byName.set(name, byName.has(name) ? doubled(name, column) : column);
   return new Table(byName, rows);
 }
 
 /** Reads one CSV file in a single pass, keeping no more of its text than one batch of rows. */
-export async function parseCsv(source: ByteSource, options: CsvOptions, memory: TimeMemory): Promise<FileTable> {
+export async function parseCsv(source: ByteSource, options: SeriesOptions, memory: TimeMemory): Promise<FileTable> {
   const pieces = decode(source, options);
   try {
     const { skip = 0 } = options;
@@ -60,8 +61,9 @@ export async function parseCsv(source: ByteSource, options: CsvOptions, memory: 
 
     const rows = splitter.add(text, last);
     const layout = layoutOf(source, rows, options);
+    const isNeeded = neededColumns(layout.names, layout.tickers ? {} : options);
     const readers = layout.names.map(
-      (name) => new ColumnReader(name, (values) => chooseFormat(name, values, options, memory)),
+      (name) => new ColumnReader(name, isNeeded(name), (values) => chooseFormat(name, values, options, memory)),
     );
     const body = new Body(source, readers, rows.cells[layout.body - 1] ?? [], options.missing ?? []);
     body.add(rows, layout.body);

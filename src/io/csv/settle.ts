@@ -13,6 +13,9 @@ const MEANINGS: Record<string, string> = {
   ymd: 'the year first',
 };
 
+/** A finished column. */
+export type NamedColumn = [name: string, column: Column];
+
 const fitting = ({ attempts }: ColumnReader): Attempt[] => attempts.filter(({ misfit }) => !misfit);
 
 /** The style that most columns prove. One program wrote the file, so it holds for the other columns too. */
@@ -64,13 +67,13 @@ export function settle(
   readers: readonly ColumnReader[],
   delimiter: string,
   rows: number,
-): Column[] {
+): NamedColumn[] {
   const using = (name: string): ColumnReader[] => readers.filter((reader) => reader.flush().option === name);
   const proven = {
     decimal: provenStyle(using('decimal'), delimiter === ';' ? ',' : '.'),
     dates: provenStyle(using('dates'), ''),
   };
-  return readers.map((reader) => {
+  const finish = (reader: ColumnReader): Column => {
     const format = reader.flush();
     const fits = fitting(reader);
     const known = format.option && proven[format.option];
@@ -82,5 +85,6 @@ export function settle(
     if (attempt && !undecided) return format.assemble(attempt.parts);
     const problem = undecided ? ambiguity(source, reader, undecided) : misfit(source, reader, known);
     return Column.unreadable(format.assemble([]).type, rows, problem);
-  });
+  };
+  return readers.filter(({ skimmed }) => !skimmed).map((reader) => [reader.name, finish(reader)]);
 }

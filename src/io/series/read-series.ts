@@ -7,6 +7,7 @@ import { type Input, openInput } from '../input/input.js';
 import { readBinary } from './binary.js';
 import { type FileTable, rowError } from './file-table.js';
 import { findId, sharedIdName, withIds } from './id-column.js';
+import { refuseLookAlikes } from './look-alikes.js';
 import type { SeriesOptions } from './options.js';
 import { readFiles } from './read-files.js';
 import { stack } from './stack.js';
@@ -45,6 +46,7 @@ function findKeys(read: FileTable, options: SeriesOptions): KeyedFile {
   const file = completeTimes(read, time);
   const id = options.wide ? undefined : findId(file, time, options.id);
   if (id !== undefined) requireValues(file, id);
+  if (id !== undefined && options.id === undefined && file.lineOf) refuseLookAlikes(file, id, time);
   const wide = options.wide ?? (id === undefined && options.id !== false && guessWide(file, time, options.uses));
   return wide ? { file: fromWide(file, time, wide), id: 'id', time } : { file, id, time };
 }

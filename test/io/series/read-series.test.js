@@ -81,7 +81,7 @@ test('turns a column for each ticker into long form', async () => {
 test('leaves other files with short names as they are', async () => {
   const macro = `date,GDP,CPI\n${ONE},1,2\n`;
   for (const options of [{ wide: false }, { uses: ['gdp'] }, { uses: ['GPD'] }]) {
-    expect(await read(macro, options)).toMatchObject({ GDP: [1], CPI: [2] });
+    expect(await read(macro, options)).toMatchObject({ id: ['ACME'], GDP: [1] });
   }
   expect(await read(`DATE,OPEN,HIGH\n${ONE},1,2\n`, { uses: ['Close'] })).toMatchObject({ OPEN: [1] });
 });
@@ -105,4 +105,23 @@ test('reads Arrow and Parquet beside CSV, with local midnights as dates', async 
   });
   const hourly = toArrowIpc(stamped('Europe/London', ['2022-06-01T00:00+01:00', '2022-06-01T01:00+01:00']));
   expect((await read({ hourly })).Date).toEqual(['2022-05-31T23:00:00.000Z', '2022-06-01']);
+});
+
+test('leaves out numbers that no formula uses, but still learns the decimal mark from them', async () => {
+  const { keys, ...columns } = await read(`Firm;d;Close;Volume\nA;${ONE};1,5;980.000\nB;${ONE};2;1.000\n`, {
+    uses: ['volume'],
+  });
+  expect(columns).toEqual({ Firm: ['A', 'B'], d: [ONE, ONE], Volume: [980_000, 1000] });
+});
+
+test('asks about ids that may be one id spelt in two ways', async () => {
+  const slip = `Ticker,d,x\nAAPL,${ONE},1\naapl.,${TWO},2\n`;
+  await expect(read(slip)).rejects.toThrow('line 3: "aapl." and the earlier "AAPL" look like one id');
+  expect((await read(slip, { id: 'Ticker' })).Ticker).toEqual(['AAPL', 'aapl.']);
+  expect((await read(`Ticker,d,x\nBCPC,${ONE},1\nBCpC,${ONE},2\n`)).Ticker).toEqual(['BCPC', 'BCpC']);
+});
+
+test('finds tickers beside remarks, and asks about names that may not be tickers', async () => {
+  expect((await read(`date,A,B,Remark\n${ONE},1,2,quiet\n`)).id).toEqual(['A', 'B']);
+  await expect(read(`date,gold,oil\n${ONE},1,2\n`, { uses: ['Close'] })).rejects.toThrow("{ wide: 'Close' }");
 });
