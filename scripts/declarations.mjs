@@ -15,9 +15,12 @@ export const declarations = source.BUILT_INS.list();
 /** Whether a function takes only arrays and constants. One that takes a formula has no form for arrays. */
 export const takesArrays = ({ body }) => ['row', 'series', 'cross', 'formula'].includes(body.kind);
 
+/** Second names for the functions whose own are words of JavaScript, and so cannot be imported as they are. */
+export const ALIASES = { IF: 'ifElse', VAR: 'variance' };
+
 /** A function's name in quantframe/arrays. */
 export function camelName(name) {
-  return name === 'IF' ? 'ifElse' : name.toLowerCase().replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return name.toLowerCase().replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 }
 
 /** Whether a function can be fed row by row: it goes along time, and never looks ahead. */

@@ -1,5 +1,5 @@
 // The typed forms of every declared function: a builder in the root entry, and a call in quantframe/arrays.
-import { camelName, declarations, isSetting, signatureOf, streams, takesArrays } from './declarations.mjs';
+import { ALIASES, camelName, declarations, isSetting, signatureOf, streams, takesArrays } from './declarations.mjs';
 
 const settingType = ({ kind, choices }) =>
   kind === 'choice' ? choices.map((word) => `'${word}'`).join(' | ') : 'number';
@@ -29,8 +29,9 @@ function arrayCall(declaration) {
   const list = listOf(declaration, (p) => (isSetting(p) ? settingType(p) : column));
   const row = inputs.map((p) => `${p.name}: Cell`).join(', ');
   const stream = `\n  /** The same function, fed one row at a time. */\n  stream(${settings.map((p) => typed(p, settingType(p))).join(', ')}): Stream<[${row}]>;`;
+  const alias = ALIASES[name] ? `\nexport { ${ALIASES[name]} as ${camelName(name)} };` : '';
   const type = `{\n  ${comment(declaration)}\n  (${list}): Float64Array;${streams(declaration) ? stream : ''}\n}`;
-  return `${comment(declaration)}\nexport const ${camelName(name)}: ${type} = /* @__PURE__ */ arrayFunction('${name}');`;
+  return `${comment(declaration)}\nexport const ${ALIASES[name] ?? camelName(name)}: ${type} = /* @__PURE__ */ arrayFunction('${name}');${alias}`;
 }
 
 export const builders = `import { buildCall, type CallOptions, type Input } from '../expr/builder.js';

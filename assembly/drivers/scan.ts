@@ -98,6 +98,10 @@ function runLanes<Kernel>(lanes: Lanes, rows: i32, starting: bool): void {
   const kernelB = changetype<Kernel>(cell(lanes.pair(1), 2 * OWN_WORDS));
   const hasY = kernelA.arity() > 1;
   const hasZ = kernelA.arity() > 2;
+  if (isDefined(kernelA.configure)) {
+    kernelA.configure(call);
+    kernelB.configure(call);
+  }
   const p = splat(call.arg(1));
   const q = splat(call.arg(2));
   let x = call.input(0);
@@ -138,7 +142,8 @@ function runLanes<Kernel>(lanes: Lanes, rows: i32, starting: bool): void {
  * - `start(previous, x, y, z, count)` takes a series' first rows, as many as the first argument says. Only its last
  *   result is shown.
  * - `step(previous, x, y, z)` takes all the others.
- * Where there is no second or third input, `y` and `z` are the second and third arguments.
+ * Where there is no second or third input, `y` and `z` are the second and third arguments. A kernel that needs
+ * more of them keeps them in fields, which it sets in `configure(call)`.
  */
 export function scan<Kernel>(call: Call): void {
   const lanes = Lanes.open(call, OWN_WORDS + i32(offsetof<Kernel>() >> 4));

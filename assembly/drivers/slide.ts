@@ -2,7 +2,7 @@
 // is a suffix of the n - 1 values before its block, merged with a prefix of the block. So a block's first value is in
 // all of its windows, and kernels measure from that pivot: sums of powers then lose at most a factor n of precision,
 // and a constant window gives exact zeros. Blocks are independent, so two of them share the lanes.
-import { add, loadLanes, splat, storeLanes } from '../math/lanes';
+import { add, loadLanes, splat, storeLanes, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 import { Call, cell, fillRows } from './call';
 
@@ -11,6 +11,26 @@ export function skipWarmUp(call: Call, group: i32): i32 {
   const first = min(call.begin(group) + call.window - 1, call.end(group));
   fillRows(call.out, call.begin(group), first, NaN);
   return first;
+}
+
+/**
+ * The base of a kernel that sums terms over a window. A kernel adds these inlined methods:
+ * - `term0(x, y)` up to `term4(x, y)`, which are added up unless it also has `merge0`, `merge1` or `empty`. With one
+ *   input, `y` is the row's position after the pivot.
+ * - `result(pivot, position, …)`, with the window's total of each term.
+ * An empty method `paired` marks a kernel with two inputs, and `absolute` one that takes values as they are.
+ */
+@unmanaged
+export class Summary {
+  /** The window's length, and the kernel's two arguments. */
+  n!: v128;
+  p!: v128;
+  q!: v128;
+}
+
+/** An input as the terms see it: measured from the pivot, unless the kernel says otherwise. */
+function measure<Kernel>(kernel: Kernel, value: v128, pivot: v128): v128 {
+  return isDefined(kernel.absolute) ? value : sub(value, pivot);
 }
 
 /** The bytes of a summary: a vector for each of the kernel's terms. */
@@ -30,19 +50,16 @@ function merge1<Kernel>(kernel: Kernel, older0: v128, older1: v128, newer0: v128
 }
 
 /** One pass over the blocks at rows `first` and `second`: backwards over the rows before them, or else forwards. */
-function pass<Kernel>(call: Call, suffixes: usize, first: i32, second: i32, count: i32, backwards: bool): void {
-  const kernel = changetype<Kernel>(0);
+function pass<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count: i32, backwards: bool): void {
+  const suffixes = changetype<usize>(kernel) + offsetof<Summary>();
   const width = inline.always(widthOf(kernel));
-  const paired = kernel.arity() > 1;
+  const paired = isDefined(kernel.paired);
   const apart = cell(0, second - first);
   const x = cell(call.input(0), first);
   const y = paired ? cell(call.input(1), first) : x;
   const out = cell(call.out, first);
   const pivotX = loadLanes(x, x + apart);
   const pivotY = paired ? loadLanes(y, y + apart) : pivotX;
-  const n = splat(call.window);
-  const p = splat(call.arg(0));
-  const q = splat(call.arg(1));
 
   let s0 = isDefined(kernel.empty) ? kernel.empty() : splat(0);
   let s1 = splat(0);
@@ -51,15 +68,16 @@ function pass<Kernel>(call: Call, suffixes: usize, first: i32, second: i32, coun
   let s4 = s1;
   let suffix = backwards ? suffixes + usize(count) * width : suffixes;
   if (backwards) {
-    memory.fill(suffix, 0, width);
     v128.store(suffix, s0);
+    for (let at: usize = 16; at < width; at += 16) v128.store(suffix + at, s1);
   }
   let at = splat(backwards ? -1 : 0);
   let offset: i32 = backwards ? -8 : 0;
   for (let left = count; left > 0; left--) {
     const valueX = loadLanes(x + offset, x + offset + apart);
-    const a = kernel.measure(valueX, pivotX);
-    const b = paired ? kernel.measure(loadLanes(y + offset, y + offset + apart), pivotY) : at;
+    const a = inline.always(measure(kernel, valueX, pivotX));
+    const valueY = paired ? loadLanes(y + offset, y + offset + apart) : at;
+    const b = paired ? inline.always(measure(kernel, valueY, pivotY)) : at;
     const t0 = kernel.term0(a, b);
     if (isDefined(kernel.term1)) {
       const t1 = kernel.term1(a, b);
@@ -84,7 +102,13 @@ function pass<Kernel>(call: Call, suffixes: usize, first: i32, second: i32, coun
       const w2 = width > 32 ? add(v128.load(suffix, 32), s2) : s2;
       const w3 = width > 48 ? add(v128.load(suffix, 48), s3) : s3;
       const w4 = width > 64 ? add(v128.load(suffix, 64), s4) : s4;
-      storeLanes(out + offset, out + offset + apart, kernel.result(pivotX, at, n, p, q, w0, w1, w2, w3, w4));
+      let result: v128;
+      if (isDefined(kernel.term4)) result = kernel.result(pivotX, at, w0, w1, w2, w3, w4);
+      else if (isDefined(kernel.term3)) result = kernel.result(pivotX, at, w0, w1, w2, w3);
+      else if (isDefined(kernel.term2)) result = kernel.result(pivotX, at, w0, w1, w2);
+      else if (isDefined(kernel.term1)) result = kernel.result(pivotX, at, w0, w1);
+      else result = kernel.result(pivotX, at, w0);
+      storeLanes(out + offset, out + offset + apart, result);
       suffix += width;
     }
     at = add(at, splat(backwards ? -1 : 1));
@@ -92,23 +116,21 @@ function pass<Kernel>(call: Call, suffixes: usize, first: i32, second: i32, coun
   }
 }
 
-function slidePair<Kernel>(call: Call, suffixes: usize, first: i32, second: i32, count: i32): void {
+function slidePair<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count: i32): void {
   const before = call.window - 1;
-  inline.always(pass<Kernel>(call, suffixes, first, second, before, true));
-  inline.always(pass<Kernel>(call, suffixes, first, second, count, false));
+  inline.always(pass<Kernel>(call, kernel, first, second, before, true));
+  inline.always(pass<Kernel>(call, kernel, first, second, count, false));
 }
 
-/**
- * Runs a summary kernel: a class with these inlined methods.
- * - `arity()` is the number of inputs, 1 or 2.
- * - `measure(value, pivot)` turns an input into the `x` or `y` of the terms. With one input, `y` is the row's position
- *   after the pivot.
- * - `term0(x, y)` up to `term4(x, y)` are summed over the window, unless `merge0`, `merge1` and `empty` say otherwise.
- * - `result(pivot, position, n, p, q, totals…)` is the answer, where `p` and `q` are the arguments.
- */
+/** Runs a kernel that extends `Summary`. */
 export function slide<Kernel>(call: Call): void {
   const window = call.window;
-  const suffixes = reserve(usize(min(window, call.rows())) * widthOf(changetype<Kernel>(0)));
+  // The summaries of one block's suffixes follow the kernel's own fields.
+  const suffixes = usize(min(window, call.rows())) * widthOf(changetype<Kernel>(0));
+  const kernel = changetype<Kernel>(reserve(offsetof<Summary>() + suffixes));
+  kernel.n = splat(window);
+  kernel.p = splat(call.arg(0));
+  kernel.q = splat(call.arg(1));
   // A block waits for another of its length. Full blocks and the short ones that end a series wait separately.
   let full = -1;
   let short = -1;
@@ -117,15 +139,15 @@ export function slide<Kernel>(call: Call): void {
     const end = call.end(group);
     let row = skipWarmUp(call, group);
     for (; row + window <= end; row += window) {
-      if (full >= 0) slidePair<Kernel>(call, suffixes, full, row, window);
+      if (full >= 0) slidePair<Kernel>(call, kernel, full, row, window);
       full = full >= 0 ? -1 : row;
     }
     if (row === end) continue;
     const matches = short >= 0 && shortCount === end - row;
-    if (short >= 0) slidePair<Kernel>(call, suffixes, short, matches ? row : short, shortCount);
+    if (short >= 0) slidePair<Kernel>(call, kernel, short, matches ? row : short, shortCount);
     short = matches ? -1 : row;
     shortCount = end - row;
   }
-  if (full >= 0) slidePair<Kernel>(call, suffixes, full, full, window);
-  if (short >= 0) slidePair<Kernel>(call, suffixes, short, short, shortCount);
+  if (full >= 0) slidePair<Kernel>(call, kernel, full, full, window);
+  if (short >= 0) slidePair<Kernel>(call, kernel, short, short, shortCount);
 }

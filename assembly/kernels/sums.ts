@@ -1,37 +1,76 @@
 import { Call } from '../drivers/call';
-import { slide } from '../drivers/slide';
-import { add, div, sub } from '../math/lanes';
+import { Summary, slide } from '../drivers/slide';
+import { add, div, mul, splat, sub } from '../math/lanes';
 
+/** The values themselves are summed, so that whole numbers give exact totals. */
 @unmanaged
-class Mean {
-  @inline arity(): i32 {
-    return 1;
-  }
-
-  @inline measure(value: v128, pivot: v128): v128 {
-    return sub(value, pivot);
-  }
+class Total extends Summary {
+  absolute(): void {}
 
   @inline term0(x: v128, _: v128): v128 {
     return x;
   }
 
-  @inline result(
-    pivot: v128,
-    _at: v128,
-    n: v128,
-    _p: v128,
-    _q: v128,
-    sum: v128,
-    _1: v128,
-    _2: v128,
-    _3: v128,
-    _4: v128,
-  ): v128 {
-    return add(pivot, div(sum, n));
+  @inline result(_pivot: v128, _at: v128, total: v128): v128 {
+    return total;
+  }
+}
+
+export function total(call: Call): void {
+  slide<Total>(call);
+}
+
+@unmanaged
+class Product extends Total {
+  @inline empty(): v128 {
+    return splat(1);
+  }
+
+  @inline merge0(a: v128, b: v128): v128 {
+    return mul(a, b);
+  }
+}
+
+export function product(call: Call): void {
+  slide<Product>(call);
+}
+
+@unmanaged
+class Mean extends Summary {
+  @inline term0(x: v128, _: v128): v128 {
+    return x;
+  }
+
+  @inline result(pivot: v128, _at: v128, sum: v128): v128 {
+    return add(pivot, div(sum, this.n));
   }
 }
 
 export function mean(call: Call): void {
   slide<Mean>(call);
+}
+
+@unmanaged
+class Line extends Summary {
+  @inline term0(x: v128, _: v128): v128 {
+    return x;
+  }
+
+  @inline term1(x: v128, position: v128): v128 {
+    return mul(x, position);
+  }
+
+  @inline result(pivot: v128, at: v128, sum: v128, moment: v128): v128 {
+    const middle = sub(at, mul(sub(this.n, splat(1)), splat(0.5)));
+    const tilt = sub(moment, mul(middle, sum));
+    return add(mul(this.p, pivot), div(add(mul(this.p, sum), mul(this.q, tilt)), this.n));
+  }
+}
+
+/**
+ * p times the window's mean, plus q times its covariance with the row number. The least-squares line and the weighted
+ * mean are both of this form.
+ */
+export function line(call: Call): void {
+  slide<Line>(call);
 }

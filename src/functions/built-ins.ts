@@ -9,13 +9,23 @@ import { POWERS } from './powers.js';
 import { RECURRENCES } from './recurrences.js';
 import { ROW_WISE } from './row-wise.js';
 import { SHIFTS } from './shifts.js';
+import { STATISTICS } from './statistics.js';
+import { TREND } from './trend.js';
+import { VOLATILITY } from './volatility.js';
+import { VOLUME } from './volume.js';
+import { WINDOWS } from './windows.js';
 
 /** Every function that comes with the library, in the order of the reference page. */
 export const DECLARATIONS: readonly Declaration[] = [
   ...CROSS_SECTIONS,
   ...SHIFTS,
+  ...WINDOWS,
+  ...STATISTICS,
   ...AVERAGES,
   ...MOMENTUM,
+  ...TREND,
+  ...VOLATILITY,
+  ...VOLUME,
   ...RECURRENCES,
   ...ROW_WISE,
   ...POWERS,

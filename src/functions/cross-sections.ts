@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { choice, GROUPING, period, series } from './parameters.js';
+import { bounded, choice, GROUPING, period, series } from './parameters.js';
 
 const category = 'Across ids';
 const TIES = { ...choice('ties', 'split', 'together'), namedOnly: true };
@@ -36,5 +36,64 @@ export const CROSS_SECTIONS: readonly Declaration[] = [
     example: 'PERCENTILE(Volume)',
     parameters: [...series('x'), ...GROUPING],
     body: { kind: 'cross', call: () => ({ kernel: 'rank', args: [1, 1] }) },
+  },
+  {
+    name: 'ZSCORE',
+    category,
+    description: 'x less the mean, over the sample standard deviation.',
+    example: 'ZSCORE(Close)',
+    parameters: [...series('x'), ...GROUPING],
+    body: { kind: 'cross', call: () => ({ kernel: 'standardise' }) },
+  },
+  {
+    name: 'DEMEAN',
+    category,
+    description: 'x less the mean.',
+    example: 'DEMEAN(Close)',
+    parameters: [...series('x'), ...GROUPING],
+    body: { kind: 'formula', formula: 'x - CS_MEAN(x, by = by, where = where)' },
+  },
+  {
+    name: 'SCALE',
+    category,
+    description: 'x over the sum of absolute values.',
+    example: 'SCALE(Close - Open)',
+    parameters: [...series('x'), ...GROUPING],
+    body: { kind: 'formula', formula: 'x / CS_SUM(ABS(x), by = by, where = where)' },
+  },
+  {
+    name: 'WINSORIZE',
+    category,
+    description: 'x clipped to two quantiles, which are interpolated linearly.',
+    example: 'WINSORIZE(Close, 0.05, 0.95)',
+    parameters: [...series('x'), bounded('low', 0, 1), bounded('high', 0, 1), ...GROUPING],
+    body: {
+      kind: 'cross',
+      call: ({ low, high }) => ({ kernel: 'clipToQuantiles', args: [Math.min(low, high), Math.max(low, high)] }),
+    },
+  },
+  {
+    name: 'CS_MEAN',
+    category,
+    description: "The group's mean, on each of its rows.",
+    example: 'CS_MEAN(Close)',
+    parameters: [...series('x'), ...GROUPING],
+    body: { kind: 'cross', call: () => ({ kernel: 'groupMean' }) },
+  },
+  {
+    name: 'CS_SUM',
+    category,
+    description: "The group's sum, on each of its rows.",
+    example: 'CS_SUM(Volume)',
+    parameters: [...series('x'), ...GROUPING],
+    body: { kind: 'cross', call: () => ({ kernel: 'groupSum' }) },
+  },
+  {
+    name: 'CS_MEDIAN',
+    category,
+    description: "The group's median, on each of its rows.",
+    example: 'CS_MEDIAN(Close)',
+    parameters: [...series('x'), ...GROUPING],
+    body: { kind: 'formula', formula: 'WINSORIZE(x, 0.5, 0.5, by = by, where = where)' },
   },
 ];

@@ -1,4 +1,4 @@
-import type { Parameter, SeriesCall } from '../expr/declaration.js';
+import type { Body, Parameter, SeriesCall } from '../expr/declaration.js';
 import { MAX_WINDOW } from '../expr/limits.js';
 
 /** Parameters that take a number in each row. */
@@ -31,6 +31,11 @@ export const GROUPING: readonly Parameter[] = [
   { name: 'by', kind: 'any', default: null, namedOnly: true },
   { name: 'where', kind: 'series', default: true, namedOnly: true },
 ];
+
+/** A time-series function that is a formula over others. */
+export function composed(formula: string): Body {
+  return { kind: 'formula', formula, sharesGaps: true };
+}
 
 /** A kernel whose result comes from the last `window` values. */
 export function windowed(kernel: string, window: number, ...args: number[]): SeriesCall {

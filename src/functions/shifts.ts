@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { cells, period, series, windowed } from './parameters.js';
+import { cells, composed, period, scanned, series, windowed } from './parameters.js';
 
 const category = 'Along time';
 
@@ -40,5 +40,62 @@ export const SHIFTS: readonly Declaration[] = [
     example: 'ROC(Close, 20)',
     parameters: [...series('x'), period('n', 10)],
     body: { kind: 'formula', formula: '(x / LAG(x, n) - 1) * 100' },
+  },
+  {
+    name: 'FILL',
+    category,
+    description: 'The last value that was not missing.',
+    example: 'FILL(Close)',
+    parameters: cells('x'),
+    result: 'cell',
+    body: { kind: 'series', call: () => ({ kernel: 'fill', state: 1, warmUp: 0, lookback: Infinity, seesGaps: true }) },
+  },
+  {
+    name: 'CROSSOVER',
+    category,
+    description: 'Whether a is above b, and was not on the row before.',
+    example: 'CROSSOVER(Close, SMA(Close, 5))',
+    parameters: series('a', 'b'),
+    body: composed('DIFF(a > b) == 1'),
+  },
+  {
+    name: 'CUMSUM',
+    category,
+    description: 'The sum of all values so far.',
+    example: 'CUMSUM(Volume)',
+    parameters: series('x'),
+    body: { kind: 'series', call: () => scanned('runningSum', {}) },
+  },
+  {
+    name: 'CUMPROD',
+    category,
+    description: 'The product of all values so far.',
+    example: 'CUMPROD(Close / Open)',
+    parameters: series('x'),
+    body: { kind: 'series', call: () => scanned('runningProduct', {}) },
+  },
+  {
+    name: 'CUMMAX',
+    category,
+    description: 'The highest value so far.',
+    example: 'CUMMAX(Close)',
+    parameters: series('x'),
+    body: { kind: 'series', call: () => scanned('runningHighest', {}) },
+  },
+  {
+    name: 'CUMMIN',
+    category,
+    description: 'The lowest value so far.',
+    example: 'CUMMIN(Close)',
+    parameters: series('x'),
+    body: composed('-CUMMAX(-x)'),
+  },
+  {
+    name: 'DRAWDOWN',
+    category,
+    description: 'The fall from the highest value so far, as a fraction from 0 down.',
+    example: 'DRAWDOWN(Close)',
+    parameters: series('x'),
+    body: composed('x / CUMMAX(x) - 1'),
   },
 ];

@@ -15,6 +15,8 @@ function fold(kernel: string, operands: readonly number[]): number {
 /** Makes steps, and gives the same one again for the same computation, which merges the common parts of formulas. */
 export class Graph {
   readonly #steps = new Map<string, Step>();
+  /** Steps that map to the same one are known to have the same gaps. */
+  readonly #gapsOf = new Map<Step, Step>();
 
   /** The step that applies an operation to inputs. */
   step(operation: Operation, type: DataType, inputs: readonly Step[], label: string): Step {
@@ -46,8 +48,13 @@ export class Graph {
     const mask = (step: Step, b: Step, c: Step = b): Step =>
       this.step({ kind: 'row', kernel: 'keepWith' }, step.type, [step, b, c], '# without the gaps of # and #');
     const [first, ...others] = new Set(steps);
+    // One composed function often passes its arguments on to another.
+    if (others.every((step) => this.#gapsOf.has(step) && this.#gapsOf.get(step) === this.#gapsOf.get(first)))
+      return [...steps];
     let whole = first;
     for (let i = 0; i < others.length; i += 2) whole = mask(whole, others[i], others[i + 1]);
-    return steps.map((step) => (step === first ? whole : mask(step, whole)));
+    const masked = steps.map((step) => (step === first ? whole : mask(step, whole)));
+    for (const step of masked) this.#gapsOf.set(step, whole);
+    return masked;
   }
 }

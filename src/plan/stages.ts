@@ -29,12 +29,21 @@ function levelsOf(steps: readonly Step[]): Map<Step, number> {
     const waits = step.kind === 'cross' ? ready % 2 === 0 : isAlongTime(step) && ready % 2 === 1;
     levels.set(step, waits ? ready + 1 : ready);
   }
-  // Row-wise work that nothing in its stage by time needs waits for the next stage, where columns are at hand.
-  const firstNeeded = new Map<Step, number>();
+  // Row-wise work stays in a stage by time if a cross-section there needs it, or if all that it reads is there anyway.
+  // Otherwise it waits for the next stage by id, where columns are at hand.
+  const needed = new Map<number, Set<Step>>();
   for (const step of steps.toReversed()) {
-    let level = levels.get(step) as number;
-    if (step.kind === 'row' && level % 2 === 1 && firstNeeded.get(step) !== level) levels.set(step, ++level);
-    for (const input of step.inputs) firstNeeded.set(input, Math.min(level, firstNeeded.get(input) ?? level));
+    const level = levels.get(step) as number;
+    const here = needed.get(level) ?? new Set();
+    needed.set(level, here);
+    if (step.kind === 'cross' || here.has(step)) for (const input of step.inputs) here.add(input);
+  }
+  for (const step of steps) {
+    const level = levels.get(step) as number;
+    const here = needed.get(level) as Set<Step>;
+    const isThere = (input: Step): boolean =>
+      input.kind === 'constant' || here.has(input) || levels.get(input) === level;
+    if (level % 2 === 1 && !step.inputs.every(isThere)) levels.set(step, level + 1);
   }
   return levels;
 }

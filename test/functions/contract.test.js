@@ -19,8 +19,8 @@ import { needsWholeSeries, stepsOf } from '../../src/plan/step.js';
 import { day, engineOver, market } from '../support/market.js';
 import { evaluate, references } from './naive.js';
 
-const DAYS = 130;
-const rough = market({ series: 23, days: DAYS, rough: true });
+const DAYS = 210;
+const rough = market({ series: 17, days: DAYS, rough: true });
 const clean = market({ series: 5, days: 300, seed: 2 });
 const [roughEngine, cleanEngine] = await Promise.all([engineOver(rough), engineOver(clean)]);
 const panel = buildPanel(Table.from(rough), { id: 'id', time: 'date' });
@@ -140,9 +140,7 @@ describe.each(BUILT_INS.list().filter(({ example }) => example))('$name', (decla
     expect(print(parse(example))).toBe(example);
   });
 
-  const call = Object.entries(arrays).find(
-    ([key]) => key.toUpperCase() === name.replaceAll('_', '').replace(/^IF$/, 'IFELSE'),
-  )?.[1];
+  const call = Object.entries(arrays).find(([key]) => key.toUpperCase() === name.replaceAll('_', ''))?.[1];
   it.skipIf(!['row', 'series', 'cross', 'formula'].includes(declaration.body.kind))(
     'is the same as a builder, on arrays and row by row',
     async () => {

@@ -1,0 +1,75 @@
+import { Call, cell, fillRows } from '../drivers/call';
+import { interpolate, item, keyAt, sortRows } from '../drivers/sort';
+import { add, firstLane, mul, secondLane, splat, sub } from '../math/lanes';
+import { reserve } from '../scratch';
+
+/** The sum of a group's distances from `centre`, or of their squares. */
+function sumAbout(call: Call, group: i32, centre: f64, squared: bool): f64 {
+  const middle = splat(centre);
+  let sumA = splat(0);
+  let sumB = sumA;
+  let at = cell(call.input(0), call.begin(group));
+  const end = cell(call.input(0), call.end(group));
+  for (; at + 32 <= end; at += 32) {
+    const a = sub(v128.load(at), middle);
+    const b = sub(v128.load(at, 16), middle);
+    sumA = add(sumA, squared ? mul(a, a) : a);
+    sumB = add(sumB, squared ? mul(b, b) : b);
+  }
+  let sum = firstLane(add(sumA, sumB)) + secondLane(add(sumA, sumB));
+  for (; at < end; at += 8) sum += (load<f64>(at) - centre) * (squared ? load<f64>(at) - centre : 1);
+  return sum;
+}
+
+/** Measured from the first value, so that equal values have exactly that mean. */
+function meanOf(call: Call, group: i32): f64 {
+  const first = load<f64>(cell(call.input(0), call.begin(group)));
+  return first + sumAbout(call, group, first, false) / (call.end(group) - call.begin(group));
+}
+
+export function groupSum(call: Call): void {
+  for (let group = 0; group < call.groups; group++) {
+    fillRows(call.out, call.begin(group), call.end(group), sumAbout(call, group, 0, false));
+  }
+}
+
+export function groupMean(call: Call): void {
+  for (let group = 0; group < call.groups; group++)
+    fillRows(call.out, call.begin(group), call.end(group), meanOf(call, group));
+}
+
+export function standardise(call: Call): void {
+  const x = call.input(0);
+  const out = call.out;
+  for (let group = 0; group < call.groups; group++) {
+    const end = call.end(group);
+    const mean = meanOf(call, group);
+    const scale = 1 / sqrt(sumAbout(call, group, mean, true) / (end - call.begin(group) - 1));
+    for (let row = call.begin(group); row < end; row++)
+      store<f64>(cell(out, row), (load<f64>(cell(x, row)) - mean) * scale);
+  }
+}
+
+function quantileOf(items: usize, count: i32, quantile: f64): f64 {
+  const position = quantile * (count - 1);
+  const index = i32(position);
+  return interpolate(keyAt(items, index), keyAt(items, min(index + 1, count - 1)), position - index);
+}
+
+/** Clips each value to two quantiles of its group. With both at one half, that gives every row the median. */
+export function clipToQuantiles(call: Call): void {
+  const items = reserve(item(0, call.longest()));
+  const x = call.input(0);
+  const out = call.out;
+  for (let group = 0; group < call.groups; group++) {
+    const begin = call.begin(group);
+    const end = call.end(group);
+    if (begin === end) continue;
+    sortRows(items, x, begin, end, 1);
+    const low = splat(quantileOf(items, end - begin, call.arg(0)));
+    const high = splat(quantileOf(items, end - begin, call.arg(1)));
+    for (let row = begin; row < end; row++) {
+      v128.store64_lane(cell(out, row), f64x2.pmin(f64x2.pmax(v128.load64_zero(cell(x, row)), low), high), 0);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+// Central moments from sums of powers about the pivot. A window that is constant has exact zeros, and so gives 0 / 0,
+// which is missing, wherever its statistic is undefined.
+import { Call } from '../drivers/call';
+import { Summary, slide } from '../drivers/slide';
+import { add, div, greater, lesser, mul, splat, sub } from '../math/lanes';
+
+/** n² times the population covariance, from the sums of x, y and their product. */
+function spread(n: v128, x: v128, y: v128, product: v128): v128 {
+  return sub(mul(n, product), mul(x, y));
+}
+
+@unmanaged
+class Squares extends Summary {
+  @inline term0(x: v128, _: v128): v128 {
+    return x;
+  }
+
+  @inline term1(x: v128, _: v128): v128 {
+    return mul(x, x);
+  }
+}
+
+@unmanaged
+class Variance extends Squares {
+  @inline result(_pivot: v128, _at: v128, s1: v128, s2: v128): v128 {
+    return div(greater(spread(this.n, s1, s1, s2), splat(0)), this.p);
+  }
+}
+
+/** The argument is n times the degrees of freedom. */
+export function variance(call: Call): void {
+  slide<Variance>(call);
+}
+
+@unmanaged
+class Cubes extends Squares {
+  @inline term2(x: v128, _: v128): v128 {
+    return mul(mul(x, x), x);
+  }
+}
+
+@unmanaged
+class Skewness extends Cubes {
+  @inline result(_pivot: v128, _at: v128, s1: v128, s2: v128, s3: v128): v128 {
+    const mean = div(s1, this.n);
+    const m2 = sub(s2, mul(mean, s1));
+    const m3 = sub(s3, mul(mean, add(s2, mul(splat(2), m2))));
+    return div(mul(this.p, m3), mul(m2, f64x2.sqrt(m2)));
+  }
+}
+
+/** p times the sum of cubed deviations, over the sum of squared ones to the power 3/2. */
+export function skewness(call: Call): void {
+  slide<Skewness>(call);
+}
+
+@unmanaged
+class Kurtosis extends Cubes {
+  @inline term3(x: v128, _: v128): v128 {
+    return mul(mul(x, x), mul(x, x));
+  }
+
+  @inline result(_pivot: v128, _at: v128, s1: v128, s2: v128, s3: v128, s4: v128): v128 {
+    const mean = div(s1, this.n);
+    const m2 = sub(s2, mul(mean, s1));
+    const m4 = sub(s4, mul(mean, sub(mul(splat(4), s3), mul(mul(splat(3), mean), add(s2, m2)))));
+    return sub(div(mul(this.p, m4), mul(m2, m2)), this.q);
+  }
+}
+
+/** p times the sum of fourth powers of deviations, over the squared sum of squared ones, less q. */
+export function kurtosis(call: Call): void {
+  slide<Kurtosis>(call);
+}
+
+@unmanaged
+class Products extends Summary {
+  paired(): void {}
+
+  @inline term0(x: v128, _: v128): v128 {
+    return x;
+  }
+
+  @inline term1(_: v128, y: v128): v128 {
+    return y;
+  }
+
+  @inline term2(x: v128, y: v128): v128 {
+    return mul(x, y);
+  }
+}
+
+@unmanaged
+class Covariance extends Products {
+  @inline result(_pivot: v128, _at: v128, x: v128, y: v128, xy: v128): v128 {
+    return div(spread(this.n, x, y, xy), this.p);
+  }
+}
+
+/** The argument is n times the degrees of freedom. */
+export function covariance(call: Call): void {
+  slide<Covariance>(call);
+}
+
+@unmanaged
+class Correlation extends Products {
+  @inline term3(x: v128, _: v128): v128 {
+    return mul(x, x);
+  }
+
+  @inline term4(_: v128, y: v128): v128 {
+    return mul(y, y);
+  }
+
+  @inline result(_pivot: v128, _at: v128, x: v128, y: v128, xy: v128, xx: v128, yy: v128): v128 {
+    const r = div(spread(this.n, x, y, xy), f64x2.sqrt(mul(spread(this.n, x, x, xx), spread(this.n, y, y, yy))));
+    // Both of these pass on a missing first operand.
+    return lesser(greater(r, splat(-1)), splat(1));
+  }
+}
+
+export function correlation(call: Call): void {
+  slide<Correlation>(call);
+}

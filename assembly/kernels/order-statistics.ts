@@ -1,0 +1,138 @@
+// A stretch of a few windows is sorted once, which gives each of its values a place. The window is then a set of
+// places, one bit each, and sliding it flips two bits (after Suomela, "Median filtering is equivalent to sorting", 2014).
+import { Call, cell, slot } from '../drivers/call';
+import { skipWarmUp } from '../drivers/slide';
+import { interpolate, item, keyAt, rowAt, sortRows } from '../drivers/sort';
+import { reserve } from '../scratch';
+
+/** The sorted values of a stretch of rows, and which of them are in the window. */
+@unmanaged
+class Stretch {
+  capacity!: i32;
+  items!: usize;
+  /** For each row from the first, its place among the items. */
+  places!: usize;
+  bits!: usize;
+  /** A Fenwick tree of the number of bits in each word, if they are counted. */
+  counts!: usize;
+  words!: i32;
+
+  static reserveFor(call: Call): Stretch {
+    const stretch = changetype<Stretch>(reserve(offsetof<Stretch>()));
+    const capacity = (stretch.capacity = min(max(4 * call.window, 128), call.longest()));
+    stretch.items = reserve(item(0, capacity));
+    stretch.places = reserve(slot(0, capacity));
+    stretch.words = (capacity >> 6) + 1;
+    stretch.bits = reserve(cell(0, 2 * stretch.words));
+    stretch.counts = cell(stretch.bits, stretch.words);
+    return stretch;
+  }
+
+  /** Sorts the rows, and empties the window. */
+  open(column: usize, begin: i32, end: i32): void {
+    sortRows(this.items, column, begin, end, 1);
+    for (let place = 0; place < end - begin; place++)
+      store<i32>(slot(this.places, rowAt(this.items, place) - begin), place);
+    memory.fill(this.bits, 0, cell(0, 2 * this.words));
+  }
+
+  /** Puts a row in the window, or takes it out. Gives its place. */
+  @inline flip(index: i32): i32 {
+    const place = load<i32>(slot(this.places, index));
+    const word = cell(this.bits, place >> 6);
+    store<i64>(word, load<i64>(word) ^ (i64(1) << place));
+    return place;
+  }
+
+  @inline count(place: i32, change: i32): void {
+    for (let node = (place >> 6) + 1; node < this.words; node += node & -node) {
+      store<i32>(slot(this.counts, node), load<i32>(slot(this.counts, node)) + change);
+    }
+  }
+
+  /** How many counted places of the window are before one. */
+  @inline before(place: i32): i32 {
+    let count = i32(popcnt(load<i64>(cell(this.bits, place >> 6)) & ((i64(1) << place) - 1)));
+    for (let node = place >> 6; node > 0; node &= node - 1) count += load<i32>(slot(this.counts, node));
+    return count;
+  }
+
+  /** The window's first place at or after one. There must be such a place. */
+  @inline next(place: i32): i32 {
+    let index = place >> 6;
+    let word = load<i64>(cell(this.bits, index)) & (i64(-1) << place);
+    while (word === 0) word = load<i64>(cell(this.bits, ++index));
+    return (index << 6) + i32(ctz(word));
+  }
+
+  /** The window's last place before one. There must be such a place. */
+  @inline previous(place: i32): i32 {
+    let index = place >> 6;
+    let word = load<i64>(cell(this.bits, index)) & ~(i64(-1) << place);
+    while (word === 0) word = load<i64>(cell(this.bits, --index));
+    return (index << 6) + 63 - i32(clz(word));
+  }
+}
+
+/** Writes the quantile of each full window of the rows from `begin` up to `end`. */
+function quantiles(call: Call, stretch: Stretch, begin: i32, end: i32): void {
+  const before = call.window - 1;
+  const position = call.arg(0) * before;
+  const wanted = i32(position);
+  const fraction = position - wanted;
+  // `below` of the window's places are before the cursor, which moves by about one of them for each row.
+  let cursor = 0;
+  let below = 0;
+  for (let i = 0; i < end - begin; i++) {
+    below += i32(stretch.flip(i) < cursor);
+    if (i < before) continue;
+    for (; below > wanted; below--) cursor = stretch.previous(cursor);
+    for (cursor = stretch.next(cursor); below < wanted; below++) cursor = stretch.next(cursor + 1);
+    let value = keyAt(stretch.items, cursor);
+    if (fraction > 0) value = interpolate(value, keyAt(stretch.items, stretch.next(cursor + 1)), fraction);
+    store<f64>(cell(call.out, begin + i), value);
+    below -= i32(stretch.flip(i - before) < cursor);
+  }
+}
+
+/** Writes the average rank of the newest value of each full window, over the window's length. */
+function ranks(call: Call, stretch: Stretch, begin: i32, end: i32): void {
+  const before = call.window - 1;
+  const items = stretch.items;
+  // Each item's row has served its purpose, and gives way to the place of the first item that it ties with.
+  for (let place = 0, first = 0; place < end - begin; place++) {
+    first = select(first, place, keyAt(items, place) === keyAt(items, first));
+    store<i32>(item(items, place), first, 8);
+  }
+  for (let i = 0; i < end - begin; i++) {
+    const place = stretch.flip(i);
+    stretch.count(place, 1);
+    if (i < before) continue;
+    // The sort is stable, so the newest value is the last of its ties.
+    const twice = stretch.before(rowAt(items, place)) + stretch.before(place) + 2;
+    store<f64>(cell(call.out, begin + i), f64(twice) / f64(2 * call.window));
+    stretch.count(stretch.flip(i - before), -1);
+  }
+}
+
+function overStretches(call: Call, asRanks: bool): void {
+  const stretch = Stretch.reserveFor(call);
+  for (let group = 0; group < call.groups; group++) {
+    for (let row = skipWarmUp(call, group); row < call.end(group); ) {
+      const begin = row - (call.window - 1);
+      row = min(begin + stretch.capacity, call.end(group));
+      stretch.open(call.input(0), begin, row);
+      if (asRanks) ranks(call, stretch, begin, row);
+      else quantiles(call, stretch, begin, row);
+    }
+  }
+}
+
+/** The argument is the quantile, from 0 to 1. */
+export function windowQuantile(call: Call): void {
+  overStretches(call, false);
+}
+
+export function windowRank(call: Call): void {
+  overStretches(call, true);
+}

@@ -1,0 +1,55 @@
+import type { Declaration } from '../expr/declaration.js';
+import { composed, period, series } from './parameters.js';
+
+const category = 'Volume';
+
+export const VOLUME: readonly Declaration[] = [
+  {
+    name: '_FLOW',
+    description: 'The money that moved in one direction over n rows.',
+    parameters: series('moved', 'money', 'n'),
+    body: { kind: 'formula', formula: 'SUM(moved * money, n)' },
+  },
+  {
+    name: '_MFI',
+    description: 'The money flow index of a price.',
+    parameters: series('price', 'volume', 'n'),
+    body: {
+      kind: 'formula',
+      formula: `_FLOW(price > LAG(price), price * volume, n)
+        / (_FLOW(price > LAG(price), price * volume, n) + _FLOW(price < LAG(price), price * volume, n)) * 100`,
+    },
+  },
+  {
+    name: 'MFI',
+    category,
+    description: 'The money flow index, from 0 to 100.',
+    example: 'MFI(High, Low, Close, Volume, 14)',
+    parameters: [...series('high', 'low', 'close', 'volume'), period('n', 14)],
+    body: composed('_MFI((high + low + close) / 3, volume, n)'),
+  },
+  {
+    name: 'OBV',
+    category,
+    description: 'On-balance volume: the running sum of volume, signed by the move of the close.',
+    example: 'OBV(Close, Volume)',
+    parameters: series('close', 'volume'),
+    body: composed('CUMSUM(COALESCE(SIGN(DIFF(close)), 1) * volume)'),
+  },
+  {
+    name: 'AD',
+    category,
+    description: "Chaikin's accumulation and distribution line.",
+    example: 'AD(High, Low, Close, Volume)',
+    parameters: series('high', 'low', 'close', 'volume'),
+    body: composed('CUMSUM(IF(high > low, ((close - low) - (high - close)) / (high - low), 0) * volume)'),
+  },
+  {
+    name: 'ADOSC',
+    category,
+    description: "Chaikin's oscillator: a fast EMA of AD less a slow one.",
+    example: 'ADOSC(High, Low, Close, Volume, 3, 10)',
+    parameters: [...series('high', 'low', 'close', 'volume'), period('fast', 3), period('slow', 10)],
+    body: composed('EMA(AD(high, low, close, volume), fast) - EMA(AD(high, low, close, volume), slow)'),
+  },
+];

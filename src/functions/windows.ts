@@ -1,0 +1,79 @@
+import type { Declaration } from '../expr/declaration.js';
+import { bounded, composed, period, series, windowed } from './parameters.js';
+
+const category = 'Over a window';
+
+export const WINDOWS: readonly Declaration[] = [
+  {
+    name: 'SUM',
+    category,
+    description: 'The sum of the last n values.',
+    example: 'SUM(Volume, 20)',
+    parameters: [...series('x'), period('n')],
+    body: { kind: 'series', call: ({ n }) => windowed('total', n) },
+  },
+  {
+    name: 'PRODUCT',
+    category,
+    description: 'The product of the last n values.',
+    example: 'PRODUCT(Close / Open, 5)',
+    parameters: [...series('x'), period('n')],
+    body: { kind: 'series', call: ({ n }) => windowed('product', n) },
+  },
+  {
+    name: 'MIN',
+    category,
+    description: 'The lowest of the last n values.',
+    example: 'MIN(Low, 20)',
+    parameters: [...series('x'), period('n')],
+    body: { kind: 'series', call: ({ n }) => windowed('lowest', n) },
+  },
+  {
+    name: 'MAX',
+    category,
+    description: 'The highest of the last n values.',
+    example: 'MAX(High, 20)',
+    parameters: [...series('x'), period('n')],
+    body: { kind: 'series', call: ({ n }) => windowed('highest', n) },
+  },
+  {
+    name: 'ARGMIN',
+    category,
+    description: 'Rows since the lowest of the last n values: 0 is this row, and the newest wins a tie.',
+    example: 'ARGMIN(Close, 20)',
+    parameters: [...series('x'), period('n')],
+    body: composed('ARGMAX(-x, n)'),
+  },
+  {
+    name: 'ARGMAX',
+    category,
+    description: 'Rows since the highest of the last n values: 0 is this row, and the newest wins a tie.',
+    example: 'ARGMAX(Close, 20)',
+    parameters: [...series('x'), period('n')],
+    body: { kind: 'series', call: ({ n }) => windowed('sinceHighest', n) },
+  },
+  {
+    name: 'MEDIAN',
+    category,
+    description: 'The median of the last n values.',
+    example: 'MEDIAN(Close, 20)',
+    parameters: [...series('x'), period('n')],
+    body: composed('QUANTILE(x, n, 0.5)'),
+  },
+  {
+    name: 'QUANTILE',
+    category,
+    description: 'The quantile q of the last n values, interpolated linearly.',
+    example: 'QUANTILE(Close, 20, 0.8)',
+    parameters: [...series('x'), period('n'), bounded('q', 0, 1)],
+    body: { kind: 'series', call: ({ n, q }) => windowed('windowQuantile', n, q) },
+  },
+  {
+    name: 'TS_RANK',
+    category,
+    description: "This value's average ascending rank among the last n, divided by n.",
+    example: 'TS_RANK(Close, 20)',
+    parameters: [...series('x'), period('n')],
+    body: { kind: 'series', call: ({ n }) => windowed('windowRank', n) },
+  },
+];
