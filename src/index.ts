@@ -1,3 +1,6 @@
+export type { Change, RowsInput } from './catalog/change.js';
+export type { Store, StoreAnswer, StoreHead, StoreRequest } from './catalog/stores/store.js';
+export type { BadMessage, Message, Offsets, Stream } from './catalog/streams/stream.js';
 export { Column } from './column/column.js';
 export type { DataType, Field, Value } from './column/data-type.js';
 export type { Condition, PartitionSource, ReadRequest } from './column/source.js';
