@@ -1,6 +1,8 @@
 // The typed forms of every declared function: a builder in the root entry, and a call in quantframe/arrays.
 import { ALIASES, camelName, declarations, isSetting, signatureOf, streams, takesArrays } from './declarations.mjs';
 
+const KEYS = 'Numbers | readonly (string | null)[]';
+
 const settingType = ({ kind, choices }) =>
   kind === 'choice' ? choices.map((word) => `'${word}'`).join(' | ') : 'number';
 const typed = (parameter, type) => `${parameter.name}${parameter.default === undefined ? '' : '?'}: ${type}`;
@@ -26,7 +28,7 @@ function arrayCall(declaration) {
   const { name, parameters } = declaration;
   const [settings, inputs] = [true, false].map((kind) => parameters.filter((p) => isSetting(p) === kind));
   const column = inputs.filter(({ namedOnly }) => !namedOnly).length > 1 ? 'Numbers | number' : 'Numbers';
-  const list = listOf(declaration, (p) => (isSetting(p) ? settingType(p) : column));
+  const list = listOf(declaration, (p) => (isSetting(p) ? settingType(p) : p.kind === 'any' ? KEYS : column));
   const row = inputs.map((p) => `${p.name}: Cell`).join(', ');
   const stream = `\n  /** The same function, fed one row at a time. */\n  stream(${settings.map((p) => typed(p, settingType(p))).join(', ')}): Stream<[${row}]>;`;
   const alias = ALIASES[name] ? `\nexport { ${ALIASES[name]} as ${camelName(name)} };` : '';

@@ -1,3 +1,4 @@
+import { DictionaryBuilder } from '../column/dictionary.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import { type Declaration, isSetting } from '../expr/declaration.js';
@@ -10,6 +11,12 @@ import { Stream } from './stream.js';
 /** How many different sets of constant arguments each function keeps a plan for. */
 const KEPT_PLANS = 16;
 
+/** Keys of groups as numbers, so that they may be text. */
+function codesOf(keys: readonly unknown[]): unknown[] {
+  const dictionary = new DictionaryBuilder();
+  return keys.map((key) => (typeof key === 'string' ? dictionary.codeOf(key) : key));
+}
+
 /** Moves a last argument such as `{ by, where }` to the positions of its parameters. */
 function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void {
   const last = args.at(-1);
@@ -20,8 +27,10 @@ function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void
     last,
     parameters.slice(args.length).map((parameter) => parameter.name),
   );
-  for (const [key, value] of Object.entries(last))
-    args[parameters.findIndex((parameter) => parameter.name === key)] = value;
+  for (const [key, value] of Object.entries(last)) {
+    const index = parameters.findIndex((parameter) => parameter.name === key);
+    args[index] = parameters[index].kind === 'any' && Array.isArray(value) ? codesOf(value) : value;
+  }
 }
 
 /** A built-in function as a synchronous call on arrays. src/generated/arrays.ts gives each its precise type. */

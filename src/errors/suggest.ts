@@ -33,10 +33,10 @@ export function nearestName(name: string, known: Iterable<string>): string | und
 }
 
 /** A sentence that offers the nearest name, or else lists the first of the known ones. */
-export function suggest(name: string, known: readonly string[]): string {
+export function suggest(name: string, known: readonly string[], spell: (name: string) => string = String): string {
   const nearest = nearestName(name, known);
-  if (nearest !== undefined) return `Did you mean ${nearest}?`;
+  if (nearest !== undefined) return `Did you mean ${spell(nearest)}?`;
   if (known.length === 0) return 'There are none.';
   const more = known.length > MOST_LISTED ? ` and ${known.length - MOST_LISTED} more` : '';
-  return `The choices are ${known.slice(0, MOST_LISTED).join(', ')}${more}.`;
+  return `The choices are ${known.slice(0, MOST_LISTED).map(spell).join(', ')}${more}.`;
 }

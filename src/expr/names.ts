@@ -19,7 +19,7 @@ export function resolveName(name: string, known: readonly string[], span?: Span)
     const problem = `${printName(name)} could be ${matches.map(printName).join(' or ')}. Use the exact letter case.`;
     throw new FormulaError('AMBIGUOUS_COLUMN', problem, span);
   }
-  const remedy = suggest(name, known.map(printName));
+  const remedy = suggest(name, known, printName);
   throw new FormulaError('UNKNOWN_COLUMN', `There is no column ${printName(name)}. ${remedy}`, span);
 }
 

@@ -1,0 +1,33 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { expect, it } from 'vitest';
+
+const SET_UP = `
+  import { DataFrame, Engine } from 'quantframe';
+  const rows = new Float64Array(1e6);
+  const engine = new Engine({ threads: 2 });
+  const columns = { id: rows.map((_, i) => i % 1000), date: rows.map((_, i) => Math.floor(i / 1000)), x: rows.map((_, i) => Math.sin(i)) };
+  await engine.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' });`;
+
+async function outputOf(script) {
+  const args = ['--expose-gc', '--input-type=module', '-e', SET_UP + script];
+  return (await promisify(execFile)(process.execPath, args, { timeout: 50_000 })).stdout.trim();
+}
+
+it('lets a script end after its result, without close', async () => {
+  expect(await outputOf(`engine.history('DECILE(RSI(x))').then((table) => console.log(table.numRows));`)).toBe(
+    '1000000',
+  );
+});
+
+it('does not grow with the number of queries', async () => {
+  const growth = await outputOf(`
+    const after = async (queries) => {
+      for (let i = 0; i < queries; i++) await engine.history('DECILE(RSI(x))');
+      gc();
+      return process.memoryUsage.rss();
+    };
+    console.log(-(await after(30)) + (await after(120)));`);
+  // Keeping even one column from each query would take 960 MB.
+  expect(Number(growth)).toBeLessThan(150e6);
+});
