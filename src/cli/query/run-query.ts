@@ -36,8 +36,7 @@ async function load(
   const derived = parseDerived(flags.let);
   const named = namedColumns([...Object.values(formulas), ...Object.values(derived)].map(parse), engine.functions);
   const joined = await readAttributes(flags.join ?? [], flags);
-  const provided = [...Object.keys(derived), ...joined.flatMap(({ table }) => table.columnNames)];
-  const uses = [...named.keys()].filter((name) => !findName(name, provided));
+  const uses = [...named.keys()].filter((name) => !findName(name, Object.keys(derived)));
 
   const options = { ...readingOptions(flags), uses, onProgress: progress.stage('Reading') };
   const { table, id, time } = await readSeriesTable(files.map(inputOf), options);

@@ -76,7 +76,7 @@ export class Body {
       row.every((cell, i) => cell.trim() === this.#header[i].trim())
     )
       return true;
-    if (this.#readers.length === 1 || !NOTE.test(first) || isTimeText(first)) return false;
+    if (this.#readers.length === 1 || !NOTE.test(first.slice(0, 200)) || isTimeText(first)) return false;
     if (row.some((cell, i) => i > 0 && cell.trim() !== '') && !first.startsWith('# ')) return false;
     this.#notes.push([row, line]);
     return true;

@@ -1,9 +1,10 @@
 import { isCodeName, isTimeName, sameName } from '../input/names.js';
+import type { SeriesOptions } from '../series/options.js';
 import { mayBeYearFirst } from './date-text.js';
 import type { Format } from './format.js';
 import { bigintFormat, booleanFormat, numberFormat, parseBigint, parseBoolean, textFormat } from './formats.js';
 import { isNumberText } from './number-text.js';
-import type { CsvOptions, DateOrder } from './options.js';
+import type { DateOrder } from './options.js';
 import { spread } from './spread.js';
 import { type TimeMemory, timeFormat } from './time-format.js';
 import { isTimeText, numericTimeParser, parseTime } from './time-text.js';
@@ -21,21 +22,29 @@ function isTooLong(cell: string): boolean {
  * The kind of a column, by its name and by what most of its first values are. The cells that are not of that kind
  * then become errors, so that one typo cannot turn a column of prices into text.
  */
-export function chooseFormat(name: string, values: readonly string[], options: CsvOptions, memory: TimeMemory): Format {
+export function chooseFormat(
+  name: string,
+  values: readonly string[],
+  options: SeriesOptions,
+  memory: TimeMemory,
+): Format {
   const among = (...names: readonly (string | false | undefined)[]): boolean =>
     names.some((other) => other && sameName(other, name));
   if (among(...(options.numbers ?? []))) return numberFormat(options.decimal);
-  if (among(options.id, ...(options.text ?? [])) || (isCodeName(name) && !among(options.time))) return textFormat();
+  if (among(options.id, ...(options.text ?? []))) return textFormat();
+  const sample = spread(values);
+  const most = (test: (cell: string) => boolean): boolean => 2 * sample.filter(test).length >= sample.length;
+  // In a file with a column for each ticker, SYM and T head prices, not symbols and times.
+  const priced = (): boolean => sample.length > 0 && most((cell) => /\d[.,]0*[1-9]/.test(cell) && isNumberText(cell));
+  if (isCodeName(name) && !among(options.time) && !priced() && !options.wide) return textFormat();
 
-  const timely = among(options.time) || isTimeName(name);
+  const timely = among(options.time) || (isTimeName(name) && !/^[A-Z]{1,3}$/.test(name));
   const times = (parse = parseTime): Format => {
     const orders: DateOrder[] = mayBeYearFirst(values) ? ['ymd', 'dmy', 'mdy'] : ['dmy', 'mdy'];
     return timeFormat(parse, options.dates ? [options.dates] : orders, memory);
   };
   if (values.length === 0) return timely ? times() : numberFormat(options.decimal);
 
-  const sample = spread(values);
-  const most = (test: (cell: string) => boolean): boolean => 2 * sample.filter(test).length >= sample.length;
   if (!(timely && most((cell) => isTimeText(cell) && !isNumberText(cell))) && most(isNumberText)) {
     const parse = timely && numericTimeParser(sample, /dat(e|um)|fecha|stamp/i.test(name));
     if (parse) return times(parse);

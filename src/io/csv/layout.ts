@@ -31,7 +31,7 @@ export function layoutOf(source: ByteSource, { cells, lines }: Rows, options: Cs
   const first = cells.findIndex((row) => row.join('').trim() !== '');
   if (first < 0) throw new QuantframeError('BAD_CSV', `${labelOf(source)} is empty.`);
   const rows = cells.slice(first);
-  if (rows[0].length > MOST_COLUMNS) {
+  if (rows.some(({ length }) => length > MOST_COLUMNS)) {
     throw new QuantframeError('BAD_CSV', `${labelOf(source)} has more than ${MOST_COLUMNS} columns.`);
   }
   const header: Header =

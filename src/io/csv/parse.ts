@@ -13,17 +13,16 @@ import { ColumnReader } from './column-reader.js';
 import { decode, encodingError } from './decode.js';
 import { afterLines, findDelimiter, findNewline } from './dialect.js';
 import { type Layout, layoutOf } from './layout.js';
-import { RowSplitter } from './rows.js';
+import { MOST_CHARACTERS, RowSplitter } from './rows.js';
 import { type NamedColumn, settle } from './settle.js';
 import type { TimeMemory } from './time-format.js';
 
 /** The head of a file, from which its layout is found, is this many lines, or fewer if they are very long. */
 const HEAD_LINES = 100;
-const HEAD_CHARACTERS = 1 << 22;
 
 async function readHead(pieces: AsyncIterator<string>, skip: number): Promise<{ head: string; last: boolean }> {
   let head = '';
-  for (let lines = 0; lines <= skip + HEAD_LINES && head.length < HEAD_CHARACTERS; ) {
+  for (let lines = 0; lines <= skip + HEAD_LINES && head.length <= MOST_CHARACTERS; ) {
     const next = await pieces.next();
     if (next.done) return { head, last: true };
     head += next.value;
@@ -51,7 +50,7 @@ export async function parseCsv(source: ByteSource, options: SeriesOptions, memor
   const pieces = decode(source, options);
   try {
     const { skip = 0 } = options;
-    const { head, last } = await readHead(pieces, skip);
+    let { head, last } = await readHead(pieces, skip);
     // UTF-16 is full of zero bytes, and those are valid in UTF-8.
     if (/\0.\0/s.test(head.slice(0, 16))) throw encodingError(source, options.encoding);
     const newline = findNewline(head);
@@ -59,7 +58,13 @@ export async function parseCsv(source: ByteSource, options: SeriesOptions, memor
     const delimiter = options.delimiter ?? findDelimiter(text, newline);
     const splitter = new RowSplitter(source, { delimiter, newline }, skip + 1);
 
-    const rows = splitter.add(text, last);
+    // With no row at all, a quote is open from the first line on, and the rest of the file tells whether it closes.
+    let rows = splitter.add(text, last);
+    while (rows.cells.length === 0 && !last) {
+      const next = await pieces.next();
+      last = next.done === true;
+      rows = splitter.add(next.value ?? '', last);
+    }
     const layout = layoutOf(source, rows, options);
     const isNeeded = neededColumns(layout.names, layout.tickers ? {} : options);
     const readers = layout.names.map(

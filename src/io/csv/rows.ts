@@ -3,7 +3,7 @@ import { lineError, quoted } from '../input/messages.js';
 import type { ByteSource } from '../input/source.js';
 
 /** The longest row, in characters. Without a limit, one unclosed quote would hold the rest of the file in memory. */
-const MOST_CHARACTERS = 1 << 24;
+export const MOST_CHARACTERS = 1 << 24;
 
 /** Consecutive rows, and the line on which each begins. */
 export interface Rows {

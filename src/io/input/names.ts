@@ -10,7 +10,7 @@ const ID_NAMES = [
   ),
   words('name security instrument asset stock series item pair company product'),
 ];
-const DATE_NAME = words('date datum fecha data dt ds day tag tradedate dtyyyymmdd 日期 日付 дата');
+const DATE_NAME = words('date datum fecha dt ds day tradedate dtyyyymmdd 日期 日付 дата');
 const TIME_NAME = words(
   't ts time zeit datetime timestamp epoch unix unixtime (open|close)time period step week month year',
 );

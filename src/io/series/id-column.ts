@@ -24,7 +24,7 @@ export function findNamedId(file: FileTable, given: string | false | undefined):
   if (given !== undefined) return given === false ? undefined : columnNamed(file, given);
   for (const rank of [0, 1, 2]) {
     const names = file.table.schema
-      .filter(({ name, type }) => idRank(name) === rank && (rank < 2 || type.kind === 'string'))
+      .filter(({ name, type }) => idRank(name) === rank && (rank < 2 ? type.kind !== 'float' : type.kind === 'string'))
       .map(({ name }) => name);
     if (names.length > 1) throw ambiguity(file, names);
     if (names.length === 1) return names[0];
@@ -38,7 +38,10 @@ export function findId(file: FileTable, time: string, given: string | false | un
   if (named !== undefined || given === false) return named;
   const { table } = file;
   const labels = table.schema
-    .filter(({ name, type }) => (type.kind === 'string' || isCodeName(name)) && name !== time && !isTimeName(name))
+    .filter(
+      ({ name, type }) =>
+        (type.kind === 'string' || (type.kind !== 'float' && isCodeName(name))) && name !== time && !isTimeName(name),
+    )
     .map(({ name }) => ({ name, column: table.column(name) }))
     .filter(({ column }) => column.chunks.every(({ validity }) => !validity))
     .map(({ name, column }) => ({ name, distinct: countDistinct(column) }))

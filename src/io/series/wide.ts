@@ -8,7 +8,7 @@ import type { FileTable } from './file-table.js';
 import { toLongForm } from './long-form.js';
 
 /** AAPL, BRK-B, 0700.HK, ^GSPC, EURUSD=X, IBM US Equity. */
-const TICKER = /^[$^]?[A-Z\d]{1,6}([-.=/ ][A-Za-z\d]{1,6}){0,3}$/;
+const TICKER = /^[$^]?[A-Z\d&]{1,10}([-.=/_ ][A-Za-z\d]{1,6}){0,3}$/;
 
 /** The columns that may be series: all but the times, and remarks in text. */
 function seriesColumns({ table }: FileTable, time: string): [string, Column][] {
@@ -22,7 +22,9 @@ function seriesColumns({ table }: FileTable, time: string): [string, Column][] {
 export function guessWide(file: FileTable, time: string, wanted: readonly string[] = []): string | undefined {
   const others = seriesColumns(file, time);
   const names = others.map(([name]) => name);
-  if (others.length < 2 || others.some(([name, { type }]) => !isNumeric(type) || isFieldName(name))) return undefined;
+  if (others.length < 2 || others.some(([, { type }]) => !isNumeric(type))) return undefined;
+  // LOW and OPEN are tickers too, but only a few of many.
+  if (4 * names.filter(isFieldName).length > names.length) return undefined;
   if (wanted.some((name) => findName(name, names))) return undefined;
   const field = wanted.find(isFieldName);
   if (names.every((name) => TICKER.test(name))) return wanted.length === 0 ? 'Close' : field;

@@ -10,7 +10,8 @@ const MOST_REMEMBERED = 40_000;
 /** How a text format spells cells. */
 export interface Spelling {
   readonly missing: string;
-  number(value: number): string;
+  /** `whole` tells whether the column has only whole numbers. */
+  number(value: number, whole: boolean): string;
   text(value: string): string;
   /** Takes ISO 8601. */
   time(value: string): string;
@@ -46,7 +47,11 @@ function spellerFor(column: Column, spelling: Spelling): (chunk: Chunk, row: num
     });
     return (chunk, row) => spell(chunk.values[row]);
   }
-  if (type.kind === 'float') return (chunk, row) => spelling.number(chunk.values[row] as number);
+  if (type.kind === 'float') {
+    const isWhole = (value: number): boolean => Number.isSafeInteger(value) || Number.isNaN(value);
+    const whole = column.chunks.every(({ values }) => (values as Float64Array).every(isWhole));
+    return (chunk, row) => spelling.number(chunk.values[row] as number, whole);
+  }
   if (type.kind !== 'string') return (chunk, row) => String(cellOf(type, chunk, row));
   const spell = remembering(spelling.text);
   return (chunk, row) => spell(cellOf(type, chunk, row) as string);

@@ -3,7 +3,11 @@ import { type Spelling, spellRows } from './cells.js';
 
 const CSV: Spelling = {
   missing: '',
-  number: String,
+  number(value, whole) {
+    // Polars knows no other spelling of infinity, and takes a column that begins with whole numbers for integers.
+    if (!Number.isFinite(value)) return value > 0 ? 'inf' : '-inf';
+    return !whole && Number.isInteger(value) && Math.abs(value) < 1e21 ? `${value}.0` : String(value);
+  },
   time: (value) => value,
   text(value) {
     // A spreadsheet would run such text as a formula. OWASP's "CSV Injection" gives the list and the apostrophe.

@@ -74,7 +74,8 @@ test.each([
   ['a,b\nx,oops\ny,1\nz,2\n', 'line 2: "oops"'],
   ['Date,a,a\n2024-03-11,1,2\n', 'two columns named a'],
   [' \n\n', 'prices.csv is empty'],
-])('refuses %j', async (text, message) => {
+  [`"${CLEAN.repeat(2000)}`, 'line 1: a quote is not closed'],
+])('refuses bad file %#', async (text, message) => {
   await expect(columnsOf(text)).rejects.toThrow(message);
 });
 

@@ -125,3 +125,11 @@ test('finds tickers beside remarks, and asks about names that may not be tickers
   expect((await read(`date,A,B,Remark\n${ONE},1,2,quiet\n`)).id).toEqual(['A', 'B']);
   await expect(read(`date,gold,oil\n${ONE},1,2\n`, { uses: ['Close'] })).rejects.toThrow("{ wide: 'Close' }");
 });
+
+test('is not misled by tickers that are spelt like keys and fields', async () => {
+  const { id, Close } = await read(`date,T,SYM,LOW,RELIANCE.NS\n${ONE},1700000000,40.5,3,4\n`);
+  expect([id, Close]).toEqual([
+    ['T', 'SYM', 'LOW', 'RELIANCE.NS'],
+    [1.7e9, 40.5, 3, 4],
+  ]);
+});

@@ -23,6 +23,10 @@ test('text in CSV never becomes a formula, and numbers stay numbers', () => {
   expect(toCsv(risky)).toBe(`'=h,x\n${cells.map((cell) => `${cell},-1\n`).join('')}`);
 });
 
+test('CSV shows from its first row that a column has fractions', () => {
+  expect(toCsv(Table.from({ a: [1, 2.5], b: [1, 2], c: [Infinity, 1e21] }))).toBe('a,b,c\n1.0,1,inf\n2.5,2,1e+21\n');
+});
+
 test('JSON has ISO dates, nulls and every digit', () => {
   expect(toJson(table.slice(0, 1))).toBe(
     '[\n{"id":"007","day":"1969-12-31","at":"2024-03-11","x":0.30000000000000004,"big":9007199254740993,"flag":true}\n]',
