@@ -5,4 +5,5 @@ import { run } from './run.js';
 await run({
   query: () => import('./query/command.js'),
   functions: () => import('./functions.js'),
+  spark: () => import('./spark.js'),
 });

@@ -4,6 +4,8 @@ import { describeFailure } from './failure.js';
 
 /** A command's file. `define` gets the command, already named, and gives it its arguments and its action. */
 export interface CommandModule {
+  /** Whether help leaves it out. */
+  readonly hidden?: boolean;
   define(command: Command): void;
 }
 
@@ -33,7 +35,10 @@ export async function run(commands: Readonly<Record<string, () => Promise<Comman
       .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'quantframe:')) })
       .exitOverride();
     const names = Object.hasOwn(commands, process.argv[2]) ? [process.argv[2]] : Object.keys(commands);
-    for (const name of names) (await commands[name]()).define(program.command(name));
+    for (const name of names) {
+      const { define, hidden } = await commands[name]();
+      define(program.command(name, { hidden }));
+    }
     await program.parseAsync();
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : MISUSED;

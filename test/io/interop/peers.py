@@ -143,7 +143,10 @@ def readings(path: Path) -> Iterator[tuple[str, pa.Table]]:
     yield "pyarrow", table
     scan: Any = {".parquet": pl.read_parquet, ".arrow": pl.read_ipc, ".arrows": pl.read_ipc_stream}[path.suffix]
     yield "Polars", scan(path).to_arrow()
-    yield "DuckDB", (duckdb.read_parquet(str(path)) if path.suffix == ".parquet" else duckdb.from_arrow(table)).to_arrow_table()
+    yield (
+        "DuckDB",
+        (duckdb.read_parquet(str(path)) if path.suffix == ".parquet" else duckdb.from_arrow(table)).to_arrow_table(),
+    )
 
 
 def check(folder: Path) -> None:

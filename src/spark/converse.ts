@@ -1,0 +1,61 @@
+import { pathToFileURL } from 'node:url';
+import { Table } from '../column/table.js';
+import { Engine } from '../engine/engine.js';
+import { QuantframeError } from '../errors/error.js';
+import type { FunctionTable } from '../expr/function-table.js';
+import { describe } from './describe.js';
+import { historyStages } from './history.js';
+import { latestStages } from './latest.js';
+import { receive, send } from './messages.js';
+import { planQuery, type Request } from './query.js';
+import type { Stage } from './stage.js';
+
+/** The adapter's first message. */
+interface Opening {
+  readonly request: Request;
+  readonly found?: readonly string[];
+  /** A task says which stage it runs, and which version of quantframe planned it. */
+  readonly stage?: number;
+  readonly version?: string;
+}
+
+async function functionsOf({ modules, functions }: Request): Promise<FunctionTable> {
+  const registry = new Engine({ threads: 1 }).functions;
+  for (const path of modules) {
+    const { default: definitions } = await import(pathToFileURL(path).href).catch((cause) => {
+      throw new QuantframeError('BAD_MODULE', `Cannot load ${path}: ${cause.message}`, { cause });
+    });
+    if (!definitions) throw new QuantframeError('BAD_MODULE', `${path} has no default export of definitions.`);
+    for (const definition of [definitions].flat()) registry.bind(definition);
+  }
+  for (const definition of functions) registry.bind(definition);
+  return registry;
+}
+
+async function runBatches({ reads, run }: Stage): Promise<void> {
+  // The driver only plans, and so never waits for apache-arrow to load.
+  const [{ fromArrow }, { toArrowIpc }] = await Promise.all([
+    import('../io/arrow/read.js'),
+    import('../io/arrow/write.js'),
+  ]);
+  for (let bytes = receive(); bytes; bytes = receive()) {
+    const { columns } = await fromArrow(bytes, { copy: false }).collect();
+    const rows = new Table(Array.from(columns.values(), (column, i) => [reads[i].name, column]));
+    send(toArrowIpc(await run(rows), { format: 'stream' }));
+  }
+}
+
+/** Answers the adapter on standard input and output: the driver with a description, and a task batch for batch. */
+export async function converse(version: string): Promise<void> {
+  const opening: Opening = JSON.parse(new TextDecoder().decode(receive()));
+  if (opening.stage !== undefined && opening.version !== version) {
+    const problem = `This executor has quantframe ${version}, but the driver has ${opening.version}.`;
+    throw new QuantframeError('VERSION_MISMATCH', problem);
+  }
+  const query = planQuery(opening.request, await functionsOf(opening.request));
+  const stages = (opening.request.kind === 'latest' ? latestStages : historyStages)(query);
+  const { stage, found } = opening;
+  const answer = stage === undefined ? { version, ...(await describe(query, stages, found)) } : {};
+  send(new TextEncoder().encode(JSON.stringify(answer)));
+  if (stage !== undefined) await runBatches(stages[stage]);
+}

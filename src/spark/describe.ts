@@ -1,0 +1,48 @@
+import { Column } from '../column/column.js';
+import { Table } from '../column/table.js';
+import { buildPanel } from '../exec/panel/build.js';
+import { checkListedIds } from '../exec/panel/select.js';
+import type { Query } from './query.js';
+import type { Stage } from './stage.js';
+import { typeToSpark } from './types.js';
+
+/** All that the adapter needs to know of a query. Types are Spark's. */
+export interface Description {
+  /** The input columns that the first stage reads. */
+  readonly columns: readonly string[];
+  readonly stages: readonly { readonly by: Stage['by']; readonly types: readonly string[] }[];
+  /** The names of the formulas, and the types of the whole result. */
+  readonly names: readonly string[];
+  readonly types: readonly string[];
+  /** The ids that the formulas list, each of which must exist. */
+  readonly listed: readonly string[];
+  /** The only ids whose rows matter, if not all do. */
+  readonly only: readonly string[] | null;
+}
+
+/** Describes a query. Given the listed ids that were `found`, it first refuses any other. */
+export async function describe(
+  query: Query,
+  stages: readonly Stage[],
+  found?: readonly string[],
+): Promise<Description> {
+  const { request, plan, id, time, fields } = query;
+  if (found) {
+    const ids = Table.from({ id: found, time: found.map(() => 0) });
+    checkListedIds(buildPanel(ids, { id: 'id', time: 'time' }), plan);
+  }
+  const last = stages[stages.length - 1];
+  const { schema } = await last.run(new Table(last.reads.map(({ name, type }) => [name, new Column(type, [])])));
+  // Times that a formula gives are of the same sort as those that it reads.
+  const timestamp = [...fields.values()].findLast(({ type }) => type.kind === 'timestamp')?.type;
+  const results = schema.slice(2).map(({ type }) => (type.kind === 'timestamp' ? (timestamp ?? type) : type));
+  return {
+    columns: stages[0].reads.map(({ name }) => name),
+    stages: stages.map(({ by, reads }) => ({ by, types: reads.map(({ type }) => typeToSpark(type)) })),
+    names: schema.slice(2).map(({ name }) => name),
+    types: [id.type, time.type, ...results].map(typeToSpark),
+    listed: [...plan.listed.keys()],
+    // For latest, any id may have the newest row, from which ages are measured.
+    only: request.kind === 'history' && plan.universe ? [...plan.universe] : null,
+  };
+}

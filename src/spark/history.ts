@@ -1,0 +1,16 @@
+import type { Table } from '../column/table.js';
+import type { Query } from './query.js';
+import { legsOf } from './shuffles.js';
+import { fieldsOf, historyOf, leadingStages, panelOf, type Stage } from './stage.js';
+
+/** The stages of `history`. */
+export function historyStages(query: Query): Stage[] {
+  const { request, plan, id, time } = query;
+  const legs = legsOf(
+    plan.outputs.map(({ step }) => step),
+    [id.name, time.name],
+  );
+  const { by, reads } = legs[legs.length - 1];
+  const run = (rows: Table) => historyOf(panelOf(query, rows), reads, plan.outputs, request);
+  return [...leadingStages(query, legs), { by, reads: fieldsOf(query, reads), run }];
+}

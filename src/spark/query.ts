@@ -1,0 +1,87 @@
+import { type Field, FLOAT } from '../column/data-type.js';
+import { namedFormulas } from '../engine/formulas.js';
+import { QuantframeError } from '../errors/error.js';
+import { oldestAllowed } from '../exec/panel/newest.js';
+import type { StoredTime } from '../exec/panel/panel.js';
+import { storedBound } from '../exec/panel/select.js';
+import { expr } from '../expr/expr.js';
+import type { FunctionTable } from '../expr/function-table.js';
+import { resolveName } from '../expr/names.js';
+import { expand, type Scope } from '../plan/expand.js';
+import { type Plan, stepsOf } from '../plan/step.js';
+import { typeFromSpark } from './types.js';
+
+/** A call of the adapter, as it sends it. The driver and every task plan the same one, and so agree. */
+export interface Request {
+  readonly kind: 'history' | 'latest';
+  readonly formulas: string | Record<string, string>;
+  /** The name and the Spark type of each column. */
+  readonly columns: readonly (readonly [string, string])[];
+  readonly id: string;
+  readonly time: string;
+  readonly functions: readonly string[];
+  /** The paths of JavaScript modules with more functions. */
+  readonly modules: readonly string[];
+  readonly derived: Record<string, string>;
+  readonly from?: string | number;
+  /** The `to` of history, or the `at` of latest. */
+  readonly to?: string | number;
+  /** As text, because JSON has no infinity. */
+  readonly maxAge?: string;
+}
+
+/** A request, checked and planned. */
+export interface Query {
+  readonly request: Request;
+  readonly plan: Plan;
+  readonly id: Field;
+  readonly time: Field;
+  /** The columns that the plan reads, and the keys. */
+  readonly fields: ReadonlyMap<string, Field>;
+  readonly last?: StoredTime;
+  readonly maxAge?: number;
+}
+
+/** Spark must find two keys equal exactly when we do, which rules out collations, and times that are still text. */
+const KEY_TYPES = {
+  id: [/^(string|(tiny|small|big)?int)$/, 'strings or integers'],
+  time: [/^(date|timestamp(_ntz)?|(tiny|small|big)?int|float|double)$/, 'dates, timestamps or numbers'],
+} as const;
+
+/** Finds every mistake in a request that can be found without its rows. */
+export function planQuery(request: Request, functions: FunctionTable): Query {
+  const sparkTypes = new Map(request.columns);
+  const fieldOf = (name: string): Field => {
+    const type = typeFromSpark(sparkTypes.get(name) as string);
+    if (type) return { name, type };
+    throw new QuantframeError(
+      'UNSUPPORTED_TYPE',
+      `Column ${name} is ${sparkTypes.get(name)}, which formulas cannot use.`,
+    );
+  };
+  const [id, time] = (['id', 'time'] as const).map((role) => {
+    const name = resolveName(request[role], [...sparkTypes.keys()]);
+    const [allowed, wanted] = KEY_TYPES[role];
+    if (allowed.test(sparkTypes.get(name) as string)) return fieldOf(name);
+    const problem = `The ${role} column ${name} is ${sparkTypes.get(name)}`;
+    throw new QuantframeError('BAD_KEY', `${problem}, but must hold ${wanted}. Cast it first.`);
+  });
+  if (id.name === time.name) throw new QuantframeError('BAD_KEY', `${id.name} cannot be both the id and the time.`);
+
+  const columns: Scope['columns'] = new Map([
+    ...request.columns.map(([name, type]) => [name, typeFromSpark(type) ?? FLOAT]),
+    ...Object.entries(request.derived).map(([name, text]) => [name, { kind: 'derived', formula: expr(text).node }]),
+  ] as never);
+  const plan = expand(namedFormulas(request.formulas), { functions, columns });
+  const read = stepsOf(plan.outputs.map(({ step }) => step)).flatMap((step) =>
+    step.kind === 'column' ? step.name : [],
+  );
+  const fields = new Map([id, time, ...read.map(fieldOf)].map((field) => [field.name, field]));
+
+  const { kind, from, to } = request;
+  if (from !== undefined) storedBound(time, 'from_', from, 'first');
+  const last = to === undefined ? undefined : storedBound(time, kind === 'latest' ? 'at' : 'to', to, 'last');
+  const maxAge = request.maxAge === undefined ? undefined : Number(request.maxAge);
+  oldestAllowed(time, undefined, maxAge);
+  return { request, plan, id, time, fields, last, maxAge };
+}

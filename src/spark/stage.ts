@@ -1,0 +1,67 @@
+import type { Field } from '../column/data-type.js';
+import type { Table } from '../column/table.js';
+import { history } from '../exec/history.js';
+import { buildPanel } from '../exec/panel/build.js';
+import type { Panel } from '../exec/panel/panel.js';
+import { CALLING_THREAD } from '../exec/runner.js';
+import { needsWholeSeries, type Plan, type Step, stepsOf } from '../plan/step.js';
+import type { Query } from './query.js';
+import { carriedName, type Leg, resumedFrom } from './shuffles.js';
+
+/** What one Spark task does to each batch of whole groups. */
+export interface Stage {
+  /** With `all`, the only group is every row. */
+  readonly by: Leg['by'] | 'all';
+  /** The columns that it is given, in order: the id, the time and the rest. */
+  readonly reads: readonly Field[];
+  /** Gives the columns that the next stage reads, in that order, or else those of the result. */
+  run(rows: Table): Promise<Table>;
+}
+
+/** The columns in which the keys and some steps travel. */
+export function fieldsOf({ id, time, fields }: Query, steps: readonly Step[]): Field[] {
+  // A timestamp column keeps its own type, since Spark would shift it in a cast to another.
+  const typeOf = (step: Step) => (step.type.kind === 'timestamp' && fields.get(carriedName(step))?.type) || step.type;
+  return [id, time, ...steps.map((step) => ({ name: carriedName(step), type: typeOf(step) }))];
+}
+
+/** A batch as a panel. */
+export function panelOf({ id, time }: Query, rows: Table): Panel {
+  return buildPanel(rows, { id: id.name, time: time.name });
+}
+
+/** The engine's `history` of some outputs over one batch, which comes with the values of `reads`. */
+export function historyOf(
+  panel: Panel,
+  reads: readonly Step[],
+  outputs: Plan['outputs'],
+  range: Pick<Query['request'], 'from' | 'to'>,
+): Promise<Table> {
+  const steps = resumedFrom(
+    reads,
+    outputs.map(({ step }) => step),
+  );
+  // No batch has every id, so the driver checks those that are listed.
+  const plan = {
+    outputs: outputs.map((output, i) => ({ ...output, step: steps[i] })),
+    universe: undefined,
+    listed: new Map(),
+  };
+  return history(panel, plan, CALLING_THREAD, range);
+}
+
+/** Steps as outputs whose only readers go by position. */
+export function numbered(steps: readonly Step[]): Plan['outputs'] {
+  return steps.map((step, i) => ({ name: String(i), step }));
+}
+
+/** A stage for each leg but the last. Each drops the rows that no later one needs. */
+export function leadingStages(query: Query, legs: readonly Leg[]): Stage[] {
+  const { request, plan } = query;
+  const to = stepsOf(plan.outputs.map(({ step }) => step)).some(needsWholeSeries) ? undefined : request.to;
+  return legs.slice(0, -1).map(({ by, reads }, i) => {
+    const from = legs.slice(i + 1).some((later) => later.by === 'id') ? undefined : request.from;
+    const run = (rows: Table) => historyOf(panelOf(query, rows), reads, numbered(legs[i + 1].reads), { from, to });
+    return { by, reads: fieldsOf(query, reads), run };
+  });
+}
