@@ -1,14 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
+import { launchOptions } from './test/support/chromium.js';
 
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const testTimeout = 120_000;
 
 /** Tests named *.test.js run everywhere; *.node.test.js and *.browser.test.js run where they say. */
 function chromium(name, headers) {
-  const found = () => execFileSync('sh', ['-c', 'command -v chromium || true'], { encoding: 'utf8' }).trim();
-  const launchOptions = { executablePath: process.env.CHROMIUM ?? (found() || undefined) };
   return {
     server: { headers },
     test: {
@@ -21,7 +19,7 @@ function chromium(name, headers) {
         enabled: true,
         headless: true,
         screenshotFailures: false,
-        provider: playwright({ launchOptions }),
+        provider: playwright({ launchOptions: launchOptions() }),
         instances: [{ browser: 'chromium', name }],
       },
     },

@@ -5,7 +5,8 @@ export type Kernel = (...args: number[]) => number;
 
 /** One thread's instance of the binary, with its stack of scratch memory. */
 export class Runtime {
-  readonly module: WebAssembly.Module;
+  /** A `WebAssembly.Module`. Users' compilers read this type, and Node's types lack that name. */
+  readonly module: object;
   readonly #exports: Record<string, Kernel>;
   readonly #memory: WebAssembly.Memory;
   /** Where the exports begin in the function table. */
@@ -13,7 +14,7 @@ export class Runtime {
   #f64 = new Float64Array(0);
   #i32 = new Int32Array(0);
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: object) {
     const { exports } = new WebAssembly.Instance(module);
     this.module = module;
     this.#exports = exports as Record<string, Kernel>;

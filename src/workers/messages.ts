@@ -9,7 +9,7 @@ export interface SentSlot {
 
 /** What the pool tells a worker. */
 export type ToWorker =
-  | { readonly kind: 'start'; readonly module: WebAssembly.Module }
+  | { readonly kind: 'start'; readonly module: object }
   | { readonly kind: 'run'; readonly task: Task; readonly slots: readonly SentSlot[] }
   | { readonly kind: 'forget'; readonly key: number };
 

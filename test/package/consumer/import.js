@@ -1,0 +1,4 @@
+import * as quantframe from 'quantframe';
+import { mainJob } from './job.js';
+
+console.log(await mainJob(quantframe));

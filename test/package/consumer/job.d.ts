@@ -1,0 +1,1 @@
+export function mainJob(quantframe: Pick<typeof import('quantframe'), 'DataFrame' | 'Engine'>): Promise<number>;

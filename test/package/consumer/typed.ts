@@ -1,0 +1,23 @@
+import { col, DataFrame, DECILE, Engine, RSI } from 'quantframe';
+import { rsi } from 'quantframe/arrays';
+import { mainJob } from './job.js';
+
+export async function typed(): Promise<[number | null, Float64Array]> {
+  const engine = new Engine();
+  await engine.frames.bind('prices', DataFrame.from({ id: ['a'], t: [1], Price: [2] }), { id: 'id', time: 't' });
+  const rows = (await engine.latest({ decile: DECILE(RSI(col('Price'), 14)) })).toRows();
+  // @ts-expect-error: a row has only the columns that the query names.
+  rows[0]?.rsi;
+  return [rows[0]?.decile ?? null, rsi([1, 2, 3], 2)];
+}
+
+export function mistakes(): void {
+  // @ts-expect-error: a length is a number.
+  rsi([1, 2, 3], '2');
+  // @ts-expect-error: start is one of two words.
+  RSI(col('Price'), 14, 'median');
+}
+
+typed()
+  .then(() => mainJob({ DataFrame, Engine }))
+  .then(console.log);
