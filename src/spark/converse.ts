@@ -32,13 +32,13 @@ async function functionsOf({ modules, functions }: Request): Promise<FunctionTab
   return registry;
 }
 
-async function runBatches({ reads, run }: Stage): Promise<void> {
+async function runBatches({ reads, run }: Stage, messages: AsyncIterable<Uint8Array>): Promise<void> {
   // The driver only plans, and so never waits for apache-arrow to load.
   const [{ fromArrow }, { toArrowIpc }] = await Promise.all([
     import('../io/arrow/read.js'),
     import('../io/arrow/write.js'),
   ]);
-  for (let bytes = receive(); bytes; bytes = receive()) {
+  for await (const bytes of messages) {
     const { columns } = await fromArrow(bytes, { copy: false }).collect();
     const rows = new Table(Array.from(columns.values(), (column, i) => [reads[i].name, column]));
     send(toArrowIpc(await run(rows), { format: 'stream' }));
@@ -47,7 +47,8 @@ async function runBatches({ reads, run }: Stage): Promise<void> {
 
 /** Answers the adapter on standard input and output: the driver with a description, and a task batch for batch. */
 export async function converse(version: string): Promise<void> {
-  const opening: Opening = JSON.parse(new TextDecoder().decode(receive()));
+  const messages = receive();
+  const opening: Opening = JSON.parse(new TextDecoder().decode((await messages.next()).value));
   if (opening.stage !== undefined && opening.version !== version) {
     const problem = `This executor has quantframe ${version}, but the driver has ${opening.version}.`;
     throw new QuantframeError('VERSION_MISMATCH', problem);
@@ -57,5 +58,5 @@ export async function converse(version: string): Promise<void> {
   const { stage, found } = opening;
   const answer = stage === undefined ? { version, ...(await describe(query, stages, found)) } : {};
   send(new TextEncoder().encode(JSON.stringify(answer)));
-  if (stage !== undefined) await runBatches(stages[stage]);
+  if (stage !== undefined) await runBatches(stages[stage], messages);
 }

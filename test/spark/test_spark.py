@@ -179,6 +179,10 @@ class Local(OnSpark):
         )
         self.assertEqual([held for _, held in result.dtypes], ["smallint", "timestamp", "double", "timestamp"])
 
+    def test_batches_that_are_larger_than_a_pipe(self) -> None:
+        df = self.spark.range(0, 60_000, 1, 1).select((F.col("id") % 9).alias("id"), F.col("id").alias("date"))
+        self.assertEqual(qf.history(df, "DIFF(date)").agg(F.sum("value")).collect()[0][0], 9 * (60_000 - 9))
+
     def test_no_rows(self) -> None:
         self.assertEqual(qf.latest(self.df.where("Rate < 0"), ALTERNATING).collect(), [])
 
