@@ -1,3 +1,5 @@
+import type { Pieces } from './output/destination.js';
+
 const QUIET_MS = 400;
 const REDRAW_MS = 80;
 const BAR_WIDTH = 24;
@@ -14,9 +16,20 @@ export class Progress {
       if (Date.now() < this.#due || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
       this.#due = Date.now() + REDRAW_MS;
       this.#drawn = true;
-      const bar = '█'.repeat(Math.round(Math.min(share, 1) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+      const bar = '█'.repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
       process.stderr.write(`${CLEAR_LINE}${label.padEnd(10)}${bar} ${Math.floor(100 * share)}%`);
     };
+  }
+
+  /** Passes pieces of output on, and shows how many of `lines` they have had. */
+  async *writing(pieces: Pieces, lines: number): AsyncGenerator<string | Uint8Array> {
+    const show = this.stage('Writing');
+    let done = 0;
+    for await (const piece of pieces) {
+      yield piece;
+      if (typeof piece === 'string' && process.stderr.isTTY)
+        show(Math.min(1, (done += piece.split('\n').length - 1) / lines));
+    }
   }
 
   /** Takes the bar away. */

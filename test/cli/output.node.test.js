@@ -1,5 +1,15 @@
 import { once } from 'node:events';
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -48,6 +58,15 @@ test('--out changes a file only on success, and keeps its permissions and links'
 test('--out refuses an input, and a folder that is not there', async () => {
   expect((await run(['query', 'x', '.', '--out', 'in.csv'])).stderr).toContain('in.csv is one of the inputs');
   expect((await run(['query', 'x', 'in.csv', '--out', 'no/x.csv'])).stderr).toContain('Cannot write no/x.csv');
+});
+
+test('--out adds to a descriptor that is open, and does not replace its file', async () => {
+  const descriptor = openSync(join(folder, 'log.txt'), 'a');
+  writeSync(descriptor, 'before ');
+  await writeTo(`/dev/fd/${descriptor}`, ['result']);
+  writeSync(descriptor, ' after');
+  closeSync(descriptor);
+  expect(read('log.txt')).toBe('before result after');
 });
 
 test('a closed pipe ends the command quietly', async () => {

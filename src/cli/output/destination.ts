@@ -7,6 +7,8 @@ import { QuantframeError } from '../../errors/error.js';
 /** Output, a piece at a time. */
 export type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
+/** A name for something that the shell has opened, which may be a file that others write to as well. */
+const DESCRIPTOR = /^\/(dev\/(std|fd\/)|proc\/)/;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function unwritable(path: string, cause: unknown): unknown {
@@ -61,7 +63,7 @@ export async function writeTo(path: string | undefined, pieces: Pieces): Promise
   try {
     const old = statOf(path);
     // A device or a named pipe is written to, never replaced. A link stays, and its target changes.
-    if (old && !old.isFile()) await writeFile(path, pieces);
+    if (old && (!old.isFile() || DESCRIPTOR.test(path))) await writeFile(path, pieces, { flag: 'a' });
     else await replaceFile(old ? realpathSync(path) : path, old && old.mode & 0o777, pieces);
   } catch (error) {
     throw unwritable(path, error);

@@ -71,7 +71,7 @@ export function define(command: Command): void {
   addReadingFlags(command)
     .addHelpText('after', EXAMPLES)
     .action((formula: string, files: string[], flags: Partial<QueryFlags>) => {
-      const out = flags.out === '-' ? undefined : flags.out;
+      const out = flags.out === '-' || flags.out === '/dev/stdout' ? undefined : flags.out;
       const format = flags.format ?? (out === undefined ? 'table' : formatOfPath(out));
       if (!format) return command.error(`error: the name ${out} does not tell the format. Add --format.`);
       if ((format === 'arrow' || format === 'parquet') && out === undefined && process.stdout.isTTY) {

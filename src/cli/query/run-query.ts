@@ -81,7 +81,9 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
     );
     const course = flags.history && flags.limit === undefined ? ([result, Object.keys(formulas)] as const) : undefined;
     const columns = out === undefined && process.stdout.isTTY ? process.stdout.columns || 80 : undefined;
-    await writeTo(out, format === 'table' ? tableChunks({ rows, course, columns }) : await encode(rows, format, out));
+    const pieces = format === 'table' ? tableChunks({ rows, course, columns }) : await encode(rows, format, out);
+    // A bar would get in the way of output that ends up on the same terminal.
+    await writeTo(out, out === undefined ? pieces : progress.writing(pieces, rows.numRows + 1));
   } finally {
     progress.clear();
   }

@@ -3,8 +3,9 @@ import { isMissingText } from './missing.js';
 import type { Rows } from './rows.js';
 import { spread } from './spread.js';
 
-/** How many values a column shows before its kind is chosen. */
+/** A column's kind is chosen once it has shown this many values, or as many as a batch has rows in a very wide file. */
 const VALUES_TO_CHOOSE = 1000;
+const LEAST_VALUES = 20;
 
 /** A cell that a message may point to. */
 export interface Cell {
@@ -63,7 +64,7 @@ export class ColumnReader {
       const first = cell === '' ? 0 : cell.charCodeAt(0);
       if ((first >= 48 && first <= 57) || !isMissingText(cell)) this.#values.push(cell);
     }
-    if (this.#values.length >= VALUES_TO_CHOOSE) this.flush();
+    if (this.#values.length >= Math.max(LEAST_VALUES, Math.min(VALUES_TO_CHOOSE, rows.length))) this.flush();
   }
 
   /** Chooses the format if that is still open, and reads the cells that waited for it. */

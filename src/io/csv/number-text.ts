@@ -38,6 +38,7 @@ export function parsePlain(text: string, markCode: number): number {
 export function parseNumber(text: string, mark: Mark): number {
   const plain = parsePlain(text, mark.charCodeAt(0));
   if (!Number.isNaN(plain)) return plain;
+  if (/\d[-/:]\d/.test(text)) return Number.NaN;
   // NFKC turns no-break spaces and full-width digits into ordinary ones. It would also turn 10² into 102.
   const tidy = text.replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (char) => char.normalize('NFKC')).trim();
   const bracketed = tidy.startsWith('(') && tidy.endsWith(')');

@@ -32,7 +32,7 @@ function fileSource(fs: FileSystem, path: string): ByteSource | SeekableSource {
   const stats = fs.statSync(path);
   if (!stats.isFile()) return { name: path, chunks: () => streamOf(fs, path) };
   const { size, mtimeMs } = stats;
-  const absolute = fs.realpathSync(path);
+  const absolute = process.getBuiltinModule('node:path').resolve(path);
   const read = async (start: number, end: number): Promise<Uint8Array> => {
     const bytes = new Uint8Array(Math.max(0, Math.min(end, size) - start));
     let descriptor: number | undefined;
