@@ -1,4 +1,4 @@
-import { isFieldName, isTimeName } from '../input/names.js';
+import { isFieldName, isTimeName, sameName } from '../input/names.js';
 import { isMissingText } from './missing.js';
 import { isNumberText } from './number-text.js';
 import { isTimeText } from './time-text.js';
@@ -74,15 +74,17 @@ function bestNames(above: readonly Row[], width: number): number {
   return best;
 }
 
-/** Finds the header among a file's first rows, of which one at least is not empty. */
-export function findHeader(all: readonly Row[]): Header {
+/** Finds the header among a file's first rows, of which one at least is not empty. `given` are names from an option. */
+export function findHeader(all: readonly Row[], given?: Row): Header {
   const rows = all.slice(0, ROWS_SAMPLED);
   const isData = dataTest(rows);
   const first = isData ? rows.findIndex(isData) : -1;
   if (first < 0) {
     const most = Math.max(...rows.map(countFilled));
     const at = rows.findIndex((row) => 2 * countFilled(row) > most);
-    return { names: rows[at], body: at + 1 };
+    // In a table of text alone no row looks like a header, so one that was given names has none unless it repeats them.
+    const bare = given?.some((name, i) => !sameName(name, rows[at][i]?.trim() ?? ''));
+    return bare ? { body: at } : { names: rows[at], body: at + 1 };
   }
   const above = rows.slice(0, first);
   const at = bestNames(above, rows[first].length);

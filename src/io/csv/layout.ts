@@ -35,7 +35,7 @@ export function layoutOf(source: ByteSource, { cells, lines }: Rows, options: Cs
     throw new QuantframeError('BAD_CSV', `${labelOf(source)} has more than ${MOST_COLUMNS} columns.`);
   }
   const header: Header =
-    options.skip !== undefined && !options.columns ? { names: rows[0], body: 1 } : findHeader(rows);
+    options.skip !== undefined && !options.columns ? { names: rows[0], body: 1 } : findHeader(rows, options.columns);
   const body = first + header.body;
   const written = header.names ?? cells[body].map((cell, i) => (cell.trim() ? `column${i + 1}` : ''));
   if (!header.names && !options.columns) {

@@ -8,7 +8,7 @@ import { readBinary } from './binary.js';
 import { type FileTable, rowError } from './file-table.js';
 import { findId, sharedIdName, withIds } from './id-column.js';
 import { refuseLookAlikes } from './look-alikes.js';
-import type { SeriesOptions } from './options.js';
+import { checkSeriesValues, type SeriesOptions } from './options.js';
 import { readFiles } from './read-files.js';
 import { stack } from './stack.js';
 import { completeTimes, findTime } from './time-column.js';
@@ -78,6 +78,7 @@ export async function readSeriesTable(
  */
 export async function readSeries(input: Input | readonly Input[], options: SeriesOptions = {}): Promise<Series> {
   checkOptions('readSeries', options, [...CSV_OPTIONS, 'wide', 'uses']);
+  checkSeriesValues(options);
   const { table, id, time } = await readSeriesTable(input, options);
   return { frame: DataFrame.from(table), id, time };
 }

@@ -1,4 +1,5 @@
 import type { Table } from '../../column/table.js';
+import { checkTable } from '../decoding/check-table.js';
 import { type Spelling, spellRows } from './cells.js';
 
 const CSV: Spelling = {
@@ -19,6 +20,7 @@ const CSV: Spelling = {
 
 /** The text of `toCsv` in pieces, for a table too large for one string. */
 export function* csvChunks(table: Table<unknown>): Generator<string> {
+  checkTable('toCsv', table);
   const prefixes = table.columnNames.map((_, i) => (i > 0 ? ',' : ''));
   const rows = spellRows(table as Table, CSV, prefixes, '\n');
   yield `${table.columnNames.map(CSV.text).join(',')}\n`;

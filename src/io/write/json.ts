@@ -1,4 +1,5 @@
 import type { Table } from '../../column/table.js';
+import { checkTable } from '../decoding/check-table.js';
 import { type Spelling, spellRows } from './cells.js';
 
 const JSON_CELLS: Spelling = {
@@ -10,6 +11,7 @@ const JSON_CELLS: Spelling = {
 
 /** The text of `toJson` in pieces, for a table too large for one string. */
 export function* jsonChunks(table: Table<unknown>): Generator<string> {
+  checkTable('toJson', table);
   const prefixes = table.columnNames.map((name, i) => `${i > 0 ? ',' : ',\n{'}${JSON.stringify(name)}:`);
   let first = true;
   for (const rows of spellRows(table as Table, JSON_CELLS, prefixes, '}')) {

@@ -59,6 +59,7 @@ test('asks for names where there is no header', async () => {
   expect(await columnsOf(bare, { columns: Object.keys(EXPECTED) })).toEqual(EXPECTED);
   expect(Object.keys(await columnsOf(bare, { columns: ['d'] }))).toEqual(['d', 'column2', 'column3']);
   expect(Object.keys(await columnsOf(CLEAN, { columns: ['d'] }))).toEqual(['d', 'Close', 'Volume']);
+  expect(await columnsOf('A,Oil\nB,Gas\n', { columns: ['id', 'x'] })).toEqual({ id: ['A', 'B'], x: ['Oil', 'Gas'] });
   expect(await columnsOf('x\n2023,2024\n1,2\n', { skip: 1 })).toEqual({ 2023: [1], 2024: [2] });
 });
 

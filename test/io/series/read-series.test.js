@@ -75,6 +75,7 @@ test('turns a column for each ticker into long form', async () => {
   const long = { keys: ['id', 'date'], id: ['BRK-B', 'BRK-B', '0700.HK'], date: [ONE, TWO, TWO] };
   expect(await read(wide)).toEqual({ ...long, Close: [1, 2, 3] });
   expect(await read(wide, { uses: ['Sector', 'Price'] })).toEqual({ ...long, Price: [1, 2, 3] });
+  await expect(read(wide, { wide: true })).rejects.toMatchObject({ code: 'BAD_OPTION' });
   expect(await read(wide, { wide: 'Sales' })).toEqual({ ...long, Sales: [1, 2, 3] });
 });
 
