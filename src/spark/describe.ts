@@ -8,10 +8,12 @@ import { typeToSpark } from './types.js';
 
 /** All that the adapter needs to know of a query. Types are Spark's. */
 export interface Description {
+  /** The exact names of the id and the time. */
+  readonly keys: readonly string[];
   /** The input columns that the first stage reads. */
   readonly columns: readonly string[];
   readonly stages: readonly { readonly by: Stage['by']; readonly types: readonly string[] }[];
-  /** The names of the formulas, and the types of the whole result. */
+  /** The names of the formulas, and the types of all that the last stage gives. */
   readonly names: readonly string[];
   readonly types: readonly string[];
   /** The ids that the formulas list, each of which must exist. */
@@ -35,12 +37,14 @@ export async function describe(
   const { schema } = await last.run(new Table(last.reads.map(({ name, type }) => [name, new Column(type, [])])));
   // Times that a formula gives are of the same sort as those that it reads.
   const timestamp = [...fields.values()].findLast(({ type }) => type.kind === 'timestamp')?.type;
-  const results = schema.slice(2).map(({ type }) => (type.kind === 'timestamp' ? (timestamp ?? type) : type));
+  const keys = last.by === 'row' ? [] : [id.type, time.type];
+  const results = schema.slice(keys.length).map(({ type }) => (type.kind === 'timestamp' ? (timestamp ?? type) : type));
   return {
+    keys: [id.name, time.name],
     columns: stages[0].reads.map(({ name }) => name),
     stages: stages.map(({ by, reads }) => ({ by, types: reads.map(({ type }) => typeToSpark(type)) })),
-    names: schema.slice(2).map(({ name }) => name),
-    types: [id.type, time.type, ...results].map(typeToSpark),
+    names: schema.slice(keys.length).map(({ name }) => name),
+    types: [...keys, ...results].map(typeToSpark),
     listed: [...plan.listed.keys()],
     // For latest, any id may have the newest row, from which ages are measured.
     only: request.kind === 'history' && plan.universe ? [...plan.universe] : null,

@@ -1,5 +1,6 @@
 import type { Table } from '../column/table.js';
 import type { Query } from './query.js';
+import { keylessStage } from './row-wise.js';
 import { legsOf } from './shuffles.js';
 import { fieldsOf, historyOf, leadingStages, panelOf, type Stage } from './stage.js';
 
@@ -11,6 +12,8 @@ export function historyStages(query: Query): Stage[] {
     [id.name, time.name],
   );
   const { by, reads } = legs[legs.length - 1];
+  const keyless = by === 'none' && keylessStage(query, reads);
+  if (keyless) return [keyless];
   const run = (rows: Table) => historyOf(panelOf(query, rows), reads, plan.outputs, request);
   return [...leadingStages(query, legs), { by, reads: fieldsOf(query, reads), run }];
 }

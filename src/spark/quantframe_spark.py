@@ -11,7 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from functools import partial
@@ -36,6 +36,7 @@ Batches = Iterator[pa.RecordBatch]
 BATCH_ROWS = 500_000
 # Spark counts a packed row as one when it sizes its Arrow batches, so this bounds their real size.
 _PACKED_ROWS = 256
+_ARROW_UDF: Any = getattr(F, "arrow_udf", None)
 _ARROW_TYPES = {
     "double": pa.float64(),
     "int": pa.int32(),
@@ -121,6 +122,7 @@ def _request(
         "id": id,
         "time": time,
         "functions": _listed(functions),
+        "hasArrowUdf": _ARROW_UDF is not None,
         "modules": _listed(modules),
         "derived": dict(derived or {}),
         **{name: spelt(bound) for name, bound in bounds.items() if bound is not None},
@@ -140,39 +142,48 @@ def _run(df: DataFrame, request: dict[str, Any], command: str | Sequence[str], b
         raise QuantframeError(f"batch_rows must be a whole number from 1 up, not {batch_rows!r}.", "BAD_OPTION")
     program = _listed(command)
     plan = _ask(program, {"request": request})
-    stages, (id, time) = plan["stages"], plan["columns"][:2]
+    id, time = plan["keys"]
     ids = _column(id).cast("string")
     if plan["listed"]:
         found = df.select(ids).where(ids.isin(plan["listed"])).distinct().collect()
         _ask(program, {"request": request, "found": [row[0] for row in found]})
+    if plan["only"] is not None:
+        df = df.where(ids.isin(plan["only"]))
 
-    # From here on columns go by position, whatever their names: the id, the time and the rest.
-    rows = df if plan["only"] is None else df.where(ids.isin(plan["only"]))
-    rows = rows.select(
-        [
-            _column(name).cast(held).alias(f"c{i}")
-            for i, (name, held) in enumerate(zip(plan["columns"], stages[0]["types"], strict=True))
-        ]
-    )
+    # From here on columns go by position, whatever their names.
+    stages, names = plan["stages"], plan["names"]
+    reads = zip(plan["columns"], stages[0]["types"], strict=True)
+    inputs = [_column(name).cast(held).alias(f"c{i}") for i, (name, held) in enumerate(reads)]
+    task = partial(_task, program=program, opening={"request": request, "version": plan["version"]})
+    if stages[0]["by"] == "row":
+        function = _as_function(partial(task, stage=0, rows=batch_rows, types=plan["types"]), plan["types"])
+        rows = df.select(_column(id).alias("id"), _column(time).alias("time"), function(F.struct(*inputs)).alias("out"))
+        return rows.select("id", "time", *(F.col(f"out.c{i}").alias(name) for i, name in enumerate(names)))
+
+    rows = df.select(inputs)
     keys = [{"id": "c0", "time": "c1"}.get(stage["by"]) for stage in stages]
     if keys[0]:
-        pack = partial(_pack_input, key=keys[0], rows=batch_rows)
-        rows = rows.mapInArrow(pack, _schema(stages[0]["types"], keys[0]))
+        rows = rows.mapInArrow(partial(_packed, key=keys[0], rows=batch_rows), _schema(stages[0]["types"], keys[0]))
     for index, (stage, key, next_key) in enumerate(zip(stages, keys, [*keys[1:], None], strict=True)):
         if key:
             rows = rows.repartition(key).sortWithinPartitions(key)
         elif stage["by"] == "all":
-            rows = rows.repartition(1)
+            rows, batch_rows = rows.repartition(1), sys.maxsize
         types = stages[index + 1]["types"] if index + 1 < len(stages) else plan["types"]
-        opening = {"request": request, "stage": index, "version": plan["version"]}
-        size = sys.maxsize if stage["by"] == "all" else batch_rows
-        task = partial(_task, program=program, opening=opening, key=key, rows=size, types=types, next_key=next_key)
-        rows = rows.mapInArrow(task, _schema(types, next_key))
-    results = [F.col(f"c{i}").alias(name) for i, name in enumerate(plan["names"], 2)]
-    originals = dict(df.dtypes)
-    return rows.select(
-        F.col("c0").cast(originals[id]).alias("id"), F.col("c1").cast(originals[time]).alias("time"), *results
-    )
+        work = partial(task, stage=index, rows=batch_rows, types=types, key=key, next_key=next_key)
+        rows = rows.mapInArrow(work, _schema(types, next_key))
+    given = dict(df.dtypes)
+    results = (F.col(f"c{i}").alias(name) for i, name in enumerate(names, 2))
+    return rows.select(F.col("c0").cast(given[id]).alias("id"), F.col("c1").cast(given[time]).alias("time"), *results)
+
+
+def _as_function(task: Callable[[Batches], Batches], types: Sequence[str]) -> Any:
+    """A task as a function from one struct column to another."""
+
+    def function(structs: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        return (batch.to_struct_array() for batch in task(map(pa.RecordBatch.from_struct_array, structs)))
+
+    return _ARROW_UDF(function, _schema(types, None))
 
 
 def _schema(types: Sequence[str], key: str | None) -> str:
@@ -239,7 +250,7 @@ def _whole_groups(batches: Batches, key: str, rows: int) -> Iterator[pa.Table]:
         yield pa.Table.from_batches(held)
 
 
-def _pack_input(batches: Batches, key: str, rows: int) -> Batches:
+def _packed(batches: Batches, key: str, rows: int) -> Batches:
     for table in _gathered(batches, rows):
         yield from (_pack(batch, key) for batch in table.combine_chunks().to_batches())
 
@@ -248,17 +259,19 @@ def _task(
     batches: Batches,
     program: list[str],
     opening: dict[str, Any],
-    key: str | None,
+    stage: int,
     rows: int,
     types: list[str],
-    next_key: str | None,
+    key: str | None = None,
+    next_key: str | None = None,
 ) -> Batches:
+    """One stage over one partition, which comes packed by `key` and leaves packed by `next_key`."""
     tables = _whole_groups(batches, key, rows) if key else _gathered(batches, rows)
     if (first := next(tables, None)) is None:
         return
     schema = pa.schema([(f"c{i}", _ARROW_TYPES[held]) for i, held in enumerate(types)])
     with _Process(program) as process:
-        process.exchange(json.dumps(opening).encode())
+        process.exchange(json.dumps(opening | {"stage": stage}).encode())
         for table in chain([first], tables):
             sink = pa.BufferOutputStream()
             with pa.ipc.new_stream(sink, table.schema) as writer:
@@ -266,7 +279,7 @@ def _task(
             result = pa.ipc.open_stream(process.exchange(sink.getvalue())).read_all()
             result = result.rename_columns(schema.names).cast(schema)
             if next_key:
-                yield from _pack_input(iter(result.to_batches()), next_key, sys.maxsize)
+                yield from _packed(iter(result.to_batches()), next_key, sys.maxsize)
             else:
                 yield from filter(len, result.to_batches())
 

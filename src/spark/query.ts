@@ -28,6 +28,8 @@ export interface Request {
   readonly to?: string | number;
   /** As text, because JSON has no infinity. */
   readonly maxAge?: string;
+  /** Whether Spark can pass some of a row's columns through Arrow and keep the rest, as it can from 4.1 on. */
+  readonly hasArrowUdf: boolean;
 }
 
 /** A request, checked and planned. */

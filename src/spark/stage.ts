@@ -10,8 +10,8 @@ import { carriedName, type Leg, resumedFrom } from './shuffles.js';
 
 /** What one Spark task does to each batch of whole groups. */
 export interface Stage {
-  /** With `all`, the only group is every row. */
-  readonly by: Leg['by'] | 'all';
+  /** With `all`, the only group is every row. With `row`, rows come and go in one order, and without their keys. */
+  readonly by: Leg['by'] | 'all' | 'row';
   /** The columns that it is given, in order: the id, the time and the rest. */
   readonly reads: readonly Field[];
   /** Gives the columns that the next stage reads, in that order, or else those of the result. */

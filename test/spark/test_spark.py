@@ -147,6 +147,10 @@ class Local(OnSpark):
         }
         self.agrees("history", formulas, from_=date(2019, 9, 1), to="2019-12-01")
 
+    def test_row_wise_formulas_with_and_without_their_keys(self) -> None:
+        self.agrees("history", {"sector": "Price > 100 ? Sector : 'other'", "busy": "Orders > Rate"})
+        self.assertEqual(shuffles(self.agrees("history", "id == 'S1' ? Price : Rate", to="2019-12-01")), [])
+
     def test_looking_ahead_past_the_range(self) -> None:
         self.agrees("history", "LEAD(RANK(Price), 3)", to="2019-12-01")
 

@@ -1,0 +1,31 @@
+import { Column } from '../column/column.js';
+import { INTEGER } from '../column/data-type.js';
+import { flatten } from '../column/flatten.js';
+import { Table } from '../column/table.js';
+import type { Panel } from '../exec/panel/panel.js';
+import { type Step, stepsOf } from '../plan/step.js';
+import type { Query } from './query.js';
+import { fieldsOf, historyOf, type Stage } from './stage.js';
+
+/** Rows as one series in their own order, which row-wise work cannot tell from any other. */
+function asOneSeries(rows: Table): Panel {
+  const ticks = new Int32Array(rows.numRows);
+  for (let row = 0; row < ticks.length; row++) ticks[row] = row;
+  const columns = new Map(Array.from(rows.columns, ([name, of]) => [name, new Column(of.type, [flatten(of)])]));
+  const segment = { calendar: { values: ticks }, ticks, columns };
+  const part = { segment, starts: Int32Array.of(0), counts: Int32Array.of(rows.numRows) };
+  const [id, time] = ['\0id', '\0time'].map((name) => ({ name, type: INTEGER }));
+  return { id, time, fields: rows.schema, blocks: [{ ids: { values: Int32Array.of(0) }, parts: [part] }] };
+}
+
+/** For row-wise formulas over `reads`, a stage that leaves the ids and times in Spark, if nothing needs them here. */
+export function keylessStage(query: Query, reads: readonly Step[]): Stage | undefined {
+  const { request, plan, id, time } = query;
+  const isKey = (step: Step): boolean => step.kind === 'column' && (step.name === id.name || step.name === time.name);
+  const ranged = request.from !== undefined || request.to !== undefined;
+  const keyed = ranged || plan.outputs.some(({ step, ids }) => ids || stepsOf([step]).some(isKey));
+  if (keyed || reads.length === 0 || !request.hasArrowUdf) return undefined;
+  const run = async (rows: Table) =>
+    new Table([...(await historyOf(asOneSeries(rows), reads, plan.outputs, {})).columns].slice(2));
+  return { by: 'row', reads: fieldsOf(query, reads).slice(2), run };
+}
