@@ -1,5 +1,6 @@
 import { mapRows } from '../drivers/rows';
 import { add, firstLane, indicator, isMissing, missingIf, mul, ratio, secondLane, splat, sub } from '../math/lanes';
+import { largest, smallest } from '../math/logic';
 
 @unmanaged
 class Copy {
@@ -138,7 +139,7 @@ export function roundUp(out: usize, a: usize, b: usize, c: usize, count: i32): v
 @unmanaged
 class Least {
   @inline binary(a: v128, b: v128): v128 {
-    return f64x2.min(a, b);
+    return smallest(a, b);
   }
 }
 
@@ -149,7 +150,7 @@ export function least(out: usize, a: usize, b: usize, c: usize, count: i32): voi
 @unmanaged
 class Greatest {
   @inline binary(a: v128, b: v128): v128 {
-    return f64x2.max(a, b);
+    return largest(a, b);
   }
 }
 

@@ -1,10 +1,6 @@
 import { mapRows } from '../drivers/rows';
 import { choose, indicator, isGap, isMissing, isZero, missingIf, splat } from '../math/lanes';
-
-/** A comparison's mask as 1 or 0, and missing where either side is. */
-function verdict(mask: v128, a: v128, b: v128): v128 {
-  return missingIf(v128.or(isMissing(a), isMissing(b)), indicator(mask));
-}
+import { conditional, verdict } from '../math/logic';
 
 function isTrue(value: v128): v128 {
   return f64x2.gt(f64x2.abs(value), splat(0));
@@ -92,7 +88,7 @@ export function not(out: usize, a: usize, b: usize, c: usize, count: i32): void 
 @unmanaged
 class IfElse {
   @inline ternary(a: v128, b: v128, c: v128): v128 {
-    return missingIf(isMissing(a), choose(isZero(a), c, b));
+    return inline.always(conditional(a, b, c));
   }
 }
 

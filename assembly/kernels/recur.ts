@@ -2,7 +2,8 @@
 import { Call, cell, slot } from '../drivers/call';
 import { squeeze } from '../drivers/squeeze';
 import { Machine, Output } from '../recurrence/machine';
-import { combine, interpret } from '../recurrence/steps';
+import { combine, interpret, interpretPair } from '../recurrence/steps';
+import { fromLanes, toLanes } from '../recurrence/transfer';
 import { reserve } from '../scratch';
 import { leave } from './enter';
 import { integerFromWhole, integerToFloat, takeOverflow } from './integer';
@@ -23,48 +24,55 @@ function start(call: Call, machine: Machine, group: i32): void {
       const to = cell(historyOf(call, machine, group, state), seen);
       if (machine.output === Output.Double) store<f64>(to, load<f64>(from));
       else integerFromWhole(to, from, from, from, 1);
-      if (state === machine.result) deliver(machine, cell(call.out, row), to, 1);
+      if (state === machine.result) store<i64>(cell(call.out, row), load<i64>(to));
     }
+    finish(machine, cell(call.out, row), 1);
   }
   store<f64>(call.stateOf(group), seen);
   store<i32>(slot(call.begins, group), row);
 }
 
-function transfer(to: usize, toStep: usize, from: usize, fromStep: usize, count: i32): void {
-  for (; count > 0; count--, to += toStep, from += fromStep) store<i64>(to, load<i64>(from));
-}
-
-/** Copies one series' results out of a tile, as doubles. */
-function deliver(machine: Machine, to: usize, from: usize, count: i32): void {
-  const pitch = cell(0, machine.width);
-  transfer(to, 8, from, pitch, count);
-  if (machine.output === Output.Nearest) integerToFloat(to, to, to, to, count);
+/** Turns a run of results into doubles, if they are integers. */
+function finish(machine: Machine, at: usize, count: i32): void {
+  if (machine.output === Output.Nearest) integerToFloat(at, at, at, at, count);
   if (machine.output !== Output.Low) return;
-  for (; count > 0; count--, to += 8) store<f64>(to, f64(load<u32>(to)));
+  for (; count > 0; count--, at += 8) store<f64>(at, f64(load<u32>(at)));
 }
 
-/** Advances the series in `groups` by `rows` rows each. */
+/** Advances the series in `groups` by `rows` rows each. An odd last one fills both lanes of its pair. */
 function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
   const pitch = cell(0, machine.width);
   const depth = machine.depth;
-  for (let lane = 0; lane < lanes; lane++) {
-    const group = load<i32>(slot(groups, lane));
+  store<i32>(slot(groups, lanes), load<i32>(slot(groups, lanes - 1)));
+  for (let lane = 0; lane < lanes; lane += 2) {
+    const a = load<i32>(slot(groups, lane));
+    const b = load<i32>(slot(groups, lane + 1));
     for (let state = 0; state < machine.states; state++) {
-      transfer(cell(machine.rowOf(state, -depth), lane), pitch, historyOf(call, machine, group, state), 8, depth);
+      const pair = cell(machine.rowOf(state, -depth), lane);
+      toLanes(pair, pitch, historyOf(call, machine, a, state), historyOf(call, machine, b, state), depth);
     }
     for (let i = 0; i < machine.loads; i++) {
       const column = call.input(i32(load<f64>(cell(machine.loaded, i))));
-      transfer(cell(machine.rowOf(machine.states + i, 0), lane), pitch, cell(column, call.begin(group)), 8, rows);
+      const pair = cell(machine.rowOf(machine.states + i, 0), lane);
+      toLanes(pair, pitch, cell(column, call.begin(a)), cell(column, call.begin(b)), rows);
     }
   }
   if (machine.isLinear) combine(machine, lanes, rows);
+  else if (lanes <= 2) interpretPair(machine, lanes, rows);
   else interpret(machine, lanes, rows);
+  for (let lane = 0; lane < lanes; lane += 2) {
+    const a = load<i32>(slot(groups, lane));
+    const b = load<i32>(slot(groups, lane + 1));
+    for (let state = 0; state < machine.states; state++) {
+      const pair = cell(machine.rowOf(state, rows - depth), lane);
+      fromLanes(pair, pitch, historyOf(call, machine, a, state), historyOf(call, machine, b, state), depth);
+    }
+    const pair = cell(machine.rowOf(machine.result, 0), lane);
+    fromLanes(pair, pitch, cell(call.out, call.begin(a)), cell(call.out, call.begin(b)), rows);
+  }
   for (let lane = 0; lane < lanes; lane++) {
     const group = load<i32>(slot(groups, lane));
-    for (let state = 0; state < machine.states; state++) {
-      transfer(historyOf(call, machine, group, state), 8, cell(machine.rowOf(state, rows - depth), lane), pitch, depth);
-    }
-    deliver(machine, cell(call.out, call.begin(group)), cell(machine.rowOf(machine.result, 0), lane), rows);
+    finish(machine, cell(call.out, call.begin(group)), rows);
     store<i32>(slot(call.begins, group), call.begin(group) + rows);
   }
 }
@@ -77,7 +85,7 @@ export function recur(given: Call): bool {
   const machine = Machine.assemble(given);
   const call = squeeze(given, machine.guards);
   call.ensureState(1 + machine.states * machine.depth);
-  const groups = reserve(slot(0, machine.width));
+  const groups = reserve(slot(0, machine.width + 1));
   // A series that ends hands its lane to the next.
   for (let lanes = 0, waiting = 0; ; ) {
     let kept = 0;

@@ -6,8 +6,8 @@ import { splat } from '../math/lanes';
 import { reserve } from '../scratch';
 
 /** The most series that advance together, and the cells of a tile that stays in the first-level cache. */
-const WIDTH = 32;
-const CELLS = 512;
+const WIDTH = 16;
+const CELLS = 1024;
 
 /** The start of the call's arguments, which src/plan/recurrence/encode.ts describes. */
 @unmanaged
@@ -43,10 +43,24 @@ export class Operand {
   }
 }
 
+/** The kernels that `interpretPair` does not need to call, as in src/plan/recurrence/encode.ts. */
+export enum Shortcut {
+  Plus,
+  Minus,
+  Times,
+  Divide,
+  Least,
+  Greatest,
+  Below,
+  AtMost,
+  IfElse,
+}
+
 /** A row kernel's place in the function table, followed by its result and its three operands. */
 @unmanaged
 export class Instruction {
   kernel!: u32;
+  shortcut!: Shortcut;
 
   @inline operand(index: usize): Operand {
     return changetype<Operand>(changetype<usize>(this) + 8 + 8 * index);
@@ -100,7 +114,8 @@ export class Machine {
     for (machine.codeEnd = to + INSTRUCTION_BYTES * count; to < machine.codeEnd; to += INSTRUCTION_BYTES) {
       const instruction = changetype<Instruction>(to);
       instruction.kernel = u32(load<f64>(from));
-      from += 8;
+      instruction.shortcut = i32(load<f64>(from, 8));
+      from += 16;
       for (let i: usize = 0; i < 4; i++, from += 16, constant += 16) {
         const operand = instruction.operand(i);
         const place = i32(load<f64>(from));

@@ -36,6 +36,11 @@ for (const [mix, draw] of Object.entries(MIXES).slice(0, quick ? 1 : undefined))
   const check = (ours, theirs) => assertClose(ours.column?.('cdf').toArray() ?? ours, theirs, limits);
   for (const label of labels) {
     const { ours, target, cells = rows } = cases[label];
-    await compare(`${label}, ${mix}`, { rows: cells, ours, peers: { SciPy: { ...scipy[label], check, target } }, seconds: 0.3 });
+    await compare(`${label}, ${mix}`, {
+      rows: cells,
+      ours,
+      peers: { SciPy: { ...scipy[label], check, target } },
+      seconds: 0.3,
+    });
   }
 }

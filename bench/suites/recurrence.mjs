@@ -83,6 +83,11 @@ for (const { shape, targets, ...size } of SHAPES) {
     };
     const check = (table, expected) => assertClose(table.column('value').toArray(), expected);
     const peers = { 'JavaScript loop': { run, check, target: targets[name.split(',')[0]] } };
-    await compare(`${name}, ${shape}`, { rows: Close.length, ours: () => engine.history(formula), peers, seconds: 0.3 });
+    await compare(`${name}, ${shape}`, {
+      rows: Close.length,
+      ours: () => engine.history(formula),
+      peers,
+      seconds: 0.3,
+    });
   }
 }

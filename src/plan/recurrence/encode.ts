@@ -11,6 +11,8 @@ const OUTPUTS = ['double', 'nearest', 'low'] as const;
 
 export type Output = (typeof OUTPUTS)[number];
 
+const SHORTCUTS = ['plus', 'minus', 'times', 'divide', 'least', 'greatest', 'below', 'atMost', 'ifElse'];
+
 type Operand = readonly [place: number, value: number];
 
 /** A term of a linear step. */
@@ -54,7 +56,7 @@ export function encode(system: System): { inputs: Step[]; args: number[] } {
   const code: number[][] = [];
   const emit = (kernel: string, out: Operand, operands: readonly Step[]): void => {
     const [a, b = a, c = a] = operands.map(operandOf);
-    code.push([localRuntime().placeOf(kernel), ...out, ...a, ...b, ...c]);
+    code.push([localRuntime().placeOf(kernel), SHORTCUTS.indexOf(kernel), ...out, ...a, ...b, ...c]);
   };
   let registers = 0;
   if (terms) for (const { weight, previous } of terms) emit('times', [0, 0], [weight, previous, steps[0]]);
@@ -62,7 +64,9 @@ export function encode(system: System): { inputs: Step[]; args: number[] } {
     for (const step of system.looped) {
       if (step.kind !== 'row') continue;
       const out: Operand = steps.includes(step) ? [steps.indexOf(step), 0] : [REGISTER, registers++];
-      emit(step.kernel, out, step.inputs);
+      const [a, b] = step.inputs;
+      if (step.kernel === 'power' && b.kind === 'constant' && b.value === 2) emit('times', out, [a, a]);
+      else emit(step.kernel, out, step.inputs);
       computed.set(step, out);
     }
     for (const [state, step] of steps.entries())

@@ -13,7 +13,8 @@ function isPowerOfTwo(step: Step): boolean {
   return step.kind === 'constant' && step.value === 2 ** Math.round(Math.log2(Number(step.value)));
 }
 
-/** The step as a sum of weighted earlier results and a rest, if it is one. `looped` is all that depends on PREV. */
+/** The step as a sum of weighted earlier results that includes PREV(1), and a rest, if it is one.
+ * `looped` is all that depends on PREV. */
 export function linearForm(graph: Graph, root: Step, looped: readonly Step[]): [Weighted[], Step] | undefined {
   const [zero, one] = [graph.constant(0), graph.constant(1)];
   const apply = (kernel: string, a: Step, b: Step): Step => {
@@ -44,5 +45,6 @@ export function linearForm(graph: Graph, root: Step, looped: readonly Step[]): [
   const terms = [...formOf(root)].flatMap(([previous, weight]) => (previous ? { previous, weight } : []));
   // The newest result is added last, so that the rest of the sum need not wait for it.
   const lagOf = ({ previous }: Weighted): number => (previous.kind === 'previous' ? previous.lag : 0);
-  return terms.length > 0 ? [terms.sort((x, y) => lagOf(y) - lagOf(x)), partOf(root, undefined)] : undefined;
+  terms.sort((x, y) => lagOf(y) - lagOf(x));
+  return terms.some((term) => lagOf(term) === 1) ? [terms, partOf(root, undefined)] : undefined;
 }
