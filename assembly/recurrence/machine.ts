@@ -6,8 +6,8 @@ import { splat } from '../math/lanes';
 import { reserve } from '../scratch';
 
 /** The most series that advance together, and the cells of a tile that stays in the first-level cache. */
-const WIDTH = 16;
-const CELLS = 1024;
+const WIDTH = 32;
+const CELLS = 2048;
 
 /** The start of the call's arguments, which src/plan/recurrence/encode.ts describes. */
 @unmanaged

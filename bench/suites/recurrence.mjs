@@ -72,7 +72,8 @@ const SHAPES = [
 for (const { shape, targets, ...size } of SHAPES) {
   if (!Object.keys(CASES).some((name) => selected(`${name}, ${shape}`))) continue;
   const [series, days] = quick ? [Math.min(size.series, 40), Math.min(size.days, 300)] : [size.series, size.days];
-  const { id, day, Open, Close } = market(series, days);
+  const { day, Open, Close } = market(series, days);
+  const id = day.map((_, row) => row / days);
   const engine = new Engine({ threads: 1 });
   await engine.frames.bind('prices', DataFrame.from({ id, day, Open, Close }), { id: 'id', time: 'day' });
   for (const [name, { formula, loop }] of Object.entries(CASES)) {

@@ -8,7 +8,7 @@ import { Exact } from './exact.js';
 import { linearForm } from './linear.js';
 
 /** How many series a tile should have for the register machine, whose cost per instruction they share. */
-const LANES = 16;
+const LANES = 32;
 
 /** A recurrence whose arguments have been planned. */
 export interface Recurrence extends Pick<System, 'initial' | 'steps' | 'result'> {
