@@ -1,4 +1,4 @@
-// RECUR on one thread, beside the loop over typed arrays that one would write by hand. Both allocate their result.
+// RECUR beside the loop over typed arrays that one would write by hand. Both allocate their result.
 import { DataFrame, Engine, recurrence } from '../../dist/index.js';
 import { assertClose, compare, quick, selected } from '../harness.mjs';
 import { market } from '../market.mjs';
@@ -65,16 +65,17 @@ const CASES = {
 
 const SHAPES = [
   { shape: '3,000 series', series: 3000, days: 2520, targets: { 'non-linear': 1 } },
-  { shape: 'one series', series: 1, days: 2_000_000, targets: { linear: 1 / 1.5, 'non-linear': 1 / 5 } },
-  { shape: '100,000 short series', series: 100_000, days: 30, targets: {} },
+  { shape: '3,000 series, one thread', series: 3000, days: 2520, threads: 1, targets: { 'non-linear': 1 } },
+  { shape: 'one series', series: 1, days: 2_000_000, threads: 1, targets: { linear: 0.667, 'non-linear': 1 / 5 } },
+  { shape: '100,000 short series, one thread', series: 100_000, days: 30, threads: 1, targets: {} },
 ];
 
-for (const { shape, targets, ...size } of SHAPES) {
+for (const { shape, threads, targets, ...size } of SHAPES) {
   if (!Object.keys(CASES).some((name) => selected(`${name}, ${shape}`))) continue;
   const [series, days] = quick ? [Math.min(size.series, 40), Math.min(size.days, 300)] : [size.series, size.days];
   const { day, Open, Close } = market(series, days);
   const id = day.map((_, row) => row / days);
-  const engine = new Engine({ threads: 1 });
+  const engine = new Engine({ threads });
   await engine.frames.bind('prices', DataFrame.from({ id, day, Open, Close }), { id: 'id', time: 'day' });
   for (const [name, { formula, loop }] of Object.entries(CASES)) {
     const run = () => {
@@ -91,4 +92,5 @@ for (const { shape, targets, ...size } of SHAPES) {
       seconds: 0.3,
     });
   }
+  await engine.close();
 }

@@ -6,5 +6,8 @@ export const MAX_DEPTH = 500;
 export const MAX_CALLS = 100_000;
 /** The most initial values of a recurrence, and so the furthest that PREV reaches. */
 export const MAX_INITIAL_VALUES = 1000;
+/** The most states of a recurrence, and the most operations in its steps that depend on PREV. */
+export const MAX_STATES = 100;
+export const MAX_LOOPED = 3000;
 /** The longest window or lag, in rows. */
 export const MAX_WINDOW = 1_000_000;

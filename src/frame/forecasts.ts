@@ -20,10 +20,11 @@ const MOST_POINTS = 1_000_000;
 const MOST_ROWS = 500_000_000;
 
 /** The points at which each distribution is given: probabilities, or the counts from 0 up. */
-function pointsOf({ quantiles, upTo }: DistributionOptions): Float64Array {
+function pointsOf({ rate, quantiles, upTo }: DistributionOptions): Float64Array {
   const refuse = (problem: string): never => {
     throw new QuantframeError('BAD_OPTION', problem);
   };
+  if (typeof rate !== 'string') refuse("rate must name the column of forecast means: { rate: 'forecast' }.");
   if ((quantiles === undefined) === (upTo === undefined)) refuse('Give either quantiles or upTo.');
   if (upTo !== undefined) {
     const isBound = Number.isInteger(upTo) && upTo >= 0 && upTo <= MOST_POINTS;
@@ -81,6 +82,8 @@ export async function poissonDistributions(forecasts: Table | DataFrame, options
   if (!isNumeric(type)) {
     throw new QuantframeError('TYPE_MISMATCH', `The rates in ${options.rate} must be numbers, not ${typeName(type)}.`);
   }
+  const taken = ['k', options.upTo === undefined ? 'p' : 'cdf'].find((name) => table.columns.has(name));
+  if (taken) throw new QuantframeError('DUPLICATE_COLUMN', `The forecasts already have a column ${taken}. Rename it.`);
   const numRows = table.numRows * points.length;
   if (numRows > MOST_ROWS) {
     throw new QuantframeError(

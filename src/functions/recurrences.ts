@@ -1,10 +1,9 @@
 import type { Declaration, Parameter } from '../expr/declaration.js';
-import { MAX_INITIAL_VALUES } from '../expr/limits.js';
+import { MAX_INITIAL_VALUES, MAX_STATES } from '../expr/limits.js';
 import { choice } from './parameters.js';
 
 const category = 'Recurrences';
-const MOST_STATES = 100;
-const STATE: Parameter = { name: 'state', kind: 'integer', min: 1, max: MOST_STATES, default: 1, namedOnly: true };
+const STATE: Parameter = { name: 'state', kind: 'integer', min: 1, max: MAX_STATES, default: 1, namedOnly: true };
 
 export const RECURRENCES: readonly Declaration[] = [
   {

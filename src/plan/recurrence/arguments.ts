@@ -1,7 +1,7 @@
 import type { Declaration } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
-import { MAX_INITIAL_VALUES } from '../../expr/limits.js';
+import { MAX_INITIAL_VALUES, MAX_STATES } from '../../expr/limits.js';
 import { type CallNode, type Node, nodesOf } from '../../expr/node.js';
 import { checkNumeric, checkSetting } from '../check.js';
 import type { Step } from '../step.js';
@@ -35,6 +35,7 @@ export function readRecurrence({ declaration, node, values, functions, plan }: R
   const [result, exact] = [checkSetting(declaration, argument(2)) - 1, checkSetting(declaration, argument(3)) === 1];
   const steps = itemsOf(values[0]).map(numeric);
   const lists = (values[0].kind === 'list' ? itemsOf(values[1]) : [values[1]]).map(itemsOf);
+  if (steps.length > MAX_STATES) refuse(`A recurrence can have at most ${MAX_STATES} states.`, node);
   if (lists.length !== steps.length) refuse(`${steps.length} steps need as many lists of initial values.`, values[1]);
   if (result >= steps.length) refuse(`There is no state ${result + 1}: the recurrence has ${steps.length}.`, node);
   const depth = lists.reduce((most, { length }) => Math.max(most, length), 1);

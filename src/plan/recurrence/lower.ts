@@ -1,5 +1,6 @@
 import { FLOAT } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
+import { MAX_LOOPED } from '../../expr/limits.js';
 import type { Span } from '../../expr/node.js';
 import type { Graph } from '../graph.js';
 import { type Step, stepsOf } from '../step.js';
@@ -31,6 +32,7 @@ function check({ initial, steps, exact, span }: Recurrence, recursive: ReadonlyS
   const refuse = (problem: string): never => {
     throw new FormulaError('BAD_RECURRENCE', problem, span);
   };
+  if (recursive.size > MAX_LOOPED) refuse(`At most ${MAX_LOOPED} operations of a recurrence can depend on PREV.`);
   if (recursiveSteps(initial.flat()).size > 0) refuse('An initial value cannot use PREV.');
   const isInexact = (step: Step): boolean =>
     step.kind === 'constant' && !Number.isSafeInteger(step.value) && !Number.isNaN(step.value);
