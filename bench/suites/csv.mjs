@@ -16,7 +16,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { fromCSV } from 'arquero';
 import pl from 'nodejs-polars';
 import { readCsv, toCsv } from '../../dist/io.js';
-import { assertClose, compare, quick, report, selected, time } from '../harness.mjs';
+import { assertClose, compare, quick, report, selected } from '../harness.mjs';
 import { market } from '../market.mjs';
 
 const root = join(import.meta.dirname, '../..');
@@ -100,6 +100,9 @@ const ARQUERO = timed(
   'await loadCSV(process.argv[1])',
   "sum: table.array('Close').reduce((a, b) => a + b)",
 );
+// On Linux a child's peak starts at its parent's size, so a small process stands between.
+const LAUNCHER = "child_process.execFileSync(process.execPath, process.argv.slice(1), { stdio: 'inherit' })";
+const fresh = (...args) => JSON.parse(node('-e', LAUNCHER, '--', '--input-type=module', ...args));
 const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
 for (const [size, rows] of [
   ['1 million', million],
@@ -108,13 +111,13 @@ for (const [size, rows] of [
   const [memory, cold] = [`peak memory, ${size} rows`, `first read, ${size} rows`];
   if (!selected(memory) && !selected(cold)) continue;
   const path = barFile(rows === million ? 'bars' : 'more', rows);
-  const { ms, peak, bytes, sum } = JSON.parse(node('--input-type=module', '-e', OURS, path));
+  const { ms, peak, bytes, sum } = fresh('-e', OURS, path);
   const budget = 2 * bytes + 1e8;
   const verdict = `${peak < budget ? 'within' : 'MISSES'} ${megabytes(budget)}`;
   const sizes = `${megabytes(bytes)} of columns from a file of ${megabytes(statSync(path).size)}`;
   report(memory, `${megabytes(peak)} for ${sizes}, ${verdict}; ${Math.round(ms)} ms`, { rows, ms, peak, bytes });
   if (!selected(cold)) continue;
-  const theirs = JSON.parse(node('--max-old-space-size=8000', '--input-type=module', '-e', ARQUERO, path));
+  const theirs = fresh('--max-old-space-size=8000', '-e', ARQUERO, path);
   assertClose([sum], [theirs.sum]);
   const ratio = theirs.ms / ms;
   const text = `${Math.round(ms)} ms | Arquero ${Math.round(theirs.ms)} ms and ${megabytes(theirs.peak)}, ${ratio.toPrecision(3)}×`;
@@ -146,10 +149,15 @@ if (selected('query 88 files')) {
   const parse = `const start = performance.now(), { parse } = require('papaparse');
     for (const name of fs.readdirSync(process.argv[1])) parse(fs.readFileSync(path.join(process.argv[1], name), 'utf8'), { delimiter: ',', fastMode: false });
     console.log(performance.now() - start)`;
-  const parser = Array.from({ length: quick ? 1 : 5 }, () => Number(node('-e', parse, prices)))
-    .sort((a, b) => a - b)
-    .at(quick ? 0 : 2);
-  const [bare, ms] = [await time(() => node('-e', '0')), await time(query, { seconds: 2 })];
+  const elapsed = (work) => {
+    const start = performance.now();
+    work();
+    return performance.now() - start;
+  };
+  // The three take turns, so that a busy moment of the machine weighs on all of them.
+  const turn = () => [elapsed(() => node('-e', '0')), Number(node('-e', parse, prices)), elapsed(query)];
+  const turns = Array.from({ length: quick ? 1 : 11 }, turn);
+  const [bare, parser, ms] = [0, 1, 2].map((i) => turns.map((one) => one[i]).sort((a, b) => a - b)[turns.length >> 1]);
   const budget = 3 * bare + parser;
   const verdict = `${ms < budget || quick ? 'within' : 'MISSES'} ${Math.round(budget)} ms`;
   const parts = `three bare starts of ${Math.round(bare)} ms and Papa Parse's ${Math.round(parser)} ms`;
