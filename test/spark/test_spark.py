@@ -1,12 +1,15 @@
 """npm run test:spark. The adapter on a real Spark, beside the engine on one machine, over generated rows."""
 
+import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
+from contextlib import redirect_stdout
 from datetime import date, datetime, timezone
 from pathlib import Path
 from typing import Any
@@ -186,6 +189,13 @@ class Local(OnSpark):
     def test_batches_that_are_larger_than_a_pipe(self) -> None:
         df = self.spark.range(0, 60_000, 1, 1).select((F.col("id") % 9).alias("id"), F.col("id").alias("date"))
         self.assertEqual(qf.history(df, "DIFF(date)").agg(F.sum("value")).collect()[0][0], 9 * (60_000 - 9))
+
+    def test_the_example_in_the_docs(self) -> None:
+        page = (ROOT / "docs/spark.md").read_text()
+        ((code, output),) = re.findall(r"```python\n(.*?)```\s+```text\n(.*?)```", page, re.DOTALL)
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(code, {})
+        self.assertEqual(printed.getvalue().strip(), output.strip())
 
     def test_no_rows(self) -> None:
         self.assertEqual(qf.latest(self.df.where("Rate < 0"), ALTERNATING).collect(), [])

@@ -1,5 +1,6 @@
 import { Column } from '../../column/column.js';
 import { BIGINT, INTEGER } from '../../column/data-type.js';
+import { flatten } from '../../column/flatten.js';
 import type { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
@@ -14,8 +15,11 @@ export interface ToParquetOptions {
 }
 
 /** The cells of a column, with times as the integers that are stored: a Date would round them. */
-function storedCells(column: Column): unknown[] {
+function storedCells(column: Column): unknown[] | Float64Array {
   const { type, chunks } = column;
+  // The writer takes a typed array too, which spares an object for each number but cannot hold a null.
+  const floats = type.kind === 'float' && (flatten(column).values as Float64Array);
+  if (floats && !floats.includes(Number.NaN)) return floats;
   if (type.kind === 'date') return new Column(INTEGER, chunks).toValues();
   if (type.kind !== 'timestamp') return column.toValues();
   const steps = new Column<bigint>(BIGINT, chunks).toValues();

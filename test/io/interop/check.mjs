@@ -1,4 +1,5 @@
 // npm run test:interop. Files go both ways between the built package and pyarrow, pandas, Polars and DuckDB.
+// The script forbids eval, as a strict Content Security Policy does.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
