@@ -4,7 +4,7 @@ import type { Declaration } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { Node } from '../expr/node.js';
 import { BUILT_INS } from '../functions/built-ins.js';
-import { expand } from '../plan/expand.js';
+import { expandCall } from '../plan/expand.js';
 import { compile } from '../plan/program.js';
 import { stepsOf } from '../plan/step.js';
 
@@ -34,7 +34,7 @@ export function compileCall({ name, parameters }: Declaration, args: readonly un
   }
   const columns = new Map<string, DataType>(args.map((_, index) => [`${index}`, FLOAT]));
   const call: Node = { kind: 'call', name, args: positional, named };
-  const [{ step }] = expand([['value', call]], { functions: BUILT_INS, columns }).outputs;
+  const step = expandCall(call, { functions: BUILT_INS, columns });
   const steps = stepsOf([step]);
   if (steps.some(({ type }) => type.kind === 'string')) {
     throw new FormulaError('TYPE_MISMATCH', `${name} takes only numbers here, not text.`);

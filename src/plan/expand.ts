@@ -35,14 +35,15 @@ class Expander {
   readonly crossSections: IdSet[] = [];
   readonly top: Frame = { args: new Map(), done: new Map() };
   readonly #graph = new Graph();
-  readonly recurrences = new Recurrences(this.#graph);
+  readonly recurrences: Recurrences | undefined;
   readonly #scope: Scope;
   readonly #deriving: string[] = [];
   #calls = 0;
   #depth = 0;
 
-  constructor(scope: Scope) {
+  constructor(scope: Scope, Planner?: typeof Recurrences) {
     this.#scope = scope;
+    this.recurrences = Planner && new Planner(this.#graph);
   }
 
   term(node: Node, frame: Frame): Term {
@@ -93,6 +94,7 @@ class Expander {
     const terms: Term[] = [];
     const plan = (value: Node): Step => terms[terms.push(this.term(value, frame)) - 1].step;
     if (body.kind === 'recurrence') {
+      if (!this.recurrences) throw new FormulaError('BAD_RECURRENCE', `${declaration.name} needs a frame.`, node.span);
       const step = this.recurrences.plan({
         declaration,
         node,
@@ -155,8 +157,14 @@ class Expander {
 
 /** Checks named formulas and turns them into steps. Every mistake in a formula is found here or by the parser. */
 export function expand(formulas: Iterable<readonly [name: string, formula: Node]>, scope: Scope): Plan {
-  const expander = new Expander(scope);
+  const expander = new Expander(scope, Recurrences);
   const outputs = Array.from(formulas, ([name, formula]) => ({ name, ...expander.term(formula, expander.top) }));
   const universe = unite([...expander.crossSections, ...outputs.map(({ ids }) => ids)]);
-  return { outputs: expander.recurrences.finish(outputs), universe, listed: expander.listed };
+  return { outputs: (expander.recurrences as Recurrences).finish(outputs), universe, listed: expander.listed };
+}
+
+/** The step of one call that has no recurrence in it. A bundle that uses only this leaves their planner out. */
+export function expandCall(call: CallNode, scope: Scope): Step {
+  const expander = new Expander(scope);
+  return expander.term(call, expander.top).step;
 }
