@@ -1,8 +1,9 @@
 // A series' state is its count of initial rows so far, and then the last `depth` values of each of its states.
 import { Call, cell, slot } from '../drivers/call';
 import { squeeze } from '../drivers/squeeze';
+import { combine } from '../recurrence/linear';
 import { Machine, Output } from '../recurrence/machine';
-import { combine, interpret, interpretPair } from '../recurrence/steps';
+import { interpret, interpretPair } from '../recurrence/steps';
 import { fromLanes, toLanes } from '../recurrence/transfer';
 import { reserve } from '../scratch';
 import { leave } from './enter';
@@ -39,37 +40,43 @@ function finish(machine: Machine, at: usize, count: i32): void {
   for (; count > 0; count--, at += 8) store<f64>(at, f64(load<u32>(at)));
 }
 
-/** Advances the series in `groups` by `rows` rows each. An odd last one fills both lanes of its pair. */
-function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
+/** Moves each pair of series' history into the tiles or out of them. For the register machine, their rows go too. */
+function exchange(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32, inwards: bool): void {
   const pitch = cell(0, machine.width);
   const depth = machine.depth;
+  for (let lane = 0; lane < lanes; lane += 2) {
+    const a = load<i32>(slot(groups, lane));
+    const b = load<i32>(slot(groups, lane + 1));
+    for (let state = 0; state < machine.states; state++) {
+      const first = historyOf(call, machine, a, state);
+      const second = historyOf(call, machine, b, state);
+      if (inwards) toLanes(cell(machine.rowOf(state, -depth), lane), pitch, first, second, depth);
+      else fromLanes(cell(machine.rowOf(state, rows - depth), lane), pitch, first, second, depth);
+    }
+    if (machine.isLinear) continue;
+    const atA = cell(0, call.begin(a));
+    const atB = cell(0, call.begin(b));
+    if (inwards) {
+      for (let i = 0; i < machine.loads; i++) {
+        const column = machine.columnOf(call, i);
+        toLanes(cell(machine.rowOf(machine.states + i, 0), lane), pitch, column + atA, column + atB, rows);
+      }
+    } else fromLanes(cell(machine.rowOf(machine.result, 0), lane), pitch, call.out + atA, call.out + atB, rows);
+  }
+}
+
+/** Advances the series in `groups` by `rows` rows each. An odd last one fills both lanes of its pair. */
+function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
   store<i32>(slot(groups, lanes), load<i32>(slot(groups, lanes - 1)));
-  for (let lane = 0; lane < lanes; lane += 2) {
-    const a = load<i32>(slot(groups, lane));
-    const b = load<i32>(slot(groups, lane + 1));
-    for (let state = 0; state < machine.states; state++) {
-      const pair = cell(machine.rowOf(state, -depth), lane);
-      toLanes(pair, pitch, historyOf(call, machine, a, state), historyOf(call, machine, b, state), depth);
+  exchange(call, machine, groups, lanes, rows, true);
+  if (machine.isLinear) {
+    for (let lane = 0; lane < lanes; lane += 2) {
+      const first = call.begin(load<i32>(slot(groups, lane)));
+      combine(machine, call.out, lane, cell(0, first), cell(0, call.begin(load<i32>(slot(groups, lane + 1)))), rows);
     }
-    for (let i = 0; i < machine.loads; i++) {
-      const column = call.input(i32(load<f64>(cell(machine.loaded, i))));
-      const pair = cell(machine.rowOf(machine.states + i, 0), lane);
-      toLanes(pair, pitch, cell(column, call.begin(a)), cell(column, call.begin(b)), rows);
-    }
-  }
-  if (machine.isLinear) combine(machine, lanes, rows);
-  else if (lanes <= 2) interpretPair(machine, lanes, rows);
+  } else if (lanes <= 2) interpretPair(machine, lanes, rows);
   else interpret(machine, lanes, rows);
-  for (let lane = 0; lane < lanes; lane += 2) {
-    const a = load<i32>(slot(groups, lane));
-    const b = load<i32>(slot(groups, lane + 1));
-    for (let state = 0; state < machine.states; state++) {
-      const pair = cell(machine.rowOf(state, rows - depth), lane);
-      fromLanes(pair, pitch, historyOf(call, machine, a, state), historyOf(call, machine, b, state), depth);
-    }
-    const pair = cell(machine.rowOf(machine.result, 0), lane);
-    fromLanes(pair, pitch, cell(call.out, call.begin(a)), cell(call.out, call.begin(b)), rows);
-  }
+  exchange(call, machine, groups, lanes, rows, false);
   for (let lane = 0; lane < lanes; lane++) {
     const group = load<i32>(slot(groups, lane));
     finish(machine, cell(call.out, call.begin(group)), rows);
@@ -82,8 +89,8 @@ function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: 
  * because only some of its inputs count: a quotient may well be missing in rows where the step does not choose it.
  */
 export function recur(given: Call): bool {
-  const machine = Machine.assemble(given);
-  const call = squeeze(given, machine.guards);
+  const call = squeeze(given, Machine.guardsOf(given));
+  const machine = Machine.assemble(call);
   call.ensureState(1 + machine.states * machine.depth);
   const groups = reserve(slot(0, machine.width + 1));
   // A series that ends hands its lane to the next.

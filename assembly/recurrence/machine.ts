@@ -2,7 +2,7 @@
 // by side, so that one call of a row kernel advances them all and PREV(k) is just the address k rows up.
 import { Call, cell } from '../drivers/call';
 import { integerFromWhole } from '../kernels/integer';
-import { splat } from '../math/lanes';
+import { loadLanes, splat } from '../math/lanes';
 import { reserve } from '../scratch';
 
 /** The most series that advance together, and the cells of a tile that stays in the first-level cache. */
@@ -41,6 +41,11 @@ export class Operand {
   @inline at(offset: usize): usize {
     return this.address + (offset & this.moves);
   }
+
+  /** For a linear step, whose inputs stay in their columns: the values at two byte offsets. */
+  @inline pair(first: usize, second: usize): v128 {
+    return this.moves ? loadLanes(this.address + first, this.address + second) : v128.load(this.address & ~1);
+  }
 }
 
 /** The kernels that `interpretPair` does not need to call, as in src/plan/recurrence/encode.ts. */
@@ -77,7 +82,6 @@ export class Machine {
   states!: i32;
   result!: i32;
   loads!: i32;
-  guards!: i32;
   output!: Output;
   isLinear!: bool;
   /** Series in a tile, and rows in it apart from the `depth` earlier ones. */
@@ -90,6 +94,11 @@ export class Machine {
   code!: usize;
   codeEnd!: usize;
 
+  /** How many of a call's first inputs have gaps that count. */
+  static guardsOf(call: Call): i32 {
+    return i32(changetype<Header>(call.args).guards);
+  }
+
   static assemble(call: Call): Machine {
     const header = changetype<Header>(call.args);
     const machine = changetype<Machine>(reserve(offsetof<Machine>()));
@@ -98,7 +107,6 @@ export class Machine {
     const loads = (machine.loads = i32(header.loads));
     const width = (machine.width = min(WIDTH, max(2, (call.groups + 1) & ~1)));
     machine.result = i32(header.result);
-    machine.guards = i32(header.guards);
     machine.output = i32(header.output);
     machine.isLinear = header.isLinear !== 0;
     machine.height = max(depth, CELLS / width);
@@ -122,12 +130,17 @@ export class Machine {
         const value = load<f64>(from, 8);
         v128.store(constant, splat(value));
         if (place === INTEGER) integerFromWhole(constant, constant, constant, constant, 1);
-        if (place >= 0) operand.address = machine.rowOf(place, -i32(value));
+        if (place >= states && machine.isLinear) operand.address = machine.columnOf(call, place - states);
+        else if (place >= 0) operand.address = machine.rowOf(place, -i32(value));
         else operand.address = place === REGISTER ? cell(registers, i32(value) * width) : constant + 1;
         operand.moves = usize(-i32(place >= 0));
       }
     }
     return machine;
+  }
+
+  columnOf(call: Call, loaded: i32): usize {
+    return call.input(i32(load<f64>(cell(this.loaded, loaded))));
   }
 
   /** The address of a row in a tile. The states' tiles come first, and then those of the loaded inputs. */

@@ -1,8 +1,8 @@
-// The ways to fill the states' tiles, for the first `lanes` series and the first `rows` rows.
+// The register machine. It fills the states' tiles, for the first `lanes` series and the first `rows` rows.
 import { cell } from '../drivers/call';
 import { add, mul, ratio, splat, sub } from '../math/lanes';
 import { conditional, largest, smallest, verdict } from '../math/logic';
-import { INSTRUCTION_BYTES, Instruction, Machine, Operand, Shortcut } from './machine';
+import { INSTRUCTION_BYTES, Instruction, Machine, Shortcut } from './machine';
 
 function dispatch(instruction: Instruction, offset: usize, lanes: i32): void {
   call_indirect<void>(
@@ -69,7 +69,7 @@ export function interpretPair(machine: Machine, lanes: i32, rows: i32): void {
         newest = inline.always(verdict(f64x2.le(a, b), a, b));
         break;
       case Shortcut.IfElse: {
-        const c = pairOf(instruction.operand(3), offset);
+        const c = v128.load(instruction.operand(3).at(offset) & ~1);
         newest = inline.always(conditional(a, b, c));
         break;
       }
@@ -81,39 +81,5 @@ export function interpretPair(machine: Machine, lanes: i32, rows: i32): void {
     if ((at += INSTRUCTION_BYTES) < codeEnd) continue;
     if ((offset += pitch) === end) return;
     at = code;
-  }
-}
-
-function pairOf(operand: Operand, offset: usize): v128 {
-  return v128.load(operand.at(offset) & ~1);
-}
-
-/**
- * A linear step, in which each instruction is a term: a weight times an earlier result. The last one is PREV(1), which
- * stays in a register, and its third operand is the part without a PREV.
- */
-export function combine(machine: Machine, lanes: i32, rows: i32): void {
-  const pitch = cell(0, machine.width);
-  const code = machine.code;
-  const last = machine.codeEnd - INSTRUCTION_BYTES;
-  const weight = changetype<Instruction>(last).operand(1);
-  const rest = changetype<Instruction>(last).operand(3);
-  const weightStep = pitch & weight.moves;
-  const restStep = pitch & rest.moves;
-  const out = machine.rowOf(0, 0);
-  for (let pair: usize = 0; pair < cell(0, lanes); pair += 16) {
-    let previous = v128.load(out - pitch + pair);
-    let weightAt = weight.at(pair) & ~1;
-    let restAt = rest.at(pair) & ~1;
-    for (let offset = pair, end = pitch * rows; offset < end; offset += pitch) {
-      let sum = v128.load(restAt);
-      for (let at = code; at < last; at += INSTRUCTION_BYTES) {
-        const term = changetype<Instruction>(at);
-        sum = add(sum, mul(pairOf(term.operand(1), offset), v128.load(term.operand(2).address + offset)));
-      }
-      v128.store(out + offset, (previous = add(sum, mul(v128.load(weightAt), previous))));
-      weightAt += weightStep;
-      restAt += restStep;
-    }
   }
 }

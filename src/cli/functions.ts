@@ -16,6 +16,7 @@ type Wrap = (text: string, indent: number) => string;
 function rangeOf(parameter: Parameter): string {
   if (parameter.kind === 'choice') return parameter.choices.map(printValue).join(' or ');
   if (parameter.kind === 'series') return 'a column or a formula of numbers';
+  if (parameter.kind === 'list') return 'a list of formulas in brackets';
   if (parameter.kind !== 'integer' && parameter.kind !== 'number') return 'a column, a formula or a constant';
   const { kind, min, max } = parameter;
   const bounds = `${Number.isFinite(min) ? ` from ${min}` : ''}${Number.isFinite(max) ? ` up to ${max}` : ''}`;
