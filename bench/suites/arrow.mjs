@@ -24,6 +24,18 @@ async function loaded(frame) {
   return table;
 }
 
+const recent = [];
+
+/**
+ * Work whose results live for a while, as they do in a program that uses them. A bare copy is otherwise garbage at
+ * once, and its successor gets the same pages back, which makes it several times as fast as a copy that is used.
+ */
+const kept = (work) => async () => {
+  recent.unshift(await work());
+  recent.length = 3;
+  return recent[0];
+};
+
 async function closesByHyparquet() {
   const parts = [];
   const onChunk = (part) => part.columnName === 'Close' && parts.push(part);
@@ -34,7 +46,10 @@ async function closesByHyparquet() {
 async function measure(series, days) {
   const rows = series * days;
   const name = (work) => `${work}, ${rows.toLocaleString('en-US')} rows`;
-  const run = (work, ours, peers) => compare(name(work), { rows, seconds: 0.5, ours, peers });
+  const run = (work, ours, peers) => {
+    const keeping = Object.entries(peers).map(([label, peer]) => [label, { ...peer, run: kept(peer.run) }]);
+    return compare(name(work), { rows, seconds: 0.5, ours: kept(ours), peers: Object.fromEntries(keeping) });
+  };
   const { day: _, ...columns } = market(series, days);
   const table = Table.from(columns);
   const bytes = toArrowIpc(table);
