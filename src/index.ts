@@ -18,7 +18,7 @@ export { col, Expr, expr, type Formula, lit } from './expr/expr.js';
 export { FormulaError } from './expr/formula-error.js';
 export { PREV, RECUR, type RecurrenceOptions, recurrence, type State } from './expr/recurrence.js';
 export type { FunctionRegistry } from './expr/registry.js';
-export { DataFrame } from './frame/data-frame.js';
 export { type DistributionOptions, poissonDistributions } from './frame/forecasts.js';
+export * from './frame/index.js';
 export * from './generated/builders.js';
 export { configure, type HostOptions } from './wasm/host.js';

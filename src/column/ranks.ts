@@ -1,8 +1,10 @@
-import { type Chunk, isMissing, isValid } from './chunk.js';
-import { sortText } from './dictionary.js';
-import { halvesOf } from './int64.js';
-import { toNumbers } from './numbers.js';
-import { take } from './take.js';
+import { localRuntime } from '../wasm/load.js';
+import { type Chunk, isMissing } from './chunk.js';
+import { codesOf, firstRows } from './codes.js';
+import { ASCENDING, countUp, sortGroups } from './order.js';
+import { sortEncoders } from './sort-keys.js';
+import { take, takeIntegers } from './take.js';
+import { finish } from './work.js';
 
 /** A column's values as positions among its distinct values, which makes any type sortable and groupable as integers. */
 export interface Ranks {
@@ -12,73 +14,41 @@ export interface Ranks {
   readonly distinct: Chunk;
 }
 
-/** Numbers each distinct 64-bit pattern by first appearance, and gives the row of that appearance. */
-function numberDistinct(chunk: Chunk, halves: Int32Array): { codes: Int32Array; firsts: Int32Array } {
-  const codes = new Int32Array(halves.length / 2);
-  let firsts = new Int32Array(512);
-  let slots = new Int32Array(4 * firsts.length).fill(-1);
-  let keys = new Int32Array(2 * firsts.length);
-  let count = 0;
-  const slotOf = (low: number, high: number): number => {
-    const mixed = Math.imul(low ^ (low >>> 15) ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1);
-    let slot = mixed >>> (Math.clz32(slots.length) + 1);
-    while (slots[slot] >= 0 && (keys[2 * slots[slot]] !== low || keys[2 * slots[slot] + 1] !== high)) {
-      slot = (slot + 1) & (slots.length - 1);
-    }
-    return slot;
-  };
-  for (let row = 0; row < codes.length; row++) {
-    if (isMissing(chunk, row)) {
-      codes[row] = -1;
-      continue;
-    }
-    const slot = slotOf(halves[2 * row], halves[2 * row + 1]);
-    if (slots[slot] >= 0) {
-      codes[row] = slots[slot];
-      continue;
-    }
-    firsts[count] = row;
-    keys[2 * count] = halves[2 * row];
-    keys[2 * count + 1] = halves[2 * row + 1];
-    slots[slot] = codes[row] = count++;
-    if (count < firsts.length) continue;
-    const [oldFirsts, oldKeys] = [firsts, keys];
-    (firsts = new Int32Array(4 * count)).set(oldFirsts);
-    (keys = new Int32Array(8 * count)).set(oldKeys);
-    slots = new Int32Array(16 * count).fill(-1);
-    for (let code = 0; code < count; code++) slots[slotOf(keys[2 * code], keys[2 * code + 1])] = code;
+const SAMPLE = 2048;
+
+function rankBySorting(chunk: Chunk): Ranks {
+  const { length } = chunk.values;
+  const [rows, edges, ranks] = [countUp(new Int32Array(length)), new Uint8Array(length + 1), new Int32Array(length)];
+  const keys = sortEncoders([chunk]).map((encode) => ({ ...ASCENDING, values: encode(chunk) }));
+  sortGroups(localRuntime(), { rows, starts: Int32Array.of(0, length) }, keys, edges);
+  let [at, count] = [0, 0];
+  while (at < length && isMissing(chunk, rows[at])) ranks[rows[at++]] = -1;
+  for (; at < length; at++) {
+    ranks[rows[at]] = count + edges[at] - 1;
+    if (edges[at] !== 0) rows[count++] = rows[at];
   }
-  return { codes, firsts: firsts.subarray(0, count) };
+  const { values, dictionary } = take(chunk, rows.subarray(0, count));
+  if (!dictionary) return { ranks, distinct: { values } };
+  const texts = Array.from(values as Int32Array, (code) => dictionary[code]);
+  return { ranks, distinct: { values: countUp(values as Int32Array), dictionary: texts } };
 }
 
-function rankStrings({ values, validity, dictionary = [] }: Chunk): Ranks {
-  const used = new Uint8Array(dictionary.length);
-  for (let row = 0; row < values.length; row++) if (isValid(validity, row)) used[values[row] as number] = 1;
-  const sorted = sortText(dictionary.filter((_, code) => used[code]));
-  const positions = new Map(sorted.map((text, rank) => [text, rank]));
-  const rankOf = Int32Array.from(dictionary, (text) => positions.get(text) ?? -1);
-  const ranks = new Int32Array(values.length);
-  for (let row = 0; row < ranks.length; row++) ranks[row] = isValid(validity, row) ? rankOf[values[row] as number] : -1;
-  return { ranks, distinct: { values: Int32Array.from(sorted, (_, rank) => rank), dictionary: sorted } };
+/** Whether a sample has almost no repeats, so that there are too many distinct values for a table in cache. */
+function looksDistinct(chunk: Chunk): boolean {
+  const { length } = chunk.values;
+  if (length < 32 * SAMPLE || chunk.values instanceof Int32Array) return false;
+  // Multiples of the golden ratio keep clear of any period in the rows.
+  const rows = new Int32Array(SAMPLE).map((_, i) => ((i * 0.6180339887) % 1) * length);
+  return finish(firstRows(finish(codesOf(take(chunk, rows))))).length >= SAMPLE - 2;
 }
 
 /** Dense ranks of a chunk of any type. */
 export function ranksOf(chunk: Chunk): Ranks {
-  if (chunk.dictionary) return rankStrings(chunk);
-  // Adding zero turns -0 into 0, so that equal numbers have equal bits.
-  const wide = chunk.values instanceof BigInt64Array ? chunk.values : toNumbers(chunk).map((value) => value + 0);
-  const { codes, firsts } = numberDistinct(chunk, halvesOf(wide));
-  const keys = take({ values: wide }, firsts).values;
-  const order = Int32Array.from(firsts, (_, code) => code);
-  if (keys.some((key, i) => i > 0 && key < keys[i - 1])) order.sort((a, b) => (keys[a] < keys[b] ? -1 : 1));
-  const rankOf = new Int32Array(order.length);
-  for (let rank = 0; rank < order.length; rank++) rankOf[order[rank]] = rank;
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] = rankOf[codes[row]];
-  return {
-    ranks: codes,
-    distinct: take(
-      chunk,
-      order.map((code) => firsts[code]),
-    ),
-  };
+  if (looksDistinct(chunk)) return rankBySorting(chunk);
+  const coded = finish(codesOf(chunk));
+  const firsts = finish(firstRows(coded));
+  const { ranks, distinct } = rankBySorting(take(chunk, firsts));
+  const rankOf = new Int32Array(coded.count);
+  for (let i = 0; i < firsts.length; i++) rankOf[coded.codes[firsts[i]]] = ranks[i];
+  return { ranks: takeIntegers(rankOf, coded.codes), distinct };
 }

@@ -2,7 +2,9 @@ import { allValid, type Chunk, isValid, setMissing, type Values } from './chunk.
 import { halvesOf } from './int64.js';
 
 // One small loop for each width keeps every one of them monomorphic.
-function takeFloats(values: Float64Array, rows: Int32Array): Float64Array {
+
+/** The given rows of a Float64Array. A negative row gives NaN. */
+export function takeFloats(values: Float64Array, rows: Int32Array): Float64Array {
   const taken = new Float64Array(rows.length);
   for (let i = 0; i < rows.length; i++) taken[i] = rows[i] < 0 ? Number.NaN : values[rows[i]];
   return taken;
@@ -32,17 +34,22 @@ function takeBytes(values: Uint8Array, rows: Int32Array): Uint8Array {
   return taken;
 }
 
-/** A new chunk with the given rows, in that order. A negative row is missing. */
-export function take(chunk: Chunk, rows: Int32Array): Chunk {
+function takeValidity(validity: Uint8Array | undefined, rows: Int32Array): Uint8Array | undefined {
+  let taken: Uint8Array | undefined;
+  for (let i = 0; i < rows.length; i++) {
+    if (rows[i] >= 0 && isValid(validity, rows[i])) continue;
+    taken ??= allValid(rows.length);
+    setMissing(taken, i);
+  }
+  return taken;
+}
+
+/** A new chunk with the given rows, in that order. A negative row is missing: `complete` says that there is none. */
+export function take(chunk: Chunk, rows: Int32Array, complete = false): Chunk {
   if (chunk.values instanceof Float64Array) return { values: takeFloats(chunk.values, rows) };
   let values: Values;
   if (chunk.values instanceof Int32Array) values = takeIntegers(chunk.values, rows);
   else values = chunk.values instanceof Uint8Array ? takeBytes(chunk.values, rows) : takeLongs(chunk.values, rows);
-  let validity: Uint8Array | undefined;
-  for (let i = 0; i < rows.length; i++) {
-    if (rows[i] >= 0 && isValid(chunk.validity, rows[i])) continue;
-    validity ??= allValid(rows.length);
-    setMissing(validity, i);
-  }
+  const validity = complete && !chunk.validity ? undefined : takeValidity(chunk.validity, rows);
   return { values, validity, dictionary: chunk.dictionary };
 }

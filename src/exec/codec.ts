@@ -1,8 +1,9 @@
-import { type Chunk, isValid } from '../column/chunk.js';
+import type { Chunk } from '../column/chunk.js';
 import { type DataType, isTemporal } from '../column/data-type.js';
 import { searchText, sortText } from '../column/dictionary.js';
+import { millisecondsOf } from '../column/milliseconds.js';
 import { fromNumbers, toNumbers } from '../column/numbers.js';
-import { MS_PER_DAY, toMilliseconds } from '../column/time.js';
+import { MS_PER_DAY } from '../column/time.js';
 
 type Dictionary = readonly string[];
 
@@ -46,16 +47,12 @@ export class Codec {
     const texts = chunk.dictionary ? this.#texts : NO_TEXT;
     const known = converted.get(chunk);
     if (known?.texts === texts) return known.numbers;
-    const numbers = toNumbers(chunk);
+    const numbers = isTemporal(type) ? millisecondsOf(type, chunk) : toNumbers(chunk);
     if (chunk.dictionary) {
       const codes =
         this.#recodings.get(chunk.dictionary) ?? Float64Array.from(chunk.dictionary, (t) => this.constant(t));
       this.#recodings.set(chunk.dictionary, codes);
       for (let row = 0; row < numbers.length; row++) numbers[row] = codes[numbers[row]] ?? Number.NaN;
-    } else if (isTemporal(type)) {
-      for (let row = 0; row < numbers.length; row++) {
-        if (isValid(chunk.validity, row)) numbers[row] = toMilliseconds(type, chunk.values[row]);
-      }
     }
     converted.set(chunk, { numbers, texts });
     return numbers;

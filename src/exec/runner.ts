@@ -26,16 +26,29 @@ export interface Runner {
 /** The longest that the event loop is kept waiting, give or take one task. */
 const TURN_MS = 8;
 
+/** Keeps long work on the calling thread from holding up other events. */
+export class Turn {
+  #ends = performance.now() + TURN_MS;
+
+  /** Whether it is time to `pass`. */
+  get isOver(): boolean {
+    return performance.now() > this.#ends;
+  }
+
+  /** Lets other events in, and then starts a new turn. */
+  async pass(): Promise<void> {
+    await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+    this.#ends = performance.now() + TURN_MS;
+  }
+}
+
 /** Runs jobs here, and lets other events in between them. */
 export const CALLING_THREAD: Runner = {
   threads: 1,
   async run(jobs, signal, onDone) {
-    let turnEnds = performance.now() + TURN_MS;
+    const turn = new Turn();
     for (const job of jobs) {
-      if (performance.now() > turnEnds) {
-        await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
-        turnEnds = performance.now() + TURN_MS;
-      }
+      if (turn.isOver) await turn.pass();
       signal?.throwIfAborted();
       runJob(localRuntime(), job);
       onDone?.();

@@ -52,6 +52,9 @@ export interface SeriesCall extends KernelCall {
 /** A user's function over one whole series. It gets each input without gaps, and gives a result for each row. */
 export type Script = (...args: never[]) => ArrayLike<number | boolean | null | undefined>;
 
+/** A user's function from DataFrames and constants to a DataFrame. */
+export type Transform = (...args: never[]) => object;
+
 /** How a function is computed. */
 export type Body =
   | {
@@ -73,6 +76,7 @@ export type Body =
     }
   | /** RECUR and PREV, which src/plan/recurrence plans. */ { readonly kind: 'recurrence' }
   | { readonly kind: 'previous' }
+  | /** A function of DataFrames, for their `transform`. */ { readonly kind: 'transform'; readonly run: Transform }
   | { readonly kind: 'script'; readonly run: Script };
 
 /** Everything that the library knows about a function. */

@@ -1,5 +1,5 @@
 import { checkOptions } from '../errors/options.js';
-import type { Constant, Declaration, Parameter, Script } from './declaration.js';
+import type { Constant, Declaration, Parameter, Script, Transform } from './declaration.js';
 import { col, type Expr, expr, type Formula } from './expr.js';
 import { FormulaError } from './formula-error.js';
 import type { Node } from './node.js';
@@ -25,6 +25,12 @@ export type Definition = {
       readonly parameters?: Readonly<Record<string, number>>;
       /** Called on the calling thread for each id, with a Float64Array for each input and then the parameters. */
       readonly series: Script;
+    }
+  | {
+      /** The constants that follow, with their defaults. */
+      readonly parameters?: Readonly<Record<string, Constant>>;
+      /** Called by a DataFrame's `transform`, with a frame for each input and then the parameters. */
+      readonly transform: Transform;
     }
 );
 
@@ -69,13 +75,13 @@ export function declareFromText(text: string, description = text): Declaration {
 
 /** The declaration for a definition in TypeScript. */
 export function declareFromObject(definition: Definition): Declaration {
-  const keys = ['name', 'description', 'example', 'inputs', 'parameters', 'formula', 'series'];
+  const keys = ['name', 'description', 'example', 'inputs', 'parameters', 'formula', 'series', 'transform'];
   checkOptions('a function definition', definition, keys);
   const { name, description = '', example, inputs } = definition;
-  if (!Array.isArray(inputs) || 'series' in definition === 'formula' in definition) {
+  if (!Array.isArray(inputs) || ['formula', 'series', 'transform'].filter((key) => key in definition).length !== 1) {
     throw new FormulaError(
       'BAD_DEFINITION',
-      `${name} needs a list of inputs, and either a formula or a series function.`,
+      `${name} needs a list of inputs, and one of a formula, a series function or a transform.`,
     );
   }
   const common = { name, category: CATEGORY, description, example };
@@ -96,6 +102,11 @@ export function declareFromObject(definition: Definition): Declaration {
     ...inputs.map((name): Parameter => ({ name, kind: 'any' })),
     ...defaults.map(([name, value]): Parameter => ({ name, kind: 'any', default: value })),
   ];
+  if ('transform' in definition) {
+    const run = definition.transform;
+    if (typeof run === 'function') return checked({ ...common, parameters, body: { kind: 'transform', run } });
+    throw new FormulaError('BAD_DEFINITION', `The transform of ${name} must be a function.`);
+  }
   const { formula } = definition;
   const body = typeof formula === 'function' ? formula(...parameters.map(({ name }) => col(name))) : formula;
   return checked({ ...common, parameters, body: { kind: 'formula', formula: expr(body).node } });

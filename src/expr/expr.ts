@@ -1,8 +1,9 @@
 import type { Value } from '../column/data-type.js';
 import { FormulaError } from './formula-error.js';
-import { callNode, type Node } from './node.js';
+import { callNode, FRAME_ONLY, type Node } from './node.js';
 import { parse } from './parse.js';
 import { print } from './print.js';
+import type { Arithmetic, CellOf, ColumnsOf, Like, TypeName, Unchecked, ValueOf } from './typing.js';
 
 /** A formula, as text or as built in TypeScript. */
 export type Formula = string | Expr;
@@ -10,96 +11,191 @@ export type Formula = string | Expr;
 /** What an operator's method takes. A string here is a value, not a column. */
 export type Operand = Expr | Value;
 
-/** A formula built in TypeScript. It never changes: each method gives a new one. */
-export class Expr {
+/** Where missing values go in an order, if not first when ascending and last when descending. */
+export interface OrderOptions {
+  readonly nulls?: 'first' | 'last';
+}
+
+/** A call that only a DataFrame can evaluate. */
+export function frameCall<T, C extends string>(name: string, ...args: readonly Operand[]): Expr<T, C> {
+  return new Expr(
+    callNode(
+      FRAME_ONLY + name,
+      args.map((arg) => lit(arg).node),
+    ),
+  );
+}
+
+/**
+ * A formula built in TypeScript. It never changes: each method gives a new one. For the compiler alone, `T` is the type
+ * of its cells, `C` the columns that it reads, and `N` the name that it gives a column.
+ */
+export class Expr<T = unknown, C extends string = Unchecked, N extends string = string> {
   readonly node: Node;
+  declare readonly types?: { readonly cell: T; readonly columns: C; readonly name: N };
 
   constructor(node: Node) {
     this.node = node;
   }
 
-  #apply(operator: string, ...others: Operand[]): Expr {
+  #apply<U, D extends string>(operator: string, ...others: Operand[]): Expr<U, D> {
     return new Expr(callNode(operator, [this.node, ...others.map((other) => lit(other).node)]));
   }
 
   /** `this + other` */
-  add(other: Operand): Expr {
+  add<O extends Operand>(other: O): Expr<Arithmetic<T | ValueOf<O>>, C | ColumnsOf<O>> {
     return this.#apply('+', other);
   }
 
   /** `this - other` */
-  sub(other: Operand): Expr {
+  sub<O extends Operand>(other: O): Expr<Arithmetic<T | ValueOf<O>>, C | ColumnsOf<O>> {
     return this.#apply('-', other);
   }
 
   /** `this * other` */
-  mul(other: Operand): Expr {
+  mul<O extends Operand>(other: O): Expr<Arithmetic<T | ValueOf<O>>, C | ColumnsOf<O>> {
     return this.#apply('*', other);
   }
 
   /** `this / other` */
-  div(other: Operand): Expr {
+  div<O extends Operand>(other: O): Expr<number, C | ColumnsOf<O>> {
     return this.#apply('/', other);
   }
 
   /** `this % other` */
-  mod(other: Operand): Expr {
+  mod<O extends Operand>(other: O): Expr<Arithmetic<T | ValueOf<O>>, C | ColumnsOf<O>> {
     return this.#apply('%', other);
   }
 
   /** `this ^ other` */
-  pow(other: Operand): Expr {
+  pow<O extends Operand>(other: O): Expr<number, C | ColumnsOf<O>> {
     return this.#apply('^', other);
   }
 
   /** `this == other` */
-  eq(other: Operand): Expr {
+  eq<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('==', other);
   }
 
   /** `this != other` */
-  ne(other: Operand): Expr {
+  ne<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('!=', other);
   }
 
   /** `this < other` */
-  lt(other: Operand): Expr {
+  lt<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('<', other);
   }
 
   /** `this <= other` */
-  le(other: Operand): Expr {
+  le<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('<=', other);
   }
 
   /** `this > other` */
-  gt(other: Operand): Expr {
+  gt<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('>', other);
   }
 
   /** `this >= other` */
-  ge(other: Operand): Expr {
+  ge<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('>=', other);
   }
 
   /** `this && other` */
-  and(other: Operand): Expr {
+  and<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('&&', other);
   }
 
   /** `this || other` */
-  or(other: Operand): Expr {
+  or<O extends Operand>(other: O): Expr<boolean, C | ColumnsOf<O>> {
     return this.#apply('||', other);
   }
 
   /** `-this` */
-  neg(): Expr {
+  neg(): Expr<Arithmetic<T>, C> {
     return this.#apply('unary-');
   }
 
   /** `!this` */
-  not(): Expr {
+  not(): Expr<boolean, C> {
     return this.#apply('!');
+  }
+
+  /** Whether the value is missing. */
+  isNull(): Expr<boolean, C> {
+    return this.#apply('ISNULL');
+  }
+
+  /** Whether the value is there. */
+  isNotNull(): Expr<boolean, C> {
+    return this.isNull().not();
+  }
+
+  /** `low <= this && this <= high` */
+  between<L extends Operand, H extends Operand>(low: L, high: H): Expr<boolean, C | ColumnsOf<L | H>> {
+    return this.ge(low).#apply('&&', this.le(high));
+  }
+
+  /** On a DataFrame, whether the value is one of these. */
+  isIn(values: Iterable<Value>): Expr<boolean, C> {
+    if (typeof values !== 'object' || !values?.[Symbol.iterator]) {
+      throw new FormulaError('BAD_ARGUMENT', "isIn takes an array of values: isIn(['IBM', 'VOD']).");
+    }
+    return frameCall('isIn', this, new Expr({ kind: 'list', items: Array.from(values, (value) => lit(value).node) }));
+  }
+
+  /** On a DataFrame, whether the text has this part. */
+  contains(part: string): Expr<boolean, C> {
+    return frameCall('contains', this, part);
+  }
+
+  /** On a DataFrame, whether the text begins with this. */
+  startsWith(prefix: string): Expr<boolean, C> {
+    return frameCall('startsWith', this, prefix);
+  }
+
+  /** On a DataFrame, whether the text ends with this. */
+  endsWith(suffix: string): Expr<boolean, C> {
+    return frameCall('endsWith', this, suffix);
+  }
+
+  /** On a DataFrame, SQL's LIKE: `%` stands for any text, `_` for one character, and a backslash escapes them. */
+  like(pattern: string): Expr<boolean, C> {
+    return frameCall('like', this, pattern);
+  }
+
+  /** On a DataFrame, the value as another type. One that cannot be converted is an error. */
+  cast<K extends TypeName>(type: K): Expr<CellOf<K>, C, N> {
+    return frameCall('cast', this, type) as never;
+  }
+
+  /** As `cast`, but a value that cannot be converted is missing. */
+  tryCast<K extends TypeName>(type: K): Expr<CellOf<K>, C, N> {
+    return frameCall('tryCast', this, type) as never;
+  }
+
+  /** On a DataFrame, a window function, an aggregate or a formula, computed over a window. */
+  over<W extends string>(window: { readonly node: Node; readonly columns?: W }): Expr<T, C | W> {
+    if (window?.node?.kind !== 'call' || window.node.name !== '.window') {
+      throw new FormulaError('BAD_WINDOW', "over takes a window, such as Window.partitionBy('id').orderBy('date').");
+    }
+    return frameCall('over', this, new Expr(window.node));
+  }
+
+  /** The same values, with a name for their column in `select` or `agg`. */
+  as<K extends string>(name: K): Expr<T, C, K> {
+    return frameCall('as', this, name) as never;
+  }
+
+  /** An ascending key for `orderBy`. */
+  asc({ nulls = 'first' }: OrderOptions = {}): Expr<T, C> {
+    return frameCall('asc', this, nulls);
+  }
+
+  /** A descending key for `orderBy`. */
+  desc({ nulls = 'last' }: OrderOptions = {}): Expr<T, C> {
+    return frameCall('desc', this, nulls);
   }
 
   /** The formula as text. */
@@ -109,11 +205,13 @@ export class Expr {
 }
 
 /** A column, by name. */
-export function col(name: string): Expr {
+export function col<K extends string>(name: K): Expr<Like<K>, string extends K ? never : K, K> {
+  if (typeof name !== 'string') throw new FormulaError('BAD_ARGUMENT', `A column's name is text, not ${typeof name}.`);
   return new Expr({ kind: 'name', name });
 }
 
 /** A constant. An expression is returned as it is. */
+export function lit<O extends Operand>(value: O): Expr<ValueOf<O>, ColumnsOf<O>>;
 export function lit(value: Operand): Expr {
   if (value instanceof Expr) return value;
   if (value === null || value instanceof Date || ['number', 'bigint', 'string', 'boolean'].includes(typeof value)) {
@@ -123,6 +221,8 @@ export function lit(value: Operand): Expr {
 }
 
 /** A formula from its text. */
+export function expr(formula: string): Expr<unknown, never>;
+export function expr(formula: Formula): Expr;
 export function expr(formula: Formula): Expr {
   if (formula instanceof Expr) return formula;
   if (typeof formula === 'string') return new Expr(parse(formula));

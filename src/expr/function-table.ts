@@ -1,7 +1,7 @@
 import { suggest } from '../errors/suggest.js';
 import type { Declaration } from './declaration.js';
 import { FormulaError } from './formula-error.js';
-import type { Span } from './node.js';
+import { FRAME_ONLY, type Span } from './node.js';
 
 /** Declarations by name, in any letter case. */
 export class FunctionTable {
@@ -20,6 +20,9 @@ export class FunctionTable {
   require(name: string, span?: Span): Declaration {
     const declaration = this.lookup(name);
     if (declaration) return declaration;
+    if (name.startsWith(FRAME_ONLY)) {
+      throw new FormulaError('UNKNOWN_FUNCTION', `${name.slice(1)} works on a DataFrame, and not in this formula.`);
+    }
     const remedy = suggest(
       name,
       this.list().map((known) => known.name),

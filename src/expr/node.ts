@@ -23,6 +23,9 @@ export type Node =
   | { readonly kind: 'list'; readonly items: readonly Node[]; readonly span?: Span }
   | CallNode;
 
+/** What the name of a call starts with if only a DataFrame knows it. It keeps `sum` apart from the formula `SUM`. */
+export const FRAME_ONLY = '.';
+
 /** A call with positional arguments. */
 export function callNode(name: string, args: readonly Node[], span?: Span): CallNode {
   return { kind: 'call', name, args, named: [], span };

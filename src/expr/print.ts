@@ -1,5 +1,5 @@
 import type { Value } from '../column/data-type.js';
-import type { Node } from './node.js';
+import { FRAME_ONLY, type Node } from './node.js';
 import { COMPARISON, CONDITIONAL, PRECEDENCE, PREFIX } from './operators.js';
 import { KEYWORDS } from './parse.js';
 import { PLAIN_NAME } from './tokens.js';
@@ -37,7 +37,7 @@ export function print(node: Node, context = CONDITIONAL): string {
   const level = PRECEDENCE.get(name);
   if (level === undefined) {
     const parts = [...args.map((arg) => print(arg)), ...named.map(([key, value]) => `${key} = ${print(value)}`)];
-    return `${name}(${parts.join(', ')})`;
+    return `${name.replace(FRAME_ONLY, '')}(${parts.join(', ')})`;
   }
   const left = print(args[0], name === '^' || level === COMPARISON ? level + 1 : level);
   return within(level, `${left} ${name} ${print(args[1], name === '^' ? level : level + 1)}`);

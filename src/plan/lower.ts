@@ -1,5 +1,6 @@
 import { BOOLEAN, type DataType, FLOAT } from '../column/data-type.js';
 import { type Body, type Declaration, isSetting, type Settings } from '../expr/declaration.js';
+import { FormulaError } from '../expr/formula-error.js';
 import { PRECEDENCE } from '../expr/operators.js';
 import { type Argument, isNull } from './check.js';
 import type { Graph } from './graph.js';
@@ -45,6 +46,11 @@ export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' | 'rec
         type,
         [],
         `PREV(${settings.k})`,
+      );
+    case 'transform':
+      throw new FormulaError(
+        'BAD_TRANSFORM',
+        `${declaration.name} works on frames: call it in a DataFrame's transform.`,
       );
     case 'script':
       return graph.step({ ...body, name: declaration.name, args: Object.values(settings) }, type, inputs, label);

@@ -1,6 +1,8 @@
 import type { Runtime } from '../../wasm/runtime.js';
 import { type CrossTask, runCrossTask } from './cross-task.js';
 import { runSeriesTask, type SeriesTask } from './series-task.js';
+import { runSortTask, type SortTask } from './sort-task.js';
+import { runWindowTask, type WindowTask } from './window-task.js';
 
 /** An array that a task reads or writes. */
 export type SlotValues = Float64Array | Int32Array;
@@ -15,7 +17,7 @@ export interface Slot {
 }
 
 /** Work for any thread, as plain data. */
-export type Task = SeriesTask | CrossTask;
+export type Task = SeriesTask | CrossTask | SortTask | WindowTask;
 
 /** A task with its arrays. */
 export interface Job {
@@ -41,6 +43,8 @@ export function runJob(runtime: Runtime, { task, slots }: Job): void {
   const arrays = slots.map((slot) => (slot.values ??= new Float64Array(slot.length)));
   runtime.scoped(() => {
     if (task.kind === 'series') runSeriesTask(runtime, task, arrays as Float64Array[]);
+    else if (task.kind === 'sort') runSortTask(runtime, task, arrays);
+    else if (task.kind === 'window') runWindowTask(task, arrays);
     else runCrossTask(runtime, task, arrays);
   });
 }

@@ -1,0 +1,53 @@
+import { type Chunk, isValid } from './chunk.js';
+import { sortText } from './dictionary.js';
+import { halvesOf } from './int64.js';
+import { toNumbers } from './numbers.js';
+
+/** For each entry of a chunk's dictionary that is used, its position among those in code point order. */
+export function rankTexts({ values, validity, dictionary = [] }: Chunk): { rankOf: Int32Array; sorted: string[] } {
+  let used = dictionary;
+  if (dictionary.length > 64 + values.length / 16) {
+    const marks = new Uint8Array(dictionary.length);
+    for (let row = 0; row < values.length; row++) if (isValid(validity, row)) marks[values[row] as number] = 1;
+    used = dictionary.filter((_, code) => marks[code]);
+  }
+  const sorted = sortText(used);
+  const positions = new Map<string, number>();
+  for (let rank = 0; rank < sorted.length; rank++) positions.set(sorted[rank], rank);
+  return { rankOf: new Int32Array(dictionary.map((text) => positions.get(text) ?? -1)), sorted };
+}
+
+/** A chunk of text as the ranks of `rankTexts`, with NaN for missing. */
+export function textNumbers({ values, validity }: Chunk, rankOf: Int32Array): Float64Array {
+  const [codes, numbers] = [values as Int32Array, new Float64Array(values.length)];
+  for (let row = 0; row < codes.length; row++) numbers[row] = isValid(validity, row) ? rankOf[codes[row]] : Number.NaN;
+  return numbers;
+}
+
+/** Whether a chunk may have an integer that no double holds. */
+export function exceedsDoubles({ values }: Chunk): boolean {
+  if (!(values instanceof BigInt64Array)) return false;
+  const halves = halvesOf(values);
+  let bits = 0;
+  for (let at = 1; at < halves.length; at += 2) bits |= halves[at] ^ (halves[at] >> 31);
+  return bits >= 2 ** 21;
+}
+
+/** What each 64-bit cell has beyond its nearest double. The two together order and subtract exactly. */
+export function residuals(chunk: Chunk): Float64Array {
+  const [numbers, halves] = [toNumbers(chunk), halvesOf(chunk.values as BigInt64Array)];
+  for (let row = 0; row < numbers.length; row++) {
+    numbers[row] = halves[2 * row + 1] * 2 ** 32 - numbers[row] + (halves[2 * row] >>> 0);
+  }
+  return numbers;
+}
+
+/** Turns any of some chunks' rows into doubles, with NaN for missing. The result may be the chunk's own array. */
+export type Encoder = (chunk: Chunk) => Float64Array;
+
+/** One or two encoders whose doubles, compared in turn, order as the cells do. Text must be one chunk. */
+export function sortEncoders(chunks: readonly Chunk[]): Encoder[] {
+  if (!chunks[0]?.dictionary) return chunks.some(exceedsDoubles) ? [toNumbers, residuals] : [toNumbers];
+  const { rankOf } = rankTexts(chunks[0]);
+  return [(chunk) => textNumbers(chunk, rankOf)];
+}

@@ -1,0 +1,153 @@
+import type { Codes } from '../../column/codes.js';
+import type { Column } from '../../column/column.js';
+import { BIGINT, type DataType, FLOAT } from '../../column/data-type.js';
+import type { Work } from '../../column/work.js';
+import type { Node } from '../../expr/node.js';
+import type { Action } from '../action.js';
+import { joinLimbs, splitLimbs } from '../algorithms/limbs.js';
+import { floatColumn } from '../algorithms/pieces.js';
+import type { Bound } from '../bind/bound.js';
+import { type Call, frameName } from '../bind/call.js';
+import { addUp, comoments, mergeComoments, numbersOf, totals } from './moments.js';
+import { distinctCounts, ends, extremes, quantiles } from './selections.js';
+
+/** Reduces columns to others that have a row for each code of the groups. */
+export type Reducer = (columns: readonly Column[], groups: Codes, action: Action) => Promise<Column[]>;
+
+/** An aggregate whose arguments have been checked. Those with the same `reduce` and inputs can share a state. */
+export interface Aggregate {
+  readonly type: DataType;
+  readonly inputs: readonly Bound[];
+  /** Gives the state of each group. */
+  readonly reduce: Reducer;
+  /** Makes one state of several. Without it, the aggregate needs all rows at once. */
+  readonly merge?: Reducer;
+  finish(state: readonly Column[]): Work<Column>;
+}
+
+const asColumns = (arrays: readonly Float64Array[]): Column[] => arrays.map((values) => floatColumn([values]));
+const sumAll: Reducer = async ([column], groups, action) => asColumns(await action.run(totals(column, groups)));
+const sumStates: Reducer = async (state, groups) => asColumns(state.map((column) => addUp(numbersOf(column), groups)));
+const multiply: Reducer = async ([x, y = x], groups, action) => asColumns(await action.run(comoments(x, y, groups)));
+const mergeProducts: Reducer = async (state, groups) => asColumns(mergeComoments(state.map(numbersOf), groups));
+const sumLimbs: Reducer = async ([column], groups, action) => {
+  const state: Column[] = [];
+  for (const limb of await action.run(splitLimbs(column))) {
+    const [counts, sums] = await sumAll([limb], groups, action);
+    state.push(...(state.length === 0 ? [counts, sums] : [sums]));
+  }
+  return state;
+};
+
+/** A result from each group's count and the last column of its state. */
+function computed(formula: (count: number, total: number) => number): Aggregate['finish'] {
+  return function* (state) {
+    const [counts, total] = [numbersOf(state[0]), numbersOf(state[state.length - 1])];
+    const results = new Float64Array(counts.length);
+    for (let group = 0; group < results.length; group++) results[group] = formula(counts[group], total[group]);
+    if (results.length > 1 << 16) yield;
+    return floatColumn([results]);
+  };
+}
+
+const sumOrMissing = computed((count, sum) => (count > 0 ? sum : Number.NaN));
+
+function summed(input: Bound, finish: Aggregate['finish']): Aggregate {
+  return { type: FLOAT, inputs: [input], reduce: sumAll, merge: sumStates, finish };
+}
+
+function spread(lost: number, rooted: boolean, arity = 1): (call: Call) => Aggregate {
+  return (call) => ({
+    type: FLOAT,
+    inputs: Array.from({ length: arity }, (_, index) => call.input(index, 'a number')),
+    reduce: multiply,
+    merge: mergeProducts,
+    finish: computed((count, products) => {
+      const variance = count > lost ? products / (count - lost) : Number.NaN;
+      return rooted ? Math.sqrt(variance) : variance;
+    }),
+  });
+}
+
+/** An aggregate whose state is its result. If that is one of the cells, partial results merge as cells do. */
+function direct(
+  input: Bound,
+  type: DataType | 'cell',
+  run: (column: Column, groups: Codes, action: Action) => Promise<Column>,
+): Aggregate {
+  const reduce: Reducer = async ([column], groups, action) => [await run(column, groups, action)];
+  return {
+    type: type === 'cell' ? input.type : type,
+    inputs: [input],
+    reduce,
+    merge: type === 'cell' ? reduce : undefined,
+    // biome-ignore lint/correctness/useYield: there is nothing to do.
+    *finish([column]) {
+      return column;
+    },
+  };
+}
+
+function extreme(call: Call): Aggregate {
+  const sign = call.name === 'min' ? 1 : -1;
+  return direct(call.input(0), 'cell', (column, groups, action) => action.run(extremes(column, groups, sign)));
+}
+
+function end(call: Call): Aggregate {
+  const [last, ignoreNulls] = [call.name === 'last', call.constant(1) === true];
+  return direct(call.input(0), 'cell', (column, groups, action) => action.run(ends(column, groups, last, ignoreNulls)));
+}
+
+function quantile(call: Call): Aggregate {
+  const fraction = call.name === 'median' ? 0.5 : call.constant(1);
+  if (typeof fraction !== 'number' || fraction < 0 || fraction > 1) {
+    return call.refuse('BAD_ARGUMENT', `needs a fraction from 0 to 1, not ${fraction}.`);
+  }
+  return direct(call.input(0, 'a number'), FLOAT, (column, groups, action) =>
+    quantiles(column, groups, fraction, action),
+  );
+}
+
+const AGGREGATES: Readonly<Record<string, (call: Call) => Aggregate>> = {
+  count: (call) =>
+    summed(
+      call.node.args.length > 0 ? call.input(0) : call.binder.bind({ kind: 'literal', value: 1 }),
+      computed((count) => count),
+    ),
+  avg: (call) =>
+    summed(
+      call.input(0, 'a number'),
+      computed((count, sum) => sum / count),
+    ),
+  sum(call) {
+    const input = call.input(0, 'a number');
+    if (input.type.kind !== 'bigint') return summed(input, sumOrMissing);
+    const finish: Aggregate['finish'] = function* ([counts, low, ...others]) {
+      return yield* joinLimbs([yield* sumOrMissing([counts, low]), ...others]);
+    };
+    return { type: BIGINT, inputs: [input], reduce: sumLimbs, merge: sumStates, finish };
+  },
+  variance: spread(1, false),
+  stddev: spread(1, true),
+  variancePop: spread(0, false),
+  stddevPop: spread(0, true),
+  covariance: spread(1, false, 2),
+  min: extreme,
+  max: extreme,
+  first: end,
+  last: end,
+  median: quantile,
+  percentile: quantile,
+  countDistinct: (call) =>
+    direct(call.input(0), FLOAT, (column, groups, action) => action.run(distinctCounts(column, groups))),
+};
+
+/** Whether a node is a call of an aggregate. */
+export function isAggregate(node: Node): boolean {
+  return Object.hasOwn(AGGREGATES, frameName(node) ?? '');
+}
+
+/** Checks a call of an aggregate. */
+export function bindAggregate(call: Call): Aggregate {
+  return AGGREGATES[call.name](call);
+}

@@ -1,0 +1,79 @@
+// Aggregates that choose among a group's cells. Each gives a column with a row for each code of the groups.
+import { type Chunk, isMissing } from '../../column/chunk.js';
+import { type Codes, firstRows, jointCodes } from '../../column/codes.js';
+import type { Column } from '../../column/column.js';
+import { flatten } from '../../column/flatten.js';
+import { toNumbers } from '../../column/numbers.js';
+import type { Work } from '../../column/work.js';
+import type { Action } from '../action.js';
+import { arrange } from '../algorithms/arrange.js';
+import { carrierOf } from '../algorithms/carrier.js';
+import { eachSlice, takeRows } from '../algorithms/columns.js';
+import { partition } from '../algorithms/partition.js';
+import { floatColumn } from '../algorithms/pieces.js';
+
+function keepExtremes(values: Float64Array, codes: Int32Array, sign: number, best: Float64Array): void {
+  for (let row = 0; row < values.length; row++) {
+    const held = best[codes[row]];
+    if (sign * values[row] < sign * held || Number.isNaN(held)) best[codes[row]] = values[row];
+  }
+}
+
+/** Each group's least cell, or with a `sign` of -1 its greatest. */
+export function* extremes(column: Column, { codes, count }: Codes, sign: number): Work<Column> {
+  const [{ numbers, restore }, best] = [carrierOf(column, true), new Float64Array(count).fill(Number.NaN)];
+  yield* eachSlice(numbers, (chunk, offset) => keepExtremes(toNumbers(chunk), codes.subarray(offset), sign, best));
+  return yield* restore([best]);
+}
+
+function keepEnds(
+  chunk: Chunk,
+  offset: number,
+  codes: Int32Array,
+  last: boolean,
+  ignoreNulls: boolean,
+  rows: Int32Array,
+) {
+  for (let row = 0, { length } = chunk.values; row < length; row++) {
+    const group = codes[offset + row];
+    if ((last || rows[group] < 0) && !(ignoreNulls && isMissing(chunk, row))) rows[group] = offset + row;
+  }
+}
+
+/** Each group's first or last cell. */
+export function* ends(column: Column, { codes, count }: Codes, last: boolean, ignoreNulls: boolean): Work<Column> {
+  const rows = new Int32Array(count).fill(-1);
+  yield* eachSlice(column, (chunk, offset) => keepEnds(chunk, offset, codes, last, ignoreNulls, rows));
+  return yield* takeRows(column, [rows], false);
+}
+
+/** How many different values each group has. */
+export function* distinctCounts(column: Column, { codes, count }: Codes): Work<Column> {
+  const [chunk, counts] = [flatten(column), new Float64Array(count)];
+  const firsts = yield* firstRows(yield* jointCodes([{ values: codes }, chunk], column.length));
+  for (let i = 0; i < firsts.length; i++) if (!isMissing(chunk, firsts[i])) counts[codes[firsts[i]]]++;
+  return floatColumn([counts]);
+}
+
+/** Each group's quantile, interpolated linearly. */
+export async function quantiles(column: Column, coded: Codes, fraction: number, action: Action): Promise<Column> {
+  const key = { column, encode: toNumbers, descending: false, nullsFirst: false };
+  const { pieces, groups, orders } = await arrange(await action.run(partition(coded)), [key], action);
+  const [arrays, results] = [
+    await action.run(pieces.split(column, toNumbers)),
+    new Float64Array(coded.count).fill(Number.NaN),
+  ];
+  for (const [piece, { codes, starts }] of groups.entries()) {
+    const at = (place: number): number => arrays[piece][orders[piece].rows[place]];
+    for (let group = 0; group < codes.length; group++) {
+      let last = starts[group + 1] - 1;
+      while (last >= starts[group] && Number.isNaN(at(last))) last--;
+      if (last < starts[group]) continue;
+      const place = fraction * (last - starts[group]);
+      const [low, high] = [at(starts[group] + Math.floor(place)), at(starts[group] + Math.ceil(place))];
+      results[codes[group]] = low === high ? low : low * (1 - (place % 1)) + high * (place % 1);
+    }
+    await action.pause();
+  }
+  return floatColumn([results]);
+}

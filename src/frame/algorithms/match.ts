@@ -1,0 +1,45 @@
+import { isMissing } from '../../column/chunk.js';
+import { firstRows, jointCodes } from '../../column/codes.js';
+import type { Column } from '../../column/column.js';
+import { accumulate, distribute, tally } from '../../column/order.js';
+import { inSlices, type Work } from '../../column/work.js';
+import { concat, flattenAll, takeRows } from './columns.js';
+
+/** The rows on the right that have the keys of each row on the left. */
+export interface Matches {
+  /** A code for each row on the left. */
+  readonly codes: Int32Array;
+  /** For each code, where its matches begin in `rows`, and how many there are. */
+  readonly begins: Int32Array;
+  readonly counts: Int32Array;
+  readonly rows: Int32Array;
+}
+
+/** Matches keys of the same types. A missing key matches nothing. Only the left's distinct keys meet the right's. */
+export function* matchKeys(left: readonly Column[], right: readonly Column[]): Work<Matches> {
+  const leftChunks = yield* flattenAll(left);
+  const { codes, count } = yield* jointCodes(leftChunks, left[0].length);
+  const firsts = yield* firstRows({ codes, count });
+  const both: Column[] = [];
+  for (const [i, column] of left.entries()) both.push(concat(right[i], yield* takeRows(column, [firsts])));
+  const [chunks, { length }] = [yield* flattenAll(both), right[0]];
+  const joint = yield* jointCodes(chunks, both[0].length);
+
+  const [starts, rows] = [new Int32Array(joint.count + 1), new Int32Array(length)];
+  yield* inSlices(length, (from, to) => tally(joint.codes.subarray(from, to), starts));
+  const next = accumulate(starts).slice();
+  yield* inSlices(length, (from, to) => distribute(joint.codes.subarray(from, to), next, rows, from));
+
+  const [begins, counts] = [new Int32Array(count), new Int32Array(count)];
+  const nullable = chunks.filter(({ values, validity }) => validity || values instanceof Float64Array);
+  yield* inSlices(firsts.length, (from, to) => {
+    for (let i = from; i < to; i++) {
+      const key = joint.codes[length + i];
+      let known = true;
+      for (let k = 0; k < nullable.length; k++) known &&= !isMissing(nullable[k], length + i);
+      begins[codes[firsts[i]]] = starts[key];
+      counts[codes[firsts[i]]] = known ? starts[key + 1] - starts[key] : 0;
+    }
+  });
+  return { codes, begins, counts, rows };
+}

@@ -1,0 +1,64 @@
+// The transforms that choose, add and rename columns, all as projections.
+import { FormulaError } from '../../expr/formula-error.js';
+import { matchingNames } from '../../expr/names.js';
+import { nodesOf } from '../../expr/node.js';
+import { printName } from '../../expr/print.js';
+import type { Binder } from '../bind/binder.js';
+import { aggregate, type Named, replaceAggregates } from '../relations/group.js';
+import { type Output, project } from '../relations/project.js';
+import { namesOf, type Relation } from '../relations/relation.js';
+import { namedNodes, outputOf } from './arguments.js';
+
+/** The columns for which `nameOf` gives a name, under that name. */
+export function keep(input: Relation, binder: Binder, nameOf: (name: string) => string | false): Relation {
+  const outputs = namesOf(input).flatMap((old) => {
+    const name = nameOf(old);
+    return name === false ? [] : { name, bound: binder.column(old) };
+  });
+  return project(input, outputs);
+}
+
+/** The keys of `groupBy`. */
+export function groupKeys(items: readonly unknown[], binder: Binder): Output[] {
+  return namedNodes(items, binder).map((item) => outputOf(item, binder));
+}
+
+/** `select`, in which `'*'` stands for every column. */
+export function select(input: Relation, items: readonly unknown[], binder: Binder): Relation {
+  const columns = namedNodes(
+    items.flat().flatMap((item) => (item === '*' ? namesOf(input) : [item])),
+    binder,
+  );
+  let aggregates = false;
+  for (const [, node] of columns) replaceAggregates(node, (call) => (aggregates = true) && call, binder);
+  return aggregates
+    ? aggregate(input, [], columns, binder)
+    : project(
+        input,
+        columns.map((item) => outputOf(item, binder)),
+      );
+}
+
+function checkNotRecursive([name, root]: Named, names: readonly string[]): void {
+  if (typeof name !== 'string') throw new FormulaError('BAD_ARGUMENT', `A column's name is text, not ${typeof name}.`);
+  const own = [...nodesOf(root)].find((node) => node.kind === 'name' && node.name === name);
+  if (!own || matchingNames(name, names).length > 0) return;
+  const remedy =
+    "For values made from their own earlier ones, use RECUR: expr('RECUR(PREV(1) + PREV(2), [0, 1])').over(window).";
+  throw new FormulaError(
+    'UNKNOWN_COLUMN',
+    `${printName(name)} does not exist yet, so it cannot be computed from itself. ${remedy}`,
+    own.span,
+  );
+}
+
+/** Every column, with some replaced in place and others added at the end. */
+export function withColumns(input: Relation, columns: readonly Named[], binder: Binder): Relation {
+  const names = namesOf(input);
+  const outputs = new Map<string, Output>(names.map((name) => [name, { name, bound: binder.column(name) }]));
+  for (const column of columns) {
+    checkNotRecursive(column, names);
+    outputs.set(column[0], outputOf(column, binder));
+  }
+  return project(input, [...outputs.values()]);
+}

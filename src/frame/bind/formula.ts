@@ -1,0 +1,109 @@
+import { Column } from '../../column/column.js';
+import { BIGINT, type DataType, FLOAT, typeName } from '../../column/data-type.js';
+import { Codec } from '../../exec/codec.js';
+import { joinLowBits } from '../../exec/exact.js';
+import { FormulaError } from '../../expr/formula-error.js';
+import type { Node } from '../../expr/node.js';
+import { expand } from '../../plan/expand.js';
+import { isAlongTime, type Step, stepsOf } from '../../plan/step.js';
+import { floatColumn } from '../algorithms/pieces.js';
+import type { Binder } from './binder.js';
+import { type Bound, derive } from './bound.js';
+import { type Formula, overWindow, rowByRow } from './run-formula.js';
+
+/** The tree with a column's name in place of each part that is computed apart. */
+function hoist(root: Node, binder: Binder, parts: Map<string, Bound>): Node {
+  const done = new Map<Node, Node>();
+  const visit = (node: Node): Node => {
+    const result = done.get(node) ?? binder.nested(node, () => rewrite(node));
+    done.set(node, result);
+    return result;
+  };
+  const rewrite = (node: Node): Node => {
+    if (node.kind === 'list') return { ...node, items: node.items.map(visit) };
+    if (node.kind !== 'call') return node;
+    const part = binder.apart(node);
+    if (!part) return { ...node, args: node.args.map(visit), named: node.named.map(([key, arg]) => [key, visit(arg)]) };
+    const name = `${node.name} #${parts.size}`;
+    parts.set(name, part);
+    return { kind: 'name', name, span: node.span };
+  };
+  return visit(root);
+}
+
+function codecOf(steps: readonly Step[], columns: readonly Column[]): Codec {
+  const texts = columns.flatMap(({ type, chunks }) => (type.kind === 'string' ? chunks : []));
+  const literals = steps.flatMap((step) =>
+    step.kind === 'constant' && typeof step.value === 'string' ? step.value : [],
+  );
+  return new Codec(
+    texts.map(({ dictionary = [] }) => dictionary),
+    literals,
+  );
+}
+
+function* decode(type: DataType, codec: Codec, [results, low]: Float64Array[][]): Generator<void, Column> {
+  if (type.kind === 'float' && !low) return floatColumn(results);
+  const chunks = [];
+  for (const [i, numbers] of results.entries()) {
+    if (i > 0) yield;
+    chunks.push(low ? joinLowBits(numbers, low[i]) : codec.decode(type, [numbers])[0]);
+  }
+  return new Column(low ? BIGINT : type, chunks);
+}
+
+function plan(root: Node, binder: Binder, parts: Map<string, Bound>, isCondition: boolean): Bound {
+  const tree = hoist(root, binder, parts);
+  const columns = new Map([...binder.types, ...Array.from(parts, ([name, { type }]) => [name, type] as const)]);
+  const { outputs, listed } = expand([['value', tree]], { functions: binder.functions, columns });
+  for (const span of listed.values()) {
+    throw new FormulaError('BAD_ARGUMENT', 'A DataFrame takes no list of ids. Filter its rows with isIn.', span);
+  }
+  const roots = outputs.map(({ step }) => step);
+  const steps = stepsOf(roots);
+  const reads = steps.filter((step) => step.kind === 'column');
+  const inputs = reads.map(({ name }) => parts.get(name) ?? binder.column(name));
+  const [alongTime, across] = [steps.find(isAlongTime), steps.find(({ kind }) => kind === 'cross')];
+  const { window } = binder;
+  const label = (alongTime ?? across)?.label.replaceAll('#', '…');
+  if (label && (!window || (alongTime && window.order.length === 0))) {
+    const example = alongTime
+      ? "an ordered window: add .over(Window.partitionBy('id').orderBy('date'))"
+      : "a window: add .over(Window.partitionBy('date'))";
+    throw new FormulaError('BAD_WINDOW', `${label} reads other rows, so it needs ${example}.`, root.span);
+  }
+  if (label && window?.extent) {
+    throw new FormulaError('BAD_WINDOW', `${label} chooses its own rows, so its window takes no frame.`, root.span);
+  }
+  if (isCondition && roots[0].type.kind !== 'boolean') {
+    const problem = `A filter needs a condition, such as x > 0, but this is ${typeName(roots[0].type)}.`;
+    throw new FormulaError('TYPE_MISMATCH', problem, root.span);
+  }
+  if (isCondition && roots[0].kind === 'column') return inputs[0];
+  const type = isCondition ? FLOAT : roots[0].type;
+  const keys = label && window ? window.keys : [];
+  const compute: Parameters<typeof derive>[2] = async (given, batch) => {
+    const columns = given.slice(0, inputs.length);
+    const formula: Formula = { roots, reads, columns, codec: codecOf(steps, columns) };
+    const results = await (label && window
+      ? overWindow(formula, window, batch, { alongTime: !!alongTime, across: !!across })
+      : rowByRow(formula, batch));
+    return batch.action.run(decode(type, formula.codec, results));
+  };
+  return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...keys], compute, !!label);
+}
+
+/** Binds a formula. */
+export function bindFormula(root: Node, binder: Binder): Bound {
+  return plan(root, binder, new Map(), false);
+}
+
+/** Binds a formula that must be true or false. Its values may stay the doubles that they were computed as. */
+export function bindCondition(root: Node, binder: Binder): Bound {
+  return plan(root, binder, new Map(), true);
+}
+
+/** Binds a formula that is built around the values of another expression. */
+export function formulaOver(input: Bound, build: (input: Node) => Node, binder: Binder): Bound {
+  return plan(build({ kind: 'name', name: '#input' }), binder, new Map([['#input', input]]), false);
+}

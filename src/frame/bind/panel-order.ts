@@ -1,0 +1,70 @@
+import type { Chunk } from '../../column/chunk.js';
+import type { Codes } from '../../column/codes.js';
+import { firstRows, jointCodes } from '../../column/codes.js';
+import { Column } from '../../column/column.js';
+import { INTEGER } from '../../column/data-type.js';
+import { cellTexts } from '../../column/format.js';
+import { toNumbers } from '../../column/numbers.js';
+import { ASCENDING, countUp } from '../../column/order.js';
+import { takeFloats, takeIntegers } from '../../column/take.js';
+import { QuantframeError } from '../../errors/error.js';
+import { edgesIn } from '../../exec/tasks/sort-task.js';
+import type { Action } from '../action.js';
+import { type Arrangement, arrange, encodeKeys, type SortKey } from '../algorithms/arrange.js';
+import { flattenAll, takeRows } from '../algorithms/columns.js';
+import { partition } from '../algorithms/partition.js';
+import { sortedRows } from '../algorithms/sort.js';
+import type { Batch } from './bound.js';
+import { type BoundWindow, keysOf } from './window.js';
+
+/** Codes that rise with the keys, none of them unused. */
+async function denseRanks(keys: readonly SortKey[], rows: number, action: Action): Promise<Codes> {
+  const coded = await action.run(jointCodes(await action.run(flattenAll(keys.map(({ column }) => column))), rows));
+  if (keys.length === 0) return coded;
+  const firsts = await action.run(firstRows(coded));
+  const distinct: SortKey[] = [];
+  for (const key of keys) distinct.push({ ...key, column: await action.run(takeRows(key.column, [firsts])) });
+  const rankOf = new Int32Array(coded.count);
+  let count = 0;
+  for (const list of (await sortedRows(distinct, action)) ?? [countUp(new Int32Array(firsts.length))]) {
+    for (const place of list) rankOf[coded.codes[firsts[place]]] = count++;
+  }
+  return { codes: takeIntegers(rankOf, coded.codes), count };
+}
+
+/** A window's rows as a panel has them: by ascending id, each with the position of its time in one calendar. */
+export async function asPanel(
+  window: BoundWindow,
+  batch: Batch,
+): Promise<{ arrangement: Arrangement; calendar: Chunk; ticks: Int32Array[] }> {
+  const [{ action, table }, { groups, order }] = [batch, await keysOf(window, batch)];
+  const ids = await denseRanks(
+    groups.map((column) => ({ ...ASCENDING, column })),
+    table.numRows,
+    action,
+  );
+  const times = await denseRanks(order, table.numRows, action);
+  const column = new Column(INTEGER, [{ values: times.codes }]);
+  const arrangement = await arrange(
+    await action.run(partition(ids, true)),
+    encodeKeys([{ ...ASCENDING, column }]),
+    action,
+  );
+  const unsorted = await action.run(arrangement.pieces.split(column, toNumbers));
+  const ticks: Int32Array[] = [];
+  for (const [piece, { rows, edges }] of arrangement.orders.entries()) {
+    ticks.push(new Int32Array(takeFloats(unsorted[piece], rows)));
+    const twin = edgesIn(edges, rows.length).indexOf(0);
+    if (twin >= 0) {
+      const { codes, starts } = arrangement.groups[piece];
+      const id = codes[starts.findLastIndex((start) => start <= twin)];
+      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === ticks[piece][twin]);
+      const cells = [...groups, ...order.map((key) => key.column)].map((key) =>
+        String(cellTexts(key.slice(row, row + 1))),
+      );
+      throw new QuantframeError('DUPLICATE_ROW', `Two rows have the partition and order ${cells.join(', ')}.`);
+    }
+    await action.pause();
+  }
+  return { arrangement, calendar: { values: countUp(new Int32Array(times.count)) }, ticks };
+}

@@ -1,0 +1,94 @@
+import { isMissing } from '../../column/chunk.js';
+import { Column } from '../../column/column.js';
+import { BOOLEAN, type DataType, type Value } from '../../column/data-type.js';
+import { fromNumbers } from '../../column/numbers.js';
+import { inSlices } from '../../column/work.js';
+import { suggest } from '../../errors/suggest.js';
+import type { Node } from '../../expr/node.js';
+import { print } from '../../expr/print.js';
+import { cast } from '../algorithms/cast.js';
+import { mapSlices } from '../algorithms/columns.js';
+import { matchKeys } from '../algorithms/match.js';
+import { derive } from './bound.js';
+import { type Call, constantOf, type Native } from './call.js';
+import { cellsBeside, converted } from './constants.js';
+import { TEXT_FUNCTIONS } from './text-functions.js';
+import { TIME_FUNCTIONS } from './time-functions.js';
+
+const TYPES = new Map<string, DataType>([
+  ...(['float', 'integer', 'bigint', 'boolean', 'string', 'date'] as const).map((kind) => [kind, { kind }] as const),
+  ['timestamp', { kind: 'timestamp', unit: 'ms' }],
+  ...(['s', 'ms', 'us', 'ns'] as const).map((unit) => [`timestamp[${unit}]`, { kind: 'timestamp', unit }] as const),
+]);
+
+/** Users' functions, by the node that is the first argument of their calls. */
+export const CALLBACKS: WeakMap<Node, (...cells: never[]) => unknown> = new WeakMap();
+
+function typeNamed(call: Call, index: number): DataType {
+  const name = call.text(index);
+  return TYPES.get(name) ?? call.refuse('BAD_ARGUMENT', `knows no type ${name}. ${suggest(name, [...TYPES.keys()])}`);
+}
+
+function bindCast(call: Call, subject?: string): ReturnType<Native> {
+  const [input, named] = [call.input(0), typeNamed(call, 1)];
+  const type = named.kind === 'timestamp' && input.type.kind === 'timestamp' ? { ...input.type, ...named } : named;
+  return derive(type, [input], ([column]) => cast(column, type, subject));
+}
+
+const isIn: Native = (call) => {
+  const [given, list] = [call.input(0), call.node.args[1]];
+  const values = list?.kind === 'list' ? list.items.map(constantOf) : [undefined];
+  if (values.includes(undefined)) call.refuse('BAD_ARGUMENT', 'needs a list of constants.');
+  const cells = cellsBeside(given.type, values as Value[], 'isIn');
+  // As in SQL, a value that is not listed might still be the one that is missing from the list.
+  const unlisted = values.includes(null) ? Number.NaN : 0;
+  return derive(BOOLEAN, [converted(given, cells.type, 'isIn')], function* ([column]) {
+    const { codes, counts } = yield* matchKeys([column], [cells]);
+    return yield* mapSlices(column, BOOLEAN, (chunk, offset) => {
+      const numbers = new Float64Array(chunk.values.length);
+      for (let row = 0; row < numbers.length; row++) {
+        numbers[row] = counts[codes[offset + row]] > 0 ? 1 : isMissing(chunk, row) ? Number.NaN : unlisted;
+      }
+      return fromNumbers(BOOLEAN, numbers);
+    });
+  });
+};
+
+const udf: Native = (call) => {
+  const run =
+    CALLBACKS.get(call.node.args[0]) ?? call.refuse('BAD_ARGUMENT', 'is made in TypeScript, with udf(callback).');
+  const type = typeNamed(call, 0);
+  return derive(
+    type,
+    call.node.args.slice(1).map((_, i) => call.input(i + 1)),
+    function* (columns, { table }) {
+      const parts: Column[] = [];
+      yield* inSlices(table.numRows, (from, to) => {
+        const inputs = columns.map((column) => column.slice(from, to).toValues());
+        const results = Array.from(
+          { length: to - from },
+          (_, row) => run(...(inputs.map((cells) => cells[row]) as never[])) ?? null,
+        );
+        parts.push(cellsBeside(type, results as Value[], 'The result of udf'));
+      });
+      const chunks = [];
+      for (const part of parts) chunks.push(...(yield* cast(part, type, 'The result of udf')).chunks);
+      return new Column(type, chunks);
+    },
+  );
+};
+
+const misplaced: Native = (call) => call.refuse('BAD_ARGUMENT', 'belongs directly in orderBy.');
+
+/** The functions that work row by row and are no formulas. */
+export const ROW_FUNCTIONS: Readonly<Record<string, Native>> = {
+  ...TEXT_FUNCTIONS,
+  ...TIME_FUNCTIONS,
+  cast: (call) => bindCast(call, call.node.args[0] && print(call.node.args[0])),
+  tryCast: (call) => bindCast(call),
+  isIn,
+  udf,
+  as: (call) => call.input(0),
+  asc: misplaced,
+  desc: misplaced,
+};

@@ -1,0 +1,127 @@
+import type { Chunk } from '../../column/chunk.js';
+import type { Column } from '../../column/column.js';
+import { FLOAT, INTEGER } from '../../column/data-type.js';
+import { countUp, isIdentity } from '../../column/order.js';
+import { takeFloats } from '../../column/take.js';
+import { SLICE_ROWS } from '../../column/work.js';
+import type { Codec } from '../../exec/codec.js';
+import { execute } from '../../exec/execute.js';
+import type { Block } from '../../exec/panel/panel.js';
+import type { Runner } from '../../exec/runner.js';
+import { unsort } from '../../exec/tasks/window-task.js';
+import { compile } from '../../plan/program.js';
+import type { Stage } from '../../plan/stages.js';
+import { type Step, stepsOf } from '../../plan/step.js';
+import type { Action } from '../action.js';
+import { consecutivePieces, floatColumn, type Pieces } from '../algorithms/pieces.js';
+import type { Batch } from './bound.js';
+import { asPanel } from './panel-order.js';
+import { arrangementOf, type BoundWindow } from './window.js';
+
+/** Planned steps, with the column that each of `reads` stands for. */
+export interface Formula {
+  readonly roots: readonly Step[];
+  readonly reads: readonly (Step & { kind: 'column' })[];
+  readonly columns: readonly Column[];
+  readonly codec: Codec;
+}
+
+/** One block's groups, each in order, with an array for each of the formula's reads. */
+interface Rows {
+  readonly starts: Int32Array;
+  readonly inputs: readonly Float64Array[];
+  readonly ticks?: Int32Array;
+}
+
+const NO_TIMES = new Int32Array(0);
+/** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
+const WORTH_SENDING_MS = 5e-6;
+const [LOCAL_ROWS, SENT_ROWS] = [2 * SLICE_ROWS, 128 * SLICE_ROWS];
+
+/** One stage that takes each group as a series, or if there is a cross-section as a whole one. */
+function groupwise({ roots, reads }: Formula): Stage[] {
+  const [steps, program] = [stepsOf(roots), compile(reads, roots)];
+  const leastRows = steps.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
+  return [{ by: 'id', reads, writes: roots, handsOn: [], delivers: roots, steps, program: { ...program, leastRows } }];
+}
+
+/** Gives each root's values for each block. Without a calendar, nothing is compared from one group to another. */
+async function run(formula: Formula, rows: readonly Rows[], action: Action, runner: Runner, calendar?: Chunk) {
+  const { roots, reads, codec } = formula;
+  const blocks = rows.map(({ starts, inputs, ticks = NO_TIMES }): Block => {
+    const columns = new Map(reads.map(({ name }, i) => [name, floatColumn([inputs[i]])]));
+    const counts = starts.slice(1);
+    for (let group = 0; group < counts.length; group++) counts[group] -= starts[group];
+    const segment = { calendar: calendar ?? { values: NO_TIMES }, ticks, columns };
+    return { ids: { values: countUp(new Int32Array(counts.length)) }, parts: [{ segment, starts, counts }] };
+  });
+  const [id, time] = ['\0id', '\0time'].map((name) => ({ name, type: INTEGER }));
+  const panel = { id, time, fields: reads.map(({ name }) => ({ name, type: FLOAT })), blocks };
+  const requests = roots.map((step) => ({ step, rows: blocks.map(({ parts }) => ({ counts: parts[0].counts })) }));
+  const stages = calendar ? undefined : groupwise(formula);
+  return (await execute(panel, requests, { runner, codec, signal: action.signal, stages })).values;
+}
+
+function* split({ columns, codec }: Formula, pieces: Pieces): Generator<void, Float64Array[][]> {
+  const inputs: Float64Array[][] = pieces.sizes.map(() => []);
+  for (const column of columns) {
+    // The codec keeps what it converts for as long as the chunk lives, so it is given one that dies at once.
+    const arrays = yield* pieces.split(column, (chunk) => codec.encode(column.type, { ...chunk }));
+    for (const [piece, values] of arrays.entries()) inputs[piece].push(values);
+  }
+  return inputs;
+}
+
+/** Computes a formula that reads no other rows. It moves to the workers if it proves slow. */
+export async function rowByRow(formula: Formula, { table, action }: Batch): Promise<Float64Array[][]> {
+  const results: Float64Array[][] = formula.roots.map(() => []);
+  for (let from = 0, slowRuns = 0; from < table.numRows; await action.pause()) {
+    const isSent = slowRuns >= 3;
+    const rows = Math.min(isSent ? SENT_ROWS : LOCAL_ROWS, table.numRows - from);
+    const sizes = Array.from({ length: Math.ceil(rows / SLICE_ROWS) }, (_, i) =>
+      Math.min(SLICE_ROWS, rows - i * SLICE_ROWS),
+    );
+    const columns = formula.columns.map((column) => column.slice(from, from + rows));
+    const inputs = await action.run(split({ ...formula, columns }, consecutivePieces(sizes)));
+    const blocks = sizes.map((size, i) => ({ starts: Int32Array.of(0, size), inputs: inputs[i] }));
+    const started = performance.now();
+    for (const [i, arrays] of (await run(formula, blocks, action, action.runner(isSent))).entries())
+      results[i].push(...arrays);
+    slowRuns = isSent || performance.now() - started > rows * WORTH_SENDING_MS ? slowRuns + 1 : 0;
+    from += rows;
+  }
+  return results;
+}
+
+/**
+ * Computes a formula in each partition of a window. If it goes both along time and across ids, partitions are its ids
+ * and the order is its time, as for an engine's `history`.
+ */
+export async function overWindow(
+  formula: Formula,
+  window: BoundWindow,
+  batch: Batch,
+  goes: { readonly alongTime: boolean; readonly across: boolean },
+): Promise<Float64Array[][]> {
+  const { action } = batch;
+  if (batch.table.numRows === 0) return formula.roots.map(() => []);
+  const panel = goes.alongTime && goes.across ? await asPanel(window, batch) : undefined;
+  const { pieces, groups, orders } = panel?.arrangement ?? (await arrangementOf(window, batch));
+  const inputs = await action.run(split(formula, pieces));
+  const moved = orders.map(({ rows }) => (isIdentity(rows) ? undefined : rows));
+  const blocks: Rows[] = [];
+  for (const [piece, rows] of moved.entries()) {
+    const sorted = inputs[piece].map((values) => (rows ? takeFloats(values, rows) : values));
+    blocks.push({ starts: groups[piece].starts, inputs: sorted, ticks: panel?.ticks[piece] });
+    await action.pause();
+  }
+  const results = await run(formula, blocks, action, action.pool, panel?.calendar);
+  for (const [root, arrays] of results.entries()) {
+    for (const [piece, rows] of moved.entries()) {
+      if (rows) arrays[piece] = unsort(arrays[piece], rows, new Float64Array(rows.length));
+      await action.pause();
+    }
+    results[root] = await action.run(pieces.merge(arrays));
+  }
+  return results;
+}

@@ -1,0 +1,42 @@
+import { blocking, Reader } from './reader.js';
+import type { Need, Operator, Relation } from './relation.js';
+
+/** The first `rows` rows, or the last if the need is `backwards`. It stops reading as soon as it has them. */
+export function planLimit(input: Relation, need: Need, rows: number): Operator {
+  const { columns, backwards } = need;
+  const reader = new Reader(input, { columns, backwards, stepwise: true, rows });
+  return {
+    label: () => `Take the ${backwards ? 'last' : 'first'} ${rows}`,
+    inputs: [reader.operator],
+    async *batches(action) {
+      let left = rows;
+      for await (const table of rows > 0 ? reader.batches(action) : []) {
+        yield backwards ? table.slice(-left) : table.slice(0, left);
+        if ((left -= table.numRows) <= 0) return;
+      }
+    },
+  };
+}
+
+/** The first `rows` rows. */
+export function limit(input: Relation, rows: number): Relation {
+  const relation: Relation = {
+    schema: input.schema,
+    numRows: input.numRows === undefined ? undefined : Math.min(input.numRows, rows),
+    plan(need) {
+      if (input.numRows !== undefined && input.numRows <= rows) return input.plan(need);
+      if (!need.backwards) return planLimit(input, need, Math.min(rows, need.rows ?? rows));
+      const [reader, wanted] = [new Reader(relation, { columns: need.columns }), need.rows ?? Infinity];
+      return blocking(
+        need,
+        () => 'Read to the end',
+        [reader],
+        (action) =>
+          wanted < rows
+            ? reader.fold(action, 'tail', async (table) => table.slice(-wanted))
+            : reader.all(action, 'tail'),
+      );
+    },
+  };
+  return relation;
+}

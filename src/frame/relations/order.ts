@@ -1,0 +1,80 @@
+import { countUp } from '../../column/order.js';
+import type { Table } from '../../column/table.js';
+import { SLICE_ROWS } from '../../column/work.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { Node } from '../../expr/node.js';
+import { print } from '../../expr/print.js';
+import type { Action } from '../action.js';
+import type { SortKey } from '../algorithms/arrange.js';
+import { takeTable } from '../algorithms/columns.js';
+import { leadingCandidates, sortedRows } from '../algorithms/sort.js';
+import type { Binder } from '../bind/binder.js';
+import { Batch, readsOf } from '../bind/bound.js';
+import { bindKey } from '../bind/window.js';
+import { blocking, Reader } from './reader.js';
+import { merged, type Relation } from './relation.js';
+
+/** With more rows wanted than this, selecting them first gains little. */
+const MOST_SELECTED = 1 << 20;
+
+/** Some of a table's columns, sorted. */
+export async function sortTable(
+  table: Table,
+  names: readonly string[],
+  keys: readonly SortKey[],
+  action: Action,
+): Promise<Table> {
+  const lists = table.numRows > 1 && keys.length > 0 ? await sortedRows(keys, action) : undefined;
+  return lists ? action.run(takeTable(table, names, lists)) : table;
+}
+
+/** The rows in order. Ties keep theirs. If only the first or last few are wanted, only those are ever held and sorted. */
+export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder): Relation {
+  if (nodes.length === 0) throw new QuantframeError('BAD_ARGUMENT', 'orderBy needs at least one key.');
+  const order = nodes.map((node) => bindKey(node, binder));
+  const bounds = order.map(({ bound }) => bound);
+  const whole = bounds.some((bound) => bound.whole);
+  const keysOf = async (table: Table, action: Action): Promise<SortKey[]> =>
+    (await new Batch(table, action).columns(bounds)).map((column, i) => ({ ...order[i], column }));
+  return {
+    schema: input.schema,
+    numRows: input.numRows,
+    plan(need) {
+      if (need.columns.length === 0) return input.plan(need);
+      const { rows = Infinity, backwards } = need;
+      const columns = merged(need.columns, readsOf(bounds));
+      const reader = new Reader(input, { columns, conditions: whole ? [] : need.conditions });
+      const by = (): string => nodes.map((node) => print(node)).join(', ');
+      if (whole || rows > MOST_SELECTED) {
+        return blocking(
+          need,
+          () => `Sort by ${by()}`,
+          [reader],
+          async (action) => {
+            const table = await reader.all(action, 'A sort');
+            return sortTable(table, need.columns, await keysOf(table, action), action);
+          },
+        );
+      }
+      const select = async (batch: Table, action: Action): Promise<Table> => {
+        let table = batch;
+        if (table.numRows > Math.max(4 * rows, SLICE_ROWS / 32)) {
+          const [key] = await keysOf(table, action);
+          const fromEnd = backwards ? { ...key, descending: !key.descending, nullsFirst: !key.nullsFirst } : key;
+          table = await action.run(takeTable(table, columns, await action.run(leadingCandidates(fromEnd, rows))));
+        }
+        const sorted = reader.join([await sortTable(table, columns, await keysOf(table, action), action)]);
+        const start = backwards ? Math.max(sorted.numRows - rows, 0) : 0;
+        // A slice would keep the whole batch alive.
+        const kept = countUp(new Int32Array(Math.min(rows, sorted.numRows)), start);
+        return action.run(takeTable(sorted, columns, [kept]));
+      };
+      return blocking(
+        need,
+        () => `Select the ${backwards ? 'last' : 'first'} ${rows} by ${by()}`,
+        [reader],
+        (action) => reader.fold(action, 'A sort', (table) => select(table, action)),
+      );
+    },
+  };
+}

@@ -1,0 +1,159 @@
+import { firstRows } from '../../column/codes.js';
+import type { Column } from '../../column/column.js';
+import { columnFrom } from '../../column/column-from.js';
+import { STRING, type Value } from '../../column/data-type.js';
+import { cellTexts } from '../../column/format.js';
+import { Table } from '../../column/table.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { Action } from '../action.js';
+import { cast, requireCommonType } from '../algorithms/cast.js';
+import { concat, flattened, takeRows } from '../algorithms/columns.js';
+import { cellsBeside } from '../bind/constants.js';
+import { groupCodes } from '../bind/window.js';
+import { checkDistinct, mapping } from './project.js';
+import { blocking, Reader, widthOf } from './reader.js';
+import { fieldsOf, merged, namesOf, passedOn, type Relation } from './relation.js';
+
+/** The most columns that a pivot makes from values, as in Spark. */
+export const MOST_PIVOT_VALUES = 10_000;
+
+/** For each row, the position of its cell among `values`, or -1. Missing cells equal each other here. */
+async function placesAmong(column: Column, values: Column, action: Action): Promise<Int32Array> {
+  const both = concat(values, await action.run(cast(column, values.type, 'pivot')));
+  const { codes, count } = await groupCodes([both], both.length, action);
+  const placeOf = new Int32Array(count).fill(-1);
+  for (let place = 0; place < values.length; place++) placeOf[codes[place]] = place;
+  return codes.subarray(values.length).map((code) => placeOf[code]);
+}
+
+/** Spreads rows whose columns are `keyCount` keys, a label and then results, into a column for each label and result. */
+export function pivot(input: Relation, keyCount: number, labels: readonly Value[] | Column): Relation {
+  const [keys, [label, ...results]] = [input.schema.slice(0, keyCount), input.schema.slice(keyCount)];
+  if (labels.length > MOST_PIVOT_VALUES) {
+    throw new QuantframeError(
+      'TOO_LARGE',
+      `${label.name} has over ${MOST_PIVOT_VALUES} values, which is too many to pivot on.`,
+    );
+  }
+  const values = 'chunks' in labels ? labels : cellsBeside(label.type, labels, `The pivot on ${label.name}`);
+  const spread = cellTexts(values).flatMap((text, place) =>
+    results.map(({ name, type }) => ({
+      name: results.length > 1 ? `${text}_${name}` : `${text}`,
+      type,
+      place,
+      source: name,
+    })),
+  );
+  const schema = [...keys, ...spread.map(({ name, type }) => ({ name, type }))];
+  checkDistinct(namesOf({ schema }), 'List each value once, and rename a key that has the name of one.');
+  const keyNames = namesOf({ schema: keys });
+  return {
+    schema,
+    plan(need) {
+      const names = new Set(need.columns);
+      const wanted = spread.filter(({ name }) => names.has(name));
+      const columns = merged(
+        keyNames,
+        [label.name],
+        wanted.map(({ source }) => source),
+      );
+      const reader = new Reader(input, {
+        columns,
+        conditions: passedOn(need, (name) => keyNames.includes(name) && name),
+      });
+      return blocking(
+        need,
+        () => `Pivot on ${label.name}`,
+        [reader],
+        async (action) => {
+          const table = await reader.all(action, 'A pivot');
+          const groups = await groupCodes(
+            keyNames.map((name) => table.column(name)),
+            table.numRows,
+            action,
+          );
+          const [firsts, rowOf] = [await action.run(firstRows(groups)), new Int32Array(groups.count)];
+          action.checkRoom('A pivot', firsts.length, widthOf(schema) + 4 * values.length);
+          for (let row = 0; row < firsts.length; row++) rowOf[groups.codes[firsts[row]]] = row;
+          const lists = Array.from({ length: values.length }, () => new Int32Array(firsts.length).fill(-1));
+          const places = await placesAmong(table.column(label.name), values, action);
+          for (let row = 0; row < places.length; row++)
+            if (places[row] >= 0) lists[places[row]][rowOf[groups.codes[row]]] = row;
+          const sources = new Map(wanted.map(({ source }) => [source, table.column(source)]));
+          for (const [name, column] of sources) sources.set(name, flattened(column));
+          const result: [string, Column][] = [];
+          for (const name of keyNames) result.push([name, await action.run(takeRows(table.column(name), [firsts]))]);
+          for (const { name, place, source } of wanted) {
+            result.push([name, await action.run(takeRows(sources.get(source) as Column, [lists[place]], false))]);
+          }
+          return new Table(result, firsts.length);
+        },
+      );
+    },
+  };
+}
+
+/** Turns each row into one for each of the `values` columns, with that column's name and its cell. */
+export function unpivot(
+  input: Relation,
+  ids: readonly string[],
+  values: readonly string[],
+  names: readonly [string, string],
+): Relation {
+  if (values.length === 0) throw new QuantframeError('BAD_ARGUMENT', 'unpivot needs at least one column of values.');
+  const [first, ...others] = fieldsOf(input, values);
+  const type = others.reduce(
+    (a, b) => requireCommonType(`The value of ${first.name} and ${b.name}`, a, b.type),
+    first.type,
+  );
+  const schema = [...fieldsOf(input, ids), { name: names[0], type: STRING }, { name: names[1], type }];
+  checkDistinct(namesOf({ schema }), 'Give unpivot other names for its two columns.');
+  const width = values.length;
+  return {
+    schema,
+    numRows: input.numRows === undefined ? undefined : input.numRows * width,
+    plan(need) {
+      const kept = ids.filter((name) => need.columns.includes(name));
+      const asked = {
+        ...need,
+        columns: merged(kept, values),
+        conditions: passedOn(need, (name) => ids.includes(name) && name),
+      };
+      return mapping(
+        input,
+        [need, asked],
+        false,
+        () => `Unpivot [${values.join(', ')}]`,
+        async (table, action) => {
+          action.checkRoom('unpivot', table.numRows * width, widthOf(schema) + 4);
+          const rows = (from: (row: number, place: number) => number): Int32Array[] => [
+            new Int32Array(table.numRows * width).map((_, at) => from(Math.floor(at / width), at % width)),
+          ];
+          const cells: Column[] = [];
+          for (const name of values) cells.push(await action.run(cast(table.column(name), type, name)));
+          const [own, columns] = [rows((row) => row), [] as [string, Column][]];
+          for (const name of kept) columns.push([name, await action.run(takeRows(table.column(name), own))]);
+          columns.push([
+            names[0],
+            await action.run(
+              takeRows(
+                columnFrom(names[0], values),
+                rows((_, place) => place),
+              ),
+            ),
+          ]);
+          columns.push([
+            names[1],
+            await action.run(
+              takeRows(
+                concat(...cells),
+                rows((row, place) => place * table.numRows + row),
+              ),
+            ),
+          ]);
+          return new Table(columns);
+        },
+      );
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { Table } from '../../column/table.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { Node } from '../../expr/node.js';
+import { print, printName } from '../../expr/print.js';
+import type { Action } from '../action.js';
+import { Batch, type Bound, readsOf } from '../bind/bound.js';
+import { inSteps, Reader } from './reader.js';
+import { type Need, type Operator, passedOn, type Relation } from './relation.js';
+
+/** A column of a projection. */
+export interface Output {
+  readonly name: string;
+  readonly bound: Bound;
+  /** How it was written, unless it is a column of the input as it is. */
+  readonly node?: Node;
+}
+
+/** Batches of this many rows give the workers enough to share, if an expression is slow. */
+const LEAST_BATCH = 1 << 21;
+
+/** A step that maps each batch to another. With `whole`, there is just one. */
+export function mapping(
+  input: Relation,
+  [need, asked]: readonly [own: Need, ofInput: Need],
+  whole: boolean,
+  label: () => string,
+  map: (table: Table, action: Action) => Promise<Table>,
+): Operator {
+  const reader = new Reader(input, whole ? { columns: asked.columns } : asked);
+  return {
+    label,
+    inputs: [reader.operator],
+    async *batches(action) {
+      if (whole) return yield* inSteps(await map(await reader.all(action, 'A window'), action), need);
+      const least = need.stepwise || need.backwards ? 1 : LEAST_BATCH;
+      for await (const table of reader.batches(action, least)) yield await map(table, action);
+    },
+  };
+}
+
+/** Refuses two columns of one name. */
+export function checkDistinct(names: readonly string[], remedy: string): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name))
+      throw new QuantframeError('DUPLICATE_COLUMN', `Two columns would be named ${printName(name)}. ${remedy}`);
+    seen.add(name);
+  }
+}
+
+/** The same rows with other columns. Those that nothing reads are never computed. */
+export function project(input: Relation, outputs: readonly Output[]): Relation {
+  checkDistinct(
+    outputs.map(({ name }) => name),
+    'Give one of them another name.',
+  );
+  const byName = new Map(outputs.map((output) => [output.name, output]));
+  return {
+    schema: outputs.map(({ name, bound }) => ({ name, type: bound.type })),
+    numRows: input.numRows,
+    plan(need) {
+      const used = need.columns.map((name) => byName.get(name) as Output);
+      const bounds = used.map(({ bound }) => bound);
+      const conditions = passedOn(need, (name) => !byName.get(name)?.node && byName.get(name)?.bound.reads[0]);
+      const asked = { ...need, columns: readsOf(bounds), conditions };
+      const changed = used.filter(({ name, bound, node }) => node || bound.reads[0] !== name);
+      if (changed.length === 0) return input.plan(asked);
+      const shown = ({ name, bound, node }: Output): string =>
+        `${printName(name)} = ${node ? print(node) : printName(bound.reads[0])}`;
+      const label = (): string => `Compute ${changed.map(shown).join(', ')}`;
+      return mapping(
+        input,
+        [need, asked],
+        bounds.some(({ whole }) => whole),
+        label,
+        async (table, action) => {
+          const columns = await new Batch(table, action).columns(bounds);
+          return new Table(
+            used.map(({ name }, i) => [name, columns[i]]),
+            table.numRows,
+          );
+        },
+      );
+    },
+  };
+}
