@@ -1,6 +1,7 @@
 import { Column } from '../column/column.js';
 import { INTEGER } from '../column/data-type.js';
 import { flatten } from '../column/flatten.js';
+import { countUp } from '../column/order.js';
 import { Table } from '../column/table.js';
 import type { Panel } from '../exec/panel/panel.js';
 import { type Step, stepsOf } from '../plan/step.js';
@@ -9,8 +10,7 @@ import { fieldsOf, historyOf, type Stage } from './stage.js';
 
 /** Rows as one series in their own order, which row-wise work cannot tell from any other. */
 function asOneSeries(rows: Table): Panel {
-  const ticks = new Int32Array(rows.numRows);
-  for (let row = 0; row < ticks.length; row++) ticks[row] = row;
+  const ticks = countUp(new Int32Array(rows.numRows));
   const columns = new Map(Array.from(rows.columns, ([name, of]) => [name, new Column(of.type, [flatten(of)])]));
   const segment = { calendar: { values: ticks }, ticks, columns };
   const part = { segment, starts: Int32Array.of(0), counts: Int32Array.of(rows.numRows) };

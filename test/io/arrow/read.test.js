@@ -1,6 +1,6 @@
 import * as arrow from 'apache-arrow';
 import { describe, expect, it } from 'vitest';
-import { Table } from '../../../src/index.js';
+import { Engine, Table } from '../../../src/index.js';
 import { fromArrow, readArrow, toArrowIpc } from '../../../src/io/index.js';
 import { stored } from '../tables.js';
 
@@ -97,6 +97,18 @@ describe('fromArrow', () => {
     expect([...table.column('x')]).toEqual([1, 2]);
     expect(() => table.column('odd').get(0)).toThrow(refusal('UNSUPPORTED_TYPE', 'Column odd holds'));
     expect(() => table.toRows()).toThrow(what);
+  });
+
+  it('binds rows a nanosecond apart, beside a column that cannot be read, with a copy of its own', async () => {
+    const time = raw(new arrow.TimestampNanosecond(), BigInt64Array.of(1700000000000000001n, 1700000000000000002n));
+    const x = Float64Array.of(1, 3);
+    const table = new arrow.Table({ id: vector(['A', 'A']), time, x: arrow.makeVector(x), tags: vector([[1], [2]]) });
+    const engine = new Engine({ threads: 1 });
+    await engine.frames.bind('ticks', fromArrow(table, { copy: false }), { id: 'id', time: 'time' });
+    x.fill(0);
+    expect([...(await engine.history('DIFF(x)')).column('value')]).toEqual([null, 2]);
+    await expect(engine.history('tags + 1')).rejects.toEqual(refusal('UNSUPPORTED_TYPE', 'Column tags'));
+    expect(await fromArrow(table).drop('tags', 'time').tail(1)).toEqual([{ id: 'A', x: 0 }]);
   });
 
   it('says what it takes', () => {

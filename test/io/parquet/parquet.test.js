@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, it } from 'vitest';
-import { Column, Table } from '../../../src/index.js';
+import { Column, col, DataFrame, Table } from '../../../src/index.js';
 import { readParquet, toParquet } from '../../../src/io/index.js';
 import { bytesSource } from '../../../src/io/input/source.js';
 import { openParquet } from '../../../src/io/parquet/read.js';
@@ -84,6 +84,22 @@ describe('row groups', () => {
     expect(reads).toEqual([]);
     expect((await source.read(3, { columns: ['n'], conditions: [] })).column('n').get(9)).toBe(39n);
     expect(reads).toHaveLength(1);
+  });
+
+  it('let tail read one column of the last group alone', async () => {
+    const { source, reads } = await open();
+    const last = await DataFrame.fromSource(source).select('n').tail(5);
+    expect(last.map(({ n }) => n)).toEqual([35n, 36n, 37n, 38n, 39n]);
+    expect(reads).toHaveLength(1);
+  });
+
+  it('let a filter read only where it can hold, with the same result as in memory', async () => {
+    for (const filter of [col('x').ge(30), col('id').eq('B'), col('date').lt('1970-01-01T00:00:10')]) {
+      const { source, reads } = await open();
+      const read = await DataFrame.fromSource(source).filter(filter).collect();
+      expect(contents(read)).toEqual(contents(await DataFrame.from(table).filter(filter).collect()));
+      expect([read.numRows, reads.length]).toEqual([10, table.columns.size]);
+    }
   });
 
   it.each([
