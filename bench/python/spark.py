@@ -113,16 +113,21 @@ def shuffled_bytes() -> int:
     return int(context.statusStore().executorSummary("driver").totalShuffleWrite())
 
 
-def measure(result: DataFrame) -> dict[str, Any]:
-    """The sum for each id is the answer to check, and working it out warms everything up."""
-    sums = result.groupBy("id").agg(F.sum("value").alias("sum")).toArrow().sort_by("id")["sum"]
-    before, times = shuffled_bytes(), []
+def measure(results: dict[str, DataFrame]) -> dict[str, Any]:
+    """Contenders take turns, so that a slow spell of the machine falls on all of them."""
+    figures: dict[str, Any] = {}
+    times: dict[str, list[float]] = {label: [] for label in results}
+    for label, result in results.items():
+        # The sum for each id is the answer to check, and working it out warms everything up.
+        sums = result.groupBy("id").agg(F.sum("value").alias("sum")).toArrow().sort_by("id")["sum"]
+        figures[label] = {"sums": np.asarray(sums, float).tolist()}
     for _ in range(settings["runs"]):
-        start = time.perf_counter()
-        result.write.format("noop").mode("overwrite").save()
-        times.append(time.perf_counter() - start)
-    shuffled = (shuffled_bytes() - before) / len(times)
-    return {"ms": statistics.median(times) * 1000, "shuffled": shuffled, "sums": np.asarray(sums, float).tolist()}
+        for label, result in results.items():
+            before, start = shuffled_bytes(), time.perf_counter()
+            result.write.format("noop").mode("overwrite").save()
+            times[label].append(time.perf_counter() - start)
+            figures[label].update(ms=statistics.median(times[label]) * 1000, shuffled=shuffled_bytes() - before)
+    return figures
 
 
-print(json.dumps({case: {label: measure(df) for label, df in contenders(case).items()} for case in settings["cases"]}))
+print(json.dumps({case: measure(contenders(case)) for case in settings["cases"]}))
