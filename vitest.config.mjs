@@ -10,7 +10,6 @@ function chromium(name, headers) {
   return {
     server: { headers },
     test: {
-      name,
       testTimeout,
       include: ['test/**/*.test.js'],
       exclude: ['**/*.node.test.js'],
