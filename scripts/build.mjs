@@ -37,6 +37,8 @@ await whenStale('dist/index.js', INPUTS, async () => {
     transform: { target: 'es2023' },
     output: {
       dir: 'dist',
+      // One character outside ASCII would make the engine hold a whole file in two bytes a character.
+      charset: 'ascii',
       chunkFileNames: 'chunks/[name]-[hash].js',
       codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: coreChunk, debugName: 'core' }] },
       // Users read the comments in the types. Here they would only be parsed at every start.

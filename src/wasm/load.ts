@@ -5,17 +5,23 @@ import { Runtime } from './runtime.js';
 
 let runtime: Runtime | undefined;
 
-/** The value of the hexadecimal digit at a position of the binary. Letters have bit 6 set, and "a" ends in 1. */
-function digit(position: number): number {
-  const code = binary.charCodeAt(position);
-  return (code & 15) + 9 * (code >> 6);
+/** Decodes four digits a turn, since a cold loop is a good part of start-up. Letters have bit 6 set, and "a" ends in 1. */
+function fromHex(text: string): Uint8Array<ArrayBuffer> {
+  const words = new Int32Array(Math.ceil(text.length / 4));
+  new TextEncoder().encodeInto(text, new Uint8Array(words.buffer));
+  const pairs = new Uint16Array(words.length);
+  for (let i = 0, { length } = words; i < length; i++) {
+    const word = words[i];
+    const digits = (word & 0x0f0f0f0f) + 9 * ((word >> 6) & 0x01010101);
+    const joined = (digits << 4) | (digits >> 8);
+    pairs[i] = (joined & 0xff) | ((joined >> 8) & 0xff00);
+  }
+  return new Uint8Array(pairs.buffer, 0, text.length / 2);
 }
 
 function compile(): WebAssembly.Module {
-  const bytes = new Uint8Array(binary.length / 2);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = 16 * digit(2 * i) + digit(2 * i + 1);
   try {
-    return new WebAssembly.Module(bytes);
+    return new WebAssembly.Module(fromHex(binary));
   } catch (cause) {
     const remedy = "Allow 'wasm-unsafe-eval' in script-src, or call configure({ module }) with a compiled one.";
     throw new QuantframeError('NO_WEBASSEMBLY', `This host did not compile WebAssembly (${cause}). ${remedy}`, {
