@@ -159,20 +159,6 @@ export function integerToFloat(out: usize, a: usize, b: usize, c: usize, count: 
   mapIntegers<ToFloat>(out, a, b, c, count);
 }
 
-/** It is rounded towards zero. */
-@unmanaged
-class FromFloat {
-  @inline step(a: i64, _b: i64, _c: i64): i64 {
-    const value = reinterpret<f64>(a);
-    if (isNaN(value)) return MISSING;
-    return abs(value) < f64(i64.MAX_VALUE) ? i64(value) : OVERFLOW;
-  }
-}
-
-export function integerFromFloat(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapIntegers<FromFloat>(out, a, b, c, count);
-}
-
 /** A double that is not whole, or is large enough to have been rounded, counts as an overflow. */
 @unmanaged
 class FromWhole {

@@ -30,8 +30,9 @@ for (const [mix, draw] of Object.entries(MIXES).slice(0, quick ? 1 : undefined))
     table: { ours: () => poissonDistributions(table, { rate: 'rate', upTo }), cells: forecasts * (upTo + 1) },
   };
   const labels = Object.keys(cases).filter((label) => selected(`${label}, ${mix}`));
-  const scipy = labels.length > 0 ? python('poisson.py', { k, p, rate }, { labels, upTo, forecasts }) : {};
-  // At the highest rates SciPy's mass has only five right digits, and a few of its quantiles are one off.
+  // At the highest rates SciPy's quantile would take minutes, and its mass loses most of its digits.
+  const asked = labels.filter((label) => label !== 'QUANTILE' || !mix.includes('1e9'));
+  const scipy = asked.length > 0 ? python('poisson.py', { k, p, rate }, { labels: asked, upTo, forecasts }) : {};
   const limits = mix.includes('1e9') ? { tolerance: 1e-4, floor: 1e-5 } : { tolerance: 1e-9, floor: 1e-200 };
   const check = (ours, theirs) => assertClose(ours.column?.('cdf').toArray() ?? ours, theirs, limits);
   for (const label of labels) {

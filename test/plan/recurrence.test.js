@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from '../../src/expr/parse.js';
-import { col, expr, PREV, RECUR, recurrence } from '../../src/index.js';
+import { col, DataFrame, desc, expr, PREV, RECUR, recurrence, Window } from '../../src/index.js';
 import { evaluate } from '../functions/naive.js';
 import { engineOver, market, overSeries, random } from '../support/market.js';
 
@@ -167,6 +167,15 @@ describe('recurrence', () => {
     });
     expect(await overSeries(a, rows(5))).toEqual([1, 2, 11, 11, 3]);
     expect(await overSeries(c, rows(5))).toEqual([0, 0, 11, 11, 3]);
+  });
+
+  it('runs backwards over a descending window, in exact integers', async () => {
+    const states = { total: { initial: 'x', step: 'PREV(total) * 1000000007 + x' } };
+    const { total } = recurrence(states, { type: 'bigint' });
+    const frame = DataFrame.from({ id: [1, 2, 1, 1], t: [1, 1, 3, 2], x: [1n, 5n, 3n, 2n] });
+    const backwards = frame.withColumn('total', total.over(Window.partitionBy('id').orderBy(desc('t'))));
+    const totals = (await backwards.orderBy('id', 't').collect()).column('total').toValues();
+    expect(totals).toEqual([3000000044000000162n, 3000000023n, 3n, 5n]);
   });
 
   it('tells a state from a column by letter case', async () => {
