@@ -10,6 +10,15 @@ const HAND_WRITTEN = filesUnder('src').filter((file) => !file.includes('generate
 /** Eight characters that tell one build of a file from another, so that a stale copy of it is refused. */
 const stampOf = (contents) => createHash('sha256').update(contents).digest('hex').slice(0, 8);
 
+/**
+ * Bytes as ASCII, for src/wasm/bytes-as-text.ts to read. The 90 values from -3 up, which WebAssembly is mostly made of,
+ * take one character, and the rest two. Repeated bytes stay alike, so it gzips a quarter smaller than base64.
+ */
+function textOf(bytes) {
+  const spell = (value) => ['', '}', '~'][Math.floor(value / 90)] + String.fromCharCode(35 + (value % 90));
+  return Array.from(bytes, (byte) => spell((byte + 3) % 256)).join('');
+}
+
 const moduleOf = (texts) =>
   Object.entries(texts)
     .map(([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`)
@@ -28,9 +37,8 @@ await whenStale('src/generated/binary.ts', ['assembly', 'scripts/generate.mjs'],
   const stamp = stampOf(readFileSync('src/generated/quantframe.wasm'));
   // An empty custom section, named by the stamp: its id, its size, and the length of its name.
   appendFileSync('src/generated/quantframe.wasm', `\x00\x09\x08${stamp}`);
-  // Hexadecimal keeps repeated bytes looking alike, so it gzips a fifth smaller than base64.
-  const hex = readFileSync('src/generated/quantframe.wasm', 'hex');
-  writeFileSync('src/generated/binary.ts', moduleOf({ binary: hex, binaryStamp: stamp }));
+  const binary = textOf(readFileSync('src/generated/quantframe.wasm'));
+  writeFileSync('src/generated/binary.ts', moduleOf({ binary, binaryStamp: stamp }));
 });
 
 await whenStale('src/generated/worker-source.ts', [...HAND_WRITTEN, 'scripts/generate.mjs'], async () => {

@@ -34,7 +34,8 @@ test('are-the-types-wrong finds nothing', () =>
 test('the tarball has only what users need', async () => {
   const files = (await run(project, 'tar', '-tzf', tarball)).trim().split('\n');
   const others = files.filter(
-    (file) => !/^package\/(dist\/.*\.(js|d\.ts|wasm)|package\.json|LICENSE|\w+\.md)$/.test(file),
+    (file) =>
+      !/^package\/(dist\/.*\.(js|d\.ts|wasm)|src\/spark\/\w+\.(py|toml)|package\.json|LICENSE|\w+\.md)$/.test(file),
   );
   assert.deepEqual(others, []);
 });
