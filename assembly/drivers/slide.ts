@@ -72,11 +72,15 @@ function pass<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count
     for (let at: usize = 16; at < width; at += 16) v128.store(suffix + at, s1);
   }
   let at = splat(backwards ? -1 : 0);
-  let offset: i32 = backwards ? -8 : 0;
-  for (let left = count; left > 0; left--) {
-    const valueX = loadLanes(x + offset, x + offset + apart);
+  const step: i32 = backwards ? -8 : 8;
+  const toY = y - x;
+  const toOut = out - x;
+  let here = backwards ? x - 8 : x;
+  for (const stop = here + count * step; here !== stop; here += step) {
+    const there = here + apart;
+    const valueX = loadLanes(here, there);
     const a = inline.always(measure(kernel, valueX, pivotX));
-    const valueY = paired ? loadLanes(y + offset, y + offset + apart) : at;
+    const valueY = paired ? loadLanes(here + toY, there + toY) : at;
     const b = paired ? inline.always(measure(kernel, valueY, pivotY)) : at;
     const t0 = kernel.term0(a, b);
     if (isDefined(kernel.term1)) {
@@ -108,11 +112,10 @@ function pass<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count
       else if (isDefined(kernel.term2)) result = kernel.result(pivotX, at, w0, w1, w2);
       else if (isDefined(kernel.term1)) result = kernel.result(pivotX, at, w0, w1);
       else result = kernel.result(pivotX, at, w0);
-      storeLanes(out + offset, out + offset + apart, result);
+      storeLanes(here + toOut, there + toOut, result);
       suffix += width;
     }
     at = add(at, splat(backwards ? -1 : 1));
-    offset += backwards ? -8 : 8;
   }
 }
 

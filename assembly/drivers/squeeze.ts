@@ -1,5 +1,5 @@
 // Kernels never see a gap: a row where any input is missing or infinite is taken out first, and its result is missing.
-import { sub } from '../math/lanes';
+import { add, isGap, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 import { Call, cell, fillRows, slot } from './call';
 
@@ -8,18 +8,21 @@ export function isGapAt(call: Call, row: i32, checked: i32): bool {
   return false;
 }
 
-function hasGap(column: usize, begin: i32, end: i32): bool {
-  // x - x is all zero bits for a finite x, and NaN for any other.
-  let seen = i64x2.splat(0);
+/** False if some rows have no gap. A sum is finite unless one of its terms is not, or it overflows, which is harmless. */
+export function mayHaveGap(column: usize, begin: i32, end: i32): bool {
+  let a = splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
   let at = cell(column, begin);
-  const stop = cell(column, end);
-  for (; at + 32 <= stop; at += 32) {
-    const a = v128.load(at);
-    const b = v128.load(at, 16);
-    seen = v128.or(seen, v128.or(sub(a, a), sub(b, b)));
+  for (const stop = cell(at, (end - begin) & ~7); at < stop; at += 64) {
+    a = add(a, v128.load(at));
+    b = add(b, v128.load(at, 16));
+    c = add(c, v128.load(at, 32));
+    d = add(d, v128.load(at, 48));
   }
-  for (; at < stop; at += 8) if (!isFinite(load<f64>(at))) return true;
-  return v128.any_true(seen);
+  for (const stop = cell(column, end); at < stop; at += 8) a = add(a, v128.load64_zero(at));
+  return v128.any_true(isGap(add(add(a, b), add(c, d))));
 }
 
 /** Fills a child's inputs from the rows that its `origins` name. */
@@ -66,7 +69,7 @@ export function squeeze(call: Call, checked: i32): Call {
     const end = call.end(group);
     let begin = call.begin(group);
     while (begin < end && isGapAt(call, begin, checked)) begin++;
-    for (let i = 0; i < checked; i++) if (hasGap(call.input(i), begin, end)) return compact(call, checked);
+    for (let i = 0; i < checked; i++) if (mayHaveGap(call.input(i), begin, end)) return compact(call, checked);
     fillRows(call.out, call.begin(group), begin, NaN);
     trimmed.setGroup(group, begin, end);
   }

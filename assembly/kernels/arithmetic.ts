@@ -1,4 +1,4 @@
-import { mapRows } from '../drivers/rows';
+import { mapLightRows, mapRows } from '../drivers/rows';
 import { add, firstLane, indicator, isMissing, missingIf, mul, ratio, secondLane, splat, sub } from '../math/lanes';
 import { largest, smallest } from '../math/logic';
 
@@ -21,7 +21,7 @@ class Plus {
 }
 
 export function plus(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<Plus>(out, a, b, c, count);
+  mapLightRows<Plus>(out, a, b, c, count);
 }
 
 @unmanaged
@@ -32,7 +32,7 @@ class Minus {
 }
 
 export function minus(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<Minus>(out, a, b, c, count);
+  mapLightRows<Minus>(out, a, b, c, count);
 }
 
 @unmanaged
@@ -43,7 +43,7 @@ class Times {
 }
 
 export function times(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<Times>(out, a, b, c, count);
+  mapLightRows<Times>(out, a, b, c, count);
 }
 
 @unmanaged

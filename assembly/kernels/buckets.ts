@@ -2,13 +2,11 @@
 // straddle an edge are put in order.
 import { Call, cell, slot } from '../drivers/call';
 import { endOfTie, item, rowAt, setItem, sortItems } from '../drivers/sort';
-import { add, greater, lesser, mul, splat, sub } from '../math/lanes';
+import { greater, lesser, mul, splat, sub, toIntegers } from '../math/lanes';
 import { reserve } from '../scratch';
 
 const MOST_BINS = 1 << 14;
 const SAMPLES = 32;
-/** Adding this leaves the nearest whole number in a lane's low bits. */
-const ROUNDER: f64 = 4503599627370496;
 
 /** SQL's ntile: the bucket of the value in a place counted from 0. The first buckets take the remainder. */
 function bucketAt(place: i32, count: i32, buckets: i32): i32 {
@@ -35,7 +33,7 @@ function assignBins(x: usize, count: i32, bins: i32, binOf: usize): void {
   for (let row = 0; row < count; row += 4) {
     const a = lesser(greater(mul(sub(high, v128.load(cell(x, row))), scale), splat(0)), last);
     const b = lesser(greater(mul(sub(high, v128.load(cell(x, row), 16)), scale), splat(0)), last);
-    v128.store(slot(binOf, row), i32x4.shuffle(add(a, splat(ROUNDER)), add(b, splat(ROUNDER)), 0, 2, 4, 6));
+    v128.store(slot(binOf, row), toIntegers(a, b));
   }
 }
 

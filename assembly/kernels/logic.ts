@@ -1,4 +1,5 @@
 import { mapRows } from '../drivers/rows';
+import { mayHaveGap } from '../drivers/squeeze';
 import { choose, indicator, isGap, isMissing, isZero, missingIf, splat } from '../math/lanes';
 import { conditional, verdict } from '../math/logic';
 
@@ -139,5 +140,8 @@ class KeepWith {
 }
 
 export function keepWith(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<KeepWith>(out, a, b, c, count);
+  // Most columns have no gaps, and looking costs far less than masking.
+  if ((a | b | c) & 1 || mayHaveGap(b, 0, count) || (c !== b && mayHaveGap(c, 0, count))) {
+    mapRows<KeepWith>(out, a, b, c, count);
+  } else if (out !== a) memory.copy(out, a, usize(count) << 3);
 }

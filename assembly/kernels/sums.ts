@@ -1,6 +1,6 @@
 import { Call } from '../drivers/call';
 import { Summary, slide } from '../drivers/slide';
-import { add, div, mul, splat, sub } from '../math/lanes';
+import { add, div, mul, ratio, splat, sub } from '../math/lanes';
 
 /** The values themselves are summed, so that whole numbers give exact totals. */
 @unmanaged
@@ -33,6 +33,30 @@ class Product extends Total {
 
 export function product(call: Call): void {
   slide<Product>(call);
+}
+
+@unmanaged
+class Share extends Summary {
+  paired(): void {}
+
+  absolute(): void {}
+
+  @inline term0(part: v128, _: v128): v128 {
+    return part;
+  }
+
+  @inline term1(_: v128, whole: v128): v128 {
+    return whole;
+  }
+
+  @inline result(_pivot: v128, _at: v128, part: v128, whole: v128): v128 {
+    return mul(this.p, ratio(part, whole));
+  }
+}
+
+/** The argument times the sum of the first input, over the sum of the second. */
+export function share(call: Call): void {
+  slide<Share>(call);
 }
 
 @unmanaged

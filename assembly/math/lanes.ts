@@ -21,12 +21,12 @@ export function div(a: v128, b: v128): v128 {
   return f64x2.div(a, b);
 }
 
-/** The smaller of two values that are both present. One instruction, where f64x2.min takes eight. */
+/** The smaller value, or `a` if either is missing. One instruction, where f64x2.min takes eight. */
 export function lesser(a: v128, b: v128): v128 {
   return f64x2.pmin(a, b);
 }
 
-/** The larger of two values that are both present. */
+/** The larger value, or `a` if either is missing. */
 export function greater(a: v128, b: v128): v128 {
   return f64x2.pmax(a, b);
 }
@@ -81,4 +81,9 @@ export function loadLanes(first: usize, second: usize): v128 {
 export function storeLanes(first: usize, second: usize, value: v128): void {
   v128.store64_lane(first, value, 0);
   v128.store64_lane(second, value, 1);
+}
+
+/** Four values from 0 up to 2^31, as the nearest 32-bit integers. Adding 2^52 leaves those in the low bits. */
+export function toIntegers(a: v128, b: v128): v128 {
+  return i32x4.shuffle(add(a, splat(4503599627370496)), add(b, splat(4503599627370496)), 0, 2, 4, 6);
 }

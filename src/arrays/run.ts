@@ -1,4 +1,5 @@
-import { runSeriesTask } from '../exec/tasks/series-task.js';
+import { runSeriesTask, type SeriesTask } from '../exec/tasks/series-task.js';
+import type { Strand } from '../exec/tasks/strand.js';
 import { localRuntime } from '../wasm/load.js';
 import type { Compiled } from './compile.js';
 
@@ -11,17 +12,20 @@ export function runCall(
   rows: number,
   state?: Float64Array,
 ): Float64Array {
-  const lengths = Int32Array.of(rows);
-  const strand = (slot: number) => ({ pieces: [{ slot, starts: FIRST_ROW, counts: lengths }] });
+  const lengths = new Int32Array(1);
+  lengths[0] = rows;
+  const strand = (slot: number): Strand => ({ pieces: [{ slot, starts: FIRST_ROW, counts: lengths }] });
   const result = new Float64Array(rows);
   const arrays = [result, state ?? result, ...reads.map((position) => args[position] as Float64Array)];
-  const task = {
+  const task: SeriesTask = {
+    kind: 'series',
     program,
     lengths,
     reads: reads.map((_, i) => strand(2 + i)),
     writes: [[strand(0)]],
     state: state && 1,
   };
-  runSeriesTask(localRuntime(), { kind: 'series', ...task }, arrays);
+  const runtime = localRuntime();
+  runtime.scoped(() => runSeriesTask(runtime, task, arrays));
   return result;
 }

@@ -9,6 +9,10 @@ import { type Job, type Slot, SlotList } from './tasks/job.js';
 import type { Strand } from './tasks/strand.js';
 import type { Runnable } from './tasks/tile.js';
 
+function isSmall(step: Step): boolean {
+  return step.type.kind === 'boolean' || (step.kind === 'cross' && step.small === true);
+}
+
 /** One attempt at running stages over a panel: it makes each stage's jobs, and holds the arrays between them. */
 export class Run {
   readonly results: Slot[][];
@@ -33,7 +37,11 @@ export class Run {
     const later = this.stages.slice(level + 1);
     // A task by time reads everything before it writes anything, so it may write over what no later stage reads.
     const spent = stage.reads.filter((step) => stage.by === 'time' && !later.some(({ reads }) => reads.includes(step)));
-    for (const step of stage.handsOn) this.#handed.set(step, this.#handed.get(spent.pop() as Step) ?? this.#borrow());
+    const reusable = spent.filter((step) => !isSmall(step));
+    for (const step of stage.handsOn) {
+      const reused = isSmall(step) ? undefined : this.#handed.get(reusable.pop() as Step);
+      this.#handed.set(step, reused ?? this.#newSlots(isSmall(step)));
+    }
     if (stage.writes.length === 0) return [];
     const program = { ...stage.program, constants: stage.program.constants.map((c) => this.context.codec.constant(c)) };
     if (stage.by === 'time') return this.slabs.map((_, slab) => this.#crossJob(stage, program, slab));
@@ -44,9 +52,10 @@ export class Run {
     returnSlots(this.#borrowed);
   }
 
-  #borrow(): Slot[][] {
-    const slots = this.panel.blocks.map((_, block) => this.slabs.map(({ shares }) => borrowSlot(shares[block].rows)));
-    for (const ofBlock of slots) this.#borrowed.push(...ofBlock);
+  #newSlots(packed: boolean): Slot[][] {
+    const slotFor = (length: number): Slot => (packed ? { length, packed } : borrowSlot(length));
+    const slots = this.panel.blocks.map((_, block) => this.slabs.map(({ shares }) => slotFor(shares[block].rows)));
+    if (!packed) this.#borrowed.push(...slots.flat());
     return slots;
   }
 

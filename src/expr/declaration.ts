@@ -29,6 +29,8 @@ export type Settings = Readonly<Record<string, number>>;
 export interface KernelCall {
   readonly kernel: string;
   readonly args?: readonly number[];
+  /** Its results are whole numbers from 0 to 254, so they can pass between stages as bytes. */
+  readonly small?: boolean;
 }
 
 /** A kernel that runs along each id's rows. */

@@ -1,5 +1,5 @@
 import type { Declaration, SeriesCall } from '../expr/declaration.js';
-import { bounded, composed, period, scanned, series, windowed } from './parameters.js';
+import { bounded, composed, part, period, scanned, series, windowed } from './parameters.js';
 
 const category = 'Moving averages';
 
@@ -88,20 +88,13 @@ export const AVERAGES: readonly Declaration[] = [
     parameters: series('x', 'weight', 'seed'),
     body: { kind: 'series', call: () => scanned('adaptive', { decay: 1 - 1 / 241 }) },
   },
-  {
-    name: '_EFFICIENCY',
-    description: 'The share of a path that is net movement. A path that stands still counts as straight.',
-    parameters: series('net', 'path'),
-    body: { kind: 'formula', formula: 'IF(path <= net, 1, net / path)' },
-  },
+  part('_WEIGHT', 'adaptiveWeight', "Kaufman's weight.", 'net', 'path'),
   {
     name: 'KAMA',
     category,
     description: "Kaufman's adaptive moving average, between an EMA of 2 rows in a trend and one of 30 in noise.",
     example: 'KAMA(Close, 10)',
     parameters: [...series('x'), period('n', 30)],
-    body: composed(
-      '_FOLLOW(x, (_EFFICIENCY(ABS(DIFF(x, n)), SUM(ABS(DIFF(x)), n)) * (2/3 - 2/31) + 2/31) ^ 2, LAG(x))',
-    ),
+    body: composed('_FOLLOW(x, _WEIGHT(DIFF(x, n), SUM(ABS(DIFF(x)), n)), LAG(x))'),
   },
 ];

@@ -11,7 +11,7 @@ export const CROSS_SECTIONS: readonly Declaration[] = [
     description: 'Which of n equal buckets x is in, 1 holding the highest. Ties are split by id, or kept together.',
     example: 'NTILE(Close, 4)',
     parameters: [...series('x'), period('n'), TIES, ...GROUPING],
-    body: { kind: 'cross', call: ({ n, ties }) => ({ kernel: 'ntile', args: [n, ties] }) },
+    body: { kind: 'cross', call: ({ n, ties }) => ({ kernel: 'ntile', args: [n, ties], small: n < 255 }) },
   },
   {
     name: 'DECILE',

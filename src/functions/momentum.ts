@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { choice, composed, period, scanned, series, windowed } from './parameters.js';
+import { choice, composed, part, period, scanned, series, windowed } from './parameters.js';
 
 const category = 'Momentum';
 
@@ -65,19 +65,14 @@ export const MOMENTUM: readonly Declaration[] = [
     parameters: [...series('x'), period('fast', 12), period('slow', 26)],
     body: composed('MACD(x, fast, slow) / EMA(x, GREATEST(fast, slow)) * 100'),
   },
-  {
-    name: '_WITHIN',
-    description: 'Where x lies in the range of the last n rows, from 0 to 100.',
-    parameters: series('high', 'low', 'x', 'n'),
-    body: { kind: 'formula', formula: '(x - MIN(low, n)) / (MAX(high, n) - MIN(low, n)) * 100' },
-  },
+  part('_WITHIN', 'percentOfRange', 'Where x lies in a range, from 0 to 100.', 'x', 'low', 'high'),
   {
     name: 'WILLR',
     category,
     description: "Williams' %R: where the close lies in the range of the last n rows, from -100 to 0.",
     example: 'WILLR(High, Low, Close, 14)',
     parameters: [...series('high', 'low', 'close'), period('n', 14)],
-    body: composed('(close - MAX(high, n)) / (MAX(high, n) - MIN(low, n)) * 100'),
+    body: composed('_WITHIN(close, MIN(low, n), MAX(high, n)) - 100'),
   },
   {
     name: 'STOCH_K',
@@ -86,7 +81,7 @@ export const MOMENTUM: readonly Declaration[] = [
       'The slow stochastic %K: where the close lies in the range of the last n rows, from 0 to 100, averaged.',
     example: 'STOCH_K(High, Low, Close, 14, 3)',
     parameters: [...series('high', 'low', 'close'), period('n', 5), period('smooth', 3)],
-    body: composed('SMA(_WITHIN(high, low, close, n), smooth)'),
+    body: composed('SMA(_WITHIN(close, MIN(low, n), MAX(high, n)), smooth)'),
   },
   {
     name: 'STOCH_D',
@@ -102,7 +97,7 @@ export const MOMENTUM: readonly Declaration[] = [
     description: 'Where RSI lies in its own range over a window, from 0 to 100.',
     example: 'STOCHRSI(Close, 14, 5)',
     parameters: [...series('x'), period('n', 14, 2), period('window', 5, 2)],
-    body: composed('_WITHIN(RSI(x, n), RSI(x, n), RSI(x, n), window)'),
+    body: composed('_WITHIN(RSI(x, n), MIN(RSI(x, n), window), MAX(RSI(x, n), window))'),
   },
   {
     name: '_DEVIATIONS',
@@ -121,8 +116,11 @@ export const MOMENTUM: readonly Declaration[] = [
   {
     name: '_PRESSURE',
     description: 'Buying pressure as a share of the true range, over n rows.',
-    parameters: series('high', 'low', 'close', 'n'),
-    body: { kind: 'formula', formula: 'SUM(close - LEAST(low, LAG(close)), n) / SUM(_RANGE(high, low, close), n)' },
+    parameters: series('high', 'low', 'close', 'n', 'scale'),
+    body: {
+      kind: 'formula',
+      formula: '_SHARE(close - LEAST(low, LAG(close)), _RANGE(high, low, LAG(close)), n, scale)',
+    },
   },
   {
     name: 'ULTOSC',
@@ -130,8 +128,8 @@ export const MOMENTUM: readonly Declaration[] = [
     description: "Williams' ultimate oscillator, from 0 to 100. The three periods weigh 4, 2 and 1 from the shortest.",
     example: 'ULTOSC(High, Low, Close, 7, 14, 28)',
     parameters: [...series('high', 'low', 'close'), period('short', 7), period('medium', 14), period('long', 28)],
-    body: composed(`(4 * _PRESSURE(high, low, close, LEAST(short, medium, long))
-      + 2 * _PRESSURE(high, low, close, CLIP(medium, LEAST(short, long), GREATEST(short, long)))
-      + _PRESSURE(high, low, close, GREATEST(short, medium, long))) * (100 / 7)`),
+    body: composed(`_PRESSURE(high, low, close, LEAST(short, medium, long), 400 / 7)
+      + _PRESSURE(high, low, close, CLIP(medium, LEAST(short, long), GREATEST(short, long)), 200 / 7)
+      + _PRESSURE(high, low, close, GREATEST(short, medium, long), 100 / 7)`),
   },
 ];

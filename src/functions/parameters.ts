@@ -1,4 +1,4 @@
-import type { Body, Parameter, SeriesCall } from '../expr/declaration.js';
+import type { Body, Declaration, Parameter, SeriesCall } from '../expr/declaration.js';
 import { MAX_WINDOW } from '../expr/limits.js';
 
 /** Parameters that take a number in each row. */
@@ -35,6 +35,11 @@ export const GROUPING: readonly Parameter[] = [
 /** A time-series function that is a formula over others. */
 export function composed(formula: string): Body {
   return { kind: 'formula', formula, sharesGaps: true };
+}
+
+/** A row kernel that only other functions call. */
+export function part(name: string, kernel: string, description: string, ...inputs: string[]): Declaration {
+  return { name, description, parameters: series(...inputs), body: { kind: 'row', kernel } };
 }
 
 /** A kernel whose result comes from the last `window` values. */

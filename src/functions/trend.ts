@@ -1,26 +1,21 @@
 import type { Declaration } from '../expr/declaration.js';
-import { bounded, composed, period, scanned, series } from './parameters.js';
+import { bounded, composed, part, period, scanned, series } from './parameters.js';
 
 const category = 'Trend';
 
 export const TREND: readonly Declaration[] = [
-  {
-    name: '_MOVEMENT',
-    description: "One direction's movement, where it is the larger of the two, with Wilder's smoothing.",
-    parameters: series('toward', 'away', 'n'),
-    body: { kind: 'formula', formula: 'RMA(IF(toward > away, GREATEST(toward, 0), 0), n)' },
-  },
+  part('_MOVEMENT', 'movement', 'Movement in one direction.', 'toward', 'away'),
   {
     name: '_UP',
     description: 'Smoothed upward movement.',
     parameters: series('high', 'low', 'n'),
-    body: { kind: 'formula', formula: '_MOVEMENT(DIFF(high), LAG(low) - low, n)' },
+    body: { kind: 'formula', formula: 'RMA(_MOVEMENT(DIFF(high), LAG(low) - low), n)' },
   },
   {
     name: '_DOWN',
     description: 'Smoothed downward movement.',
     parameters: series('high', 'low', 'n'),
-    body: { kind: 'formula', formula: '_MOVEMENT(LAG(low) - low, DIFF(high), n)' },
+    body: { kind: 'formula', formula: 'RMA(_MOVEMENT(LAG(low) - low, DIFF(high)), n)' },
   },
   {
     name: 'PLUS_DI',

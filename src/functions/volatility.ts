@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { bounded, composed, period, series } from './parameters.js';
+import { bounded, composed, part, period, series } from './parameters.js';
 
 const category = 'Volatility';
 
@@ -20,19 +20,14 @@ export const VOLATILITY: readonly Declaration[] = [
     parameters: [...series('x'), period('n', 20), bounded('width', 0, Infinity, 2)],
     body: composed('SMA(x, n) - width * STDDEV_POP(x, n)'),
   },
-  {
-    name: '_RANGE',
-    description: 'The true range of bars whose gaps are already shared.',
-    parameters: series('high', 'low', 'close'),
-    body: { kind: 'formula', formula: 'GREATEST(high, LAG(close)) - LEAST(low, LAG(close))' },
-  },
+  part('_RANGE', 'trueRange', 'The true range.', 'high', 'low', 'before'),
   {
     name: 'TRANGE',
     category,
     description: "The true range: the bar's range, stretched to reach the close before.",
     example: 'TRANGE(High, Low, Close)',
     parameters: series('high', 'low', 'close'),
-    body: composed('_RANGE(high, low, close)'),
+    body: composed('_RANGE(high, low, LAG(close))'),
   },
   {
     name: 'ATR',

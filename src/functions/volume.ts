@@ -1,23 +1,17 @@
 import type { Declaration } from '../expr/declaration.js';
-import { composed, period, series } from './parameters.js';
+import { composed, part, period, series } from './parameters.js';
 
 const category = 'Volume';
 
 export const VOLUME: readonly Declaration[] = [
-  {
-    name: '_FLOW',
-    description: 'The money that moved in one direction over n rows.',
-    parameters: series('moved', 'money', 'n'),
-    body: { kind: 'formula', formula: 'SUM(moved * money, n)' },
-  },
+  part('_LOCATION', 'closeLocation', 'Where the close lies in its bar, from -1 to 1.', 'high', 'low', 'close'),
   {
     name: '_MFI',
     description: 'The money flow index of a price.',
     parameters: series('price', 'volume', 'n'),
     body: {
       kind: 'formula',
-      formula: `_FLOW(price > LAG(price), price * volume, n)
-        / (_FLOW(price > LAG(price), price * volume, n) + _FLOW(price < LAG(price), price * volume, n)) * 100`,
+      formula: '_SHARE((price > LAG(price)) * (price * volume), (price != LAG(price)) * (price * volume), n, 100)',
     },
   },
   {
@@ -42,7 +36,7 @@ export const VOLUME: readonly Declaration[] = [
     description: "Chaikin's accumulation and distribution line.",
     example: 'AD(High, Low, Close, Volume)',
     parameters: series('high', 'low', 'close', 'volume'),
-    body: composed('CUMSUM(IF(high > low, ((close - low) - (high - close)) / (high - low), 0) * volume)'),
+    body: composed('CUMSUM(_LOCATION(high, low, close) * volume)'),
   },
   {
     name: 'ADOSC',

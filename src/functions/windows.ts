@@ -13,6 +13,12 @@ export const WINDOWS: readonly Declaration[] = [
     body: { kind: 'series', call: ({ n }) => windowed('total', n) },
   },
   {
+    name: '_SHARE',
+    description: 'scale times the sum of a part over the sum of a whole.',
+    parameters: [...series('part', 'whole'), period('n'), bounded('scale', 0, 100)],
+    body: { kind: 'series', call: ({ n, scale }) => windowed('share', n, scale) },
+  },
+  {
     name: 'PRODUCT',
     category,
     description: 'The product of the last n values.',

@@ -13,11 +13,13 @@ export class Runtime {
   readonly #firstPlace: number;
   #f64 = new Float64Array(0);
   #i32 = new Int32Array(0);
+  #u8 = new Uint8Array(0);
 
   constructor(module: object) {
     const { exports } = new WebAssembly.Instance(module);
     this.module = module;
-    this.#exports = exports as Record<string, Kernel>;
+    // The instance's own object is a dictionary, which is slow to look into.
+    this.#exports = { ...exports } as Record<string, Kernel>;
     this.#memory = exports.memory as WebAssembly.Memory;
     const [table, all] = [exports.table as WebAssembly.Table, Object.values(exports)];
     this.#firstPlace = table.grow(all.length);
@@ -34,6 +36,12 @@ export class Runtime {
   get i32(): Int32Array {
     if (this.#i32.length === 0) this.#i32 = new Int32Array(this.#memory.buffer);
     return this.#i32;
+  }
+
+  /** The memory as bytes, on the same terms as `f64`. */
+  get u8(): Uint8Array {
+    if (this.#u8.length === 0) this.#u8 = new Uint8Array(this.#memory.buffer);
+    return this.#u8;
   }
 
   /** The export with this name. */
@@ -66,13 +74,23 @@ export class Runtime {
     return address;
   }
 
+  /** The top of the scratch stack, for a hot loop that calls `release` itself. An enclosing `scoped` covers errors. */
+  mark(): number {
+    return this.#exports.mark();
+  }
+
+  /** Gives back everything reserved since `mark`. */
+  release(position: number): void {
+    this.#exports.release(position);
+  }
+
   /** Runs synchronous work, and then gives back all the scratch memory that it reserved. */
   scoped<T>(work: () => T): T {
-    const position = this.#exports.mark();
+    const position = this.mark();
     try {
       return work();
     } finally {
-      this.#exports.release(position);
+      this.release(position);
     }
   }
 }

@@ -4,6 +4,7 @@ import type { SlotValues, Task } from '../exec/tasks/job.js';
 export interface SentSlot {
   readonly length: number;
   readonly values?: SlotValues;
+  readonly packed?: boolean;
   readonly key?: number;
 }
 

@@ -25,8 +25,8 @@ export class Residents {
 
   /** Sends a job, with a copy of each shared array that the worker does not have yet. */
   send(thread: Thread, { task, slots }: Job): void {
-    const sent = slots.map(({ length, values, shared }): SentSlot => {
-      if (!shared || !values) return { length, values };
+    const sent = slots.map(({ length, values, shared, packed }): SentSlot => {
+      if (!shared || !values) return { length, values, packed };
       const resident = this.#known.get(values) ?? this.#register(values);
       const { key, holder } = resident;
       if (holder === thread) return { length, key };

@@ -15,7 +15,7 @@ function answer(message: FromWorker, transfer: Transferable[] = []): void {
 
 function run({ task, slots: sent }: Extract<ToWorker, { kind: 'run' }>): void {
   for (const { key, values } of sent) if (key !== undefined && values) kept.set(key, values);
-  const slots = sent.map(({ length, key, values }) => ({ length, values: key === undefined ? values : kept.get(key) }));
+  const slots = sent.map((slot) => ({ ...slot, values: slot.key === undefined ? slot.values : kept.get(slot.key) }));
   try {
     runJob(runtime, { task, slots });
   } catch (error) {

@@ -1,3 +1,4 @@
+import type { Instruction, Operand } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
 
 /** The 32-bit fields of `Call` in assembly/drivers/call.ts, by position. */
@@ -19,17 +20,53 @@ const FIELDS = 14;
 /** Drivers read this many arguments, whether or not the kernel has them. */
 const LEAST_ARGS = 3;
 
-/** The address of a new call with these input addresses and arguments. Its other fields are zero. */
-export function writeCall(runtime: Runtime, inputs: readonly number[], args: readonly number[]): number {
+/** Where the parts of a tile are in scratch memory. */
+export interface Layout {
+  /** The first register, and the bytes from one to the next. */
+  readonly registers: number;
+  readonly stride: number;
+  readonly constants: number;
+  /** Each group's first row, and then the number of rows. */
+  readonly bounds: number;
+  readonly groups: number;
+  /** The first group's state or 0, and the doubles from one group's to the next. */
+  readonly state: number;
+  readonly stateSize: number;
+}
+
+/** An operand as a kernel takes it. That of a constant is odd: see assembly/drivers/rows.ts. */
+export function addressOf({ registers, stride, constants }: Layout, operand: Operand): number {
+  return operand >= 0 ? registers + stride * operand : constants + 16 * ~operand + 1;
+}
+
+const NO_ARGS: readonly number[] = [];
+
+/** The address of a new call of an instruction over a tile. */
+export function writeCall(
+  runtime: Runtime,
+  layout: Layout,
+  instruction: Extract<Instruction, { stateAt: number }>,
+): number {
+  const { kind, inputs, args = NO_ARGS } = instruction;
   const argsAt = 4 * FIELDS;
   const inputsAt = argsAt + 8 * Math.max(args.length, LEAST_ARGS);
   const call = runtime.reserve(inputsAt + 4 * inputs.length);
   const { i32, f64 } = runtime;
-  for (let i = 0; i < inputsAt / 4; i++) i32[call / 4 + i] = 0;
+  const at = call / 4;
+  for (let i = 0; i < inputsAt / 4; i++) i32[at + i] = 0;
   for (let i = 0; i < args.length; i++) f64[(call + argsAt) / 8 + i] = args[i];
-  for (let i = 0; i < inputs.length; i++) i32[(call + inputsAt) / 4 + i] = inputs[i];
-  i32[call / 4 + CALL.inputs] = call + inputsAt;
-  i32[call / 4 + CALL.arity] = inputs.length;
-  i32[call / 4 + CALL.args] = call + argsAt;
+  for (let i = 0; i < inputs.length; i++) i32[at + inputsAt / 4 + i] = addressOf(layout, inputs[i]);
+  i32[at + CALL.out] = addressOf(layout, instruction.out);
+  i32[at + CALL.inputs] = call + inputsAt;
+  i32[at + CALL.arity] = kind === 'cross' ? 1 : inputs.length;
+  i32[at + CALL.begins] = layout.bounds;
+  i32[at + CALL.ends] = layout.bounds + 4;
+  i32[at + CALL.groups] = layout.groups;
+  i32[at + CALL.args] = call + argsAt;
+  if (kind === 'cross' && inputs.length > 1) i32[at + CALL.keys] = addressOf(layout, inputs[1]);
+  if (kind !== 'series') return call;
+  i32[at + CALL.window] = instruction.window ?? 0;
+  i32[at + CALL.state] = layout.state && layout.state + 8 * instruction.stateAt;
+  i32[at + CALL.stride] = 8 * layout.stateSize;
   return call;
 }

@@ -29,21 +29,48 @@ function timeStarts(runtime: Runtime, times: number, runs: number, count: number
   return starts;
 }
 
+/** Moves a column between its pieces and its place in time order. */
+function transpose(
+  runtime: Runtime,
+  { runStarts, sizes }: CrossTask,
+  pieces: readonly SlotValues[],
+  { runs, starts }: { runs: number; starts: Int32Array },
+  column: number,
+  inwards: boolean,
+): void {
+  const position = runtime.mark();
+  const [cursors, staging, bytes] = [
+    runtime.place(starts),
+    ...[8, 1].map((width) => runtime.reserve(width * Math.max(0, ...sizes))),
+  ];
+  const kernel = runtime.kernel(inwards ? 'toTimeOrder' : 'toIdOrder');
+  for (const [index, piece] of pieces.entries()) {
+    const packed = piece instanceof Uint8Array;
+    const staged = packed
+      ? runtime.u8.subarray(bytes, bytes + sizes[index])
+      : runtime.f64.subarray(staging / 8, staging / 8 + sizes[index]);
+    if (inwards) staged.set(piece.subarray(0, sizes[index]));
+    if (inwards && packed) runtime.kernel('unpack')(staging, bytes, sizes[index]);
+    kernel(staging, column, cursors, runs + 4 * runStarts[index], runStarts[index + 1] - runStarts[index]);
+    if (!inwards && packed) runtime.kernel('pack')(bytes, staging, sizes[index]);
+    if (!inwards) piece.set(staged);
+  }
+  runtime.release(position);
+}
+
 export function runCrossTask(runtime: Runtime, task: CrossTask, arrays: readonly SlotValues[]): void {
-  const { program, times, runStarts, sizes } = task;
-  const runs = runtime.place(arrays[task.runs]);
+  const { program, times } = task;
+  const runs = runtime.place(arrays[task.runs] as Int32Array);
   const starts = timeStarts(runtime, times, runs, arrays[task.runs].length);
-  const staging = runtime.reserve(8 * Math.max(0, ...sizes));
-  const transpose = (slots: readonly number[], column: number, inwards: boolean): void =>
-    runtime.scoped(() => {
-      const cursors = runtime.place(starts);
-      const kernel = runtime.kernel(inwards ? 'toTimeOrder' : 'toIdOrder');
-      for (const [piece, slot] of slots.entries()) {
-        if (inwards) runtime.f64.set(arrays[slot].subarray(0, sizes[piece]), staging / 8);
-        kernel(staging, column, cursors, runs + 4 * runStarts[piece], runStarts[piece + 1] - runStarts[piece]);
-        if (!inwards) arrays[slot].set(runtime.f64.subarray(staging / 8, staging / 8 + sizes[piece]));
-      }
-    });
+  const move = (slots: readonly number[], column: number, inwards: boolean): void =>
+    transpose(
+      runtime,
+      task,
+      slots.map((slot) => arrays[slot]),
+      { runs, starts },
+      column,
+      inwards,
+    );
 
   // A column that is stored takes the place of one that has already been loaded, where there is one.
   const columns = { load: [] as number[], store: [] as number[] };
@@ -55,16 +82,16 @@ export function runCrossTask(runtime: Runtime, task: CrossTask, arrays: readonly
     if (kind === 'load') spent.push(columns.load[index]);
   }
 
-  for (const [index, slots] of task.reads.entries()) transpose(slots, columns.load[index], true);
+  for (const [index, slots] of task.reads.entries()) move(slots, columns.load[index], true);
   for (let first = 0, last = 0; first < times; first = last) {
     while (last < times && starts[last] - starts[first] < TILE_ROWS) last++;
     const [begin, rows] = [starts[first], starts[last] - starts[first]];
     const bounds = starts.slice(first, last + 1).map((start) => start - begin);
     runTile(runtime, program, bounds, 0, (kind, index, address) => {
-      const [register, column] = [address / 8, columns[kind][index] / 8 + begin];
-      if (kind === 'load') runtime.f64.copyWithin(register, column, column + rows);
-      else runtime.f64.copyWithin(column, register, register + rows);
+      const column = columns[kind][index] + 8 * begin;
+      const [to, from] = kind === 'load' ? [address, column] : [column, address];
+      runtime.u8.copyWithin(to, from, from + 8 * rows);
     });
   }
-  for (const [index, slots] of task.writes.entries()) transpose(slots, columns.store[index], false);
+  for (const [index, slots] of task.writes.entries()) move(slots, columns.store[index], false);
 }

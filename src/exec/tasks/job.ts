@@ -5,15 +5,17 @@ import { runSortTask, type SortTask } from './sort-task.js';
 import { runWindowTask, type WindowTask } from './window-task.js';
 
 /** An array that a task reads or writes. */
-export type SlotValues = Float64Array | Int32Array;
+export type SlotValues = Float64Array | Int32Array | Uint8Array;
 
 /** The place of one large array, which a task names by position so that the array can travel apart from it. */
 export interface Slot {
   readonly length: number;
-  /** Absent in a new Float64Array for results. Unless shared, it is moved to the thread that runs the task, and back. */
+  /** Absent in a new array for results. Unless shared, it is moved to the thread that runs the task, and back. */
   values?: SlotValues;
   /** The array never changes, so a worker is sent one copy and keeps it. */
   readonly shared?: boolean;
+  /** The values are small whole numbers, held a byte each in a Uint8Array. See assembly/kernels/moves.ts. */
+  readonly packed?: boolean;
 }
 
 /** Work for any thread, as plain data. */
@@ -40,9 +42,9 @@ export class SlotList {
 
 /** Runs a job on this thread. Afterwards every slot has its values. */
 export function runJob(runtime: Runtime, { task, slots }: Job): void {
-  const arrays = slots.map((slot) => (slot.values ??= new Float64Array(slot.length)));
+  const arrays = slots.map((slot) => (slot.values ??= new (slot.packed ? Uint8Array : Float64Array)(slot.length)));
   runtime.scoped(() => {
-    if (task.kind === 'series') runSeriesTask(runtime, task, arrays as Float64Array[]);
+    if (task.kind === 'series') runSeriesTask(runtime, task, arrays);
     else if (task.kind === 'sort') runSortTask(runtime, task, arrays);
     else if (task.kind === 'window') runWindowTask(task, arrays);
     else runCrossTask(runtime, task, arrays);

@@ -1,5 +1,6 @@
 import type { Runtime } from '../../wasm/runtime.js';
-import { moveTile, type Source, type Strand } from './strand.js';
+import type { SlotValues } from './job.js';
+import { moveTile, type Source, type Strand, type Tile } from './strand.js';
 import { type Runnable, runTile, TILE_ROWS } from './tile.js';
 
 /** Runs a stage by id over the series of one block. */
@@ -20,7 +21,27 @@ export interface SeriesTask {
 const MOST_ROWS = 24_576;
 const MOST_SERIES = 2048;
 
-export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readonly Float64Array[]): void {
+function moveColumn(
+  runtime: Runtime,
+  task: SeriesTask,
+  arrays: readonly SlotValues[],
+  tile: Tile,
+  stores: boolean,
+  index: number,
+  register: number,
+): void {
+  const source = task.reads[index];
+  if (stores) for (const strand of task.writes[index]) moveTile(runtime, strand, arrays, tile, register, false);
+  else if ('pieces' in source) moveTile(runtime, source, arrays, tile, register, true);
+  else {
+    const { first, starts } = tile;
+    for (let i = 0; i + 1 < starts.length; i++)
+      runtime.f64.fill(source.each[first + i], register / 8 + starts[i], register / 8 + starts[i + 1]);
+  }
+}
+
+/** The caller gives back the scratch memory if this throws. */
+export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readonly SlotValues[]): void {
   const { program, lengths } = task;
   const slice = Math.max(
     Math.floor(MOST_ROWS / Math.min(program.lanes, Math.max(4, lengths.length))),
@@ -28,35 +49,30 @@ export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readon
   );
   // Series that must be whole are not waited for to fill the lanes, since each may be of any length.
   const lanes = slice === Infinity ? 1 : program.lanes;
-  const kept = task.state === undefined ? undefined : arrays[task.state];
+  const kept = task.state === undefined ? undefined : (arrays[task.state] as Float64Array);
 
   for (let first = 0, last = 0; first < lengths.length; first = last) {
-    let [rows, longest] = [0, 0];
+    let rows = 0;
+    let longest = 0;
     while (last < lengths.length && last - first < MOST_SERIES && (rows < TILE_ROWS || (last - first) % lanes > 0)) {
       rows += Math.min(lengths[last], slice);
       longest = Math.max(longest, lengths[last++]);
     }
-    runtime.scoped(() => {
-      const size = (last - first) * program.stateSize;
-      const own = kept?.subarray(first * program.stateSize, last * program.stateSize);
-      const state = own || longest > slice ? runtime.place(own ?? new Float64Array(size)) : 0;
-      const starts = new Int32Array(last - first + 1);
-      for (let from = 0; from < longest; from += slice) {
-        for (let series = first; series < last; series++) {
-          starts[series - first + 1] = starts[series - first] + Math.max(0, Math.min(lengths[series] - from, slice));
-        }
-        const tile = { first, from, starts };
-        runTile(runtime, program, starts, state, (kind, index, address) => {
-          const [memory, base, source] = [runtime.f64, address / 8, task.reads[index]];
-          if (kind === 'store')
-            for (const strand of task.writes[index]) moveTile(strand, arrays, tile, memory, base, false);
-          else if ('pieces' in source) moveTile(source, arrays, tile, memory, base, true);
-          else
-            for (let i = 0; i < last - first; i++)
-              memory.fill(source.each[first + i], base + starts[i], base + starts[i + 1]);
-        });
+    const position = runtime.mark();
+    const size = (last - first) * program.stateSize;
+    const own = kept?.length === size ? kept : kept?.subarray(first * program.stateSize, last * program.stateSize);
+    const state = own || longest > slice ? runtime.place(own ?? new Float64Array(size)) : 0;
+    const starts = new Int32Array(last - first + 1);
+    for (let from = 0; from < longest; from += slice) {
+      for (let series = first; series < last; series++) {
+        starts[series - first + 1] = starts[series - first] + Math.max(0, Math.min(lengths[series] - from, slice));
       }
-      own?.set(runtime.f64.subarray(state / 8, state / 8 + size));
-    });
+      const tile = { first, from, starts };
+      runTile(runtime, program, starts, state, (kind, index, register) =>
+        moveColumn(runtime, task, arrays, tile, kind === 'store', index, register),
+      );
+    }
+    own?.set(runtime.f64.subarray(state / 8, state / 8 + size));
+    runtime.release(position);
   }
 }

@@ -1,3 +1,6 @@
+import type { Runtime } from '../../wasm/runtime.js';
+import type { SlotValues } from './job.js';
+
 /** For each series, a run of rows in one of a task's arrays. */
 export interface Piece {
   readonly slot: number;
@@ -21,49 +24,78 @@ export interface Tile {
   readonly starts: Int32Array;
 }
 
-/** Below this, a loop is faster than making a view for `set`. */
-const SHORT_RUN = 40;
-
-function copy(source: Float64Array, from: number, target: Float64Array, to: number, count: number): void {
-  if (count >= SHORT_RUN) target.set(new Float64Array(source.buffer, source.byteOffset + 8 * from, count), to);
-  else for (let i = 0; i < count; i++) target[to + i] = source[from + i];
-}
-
-/** Copies a tile of a strand into `memory` at `base`, or out of it. Runs that follow on are copied as one. */
-export function moveTile(
-  { pieces, skips }: Strand,
-  arrays: readonly Float64Array[],
-  { first, from, starts }: Tile,
-  memory: Float64Array,
-  base: number,
+/**
+ * Copies `rows` consecutive rows of an array to the listed runs of a register, or from them. Many short copies cost far
+ * less inside WebAssembly than across its edge, so several runs go through `staging`.
+ */
+function moveRuns(
+  runtime: Runtime,
+  array: SlotValues,
+  at: number,
+  rows: number,
+  list: number,
+  runs: number,
+  staging: number,
   inwards: boolean,
 ): void {
-  let [slot, outer, inner, count] = [0, 0, 0, 0];
-  const flush = (): void => {
-    if (inwards) copy(arrays[slot], outer, memory, inner, count);
-    else copy(memory, inner, arrays[slot], outer, count);
-  };
-  for (let group = 0; group + 1 < starts.length; group++) {
-    const series = first + group;
-    const rows = starts[group + 1] - starts[group];
-    // Where the next piece begins, in rows after the start of the tile.
-    let position = (skips ? skips[series] : 0) - from;
-    for (let index = 0; index < pieces.length && position < rows; index++) {
-      const piece = pieces[index];
-      const low = Math.max(position, 0);
-      const offset = piece.starts[series] + low - position;
-      position += piece.counts[series];
-      const size = Math.min(position, rows) - low;
+  const width = array.BYTES_PER_ELEMENT;
+  const start = (runs === 1 ? runtime.i32[list / 4] >>> 0 : staging) / width;
+  const memory = width === 1 ? runtime.u8 : runtime.f64;
+  if (inwards) memory.set(rows === array.length ? array : array.subarray(at, at + rows), start);
+  if (runs > 1) runtime.kernel('copyRuns')(staging, list, runs, Number(inwards));
+  if (!inwards) array.set(memory.subarray(start, start + rows), at);
+}
+
+/** Copies a tile of a strand into a register, or out of it. */
+export function moveTile(
+  runtime: Runtime,
+  { pieces, skips }: Strand,
+  arrays: readonly SlotValues[],
+  { first, from, starts }: Tile,
+  register: number,
+  inwards: boolean,
+): void {
+  if (pieces.length === 0) return;
+  const groups = starts.length - 1;
+  const width = arrays[pieces[0].slot].BYTES_PER_ELEMENT;
+  const position = runtime.mark();
+  const staging = runtime.reserve(9 * starts[groups] + 12 * groups + 32);
+  const list = staging + 8 * starts[groups] + 16;
+  // For each series, where its next piece begins, in rows after the start of the tile.
+  const positions = list / 4 + 2 * groups;
+  const base = width === 1 ? 4 * (positions + groups) : register;
+  if (width === 1 && !inwards) runtime.kernel('pack')(base, register, starts[groups]);
+
+  const { i32 } = runtime;
+  for (let group = 0; group < groups; group++) i32[positions + group] = (skips ? skips[first + group] : 0) - from;
+  for (const piece of pieces) {
+    let at = 0;
+    let rows = 0;
+    let runs = 0;
+    let follows = 0;
+    for (let group = 0; group < groups; group++) {
+      const begins = i32[positions + group];
+      const ends = (i32[positions + group] = begins + piece.counts[first + group]);
+      const low = Math.max(begins, 0);
+      const size = Math.min(ends, starts[group + 1] - starts[group]) - low;
       if (size <= 0) continue;
-      if (piece.slot !== slot || offset !== outer + count || base + starts[group] + low !== inner + count) {
-        flush();
-        slot = piece.slot;
-        outer = offset;
-        inner = base + starts[group] + low;
-        count = 0;
+      const offset = piece.starts[first + group] + low - begins;
+      if (offset !== at + rows) {
+        if (runs > 0) moveRuns(runtime, arrays[piece.slot], at, rows, list, runs, staging, inwards);
+        at = offset;
+        rows = runs = 0;
       }
-      count += size;
+      const row = starts[group] + low;
+      if (runs === 0 || row !== follows) {
+        i32[list / 4 + 2 * runs] = base + width * row;
+        i32[list / 4 + 2 * runs++ + 1] = 0;
+      }
+      i32[list / 4 + 2 * runs - 1] += width * size;
+      follows = row + size;
+      rows += size;
     }
+    if (runs > 0) moveRuns(runtime, arrays[piece.slot], at, rows, list, runs, staging, inwards);
   }
-  flush();
+  if (width === 1 && inwards) runtime.kernel('unpack')(register, base, starts[groups]);
+  runtime.release(position);
 }

@@ -1,0 +1,65 @@
+// Arithmetic on bars for the indicators. One pass each, where a formula would take three to five.
+import { mapRows } from '../drivers/rows';
+import { add, div, greater, isMissing, lesser, missingIf, mul, ratio, splat, sub } from '../math/lanes';
+
+/** Missing where the close before is, which covers every gap of a bar whose gaps are shared. */
+@unmanaged
+class TrueRange {
+  @inline ternary(high: v128, low: v128, before: v128): v128 {
+    return sub(greater(before, high), lesser(before, low));
+  }
+}
+
+export function trueRange(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<TrueRange>(out, a, b, c, count);
+}
+
+/** Where x lies between low and high, from 0 to 100. */
+@unmanaged
+class PercentOfRange {
+  @inline ternary(x: v128, low: v128, high: v128): v128 {
+    return mul(splat(100), ratio(sub(x, low), sub(high, low)));
+  }
+}
+
+export function percentOfRange(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<PercentOfRange>(out, a, b, c, count);
+}
+
+/** From -1 for a close at the low to 1 for one at the high, and 0 for a bar without a range. */
+@unmanaged
+class CloseLocation {
+  @inline ternary(high: v128, low: v128, close: v128): v128 {
+    return v128.andnot(div(sub(sub(close, low), sub(high, close)), sub(high, low)), f64x2.le(high, low));
+  }
+}
+
+export function closeLocation(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<CloseLocation>(out, a, b, c, count);
+}
+
+/** Wilder's directional movement: a move counts if it is positive, and larger than the move the other way. */
+@unmanaged
+class Movement {
+  @inline binary(toward: v128, away: v128): v128 {
+    return missingIf(isMissing(toward), v128.and(toward, f64x2.gt(toward, greater(away, splat(0)))));
+  }
+}
+
+export function movement(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<Movement>(out, a, b, c, count);
+}
+
+/** Kaufman's weight, from the share of a path that is net movement. A path that stands still counts as straight. */
+@unmanaged
+class AdaptiveWeight {
+  @inline binary(net: v128, path: v128): v128 {
+    const efficiency = lesser(splat(1), div(f64x2.abs(net), path));
+    const root = add(mul(efficiency, splat(2.0 / 3 - 2.0 / 31)), splat(2.0 / 31));
+    return missingIf(isMissing(net), mul(root, root));
+  }
+}
+
+export function adaptiveWeight(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<AdaptiveWeight>(out, a, b, c, count);
+}

@@ -1,0 +1,42 @@
+import { cell } from '../drivers/call';
+import { lesser, missingIf, splat, toIntegers } from '../math/lanes';
+
+/** The byte that stands for a missing value. */
+const MISSING: f64 = 255;
+
+/** Deals consecutive bytes out to the listed runs, each an address and a length, or else collects them from there. */
+export function copyRuns(bytes: usize, list: usize, runs: i32, deals: bool): void {
+  for (const end = cell(list, runs); list < end; list += 8) {
+    const run = load<usize>(list);
+    const length = load<usize>(list, 4);
+    const from = deals ? bytes : run;
+    const to = deals ? run : bytes;
+    // memory.copy is a call out of the module, which only a long run repays.
+    if (length < 16 || length > 256) memory.copy(to, from, length);
+    else {
+      for (let at: usize = 0; at + 16 < length; at += 16) v128.store(to + at, v128.load(from + at));
+      v128.store(to + length - 16, v128.load(from + length - 16));
+    }
+    bytes += length;
+  }
+}
+
+/** Stores small whole numbers as bytes. It may write up to three more. */
+export function pack(bytes: usize, values: usize, count: i32): void {
+  for (const end = bytes + count; bytes < end; bytes += 4, values += 32) {
+    const words = toIntegers(lesser(splat(MISSING), v128.load(values)), lesser(splat(MISSING), v128.load(values, 16)));
+    const halves = i16x8.narrow_i32x4_u(words, words);
+    v128.store32_lane(bytes, i8x16.narrow_i16x8_u(halves, halves), 0);
+  }
+}
+
+/** The reverse of `pack`, with the same overrun. */
+export function unpack(values: usize, bytes: usize, count: i32): void {
+  for (const end = bytes + count; bytes < end; bytes += 4, values += 32) {
+    const words = i32x4.extend_low_i16x8_u(v128.load8x8_u(bytes));
+    const a = f64x2.convert_low_i32x4_s(words);
+    const b = f64x2.convert_low_i32x4_s(i64x2.shuffle(words, words, 1, 1));
+    v128.store(values, missingIf(f64x2.eq(a, splat(MISSING)), a));
+    v128.store(values, missingIf(f64x2.eq(b, splat(MISSING)), b), 16);
+  }
+}
