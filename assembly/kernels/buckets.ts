@@ -2,7 +2,7 @@
 // straddle an edge are put in order.
 import { Call, cell, slot } from '../drivers/call';
 import { endOfTie, item, rowAt, setItem, sortItems } from '../drivers/sort';
-import { greater, lesser, mul, splat, sub, toIntegers } from '../math/lanes';
+import { greater, lesser, loadLanes, mul, splat, sub, toIntegers } from '../math/lanes';
 import { reserve } from '../scratch';
 
 const MOST_BINS = 1 << 14;
@@ -18,6 +18,10 @@ function bucketAt(place: i32, count: i32, buckets: i32): i32 {
 /** The first place after a bucket. */
 function endOfBucket(bucket: i32, count: i32, buckets: i32): i32 {
   return bucket * (count / buckets) + min(bucket, count % buckets);
+}
+
+function increment(counter: usize): void {
+  store<i32>(counter, load<i32>(counter) + 1);
 }
 
 /** Gives each value a bin, the highest first. A sample sets the range, so that an outlier only joins an end bin. */
@@ -45,7 +49,7 @@ export function ntile(call: Call): void {
   const binOf = reserve(slot(0, longest));
   const items = reserve(item(0, longest));
   const sizes = reserve(slot(0, MOST_BINS));
-  // For each bin, its bucket. For a bin that straddles, minus the number of settled values before it.
+  // Each bin's bucket or, if it straddles, the number of settled values before it, with the sign bit set.
   const verdicts = reserve(cell(0, MOST_BINS));
 
   for (let group = 0; group < call.groups; group++) {
@@ -57,10 +61,14 @@ export function ntile(call: Call): void {
     const bins = max(2, i32(min(4 * Math.sqrt(f64(count) * f64(buckets)), f64(min(2 * count, MOST_BINS)))));
     assignBins(x, count, bins, binOf);
 
+    // Rows are counted four at a time, and those past the end go to a spare bin.
+    v128.store(slot(binOf, count), i32x4.splat(bins));
     memory.fill(sizes, 0, slot(0, bins));
-    for (let at = binOf, end = slot(binOf, count); at < end; at += 4) {
-      const size = slot(sizes, load<i32>(at));
-      store<i32>(size, load<i32>(size) + 1);
+    for (let at = binOf, end = slot(binOf, count); at < end; at += 16) {
+      increment(slot(sizes, load<i32>(at)));
+      increment(slot(sizes, load<i32>(at, 4)));
+      increment(slot(sizes, load<i32>(at, 8)));
+      increment(slot(sizes, load<i32>(at, 12)));
     }
 
     let straddlers = 0;
@@ -73,13 +81,25 @@ export function ntile(call: Call): void {
       }
       if (place === edge) continue;
       straddlers += load<i32>(slot(sizes, bin - 1));
-      store<f64>(cell(verdicts, bin - 1), straddlers - place);
+      store<f64>(cell(verdicts, bin - 1), -f64(place - straddlers));
     }
 
-    for (let row = 0, next = 0; row < count; row++) {
+    let row = 0;
+    let next = 0;
+    for (; row + 4 <= count; row += 4) {
+      const bins = slot(binOf, row);
+      const a = loadLanes(cell(verdicts, load<i32>(bins)), cell(verdicts, load<i32>(bins, 4)));
+      const b = loadLanes(cell(verdicts, load<i32>(bins, 8)), cell(verdicts, load<i32>(bins, 12)));
+      v128.store(cell(out, row), a);
+      v128.store(cell(out, row), b, 16);
+      for (let signs = i32x4.bitmask(i32x4.shuffle(a, b, 1, 3, 5, 7)); signs !== 0; signs &= signs - 1) {
+        setItem(items, next++, -load<f64>(cell(x, row + ctz(signs))), row + ctz(signs));
+      }
+    }
+    for (; row < count; row++) {
       const verdict = load<i64>(cell(verdicts, load<i32>(slot(binOf, row))));
       store<i64>(cell(out, row), verdict);
-      if (verdict <= 0) setItem(items, next++, -load<f64>(cell(x, row)), row);
+      if (verdict < 0) setItem(items, next++, -load<f64>(cell(x, row)), row);
     }
 
     sortItems(items, straddlers);

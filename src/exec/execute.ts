@@ -8,7 +8,7 @@ import { CALLING_THREAD, type Runner } from './runner.js';
 import type { Slot } from './tasks/job.js';
 
 /** Work below this, in row-wise steps over one row, takes about as long as handing it to workers. */
-const SMALL_WORK = 4e6;
+const SMALL_WORK = 6e6;
 const WEIGHTS: Partial<Record<Step['kind'], number>> = { series: 4, cross: 16, constant: 0 };
 /** The values that a slab should hold, so that it stays in the last level of cache. */
 const SLAB_VALUES = 1 << 20;

@@ -1,9 +1,10 @@
+import { ByteColumn, MISSING_BYTE } from '../column/byte-column.js';
 import { allocate, type Chunk } from '../column/chunk.js';
 import { Column } from '../column/column.js';
 import { Table } from '../column/table.js';
 import { take } from '../column/take.js';
 import { unite } from '../plan/id-sets.js';
-import { type IdSet, needsWholeSeries, type Plan, stepsOf } from '../plan/step.js';
+import { type IdSet, isSmall, needsWholeSeries, type Plan, stepsOf } from '../plan/step.js';
 import { withExactIntegers } from './exact.js';
 import { execute } from './execute.js';
 import { type Block, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
@@ -83,16 +84,18 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
     panel,
     plan.outputs.map(({ step }) => step),
   );
-  const requests = plan.outputs.map(({ step }) => ({ step, rows }));
+  const requests = plan.outputs.map(({ step }) => ({ step, rows, packed: isSmall(step) }));
   const { values } = await execute(panel, requests, { runner, codec, signal, onProgress });
 
   const results = plan.outputs.map(({ name, step, ids }, output) => {
+    const missing = isSmall(step) ? MISSING_BYTE : Number.NaN;
     for (const [index, block] of ids ? panel.blocks.entries() : []) {
       const [members, { counts }] = [membership(block, ids), rows[index]];
       for (const [series, start] of startsOf(counts).entries()) {
-        if (!members[series]) values[output][index].fill(Number.NaN, start, start + counts[series]);
+        if (!members[series]) values[output][index].fill(missing, start, start + counts[series]);
       }
     }
+    if (isSmall(step)) return [name, new ByteColumn(step.type, values[output] as unknown as Uint8Array[])] as const;
     return [name, new Column(step.type, codec.decode(step.type, values[output]))] as const;
   });
   const length = total(rows.map(({ counts }) => total(counts)));

@@ -13,6 +13,8 @@ export interface Selection {
 export interface Request {
   readonly step: Step;
   readonly rows: readonly Selection[];
+  /** The step is small, and its values are wanted as the Uint8Arrays of a ByteColumn, not as doubles. */
+  readonly packed?: boolean;
 }
 
 /** How and where to run. */

@@ -1,5 +1,5 @@
 import { isSource, type Stage } from '../plan/stages.js';
-import type { Step } from '../plan/step.js';
+import { isSmall, type Step } from '../plan/step.js';
 import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
 import type { Slab } from './panel/slabs.js';
 import type { Context, Request } from './request.js';
@@ -8,10 +8,6 @@ import { borrowSlot, returnSlots } from './spare-arrays.js';
 import { type Job, type Slot, SlotList } from './tasks/job.js';
 import type { Strand } from './tasks/strand.js';
 import type { Runnable } from './tasks/tile.js';
-
-function isSmall(step: Step): boolean {
-  return step.type.kind === 'boolean' || (step.kind === 'cross' && step.small === true);
-}
 
 /** One attempt at running stages over a panel: it makes each stage's jobs, and holds the arrays between them. */
 export class Run {
@@ -28,7 +24,7 @@ export class Run {
     readonly requests: readonly Request[],
     readonly context: Context,
   ) {
-    this.results = requests.map(({ rows }) => rows.map(({ counts }) => ({ length: total(counts) })));
+    this.results = requests.map(({ rows, packed }) => rows.map(({ counts }) => ({ length: total(counts), packed })));
   }
 
   /** The jobs of a stage. Those of the stage before must have finished. */

@@ -68,3 +68,8 @@ export function isAlongTime(step: Step): boolean {
 export function needsWholeSeries(step: Step): boolean {
   return step.kind === 'script' || (step.kind === 'series' && step.looksAhead === true);
 }
+
+/** Whether each of a step's values fits in a byte. */
+export function isSmall(step: Step): boolean {
+  return step.type.kind === 'boolean' || (step.kind === 'cross' && step.small === true);
+}

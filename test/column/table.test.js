@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { ByteColumn } from '../../src/column/byte-column.js';
 import { flatten } from '../../src/column/flatten.js';
 import { ranksOf } from '../../src/column/ranks.js';
 import { formatIsoTime, parseIsoTime } from '../../src/column/time.js';
@@ -71,4 +72,17 @@ it('reads and writes ISO times exactly, and refuses days that do not exist', () 
   const text = '1969-12-31T23:59:59.000000001Z';
   expect(formatIsoTime({ kind: 'timestamp', unit: 'ns' }, parseIsoTime(text).nanoseconds)).toBe(text);
   expect(parseIsoTime('2023-02-30')).toBeUndefined();
+});
+
+it('reads a column of bytes like any other', () => {
+  const pieces = [Uint8Array.of(255, 255, 1), Uint8Array.of(0, 255)];
+  for (const [kind, cells] of [
+    ['float', [null, null, 1, 0, null]],
+    ['boolean', [null, null, true, false, null]],
+  ]) {
+    const column = new ByteColumn({ kind }, pieces);
+    expect([[...column], cells.map((_, row) => column.get(row)), column.get(5)]).toEqual([cells, cells, null]);
+    expect(column.slice(2, -1).toValues()).toEqual(cells.slice(2, -1));
+    expect(column.toArray()).toEqual(Table.from({ cells }).column('cells').toArray());
+  }
 });
