@@ -24,20 +24,24 @@ const moduleOf = (texts) =>
     .map(([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`)
     .join('');
 
-await whenStale('src/generated/binary.ts', ['assembly', 'scripts/generate.mjs'], async () => {
+/** Whatever a file in one of the folders exports is a kernel, so there is no list of them to keep. */
+async function compile(name, ...folders) {
   const { main } = await import('assemblyscript/asc');
-  const options =
-    '-O3 --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4 --exportTable'.split(
-      ' ',
-    );
-  // Whatever a file in assembly/kernels exports is a kernel, so there is no list of them to keep.
-  const entries = ['assembly/scratch.ts', ...filesUnder('assembly/kernels')];
-  const { error } = await main([...entries, ...options, '-o', 'src/generated/quantframe.wasm'], process);
+  const options = '-O3 --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4';
+  const entries = ['assembly/scratch.ts', ...folders.flatMap((folder) => filesUnder(`assembly/${folder}`))];
+  const file = `src/generated/${name}.wasm`;
+  const { error } = await main([...entries, ...options.split(' '), '--exportTable', '-o', file], process);
   if (error) throw error;
-  const stamp = stampOf(readFileSync('src/generated/quantframe.wasm'));
+  return readFileSync(file);
+}
+
+// The kernels for tables are inlined apart, so that quantframe/arrays does without them. The file for hosts has all.
+await whenStale('src/generated/binary.ts', ['assembly', 'scripts/generate.mjs'], async () => {
+  const stamp = stampOf(await compile('quantframe', 'kernels', 'tables'));
   // An empty custom section, named by the stamp: its id, its size, and the length of its name.
   appendFileSync('src/generated/quantframe.wasm', `\x00\x09\x08${stamp}`);
-  const binary = textOf(readFileSync('src/generated/quantframe.wasm'));
+  const [binary, tableBinary] = [await compile('kernels', 'kernels'), await compile('tables', 'tables')].map(textOf);
+  writeFileSync('src/generated/table-binary.ts', moduleOf({ tableBinary }));
   writeFileSync('src/generated/binary.ts', moduleOf({ binary, binaryStamp: stamp }));
 });
 

@@ -22,7 +22,9 @@ def compare(label: str, function: Callable[..., Any], case: dict[str, Any]) -> N
         return [function(*series, *case["args"]) for series in part]
 
     def answer(results: list[Any]) -> Any:
-        return np.concatenate([r[case["output"]] if isinstance(r, tuple) else r for r in results[: settings["checked"]]])
+        return np.concatenate(
+            [r[case["output"]] if isinstance(r, tuple) else r for r in results[: settings["checked"]]]
+        )
 
     share = -(-len(bars) // cores)
     parts = [bars[first : first + share] for first in range(0, len(bars), share)]

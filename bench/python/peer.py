@@ -22,13 +22,17 @@ def array(name: str) -> NDArray[np.float64]:
 
 
 def measure(
-    label: str, work: Callable[[], Any], answer: Callable[[Any], Any] = lambda result: result, seconds: float = 0.5
+    label: str,
+    work: Callable[[], Any],
+    answer: Callable[[Any], Any] = lambda result: result,
+    seconds: float = 0.5,
+    least: int = 5,
 ) -> None:
     """Reports the median time of `work`. `answer` turns its result into numbers to check, and is not timed."""
     file = f"{uuid.uuid4()}.f64"
     np.asarray(answer(work()), dtype=np.float64).tofile(folder / file)
     times: list[float] = []
-    while not times or (not settings["quick"] and (len(times) < 5 or sum(times) < seconds)):
+    while not times or (not settings["quick"] and (len(times) < least or sum(times) < seconds)):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

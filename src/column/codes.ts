@@ -1,3 +1,4 @@
+import { listRows, runKernel } from '../wasm/tables.js';
 import { type Chunk, isValid, sliceChunk } from './chunk.js';
 import { halvesOf } from './int64.js';
 import { toNumbers } from './numbers.js';
@@ -17,30 +18,6 @@ export interface Codes {
 /** With more codes than this, tables indexed by code would cost more than hashing. */
 const mostCodes = (rows: number): number => Math.min(2 * rows + 1024, 2 ** 30);
 
-/** A number with all bits of the values, which is negative if any is, and otherwise below twice the largest. */
-function bitsOf(values: Int32Array, from: number, to: number): number {
-  let bits = 0;
-  for (let row = from; row < to; row++) bits |= values[row];
-  return bits;
-}
-
-/** Widens `range` to hold the numbers. A fraction makes it endless. */
-function widen(range: Float64Array, numbers: Float64Array): void {
-  let [low, high] = range;
-  for (let row = 0; row < numbers.length; row++) {
-    const value = numbers[row];
-    if (value < low) low = value;
-    if (value > high) high = value;
-    if (value > Math.floor(value)) high = Infinity;
-  }
-  range.set([low, high]);
-}
-
-function shift(numbers: Float64Array, base: number, codes: Int32Array, offset: number): void {
-  // NaN is stored as 0, which is the code of missing cells.
-  for (let row = 0; row < numbers.length; row++) codes[offset + row] = numbers[row] - base;
-}
-
 /** The halves of each cell, with one pattern for each value. */
 function patternsOf(chunk: Chunk): Int32Array {
   if (chunk.values instanceof BigInt64Array) return halvesOf(chunk.values);
@@ -57,7 +34,11 @@ export function* codesOf(chunk: Chunk): Work<Codes> {
   const rows = values.length;
   if (values instanceof Int32Array && !validity) {
     let bits = 0;
-    if (!dictionary) yield* inSlices(rows, (from, to) => void (bits |= bitsOf(values, from, to)));
+    if (!dictionary)
+      yield* inSlices(
+        rows,
+        (from, to) => void (bits |= runKernel('unionOfBits', { reads: [values.subarray(from, to)] }, to - from)),
+      );
     const count = dictionary?.length ?? bits + 1;
     if (bits >= 0 && count <= mostCodes(rows)) return { codes: values, count };
   }
@@ -66,11 +47,18 @@ export function* codesOf(chunk: Chunk): Work<Codes> {
   const range = Float64Array.of(Infinity, -Infinity);
   const isWide = (): boolean => range[1] - range[0] > mostCodes(rows) || Math.max(-range[0], range[1]) >= 2 ** 53;
   yield* inSlices(rows, (from, to) => {
-    widen(range, numbers(from, to));
+    runKernel('widenRange', { reads: [numbers(from, to)], updates: [range] }, to - from);
     return isWide();
   });
   if (!isWide()) {
-    yield* inSlices(rows, (from, to) => shift(numbers(from, to), range[0] - 1, codes, from));
+    yield* inSlices(rows, (from, to) =>
+      runKernel(
+        'offsetCodes',
+        { reads: [numbers(from, to)], writes: [codes.subarray(from, to)] },
+        to - from,
+        range[0] - 1,
+      ),
+    );
     return { codes, count: Math.max(range[1] - range[0] + 2, 1) };
   }
   const table = new PairTable();
@@ -79,10 +67,6 @@ export function* codesOf(chunk: Chunk): Work<Codes> {
     if (validity) for (let row = from; row < to; row++) if (!isValid(validity, row)) codes[row] = 0;
   });
   return { codes, count: table.size + 1 };
-}
-
-function multiply(a: Int32Array, b: Int32Array, width: number, codes: Int32Array, from: number, to: number): void {
-  for (let row = from; row < to; row++) codes[row] = a[row] * width + b[row];
 }
 
 function interleave(a: Int32Array, b: Int32Array, from: number, to: number): Int32Array {
@@ -102,7 +86,10 @@ export function* jointCodes(chunks: readonly Chunk[], rows: number): Work<Codes>
   const others = yield* jointCodes(chunks.slice(0, -1), rows);
   const [codes, count] = [new Int32Array(rows), others.count * last.count];
   if (count <= mostCodes(rows)) {
-    yield* inSlices(rows, (from, to) => multiply(others.codes, last.codes, last.count, codes, from, to));
+    yield* inSlices(rows, (from, to) => {
+      const [a, b, out] = [others.codes, last.codes, codes].map((array) => array.subarray(from, to));
+      runKernel('pairCodes', { reads: [a, b], writes: [out] }, to - from, last.count);
+    });
     return { codes, count };
   }
   const table = new PairTable();
@@ -110,19 +97,25 @@ export function* jointCodes(chunks: readonly Chunk[], rows: number): Work<Codes>
   return { codes, count: table.size + 1 };
 }
 
-function findFirsts(codes: Int32Array, seen: Uint8Array, firsts: Int32Array, found: number, from: number, to: number) {
-  for (let row = from; row < to; row++) {
-    if (seen[codes[row]] !== 0) continue;
-    seen[codes[row]] = 1;
-    firsts[found++] = row;
-  }
-  return found;
-}
-
 /** The first row with each code that is used, in ascending order. */
 export function* firstRows({ codes, count }: Codes): Work<Int32Array> {
   const [seen, firsts] = [new Uint8Array(count), new Int32Array(Math.min(count, codes.length))];
   let found = 0;
-  yield* inSlices(codes.length, (from, to) => (found = findFirsts(codes, seen, firsts, found, from, to)) === count);
+  const visit = (from: number, to: number): boolean => {
+    const rows = listRows('findFirsts', { reads: [codes.subarray(from, to)], updates: [seen] }, to - from, from);
+    firsts.set(rows, found);
+    return (found += rows.length) === count;
+  };
+  yield* inSlices(codes.length, visit, count >>> 3);
   return firsts.subarray(0, found);
+}
+
+/** Where each code's rows begin once they are in order of code, and then where the last ones end. */
+export function* startsOfCodes({ codes, count }: Codes): Work<Int32Array> {
+  const starts = new Int32Array(count + 1);
+  const visit = (from: number, to: number) =>
+    runKernel('tally', { reads: [codes.subarray(from, to)], updates: [starts] }, to - from);
+  yield* inSlices(codes.length, visit, count);
+  for (let code = 0; code < count; code++) starts[code + 1] += starts[code];
+  return starts;
 }

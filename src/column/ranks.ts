@@ -1,7 +1,8 @@
-import { localRuntime } from '../wasm/load.js';
+import { tableRuntime } from '../wasm/tables.js';
 import { type Chunk, isMissing } from './chunk.js';
 import { codesOf, firstRows } from './codes.js';
-import { ASCENDING, countUp, sortGroups } from './order.js';
+import { countUp } from './order.js';
+import { ASCENDING, sortGroups } from './sort-groups.js';
 import { sortEncoders } from './sort-keys.js';
 import { take, takeIntegers } from './take.js';
 import { finish } from './work.js';
@@ -18,9 +19,9 @@ const SAMPLE = 2048;
 
 function rankBySorting(chunk: Chunk): Ranks {
   const { length } = chunk.values;
-  const [rows, edges, ranks] = [countUp(new Int32Array(length)), new Uint8Array(length + 1), new Int32Array(length)];
+  const [rows, edges, ranks] = [countUp(length), new Uint8Array(length + 1), new Int32Array(length)];
   const keys = sortEncoders([chunk]).map((encode) => ({ ...ASCENDING, values: encode(chunk) }));
-  sortGroups(localRuntime(), { rows, starts: Int32Array.of(0, length) }, keys, edges);
+  sortGroups(tableRuntime(), { starts: Int32Array.of(0, length), keys }, rows, edges);
   let [at, count] = [0, 0];
   while (at < length && isMissing(chunk, rows[at])) ranks[rows[at++]] = -1;
   for (; at < length; at++) {
@@ -30,7 +31,7 @@ function rankBySorting(chunk: Chunk): Ranks {
   const { values, dictionary } = take(chunk, rows.subarray(0, count));
   if (!dictionary) return { ranks, distinct: { values } };
   const texts = Array.from(values as Int32Array, (code) => dictionary[code]);
-  return { ranks, distinct: { values: countUp(values as Int32Array), dictionary: texts } };
+  return { ranks, distinct: { values: countUp(count), dictionary: texts } };
 }
 
 /** Whether a sample has almost no repeats, so that there are too many distinct values for a table in cache. */

@@ -1,11 +1,24 @@
+import { runKernel } from '../wasm/tables.js';
 import { allValid, type Chunk, isValid, setMissing, type Values } from './chunk.js';
-import { halvesOf } from './int64.js';
+
+/** A kernel needs a copy of all the values, which pays only if enough of them are taken. */
+function suitsKernel(values: Values, rows: Int32Array): boolean {
+  return rows.length > 200 && values.length <= Math.min(8 * rows.length, 1 << 24);
+}
+
+/** Fills `out` with the given rows of an array of the same type, of four or eight bytes, bit for bit. */
+export function gather<T extends Values>(values: T, rows: Int32Array, out: T): T {
+  const kernel = values.BYTES_PER_ELEMENT === 8 ? 'gatherCells' : 'gatherIntegers';
+  runKernel(kernel, { reads: [values, rows], writes: [out] }, rows.length);
+  return out;
+}
 
 // One small loop for each width keeps every one of them monomorphic.
 
 /** The given rows of a Float64Array. A negative row gives NaN. */
 export function takeFloats(values: Float64Array, rows: Int32Array): Float64Array {
   const taken = new Float64Array(rows.length);
+  if (suitsKernel(values, rows)) return gather(values, rows, taken);
   for (let i = 0; i < rows.length; i++) taken[i] = rows[i] < 0 ? Number.NaN : values[rows[i]];
   return taken;
 }
@@ -13,18 +26,15 @@ export function takeFloats(values: Float64Array, rows: Int32Array): Float64Array
 /** The given rows of an Int32Array. A negative row gives 0. */
 export function takeIntegers(values: Int32Array, rows: Int32Array): Int32Array {
   const taken = new Int32Array(rows.length);
+  if (suitsKernel(values, rows)) return gather(values, rows, taken);
   for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) taken[i] = values[rows[i]];
   return taken;
 }
 
 function takeLongs(values: BigInt64Array, rows: Int32Array): BigInt64Array {
   const taken = new BigInt64Array(rows.length);
-  const [from, to] = [halvesOf(values), halvesOf(taken)];
-  for (let i = 0; i < rows.length; i++) {
-    if (rows[i] < 0) continue;
-    to[2 * i] = from[2 * rows[i]];
-    to[2 * i + 1] = from[2 * rows[i] + 1];
-  }
+  if (suitsKernel(values, rows)) return gather(values, rows, taken);
+  for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) taken[i] = values[rows[i]];
   return taken;
 }
 

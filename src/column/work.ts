@@ -4,11 +4,15 @@ export type Work<T> = Generator<void, T, void>;
 /** The rows of a slice. Arrays this long stay in cache, and cost far less to allocate than large ones. */
 export const SLICE_ROWS = 1 << 15;
 
-/** Visits `rows` rows a slice at a time, and pauses between slices. It stops early if `visit` returns true. */
-export function* inSlices(rows: number, visit: (from: number, to: number) => unknown): Work<void> {
-  for (let from = 0; from < rows; from += SLICE_ROWS) {
+/**
+ * Visits `rows` rows a slice at a time, and pauses between slices. It stops early if `visit` returns true. A visit that
+ * copies a table of `entries` entries gets longer slices, so that the copies stay a small part of the work.
+ */
+export function* inSlices(rows: number, visit: (from: number, to: number) => unknown, entries = 0): Work<void> {
+  const size = Math.max(SLICE_ROWS, 2 * entries);
+  for (let from = 0; from < rows; from += size) {
     if (from > 0) yield;
-    if (visit(from, Math.min(from + SLICE_ROWS, rows)) === true) return;
+    if (visit(from, Math.min(from + size, rows)) === true) return;
   }
 }
 
@@ -18,4 +22,10 @@ export function finish<T>(work: Work<T>): T {
     const step = work.next();
     if (step.done) return step.value;
   }
+}
+
+/** Work whose result is at hand. */
+// biome-ignore lint/correctness/useYield: there is nothing to pause for.
+export function* ready<T>(result: T): Work<T> {
+  return result;
 }

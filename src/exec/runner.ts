@@ -1,4 +1,5 @@
 import { localRuntime } from '../wasm/load.js';
+import { tableRuntime } from '../wasm/tables.js';
 import { type Job, runJob } from './tasks/job.js';
 
 /** How far an action has come, in tasks. */
@@ -50,7 +51,7 @@ export const CALLING_THREAD: Runner = {
     for (const job of jobs) {
       if (turn.isOver) await turn.pass();
       signal?.throwIfAborted();
-      runJob(localRuntime(), job);
+      runJob({ formulas: localRuntime, tables: tableRuntime }, job);
       onDone?.();
     }
   },

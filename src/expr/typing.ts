@@ -1,7 +1,7 @@
 // What the compiler knows about an expression. None of this exists at run time.
 import type { TimeUnit, Value } from '../column/data-type.js';
 
-/** The columns of an expression that the compiler cannot see into. They pass every check. */
+/** Columns that the compiler cannot see into. They pass every check. */
 // biome-ignore lint/suspicious/noExplicitAny: only `any` is assignable both to and from a set of names.
 export type Unchecked = any;
 

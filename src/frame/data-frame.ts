@@ -7,12 +7,12 @@ import { checkOptions } from '../errors/options.js';
 import { col, type Expr, expr } from '../expr/expr.js';
 import { FunctionTable } from '../expr/function-table.js';
 import { printName } from '../expr/print.js';
-import type { TypeName } from '../expr/typing.js';
-import { BUILT_INS } from '../functions/built-ins.js';
+import type { TypeName, Unchecked } from '../expr/typing.js';
 import type { ActionOptions } from './action.js';
 import { batches, collect, countRows, describe, end, explain } from './api/actions.js';
 import { checkCount, keyNodes, namedNodes } from './api/arguments.js';
 import { groupKeys, keep, select, withColumns } from './api/columns.js';
+import { defaultFunctions } from './api/functions.js';
 import { tableOfRows } from './api/rows.js';
 import { dateTrunc, type ZoneOptions } from './api/times.js';
 import { runTransforms } from './api/transform.js';
@@ -53,14 +53,14 @@ const MOST_DEPTH = 1000;
 
 /**
  * Lazy, partitioned rows of the type `R`. A transform checks names and types at once, reads nothing, and gives a new
- * frame. An action reads what it needs.
+ * frame. An action reads what it needs. Without `R`, the compiler takes any name, and any frame is one of these.
  */
-export class DataFrame<R = Row> {
+export class DataFrame<R = Unchecked> {
   readonly #relation: Relation;
   readonly #functions: FunctionTable;
   readonly #depth: number;
 
-  private constructor(relation: Relation, functions = BUILT_INS, depth = 0) {
+  private constructor(relation: Relation, functions = defaultFunctions(), depth = 0) {
     if (depth > MOST_DEPTH) {
       const remedy = 'Add many columns with one withColumns, or collect the frame and start a new one from that.';
       throw new QuantframeError('TOO_LARGE', `A frame can be at most ${MOST_DEPTH} transforms deep. ${remedy}`);
@@ -203,7 +203,7 @@ export class DataFrame<R = Row> {
     checkOptions('resample', options, ['by', 'zone']);
     const [[name], by] = [this.#resolve([time]), this.#resolve([options.by ?? []].flat() as string[])];
     const interval = dateTrunc(every, name, { zone: options.zone }).as(name);
-    return (this as DataFrame<unknown> as DataFrame).orderBy(name).groupBy(...by, interval) as never;
+    return (this as DataFrame).orderBy(name).groupBy(...by, interval) as never;
   }
 
   /** Pairs rows whose keys are equal and not missing. The result is in the order of this frame. */

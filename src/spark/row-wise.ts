@@ -10,7 +10,7 @@ import { fieldsOf, historyOf, type Stage } from './stage.js';
 
 /** Rows as one series in their own order, which row-wise work cannot tell from any other. */
 function asOneSeries(rows: Table): Panel {
-  const ticks = countUp(new Int32Array(rows.numRows));
+  const ticks = countUp(rows.numRows);
   const columns = new Map(Array.from(rows.columns, ([name, of]) => [name, new Column(of.type, [flatten(of)])]));
   const segment = { calendar: { values: ticks }, ticks, columns };
   const part = { segment, starts: Int32Array.of(0), counts: Int32Array.of(rows.numRows) };

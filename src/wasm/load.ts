@@ -6,9 +6,9 @@ import { Runtime } from './runtime.js';
 
 let runtime: Runtime | undefined;
 
-function compile(): WebAssembly.Module {
+function compile(text: string): WebAssembly.Module {
   try {
-    return new WebAssembly.Module(bytesOf(binary));
+    return new WebAssembly.Module(bytesOf(text));
   } catch (cause) {
     const remedy = "Allow 'wasm-unsafe-eval' in script-src, or call configure({ module }) with a compiled one.";
     throw new QuantframeError('NO_WEBASSEMBLY', `This host did not compile WebAssembly (${cause}). ${remedy}`, {
@@ -17,8 +17,13 @@ function compile(): WebAssembly.Module {
   }
 }
 
-/** The calling thread's runtime. Unless a module was configured, the inlined binary is compiled on first use. */
+/** A runtime for an inlined binary, or for the configured module, which has every kernel. */
+export function instantiate(text: string): Runtime {
+  return new Runtime(host.module ?? compile(text));
+}
+
+/** The calling thread's runtime for formulas, which is made on first use. */
 export function localRuntime(): Runtime {
-  runtime ??= new Runtime(host.module ?? compile());
+  runtime ??= instantiate(binary);
   return runtime;
 }

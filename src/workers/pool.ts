@@ -3,6 +3,7 @@ import { CALLING_THREAD, type Runner } from '../exec/runner.js';
 import type { Job } from '../exec/tasks/job.js';
 import { host } from '../wasm/host.js';
 import { localRuntime } from '../wasm/load.js';
+import { tableRuntime } from '../wasm/tables.js';
 import { Batch } from './batch.js';
 import { availableThreads, type Launcher, launch, type Thread } from './launch.js';
 import type { FromWorker } from './messages.js';
@@ -141,7 +142,7 @@ export class Pool implements Runner {
         (cause) => this.#bury(member, cause),
       );
       const member: Member = { thread, ready: false, running: [] };
-      thread.post({ kind: 'start', module: localRuntime().module });
+      thread.post({ kind: 'start', formulas: localRuntime().module, tables: tableRuntime().module });
       this.#members.add(member);
     } catch (error) {
       this.#refused(error);

@@ -32,7 +32,7 @@ test('TypeScript for Node, without the DOM library, as a module and as CommonJS'
 });
 
 test("TypeScript for a bundler, without Node's types", () =>
-  compile('browser', forBrowsers, ['typed.ts'], {
+  compile('browser', forBrowsers, ['typed.ts', 'frame-types.ts'], {
     module: 'preserve',
     moduleResolution: 'bundler',
     lib: ['es2023', 'dom'],

@@ -40,13 +40,17 @@ export class SlotList {
   }
 }
 
+/** A thread's runtimes: one for the kernels of assembly/kernels, and one for those of assembly/tables. */
+export type Runtimes = Readonly<Record<'formulas' | 'tables', () => Runtime>>;
+
 /** Runs a job on this thread. Afterwards every slot has its values. */
-export function runJob(runtime: Runtime, { task, slots }: Job): void {
+export function runJob(runtimes: Runtimes, { task, slots }: Job): void {
+  const runtime = task.kind === 'sort' || task.kind === 'window' ? runtimes.tables() : runtimes.formulas();
   const arrays = slots.map((slot) => (slot.values ??= new (slot.packed ? Uint8Array : Float64Array)(slot.length)));
   runtime.scoped(() => {
     if (task.kind === 'series') runSeriesTask(runtime, task, arrays);
     else if (task.kind === 'sort') runSortTask(runtime, task, arrays);
-    else if (task.kind === 'window') runWindowTask(task, arrays);
+    else if (task.kind === 'window') runWindowTask(runtime, task, arrays);
     else runCrossTask(runtime, task, arrays);
   });
 }

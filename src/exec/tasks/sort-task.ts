@@ -1,26 +1,26 @@
-import { countUp, type Direction, distribute, sortGroups } from '../../column/order.js';
+import { type KeyForm, sortGroups } from '../../column/sort-groups.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import type { SlotValues } from './job.js';
 
 /**
- * Puts the rows of one piece of a table in order, group by group. Its slots are the row numbers and the edges that it
- * writes, as for `sortGroups`, then each key, and then each row's group unless the groups' rows are together already.
+ * Runs `sortGroups` over one piece of a table. Its slots are the rows and the edges that it writes, then each key, and
+ * then each row's group unless the groups' rows are together already. A further byte of edges says if rows moved.
  */
 export interface SortTask {
   readonly kind: 'sort';
   readonly starts: Int32Array;
-  readonly directions: readonly Direction[];
+  /** The code of the first group. */
+  readonly first: number;
+  readonly forms: readonly KeyForm[];
 }
 
-/** The edges of `rows` rows, which travel as the bytes of a slot. */
-export function edgesIn(values: SlotValues, rows: number): Uint8Array {
-  return new Uint8Array(values.buffer, values.byteOffset, rows + 1);
-}
-
-export function runSortTask(runtime: Runtime, { starts, directions }: SortTask, arrays: readonly SlotValues[]): void {
-  const [rows, groups] = [arrays[0] as Int32Array, arrays[2 + directions.length]];
-  if (groups) distribute(new Int32Array(groups), starts.slice(), rows);
-  else countUp(rows);
-  const keys = directions.map((direction, i) => ({ ...direction, values: arrays[2 + i] as Float64Array }));
-  sortGroups(runtime, { rows, starts }, keys, edgesIn(arrays[1], rows.length));
+export function runSortTask(runtime: Runtime, { starts, first, forms }: SortTask, arrays: readonly SlotValues[]): void {
+  const [rows, edges, codes] = [
+    arrays[0] as Int32Array,
+    arrays[1] as Uint8Array,
+    arrays[2 + forms.length] as Int32Array,
+  ];
+  const keys = forms.map((form, i) => ({ ...form, values: arrays[2 + i] as Float64Array }));
+  const moved = sortGroups(runtime, { starts, members: codes && { codes, first }, keys }, rows, edges.subarray(0, -1));
+  edges[edges.length - 1] = Number(moved);
 }

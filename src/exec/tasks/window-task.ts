@@ -1,14 +1,32 @@
-import { isIdentity } from '../../column/order.js';
-import { takeFloats } from '../../column/take.js';
-import { type Extent, type Frames, framesOf, type Sorted, withoutMissing } from '../window/frames.js';
-import { fillBuckets, fillRanks, fillShifted, type Ranking } from '../window/positions.js';
-import { type Summary, summarise } from '../window/summaries.js';
+import { placeBytes, readBytes } from '../../wasm/bytes.js';
+import type { Runtime } from '../../wasm/runtime.js';
 import type { SlotValues } from './job.js';
-import { edgesIn } from './sort-task.js';
+
+/** The rank family, in the order in which assembly/tables/positions.ts numbers it. */
+export const RANKINGS: readonly string[] = ['rank', 'denseRank', 'percentRank', 'cumeDist'];
+/** The aggregates over frames, in the order in which assembly/tables/summaries.ts numbers them. */
+export const SUMMARIES: readonly string[] = [
+  'count',
+  'sum',
+  'avg',
+  'min',
+  'max',
+  'variance',
+  'stddev',
+  'variancePop',
+  'stddevPop',
+];
+
+/** Which rows an aggregate sees: those from `start` to `end` away, counted in rows or in the values of the order key. */
+export interface Extent {
+  readonly unit: 'rows' | 'range';
+  readonly start: number;
+  readonly end: number;
+}
 
 /** A window function with SQL's meaning, on doubles. */
 export type WindowCall =
-  | { readonly kind: 'ranks'; readonly name: Ranking }
+  | { readonly kind: 'ranks'; readonly name: string }
   | { readonly kind: 'buckets'; readonly buckets: number }
   | { readonly kind: 'shift'; readonly offset: number; readonly fallback: number }
   | /** The nth value of each frame, counted from its end if `n` is negative, or `fallback` if it has too few. */ {
@@ -18,11 +36,11 @@ export type WindowCall =
       readonly ignoreNulls: boolean;
       readonly fallback: number;
     }
-  | { readonly kind: 'summary'; readonly extent: Extent; readonly name: Summary };
+  | { readonly kind: 'summary'; readonly extent: Extent; readonly name: string };
 
 /**
- * Runs a window function over a piece that a sort task has put in order. Its slots are the result, that task's row
- * numbers and edges, then the values, and then the order key if a frame is measured by it.
+ * Runs a window function over a piece that a sort task has put in order. Its slots are the result, that task's edges
+ * and rows (none if they did not move), then the values, and then the order key if a frame is measured by it.
  */
 export interface WindowTask {
   readonly kind: 'window';
@@ -31,41 +49,36 @@ export interface WindowTask {
   readonly descending: boolean;
 }
 
-function pick(values: Float64Array, [firsts, ends]: Frames, n: number, fallback: number, out: Float64Array): void {
-  for (let at = 0; at < out.length; at++) {
-    const row = n > 0 ? firsts[at] + n - 1 : ends[at] + n;
-    out[at] = row >= firsts[at] && row < ends[at] ? values[row] : fallback;
-  }
-}
+export function runWindowTask(runtime: Runtime, task: WindowTask, arrays: readonly SlotValues[]): void {
+  const { call } = task;
+  const run = (kernel: string, ...args: number[]): number => runtime.kernel(kernel)(...args);
+  const [count, groups] = [arrays[0].length, task.starts.length - 1];
+  const [starts, edges, rows] = [task.starts, arrays[1], arrays[2]].map((array) => placeBytes(runtime, array));
+  const moved = (kernel: string, values: number): number => {
+    if (arrays[2].length === 0) return values;
+    const target = runtime.reserve(8 * count);
+    run(kernel, values, rows, target, count);
+    return target;
+  };
+  const [values, keys = 0, rests = 0] = arrays
+    .slice(3)
+    .map((array) => moved('gatherCells', placeBytes(runtime, array)));
+  const out = runtime.reserve(8 * count);
 
-function compute(call: WindowCall, sorted: Sorted, [values, ...keys]: Float64Array[], out: Float64Array): void {
-  if ('extent' in call) {
-    const frames = framesOf(sorted, call.extent, keys);
-    if (call.kind === 'summary') summarise(call.name, withoutMissing(values, frames), frames, out);
-    else pick(call.ignoreNulls ? withoutMissing(values, frames) : values, frames, call.n, call.fallback, out);
-    return;
+  if (call.kind === 'ranks') run('fillRanks', starts, groups, edges, out, RANKINGS.indexOf(call.name));
+  else if (call.kind === 'buckets') run('fillBuckets', starts, groups, out, call.buckets);
+  else if (call.kind === 'shift') run('fillShifted', starts, groups, values, out, call.offset, call.fallback);
+  else {
+    const { unit, start, end } = call.extent;
+    const [firsts, ends] = [start, end].map((offset, after) => {
+      const bounds = runtime.reserve(4 * count);
+      if (unit === 'rows' || !Number.isFinite(offset)) run('boundsByRows', starts, groups, bounds, offset + after);
+      else run('boundsByRange', starts, groups, bounds, offset, after, edges, task.descending ? -1 : 1, keys, rests);
+      return bounds;
+    });
+    if (call.kind === 'summary' || call.ignoreNulls) run('dropMissing', values, firsts, ends, count);
+    if (call.kind === 'summary') run('summarise', values, firsts, ends, count, out, SUMMARIES.indexOf(call.name));
+    else run('pickNth', values, firsts, ends, count, out, call.n, call.fallback);
   }
-  const { starts, edges } = sorted;
-  for (let i = 0; i + 1 < starts.length; i++) {
-    if (call.kind === 'ranks') fillRanks(call.name, edges, out, starts[i], starts[i + 1]);
-    else if (call.kind === 'buckets') fillBuckets(call.buckets, out, starts[i], starts[i + 1]);
-    else fillShifted(values, call.offset, call.fallback, out, starts[i], starts[i + 1]);
-  }
-}
-
-/** Puts each of the sorted values back in the row that it came from. */
-export function unsort(sorted: Float64Array, rows: Int32Array, out: Float64Array): Float64Array {
-  for (let at = 0; at < rows.length; at++) out[rows[at]] = sorted[at];
-  return out;
-}
-
-export function runWindowTask({ starts, call, descending }: WindowTask, arrays: readonly SlotValues[]): void {
-  const [out, rows] = [arrays[0] as Float64Array, arrays[1] as Int32Array];
-  const inOrder = isIdentity(rows);
-  const inputs = (arrays.slice(3) as Float64Array[])
-    .map((values) => (inOrder ? values : takeFloats(values, rows)))
-    .map((values, i) => (descending && i > 0 ? values.map((key) => -key) : values));
-  const results = inOrder ? out : new Float64Array(rows.length);
-  compute(call, { starts, edges: edgesIn(arrays[2], rows.length) }, inputs, results);
-  if (!inOrder) unsort(results, rows, out);
+  readBytes(runtime, moved('scatterCells', out), arrays[0]);
 }

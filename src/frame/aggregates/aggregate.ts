@@ -1,7 +1,7 @@
 import type { Codes } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
 import { BIGINT, type DataType, FLOAT } from '../../column/data-type.js';
-import type { Work } from '../../column/work.js';
+import { ready, type Work } from '../../column/work.js';
 import type { Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
 import { joinLimbs, splitLimbs } from '../algorithms/limbs.js';
@@ -41,12 +41,11 @@ const sumLimbs: Reducer = async ([column], groups, action) => {
 
 /** A result from each group's count and the last column of its state. */
 function computed(formula: (count: number, total: number) => number): Aggregate['finish'] {
-  return function* (state) {
+  return (state) => {
     const [counts, total] = [numbersOf(state[0]), numbersOf(state[state.length - 1])];
     const results = new Float64Array(counts.length);
     for (let group = 0; group < results.length; group++) results[group] = formula(counts[group], total[group]);
-    if (results.length > 1 << 16) yield;
-    return floatColumn([results]);
+    return ready(floatColumn([results]));
   };
 }
 
@@ -81,10 +80,7 @@ function direct(
     inputs: [input],
     reduce,
     merge: type === 'cell' ? reduce : undefined,
-    // biome-ignore lint/correctness/useYield: there is nothing to do.
-    *finish([column]) {
-      return column;
-    },
+    finish: ([column]) => ready(column),
   };
 }
 

@@ -3,25 +3,34 @@ import type { Codes } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
 import { flatten } from '../../column/flatten.js';
 import { toNumbers } from '../../column/numbers.js';
-import type { Work } from '../../column/work.js';
+import { inSlices, type Work } from '../../column/work.js';
+import { runKernel } from '../../wasm/tables.js';
 import { eachSlice } from '../algorithms/columns.js';
+import { encodeRows } from '../algorithms/pieces.js';
 
 /** A column as one array of doubles. */
 export const numbersOf = (column: Column): Float64Array => toNumbers(flatten(column));
 
-function addPresent(values: Float64Array, codes: Int32Array, counts: Float64Array, sums: Float64Array): void {
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    counts[codes[row]]++;
-    sums[codes[row]] += values[row];
-  }
+/** Runs a kernel of assembly/tables/aggregate.ts, which updates tables that have an entry for each code. */
+export function accumulate(
+  kernel: string,
+  column: Column,
+  groups: Codes,
+  updates: Float64Array[],
+  ...numbers: number[]
+): Work<void> {
+  const visit = (from: number, to: number): void => {
+    const reads = [encodeRows(column, toNumbers, from, to), groups.codes.subarray(from, to)];
+    runKernel(kernel, { reads, updates }, to - from, ...numbers);
+  };
+  return inSlices(column.length, visit, groups.count);
 }
 
 /** How many values each group has, and their sum. */
-export function* totals(column: Column, { codes, count }: Codes): Work<[counts: Float64Array, sums: Float64Array]> {
-  const [counts, sums] = [new Float64Array(count), new Float64Array(count)];
-  yield* eachSlice(column, (chunk, offset) => addPresent(toNumbers(chunk), codes.subarray(offset), counts, sums));
-  return [counts, sums];
+export function* totals(column: Column, groups: Codes): Work<Float64Array[]> {
+  const state = [new Float64Array(groups.count), new Float64Array(groups.count)];
+  yield* accumulate('addPresent', column, groups, state);
+  return state;
 }
 
 /** The sums of partial sums. One that is NaN came from opposite infinities, so it is not skipped. */

@@ -11,18 +11,12 @@ import { carrierOf } from '../algorithms/carrier.js';
 import { eachSlice, takeRows } from '../algorithms/columns.js';
 import { partition } from '../algorithms/partition.js';
 import { floatColumn } from '../algorithms/pieces.js';
-
-function keepExtremes(values: Float64Array, codes: Int32Array, sign: number, best: Float64Array): void {
-  for (let row = 0; row < values.length; row++) {
-    const held = best[codes[row]];
-    if (sign * values[row] < sign * held || Number.isNaN(held)) best[codes[row]] = values[row];
-  }
-}
+import { accumulate } from './moments.js';
 
 /** Each group's least cell, or with a `sign` of -1 its greatest. */
-export function* extremes(column: Column, { codes, count }: Codes, sign: number): Work<Column> {
-  const [{ numbers, restore }, best] = [carrierOf(column, true), new Float64Array(count).fill(Number.NaN)];
-  yield* eachSlice(numbers, (chunk, offset) => keepExtremes(toNumbers(chunk), codes.subarray(offset), sign, best));
+export function* extremes(column: Column, groups: Codes, sign: number): Work<Column> {
+  const [{ numbers, restore }, best] = [carrierOf(column, true), new Float64Array(groups.count).fill(Number.NaN)];
+  yield* accumulate('keepExtremes', numbers, groups, [best], sign);
   return yield* restore([best]);
 }
 
@@ -64,7 +58,7 @@ export async function quantiles(column: Column, coded: Codes, fraction: number, 
     new Float64Array(coded.count).fill(Number.NaN),
   ];
   for (const [piece, { codes, starts }] of groups.entries()) {
-    const at = (place: number): number => arrays[piece][orders[piece].rows[place]];
+    const at = (place: number): number => arrays[piece][orders[piece].rows?.[place] ?? place];
     for (let group = 0; group < codes.length; group++) {
       let last = starts[group + 1] - 1;
       while (last >= starts[group] && Number.isNaN(at(last))) last--;

@@ -1,26 +1,31 @@
+import type { Chunk } from '../../column/chunk.js';
 import type { Column } from '../../column/column.js';
-import type { Direction } from '../../column/order.js';
+import { toNumbers } from '../../column/numbers.js';
+import type { Direction, KeyForm } from '../../column/sort-groups.js';
 import { type Encoder, sortEncoders } from '../../column/sort-keys.js';
 import type { Job, Slot, SlotValues } from '../../exec/tasks/job.js';
 import type { Action } from '../action.js';
 import { flattened } from './columns.js';
 import type { Partitioning } from './partition.js';
+import { encodeRows } from './pieces.js';
+import { giveBack } from './scatter.js';
 
 /** A column to sort by. */
 export interface SortKey extends Direction {
   readonly column: Column;
 }
 
-/** A key as doubles. One that doubles cannot hold is two of these. */
-export interface EncodedKey extends SortKey {
+/** A key as a sort task takes it. One key can need two of these. */
+export interface EncodedKey extends SortKey, KeyForm {
+  /** Gives the nearest doubles, even if the key is `long`. */
   readonly encode: Encoder;
 }
 
 /** Pieces whose groups have each been put in order. */
 export interface Arrangement extends Partitioning {
   readonly keys: readonly EncodedKey[];
-  /** For each piece, the results of its sort task. */
-  readonly orders: readonly { readonly rows: Int32Array; readonly edges: Int32Array }[];
+  /** For each piece, the results of its sort task. There are no rows if they were in order. */
+  readonly orders: readonly { readonly rows?: Int32Array; readonly edges: Uint8Array }[];
   /** Whether work on these pieces gains from workers. */
   readonly worthSending: boolean;
 }
@@ -28,51 +33,62 @@ export interface Arrangement extends Partitioning {
 /** Fewer rows than this are done before a worker could be handed them. */
 const LEAST_SENT = 1 << 17;
 /** A larger piece would keep the event loop waiting. */
-const MOST_KEPT = 1 << 20;
+const MOST_KEPT = 1 << 21;
 
-/** Keys as the doubles that sort tasks take. */
+/** Keys as sort tasks take them. */
 export function encodeKeys(keys: readonly SortKey[]): EncodedKey[] {
-  return keys.flatMap((key) => {
+  return keys.flatMap((key): EncodedKey[] => {
     const column = key.column.type.kind === 'string' ? flattened(key.column) : key.column;
-    return sortEncoders(column.chunks).map((encode) => ({ ...key, column, encode }));
+    const long = column.chunks.every(({ values, validity }) => values instanceof BigInt64Array && !validity);
+    return (long ? [toNumbers] : sortEncoders(column.chunks)).map((encode) => ({ ...key, column, encode, long }));
   });
 }
 
-/** A slot for an array. One that is `shared` is copied to a worker, and any other is given away. */
+const bitsOf = ({ values }: Chunk): Float64Array => new Float64Array(values.buffer, values.byteOffset, values.length);
+
+/** A slot for an array. One that is `shared` is copied to a worker, and any other is lent to it. */
 export function slotOf(values: SlotValues, shared: boolean): Slot {
   return { length: values.length, values, shared };
 }
 
+/** Gives back the borrowed arrays of finished jobs: those in slots from `first` on that are not shared. */
+export function releaseSlots(jobs: readonly Job[], first: number): void {
+  giveBack(
+    jobs.flatMap(({ slots }) => slots.slice(first).flatMap(({ shared, values }) => (shared ? [] : (values ?? [])))),
+  );
+}
+
 /** A guess from the first rows of the first group, which decides only where the work is done. */
-function looksSorted(key: Float64Array, { descending }: Direction, starts: Int32Array): boolean {
-  const sample = key.subarray(0, Math.min(starts[1], 64));
+function looksSorted({ column, encode, descending }: EncodedKey, starts: Int32Array): boolean {
+  const sample = encodeRows(column, encode, 0, Math.min(starts[1], 64));
   return sample.every((value, row) => row === 0 || (descending ? value <= sample[row - 1] : value >= sample[row - 1]));
 }
 
 /** Sorts each group by the keys. Ties keep their order. */
 export function arrange(parts: Partitioning, keys: readonly EncodedKey[], action: Action): Promise<Arrangement> {
   const { pieces, groups, members } = parts;
-  const directions = keys.map(({ descending, nullsFirst }) => ({ descending, nullsFirst }));
-  const isLarge = pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT;
+  const forms = keys.map(({ descending, nullsFirst, long }) => ({ descending, nullsFirst, long }));
+  const isLight = (): boolean =>
+    pieces.consecutive &&
+    pieces.sizes.every((size) => size <= MOST_KEPT) &&
+    (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
+  const worthSending = pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !isLight();
   return action.pool.retrying(async () => {
     const inputs: SlotValues[][] = [];
-    for (const { column, encode } of keys) inputs.push(await action.run(pieces.split(column, encode)));
+    for (const { column, encode, long } of keys)
+      inputs.push(await action.run(pieces.split(column, long ? bitsOf : encode)));
     if (members) inputs.push(await action.run(members()));
     const jobs = pieces.sizes.map((size, piece): Job => {
-      const results = [new Int32Array(size), new Int32Array((size >>> 2) + 1)].map((values) => slotOf(values, false));
+      const results = [new Int32Array(size), new Uint8Array(size + 2)].map((values) => slotOf(values, false));
       const slots = [...results, ...inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive))];
-      return { task: { kind: 'sort', starts: groups[piece].starts, directions }, slots };
+      return { task: { kind: 'sort', starts: groups[piece].starts, first: groups[piece].codes[0], forms }, slots };
     });
-    const isLight = (): boolean =>
-      pieces.consecutive &&
-      pieces.sizes.every((size) => size <= MOST_KEPT) &&
-      (keys.length === 0 || looksSorted(inputs[0][0] as Float64Array, keys[0], groups[0].starts));
-    const worthSending = isLarge && !isLight();
     await action.runner(worthSending).run(jobs, action.signal);
-    const orders = jobs.map(({ slots }) => ({
-      rows: slots[0].values as Int32Array,
-      edges: slots[1].values as Int32Array,
-    }));
+    releaseSlots(jobs, 2);
+    const orders = jobs.map(({ slots }) => {
+      const [rows, edges] = [slots[0].values as Int32Array, slots[1].values as Uint8Array];
+      return { rows: edges[edges.length - 1] ? rows : undefined, edges };
+    });
     return { ...parts, keys, orders, worthSending };
   });
 }

@@ -44,5 +44,5 @@ export function carrierOf(column: Column, ordered: boolean): Carrier {
   }
   const { values, dictionary } = chunk;
   if (dictionary) return carrier(places(values as Int32Array), (results) => fromNumbers(type, results, dictionary));
-  return carrier(places(countUp(new Int32Array(values.length))), (results) => take(chunk, toRows(results)));
+  return carrier(places(countUp(values.length)), (results) => take(chunk, toRows(results)));
 }

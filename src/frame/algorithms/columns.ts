@@ -4,6 +4,7 @@ import { Column } from '../../column/column.js';
 import type { DataType } from '../../column/data-type.js';
 import { DictionaryBuilder } from '../../column/dictionary.js';
 import { flatten } from '../../column/flatten.js';
+import { countUp } from '../../column/order.js';
 import { Table } from '../../column/table.js';
 import { take, takeIntegers } from '../../column/take.js';
 import { inSlices, SLICE_ROWS, type Work } from '../../column/work.js';
@@ -72,6 +73,12 @@ export function* takeTable(table: Table, names: readonly string[], lists: readon
     columns,
     lists.reduce((sum, { length }) => sum + length, 0),
   );
+}
+
+/** Up to `count` rows of a table. Unlike a slice, they do not keep the rest alive. */
+export function copyRows(table: Table, first: number, count: number): Work<Table> {
+  const slice = table.slice(first, first + count);
+  return takeTable(slice, slice.columnNames, [countUp(slice.numRows)]);
 }
 
 /** A chunk with one computed cell for each row. */

@@ -1,7 +1,7 @@
 import { isMissing } from '../../column/chunk.js';
 import { firstRows, jointCodes } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
-import { accumulate, distribute, tally } from '../../column/order.js';
+import { groupedRows } from '../../column/order.js';
 import { inSlices, type Work } from '../../column/work.js';
 import { concat, flattenAll, takeRows } from './columns.js';
 
@@ -25,10 +25,7 @@ export function* matchKeys(left: readonly Column[], right: readonly Column[]): W
   const [chunks, { length }] = [yield* flattenAll(both), right[0]];
   const joint = yield* jointCodes(chunks, both[0].length);
 
-  const [starts, rows] = [new Int32Array(joint.count + 1), new Int32Array(length)];
-  yield* inSlices(length, (from, to) => tally(joint.codes.subarray(from, to), starts));
-  const next = accumulate(starts).slice();
-  yield* inSlices(length, (from, to) => distribute(joint.codes.subarray(from, to), next, rows, from));
+  const { starts, rows } = yield* groupedRows({ codes: joint.codes.subarray(0, length), count: joint.count });
 
   const [begins, counts] = [new Int32Array(count), new Int32Array(count)];
   const nullable = chunks.filter(({ values, validity }) => validity || values instanceof Float64Array);

@@ -1,5 +1,6 @@
 import { takeIntegers } from '../../column/take.js';
 import { inSlices, type Work } from '../../column/work.js';
+import { runKernel } from '../../wasm/tables.js';
 import type { Matches } from './match.js';
 
 /** How many rows a join gives for a row on the left: one for each match, but from `least` to `most`. */
@@ -19,65 +20,52 @@ export interface Pairs {
   readonly right: Int32Array;
 }
 
-function sumOf(codes: Int32Array, sizes: Int32Array): number {
-  let sum = 0;
-  for (let row = 0; row < codes.length; row++) sum += sizes[codes[row]];
-  return sum;
+/** The rows of a join, counted and ready to be listed. */
+export interface Pairing {
+  readonly total: number;
+  /** Each row on the left appears exactly once. */
+  readonly whole: boolean;
+  /** Each pair has a row on the right. */
+  readonly complete: boolean;
+  /** Lists the pairs a slice at a time, in the order of the left and then the right. */
+  list(visit: (pairs: Pairs) => void): Work<void>;
 }
 
-/** With at most one pair for each row, rows are kept or dropped without a branch. */
-function pairSingles(codes: Int32Array, sizes: Int32Array, partners: Int32Array, left: Int32Array, right: Int32Array) {
-  for (let row = 0, at = 0; at < left.length; row++) {
-    left[at] = row;
-    right[at] = partners[codes[row]];
-    at += sizes[codes[row]];
-  }
-}
-
-function pairAll(
-  codes: Int32Array,
-  sizes: Int32Array,
-  { begins, counts, rows }: Matches,
-  left: Int32Array,
-  right: Int32Array,
-) {
-  for (let row = 0, at = 0; row < codes.length; row++) {
-    const code = codes[row];
-    for (let match = 0; match < sizes[code]; match++) {
-      left[at] = row;
-      right[at++] = counts[code] > 0 ? rows[begins[code] + match] : -1;
-    }
-  }
-}
-
-/** The rows of a join, in the order of the left and then the right. `check` hears their number first, if it can exceed the left's. */
-export function* pairUp(
-  matches: Matches,
-  { least, most, unmatched }: Multiplicity,
-  check: (rows: number) => void,
-): Work<Pairs[]> {
+/** Counts the rows of a join. */
+export function* pairUp(matches: Matches, { least, most, unmatched }: Multiplicity): Work<Pairing> {
   const { codes, begins, counts, rows } = matches;
-  const [sizes, partners] = [new Int32Array(counts.length), new Int32Array(counts.length)];
+  // The place after the last of the right's rows stands for no match.
+  const [sizes, places, partners] = [new Int32Array(counts.length), begins.slice(), new Int32Array(rows.length + 1)];
+  partners.set(rows);
+  partners[rows.length] = -1;
   let largest = 0;
   for (let code = 0; code < counts.length; code++) {
     sizes[code] = unmatched ? Number(counts[code] === 0) : Math.max(least, Math.min(counts[code], most));
-    partners[code] = counts[code] > 0 ? rows[begins[code]] : -1;
+    if (counts[code] === 0) places[code] = rows.length;
     largest = Math.max(largest, sizes[code]);
   }
-  if (largest > 1) {
-    let total = 0;
-    yield* inSlices(codes.length, (from, to) => void (total += sumOf(codes.subarray(from, to), sizes)));
-    check(total);
-  }
-  const slices: Pairs[] = [];
-  yield* inSlices(codes.length, (from, to) => {
-    const own = codes.subarray(from, to);
-    const size = sumOf(own, sizes);
-    if (largest === 1 && size === own.length) return slices.push({ from, to, right: takeIntegers(partners, own) });
+  const totals = new Map<number, number>();
+  const count = (from: number, to: number) =>
+    totals.set(from, runKernel('countPairs', { reads: [codes.subarray(from, to), sizes] }, to - from));
+  yield* inSlices(codes.length, count, counts.length);
+  const total = [...totals.values()].reduce((sum, size) => sum + size, 0);
+  const firstPartners = takeIntegers(partners, places);
+
+  const pairsOf = (from: number, to: number): Pairs => {
+    const [own, size] = [codes.subarray(from, to), totals.get(from) as number];
+    if (largest === 1 && size === own.length) return { from, to, right: takeIntegers(firstPartners, own) };
     const [left, right] = [new Int32Array(size), new Int32Array(size)];
-    if (largest > 1) pairAll(own, sizes, matches, left, right);
-    else pairSingles(own, sizes, partners, left, right);
-    return slices.push({ from, to, left, right });
-  });
-  return slices;
+    runKernel(
+      'listPairs',
+      { reads: [own, sizes, largest > 1 ? places : firstPartners], writes: [left, right] },
+      own.length,
+    );
+    return { from, to, left, right: largest > 1 ? takeIntegers(partners, right) : right };
+  };
+  return {
+    total,
+    whole: largest === 1 && total === codes.length,
+    complete: least === 0 && !unmatched,
+    list: (visit) => inSlices(codes.length, (from, to) => visit(pairsOf(from, to)), counts.length),
+  };
 }

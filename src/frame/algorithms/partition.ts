@@ -1,84 +1,49 @@
-import type { Codes } from '../../column/codes.js';
-import { accumulate, countUp, tally } from '../../column/order.js';
+import { type Codes, startsOfCodes } from '../../column/codes.js';
+import { countUp } from '../../column/order.js';
 import { takeIntegers } from '../../column/take.js';
-import { inSlices, SLICE_ROWS, type Work } from '../../column/work.js';
-import { consecutivePieces, type Pieces, scatteredPieces } from './pieces.js';
+import { inSlices, ready, SLICE_ROWS, type Work } from '../../column/work.js';
+import { listRows } from '../../wasm/tables.js';
+import { consecutivePieces, type Pieces } from './pieces.js';
+import { scatteredPieces } from './scatter.js';
 
 /** Pieces that each hold whole groups. */
 export interface Partitioning {
   readonly pieces: Pieces;
   /** For each piece, the codes of its groups, and where each begins once the piece is sorted. A group may be empty. */
   readonly groups: readonly { readonly codes: Int32Array; readonly starts: Int32Array }[];
-  /** For each piece, each row's position among the piece's groups. Absent if the groups' rows are together. */
+  /** For each piece, each row's code. Absent if the groups' rows are together. */
   readonly members?: () => Work<Int32Array[]>;
 }
 
 const MOST_PIECES = 128;
 
-/** Records each change of code, and gives their number, or -1 once a group comes back or, if `rising`, is out of turn. */
-function findRuns(
-  codes: Int32Array,
-  seen: Uint8Array,
+/** Cuts groups into pieces of at least `least` rows. `codesOf` gives the codes of a run of groups. */
+function cut(
   starts: Int32Array,
-  runs: number,
-  rising: boolean,
-  from: number,
-  to: number,
-) {
-  for (let row = from, previous = from > 0 ? codes[from - 1] : -1; row < to; row++) {
-    if (codes[row] === previous) continue;
-    if (seen[codes[row]] !== 0 || (rising && codes[row] < previous)) return -1;
-    previous = codes[row];
-    seen[previous] = 1;
-    starts[runs++] = row;
-  }
-  return runs;
-}
-
-/** Cuts groups into pieces of at least `least` rows. Gives each piece's first group and its own starts. */
-function cut(starts: Int32Array, least: number): { first: number; starts: Int32Array }[] {
+  least: number,
+  codesOf: (first: number, last: number) => Int32Array,
+): Partitioning['groups'] {
   const pieces = [];
   for (let first = 0, last = 0; first + 1 < starts.length; first = last) {
     while (last + 1 < starts.length && starts[last] - starts[first] < least) last++;
     const own = starts.slice(first, last + 1);
-    for (let group = 0; group < own.length; group++) own[group] -= starts[first];
-    pieces.push({ first, starts: own });
+    for (let group = 0; first > 0 && group < own.length; group++) own[group] -= starts[first];
+    pieces.push({ codes: codesOf(first, last), starts: own });
   }
   return pieces;
 }
 
-const sizesOf = (cuts: readonly { starts: Int32Array }[]): number[] =>
-  cuts.map(({ starts }) => starts[starts.length - 1]);
-
-function lookUp(codes: Int32Array, table: Uint8Array, pieceOf: Uint8Array, from: number, to: number): void {
-  for (let row = from; row < to; row++) pieceOf[row] = table[codes[row]];
-}
-
-function dealCodes(codes: Int32Array, pieceOf: Uint8Array, firsts: Int32Array, arrays: Int32Array[], next: Int32Array) {
-  for (let row = 0; row < codes.length; row++) {
-    const piece = pieceOf[row];
-    arrays[piece][next[piece]++] = codes[row] - firsts[piece];
-  }
-}
-
-function* scatter({ codes, count }: Codes): Work<Partitioning> {
-  const [starts, table, pieceOf] = [new Int32Array(count + 1), new Uint8Array(count), new Uint8Array(codes.length)];
-  yield* inSlices(codes.length, (from, to) => tally(codes.subarray(from, to), starts));
-  const cuts = cut(accumulate(starts), Math.max(SLICE_ROWS, codes.length / MOST_PIECES));
-  for (const [piece, { first, starts }] of cuts.entries()) table.fill(piece, first, first + starts.length - 1);
-  yield* inSlices(codes.length, (from, to) => lookUp(codes, table, pieceOf, from, to));
-  const [sizes, firsts] = [sizesOf(cuts), Int32Array.from(cuts, ({ first }) => first)];
-  return {
-    pieces: scatteredPieces(pieceOf, sizes),
-    groups: cuts.map(({ first, starts }) => ({ codes: countUp(new Int32Array(starts.length - 1), first), starts })),
-    *members() {
-      const [arrays, next] = [sizes.map((size) => new Int32Array(size)), new Int32Array(sizes.length)];
-      yield* inSlices(codes.length, (from, to) =>
-        dealCodes(codes.subarray(from, to), pieceOf.subarray(from, to), firsts, arrays, next),
-      );
-      return arrays;
-    },
-  };
+function* scatter(coded: Codes): Work<Partitioning> {
+  const { codes, count } = coded;
+  const least = Math.max(2 * SLICE_ROWS, codes.length / MOST_PIECES);
+  const groups = cut(yield* startsOfCodes(coded), least, (first, last) => countUp(last - first, first));
+  if (groups.length === 1) return { pieces: consecutivePieces([codes.length]), groups, members: () => ready([codes]) };
+  const pieceOf = new Int32Array(count);
+  for (const [piece, { codes }] of groups.entries()) pieceOf.fill(piece, codes[0], codes[0] + codes.length);
+  const pieces = yield* scatteredPieces(codes.length, groups.length, (from, to) =>
+    takeIntegers(pieceOf, codes.subarray(from, to)),
+  );
+  return { pieces, groups, members: () => pieces.splitIntegers((from, to) => codes.subarray(from, to)) };
 }
 
 /** Pieces that are one group each. */
@@ -90,17 +55,26 @@ export function ungrouped(pieces: Pieces): Partitioning {
 export function* partition(coded: Codes, rising = false): Work<Partitioning> {
   const { codes, count } = coded;
   const [seen, starts] = [new Uint8Array(count), new Int32Array(Math.min(count, codes.length) + 1)];
-  let runs = 0;
-  yield* inSlices(codes.length, (from, to) => (runs = findRuns(codes, seen, starts, runs, rising, from, to)) < 0);
-  if (runs < 0) return yield* scatter(coded);
+  let [runs, together] = [0, true];
+  yield* inSlices(codes.length, (from, to) => {
+    const changes = listRows(
+      'findChanges',
+      { reads: [codes.subarray(from, to)] },
+      to - from,
+      from,
+      codes[from - 1] ?? -1,
+    );
+    for (let i = 0; together && i < changes.length; i++) {
+      const row = changes[i];
+      together = seen[codes[row]]++ === 0 && !(rising && row > 0 && codes[row] < codes[row - 1]);
+      starts[runs++] = row;
+    }
+    return !together;
+  });
+  if (!together) return yield* scatter(coded);
   starts[runs] = codes.length;
-  const cuts = cut(starts.subarray(0, runs + 1), SLICE_ROWS);
-  const codesOfRuns = takeIntegers(codes, starts.subarray(0, runs));
-  return {
-    pieces: consecutivePieces(sizesOf(cuts)),
-    groups: cuts.map(({ first, starts }) => ({
-      codes: codesOfRuns.subarray(first, first + starts.length - 1),
-      starts,
-    })),
-  };
+  const groups = cut(starts.subarray(0, runs + 1), SLICE_ROWS, (first, last) =>
+    takeIntegers(codes, starts.subarray(first, last)),
+  );
+  return { pieces: consecutivePieces(groups.map(({ starts }) => starts[starts.length - 1])), groups };
 }

@@ -1,7 +1,6 @@
 import { Column } from '../../column/column.js';
-import { accumulate } from '../../column/order.js';
 import type { Encoder } from '../../column/sort-keys.js';
-import { inSlices, SLICE_ROWS, type Work } from '../../column/work.js';
+import { ready, SLICE_ROWS, type Work } from '../../column/work.js';
 import { eachSlice } from './columns.js';
 
 /** A table's rows, dealt into pieces that tasks can work on apart. Each piece keeps its rows in their order. */
@@ -15,10 +14,24 @@ export interface Pieces {
   merge(arrays: readonly Float64Array[]): Work<Float64Array[]>;
 }
 
+/** Rows of a column as doubles. The array may be the column's own. */
+export function encodeRows(column: Column, encode: Encoder, from: number, to: number): Float64Array {
+  const { chunks } = column.slice(from, to);
+  if (chunks.length === 1) return encode(chunks[0]);
+  const numbers = new Float64Array(to - from);
+  let offset = 0;
+  for (const chunk of chunks) {
+    numbers.set(encode(chunk), offset);
+    offset += chunk.values.length;
+  }
+  return numbers;
+}
+
 /** A whole column as doubles. The array may be the column's own. */
 export function* encodeAll(column: Column, encode: Encoder): Work<Float64Array> {
   const { chunks, length } = column;
-  if (chunks.length === 1 && (length <= 4 * SLICE_ROWS || column.type.kind === 'float')) return encode(chunks[0]);
+  if (length <= 32 * SLICE_ROWS || (chunks.length === 1 && column.type.kind === 'float'))
+    return encodeRows(column, encode, 0, length);
   const numbers = new Float64Array(length);
   yield* eachSlice(column, (chunk, offset) => numbers.set(encode(chunk), offset));
   return numbers;
@@ -30,48 +43,14 @@ export function consecutivePieces(sizes: readonly number[]): Pieces {
     sizes,
     consecutive: true,
     *split(column, encode) {
-      const [arrays, starts] = [[] as Float64Array[], accumulate(Int32Array.of(0, ...sizes))];
-      for (let piece = 0; piece < sizes.length; piece++) {
+      const arrays: Float64Array[] = [];
+      for (let piece = 0, from = 0; piece < sizes.length; from += sizes[piece++]) {
         if (piece > 0) yield;
-        arrays.push(yield* encodeAll(column.slice(starts[piece], starts[piece + 1]), encode));
+        arrays.push(yield* encodeAll(column.slice(from, from + sizes[piece]), encode));
       }
       return arrays;
     },
-    // biome-ignore lint/correctness/useYield: there is nothing to do.
-    *merge(arrays) {
-      return [...arrays];
-    },
-  };
-}
-
-function deal(values: Float64Array, pieceOf: Uint8Array, arrays: readonly Float64Array[], next: Int32Array): void {
-  for (let row = 0; row < values.length; row++) arrays[pieceOf[row]][next[pieceOf[row]]++] = values[row];
-}
-
-function gather(pieceOf: Uint8Array, arrays: readonly Float64Array[], next: Int32Array): Float64Array {
-  const values = new Float64Array(pieceOf.length);
-  for (let row = 0; row < values.length; row++) values[row] = arrays[pieceOf[row]][next[pieceOf[row]]++];
-  return values;
-}
-
-/**
- * Pieces whose rows lie anywhere. Dealing rows to a few pieces, and then ordering each while it is in cache, is several
- * times as fast as moving each row straight to its place in a large array.
- */
-export function scatteredPieces(pieceOf: Uint8Array, sizes: readonly number[]): Pieces {
-  return {
-    sizes,
-    consecutive: false,
-    *split(column, encode) {
-      const [arrays, next] = [sizes.map((size) => new Float64Array(size)), new Int32Array(sizes.length)];
-      yield* eachSlice(column, (chunk, offset) => deal(encode(chunk), pieceOf.subarray(offset), arrays, next));
-      return arrays;
-    },
-    *merge(arrays) {
-      const [chunks, next] = [[] as Float64Array[], new Int32Array(sizes.length)];
-      yield* inSlices(pieceOf.length, (from, to) => chunks.push(gather(pieceOf.subarray(from, to), arrays, next)));
-      return chunks;
-    },
+    merge: (arrays) => ready([...arrays]),
   };
 }
 

@@ -1,21 +1,24 @@
-import { countUp, isIdentity } from '../../column/order.js';
-import { takeIntegers } from '../../column/take.js';
+import { countUp } from '../../column/order.js';
+import { gather } from '../../column/take.js';
 import { SLICE_ROWS, type Work } from '../../column/work.js';
+import { runKernel } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
 import { arrange, type EncodedKey, encodeKeys, type SortKey } from './arrange.js';
 import { eachSlice, takeRows } from './columns.js';
 import { ungrouped } from './partition.js';
-import { consecutivePieces, type Pieces, scatteredPieces } from './pieces.js';
+import { consecutivePieces, encodeRows, type Pieces } from './pieces.js';
+import { giveBack, scatteredPieces } from './scatter.js';
 
 const SAMPLES_A_PIECE = 32;
 
+/** What makes a key's doubles rise: their sign, and what stands for a missing one. */
+function signAndMissing({ descending, nullsFirst }: SortKey): [sign: number, missing: number] {
+  return [descending ? -1 : 1, nullsFirst ? -Infinity : Infinity];
+}
+
 /** Doubles that never fall where the key rises, with no NaN. They may tie where the key does not. */
-function coarse(keys: Float64Array, { descending, nullsFirst }: EncodedKey): Float64Array {
-  const [values, sign, missing] = [
-    new Float64Array(keys.length),
-    descending ? -1 : 1,
-    nullsFirst ? -Infinity : Infinity,
-  ];
+function coarse(keys: Float64Array, key: SortKey): Float64Array {
+  const [values, [sign, missing]] = [new Float64Array(keys.length), signAndMissing(key)];
   for (let row = 0; row < keys.length; row++) values[row] = Number.isNaN(keys[row]) ? missing : sign * keys[row];
   return values;
 }
@@ -54,32 +57,17 @@ function* presortedPieces(key: EncodedKey): Work<Pieces | undefined> {
   return inOrder ? consecutivePieces(cuts.map((cut, i) => (cuts[i + 1] ?? key.column.length) - cut)) : undefined;
 }
 
-function classify(values: Float64Array, splitters: Float64Array, pieceOf: Uint8Array, sizes: Int32Array): void {
-  for (let row = 0; row < values.length; row++) {
-    let piece = 0;
-    for (let step = splitters.length >> 1; step > 0; step >>= 1)
-      piece += step & -(values[row] >= splitters[piece + step]);
-    pieceOf[row] = piece;
-    sizes[piece]++;
-  }
-}
-
-function dealRows(pieceOf: Uint8Array, first: number, lists: readonly Int32Array[], next: Int32Array): void {
-  for (let row = 0; row < pieceOf.length; row++) lists[pieceOf[row]][next[pieceOf[row]]++] = first + row;
-}
-
 /** Pieces for successive ranges of the first key, and the rows of each. */
 function* rangePieces(key: EncodedKey): Work<[Pieces, Int32Array[]]> {
-  const { length } = key.column;
-  const count = Math.min(2 ** Math.ceil(Math.log2(length / SLICE_ROWS / 2)), 128);
+  const { column, encode } = key;
+  const count = Math.min(2 ** Math.ceil(Math.log2(column.length / SLICE_ROWS / 2)), 128);
   const splitters = (yield* sample(key, count * SAMPLES_A_PIECE)).filter((_, i) => i % SAMPLES_A_PIECE === 0);
-  const [pieceOf, sizes, next] = [new Uint8Array(length), new Int32Array(count), new Int32Array(count)];
-  yield* eachCoarse(key, (values, offset) => classify(values, splitters, pieceOf.subarray(offset), sizes));
-  const lists = Array.from(sizes, (size) => new Int32Array(size));
-  yield* eachSlice(key.column, ({ values }, from) =>
-    dealRows(pieceOf.subarray(from, from + values.length), from, lists, next),
-  );
-  return [scatteredPieces(pieceOf, [...sizes]), lists];
+  const pieces = yield* scatteredPieces(column.length, count, (from, to) => {
+    const [reads, places] = [[encodeRows(column, encode, from, to), splitters], new Int32Array(to - from)];
+    runKernel('classify', { reads, writes: [places] }, to - from, count, ...signAndMissing(key));
+    return places;
+  });
+  return [pieces, yield* pieces.splitIntegers((from, to) => countUp(to - from, from))];
 }
 
 /** The rows in the order of the keys, as consecutive lists, or undefined if they are in it already. The sort is stable. */
@@ -89,14 +77,14 @@ export async function sortedRows(sortKeys: readonly SortKey[], action: Action): 
   const inPlace = length <= 2 * SLICE_ROWS ? consecutivePieces([length]) : await action.run(presortedPieces(keys[0]));
   const [pieces, lists] = inPlace ? [inPlace] : await action.run(rangePieces(keys[0]));
   const { orders } = await arrange(ungrouped(pieces), keys, action);
-  if (inPlace && orders.every(({ rows }) => isIdentity(rows))) return undefined;
+  if (inPlace && orders.every(({ rows }) => !rows)) return undefined;
   const sorted: Int32Array[] = [];
-  let first = 0;
-  for (const [piece, { rows }] of orders.entries()) {
-    sorted.push(takeIntegers(lists?.[piece] ?? countUp(new Int32Array(rows.length), first), rows));
-    first += rows.length;
+  for (let piece = 0, first = 0; piece < orders.length; first += pieces.sizes[piece++]) {
+    const [list, { rows }] = [lists?.[piece] ?? countUp(pieces.sizes[piece], first), orders[piece]];
+    sorted.push(rows ? gather(list, rows, rows) : list.slice());
     await action.pause();
   }
+  giveBack(lists ?? []);
   return sorted;
 }
 

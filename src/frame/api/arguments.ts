@@ -2,9 +2,9 @@ import { QuantframeError } from '../../errors/error.js';
 import type { Input } from '../../expr/builder.js';
 import { col, Expr, expr, type Formula, lit } from '../../expr/expr.js';
 import type { Node } from '../../expr/node.js';
-import { print } from '../../expr/print.js';
 import type { Binder } from '../bind/binder.js';
 import { constantOf, frameName } from '../bind/call.js';
+import { textOf } from '../bind/text-of.js';
 import type { Named } from '../relations/group.js';
 import type { Output } from '../relations/project.js';
 
@@ -26,7 +26,7 @@ function named(node: Node, binder: Binder): Named {
     const isNamed = node.args[0].kind === 'name' || frameName(node.args[0]) === 'as';
     if (isNamed) return [named(node.args[0], binder)[0], node];
   }
-  return [print(node), node];
+  return [textOf(node), node];
 }
 
 /** The columns that the arguments of `select`, `groupBy` or `agg` stand for: names, expressions, or objects of them. */

@@ -3,8 +3,8 @@ import { treeOf } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import type { Node } from '../../expr/node.js';
-import { print } from '../../expr/print.js';
 import { constantOf } from '../bind/call.js';
+import { textOf } from '../bind/text-of.js';
 
 /** The value of a tree of bound transforms, such as `DECILES(STRENGTH(df, 14))`. Names are in lower case in `scope`. */
 export function runTransforms(node: Node, scope: ReadonlyMap<string, unknown>, functions: FunctionTable): unknown {
@@ -14,10 +14,10 @@ export function runTransforms(node: Node, scope: ReadonlyMap<string, unknown>, f
   const value = constantOf(node);
   if (value !== undefined) return value;
   if (node.kind !== 'call') {
-    const name = print(node).toLowerCase();
+    const name = textOf(node).toLowerCase();
     return scope.has(name)
       ? scope.get(name)
-      : refuse(`${print(node)} means nothing here. The frame is df, and text goes in quotes.`);
+      : refuse(`${textOf(node)} means nothing here. The frame is df, and text goes in quotes.`);
   }
   const declaration = functions.require(node.name, node.span);
   const { name, parameters, body } = declaration;

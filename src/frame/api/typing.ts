@@ -43,13 +43,15 @@ export type With<R, Added> = string extends keyof R ? R : Plain<Omit<R, keyof Ad
 /** The columns that definitions make. */
 export type Defined<D, R> = { -readonly [K in keyof D]: Cells<D[K], R> };
 
-type One<I, R> = I extends string
-  ? { [K in I]: R[K & keyof R] }
-  : I extends Expr<unknown, string, infer N>
-    ? string extends N
-      ? Record<string, Value>
-      : { [K in N]: Cells<I, R> }
-    : Defined<I, R>;
+type One<I, R> = I extends '*'
+  ? R
+  : I extends string
+    ? { [K in I]: R[K & keyof R] }
+    : I extends Expr<unknown, string, infer N>
+      ? string extends N
+        ? Record<string, Value>
+        : { [K in N]: Cells<I, R> }
+      : Defined<I, R>;
 
 type Intersection<U> = (U extends unknown ? (part: U) => void : never) extends (all: infer A) => void ? A : never;
 

@@ -4,7 +4,7 @@ import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { MAX_DEPTH } from '../../expr/limits.js';
 import { resolveName } from '../../expr/names.js';
-import type { CallNode, Node } from '../../expr/node.js';
+import { type CallNode, callNode, FRAME_ONLY, type Node } from '../../expr/node.js';
 import { tooDeep } from '../../expr/parse.js';
 import type { Bound } from './bound.js';
 import { Call, constantOf, frameName, type Native } from './call.js';
@@ -12,6 +12,7 @@ import { constant } from './constants.js';
 import { Exactness } from './exact.js';
 import { bindFormula } from './formula.js';
 import { ROW_FUNCTIONS } from './row-functions.js';
+import { textOf } from './text-of.js';
 import { type BoundWindow, bindWindow } from './window.js';
 import { bindWindowFunction } from './window-functions.js';
 
@@ -65,6 +66,13 @@ export class Binder {
     return this.exactness.bind(node);
   }
 
+  /** A node that stands for an expression which is bound already. */
+  nodeFor(bound: Bound): Node {
+    const node = callNode(`${FRAME_ONLY}bound`, []);
+    this.#known.set(node, bound);
+    return node;
+  }
+
   /** Counts a level of a walk down a tree, which TypeScript can build to any height. */
   nested<T>(node: Node, walk: () => T): T {
     if (++this.depth > 2 * MAX_DEPTH) throw tooDeep(node.span);
@@ -80,7 +88,9 @@ export class Binder {
     if (name !== 'over') return BY_UPPER_CASE.get(name.toUpperCase()) ?? bindWindowFunction;
     return () => {
       const window = bindWindow(node.args[1] as CallNode, this);
-      return new Binder(this.schema, this.functions, window, this.depth).bind(node.args[0]);
+      const bound = new Binder(this.schema, this.functions, window, this.depth).bind(node.args[0]);
+      if (bound.whole) return bound;
+      throw new FormulaError('BAD_WINDOW', `${textOf(node.args[0])} reads no other rows, so it needs no window.`);
     };
   }
 

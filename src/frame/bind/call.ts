@@ -1,9 +1,10 @@
 import { type DataType, isNumeric, isTemporal, typeName, type Value } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { type CallNode, FRAME_ONLY, type Node } from '../../expr/node.js';
-import { print, printValue } from '../../expr/print.js';
+import { printValue } from '../../expr/print.js';
 import type { Binder } from './binder.js';
 import type { Bound } from './bound.js';
+import { textOf } from './text-of.js';
 
 const SORTS = {
   'a number': (type: DataType) => isNumeric(type) || type.kind === 'boolean',
@@ -48,14 +49,14 @@ export class Call {
     const node = this.node.args[index] ?? this.refuse('BAD_ARGUMENT', 'needs more arguments.');
     const bound = this.binder.bind(node);
     if (!sort || SORTS[sort](bound.type)) return bound;
-    return this.refuse('TYPE_MISMATCH', `needs ${sort}, but ${print(node)} is ${typeName(bound.type)}.`);
+    return this.refuse('TYPE_MISMATCH', `needs ${sort}, but ${textOf(node)} is ${typeName(bound.type)}.`);
   }
 
   /** A constant argument. It is undefined if it was left out. */
   constant(index: number): Value | undefined {
     const node = this.node.args[index];
     const value = constantOf(node);
-    return node && value === undefined ? this.refuse('BAD_ARGUMENT', `needs a constant, not ${print(node)}.`) : value;
+    return node && value === undefined ? this.refuse('BAD_ARGUMENT', `needs a constant, not ${textOf(node)}.`) : value;
   }
 
   /** A constant argument that is text. */

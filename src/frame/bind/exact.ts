@@ -2,7 +2,6 @@ import { columnFrom } from '../../column/column-from.js';
 import { BIGINT, BOOLEAN, type DataType, FLOAT, isTemporal } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { type CallNode, callNode, type Node } from '../../expr/node.js';
-import { print } from '../../expr/print.js';
 import { carrierOf } from '../algorithms/carrier.js';
 import { requireCommonType } from '../algorithms/cast.js';
 import { applyIntegerKernel } from '../algorithms/integer-kernel.js';
@@ -10,7 +9,7 @@ import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
 import { constantOf } from './call.js';
 import { cellsBeside, constant, converted } from './constants.js';
-import { formulaOver } from './formula.js';
+import { textOf } from './text-of.js';
 
 const ARITHMETIC = new Map(
   Object.entries({ '+': 'Plus', '-': 'Minus', '*': 'Times', '%': 'Remainder', 'UNARY-': 'Minus', ABS: 'Greatest' }),
@@ -52,7 +51,7 @@ export class Exactness {
       const type = this.#common(node.args);
       if (typeof type !== 'object') return undefined;
       const order = this.#apply('Compare', FLOAT, this.#operands(node.args, type, name)[1]);
-      return formulaOver(order, (input) => callNode(name, [input, ZERO]), this.binder);
+      return this.binder.bind(callNode(name, [this.binder.nodeFor(order), ZERO]));
     }
     if (this.#operandsOf(node)) {
       if (typeof this.#natureOf(node) !== 'object') return undefined;
@@ -117,7 +116,7 @@ export class Exactness {
     });
     const subject = `An operand of ${name}`;
     const type = isTemporal(wide) ? bounds.reduce((a, { type }) => requireCommonType(subject, a, type), wide) : wide;
-    return [type, bounds.map((bound, i) => (bound.type === type ? bound : converted(bound, type, print(nodes[i]))))];
+    return [type, bounds.map((bound, i) => (bound.type === type ? bound : converted(bound, type, textOf(nodes[i]))))];
   }
 
   /** An operation whose overflows are marked and not yet errors, so that one in an untaken branch does no harm. */
@@ -146,7 +145,7 @@ export class Exactness {
   #condition(node: Node): Bound {
     const bound = this.binder.bind(node);
     if (bound.type.kind !== 'string' && !isTemporal(bound.type)) return converted(bound, FLOAT, 'IF');
-    throw new FormulaError('TYPE_MISMATCH', `IF needs a condition, but ${print(node)} is not one.`, node.span);
+    throw new FormulaError('TYPE_MISMATCH', `IF needs a condition, but ${textOf(node)} is not one.`, node.span);
   }
 
   #apply(kernel: string, type: DataType, inputs: readonly Bound[]): Bound {
@@ -157,7 +156,7 @@ export class Exactness {
   #moved(node: CallNode): Bound {
     const input = this.binder.bind(node.args[0]);
     const standIns = derive(FLOAT, [input], ([column]) => carrierOf(column, false).numbers);
-    const moved = formulaOver(standIns, (first) => ({ ...node, args: [first, ...node.args.slice(1)] }), this.binder);
+    const moved = this.binder.bind({ ...node, args: [this.binder.nodeFor(standIns), ...node.args.slice(1)] });
     return derive(input.type, [input, moved], ([column, { chunks }]) =>
       carrierOf(column, false).restore(chunks.map(({ values }) => values as Float64Array)),
     );

@@ -52,7 +52,8 @@ function* decode(type: DataType, codec: Codec, [results, low]: Float64Array[][])
   return new Column(low ? BIGINT : type, chunks);
 }
 
-function plan(root: Node, binder: Binder, parts: Map<string, Bound>, isCondition: boolean): Bound {
+function plan(root: Node, binder: Binder, isCondition: boolean): Bound {
+  const parts = new Map<string, Bound>();
   const tree = hoist(root, binder, parts);
   const columns = new Map([...binder.types, ...Array.from(parts, ([name, { type }]) => [name, type] as const)]);
   const { outputs, listed } = expand([['value', tree]], { functions: binder.functions, columns });
@@ -95,15 +96,10 @@ function plan(root: Node, binder: Binder, parts: Map<string, Bound>, isCondition
 
 /** Binds a formula. */
 export function bindFormula(root: Node, binder: Binder): Bound {
-  return plan(root, binder, new Map(), false);
+  return plan(root, binder, false);
 }
 
 /** Binds a formula that must be true or false. Its values may stay the doubles that they were computed as. */
 export function bindCondition(root: Node, binder: Binder): Bound {
-  return plan(root, binder, new Map(), true);
-}
-
-/** Binds a formula that is built around the values of another expression. */
-export function formulaOver(input: Bound, build: (input: Node) => Node, binder: Binder): Bound {
-  return plan(build({ kind: 'name', name: '#input' }), binder, new Map([['#input', input]]), false);
+  return plan(root, binder, true);
 }

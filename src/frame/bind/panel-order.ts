@@ -5,10 +5,10 @@ import { Column } from '../../column/column.js';
 import { INTEGER } from '../../column/data-type.js';
 import { cellTexts } from '../../column/format.js';
 import { toNumbers } from '../../column/numbers.js';
-import { ASCENDING, countUp } from '../../column/order.js';
+import { countUp } from '../../column/order.js';
+import { ASCENDING } from '../../column/sort-groups.js';
 import { takeFloats, takeIntegers } from '../../column/take.js';
 import { QuantframeError } from '../../errors/error.js';
-import { edgesIn } from '../../exec/tasks/sort-task.js';
 import type { Action } from '../action.js';
 import { type Arrangement, arrange, encodeKeys, type SortKey } from '../algorithms/arrange.js';
 import { flattenAll, takeRows } from '../algorithms/columns.js';
@@ -26,7 +26,7 @@ async function denseRanks(keys: readonly SortKey[], rows: number, action: Action
   for (const key of keys) distinct.push({ ...key, column: await action.run(takeRows(key.column, [firsts])) });
   const rankOf = new Int32Array(coded.count);
   let count = 0;
-  for (const list of (await sortedRows(distinct, action)) ?? [countUp(new Int32Array(firsts.length))]) {
+  for (const list of (await sortedRows(distinct, action)) ?? [countUp(firsts.length)]) {
     for (const place of list) rankOf[coded.codes[firsts[place]]] = count++;
   }
   return { codes: takeIntegers(rankOf, coded.codes), count };
@@ -53,8 +53,8 @@ export async function asPanel(
   const unsorted = await action.run(arrangement.pieces.split(column, toNumbers));
   const ticks: Int32Array[] = [];
   for (const [piece, { rows, edges }] of arrangement.orders.entries()) {
-    ticks.push(new Int32Array(takeFloats(unsorted[piece], rows)));
-    const twin = edgesIn(edges, rows.length).indexOf(0);
+    ticks.push(new Int32Array(rows ? takeFloats(unsorted[piece], rows) : unsorted[piece]));
+    const twin = edges.subarray(0, -1).indexOf(0);
     if (twin >= 0) {
       const { codes, starts } = arrangement.groups[piece];
       const id = codes[starts.findLastIndex((start) => start <= twin)];
@@ -66,5 +66,5 @@ export async function asPanel(
     }
     await action.pause();
   }
-  return { arrangement, calendar: { values: countUp(new Int32Array(times.count)) }, ticks };
+  return { arrangement, calendar: { values: countUp(times.count) }, ticks };
 }

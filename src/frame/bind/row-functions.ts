@@ -5,7 +5,6 @@ import { fromNumbers } from '../../column/numbers.js';
 import { inSlices } from '../../column/work.js';
 import { suggest } from '../../errors/suggest.js';
 import type { Node } from '../../expr/node.js';
-import { print } from '../../expr/print.js';
 import { cast } from '../algorithms/cast.js';
 import { mapSlices } from '../algorithms/columns.js';
 import { matchKeys } from '../algorithms/match.js';
@@ -13,6 +12,7 @@ import { derive } from './bound.js';
 import { type Call, constantOf, type Native } from './call.js';
 import { cellsBeside, converted } from './constants.js';
 import { TEXT_FUNCTIONS } from './text-functions.js';
+import { textOf } from './text-of.js';
 import { TIME_FUNCTIONS } from './time-functions.js';
 
 const TYPES = new Map<string, DataType>([
@@ -84,7 +84,7 @@ const misplaced: Native = (call) => call.refuse('BAD_ARGUMENT', 'belongs directl
 export const ROW_FUNCTIONS: Readonly<Record<string, Native>> = {
   ...TEXT_FUNCTIONS,
   ...TIME_FUNCTIONS,
-  cast: (call) => bindCast(call, call.node.args[0] && print(call.node.args[0])),
+  cast: (call) => bindCast(call, call.node.args[0] && textOf(call.node.args[0])),
   tryCast: (call) => bindCast(call),
   isIn,
   udf,

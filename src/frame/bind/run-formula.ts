@@ -1,19 +1,19 @@
 import type { Chunk } from '../../column/chunk.js';
 import type { Column } from '../../column/column.js';
 import { FLOAT, INTEGER } from '../../column/data-type.js';
-import { countUp, isIdentity } from '../../column/order.js';
-import { takeFloats } from '../../column/take.js';
+import { countUp } from '../../column/order.js';
+import { gather } from '../../column/take.js';
 import { SLICE_ROWS } from '../../column/work.js';
 import type { Codec } from '../../exec/codec.js';
 import { execute } from '../../exec/execute.js';
 import type { Block } from '../../exec/panel/panel.js';
 import type { Runner } from '../../exec/runner.js';
-import { unsort } from '../../exec/tasks/window-task.js';
 import { compile } from '../../plan/program.js';
 import type { Stage } from '../../plan/stages.js';
 import { type Step, stepsOf } from '../../plan/step.js';
 import type { Action } from '../action.js';
 import { consecutivePieces, floatColumn, type Pieces } from '../algorithms/pieces.js';
+import { giveBack, unsort } from '../algorithms/scatter.js';
 import type { Batch } from './bound.js';
 import { asPanel } from './panel-order.js';
 import { arrangementOf, type BoundWindow } from './window.js';
@@ -53,7 +53,7 @@ async function run(formula: Formula, rows: readonly Rows[], action: Action, runn
     const counts = starts.slice(1);
     for (let group = 0; group < counts.length; group++) counts[group] -= starts[group];
     const segment = { calendar: calendar ?? { values: NO_TIMES }, ticks, columns };
-    return { ids: { values: countUp(new Int32Array(counts.length)) }, parts: [{ segment, starts, counts }] };
+    return { ids: { values: countUp(counts.length) }, parts: [{ segment, starts, counts }] };
   });
   const [id, time] = ['\0id', '\0time'].map((name) => ({ name, type: INTEGER }));
   const panel = { id, time, fields: reads.map(({ name }) => ({ name, type: FLOAT })), blocks };
@@ -108,17 +108,18 @@ export async function overWindow(
   const panel = goes.alongTime && goes.across ? await asPanel(window, batch) : undefined;
   const { pieces, groups, orders } = panel?.arrangement ?? (await arrangementOf(window, batch));
   const inputs = await action.run(split(formula, pieces));
-  const moved = orders.map(({ rows }) => (isIdentity(rows) ? undefined : rows));
   const blocks: Rows[] = [];
-  for (const [piece, rows] of moved.entries()) {
-    const sorted = inputs[piece].map((values) => (rows ? takeFloats(values, rows) : values));
-    blocks.push({ starts: groups[piece].starts, inputs: sorted, ticks: panel?.ticks[piece] });
+  for (const [piece, { rows }] of orders.entries()) {
+    const inOrder = (values: Float64Array): Float64Array =>
+      rows ? gather(values, rows, pieces.consecutive ? new Float64Array(rows.length) : values) : values;
+    blocks.push({ starts: groups[piece].starts, inputs: inputs[piece].map(inOrder), ticks: panel?.ticks[piece] });
     await action.pause();
   }
   const results = await run(formula, blocks, action, action.pool, panel?.calendar);
+  if (!pieces.consecutive) giveBack(inputs.flat());
   for (const [root, arrays] of results.entries()) {
-    for (const [piece, rows] of moved.entries()) {
-      if (rows) arrays[piece] = unsort(arrays[piece], rows, new Float64Array(rows.length));
+    for (const [piece, { rows }] of orders.entries()) {
+      if (rows) unsort(arrays[piece], rows, arrays[piece]);
       await action.pause();
     }
     results[root] = await action.run(pieces.merge(arrays));

@@ -1,10 +1,7 @@
 import type { Column } from '../../column/column.js';
 import { type DataType, FLOAT } from '../../column/data-type.js';
 import { toNumbers } from '../../column/numbers.js';
-import type { WindowCall } from '../../exec/tasks/window-task.js';
-import type { Extent } from '../../exec/window/frames.js';
-import type { Ranking } from '../../exec/window/positions.js';
-import type { Summary } from '../../exec/window/summaries.js';
+import { type Extent, RANKINGS, SUMMARIES, type WindowCall } from '../../exec/tasks/window-task.js';
 import { bindAggregate, isAggregate } from '../aggregates/aggregate.js';
 import { carrierOf } from '../algorithms/carrier.js';
 import { concat, takeRows } from '../algorithms/columns.js';
@@ -14,9 +11,6 @@ import { type Batch, type Bound, derive } from './bound.js';
 import type { Call } from './call.js';
 import { cellsBeside, converted } from './constants.js';
 import { arrangementOf, type BoundWindow, groupCodes, keysOf, runWindow } from './window.js';
-
-const RANKINGS = ['rank', 'denseRank', 'percentRank', 'cumeDist'];
-const SUMMARIES = ['count', 'sum', 'avg', 'variance', 'stddev', 'variancePop', 'stddevPop'];
 
 async function run(window: BoundWindow, batch: Batch, call: WindowCall, values?: Column): Promise<Float64Array[]> {
   return runWindow(await arrangementOf(window, batch), call, values, batch.action);
@@ -54,7 +48,7 @@ function bindShift(call: Call, window: BoundWindow): Bound {
 }
 
 function bindSummary(call: Call, window: BoundWindow, extent: Extent): Bound {
-  const summary: WindowCall = { kind: 'summary', name: call.name as Summary, extent };
+  const summary: WindowCall = { kind: 'summary', name: call.name, extent };
   const { type, inputs } = bindAggregate(call);
   return windowed(window, type, [...inputs], async ([column], batch) => {
     if (type.kind !== 'bigint') return floatColumn(await run(window, batch, summary, column));
@@ -106,7 +100,7 @@ export function bindWindowFunction(call: Call): Bound {
   if (window.extent) call.refuse('BAD_WINDOW', 'goes by position, so its window takes no frame.');
   if (name === 'lag' || name === 'lead') return bindShift(call, window);
   const positional: WindowCall = RANKINGS.includes(name)
-    ? { kind: 'ranks', name: name as Ranking }
+    ? { kind: 'ranks', name }
     : { kind: 'buckets', buckets: name === 'ntile' ? call.whole(0, 1) : 2 ** 31 - 1 };
   return windowed(window, FLOAT, [], async (_, batch) => floatColumn(await run(window, batch, positional)));
 }

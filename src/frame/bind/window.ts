@@ -2,17 +2,18 @@ import { type Codes, jointCodes } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
 import { isNumeric, isTemporal } from '../../column/data-type.js';
 import { toNumbers } from '../../column/numbers.js';
-import { ASCENDING, type Direction } from '../../column/order.js';
+import { ASCENDING, type Direction } from '../../column/sort-groups.js';
+import { sortEncoders } from '../../column/sort-keys.js';
 import type { Job } from '../../exec/tasks/job.js';
-import type { WindowCall } from '../../exec/tasks/window-task.js';
-import type { Extent } from '../../exec/window/frames.js';
+import type { Extent, WindowCall } from '../../exec/tasks/window-task.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { CallNode, Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
-import { type Arrangement, arrange, encodeKeys, type SortKey, slotOf } from '../algorithms/arrange.js';
+import { type Arrangement, arrange, encodeKeys, releaseSlots, type SortKey, slotOf } from '../algorithms/arrange.js';
 import { flattenAll } from '../algorithms/columns.js';
 import { partition, ungrouped } from '../algorithms/partition.js';
 import { consecutivePieces } from '../algorithms/pieces.js';
+import { borrow } from '../algorithms/scatter.js';
 import { distanceIn } from '../time/duration.js';
 import type { Binder } from './binder.js';
 import type { Batch, Bound } from './bound.js';
@@ -116,20 +117,26 @@ export async function arrangementOf(window: BoundWindow, batch: Batch): Promise<
 export function runWindow(arrangement: Arrangement, call: WindowCall, values: Column | undefined, action: Action) {
   const { pieces, groups, orders, keys, worthSending } = arrangement;
   const extent = 'extent' in call && call.extent.unit === 'range' ? [call.extent.start, call.extent.end] : [];
-  const measured = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys : [];
+  const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
+  const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];
   return action.pool.retrying(async (): Promise<Float64Array[]> => {
     const inputs: Float64Array[][] = [];
     for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
       inputs.push(await action.run(pieces.split(column, encode)));
     }
-    const jobs = orders.map(({ rows, edges }, piece): Job => {
-      const given = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
-      return {
-        task: { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending },
-        slots: [{ length: rows.length }, slotOf(rows, true), slotOf(edges, true), ...given],
+    const jobs = orders.map(({ rows = new Int32Array(0), edges }, piece): Job => {
+      const length = pieces.sizes[piece];
+      const result = {
+        length,
+        values: pieces.consecutive ? undefined : new Float64Array(borrow(8 * length), 0, length),
       };
+      const given = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
+      const task = { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending } as const;
+      return { task, slots: [result, slotOf(edges, true), slotOf(rows, true), ...given] };
     });
     await action.runner(worthSending).run(jobs, action.signal);
-    return action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));
+    const results = await action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));
+    if (!pieces.consecutive) releaseSlots(jobs, 0);
+    return results;
   });
 }

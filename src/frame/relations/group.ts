@@ -1,17 +1,18 @@
 import { type Codes, firstRows } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
-import { ASCENDING } from '../../column/order.js';
+import { ASCENDING } from '../../column/sort-groups.js';
 import { Table } from '../../column/table.js';
 import { takeIntegers } from '../../column/take.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { type CallNode, type Node, nodesOf } from '../../expr/node.js';
-import { print, printName } from '../../expr/print.js';
+import { printName } from '../../expr/print.js';
 import type { Action } from '../action.js';
 import { type Aggregate, bindAggregate, isAggregate } from '../aggregates/aggregate.js';
 import { takeRows } from '../algorithms/columns.js';
 import { Binder } from '../bind/binder.js';
 import { Batch, readsOf } from '../bind/bound.js';
 import { Call, frameName } from '../bind/call.js';
+import { textOf } from '../bind/text-of.js';
 import { groupCodes } from '../bind/window.js';
 import { sortTable } from './order.js';
 import { checkDistinct, type Output, project } from './project.js';
@@ -86,7 +87,7 @@ function summary(
       );
       const reader = new Reader(input, { columns: readsOf(bounds), conditions });
       const label = (): string =>
-        `Aggregate ${wanted.map(([, { node }]) => print(node)).join(', ')} by [${keys.map(({ name }) => printName(name)).join(', ')}]`;
+        `Aggregate ${wanted.map(([, { node }]) => textOf(node)).join(', ')} by [${keys.map(({ name }) => printName(name)).join(', ')}]`;
 
       return blocking(need, label, [reader], async (action) => {
         const widths: number[] = [];

@@ -1,4 +1,4 @@
-import { blocking, Reader } from './reader.js';
+import { fromTheFront, Reader } from './reader.js';
 import type { Need, Operator, Relation } from './relation.js';
 
 /** The first `rows` rows, or the last if the need is `backwards`. It stops reading as soon as it has them. */
@@ -25,17 +25,7 @@ export function limit(input: Relation, rows: number): Relation {
     numRows: input.numRows === undefined ? undefined : Math.min(input.numRows, rows),
     plan(need) {
       if (input.numRows !== undefined && input.numRows <= rows) return input.plan(need);
-      if (!need.backwards) return planLimit(input, need, Math.min(rows, need.rows ?? rows));
-      const [reader, wanted] = [new Reader(relation, { columns: need.columns }), need.rows ?? Infinity];
-      return blocking(
-        need,
-        () => 'Read to the end',
-        [reader],
-        (action) =>
-          wanted < rows
-            ? reader.fold(action, 'tail', async (table) => table.slice(-wanted))
-            : reader.all(action, 'tail'),
-      );
+      return need.backwards ? fromTheFront(relation, need) : planLimit(input, need, Math.min(rows, need.rows ?? rows));
     },
   };
   return relation;

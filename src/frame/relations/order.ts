@@ -1,15 +1,14 @@
-import { countUp } from '../../column/order.js';
 import type { Table } from '../../column/table.js';
 import { SLICE_ROWS } from '../../column/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Node } from '../../expr/node.js';
-import { print } from '../../expr/print.js';
 import type { Action } from '../action.js';
 import type { SortKey } from '../algorithms/arrange.js';
-import { takeTable } from '../algorithms/columns.js';
+import { copyRows, takeTable } from '../algorithms/columns.js';
 import { leadingCandidates, sortedRows } from '../algorithms/sort.js';
 import type { Binder } from '../bind/binder.js';
 import { Batch, readsOf } from '../bind/bound.js';
+import { textOf } from '../bind/text-of.js';
 import { bindKey } from '../bind/window.js';
 import { blocking, Reader } from './reader.js';
 import { merged, type Relation } from './relation.js';
@@ -44,7 +43,7 @@ export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder)
       const { rows = Infinity, backwards } = need;
       const columns = merged(need.columns, readsOf(bounds));
       const reader = new Reader(input, { columns, conditions: whole ? [] : need.conditions });
-      const by = (): string => nodes.map((node) => print(node)).join(', ');
+      const by = (): string => nodes.map(textOf).join(', ');
       if (whole || rows > MOST_SELECTED) {
         return blocking(
           need,
@@ -64,10 +63,7 @@ export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder)
           table = await action.run(takeTable(table, columns, await action.run(leadingCandidates(fromEnd, rows))));
         }
         const sorted = reader.join([await sortTable(table, columns, await keysOf(table, action), action)]);
-        const start = backwards ? Math.max(sorted.numRows - rows, 0) : 0;
-        // A slice would keep the whole batch alive.
-        const kept = countUp(new Int32Array(Math.min(rows, sorted.numRows)), start);
-        return action.run(takeTable(sorted, columns, [kept]));
+        return action.run(copyRows(sorted, backwards ? Math.max(sorted.numRows - rows, 0) : 0, rows));
       };
       return blocking(
         need,

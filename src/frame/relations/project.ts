@@ -1,9 +1,10 @@
 import { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Node } from '../../expr/node.js';
-import { print, printName } from '../../expr/print.js';
+import { printName } from '../../expr/print.js';
 import type { Action } from '../action.js';
 import { Batch, type Bound, readsOf } from '../bind/bound.js';
+import { textOf } from '../bind/text-of.js';
 import { inSteps, Reader } from './reader.js';
 import { type Need, type Operator, passedOn, type Relation } from './relation.js';
 
@@ -16,7 +17,7 @@ export interface Output {
 }
 
 /** Batches of this many rows give the workers enough to share, if an expression is slow. */
-const LEAST_BATCH = 1 << 21;
+export const LEAST_BATCH = 1 << 21;
 
 /** A step that maps each batch to another. With `whole`, there is just one. */
 export function mapping(
@@ -66,7 +67,7 @@ export function project(input: Relation, outputs: readonly Output[]): Relation {
       const changed = used.filter(({ name, bound, node }) => node || bound.reads[0] !== name);
       if (changed.length === 0) return input.plan(asked);
       const shown = ({ name, bound, node }: Output): string =>
-        `${printName(name)} = ${node ? print(node) : printName(bound.reads[0])}`;
+        `${printName(name)} = ${node ? textOf(node) : printName(bound.reads[0])}`;
       const label = (): string => `Compute ${changed.map(shown).join(', ')}`;
       return mapping(
         input,

@@ -1,4 +1,4 @@
-import { ASCENDING } from '../../column/order.js';
+import { ASCENDING } from '../../column/sort-groups.js';
 import type { Table } from '../../column/table.js';
 import { groupCodes } from '../bind/window.js';
 import { sortTable } from './order.js';

@@ -1,0 +1,77 @@
+// Windows never subtract. Frames of any width are served from two stacks: suffixes of the older values, which are
+// rebuilt once the frames have left them all behind, and one running summary of the newer ones. No value is missing.
+import { cell } from '../drivers/call';
+import { float, integer, setFloat } from '../drivers/cells';
+import { reserve } from '../scratch';
+
+/** The kinds of `summarise`, in the order of SUMMARIES in src/exec/tasks/window-task.ts. */
+enum Kind {
+  Count,
+  Sum,
+  Mean,
+  Least,
+  Greatest,
+  Variance,
+  Deviation,
+  PopulationVariance,
+  PopulationDeviation,
+}
+
+/**
+ * The pivot is the newest of the older values, so it is in every frame that measures from it, and a constant frame
+ * gives exact zeros.
+ */
+function termOf(value: f64, pivot: f64, power: i32): f64 {
+  if (power === 0) return value;
+  return power === 1 ? value - pivot : (value - pivot) * (value - pivot);
+}
+
+/** Adds, or keeps the lesser if `sign` is 1, or the greater if it is -1. */
+function merged(a: f64, b: f64, sign: f64): f64 {
+  if (sign === 0) return a + b;
+  return sign * b < sign * a ? b : a;
+}
+
+/** Merges the values of each frame, or their first or second powers about a pivot. An empty frame gives NaN. */
+function slide(values: usize, firsts: usize, ends: usize, count: i32, out: usize, power: i32, sign: f64): void {
+  const suffixes = reserve(cell(0, count));
+  const empty = sign === 0 ? 0 : sign * Infinity;
+  let newer = empty;
+  let pivot: f64 = 0;
+  for (let at = 0, middle = 0, reached = 0; at < count; at++) {
+    const first = integer(firsts, at);
+    const end = integer(ends, at);
+    if (first >= middle && first < end) {
+      pivot = float(values, end - 1);
+      let older = empty;
+      for (let row = end - 1; row >= first; row--) {
+        older = inline.always(merged(older, inline.always(termOf(float(values, row), pivot, power)), sign));
+        setFloat(suffixes, row, older);
+      }
+      middle = reached = end;
+      newer = empty;
+    }
+    for (; reached < end; reached++) {
+      newer = inline.always(merged(newer, inline.always(termOf(float(values, reached), pivot, power)), sign));
+    }
+    setFloat(out, at, first < end ? inline.always(merged(float(suffixes, first), newer, sign)) : NaN);
+  }
+}
+
+/** Summarises the values of each frame. */
+export function summarise(values: usize, firsts: usize, ends: usize, count: i32, out: usize, kind: Kind): void {
+  const isSpread = kind >= Kind.Variance;
+  const squares = isSpread ? reserve(cell(0, count)) : 0;
+  if (kind === Kind.Sum || kind === Kind.Mean) inline.always(slide(values, firsts, ends, count, out, 0, 0));
+  else if (kind !== Kind.Count) {
+    slide(values, firsts, ends, count, out, i32(isSpread), isSpread ? 0 : kind === Kind.Least ? 1 : -1);
+  }
+  if (isSpread) slide(values, firsts, ends, count, squares, 2, 0);
+  if (!isSpread && kind !== Kind.Count && kind !== Kind.Mean) return;
+  for (let at = 0; at < count; at++) {
+    const n = f64(max(integer(ends, at) - integer(firsts, at), 0));
+    let result = kind === Kind.Count ? n : float(out, at) / n;
+    if (isSpread) result = max(float(squares, at) - result * float(out, at), 0) / (n - f64(kind <= Kind.Deviation));
+    setFloat(out, at, kind === Kind.Deviation || kind === Kind.PopulationDeviation ? sqrt(result) : result);
+  }
+}

@@ -1,0 +1,47 @@
+import { tableBinary } from '../generated/table-binary.js';
+import { placeBytes, readBytes } from './bytes.js';
+import { instantiate } from './load.js';
+import type { Runtime } from './runtime.js';
+
+let runtime: Runtime | undefined;
+
+/** The calling thread's runtime for the kernels of assembly/tables, which is made on first use. */
+export function tableRuntime(): Runtime {
+  runtime ??= instantiate(tableBinary);
+  return runtime;
+}
+
+/** The arrays of a kernel, in the order of its parameters. */
+export interface KernelArrays {
+  readonly reads?: readonly ArrayBufferView[];
+  /** Those that it both reads and writes. */
+  readonly updates?: readonly ArrayBufferView[];
+  readonly writes?: readonly ArrayBufferView[];
+}
+
+/**
+ * Runs a kernel of assembly/tables on copies of arrays, and then on numbers. Copying in and out costs a small part of
+ * what a loop in JavaScript would.
+ */
+export function runKernel(name: string, arrays: KernelArrays, ...numbers: number[]): number {
+  const [{ reads = [], updates = [], writes = [] }, runtime] = [arrays, tableRuntime()];
+  return runtime.scoped(() => {
+    const addresses: number[] = [];
+    for (const array of reads) addresses.push(placeBytes(runtime, array));
+    for (const array of updates) addresses.push(placeBytes(runtime, array));
+    for (const array of writes) addresses.push(runtime.reserve(array.byteLength));
+    const result = runtime.kernel(name)(...addresses, ...numbers);
+    for (const [i, array] of [...updates, ...writes].entries()) readBytes(runtime, addresses[reads.length + i], array);
+    return result;
+  });
+}
+
+/** Runs a kernel that lists some of `count` rows and gives their number. The list and `count` follow its arrays. */
+export function listRows(name: string, arrays: KernelArrays, count: number, ...numbers: number[]): Int32Array {
+  const runtime = tableRuntime();
+  return runtime.scoped(() => {
+    const list = runtime.reserve(4 * count);
+    const found = runKernel(name, arrays, list, count, ...numbers);
+    return runtime.i32.slice(list / 4, list / 4 + found);
+  });
+}
