@@ -9,19 +9,22 @@ export function random(seed) {
   };
 }
 
-/** Generated bars, in order of id and then date: a random walk for each id. `day` is `date` as a number of days. */
-export function market(series, days, seed = 1) {
+/**
+ * Generated bars, in order of id and then date: a random walk for each id. `day` is `date` as a number of days.
+ * Without `labels`, `id` and `date` are left empty.
+ */
+export function market(series, days, seed = 1, { labels = true } = {}) {
   const next = random(seed);
   const rows = series * days;
-  const dates = Array.from({ length: days }, (_, day) => new Date(Date.UTC(2010, 0, 1 + day)));
+  const dates = Array.from({ length: labels ? days : 0 }, (_, day) => new Date(Date.UTC(2010, 0, 1 + day)));
   const [Open, High, Low, Close, Volume] = Array.from({ length: 5 }, () => new Float64Array(rows));
   const [id, date, day] = [[], [], new Int32Array(rows)];
   for (let s = 0, row = 0; s < series; s++) {
     const name = `S${String(s).padStart(6, '0')}`;
     let level = 0;
     for (let t = 0; t < days; t++, row++) {
-      id.push(name);
-      date.push(dates[t]);
+      if (labels) id.push(name);
+      if (labels) date.push(dates[t]);
       day[row] = t;
       Open[row] = (20 + (s % 180)) * Math.exp(level);
       // The slight pull towards the start keeps a series of millions of rows within a realistic range.
