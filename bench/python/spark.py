@@ -28,6 +28,8 @@ COMMAND = [settings["node"], str(ROOT / "dist/cli.js")]
 os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1", PYTHONWARNINGS="ignore")
 options: dict[str, Any] = {
     "spark.driver.memory": "4g",
+    # With any lower limit, Spark measures a batch again after each row that it adds.
+    "spark.sql.execution.arrow.maxBytesPerBatch": 2**31 - 1,
     "spark.sql.shuffle.partitions": CORES,
     "spark.ui.enabled": False,
     "spark.ui.showConsoleProgress": False,

@@ -157,7 +157,7 @@ def _run(df: DataFrame, request: dict[str, Any], command: str | Sequence[str], b
     task = partial(_task, program=program, opening={"request": request, "version": plan["version"]})
     if stages[0]["by"] == "row":
         function = _as_function(partial(task, stage=0, rows=batch_rows, types=plan["types"]), plan["types"])
-        rows = df.select(_column(id).alias("id"), _column(time).alias("time"), function(F.struct(*inputs)).alias("out"))
+        rows = df.select(_column(id).alias("id"), _column(time).alias("time"), function(*inputs).alias("out"))
         return rows.select("id", "time", *(F.col(f"out.c{i}").alias(name) for i, name in enumerate(names)))
 
     rows = df.select(inputs)
@@ -178,10 +178,14 @@ def _run(df: DataFrame, request: dict[str, Any], command: str | Sequence[str], b
 
 
 def _as_function(task: Callable[[Batches], Batches], types: Sequence[str]) -> Any:
-    """A task as a function from one struct column to another."""
+    """A task as a function from columns to a struct of its results."""
 
-    def function(structs: Iterator[pa.Array]) -> Iterator[pa.Array]:
-        return (batch.to_struct_array() for batch in task(map(pa.RecordBatch.from_struct_array, structs)))
+    def batch_of(given: pa.Array | tuple[pa.Array, ...]) -> pa.RecordBatch:
+        arrays = given if isinstance(given, tuple) else (given,)
+        return pa.record_batch({f"c{i}": array for i, array in enumerate(arrays)})
+
+    def function(columns: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        return (batch.to_struct_array() for batch in task(map(batch_of, columns)))
 
     return _ARROW_UDF(function, _schema(types, None))
 
