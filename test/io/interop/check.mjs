@@ -44,9 +44,11 @@ for (const [path, columns] of Object.entries(JSON.parse(peers('write', folder, .
     );
     for (const [name, expected] of columns) {
       const column = table.column(name);
-      if (!expected)
+      // A frame reads nothing from a partition without rows, and so has nothing to refuse.
+      if (!expected && table.numRows === 0) assert.deepEqual([...column], []);
+      else if (!expected) {
         assert.throws(() => column.chunks, { code: 'UNSUPPORTED_TYPE', message: RegExp(`Column ${name} `) });
-      else {
+      } else {
         const parse = PARSERS[expected.type.kind] ?? Number;
         assert.deepEqual(column.type, expected.type, name);
         assert.deepEqual(
