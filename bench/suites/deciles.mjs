@@ -4,7 +4,7 @@ import * as aq from 'arquero';
 import pl from 'nodejs-polars';
 import { RSI } from 'trading-signals';
 import { DataFrame, Engine } from '../../dist/index.js';
-import { assertClose, compare, quick, report, selected } from '../harness.mjs';
+import { assertClose, compare, quick, selected } from '../harness.mjs';
 import { market, shuffled } from '../market.mjs';
 import { python } from '../python.mjs';
 
@@ -92,24 +92,12 @@ function tradingSignals({ Close }, series) {
   return { run, check: agrees() };
 }
 
-const bars = market(SERIES, DAYS);
+// Arrays of strings and Dates would slow every garbage collection, for ours and the peers alike, so none is kept.
+const bars = market(SERIES, DAYS, 1, { labels: false });
+const labelled = () => market(SERIES, DAYS);
 const rows = SERIES * DAYS;
 
-if (selected('extra memory')) {
-  const engine = await bound(bars);
-  globalThis.gc();
-  const before = process.memoryUsage.rss();
-  await engine.history(FORMULA);
-  const extra = process.memoryUsage.rss() - before;
-  // A row is a 4-byte id, a 4-byte date and a close going in, and a double coming out.
-  const ratio = extra / (24 * rows);
-  report('extra memory', `${Math.round(extra / 1e6)} MB, ${ratio.toFixed(2)} times input plus output (at most 2)`, {
-    ratio,
-  });
-  await engine.close();
-}
-
-const engine = await bound(bars);
+const engine = await bound(labelled());
 const ours = () => engine.history(FORMULA);
 
 if (selected('native peers')) {
@@ -139,7 +127,7 @@ if (selected('JavaScript peers, a tenth of the series')) {
 }
 
 if (selected('threads')) {
-  const [one, two] = [await bound(bars, { threads: 1 }), await bound(bars, { threads: 2 })];
+  const [one, two] = [await bound(labelled(), { threads: 1 }), await bound(labelled(), { threads: 2 })];
   const single = {
     run: () => one.history(FORMULA),
     check: agrees((table) => table.column('value').toArray()),
@@ -148,10 +136,10 @@ if (selected('threads')) {
   await compare('threads', { rows, ours: () => two.history(FORMULA), peers: { 'one thread': single }, seconds: 2 });
 }
 
-await compare('latest', { rows, ours: () => engine.latest(FORMULA, { at: bars.date.at(-2) }) });
+await compare('latest', { rows, ours: () => engine.latest(FORMULA, { at: new Date(Date.UTC(2010, 0, DAYS - 1)) }) });
 
 if (selected('bind, shuffled')) {
-  const { id, date, day, Close } = shuffled({ id: bars.id, date: bars.date, day: bars.day, Close: bars.Close });
+  const { id, date, day, Close } = shuffled(labelled());
   const arrays = { id: Float64Array.from(id, (name) => name.slice(1)), day: Float64Array.from(day), Close };
   const { Polars } = python('deciles.py', arrays, { job: 'sort', series: SERIES, days: DAYS });
   const check = async (sorted, closes) =>

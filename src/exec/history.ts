@@ -1,17 +1,19 @@
 import { ByteColumn, MISSING_BYTE } from '../column/byte-column.js';
-import { allocate, type Chunk } from '../column/chunk.js';
 import { Column } from '../column/column.js';
 import { Table } from '../column/table.js';
-import { take } from '../column/take.js';
 import { unite } from '../plan/id-sets.js';
 import { type IdSet, isSmall, needsWholeSeries, type Plan, stepsOf } from '../plan/step.js';
 import { withExactIntegers } from './exact.js';
 import { execute } from './execute.js';
+import { keyColumns } from './key-columns.js';
 import { type Block, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
 import { checkListedIds, countEarly, membership, storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
 import type { Selection } from './request.js';
 import type { Runner, RunOptions } from './runner.js';
 import { codecFor } from './sources.js';
+
+/** Allocators reuse memory for arrays of this many doubles. One of several times as many gets fresh pages, which are slow. */
+const CHUNK_ROWS = 1 << 20;
 
 /** The options of `history`. */
 export interface HistoryOptions extends RunOptions {
@@ -39,37 +41,27 @@ function select(block: Block, ids: IdSet, first: StoredTime | undefined, last: S
   return { skips, counts: ends.map((end, series) => members[series] * Math.max(0, end - (skips?.[series] ?? 0))) };
 }
 
-function idChunk(ids: Chunk, { counts }: Selection): Chunk {
-  const series = new Int32Array(total(counts));
-  for (const [i, start] of startsOf(counts).entries()) series.fill(i, start, start + counts[i]);
-  return take(ids, series);
+/** Each block's selection cut into the same number of runs of CHUNK_ROWS rows, of which the last may be short or empty. */
+function inChunks(rows: readonly Selection[]): (readonly Selection[])[] {
+  const longest = Math.max(0, ...rows.map(({ counts }) => total(counts)));
+  if (longest <= 3 * CHUNK_ROWS) return [rows];
+  return Array.from({ length: Math.ceil(longest / CHUNK_ROWS) }, (_, chunk) =>
+    rows.map(({ skips, counts }) => {
+      const starts = startsOf(counts);
+      const before = (row: number): Int32Array =>
+        counts.map((count, i) => Math.max(0, Math.min(row - starts[i], count)));
+      const [low, high] = [before(chunk * CHUNK_ROWS), before((chunk + 1) * CHUNK_ROWS)];
+      return { skips: low.map((skip, i) => skip + (skips?.[i] ?? 0)), counts: high.map((end, i) => end - low[i]) };
+    }),
+  );
 }
 
-/** Gives a function that makes a block's times. It holds only the times, so a result does not keep its frame alive. */
-function timeChunk({ type }: Panel['time'], block: Block, { skips, counts }: Selection): () => Chunk {
-  const parts = block.parts.map(({ segment, ...runs }) => ({
-    ...runs,
-    ticks: segment.ticks,
-    times: segment.calendar.values,
-  }));
-  return () => {
-    const values = allocate(type, total(counts));
-    for (let series = 0, next = 0; series < counts.length; series++) {
-      let skip = skips?.[series] ?? 0;
-      const stop = next + counts[series];
-      for (const { ticks, times, starts, counts: lengths } of parts) {
-        const end = starts[series] + lengths[series];
-        for (let row = starts[series] + skip; row < end && next < stop; row++) values[next++] = times[ticks[row]];
-        skip = Math.max(0, skip - lengths[series]);
-      }
-    }
-    return { values };
-  };
-}
-
-/** Makes the chunks of the id and time columns only if they are read, since many callers know them already. */
-function lazyColumn(field: Panel['id'], makers: readonly (() => Chunk)[], length: number): Column {
-  return new Column(field.type, () => makers.map((make) => make()), length);
+/** Writes `missing` over the rows of the series that are not among `ids`. */
+function blankOthers(values: Float64Array, block: Block, { counts }: Selection, ids: IdSet, missing: number): void {
+  const members = membership(block, ids);
+  for (const [series, start] of startsOf(counts).entries()) {
+    if (!members[series]) values.fill(missing, start, start + counts[series]);
+  }
 }
 
 /** A plan's results for each row of a panel, by id and then time. */
@@ -80,43 +72,22 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
   const panel = relevantRows(whole, plan, last);
   const shown = unite(plan.outputs.map(({ ids }) => ids));
   const rows = panel.blocks.map((block) => select(block, shown, first, last));
-  const codec = codecFor(
-    panel,
-    plan.outputs.map(({ step }) => step),
-  );
-  const requests = plan.outputs.map(({ step }) => ({ step, rows, packed: isSmall(step) }));
+  const chunks = inChunks(rows);
+  const steps = plan.outputs.map(({ step }) => step);
+  const codec = codecFor(panel, steps);
+  const requests = steps.flatMap((step) => chunks.map((rows) => ({ step, rows, packed: isSmall(step) })));
   const { values } = await execute(panel, requests, { runner, codec, signal, onProgress });
 
-  const results = plan.outputs.map(({ name, step, ids }, output) => {
-    const missing = isSmall(step) ? MISSING_BYTE : Number.NaN;
-    for (const [index, block] of ids ? panel.blocks.entries() : []) {
-      const [members, { counts }] = [membership(block, ids), rows[index]];
-      for (const [series, start] of startsOf(counts).entries()) {
-        if (!members[series]) values[output][index].fill(missing, start, start + counts[series]);
-      }
-    }
-    if (isSmall(step)) return [name, new ByteColumn(step.type, values[output] as unknown as Uint8Array[])] as const;
-    return [name, new Column(step.type, codec.decode(step.type, values[output]))] as const;
+  const results = plan.outputs.map(({ name, step, ids }) => {
+    const byChunk = values.splice(0, chunks.length);
+    const pieces = panel.blocks.flatMap((block, index) =>
+      byChunk.map(({ [index]: piece }, chunk) => {
+        if (ids) blankOthers(piece, block, chunks[chunk][index], ids, isSmall(step) ? MISSING_BYTE : Number.NaN);
+        return piece;
+      }),
+    );
+    if (isSmall(step)) return [name, new ByteColumn(step.type, pieces as unknown as Uint8Array[])] as const;
+    return [name, new Column(step.type, codec.decode(step.type, pieces))] as const;
   });
-  const length = total(rows.map(({ counts }) => total(counts)));
-  const table = new Table([
-    [
-      'id',
-      lazyColumn(
-        panel.id,
-        panel.blocks.map(({ ids }, i) => idChunk.bind(null, ids, rows[i])),
-        length,
-      ),
-    ],
-    [
-      'time',
-      lazyColumn(
-        panel.time,
-        panel.blocks.map((block, i) => timeChunk(panel.time, block, rows[i])),
-        length,
-      ),
-    ],
-    ...results,
-  ]);
-  return withExactIntegers(table, plan);
+  return withExactIntegers(new Table([...keyColumns(panel, rows), ...results]), plan);
 }

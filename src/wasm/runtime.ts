@@ -8,6 +8,8 @@ export class Runtime {
   /** A `WebAssembly.Module`. Users' compilers read this type, and Node's types lack that name. */
   readonly module: object;
   readonly #exports: Record<string, Kernel>;
+  /** The same by name, since a lookup in an object by a varying name is slow. */
+  readonly #kernels: ReadonlyMap<string, Kernel>;
   readonly #memory: WebAssembly.Memory;
   /** Where the exports begin in the function table. */
   readonly #firstPlace: number;
@@ -18,8 +20,8 @@ export class Runtime {
   constructor(module: object) {
     const { exports } = new WebAssembly.Instance(module);
     this.module = module;
-    // The instance's own object is a dictionary, which is slow to look into.
-    this.#exports = { ...exports } as Record<string, Kernel>;
+    this.#exports = exports as Record<string, Kernel>;
+    this.#kernels = new Map(Object.entries(this.#exports));
     this.#memory = exports.memory as WebAssembly.Memory;
     const [table, all] = [exports.table as WebAssembly.Table, Object.values(exports)];
     this.#firstPlace = table.grow(all.length);
@@ -46,7 +48,7 @@ export class Runtime {
 
   /** The export with this name. */
   kernel(name: string): Kernel {
-    const kernel = this.#exports[name];
+    const kernel = this.#kernels.get(name);
     if (kernel) return kernel;
     throw new QuantframeError('BAD_MODULE', `The WebAssembly module has no ${name}: it is from another version.`);
   }

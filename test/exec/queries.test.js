@@ -63,6 +63,14 @@ describe('history', () => {
     expect((await sliced.history(formula)).column('value').toArray()).toEqual(whole.column('value').toArray());
   });
 
+  it('returns a very long series in chunks, with nothing lost between them', async () => {
+    const date = Int32Array.from({ length: 3_300_000 }, (_, row) => row);
+    const long = await engineOver({ id: date.map((row) => (row < 10 ? 1 : 2)), date });
+    const column = (await long.history('LAG(date, 0)', { from: 5 })).column('value');
+    expect(column.chunks.length).toBeGreaterThan(1);
+    expect([column.length, column.toArray().every((value, row) => value === row + 5)]).toEqual([3_299_995, true]);
+  });
+
   it('gives text, booleans and times their own types', async () => {
     const small = await engineOver({ id: [1, 1, 2], date: [day(0), day(1), day(1)], tag: ['m', null, 'a'] });
     const table = await small.history({
