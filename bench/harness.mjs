@@ -36,7 +36,8 @@ export function assertClose(actual, expected, { tolerance = 1e-9, floor = 1, lab
   }
 }
 
-const shown = (ms) => (ms < 1 ? `${(ms * 1000).toPrecision(3)} µs` : `${Number(ms.toPrecision(3))} ms`);
+/** Milliseconds as text, to three digits. */
+export const shown = (ms) => (ms < 1 ? `${(ms * 1000).toPrecision(3)} µs` : `${Number(ms.toPrecision(3))} ms`);
 
 /**
  * Times `ours` beside each peer, after `peer.check(ourResult, peerResult)` has shown that both did the same work.

@@ -1,54 +1,60 @@
-// Each indicator over a panel through Engine, beside TA-Lib called for each series on one thread or on all, whichever is faster.
+// Each indicator over a panel through Engine, beside TA-Lib and Wickra. They are called for each series, on one thread
+// or on all, whichever is faster.
 import { DataFrame, Engine } from '../../dist/index.js';
 import { assertClose, compare, quick, report, selected } from '../harness.mjs';
 import { market } from '../market.mjs';
 import { python } from '../python.mjs';
 import { TALIB_CASES } from '../talib-cases.mjs';
+import { WICKRA_CASES } from '../wickra-cases.mjs';
 
 const [SERIES, DAYS] = quick ? [8, 700] : [3000, 2520];
 const CHECKED = 8;
-/** Some of TA-Lib's indicators start differently, and have converged by this row. */
+/** Some of the peers' indicators start differently, and have converged by this row. */
 const SETTLED = 600;
 
-const cases = TALIB_CASES.filter(({ formula }) => selected(formula));
+const PEERS = {
+  'TA-Lib': { script: 'indicators_talib.py', cases: TALIB_CASES, target: 1, targetOfMean: 2 },
+  Wickra: { script: 'indicators_wickra.py', cases: WICKRA_CASES, target: 1 },
+};
+
 const engine = new Engine();
-const measured = await (async () => {
+const peers = await (async () => {
   const { id, date, High, Low, Close, Volume } = market(SERIES, DAYS);
   const columns = { High, Low, Close, Volume };
   await engine.frames.bind('prices', DataFrame.from({ id, date, ...columns }), { id: 'id', time: 'date' });
-  const byFormula = Object.fromEntries(cases.map((item) => [item.formula, item]));
-  return python('indicators.py', columns, {
-    series: SERIES,
-    checked: CHECKED,
-    columns: Object.keys(columns),
-    cases: byFormula,
+  return Object.entries(PEERS).map(([label, peer]) => {
+    const chosen = peer.cases.filter(({ formula }) => selected(formula));
+    const cases = Object.fromEntries(chosen.map((item) => [item.formula, item]));
+    const settings = { series: SERIES, checked: CHECKED, columns: Object.keys(columns), cases };
+    return { ...peer, label, measured: python(peer.script, columns, settings), ratios: [] };
   });
 })();
 
 const settled = (values) => values.filter((_, row) => row % DAYS >= SETTLED);
-const ratios = [];
-for (const { formula, beside } of cases) {
-  const [fastest] = [measured[`${formula} alone`], measured[`${formula} threaded`]].sort((a, b) => a?.ms - b?.ms);
+
+function fastest({ label, measured, target }, formula) {
+  const [best] = [measured[`${formula} alone`], measured[`${formula} threaded`]].sort((a, b) => a?.ms - b?.ms);
   const check = (table, theirs) => {
-    const ours = table
-      .column('0')
-      .slice(0, CHECKED * DAYS)
-      .toArray();
-    assertClose(settled(ours), settled(theirs), { tolerance: 1e-6, label: `TA-Lib's ${formula}` });
+    const ours = table.column('0').slice(0, CHECKED * DAYS);
+    assertClose(settled(ours.toArray()), settled(theirs), { tolerance: 1e-6, label: `${label}'s ${formula}` });
   };
+  return { ...best, check, target };
+}
+
+for (const { formula, beside } of TALIB_CASES) {
   const formulas = { ...[formula, ...beside] };
-  const peers = { 'TA-Lib': { ...fastest, check, target: 1 } };
   const result = await compare(formula, {
     rows: SERIES * DAYS,
     ours: () => engine.history(formulas),
-    peers,
+    peers: Object.fromEntries(peers.map((peer) => [peer.label, fastest(peer, formula)])),
     seconds: 0.3,
   });
-  if (fastest) ratios.push(result.ratios['TA-Lib']);
+  for (const { label, ratios } of peers) if (result?.ratios[label]) ratios.push(result.ratios[label]);
 }
-if (ratios.length > 0) {
+for (const { label, ratios, targetOfMean } of peers.filter(({ ratios }) => ratios.length > 0)) {
   const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-  report('geometric mean', `${mean.toFixed(2)}× TA-Lib over ${ratios.length} functions (the target is 2×)`, {
-    ratios: { 'TA-Lib': mean },
+  const aim = targetOfMean ? ` (the target is ${targetOfMean}×)` : '';
+  report('geometric mean', `${mean.toFixed(2)}× ${label} over ${ratios.length} functions${aim}`, {
+    ratios: { [label]: mean },
   });
 }
