@@ -1,3 +1,4 @@
+import { type Places, placesOf } from '../plan/places.js';
 import { isSource, type Stage } from '../plan/stages.js';
 import { isSmall, type Step } from '../plan/step.js';
 import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
@@ -5,17 +6,28 @@ import type { Slab } from './panel/slabs.js';
 import type { Context, Request } from './request.js';
 import { sourceOf } from './sources.js';
 import { borrowSlot, returnSlots } from './spare-arrays.js';
+import type { SlabColumn } from './tasks/cross-task.js';
 import { type Job, type Slot, SlotList } from './tasks/job.js';
-import type { Strand } from './tasks/strand.js';
+import type { Piece, Strand } from './tasks/strand.js';
 import type { Runnable } from './tasks/tile.js';
+
+/** Remembers what `make` gives for each key, so that a task holds it once, and is cheap to send. */
+function once<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
+}
 
 /** One attempt at running stages over a panel: it makes each stage's jobs, and holds the arrays between them. */
 export class Run {
   readonly results: Slot[][];
   readonly states: Slot[][] = [];
-  /** By block and slab, the values that stages hand on. */
-  readonly #handed = new Map<Step, Slot[][]>();
-  readonly #borrowed: Slot[] = [];
+  readonly #places: Places;
+  /**
+   * By block and slab, the columns that stages hand on. They share arrays, since every array is work for the garbage
+   * collector each time that it changes threads.
+   */
+  readonly #doubles: Slot[][];
+  readonly #bytes: Slot[][];
 
   constructor(
     readonly panel: Panel,
@@ -25,19 +37,16 @@ export class Run {
     readonly context: Context,
   ) {
     this.results = requests.map(({ rows, packed }) => rows.map(({ counts }) => ({ length: total(counts), packed })));
+    const { doubles, bytes } = (this.#places = placesOf(stages));
+    const eachShare = (slotFor: (rows: number) => Slot): Slot[][] =>
+      panel.blocks.map((_, block) => slabs.map(({ shares }) => slotFor(shares[block].rows)));
+    this.#doubles = eachShare((rows) => borrowSlot(doubles * rows));
+    this.#bytes = eachShare((rows) => ({ length: bytes * rows, packed: true }));
   }
 
   /** The jobs of a stage. Those of the stage before must have finished. */
   jobs(level: number): Job[] {
     const stage = this.stages[level];
-    const later = this.stages.slice(level + 1);
-    // A task by time reads everything before it writes anything, so it may write over what no later stage reads.
-    const spent = stage.reads.filter((step) => stage.by === 'time' && !later.some(({ reads }) => reads.includes(step)));
-    const reusable = spent.filter((step) => !isSmall(step));
-    for (const step of stage.handsOn) {
-      const reused = isSmall(step) ? undefined : this.#handed.get(reusable.pop() as Step);
-      this.#handed.set(step, reused ?? this.#newSlots(isSmall(step)));
-    }
     if (stage.writes.length === 0) return [];
     const program = { ...stage.program, constants: stage.program.constants.map((c) => this.context.codec.constant(c)) };
     if (stage.by === 'time') return this.slabs.map((_, slab) => this.#crossJob(stage, program, slab));
@@ -45,24 +54,25 @@ export class Run {
   }
 
   release(): void {
-    returnSlots(this.#borrowed);
+    returnSlots(this.#doubles.flat());
   }
 
-  #newSlots(packed: boolean): Slot[][] {
-    const slotFor = (length: number): Slot => (packed ? { length, packed } : borrowSlot(length));
-    const slots = this.panel.blocks.map((_, block) => this.slabs.map(({ shares }) => slotFor(shares[block].rows)));
-    if (!packed) this.#borrowed.push(...slots.flat());
-    return slots;
+  #placeOf(step: Step): [slots: Slot[][], column: number] {
+    return [isSmall(step) ? this.#bytes : this.#doubles, this.#places.columnOf.get(step) as number];
   }
 
   #seriesJob(level: number, program: Runnable, index: number): Job {
     const [stage, block, list] = [this.stages[level], this.panel.blocks[index], new SlotList()];
-    const handed = (step: Step): Strand => ({
-      pieces: this.slabs.map(({ shares }, slab) => {
-        const { starts, counts } = shares[index];
-        return { slot: list.add((this.#handed.get(step) as Slot[][])[index][slab]), starts, counts };
+    const piecesIn = once((slots: Slot[][]): Piece[] =>
+      this.slabs.map(({ shares }, slab) => {
+        const { starts, counts, rows } = shares[index];
+        return { slot: list.add(slots[index][slab]), starts, counts, stride: rows };
       }),
-    });
+    );
+    const handed = (step: Step): Strand => {
+      const [slots, column] = this.#placeOf(step);
+      return { pieces: piecesIn(slots), column };
+    };
     const delivered = (step: Step): Strand[] =>
       this.requests.flatMap((request, i) => {
         if (request.step !== step || !stage.delivers.includes(step)) return [];
@@ -88,8 +98,11 @@ export class Run {
 
   #crossJob(stage: Stage, program: Runnable, index: number): Job {
     const [{ times, runs, runStarts, shares }, list] = [this.slabs[index], new SlotList()];
-    const slotsOf = (step: Step): number[] =>
-      (this.#handed.get(step) as Slot[][]).map((ofBlock) => list.add(ofBlock[index]));
+    const piecesIn = once((slots: Slot[][]): number[] => slots.map((ofBlock) => list.add(ofBlock[index])));
+    const handed = (step: Step): SlabColumn => {
+      const [slots, column] = this.#placeOf(step);
+      return { pieces: piecesIn(slots), column };
+    };
     const task = {
       kind: 'cross',
       program,
@@ -97,8 +110,8 @@ export class Run {
       runs: list.add({ length: runs.length, values: runs, shared: true }),
       runStarts,
       sizes: shares.map(({ rows }) => rows),
-      reads: stage.reads.map(slotsOf),
-      writes: stage.writes.map(slotsOf),
+      reads: stage.reads.map(handed),
+      writes: stage.writes.map(handed),
     } as const;
     return { task, slots: list.slots };
   }

@@ -6,12 +6,16 @@ export interface Piece {
   readonly slot: number;
   readonly starts: Int32Array;
   readonly counts: Int32Array;
+  /** The rows of each column, if the array holds several, one after another. */
+  readonly stride?: number;
 }
 
 /** One column of a task's series: each is its runs in all the pieces, in turn, after `skips` rows that it leaves out. */
 export interface Strand {
   readonly pieces: readonly Piece[];
   readonly skips?: Int32Array;
+  /** Which of the arrays' columns it is. */
+  readonly column?: number;
 }
 
 /** What a task can load: a strand, or one value for each series. */
@@ -49,7 +53,7 @@ function moveRuns(
 /** Copies a tile of a strand into a register, or out of it. */
 export function moveTile(
   runtime: Runtime,
-  { pieces, skips }: Strand,
+  { pieces, skips, column = 0 }: Strand,
   arrays: readonly SlotValues[],
   { first, from, starts }: Tile,
   register: number,
@@ -79,7 +83,7 @@ export function moveTile(
       const low = Math.max(begins, 0);
       const size = Math.min(ends, starts[group + 1] - starts[group]) - low;
       if (size <= 0) continue;
-      const offset = piece.starts[first + group] + low - begins;
+      const offset = column * (piece.stride ?? 0) + piece.starts[first + group] + low - begins;
       if (offset !== at + rows) {
         if (runs > 0) moveRuns(runtime, arrays[piece.slot], at, rows, list, runs, staging, inwards);
         at = offset;
