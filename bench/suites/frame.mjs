@@ -3,6 +3,7 @@
 import * as aq from 'arquero';
 import { avg, col, DataFrame, lag, max, rank, sum, Window } from '../../dist/index.js';
 import { assertClose, compare, quick, selected, time } from '../harness.mjs';
+import { random as seeded } from '../market.mjs';
 import { python } from '../python.mjs';
 
 const byTime = Window.partitionBy('id').orderBy('time');
@@ -27,8 +28,7 @@ const OTHERS = {
 
 /** Generated series of equal length, by id and time or else shuffled, and a weight for each id. */
 function generate(rows, groups, shuffled) {
-  let seed = 1;
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const random = seeded(1);
   const places = new Int32Array(rows).map((_, row) => row);
   for (let row = rows - 1; shuffled && row > 0; row--) {
     const other = Math.floor(random() * (row + 1));

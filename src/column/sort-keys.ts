@@ -42,6 +42,11 @@ export function residuals(chunk: Chunk): Float64Array {
   return numbers;
 }
 
+/** A chunk of eight-byte cells, seen as doubles so that it can travel as they do. Only kernels keep all their bits. */
+export function bitsOf({ values }: Chunk): Float64Array {
+  return new Float64Array(values.buffer, values.byteOffset, values.length);
+}
+
 /** Turns any of some chunks' rows into doubles, with NaN for missing. The result may be the chunk's own array. */
 export type Encoder = (chunk: Chunk) => Float64Array;
 

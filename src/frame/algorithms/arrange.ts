@@ -1,8 +1,7 @@
-import type { Chunk } from '../../column/chunk.js';
 import type { Column } from '../../column/column.js';
 import { toNumbers } from '../../column/numbers.js';
 import type { Direction, KeyForm } from '../../column/sort-groups.js';
-import { type Encoder, sortEncoders } from '../../column/sort-keys.js';
+import { bitsOf, type Encoder, sortEncoders } from '../../column/sort-keys.js';
 import type { Job, Slot, SlotValues } from '../../exec/tasks/job.js';
 import type { Action } from '../action.js';
 import { flattened } from './columns.js';
@@ -43,8 +42,6 @@ export function encodeKeys(keys: readonly SortKey[]): EncodedKey[] {
     return (long ? [toNumbers] : sortEncoders(column.chunks)).map((encode) => ({ ...key, column, encode, long }));
   });
 }
-
-const bitsOf = ({ values }: Chunk): Float64Array => new Float64Array(values.buffer, values.byteOffset, values.length);
 
 /** A slot for an array. One that is `shared` is copied to a worker, and any other is lent to it. */
 export function slotOf(values: SlotValues, shared: boolean): Slot {

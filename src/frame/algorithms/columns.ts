@@ -7,7 +7,7 @@ import { flatten } from '../../column/flatten.js';
 import { countUp } from '../../column/order.js';
 import { Table } from '../../column/table.js';
 import { take, takeIntegers } from '../../column/take.js';
-import { inSlices, SLICE_ROWS, type Work } from '../../column/work.js';
+import { inSlices, ready, SLICE_ROWS, type Work } from '../../column/work.js';
 
 /** A cell as its column stores it, except that text is itself. Null and NaN are missing. */
 export type Stored = number | bigint | string | boolean | null;
@@ -119,6 +119,12 @@ export function* mapDistinct(
     mapped.push(take(results, takeIntegers(places, coded.codes.subarray(from, to)), true)),
   );
   return new Column(type, mapped);
+}
+
+/** The same cells without a dictionary that dwarfs them, as a slice's can, so that later work need not go through it. */
+export function compacted(column: Column): Work<Column> {
+  const isBloated = column.chunks.some(({ dictionary }) => dictionary && dictionary.length > 2 * column.length + 64);
+  return isBloated ? mapDistinct([column], column.type, (text: string) => text) : ready(column);
 }
 
 /** The first cell of a column, `rows` times over. The chunks share their storage. */

@@ -3,7 +3,7 @@ import { firstRows, jointCodes } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
 import { groupedRows } from '../../column/order.js';
 import { inSlices, type Work } from '../../column/work.js';
-import { concat, flattenAll, takeRows } from './columns.js';
+import { compacted, concat, flattenAll, takeRows } from './columns.js';
 
 /** The rows on the right that have the keys of each row on the left. */
 export interface Matches {
@@ -21,7 +21,8 @@ export function* matchKeys(left: readonly Column[], right: readonly Column[]): W
   const { codes, count } = yield* jointCodes(leftChunks, left[0].length);
   const firsts = yield* firstRows({ codes, count });
   const both: Column[] = [];
-  for (const [i, column] of left.entries()) both.push(concat(right[i], yield* takeRows(column, [firsts])));
+  for (const [i, column] of left.entries())
+    both.push(concat(right[i], yield* compacted(yield* takeRows(column, [firsts]))));
   const [chunks, { length }] = [yield* flattenAll(both), right[0]];
   const joint = yield* jointCodes(chunks, both[0].length);
 

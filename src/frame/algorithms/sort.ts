@@ -1,5 +1,3 @@
-import { countUp } from '../../column/order.js';
-import { gather } from '../../column/take.js';
 import { SLICE_ROWS, type Work } from '../../column/work.js';
 import { runKernel } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
@@ -7,7 +5,8 @@ import { arrange, type EncodedKey, encodeKeys, type SortKey } from './arrange.js
 import { eachSlice, takeRows } from './columns.js';
 import { ungrouped } from './partition.js';
 import { consecutivePieces, encodeRows, type Pieces } from './pieces.js';
-import { giveBack, scatteredPieces } from './scatter.js';
+import { type Reorder, reorder } from './reorder.js';
+import { type ScatteredPieces, scatteredPieces } from './scatter.js';
 
 const SAMPLES_A_PIECE = 32;
 
@@ -57,35 +56,27 @@ function* presortedPieces(key: EncodedKey): Work<Pieces | undefined> {
   return inOrder ? consecutivePieces(cuts.map((cut, i) => (cuts[i + 1] ?? key.column.length) - cut)) : undefined;
 }
 
-/** Pieces for successive ranges of the first key, and the rows of each. */
-function* rangePieces(key: EncodedKey): Work<[Pieces, Int32Array[]]> {
+/** Pieces for successive ranges of the first key. */
+function* rangePieces(key: EncodedKey): Work<ScatteredPieces> {
   const { column, encode } = key;
   const count = Math.min(2 ** Math.ceil(Math.log2(column.length / SLICE_ROWS / 2)), 128);
   const splitters = (yield* sample(key, count * SAMPLES_A_PIECE)).filter((_, i) => i % SAMPLES_A_PIECE === 0);
-  const pieces = yield* scatteredPieces(column.length, count, (from, to) => {
+  return yield* scatteredPieces(column.length, count, (from, to) => {
     const [reads, places] = [[encodeRows(column, encode, from, to), splitters], new Int32Array(to - from)];
     runKernel('classify', { reads, writes: [places] }, to - from, count, ...signAndMissing(key));
     return places;
   });
-  return [pieces, yield* pieces.splitIntegers((from, to) => countUp(to - from, from))];
 }
 
-/** The rows in the order of the keys, as consecutive lists, or undefined if they are in it already. The sort is stable. */
-export async function sortedRows(sortKeys: readonly SortKey[], action: Action): Promise<Int32Array[] | undefined> {
+/** Sorts rows by keys, and gives a function that puts a column in that order, or undefined if they are in it. It is stable. */
+export async function sortRows(sortKeys: readonly SortKey[], action: Action): Promise<Reorder | undefined> {
   const keys = encodeKeys(sortKeys);
   const { length } = keys[0].column;
   const inPlace = length <= 2 * SLICE_ROWS ? consecutivePieces([length]) : await action.run(presortedPieces(keys[0]));
-  const [pieces, lists] = inPlace ? [inPlace] : await action.run(rangePieces(keys[0]));
+  const pieces = inPlace ?? (await action.run(rangePieces(keys[0])));
   const { orders } = await arrange(ungrouped(pieces), keys, action);
-  if (inPlace && orders.every(({ rows }) => !rows)) return undefined;
-  const sorted: Int32Array[] = [];
-  for (let piece = 0, first = 0; piece < orders.length; first += pieces.sizes[piece++]) {
-    const [list, { rows }] = [lists?.[piece] ?? countUp(pieces.sizes[piece], first), orders[piece]];
-    sorted.push(rows ? gather(list, rows, rows) : list.slice());
-    await action.pause();
-  }
-  giveBack(lists ?? []);
-  return sorted;
+  const lists = orders.map(({ rows }) => rows);
+  return inPlace && lists.every((rows) => !rows) ? undefined : (column) => reorder(column, pieces, lists);
 }
 
 function rowsUpTo(values: Float64Array, bound: number, first: number): Int32Array {

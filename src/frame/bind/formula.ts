@@ -6,6 +6,7 @@ import { FormulaError } from '../../expr/formula-error.js';
 import type { Node } from '../../expr/node.js';
 import { expand } from '../../plan/expand.js';
 import { isAlongTime, type Step, stepsOf } from '../../plan/step.js';
+import { compacted } from '../algorithms/columns.js';
 import { floatColumn } from '../algorithms/pieces.js';
 import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
@@ -84,7 +85,8 @@ function plan(root: Node, binder: Binder, isCondition: boolean): Bound {
   const type = isCondition ? FLOAT : roots[0].type;
   const keys = label && window ? window.keys : [];
   const compute: Parameters<typeof derive>[2] = async (given, batch) => {
-    const columns = given.slice(0, inputs.length);
+    const columns: Column[] = [];
+    for (const column of given.slice(0, inputs.length)) columns.push(await batch.action.run(compacted(column)));
     const formula: Formula = { roots, reads, columns, codec: codecOf(steps, columns) };
     const results = await (label && window
       ? overWindow(formula, window, batch, { alongTime: !!alongTime, across: !!across })

@@ -13,7 +13,7 @@ import type { Action } from '../action.js';
 import { type Arrangement, arrange, encodeKeys, type SortKey } from '../algorithms/arrange.js';
 import { flattenAll, takeRows } from '../algorithms/columns.js';
 import { partition } from '../algorithms/partition.js';
-import { sortedRows } from '../algorithms/sort.js';
+import { sortRows } from '../algorithms/sort.js';
 import type { Batch } from './bound.js';
 import { type BoundWindow, keysOf } from './window.js';
 
@@ -24,10 +24,14 @@ async function denseRanks(keys: readonly SortKey[], rows: number, action: Action
   const firsts = await action.run(firstRows(coded));
   const distinct: SortKey[] = [];
   for (const key of keys) distinct.push({ ...key, column: await action.run(takeRows(key.column, [firsts])) });
-  const rankOf = new Int32Array(coded.count);
+  const [rankOf, used] = [
+    new Int32Array(coded.count),
+    new Column(INTEGER, [{ values: takeIntegers(coded.codes, firsts) }]),
+  ];
+  const reorder = await sortRows(distinct, action);
   let count = 0;
-  for (const list of (await sortedRows(distinct, action)) ?? [countUp(firsts.length)]) {
-    for (const place of list) rankOf[coded.codes[firsts[place]]] = count++;
+  for (const { values } of (reorder ? await action.run(reorder(used)) : used).chunks) {
+    for (const code of values as Int32Array) rankOf[code] = count++;
   }
   return { codes: takeIntegers(rankOf, coded.codes), count };
 }

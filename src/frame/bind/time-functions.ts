@@ -13,18 +13,21 @@ import { type Zone, zoneOf } from '../time/zone.js';
 import { derive } from './bound.js';
 import type { Call, Native } from './call.js';
 
-/** Maps times in place. Neighbouring rows often have the same one. */
-function mapTimes(type: DataType, chunk: Chunk, map: (instant: number) => number): Float64Array {
+/** Maps times, once for each run of them within one `grain` of milliseconds. Neighbouring rows are often that close. */
+function mapTimes(type: DataType, chunk: Chunk, map: (instant: number) => number, grain = 1): Float64Array {
   const times = millisecondsOf(type, chunk);
-  for (let row = 0, last = Number.NaN, result = Number.NaN; row < times.length; row++) {
-    if (times[row] !== last) {
-      last = times[row];
-      result = map(last);
+  for (let row = 0, from = Number.NaN, result = Number.NaN; row < times.length; row++) {
+    if (!(times[row] >= from && times[row] < from + grain)) {
+      from = Math.floor(times[row] / grain) * grain;
+      result = map(from);
     }
     times[row] = result;
   }
   return times;
 }
+
+/** Zones differ by whole seconds, so no part of a time changes within one. */
+const SECOND = 1000;
 
 function zoneArgument(call: Call, type: DataType, index: number): Zone {
   return zoneOf(type, call.constant(index) === undefined ? undefined : call.text(index));
@@ -34,7 +37,7 @@ function part(read: (local: number) => number): Native {
   return (call) => {
     const input = call.input(0, 'a time');
     const zone = zoneArgument(call, input.type, 1);
-    const map = (chunk: Chunk) => mapTimes(input.type, chunk, (instant) => read(zone.toLocal(instant)));
+    const map = (chunk: Chunk) => mapTimes(input.type, chunk, (instant) => read(zone.toLocal(instant)), SECOND);
     return derive(INTEGER, [input], ([column]) =>
       mapSlices(column, INTEGER, (chunk) => fromNumbers(INTEGER, map(chunk))),
     );
@@ -59,7 +62,7 @@ const dateTrunc: Native = (call) => {
   const map = (chunk: Chunk) =>
     fromMilliseconds(
       type,
-      mapTimes(type, chunk, (instant) => truncate(instant, every, zone)),
+      mapTimes(type, chunk, (instant) => truncate(instant, every, zone), every.nanoseconds % 1e9 === 0 ? SECOND : 1),
     );
   return derive(type, [input], ([column]) => mapSlices(column, type, map));
 };
@@ -85,7 +88,7 @@ const toDate: Native = (call) => {
   const input = call.input(0);
   if (input.type.kind !== 'timestamp') return derive(DATE, [input], ([column]) => cast(column, DATE, 'toDate'));
   const zone = zoneArgument(call, input.type, 1);
-  const map = (chunk: Chunk) => fromMilliseconds(DATE, mapTimes(input.type, chunk, zone.toLocal));
+  const map = (chunk: Chunk) => fromMilliseconds(DATE, mapTimes(input.type, chunk, zone.toLocal, SECOND));
   return derive(DATE, [input], ([column]) => mapSlices(column, DATE, map));
 };
 

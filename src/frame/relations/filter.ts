@@ -17,6 +17,10 @@ import { conditionsOf } from './conditions.js';
 import { LEAST_BATCH, mapping } from './project.js';
 import { merged, type Relation } from './relation.js';
 
+const SMALL_PART = 1 << 16;
+/** The time for each row beyond which a filter counts as slow. */
+const SLOW_MS = 10e-6;
+
 function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
   const [columns, kept] = [names.map((name) => table.column(name)), names.map((): Chunk[] => [])];
   let numRows = 0;
@@ -49,12 +53,15 @@ export function filter(input: Relation, node: Node, binder: Binder): Relation {
         const [flags] = await new Batch(table, action).columns([predicate]);
         return action.run(keepWhere(table, need.columns, flags));
       };
-      // Taking a large table in parts lets the memory of each part's flags be used again.
+      // A part is still in cache when its rows are taken. Only a slow predicate gets parts large enough for the workers.
       const keepInParts = async (table: Table, action: Action): Promise<Table> => {
-        if (predicate.whole || table.numRows <= LEAST_BATCH) return keep(table, action);
+        if (predicate.whole || table.numRows <= SMALL_PART) return keep(table, action);
         const parts: Table[] = [];
-        for (let from = 0; from < table.numRows; from += LEAST_BATCH)
-          parts.push(await keep(table.slice(from, from + LEAST_BATCH), action));
+        for (let from = 0, size = SMALL_PART; from < table.numRows; await action.pause()) {
+          const started = performance.now();
+          parts.push(await keep(table.slice(from, (from += size)), action));
+          size = performance.now() - started > size * SLOW_MS ? Math.min(2 * size, 2 * LEAST_BATCH) : SMALL_PART;
+        }
         return Table.concat(parts[0].schema, parts);
       };
       return mapping(input, [need, asked], predicate.whole, () => `Filter ${textOf(node)}`, keepInParts);

@@ -1,11 +1,12 @@
-import type { Table } from '../../column/table.js';
+import type { Column } from '../../column/column.js';
+import { Table } from '../../column/table.js';
 import { SLICE_ROWS } from '../../column/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
 import type { SortKey } from '../algorithms/arrange.js';
 import { copyRows, takeTable } from '../algorithms/columns.js';
-import { leadingCandidates, sortedRows } from '../algorithms/sort.js';
+import { leadingCandidates, sortRows } from '../algorithms/sort.js';
 import type { Binder } from '../bind/binder.js';
 import { Batch, readsOf } from '../bind/bound.js';
 import { textOf } from '../bind/text-of.js';
@@ -23,8 +24,11 @@ export async function sortTable(
   keys: readonly SortKey[],
   action: Action,
 ): Promise<Table> {
-  const lists = table.numRows > 1 && keys.length > 0 ? await sortedRows(keys, action) : undefined;
-  return lists ? action.run(takeTable(table, names, lists)) : table;
+  const reorder = table.numRows > 1 && keys.length > 0 && (await sortRows(keys, action));
+  if (!reorder) return table;
+  const columns: [string, Column][] = [];
+  for (const name of names) columns.push([name, await action.run(reorder(table.column(name)))]);
+  return new Table(columns, table.numRows);
 }
 
 /** The rows in order. Ties keep theirs. If only the first or last few are wanted, only those are ever held and sorted. */
