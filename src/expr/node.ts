@@ -37,6 +37,13 @@ export function childrenOf(node: Node): readonly Node[] {
   return node.kind === 'list' ? node.items : [];
 }
 
+/** The same node with each one directly beneath it replaced. */
+export function mapChildren(node: Node, map: (child: Node) => Node): Node {
+  if (node.kind === 'list') return { ...node, items: node.items.map(map) };
+  if (node.kind !== 'call') return node;
+  return { ...node, args: node.args.map(map), named: node.named.map(([key, value]) => [key, map(value)]) };
+}
+
 /** Each distinct node of a tree once, parents first and then left to right. */
 export function nodesOf(root: Node): Set<Node> {
   const seen = new Set<Node>();

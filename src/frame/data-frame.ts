@@ -41,12 +41,12 @@ import { type JoinKind, join } from './relations/join.js';
 import { joinKeys } from './relations/join-keys.js';
 import { limit } from './relations/limit.js';
 import { orderBy } from './relations/order.js';
-import { unpivot } from './relations/pivot.js';
 import { range } from './relations/range.js';
 import { namesOf, type Relation } from './relations/relation.js';
 import { scan, scanTable } from './relations/scan.js';
 import { cache, repartition } from './relations/storage.js';
 import { union } from './relations/union.js';
+import { unpivot } from './relations/unpivot.js';
 
 /** The most transforms between a source and an action. */
 const MOST_DEPTH = 1000;

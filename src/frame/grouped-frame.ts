@@ -5,7 +5,8 @@ import { QuantframeError } from '../errors/error.js';
 import type { ActionOptions } from './action.js';
 import { collect } from './api/actions.js';
 import { count } from './api/aggregates.js';
-import { namedNodes, outputOf } from './api/arguments.js';
+import { namedNodes } from './api/arguments.js';
+import { groupKeys } from './api/columns.js';
 import type { Definitions, Name, Over, Plain, Selected } from './api/typing.js';
 import type { Binder } from './bind/binder.js';
 import type { DataFrame } from './data-frame.js';
@@ -54,7 +55,7 @@ export class GroupedFrame<R = Row, K = Row> {
   pivot(column: string, given: readonly Value[] | ActionOptions = {}): GroupedFrame<R> | Promise<GroupedFrame<R>> {
     if (this.#labels) throw new QuantframeError('BAD_ARGUMENT', 'A grouping can be pivoted only once.');
     const { input, binder, keys } = this.#grouping;
-    const [label] = namedNodes([column], binder).map((item) => outputOf(item, binder));
+    const [label] = groupKeys([column], binder);
     const pivoted = (labels: readonly Value[] | Column) =>
       new GroupedFrame<R>({ ...this.#grouping, keys: [...keys, label] }, labels);
     if (Array.isArray(given)) return pivoted([...given]);

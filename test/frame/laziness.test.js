@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { col, DataFrame, desc, rank, rowNumber, sum, Table, Window } from '../../src/index.js';
+import { col, DataFrame, desc, lit, rank, rowNumber, sum, Table, Window } from '../../src/index.js';
 import { columnsOf, recordingSource, timestamps } from './frames.js';
 
 const numbers = (rows) => rows.map(({ n }) => n);
@@ -153,6 +153,8 @@ describe('actions', () => {
       tooLarge(/maxBytes is 0.01 GB/),
     );
     await expect(DataFrame.range(1e10).head(1e9)).rejects.toMatchObject(tooLarge(/objects/));
+    const numbered = DataFrame.range(41e6).select(rowNumber().over(Window.orderBy(lit(1))));
+    await expect(numbered.head()).rejects.toMatchObject(tooLarge(/40 million/));
     const pairs = DataFrame.range(1e6).crossJoin(DataFrame.range(1e6));
     await expect(pairs.collect()).rejects.toMatchObject(tooLarge(/A join/));
     expect(await pairs.count()).toBe(1e12);

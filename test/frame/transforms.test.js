@@ -255,6 +255,7 @@ it.each([
   ['TYPE_MISMATCH', /isIn needs a float/, () => trades.filter(col('price').isIn(['1']))],
   ['DUPLICATE_COLUMN', /size/, () => trades.rename({ price: 'size' })],
   ['BAD_AGGREGATE', /size is not a key/, () => trades.groupBy('id').agg(sum('price').add(col('size')))],
+  ['BAD_AGGREGATE', /size is not a key/, () => trades.agg({ size: sum('size'), twice: 'size * 2' })],
   ['BAD_ARGUMENT', /no outer join/, () => trades.join(trades, 'id', 'outer')],
   ['BAD_ARGUMENT', /needs a key/, () => trades.join(trades)],
   ['BAD_ARGUMENT', /Expected a DataFrame/, () => trades.union(Promise.resolve(trades))],

@@ -2,6 +2,7 @@ import type { Column } from '../../column/column.js';
 import { toNumbers } from '../../column/numbers.js';
 import type { Direction, KeyForm } from '../../column/sort-groups.js';
 import { bitsOf, type Encoder, sortEncoders } from '../../column/sort-keys.js';
+import { QuantframeError } from '../../errors/error.js';
 import type { Job, Slot, SlotValues } from '../../exec/tasks/job.js';
 import type { Action } from '../action.js';
 import { flattened } from './columns.js';
@@ -33,6 +34,8 @@ export interface Arrangement extends Partitioning {
 const LEAST_SENT = 1 << 17;
 /** A larger piece would keep the event loop waiting. */
 const MOST_KEPT = 1 << 21;
+/** A window function needs up to 105 bytes for each row of a piece, and WebAssembly has 4 GiB. */
+const MOST_TOGETHER = 40_000_000;
 
 /** Keys as sort tasks take them. */
 export function encodeKeys(keys: readonly SortKey[]): EncodedKey[] {
@@ -64,11 +67,14 @@ function looksSorted({ column, encode, descending }: EncodedKey, starts: Int32Ar
 /** Sorts each group by the keys. Ties keep their order. */
 export function arrange(parts: Partitioning, keys: readonly EncodedKey[], action: Action): Promise<Arrangement> {
   const { pieces, groups, members } = parts;
+  const largest = pieces.sizes.reduce((a, b) => Math.max(a, b), 0);
+  if (largest > MOST_TOGETHER) {
+    const problem = `${largest.toLocaleString('en-US')} rows would have to be ordered together, and the limit is 40 million.`;
+    throw new QuantframeError('TOO_LARGE', `${problem} Partition the window, or sort first by a key with more values.`);
+  }
   const forms = keys.map(({ descending, nullsFirst, long }) => ({ descending, nullsFirst, long }));
   const isLight = (): boolean =>
-    pieces.consecutive &&
-    pieces.sizes.every((size) => size <= MOST_KEPT) &&
-    (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
+    pieces.consecutive && largest <= MOST_KEPT && (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
   const worthSending = pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !isLight();
   return action.pool.retrying(async () => {
     const inputs: SlotValues[][] = [];

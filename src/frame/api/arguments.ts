@@ -5,8 +5,7 @@ import type { Node } from '../../expr/node.js';
 import type { Binder } from '../bind/binder.js';
 import { constantOf, frameName } from '../bind/call.js';
 import { textOf } from '../bind/text-of.js';
-import type { Named } from '../relations/group.js';
-import type { Output } from '../relations/project.js';
+import type { Named } from '../relations/project.js';
 
 /** An argument in which a string names a column. */
 export function input(value: Input): Expr {
@@ -40,11 +39,6 @@ export function namedNodes(items: readonly unknown[], binder: Binder): Named[] {
       `Expected a column's name, an expression or an object of them, but got ${item}.`,
     );
   });
-}
-
-/** Binds an expression as a column of a projection. */
-export function outputOf([name, node]: Named, binder: Binder): Output {
-  return { name, bound: binder.bind(node), node: node.kind === 'name' ? undefined : node };
 }
 
 /** A number of rows or partitions. */

@@ -4,10 +4,10 @@ import { matchingNames } from '../../expr/names.js';
 import { nodesOf } from '../../expr/node.js';
 import { printName } from '../../expr/print.js';
 import type { Binder } from '../bind/binder.js';
-import { aggregate, type Named, replaceAggregates } from '../relations/group.js';
-import { type Output, project } from '../relations/project.js';
+import { aggregate, replaceAggregates } from '../relations/group.js';
+import { type Named, type Output, outputOf, project } from '../relations/project.js';
 import { namesOf, type Relation } from '../relations/relation.js';
-import { namedNodes, outputOf } from './arguments.js';
+import { namedNodes } from './arguments.js';
 
 /** The columns for which `nameOf` gives a name, under that name. */
 export function keep(input: Relation, binder: Binder, nameOf: (name: string) => string | false): Relation {

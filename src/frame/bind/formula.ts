@@ -3,7 +3,7 @@ import { BIGINT, type DataType, FLOAT, typeName } from '../../column/data-type.j
 import { Codec } from '../../exec/codec.js';
 import { joinLowBits } from '../../exec/exact.js';
 import { FormulaError } from '../../expr/formula-error.js';
-import type { Node } from '../../expr/node.js';
+import { mapChildren, type Node } from '../../expr/node.js';
 import { expand } from '../../plan/expand.js';
 import { isAlongTime, type Step, stepsOf } from '../../plan/step.js';
 import { compacted } from '../algorithms/columns.js';
@@ -21,10 +21,9 @@ function hoist(root: Node, binder: Binder, parts: Map<string, Bound>): Node {
     return result;
   };
   const rewrite = (node: Node): Node => {
-    if (node.kind === 'list') return { ...node, items: node.items.map(visit) };
-    if (node.kind !== 'call') return node;
+    if (node.kind !== 'call') return mapChildren(node, visit);
     const part = binder.apart(node);
-    if (!part) return { ...node, args: node.args.map(visit), named: node.named.map(([key, arg]) => [key, visit(arg)]) };
+    if (!part) return mapChildren(node, visit);
     const name = `${node.name} #${parts.size}`;
     parts.set(name, part);
     return { kind: 'name', name, span: node.span };

@@ -1,6 +1,5 @@
 import type { Chunk } from '../../column/chunk.js';
-import type { Codes } from '../../column/codes.js';
-import { firstRows, jointCodes } from '../../column/codes.js';
+import { type Codes, firstRows } from '../../column/codes.js';
 import { Column } from '../../column/column.js';
 import { INTEGER } from '../../column/data-type.js';
 import { cellTexts } from '../../column/format.js';
@@ -11,7 +10,8 @@ import { takeFloats, takeIntegers } from '../../column/take.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Action } from '../action.js';
 import { type Arrangement, arrange, encodeKeys, type SortKey } from '../algorithms/arrange.js';
-import { flattenAll, takeRows } from '../algorithms/columns.js';
+import { takeRows } from '../algorithms/columns.js';
+import { groupCodes } from '../algorithms/group-codes.js';
 import { partition } from '../algorithms/partition.js';
 import { sortRows } from '../algorithms/sort.js';
 import type { Batch } from './bound.js';
@@ -19,7 +19,8 @@ import { type BoundWindow, keysOf } from './window.js';
 
 /** Codes that rise with the keys, none of them unused. */
 async function denseRanks(keys: readonly SortKey[], rows: number, action: Action): Promise<Codes> {
-  const coded = await action.run(jointCodes(await action.run(flattenAll(keys.map(({ column }) => column))), rows));
+  const columns = keys.map(({ column }) => column);
+  const coded = await groupCodes(columns, rows, action);
   if (keys.length === 0) return coded;
   const firsts = await action.run(firstRows(coded));
   const distinct: SortKey[] = [];

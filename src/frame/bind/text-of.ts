@@ -1,4 +1,4 @@
-import type { Node } from '../../expr/node.js';
+import { mapChildren, type Node } from '../../expr/node.js';
 import { print } from '../../expr/print.js';
 
 const MOST_PARTS = 200;
@@ -8,10 +8,7 @@ export function textOf(root: Node): string {
   let parts = 0;
   const cut = (node: Node): Node => {
     if (++parts > MOST_PARTS) return { kind: 'name', name: '…' };
-    if (node.kind === 'list') return { ...node, items: node.items.slice(0, MOST_PARTS).map(cut) };
-    return node.kind === 'call'
-      ? { ...node, args: node.args.map(cut), named: node.named.map(([key, arg]) => [key, cut(arg)]) }
-      : node;
+    return mapChildren(node.kind === 'list' ? { ...node, items: node.items.slice(0, MOST_PARTS) } : node, cut);
   };
   return print(cut(root));
 }

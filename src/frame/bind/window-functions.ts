@@ -5,12 +5,14 @@ import { type Extent, RANKINGS, SUMMARIES, type WindowCall } from '../../exec/ta
 import { bindAggregate, isAggregate } from '../aggregates/aggregate.js';
 import { carrierOf } from '../algorithms/carrier.js';
 import { concat, takeRows } from '../algorithms/columns.js';
+import { groupCodes } from '../algorithms/group-codes.js';
 import { joinLimbs, splitLimbs } from '../algorithms/limbs.js';
 import { floatColumn } from '../algorithms/pieces.js';
+import { runWindow } from '../algorithms/run-window.js';
 import { type Batch, type Bound, derive } from './bound.js';
 import type { Call } from './call.js';
 import { cellsBeside, converted } from './constants.js';
-import { arrangementOf, type BoundWindow, groupCodes, keysOf, runWindow } from './window.js';
+import { arrangementOf, type BoundWindow, keysOf } from './window.js';
 
 async function run(window: BoundWindow, batch: Batch, call: WindowCall, values?: Column): Promise<Float64Array[]> {
   return runWindow(await arrangementOf(window, batch), call, values, batch.action);

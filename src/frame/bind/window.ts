@@ -1,19 +1,12 @@
-import { type Codes, jointCodes } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
 import { isNumeric, isTemporal } from '../../column/data-type.js';
-import { toNumbers } from '../../column/numbers.js';
 import { ASCENDING, type Direction } from '../../column/sort-groups.js';
-import { sortEncoders } from '../../column/sort-keys.js';
-import type { Job } from '../../exec/tasks/job.js';
-import type { Extent, WindowCall } from '../../exec/tasks/window-task.js';
+import type { Extent } from '../../exec/tasks/window-task.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { CallNode, Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
-import { type Arrangement, arrange, encodeKeys, releaseSlots, type SortKey, slotOf } from '../algorithms/arrange.js';
-import { flattenAll } from '../algorithms/columns.js';
-import { partition, ungrouped } from '../algorithms/partition.js';
-import { consecutivePieces } from '../algorithms/pieces.js';
-import { borrow } from '../algorithms/scatter.js';
+import type { Arrangement, SortKey } from '../algorithms/arrange.js';
+import { arrangeBy } from '../algorithms/run-window.js';
 import { distanceIn } from '../time/duration.js';
 import type { Binder } from './binder.js';
 import type { Batch, Bound } from './bound.js';
@@ -82,20 +75,6 @@ export async function keysOf(
   return { order: groups.splice(keys.length - order.length).map((column, i) => ({ ...order[i], column })), groups };
 }
 
-/** Each row's group. */
-export async function groupCodes(groups: readonly Column[], rows: number, action: Action): Promise<Codes> {
-  return action.run(jointCodes(await action.run(flattenAll(groups)), rows));
-}
-
-/** Rows in groups, each in order. */
-export async function arrangeBy(groups: readonly Column[], order: readonly SortKey[], rows: number, action: Action) {
-  const parts =
-    groups.length > 0
-      ? await action.run(partition(await groupCodes(groups, rows, action)))
-      : ungrouped(consecutivePieces([rows]));
-  return arrange(parts, encodeKeys(order), action);
-}
-
 const MOST_REMEMBERED = 3;
 const arrangements = new WeakMap<Action, { signature: unknown[]; arrangement: Arrangement }[]>();
 
@@ -111,32 +90,4 @@ export async function arrangementOf(window: BoundWindow, batch: Batch): Promise<
   const arrangement = await arrangeBy(groups, order, table.numRows, action);
   arrangements.set(action, [{ signature, arrangement }, ...recent].slice(0, MOST_REMEMBERED));
   return arrangement;
-}
-
-/** Runs a window function over arranged rows. Its results are in the rows' own order. */
-export function runWindow(arrangement: Arrangement, call: WindowCall, values: Column | undefined, action: Action) {
-  const { pieces, groups, orders, keys, worthSending } = arrangement;
-  const extent = 'extent' in call && call.extent.unit === 'range' ? [call.extent.start, call.extent.end] : [];
-  const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
-  const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];
-  return action.pool.retrying(async (): Promise<Float64Array[]> => {
-    const inputs: Float64Array[][] = [];
-    for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
-      inputs.push(await action.run(pieces.split(column, encode)));
-    }
-    const jobs = orders.map(({ rows = new Int32Array(0), edges }, piece): Job => {
-      const length = pieces.sizes[piece];
-      const result = {
-        length,
-        values: pieces.consecutive ? undefined : new Float64Array(borrow(8 * length), 0, length),
-      };
-      const given = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
-      const task = { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending } as const;
-      return { task, slots: [result, slotOf(edges, true), slotOf(rows, true), ...given] };
-    });
-    await action.runner(worthSending).run(jobs, action.signal);
-    const results = await action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));
-    if (!pieces.consecutive) releaseSlots(jobs, 0);
-    return results;
-  });
 }

@@ -11,7 +11,7 @@ import type { Action } from '../action.js';
 import { toRows } from '../algorithms/carrier.js';
 import { concat, repeat, takeRows } from '../algorithms/columns.js';
 import { encodeAll, floatColumn } from '../algorithms/pieces.js';
-import { arrangeBy, runWindow } from '../bind/window.js';
+import { arrangeBy, runWindow } from '../algorithms/run-window.js';
 import { distanceIn } from '../time/duration.js';
 import { addedFields, type JoinOn, joinKeys, keyColumns } from './join-keys.js';
 import { blocking, Reader } from './reader.js';

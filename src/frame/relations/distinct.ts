@@ -1,6 +1,6 @@
 import { firstRows } from '../../column/codes.js';
 import { takeTable } from '../algorithms/columns.js';
-import { groupCodes } from '../bind/window.js';
+import { groupCodes } from '../algorithms/group-codes.js';
 import { blocking, Reader } from './reader.js';
 import { merged, passedOn, type Relation } from './relation.js';
 

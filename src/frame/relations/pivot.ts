@@ -1,18 +1,17 @@
 import { firstRows } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
-import { columnFrom } from '../../column/column-from.js';
-import { STRING, type Value } from '../../column/data-type.js';
+import type { Value } from '../../column/data-type.js';
 import { cellTexts } from '../../column/format.js';
 import { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Action } from '../action.js';
-import { cast, requireCommonType } from '../algorithms/cast.js';
+import { cast } from '../algorithms/cast.js';
 import { concat, flattened, takeRows } from '../algorithms/columns.js';
+import { groupCodes } from '../algorithms/group-codes.js';
 import { cellsBeside } from '../bind/constants.js';
-import { groupCodes } from '../bind/window.js';
-import { checkDistinct, mapping } from './project.js';
+import { checkDistinct } from './project.js';
 import { blocking, Reader, widthOf } from './reader.js';
-import { fieldsOf, merged, namesOf, passedOn, type Relation } from './relation.js';
+import { merged, namesOf, passedOn, type Relation } from './relation.js';
 
 /** The most columns that a pivot makes from values, as in Spark. */
 export const MOST_PIVOT_VALUES = 10_000;
@@ -87,71 +86,6 @@ export function pivot(input: Relation, keyCount: number, labels: readonly Value[
             result.push([name, await action.run(takeRows(sources.get(source) as Column, [lists[place]], false))]);
           }
           return new Table(result, firsts.length);
-        },
-      );
-    },
-  };
-}
-
-/** Turns each row into one for each of the `values` columns, with that column's name and its cell. */
-export function unpivot(
-  input: Relation,
-  ids: readonly string[],
-  values: readonly string[],
-  names: readonly [string, string],
-): Relation {
-  if (values.length === 0) throw new QuantframeError('BAD_ARGUMENT', 'unpivot needs at least one column of values.');
-  const [first, ...others] = fieldsOf(input, values);
-  const type = others.reduce(
-    (a, b) => requireCommonType(`The value of ${first.name} and ${b.name}`, a, b.type),
-    first.type,
-  );
-  const schema = [...fieldsOf(input, ids), { name: names[0], type: STRING }, { name: names[1], type }];
-  checkDistinct(namesOf({ schema }), 'Give unpivot other names for its two columns.');
-  const width = values.length;
-  return {
-    schema,
-    numRows: input.numRows === undefined ? undefined : input.numRows * width,
-    plan(need) {
-      const kept = ids.filter((name) => need.columns.includes(name));
-      const asked = {
-        ...need,
-        columns: merged(kept, values),
-        conditions: passedOn(need, (name) => ids.includes(name) && name),
-      };
-      return mapping(
-        input,
-        [need, asked],
-        false,
-        () => `Unpivot [${values.join(', ')}]`,
-        async (table, action) => {
-          action.checkRoom('unpivot', table.numRows * width, widthOf(schema) + 4);
-          const rows = (from: (row: number, place: number) => number): Int32Array[] => [
-            new Int32Array(table.numRows * width).map((_, at) => from(Math.floor(at / width), at % width)),
-          ];
-          const cells: Column[] = [];
-          for (const name of values) cells.push(await action.run(cast(table.column(name), type, name)));
-          const [own, columns] = [rows((row) => row), [] as [string, Column][]];
-          for (const name of kept) columns.push([name, await action.run(takeRows(table.column(name), own))]);
-          columns.push([
-            names[0],
-            await action.run(
-              takeRows(
-                columnFrom(names[0], values),
-                rows((_, place) => place),
-              ),
-            ),
-          ]);
-          columns.push([
-            names[1],
-            await action.run(
-              takeRows(
-                concat(...cells),
-                rows((row, place) => place * table.numRows + row),
-              ),
-            ),
-          ]);
-          return new Table(columns);
         },
       );
     },

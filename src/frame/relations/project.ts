@@ -3,6 +3,7 @@ import { QuantframeError } from '../../errors/error.js';
 import type { Node } from '../../expr/node.js';
 import { printName } from '../../expr/print.js';
 import type { Action } from '../action.js';
+import type { Binder } from '../bind/binder.js';
 import { Batch, type Bound, readsOf } from '../bind/bound.js';
 import { textOf } from '../bind/text-of.js';
 import { inSteps, Reader } from './reader.js';
@@ -14,6 +15,14 @@ export interface Output {
   readonly bound: Bound;
   /** How it was written, unless it is a column of the input as it is. */
   readonly node?: Node;
+}
+
+/** An expression with the name of its column. */
+export type Named = readonly [name: string, node: Node];
+
+/** Binds an expression as a column of a projection. */
+export function outputOf([name, node]: Named, binder: Binder): Output {
+  return { name, bound: binder.bind(node), node: node.kind === 'name' ? undefined : node };
 }
 
 /** Batches of this many rows give the workers enough to share, if an expression is slow. */

@@ -1,6 +1,6 @@
 import { ASCENDING } from '../../column/sort-groups.js';
 import type { Table } from '../../column/table.js';
-import { groupCodes } from '../bind/window.js';
+import { groupCodes } from '../algorithms/group-codes.js';
 import { sortTable } from './order.js';
 import { blocking, Reader } from './reader.js';
 import { merged, namesOf, type Relation } from './relation.js';

@@ -42,8 +42,8 @@ function check(name, arbitraries, property) {
 }
 
 check('sorts', [orders, fc.integer({ min: 1, max: 9 })], async (data, order, n) => {
-  const sorted = (await load('a', data)).orderBy(...ourOrder(order)).select('place');
-  const sql = `select place from a order by ${theirOrder(order)}, place`;
+  const sorted = (await load('a', data)).orderBy(...ourOrder(order));
+  const sql = `from a order by ${theirOrder(order)}, place`;
   await agree(rowsOf(sorted), sql);
   await agree(sorted.head(n), `${sql} limit ${n}`);
   await agree(sorted.tail(n), `${sql} offset ${Math.max(data.rows - n, 0)}`);

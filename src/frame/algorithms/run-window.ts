@@ -1,0 +1,48 @@
+import type { Column } from '../../column/column.js';
+import { toNumbers } from '../../column/numbers.js';
+import { sortEncoders } from '../../column/sort-keys.js';
+import type { Job } from '../../exec/tasks/job.js';
+import type { WindowCall } from '../../exec/tasks/window-task.js';
+import type { Action } from '../action.js';
+import { type Arrangement, arrange, encodeKeys, releaseSlots, type SortKey, slotOf } from './arrange.js';
+import { groupCodes } from './group-codes.js';
+import { partition, ungrouped } from './partition.js';
+import { consecutivePieces } from './pieces.js';
+import { borrow } from './scatter.js';
+
+/** Rows in groups, each in order. */
+export async function arrangeBy(groups: readonly Column[], order: readonly SortKey[], rows: number, action: Action) {
+  const parts =
+    groups.length > 0
+      ? await action.run(partition(await groupCodes(groups, rows, action)))
+      : ungrouped(consecutivePieces([rows]));
+  return arrange(parts, encodeKeys(order), action);
+}
+
+/** Runs a window function over arranged rows. Its results are in the rows' own order. */
+export function runWindow(arrangement: Arrangement, call: WindowCall, values: Column | undefined, action: Action) {
+  const { pieces, groups, orders, keys, worthSending } = arrangement;
+  const extent = 'extent' in call && call.extent.unit === 'range' ? [call.extent.start, call.extent.end] : [];
+  const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
+  const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];
+  return action.pool.retrying(async (): Promise<Float64Array[]> => {
+    const inputs: Float64Array[][] = [];
+    for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
+      inputs.push(await action.run(pieces.split(column, encode)));
+    }
+    const jobs = orders.map(({ rows = new Int32Array(0), edges }, piece): Job => {
+      const length = pieces.sizes[piece];
+      const result = {
+        length,
+        values: pieces.consecutive ? undefined : new Float64Array(borrow(8 * length), 0, length),
+      };
+      const given = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
+      const task = { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending } as const;
+      return { task, slots: [result, slotOf(edges, true), slotOf(rows, true), ...given] };
+    });
+    await action.runner(worthSending).run(jobs, action.signal);
+    const results = await action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));
+    if (!pieces.consecutive) releaseSlots(jobs, 0);
+    return results;
+  });
+}
