@@ -1,70 +1,131 @@
-import type { Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
-import { checkOptions } from '../errors/options.js';
-import { buildPanel } from '../exec/panel/build.js';
-import type { Panel } from '../exec/panel/panel.js';
-import { expr, type Formula } from '../expr/expr.js';
-import { FormulaError } from '../expr/formula-error.js';
+import { suggest } from '../errors/suggest.js';
+import type { Formula } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
-import { matchingNames, resolveName } from '../expr/names.js';
-import type { Span } from '../expr/node.js';
-import { expand, type Scope } from '../plan/expand.js';
+import { matchingNames, namedColumns } from '../expr/names.js';
+import { checkFrameOptions, type FrameOptions } from './frame-options.js';
+import { treesOf } from './generation.js';
+import { type FrameSource, Ingestion, isStore } from './ingestion.js';
+import { ManagedFrame } from './managed-frame.js';
+import type { Dataset, Repository } from './repository.js';
+import type { MemoryUse, Timeline } from './timeline.js';
 
-/** How to bind a frame. */
-export interface FrameOptions {
-  /** The column that tells the series apart. */
-  readonly id: string;
-  readonly time: string;
-  /** Further columns, as formulas over the others. */
-  readonly derived?: Readonly<Record<string, Formula>>;
-}
-
-/** A named panel that formulas can find by its columns. */
-export interface ManagedFrame {
-  readonly name: string;
-  readonly panel: Panel;
-  readonly columns: Scope['columns'];
+interface Entry {
+  readonly ingestion: Ingestion;
+  readonly frame: ManagedFrame;
 }
 
 /** The frames of one engine. */
 export class FrameRegistry {
-  readonly #frames = new Map<string, ManagedFrame>();
+  readonly #entries = new Map<string, Entry>();
+  readonly #datasets = new Map<Dataset, Promise<ManagedFrame> | undefined>();
   readonly #functions: FunctionTable;
+  readonly #timeline: Timeline;
 
-  constructor(functions: FunctionTable) {
+  constructor(functions: FunctionTable, timeline: Timeline) {
     this.#functions = functions;
+    this.#timeline = timeline;
   }
 
-  /** Copies a frame's rows, in any order, and makes its columns available to formulas. */
-  async bind(name: string, rows: Table | { collect(): Promise<Table> }, options: FrameOptions): Promise<ManagedFrame> {
-    checkOptions('bind', options, ['id', 'time', 'derived']);
-    const table = 'collect' in rows ? await rows.collect() : rows;
-    if (this.#frames.has(name)) throw new QuantframeError('ALREADY_BOUND', `A frame named ${name} is already bound.`);
-    const [id, time] = [options.id, options.time].map((key) => resolveName(key, table.columnNames));
-    const panel = buildPanel(table, { id, time });
-    const derived = Object.entries(options.derived ?? {}).map(([key, formula]) => [key, expr(formula).node] as const);
-    const columns: Scope['columns'] = new Map([
-      ...[panel.id, panel.time, ...panel.fields].map(({ name, type }) => [name, type] as const),
-      ...derived.map(([key, formula]) => [key, { kind: 'derived', formula }] as const),
-    ] as never);
-    expand(derived, { functions: this.#functions, columns });
-    const frame = { name, panel, columns };
-    this.#frames.set(name, frame);
-    return frame;
+  /** Makes the columns of some rows, or of a store, available to formulas. Rows are copied, and may be in any order. */
+  async bind(name: string, source: FrameSource, options: FrameOptions): Promise<ManagedFrame> {
+    checkFrameOptions(options, isStore(source));
+    this.#checkFree(name);
+    const store = isStore(source) ? source : undefined;
+    const ingestion = new Ingestion(name, store, { ...options }, this.#timeline, this.#functions);
+    const entry: Entry = { ingestion, frame: new ManagedFrame(ingestion) };
+    this.#entries.set(name, entry);
+    try {
+      await ingestion.start(source);
+      return entry.frame;
+    } catch (error) {
+      ingestion.close();
+      if (this.#entries.get(name) === entry) this.#entries.delete(name);
+      throw error;
+    }
   }
 
-  /** The one frame that has all of the columns. */
-  find(columns: ReadonlyMap<string, Span | undefined>): ManagedFrame {
-    const frames = [...this.#frames.values()];
-    if (frames.length === 0) throw new QuantframeError('NO_FRAME', 'No frame is bound. Call engine.frames.bind first.');
-    const known = [...new Set(frames.flatMap((frame) => [...frame.columns.keys()]))];
-    for (const [name, span] of columns) if (matchingNames(name, known).length === 0) resolveName(name, known, span);
-    const has = (frame: ManagedFrame, name: string): boolean =>
-      matchingNames(name, [...frame.columns.keys()]).length > 0;
-    const matches = frames.filter((frame) => [...columns.keys()].every((name) => has(frame, name)));
-    if (matches.length === 1) return matches[0];
-    const found =
-      matches.length === 0 ? 'No frame has' : `The frames ${matches.map(({ name }) => name).join(' and ')} each have`;
-    throw new FormulaError('AMBIGUOUS_FRAME', `${found} all of the columns ${[...columns.keys()].join(', ')}.`);
+  /** Binds formulas as the columns of a frame that stores nothing, and so follows the frames that they read. */
+  async define(name: string, formulas: Readonly<Record<string, Formula>>): Promise<void> {
+    this.#checkFree(name);
+    const view = new Map(treesOf(formulas));
+    namedColumns([...view.values()], this.#functions);
+    await this.#timeline.publish(name, { view });
+  }
+
+  /** Removes a frame, and stops its refreshes and its stream. Snapshots that have it keep it. */
+  async unbind(name: string): Promise<void> {
+    const { frames, views } = this.#timeline.now;
+    if (!frames.has(name) && !views.has(name)) {
+      const remedy = suggest(name, [...frames.keys(), ...views.keys()]);
+      throw new QuantframeError('UNKNOWN_FRAME', `There is no frame ${name}. ${remedy}`);
+    }
+    this.#entries.get(name)?.ingestion.close();
+    this.#entries.delete(name);
+    await this.#timeline.publish(name, {});
+  }
+
+  /** The frames that have rows of their own, in the order in which they were bound. */
+  list(): ManagedFrame[] {
+    return Array.from(this.#timeline.now.frames.keys(), (name) => (this.#entries.get(name) as Entry).frame);
+  }
+
+  /** The frames that are defined by formulas, each with the names of its columns. */
+  definitions(): Map<string, string[]> {
+    return new Map(Array.from(this.#timeline.now.views, ([name, columns]) => [name, [...columns.keys()]]));
+  }
+
+  /** The frame of this name, if there is one. */
+  lookup(name: string): ManagedFrame | undefined {
+    return this.list().find((frame) => frame.name === name);
+  }
+
+  /** The frames that have a column, stored or derived. */
+  withColumn(column: string): ManagedFrame[] {
+    return this.list().filter(
+      ({ generation }) => matchingNames(column, [...generation.shape.columns.keys()]).length > 0,
+    );
+  }
+
+  /** Adds datasets that are bound when a formula first names one of their fields. */
+  attach({ datasets }: Repository): void {
+    for (const dataset of datasets) this.#datasets.set(dataset, undefined);
+  }
+
+  /** The fields of the attached repositories. */
+  fields(): string[] {
+    return [...this.#datasets.keys()].flatMap(({ fields }) => fields);
+  }
+
+  /** Binds each attached dataset that has one of these fields, unless it is bound. Gives all that have one. */
+  open(fields: readonly string[]): Promise<ManagedFrame[]> {
+    const wanted = [...this.#datasets].filter(([of]) =>
+      fields.some((name) => matchingNames(name, of.fields).length > 0),
+    );
+    const opening = wanted.map(([dataset, started]) => {
+      const known = started ?? this.lookup(dataset.name);
+      if (known) return known;
+      const bound = dataset.open().then(({ source, options }) => this.bind(dataset.name, source, options));
+      const settled = bound.finally(() => this.#datasets.set(dataset, undefined));
+      this.#datasets.set(dataset, settled);
+      return settled;
+    });
+    return Promise.all(opening);
+  }
+
+  /** What the frames occupy, and who holds their past. */
+  memory(): MemoryUse {
+    return this.#timeline.memory();
+  }
+
+  /** Stops all refreshes and streams. The frames keep their rows. */
+  close(): void {
+    for (const { ingestion } of this.#entries.values()) ingestion.close();
+  }
+
+  #checkFree(name: string): void {
+    if (typeof name !== 'string' || name === '') throw new QuantframeError('BAD_ARGUMENT', 'A frame needs a name.');
+    if (!this.#entries.has(name) && !this.#timeline.now.views.has(name)) return;
+    throw new QuantframeError('ALREADY_BOUND', `A frame named ${name} is already bound. Unbind it first.`);
   }
 }

@@ -1,65 +1,156 @@
 import { FrameRegistry } from '../catalog/frame-registry.js';
+import { planOf } from '../catalog/query/resolve.js';
+import { report } from '../catalog/report.js';
+import { StoreMoved } from '../catalog/stores/reader.js';
+import { type Retention, Timeline } from '../catalog/timeline.js';
 import type { Table } from '../column/table.js';
+import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
-import { type HistoryOptions, history } from '../exec/history.js';
-import { type LatestOptions, latest } from '../exec/latest.js';
-import type { Panel } from '../exec/panel/panel.js';
-import { namedColumns } from '../expr/names.js';
 import { FunctionRegistry } from '../expr/registry.js';
 import { DECLARATIONS } from '../functions/built-ins.js';
-import { expand } from '../plan/expand.js';
 import { explain } from '../plan/explain.js';
-import type { Plan } from '../plan/step.js';
 import { Pool } from '../workers/pool.js';
-import { type Formulas, namedFormulas, type ResultRow } from './formulas.js';
+import { Feed } from './feed.js';
+import type { Formulas, ResultRow } from './formulas.js';
+import { Queries } from './queries.js';
+import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot } from './snapshot.js';
+import { type Listener, type SubscribeOptions, Subscriber, type Subscription } from './subscriber.js';
 
 /** The options of an engine. */
 export interface EngineOptions {
   /** How many workers large queries use. The default is the number of cores. With 1, all runs on the calling thread. */
   readonly threads?: number;
+  /** How much of the frames' past to keep. */
+  readonly retain?: Retention;
+}
+
+/** Which state of the frames a snapshot holds. By default it is the present one. */
+export interface SnapshotOptions {
+  /** A reference time: the state that was current then, by this machine's clock. */
+  readonly asOf?: Date;
+  /** An earlier `engine.epoch`. */
+  readonly epoch?: number;
 }
 
 /** Runs formulas over bound frames. */
 export class Engine {
   readonly functions: FunctionRegistry = new FunctionRegistry(DECLARATIONS);
-  readonly frames: FrameRegistry = new FrameRegistry(this.functions);
+  readonly frames: FrameRegistry;
   readonly #pool: Pool;
+  readonly #queries: Queries;
+  readonly #feeds = new Set<Feed>();
 
   constructor(options: EngineOptions = {}) {
-    checkOptions('Engine', options, ['threads']);
+    checkOptions('Engine', options, ['threads', 'retain']);
+    const timeline = new Timeline(options.retain);
     this.#pool = new Pool(options.threads);
+    this.frames = new FrameRegistry(this.functions, timeline);
+    this.#queries = new Queries(this.frames, timeline, this.#pool);
+  }
+
+  /** A number that rises with every change to any frame. */
+  get epoch(): number {
+    return this.#queries.timeline.now.epoch;
   }
 
   /** One row for each id: its newest values. */
-  async latest<F extends Formulas>(formulas: F, options: LatestOptions = {}): Promise<Table<ResultRow<F>>> {
-    checkOptions('latest', options, ['at', 'maxAge', 'signal', 'onProgress']);
-    return (await latest(...this.#plan(formulas), this.#pool, options)) as Table<ResultRow<F>>;
+  latest<F extends Formulas>(formulas: F, options?: LatestOptions): Promise<Table<ResultRow<F>>> {
+    return this.#now((snapshot) => snapshot.latest(formulas, options));
   }
 
   /** One row for each input row, by id and then time. */
-  async history<F extends Formulas>(formulas: F, options: HistoryOptions = {}): Promise<Table<ResultRow<F>>> {
-    checkOptions('history', options, ['from', 'to', 'signal', 'onProgress']);
-    return (await history(...this.#plan(formulas), this.#pool, options)) as Table<ResultRow<F>>;
+  history<F extends Formulas>(formulas: F, options?: HistoryOptions): Promise<Table<ResultRow<F>>> {
+    return this.#now((snapshot) => snapshot.history(formulas, options));
+  }
+
+  /** Holds all frames and functions still, for several queries that must agree. Release it when they are done. */
+  async snapshot(options: SnapshotOptions = {}): Promise<Snapshot> {
+    checkOptions('snapshot', options, ['asOf', 'epoch']);
+    const { asOf, epoch } = options;
+    if (asOf !== undefined && !(asOf instanceof Date && asOf.getTime() <= Infinity)) {
+      throw new QuantframeError('BAD_OPTION', `asOf must be a Date, not ${asOf}.`);
+    }
+    const moment = this.#queries.timeline.find(
+      (known) => known.time <= (asOf?.getTime() ?? Infinity) && known.epoch === (epoch ?? known.epoch),
+    );
+    if (moment) return new Snapshot(this.#queries, this.functions.frozen, moment, true);
+    const wanted = asOf ? `as of ${asOf.toISOString()}` : `of epoch ${epoch}`;
+    throw new QuantframeError('NOT_RETAINED', `There is no state ${wanted}. To keep more, raise retain.generations.`);
+  }
+
+  /** Gives a listener the result of `latest` now, and again after each change. Resolves once it has the first. */
+  async subscribe<F extends Formulas>(
+    formulas: F,
+    listener: Listener<ResultRow<F>>,
+    options: SubscribeOptions = {},
+  ): Promise<Subscription> {
+    checkOptions('subscribe', options, ['frame', 'maxAge', 'signal', 'onError']);
+    if (typeof listener !== 'function')
+      throw new QuantframeError('BAD_ARGUMENT', 'subscribe needs a function to call.');
+    const { frame, maxAge, signal, onError } = options;
+    const queries = this.#queries;
+    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    await this.frames.open(queries.unbound(query, queries.timeline.now));
+    signal?.throwIfAborted();
+    const isSame = (of: Feed): boolean =>
+      of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
+    const feed = [...this.#feeds].find(isSame) ?? new Feed(queries, query, { frame, maxAge });
+    const subscriber = new Subscriber(listener as Listener, onError);
+    const close = (): void => {
+      subscriber.close();
+      signal?.removeEventListener('abort', close);
+      if (feed.subscribers.delete(subscriber) && feed.subscribers.size === 0 && this.#feeds.delete(feed)) feed.close();
+    };
+    this.#feeds.add(feed);
+    feed.subscribers.add(subscriber);
+    signal?.addEventListener('abort', close);
+    if (feed.newest) subscriber.offer(...feed.newest);
+    await feed.started.catch((error) => {
+      close();
+      throw signal?.aborted ? signal.reason : error;
+    });
+    return { close };
+  }
+
+  /** Calls a function straight after each change to any frame, bindings included. Gives a function that stops it. */
+  onChange(listener: (frame: string) => void): () => void {
+    const { watchers } = this.#queries.timeline;
+    const watcher = async (name: string): Promise<void> => listener(name);
+    const guarded = (name: string): Promise<void> => watcher(name).catch(report);
+    watchers.add(guarded);
+    return () => void watchers.delete(guarded);
   }
 
   /** How formulas would run: the stages, the shared parts and the lookback. */
-  explain(formulas: Formulas): string {
-    return explain(this.#plan(formulas)[1]);
+  explain(formulas: Formulas, options: FrameChoice = {}): string {
+    checkOptions('explain', options, ['frame']);
+    const queries = this.#queries;
+    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    return explain(planOf(query, queries.route(query, queries.timeline.now, options.frame)));
   }
 
-  /** Stops the workers. It is optional: idle ones never keep a process alive. */
+  /** Stops the workers, subscriptions, streams and refreshes. Only a stream would keep a process alive. */
   close(): Promise<void> {
+    for (const feed of this.#feeds) {
+      for (const subscriber of feed.subscribers) subscriber.close();
+      feed.close();
+    }
+    this.#feeds.clear();
+    this.frames.close();
     return this.#pool.close();
   }
 
-  #plan(formulas: Formulas): [Panel, Plan] {
-    const named = namedFormulas(formulas);
-    const { panel, columns } = this.frames.find(
-      namedColumns(
-        named.map(([, node]) => node),
-        this.functions,
-      ),
-    );
-    return [panel, expand(named, { functions: this.functions, columns })];
+  /** Runs a query on the present state. If a store has moved on from it, the frame catches up first. */
+  async #now<T>(run: (snapshot: Snapshot) => Promise<T>, attempts = 3): Promise<T> {
+    const snapshot = new Snapshot(this.#queries, this.functions.frozen, this.#queries.timeline.now, false);
+    try {
+      return await run(snapshot);
+    } catch (error) {
+      if (!(error instanceof StoreMoved) || attempts === 1) throw error;
+      await this.frames.lookup(error.frame)?.refresh();
+    } finally {
+      snapshot.release();
+    }
+    return this.#now(run, attempts - 1);
   }
 }

@@ -22,3 +22,12 @@ export function namedFormulas(formulas: Formulas): [name: string, formula: Node]
     throw new QuantframeError('BAD_ARGUMENT', `Every result has a column ${name}, so a formula needs another name.`);
   });
 }
+
+/** Text that identifies formulas, if all of them are text. */
+export function formulasKey(formulas: Formulas): string | undefined {
+  const texts =
+    formulas instanceof Expr
+      ? [formulas]
+      : Object.values(typeof formulas === 'string' ? [formulas] : (formulas ?? [0]));
+  return texts.every((text) => typeof text === 'string') ? JSON.stringify(formulas) : undefined;
+}

@@ -1,4 +1,4 @@
-import { allocate } from '../column/chunk.js';
+import type { Chunk } from '../column/chunk.js';
 import { Column } from '../column/column.js';
 import { flatten } from '../column/flatten.js';
 import { Table } from '../column/table.js';
@@ -12,6 +12,7 @@ import { withExactIntegers } from './exact.js';
 import { later, newestRows } from './panel/newest.js';
 import type { Panel, StoredTime } from './panel/panel.js';
 import { membership } from './panel/select.js';
+import { chunkOfTimes } from './panel/times.js';
 import { runTile } from './tasks/tile.js';
 
 /** What is known of one group of outputs, for each series of a panel in turn. */
@@ -24,20 +25,30 @@ export interface NewestValues {
   readonly oldest: StoredTime;
 }
 
+/** The positions of the times that are present and not before `oldest`, among the members. */
+function positionsOf(times: NewestValues['times'], oldest: StoredTime, members?: readonly number[]): Int32Array {
+  const positions = new Int32Array(times.length);
+  let count = 0;
+  for (let series = 0; series < times.length; series++) {
+    const time = times[series];
+    if (time !== undefined && time >= oldest && members?.[series] !== 0) positions[count++] = series;
+  }
+  return positions.subarray(0, count);
+}
+
 /** Runs the top of a plan over one cross-section of the series that are fresh. Gives a column for each of its writes. */
 function crossSection(
   { program, writes, times, values, oldest }: NewestGroup & NewestValues,
   codec: Codec,
 ): Float64Array[] {
-  const fresh: number[] = [];
-  for (const [series, time] of times.entries()) if (time !== undefined && time >= oldest) fresh.push(series);
+  const fresh = positionsOf(times, oldest);
   const results = writes.map(() => new Float64Array(times.length).fill(Number.NaN));
   const runnable = { ...program, constants: program.constants.map((value) => codec.constant(value)) };
   const runtime = localRuntime();
   runTile(runtime, runnable, Int32Array.of(0, fresh.length), 0, (kind, index, address) => {
-    const [memory, base] = [runtime.f64, address / 8];
-    if (kind === 'load') for (let i = 0; i < fresh.length; i++) memory[base + i] = values[index][fresh[i]];
-    else for (let i = 0; i < fresh.length; i++) results[index][fresh[i]] = memory[base + i];
+    const [memory, base, column] = [runtime.f64, address >>> 3, (kind === 'load' ? values : results)[index]];
+    if (kind === 'load') for (let i = 0; i < fresh.length; i++) memory[base + i] = column[fresh[i]];
+    else for (let i = 0; i < fresh.length; i++) column[fresh[i]] = memory[base + i];
   });
   return results;
 }
@@ -48,20 +59,23 @@ export function latestTable(
   plan: Plan,
   groups: readonly (NewestGroup & NewestValues)[],
   codec: Codec,
+  allIds: Chunk = flatten(
+    new Column(
+      panel.id.type,
+      panel.blocks.map((block) => block.ids),
+    ),
+  ),
 ): Table {
   const membersOf = (ids: IdSet): number[] | undefined =>
     ids && panel.blocks.flatMap((block) => [...membership(block, ids)]);
-  const shown = membersOf(unite(plan.outputs.map(({ ids }) => ids)));
   let times = groups.map((group) => group.times).reduce((a, b) => a.map((time, series) => later(time, b[series])));
   if (times.includes(undefined)) {
-    const lastRows = panel.blocks.flatMap((block) => newestRows(block, []).times);
+    const type = times.some((time) => typeof time === 'bigint') ? undefined : panel.time.type;
+    const lastRows = panel.blocks.flatMap((block) => newestRows(block, [], type).times);
     times = times.map((time, series) => time ?? lastRows[series]);
   }
-  const rows = new Int32Array(times.length)
-    .map((_, series) => series)
-    .filter((s) => times[s] !== undefined && shown?.[s] !== 0);
-  const timeValues = allocate(panel.time.type, rows.length);
-  for (let i = 0; i < rows.length; i++) timeValues[i] = times[rows[i]] as never;
+  const rows = positionsOf(times, -Infinity, membersOf(unite(plan.outputs.map(({ ids }) => ids))));
+  const all = rows.length === times.length;
 
   const columns: [string, Column][] = [];
   for (const group of groups) {
@@ -69,22 +83,21 @@ export function latestTable(
     for (const index of group.outputs) {
       const { name, step, ids } = plan.outputs[index];
       const members = membersOf(ids);
-      const { values } = take(
-        { values: results[group.writes.indexOf(step)] },
-        rows.map((s) => (members?.[s] === 0 ? -1 : s)),
-      );
+      const result = { values: results[group.writes.indexOf(step)] };
+      const { values } =
+        all && !members
+          ? result
+          : take(
+              result,
+              rows.map((s) => (members?.[s] === 0 ? -1 : s)),
+            );
       columns[index] = [name, new Column(step.type, codec.decode(step.type, [values as Float64Array]))];
     }
   }
-  const ids = flatten(
-    new Column(
-      panel.id.type,
-      panel.blocks.map((block) => block.ids),
-    ),
-  );
+  const shownTimes = (all ? times : Array.from(rows, (series) => times[series])) as StoredTime[];
   const table = new Table([
-    ['id', new Column(panel.id.type, [take(ids, rows)])],
-    ['time', new Column(panel.time.type, [{ values: timeValues }])],
+    ['id', new Column(panel.id.type, [all ? allIds : take(allIds, rows)])],
+    ['time', new Column(panel.time.type, [chunkOfTimes(panel.time.type, shownTimes)])],
     ...columns,
   ]);
   return withExactIntegers(table, plan);

@@ -6,7 +6,7 @@ import type { Plan } from '../plan/step.js';
 import { execute } from './execute.js';
 import { relevantRows } from './history.js';
 import { latestTable } from './latest-table.js';
-import { later, newestRows, oldestAllowed } from './panel/newest.js';
+import { latestOf, newestRows, newestTime, oldestAllowed } from './panel/newest.js';
 import type { Panel, StoredTime } from './panel/panel.js';
 import { storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
 import type { Runner, RunOptions } from './runner.js';
@@ -32,9 +32,9 @@ export async function latest(whole: Panel, plan: Plan, runner: Runner, options: 
   const listed = withIds(past, plan.universe);
 
   const groups = splitAtNewest(plan, [panel.id.name, panel.time.name]).map((group) => {
-    const rows = listed.blocks.map((block) => newestRows(block, group.columns));
-    const everywhere = listed === past ? rows : past.blocks.map((block) => newestRows(block, group.columns));
-    const newest = everywhere.map(({ times }) => times.reduce(later, undefined)).reduce(later, undefined);
+    const rows = listed.blocks.map((block) => newestRows(block, group.columns, panel.time.type));
+    const newest =
+      listed === past ? latestOf(rows.map(({ times }) => latestOf(times))) : newestTime(past, group.columns);
     return { ...group, rows, oldest: oldestAllowed(panel.time, newest, maxAge) };
   });
   const requests = groups.flatMap(({ frontier, rows }) => frontier.map((step) => ({ step, rows })));

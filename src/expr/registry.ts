@@ -24,10 +24,16 @@ function callsOf({ body }: Declaration): CallNode[] {
 export class FunctionRegistry extends FunctionTable {
   readonly #bound = new Set<Declaration>();
   #version = 0;
+  #frozen: FunctionTable | undefined;
 
   /** A number that changes whenever a function is bound, for caches of plans. */
   get version(): number {
     return this.#version;
+  }
+
+  /** The functions as they are now, which later bindings leave alone. It is the same object until the next one. */
+  get frozen(): FunctionTable {
+    return (this.#frozen ??= new FunctionTable(this.byName.values()));
   }
 
   /**
@@ -50,6 +56,7 @@ export class FunctionRegistry extends FunctionTable {
     this.#bound.add(declaration);
     this.byName.set(declaration.name.toUpperCase(), declaration);
     this.#version++;
+    this.#frozen = undefined;
     return (...args) => buildCall(declaration, args);
   }
 

@@ -1,8 +1,9 @@
 import { isMissing } from '../../column/chunk.js';
-import { type Field, isTemporal } from '../../column/data-type.js';
+import { type DataType, type Field, isTemporal } from '../../column/data-type.js';
 import { NS_PER_DAY, stepOf } from '../../column/time.js';
 import { QuantframeError } from '../../errors/error.js';
-import { type Block, lengthsOf, type StoredTime, timeAt } from './panel.js';
+import { type Block, lengthsOf, type Panel, type StoredTime } from './panel.js';
+import { timesOf } from './times.js';
 
 /** Each series' newest row. */
 export interface NewestRows {
@@ -15,26 +16,45 @@ export interface NewestRows {
 
 const DEFAULT_MAX_AGE_DAYS = 14;
 
-/** Finds each series' last row that has a value in any of `columns`, or its very last if none is named. */
-export function newestRows(block: Block, columns: readonly string[]): NewestRows {
+/**
+ * Finds each series' last row that has a value in any of `columns`, or its very last if none is named. Given the type
+ * of the time column, it gives times as `timesOf` does.
+ */
+export function newestRows(block: Block, columns: readonly string[], type?: DataType): NewestRows {
   const skips = lengthsOf(block).slice();
   const counts = new Int32Array(skips.length);
   const times = new Array<StoredTime | undefined>(skips.length).fill(undefined);
-  for (const part of block.parts.toReversed()) {
-    const chunks = columns.flatMap((name) => part.segment.columns.get(name)?.chunks ?? []);
+  let left = skips.length;
+  for (let index = block.parts.length - 1; index >= 0 && left > 0; index--) {
+    const { segment, starts, counts: lengths } = block.parts[index];
+    const chunks = columns.flatMap((name) => segment.columns.get(name)?.chunks ?? []);
+    const calendar = type ? timesOf(type, segment.calendar) : segment.calendar.values;
     for (let series = 0; series < skips.length; series++) {
-      const start = part.starts[series];
-      for (let row = start + part.counts[series] - 1; row >= start && counts[series] === 0; row--) {
+      const start = starts[series];
+      for (let row = start + lengths[series] - 1; row >= start && counts[series] === 0; row--) {
         skips[series]--;
-        let empty = chunks.length > 0;
-        for (const chunk of chunks) empty &&= isMissing(chunk, row);
-        if (empty) continue;
+        let missing = 0;
+        while (missing < chunks.length && isMissing(chunks[missing], row)) missing++;
+        if (missing > 0 && missing === chunks.length) continue;
         counts[series] = 1;
-        times[series] = timeAt(part.segment, row);
+        times[series] = calendar[segment.ticks[row]];
+        left--;
       }
     }
   }
   return { skips, counts, times };
+}
+
+/** The latest of some times, any of which may be absent. */
+export function latestOf(times: readonly (StoredTime | undefined)[]): StoredTime | undefined {
+  let latest: StoredTime | undefined;
+  for (let i = 0; i < times.length; i++) latest = later(latest, times[i]);
+  return latest;
+}
+
+/** The time of a panel's newest row that has a value in any of `columns`. */
+export function newestTime({ blocks, time }: Panel, columns: readonly string[]): StoredTime | undefined {
+  return latestOf(blocks.map((block) => latestOf(newestRows(block, columns, time.type).times)));
 }
 
 /** The later of two times, either of which may be absent. */

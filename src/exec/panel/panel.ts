@@ -70,8 +70,3 @@ export function rowsOf(panel: Panel): number {
 export function idText({ ids }: Block, series: number): string {
   return ids.dictionary ? ids.dictionary[ids.values[series] as number] : String(ids.values[series]);
 }
-
-/** The time of a row of a segment. */
-export function timeAt({ calendar, ticks }: Segment, row: number): StoredTime {
-  return calendar.values[ticks[row]];
-}

@@ -1,0 +1,20 @@
+import type { Part, Segment } from '../exec/panel/panel.js';
+import type { Rows } from './rows/rows.js';
+
+const WIDTHS: Record<string, number> = { boolean: 1, string: 4, date: 4 };
+
+function segmentBytes({ ticks, columns }: Segment): number {
+  let width = ticks.BYTES_PER_ELEMENT;
+  for (const { type } of columns.values()) width += WIDTHS[type.kind] ?? 8;
+  return width * ticks.length;
+}
+
+/** The bytes of rows that are not among those `seen`, to which they are added. So shared storage counts once. */
+export function unseenBytes(rows: Rows, seen: Set<object>): number {
+  const isNew = (item: object): boolean => seen.size < seen.add(item).size;
+  const partBytes = (sum: number, { segment, counts }: Part): number =>
+    sum + (isNew(segment.ticks) ? segmentBytes(segment) : 0) + (isNew(counts) ? 2 * counts.byteLength : 0);
+  if (!isNew(rows)) return 0;
+  const settled = isNew(rows.blocks) ? rows.blocks.flatMap(({ parts }) => parts) : [];
+  return [...settled, ...rows.tails].reduce(partBytes, 3 * rows.lengths.byteLength);
+}

@@ -1,0 +1,88 @@
+import { QuantframeError } from '../errors/error.js';
+import { checkOptions } from '../errors/options.js';
+import type { Change, RowsInput } from './change.js';
+import { describeGeneration, type FrameDescription } from './describe.js';
+import type { Generation } from './generation.js';
+import type { Ingestion } from './ingestion.js';
+import { applyEdits } from './rows/apply.js';
+import { readChange } from './rows/read-change.js';
+import type { BadMessage } from './streams/stream.js';
+
+/** The options of a change. */
+export interface ApplyOptions {
+  /**
+   * Called with the epoch to be, once the change is known to be sound and to change something. Calls come one at a time
+   * in the order of the changes, so it can write a journal. If it fails, nothing is applied.
+   */
+  readonly beforeApply?: (epoch: number) => unknown;
+}
+
+/** A named set of series that formulas find by its columns, and that can change while they run. */
+export class ManagedFrame {
+  readonly name: string;
+  readonly #ingestion: Ingestion;
+  #writes: Promise<unknown> = Promise.resolve();
+
+  /** Frames come from `engine.frames.bind`. */
+  constructor(ingestion: Ingestion) {
+    this.name = ingestion.name;
+    this.#ingestion = ingestion;
+  }
+
+  /** The present generation. */
+  get generation(): Generation {
+    const generation = this.#ingestion.timeline.now.frames.get(this.name);
+    if (generation?.shape.options === this.#ingestion.options) return generation;
+    throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
+  }
+
+  /** The last thousand messages of the stream that were left out, oldest first. */
+  get badMessages(): BadMessage[] {
+    return [...this.#ingestion.badMessages.values()];
+  }
+
+  /** The frame's columns, depth, source and health, as plain data. */
+  describe(): FrameDescription {
+    const { store, failures, badMessages } = this.#ingestion;
+    const stale = [...failures.values()].map(({ message }) => message).join(' ') || false;
+    return { ...describeGeneration(this.generation), source: store?.name, stale, badMessages: badMessages.size };
+  }
+
+  /** Adds or revises rows. Resolves with the new epoch once subscribers have it. */
+  upsert(rows: RowsInput, options?: ApplyOptions): Promise<number> {
+    return this.apply({ upsert: rows }, options);
+  }
+
+  /** Removes the rows with these ids and times. */
+  delete(keys: RowsInput, options?: ApplyOptions): Promise<number> {
+    return this.apply({ delete: keys }, options);
+  }
+
+  /** Deletes and upserts as one change, whole or not at all. Changes apply in the order of the calls. */
+  async apply(change: Change, options: ApplyOptions = {}): Promise<number> {
+    checkOptions('a change', options, ['beforeApply']);
+    const { store, timeline, options: bound } = this.#ingestion;
+    const owner = bound.stream ? `the stream ${bound.stream.topic}` : store?.name;
+    if (owner) throw new QuantframeError('READ_ONLY', `The rows of ${this.name} come from ${owner}. Write them there.`);
+    const edits = readChange(this.generation.rows.layout, change);
+    let delivered: Promise<unknown> | undefined;
+    const written = this.#writes.then(async () => {
+      const { rows, epoch } = this.generation;
+      const next = applyEdits(rows, edits, true);
+      if (!next) return epoch;
+      if (options.beforeApply) await options.beforeApply(epoch + 1);
+      const generation = { ...this.generation, rows: next.rows, epoch: epoch + 1, time: Date.now() };
+      delivered = timeline.publish(this.name, { generation, reach: next.reach });
+      return epoch + 1;
+    });
+    this.#writes = written.catch(() => {});
+    const epoch = await written;
+    await delivered;
+    return epoch;
+  }
+
+  /** Loads the store's new version now, if it has one. If that fails, the last generation goes on serving. */
+  refresh(): Promise<void> {
+    return this.#ingestion.refresh();
+  }
+}

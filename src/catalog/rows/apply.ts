@@ -1,0 +1,121 @@
+import { allValid, type Chunk, isValid, setMissing } from '../../column/chunk.js';
+import { Column } from '../../column/column.js';
+import { cellTexts } from '../../column/format.js';
+import { groupRows } from '../../column/order.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { StoredTime } from '../../exec/panel/panel.js';
+import { chunkOfTimes } from '../../exec/panel/times.js';
+import type { Cell } from './cells.js';
+import { type Edits, filterEdits } from './edits.js';
+import { gather } from './gather.js';
+import { compareKeys, type Ids } from './ids.js';
+import { renumbered } from './renumber.js';
+import type { Layout, Rows } from './rows.js';
+import { withTail } from './settle.js';
+import { Splice } from './splice.js';
+import { codesOf, withTextsOf } from './texts.js';
+
+/** How far back a change reached. */
+export interface Reach {
+  readonly ids: Ids;
+  /** For each of those series, how many of its first rows are as they were. */
+  readonly kept: Int32Array;
+  /** The earliest time that was touched. */
+  readonly since: StoredTime;
+}
+
+/** The edits' positions by series and then time, and otherwise as they came. */
+function inOrder(series: Int32Array, count: number, times: Edits['times']): Int32Array {
+  const order = new Int32Array(series.length);
+  let ascends = true;
+  for (let i = 0; i < order.length; i++) {
+    order[i] = i;
+    if (i > 0 && series[i] <= series[i - 1]) ascends = false;
+  }
+  if (ascends) return order;
+  const { rows, starts } = groupRows(series, count);
+  for (let i = 1; i < rows.length; i++) {
+    const own = series[rows[i]];
+    if (own !== series[rows[i - 1]] || times[rows[i - 1]] <= times[rows[i]]) continue;
+    rows.subarray(starts[own], starts[own + 1]).sort((a, b) => compareKeys(times[a], times[b]) || a - b);
+    i = starts[own + 1];
+  }
+  return rows;
+}
+
+/** Writes cells into a new chunk, and tells whether any differed from the one that it replaced. */
+function write(chunk: Chunk, cells: readonly (Cell | undefined)[], places: Int32Array): [Chunk, boolean] {
+  const { values, dictionary } = chunk;
+  let differs = false;
+  if (values instanceof Float64Array) {
+    for (let edit = 0; edit < places.length; edit++) {
+      if (places[edit] < 0 || cells[edit] === undefined) continue;
+      const value = (cells[edit] ?? Number.NaN) as number;
+      differs ||= !Object.is(values[places[edit]], value);
+      values[places[edit]] = value;
+    }
+    return [chunk, differs];
+  }
+  const [validity, codes] = [chunk.validity ?? allValid(values.length), dictionary && codesOf(dictionary)];
+  for (const [edit, row] of places.entries()) {
+    const cell = cells[edit];
+    if (row < 0 || cell === undefined) continue;
+    const before = isValid(validity, row) ? values[row] : null;
+    if (cell === null) setMissing(validity, row);
+    else {
+      values[row] = (
+        codes ? codes.get(cell as string) : values instanceof BigInt64Array ? BigInt(cell) : cell
+      ) as never;
+      validity[row >>> 3] |= 1 << (row & 7);
+    }
+    differs ||= before !== (cell === null ? null : values[row]);
+  }
+  return [{ values, validity, dictionary }, differs];
+}
+
+function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): never {
+  const [when] = cellTexts(new Column(time.type, [chunkOfTimes(time.type, [times[edit]])]));
+  const problem = `Two rows of the batch have ${id.name} ${ids[edit]} and ${time.name} ${when}.`;
+  throw new QuantframeError('DUPLICATE_ROW', `${problem} Nothing was changed.`);
+}
+
+/**
+ * The rows after some edits, or undefined if they change nothing. The work is in proportion to the number of series
+ * and to the rows from each edit on. If `distinct`, two edits that write one row are an error; otherwise the later wins.
+ */
+export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows: Rows; reach: Reach } | undefined {
+  const series = before.ids.find(edits.ids);
+  if (series.includes(-1)) {
+    const added = new Set(edits.ids.filter((_, edit) => series[edit] < 0 && !edits.deletes[edit]));
+    const rows = added.size > 0 ? renumbered(before, [...before.ids.list, ...added].sort(compareKeys)) : before;
+    const known = filterEdits(edits, (edit) => series[edit] >= 0 || added.has(edits.ids[edit]));
+    return applyEdits(rows, known, distinct);
+  }
+
+  const rows = withTextsOf(before, edits);
+  const order = inOrder(series, rows.lengths.length, edits.times);
+  const splice = new Splice(rows, edits);
+  let since: StoredTime = Infinity;
+  for (let begin = 0, end = 0; begin < order.length; begin = end) {
+    while (end < order.length && series[order[end]] === series[order[begin]]) end++;
+    if (edits.times[order[begin]] < since) since = edits.times[order[begin]];
+    splice.merge(series[order[begin]], order, begin, end);
+  }
+  if (distinct && splice.twin >= 0) refuseTwin(rows.layout, edits, splice.twin);
+
+  let changed = splice.resized;
+  const segment = gather(rows.layout, splice, (gathered, name) => {
+    const [chunk, cells] = [{ ...gathered, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
+    const [written, differs] = cells ? write(chunk, cells, splice.places) : [chunk, false];
+    changed ||= differs;
+    return written;
+  });
+  if (!changed) return undefined;
+
+  const { rows: rest, runs } = splice.remainder();
+  const lengths = splice.kept.slice();
+  for (let i = 0; i < lengths.length; i++) lengths[i] += runs.counts[i];
+  const after = withTail(rest, { segment, ...runs }, lengths);
+  const remaining = lengths.includes(0) && rows.ids.list.filter((_, i) => lengths[i] > 0);
+  return { rows: remaining ? renumbered(after, remaining) : after, reach: { ids: rows.ids, kept: splice.kept, since } };
+}

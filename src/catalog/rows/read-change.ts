@@ -1,0 +1,114 @@
+import { isMissing } from '../../column/chunk.js';
+import type { Column } from '../../column/column.js';
+import { type Field, isTemporal, typeName } from '../../column/data-type.js';
+import { flatten } from '../../column/flatten.js';
+import { Table } from '../../column/table.js';
+import { formatIsoTime } from '../../column/time.js';
+import { QuantframeError } from '../../errors/error.js';
+import { checkOptions } from '../../errors/options.js';
+import { suggest } from '../../errors/suggest.js';
+import type { StoredTime } from '../../exec/panel/panel.js';
+import { timesOf } from '../../exec/panel/times.js';
+import type { Change, RowsInput } from '../change.js';
+import { type Cell, cellReader, wantedBy } from './cells.js';
+import { concatEdits, type Edits } from './edits.js';
+import type { Id } from './ids.js';
+import type { Layout } from './rows.js';
+
+function refuse(row: number, problem: string): never {
+  throw new QuantframeError('BAD_ROW', `The row at index ${row} ${problem} Nothing was changed.`);
+}
+
+/** Values as a column's cells, in place. */
+function readValues(field: Field, values: unknown[]): (Cell | undefined)[] {
+  const read = cellReader(field);
+  const isFloat = field.type.kind === 'float';
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if ((isFloat && typeof value === 'number') || value === undefined || value === null) continue;
+    const cell = Number.isNaN(value) ? null : read(value);
+    if (cell === undefined) {
+      const shown = typeof value === 'bigint' || typeof value === 'number' ? value : JSON.stringify(value);
+      refuse(row, `has ${String(shown).slice(0, 80)} for ${field.name}, which takes ${wantedBy(field)}.`);
+    }
+    values[row] = cell;
+  }
+  return values as Cell[];
+}
+
+/** The cells of a table's column, as `field` stores them. */
+export function readColumn(field: Field, column: Column): (Cell | undefined)[] {
+  if (!isTemporal(column.type)) return readValues(field, column.toValues());
+  const chunk = flatten(column);
+  const times = Array.from(timesOf(column.type, chunk), (time, row) => (isMissing(chunk, row) ? null : time));
+  if (typeName(column.type) === typeName(field.type)) return times;
+  // Text keeps the digits that a Date would lose.
+  const texts = new Map(Array.from(new Set(times), (t) => [t, t === null ? t : formatIsoTime(column.type, t)]));
+  return readValues(
+    field,
+    times.map((time) => texts.get(time)),
+  );
+}
+
+/** The values of row objects, column by column. */
+function transpose(rows: readonly unknown[], check: (name: string, row: number) => unknown): Map<string, unknown[]> {
+  const columns = new Map<string, unknown[]>();
+  // Rows mostly have the same keys in the same order, so each position remembers its last column.
+  const [names, lists]: [string[], unknown[][]] = [[], []];
+  for (let row = 0; row < rows.length; row++) {
+    const cells = rows[row] as Record<string, unknown>;
+    if (typeof cells !== 'object' || cells === null) refuse(row, 'is not an object.');
+    let position = 0;
+    for (const name in cells) {
+      if (names[position] !== name) {
+        check(name, row);
+        if (!columns.has(name)) columns.set(name, new Array(rows.length));
+        [names[position], lists[position]] = [name, columns.get(name) as unknown[]];
+      }
+      lists[position++][row] = cells[name];
+    }
+  }
+  return columns;
+}
+
+function readRows({ id, time, fields }: Layout, rows: RowsInput, deletes: boolean): Edits {
+  if (!(rows instanceof Table || Array.isArray(rows))) {
+    throw new QuantframeError('BAD_ARGUMENT', `Give a Table, or a list of rows: [{ ${id.name}, ${time.name}, … }].`);
+  }
+  const known = [id, time, ...fields];
+  const fieldOf = (name: string, row = 0): Field =>
+    known.find((field) => field.name === name) ??
+    refuse(
+      row,
+      `has a column ${name}, which the frame does not store. ${suggest(
+        name,
+        known.map((field) => field.name),
+      )}`,
+    );
+  const cells = new Map<string, (Cell | undefined)[]>();
+  if (rows instanceof Table) for (const [name, of] of rows.columns) cells.set(name, readColumn(fieldOf(name), of));
+  else for (const [name, values] of transpose(rows, fieldOf)) cells.set(name, readValues(fieldOf(name), values));
+
+  const length = rows instanceof Table ? rows.numRows : rows.length;
+  const [ids, times] = [id, time].map(({ name }) => {
+    const keys = cells.get(name) ?? [];
+    for (let row = 0; row < length; row++) {
+      const key = keys[row];
+      if (key === undefined || key === null || (typeof key === 'number' && !Number.isFinite(key))) {
+        refuse(row, `has no ${name}.`);
+      }
+    }
+    cells.delete(name);
+    return keys;
+  });
+  return { ids: ids as Id[], times: times as StoredTime[], deletes: new Uint8Array(length).fill(+deletes), cells };
+}
+
+/** Checks a change against a frame's columns, and copies it. */
+export function readChange(layout: Layout, change: Change): Edits {
+  checkOptions('a change', change, ['upsert', 'delete']);
+  const given = (['delete', 'upsert'] as const).filter((kind) => kind in change && change[kind] !== undefined);
+  if (given.length > 0)
+    return concatEdits(given.map((key) => readRows(layout, change[key] as never, key === 'delete')));
+  throw new QuantframeError('BAD_ARGUMENT', 'A change needs rows to upsert or to delete.');
+}

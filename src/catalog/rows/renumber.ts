@@ -1,0 +1,32 @@
+import { sliceChunk } from '../../column/chunk.js';
+import { takeIntegers } from '../../column/take.js';
+import type { Part } from '../../exec/panel/panel.js';
+import { type Id, Ids } from './ids.js';
+import { mapBlocks, type Rows } from './rows.js';
+
+/** The runs of the given series of a part. A negative one has no rows. */
+export function takeSeries({ segment, starts, counts }: Part, series: Int32Array): Part {
+  return { segment, starts: takeIntegers(starts, series), counts: takeIntegers(counts, series) };
+}
+
+/** The same rows under a new, sorted list of ids, without a copy. A new id joins the block of the one before it. */
+export function renumbered(rows: Rows, list: readonly Id[]): Rows {
+  const ids = new Ids(rows.layout.id.type, list);
+  const former = rows.ids.find(list);
+  let next = 0;
+  const blocks = mapBlocks(rows.blocks, ({ parts }, first, end) => {
+    const start = next;
+    while (next < list.length && former[next] < end) next++;
+    const own = former.slice(start, next).map((series) => series - first);
+    return { ids: sliceChunk(ids.chunk, start, next), parts: parts.map((part) => takeSeries(part, own)) };
+  });
+  if (blocks.length === 0) blocks.push({ ids: ids.chunk, parts: [] });
+  return {
+    ...rows,
+    ids,
+    blocks: blocks.filter((block) => block.ids.values.length > 0),
+    tails: rows.tails.map((tail) => takeSeries(tail, former)),
+    lengths: takeIntegers(rows.lengths, former),
+    lastTimes: Array.from(former, (series) => rows.lastTimes[series] ?? -Infinity),
+  };
+}

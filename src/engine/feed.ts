@@ -1,0 +1,101 @@
+import { Tracker } from '../catalog/live/tracker.js';
+import type { Query } from '../catalog/query/query.js';
+import { checkIds, resolve } from '../catalog/query/resolve.js';
+import type { Route } from '../catalog/query/route.js';
+import type { Reach } from '../catalog/rows/apply.js';
+import type { Watcher } from '../catalog/timeline.js';
+import type { Table } from '../column/table.js';
+import { QuantframeError } from '../errors/error.js';
+import type { Queries } from './queries.js';
+import { type Position, positionOf } from './snapshot.js';
+import type { SubscribeOptions, Subscriber } from './subscriber.js';
+
+/** With more changes than this waiting, it is as quick to start again. */
+const MOST_CHANGES = 1024;
+
+/** One live result, for everyone who subscribes to the same formulas. */
+export class Feed {
+  readonly subscribers = new Set<Subscriber>();
+  /** Settles with the first result. */
+  readonly started: Promise<void>;
+  newest: [Table, Position] | undefined;
+  readonly #closed = new AbortController();
+  #tracker: Tracker | undefined;
+  /** The names of the frames that the result reads, the main one first. */
+  #frames: string[] | undefined;
+  /** The changes to the main frame since the last result, or undefined if the tracker cannot follow them. */
+  #changes: Reach[] | undefined;
+  #running: Promise<void>;
+  #next: Promise<void> | undefined;
+
+  constructor(
+    readonly queries: Queries,
+    readonly query: Query,
+    readonly options: Pick<SubscribeOptions, 'frame' | 'maxAge'>,
+  ) {
+    queries.timeline.watchers.add(this.#watch);
+    this.started = this.#update();
+    this.#running = this.started.catch(() => {});
+  }
+
+  close(): void {
+    this.queries.timeline.watchers.delete(this.#watch);
+    this.#closed.abort(new QuantframeError('CLOSED', 'The subscription was closed.'));
+  }
+
+  /** Changes that arrive during an update are all taken by the next one. */
+  readonly #watch: Watcher = (name, reach) => {
+    if (reach && this.#frames?.includes(name) === false) return;
+    if (!this.#frames || name === this.#frames[0]) {
+      if (!reach || (this.#changes?.push(reach) ?? 0) > MOST_CHANGES || !this.#frames) this.#changes = undefined;
+    }
+    return (this.#next ??= this.#running =
+      this.#running.then(async () => {
+        this.#next = undefined;
+        try {
+          if (!this.#closed.signal.aborted) await this.#update();
+        } catch (error) {
+          this.#frames = this.#changes = undefined;
+          for (const subscriber of this.subscribers) subscriber.fail(error as Error);
+        }
+      }));
+  };
+
+  async #update(): Promise<void> {
+    const { queries, query, options } = this;
+    const moment = queries.timeline.now;
+    const route = queries.route(query, moment, options.frame);
+    const frames = [route.main, ...route.joined].flatMap(({ deep, shallow }) =>
+      [deep, ...shallow].map(({ shape }) => shape.name),
+    );
+    const changes = frames[0] === this.#frames?.[0] ? this.#changes : undefined;
+    [this.#frames, this.#changes] = [frames, []];
+    const table = await this.#compute(route, changes);
+    if (!table) return;
+    this.newest = [table, positionOf(moment)];
+    for (const subscriber of this.subscribers) subscriber.offer(...this.newest);
+  }
+
+  async #compute(route: Route, changes: readonly Reach[] | undefined): Promise<Table | undefined> {
+    const {
+      queries: { runner },
+      options,
+    } = this;
+    const { signal } = this.#closed;
+    const { plan, generation, rows, joins } = await resolve(this.query, route, {
+      kind: 'subscription',
+      options,
+      runner,
+      signal,
+    });
+    if (!this.newest) checkIds(generation, plan);
+    const old = this.#tracker;
+    const isOwn = rows === generation.rows;
+    const follows = changes && isOwn && old?.plan === plan && joins.every((join, i) => join === old.joins[i]);
+    if (follows && changes.length === 0) return undefined;
+    const tracker = follows ? old : new Tracker(plan, joins, runner, rows.layout);
+    // Changes describe the rows in memory, so they are no guide to rows that were fetched.
+    this.#tracker = isOwn ? tracker : undefined;
+    return tracker.advance(rows, follows ? changes : [], options.maxAge, signal);
+  }
+}

@@ -1,0 +1,72 @@
+import type { FrameRegistry } from '../catalog/frame-registry.js';
+import { withJoins } from '../catalog/query/join.js';
+import { Query } from '../catalog/query/query.js';
+import { Recent } from '../catalog/query/recent.js';
+import { type Ask, checkIds, resolve } from '../catalog/query/resolve.js';
+import { hasColumn, type Route, routeOf } from '../catalog/query/route.js';
+import { panelOf } from '../catalog/rows/rows.js';
+import type { Moment, Timeline } from '../catalog/timeline.js';
+import type { Table } from '../column/table.js';
+import { history } from '../exec/history.js';
+import { latest } from '../exec/latest.js';
+import type { Runner } from '../exec/runner.js';
+import type { FunctionTable } from '../expr/function-table.js';
+import { type Formulas, formulasKey, namedFormulas } from './formulas.js';
+
+const QUERIES_KEPT = 512;
+const RESULTS_KEPT = 64;
+/** A larger result of `latest`, in cells, is not kept. */
+const MOST_KEPT_CELLS = 1 << 17;
+
+/** Takes formulas to their frames and runs them, for an engine, its snapshots and its subscriptions. */
+export class Queries {
+  readonly #known = new Recent<Query>(QUERIES_KEPT);
+  readonly #results = new Recent<{ query: Query; frames: WeakRef<object>[]; table: Table }>(RESULTS_KEPT);
+
+  constructor(
+    readonly frames: FrameRegistry,
+    readonly timeline: Timeline,
+    readonly runner: Runner,
+  ) {}
+
+  /** Parsed formulas. Those given as text are remembered, with their plans. */
+  parse(formulas: Formulas, functions: FunctionTable, { views }: Moment): Query {
+    const key = formulasKey(formulas);
+    const known = key === undefined ? undefined : this.#known.get(key);
+    if (known?.functions === functions && known.views === views) return known;
+    const query = new Query(namedFormulas(formulas), functions, views);
+    return key === undefined ? query : this.#known.set(key, query);
+  }
+
+  /** The columns of a query that no frame has, and that a repository may. */
+  unbound({ columns }: Query, moment: Moment): string[] {
+    const frames = [...moment.frames.values()];
+    return [...columns.keys()].filter((name) => !frames.some((frame) => hasColumn(frame, name)));
+  }
+
+  route(query: Query, moment: Moment, frame: string | undefined): Route {
+    return routeOf(moment, query, frame, () => this.frames.fields());
+  }
+
+  /** Runs `latest` or `history`. */
+  async run(query: Query, route: Route, ask: Ask): Promise<Table> {
+    const { plan, rows, joins } = await resolve(query, route, ask);
+    checkIds(route.main.deep, plan);
+    const run = ask.kind === 'history' ? history : latest;
+    const options = { ...ask.options, signal: ask.signal };
+    return run(withJoins(panelOf(rows), joins), { ...plan, listed: new Map() }, ask.runner, options);
+  }
+
+  /** The same, but a result is given again for as long as its frames are unchanged. */
+  async recall(key: string, query: Query, route: Route, ask: Ask): Promise<Table> {
+    const frames = [route.main, ...route.joined].flatMap(({ deep, shallow }) => [deep, ...shallow]);
+    const known = this.#results.get(key);
+    const isCurrent = known?.query === query && known.frames.length === frames.length;
+    if (isCurrent && known.frames.every((frame, i) => frame.deref() === frames[i])) return known.table;
+    const table = await this.run(query, route, ask);
+    if (table.numRows * table.columns.size <= MOST_KEPT_CELLS) {
+      this.#results.set(key, { query, frames: frames.map((frame) => new WeakRef(frame)), table });
+    }
+    return table;
+  }
+}

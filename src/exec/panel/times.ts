@@ -1,0 +1,36 @@
+import type { Chunk } from '../../column/chunk.js';
+import type { DataType } from '../../column/data-type.js';
+import { fromNumbers, toNumbers } from '../../column/numbers.js';
+import type { StoredTime } from './panel.js';
+
+const asNumbers = new WeakMap<Chunk, Float64Array>();
+
+/** Whether a time column's values can pass 2^53. All others are handled as numbers, which is much faster. */
+export function isWide(type: DataType): boolean {
+  return type.kind === 'bigint' || (type.kind === 'timestamp' && type.unit === 'ns');
+}
+
+/** A calendar's times: bigints if the type is wide, and otherwise numbers. So equal times are `===`. */
+export function timesOf(type: DataType, calendar: Chunk): ArrayLike<StoredTime> {
+  if (isWide(type)) return calendar.values;
+  if (!asNumbers.has(calendar)) asNumbers.set(calendar, toNumbers(calendar));
+  return asNumbers.get(calendar) as Float64Array;
+}
+
+/** The reverse of `timesOf`. */
+export function chunkOfTimes(type: DataType, times: readonly StoredTime[]): Chunk {
+  if (typeof times[0] === 'bigint') return { values: new BigInt64Array(times as bigint[]) };
+  return fromNumbers(type, new Float64Array(times as number[]));
+}
+
+/** The earlier of two times. `Math.min` would refuse a bigint. */
+export function minTime(a: StoredTime, b: StoredTime): StoredTime {
+  if (b < a) return b;
+  return a;
+}
+
+/** The later of two times. */
+export function maxTime(a: StoredTime, b: StoredTime): StoredTime {
+  if (b > a) return b;
+  return a;
+}
