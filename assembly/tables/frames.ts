@@ -1,6 +1,7 @@
 // A frame is a first row and the row after the last. From one sorted row to the next, neither ever falls.
-import { slot } from '../drivers/call';
+import { cell, slot } from '../drivers/call';
 import { endOfPeers, float, integer, setFloat, setInteger } from '../drivers/cells';
+import { isMissing } from '../math/lanes';
 import { reserve } from '../scratch';
 
 /** For each row, the one `offset` rows later, within its partition. The offset may be infinite. */
@@ -55,9 +56,9 @@ export function boundsByRange(
 
 /** Closes up the values that are not missing, and changes the frames to count only those. */
 export function dropMissing(values: usize, firsts: usize, ends: usize, count: i32): void {
-  let whole = 0;
-  while (whole < count && !isNaN(float(values, whole))) whole++;
-  if (whole === count) return;
+  let gaps = i32x4.splat(isNaN(float(values, count - 1)) ? -1 : 0);
+  for (let at = 0; at + 1 < count; at += 2) gaps = v128.or(gaps, isMissing(v128.load(cell(values, at))));
+  if (!v128.any_true(gaps)) return;
   const before = reserve(slot(4, count));
   setInteger(before, 0, 0);
   for (let at = 0, present = 0; at < count; at++) {

@@ -13,8 +13,11 @@ export function countUp(out: usize, count: i32, first: i32): void {
 
 /** A number with every bit of the values: negative if any is, and otherwise below twice the largest. */
 export function unionOfBits(values: usize, count: i32): i32 {
-  let bits = 0;
-  for (let row = 0; row < count; row++) bits |= integer(values, row);
+  let lanes = i32x4.splat(0);
+  for (let row = 0; row + 4 <= count; row += 4) lanes = v128.or(lanes, v128.load(slot(values, row)));
+  lanes = v128.or(lanes, i32x4.shuffle(lanes, lanes, 2, 3, 0, 1));
+  let bits = i32x4.extract_lane(lanes, 0) | i32x4.extract_lane(lanes, 1);
+  for (let row = count & ~3; row < count; row++) bits |= integer(values, row);
   return bits;
 }
 
@@ -57,6 +60,8 @@ export function findFirsts(codes: usize, seen: usize, out: usize, count: i32, fi
 export function findChanges(codes: usize, out: usize, count: i32, first: i32, previous: i32): i32 {
   let found = 0;
   for (let row = 0; row < count; row++) {
+    const same = i32x4.splat(previous);
+    while (row + 4 < count && i32x4.all_true(i32x4.eq(v128.load(slot(codes, row)), same))) row += 4;
     if (integer(codes, row) === previous) continue;
     previous = integer(codes, row);
     setInteger(out, found++, first + row);

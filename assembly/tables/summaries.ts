@@ -1,7 +1,8 @@
 // Windows never subtract. Frames of any width are served from two stacks: suffixes of the older values, which are
 // rebuilt once the frames have left them all behind, and one running summary of the newer ones. No value is missing.
-import { cell } from '../drivers/call';
+import { cell, slot } from '../drivers/call';
 import { float, integer, setFloat } from '../drivers/cells';
+import { div, mul, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 
 /** The kinds of `summarise`, in the order of SUMMARIES in src/exec/tasks/window-task.ts. */
@@ -68,10 +69,16 @@ export function summarise(values: usize, firsts: usize, ends: usize, count: i32,
   }
   if (isSpread) slide(values, firsts, ends, count, squares, 2, 0);
   if (!isSpread && kind !== Kind.Count && kind !== Kind.Mean) return;
-  for (let at = 0; at < count; at++) {
-    const n = f64(max(integer(ends, at) - integer(firsts, at), 0));
-    let result = kind === Kind.Count ? n : float(out, at) / n;
-    if (isSpread) result = max(float(squares, at) - result * float(out, at), 0) / (n - f64(kind <= Kind.Deviation));
-    setFloat(out, at, kind === Kind.Deviation || kind === Kind.PopulationDeviation ? sqrt(result) : result);
+  const lost = splat(f64(kind <= Kind.Deviation));
+  for (let at = 0; at < count; at += 2) {
+    const sizes = i32x4.max_s(i32x4.sub(v128.load(slot(ends, at)), v128.load(slot(firsts, at))), i32x4.splat(0));
+    const n = f64x2.convert_low_i32x4_s(sizes);
+    const sums = v128.load(cell(out, at));
+    let result = kind === Kind.Count ? n : div(sums, n);
+    if (isSpread) result = div(f64x2.max(sub(v128.load(cell(squares, at)), mul(result, sums)), splat(0)), sub(n, lost));
+    v128.store(
+      cell(out, at),
+      kind === Kind.Deviation || kind === Kind.PopulationDeviation ? f64x2.sqrt(result) : result,
+    );
   }
 }

@@ -35,7 +35,7 @@ interface Rows {
 
 const NO_TIMES = new Int32Array(0);
 /** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
-const WORTH_SENDING_MS = 5e-6;
+const WORTH_SENDING_MS = 12e-6;
 const [LOCAL_ROWS, SENT_ROWS] = [2 * SLICE_ROWS, 128 * SLICE_ROWS];
 
 /** One stage that takes each group as a series, or if there is a cross-section as a whole one. */

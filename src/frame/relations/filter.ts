@@ -19,7 +19,7 @@ import { merged, type Relation } from './relation.js';
 
 const SMALL_PART = 1 << 16;
 /** The time for each row beyond which a filter counts as slow. */
-const SLOW_MS = 10e-6;
+const SLOW_MS = 30e-6;
 
 function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
   const [columns, kept] = [names.map((name) => table.column(name)), names.map((): Chunk[] => [])];
