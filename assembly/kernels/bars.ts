@@ -6,7 +6,8 @@ import { add, div, greater, isMissing, lesser, missingIf, mul, ratio, splat, sub
 @unmanaged
 class TrueRange {
   @inline ternary(high: v128, low: v128, before: v128): v128 {
-    return sub(greater(before, high), lesser(before, low));
+    // Not the highest less the lowest of the three, which is negative for some bars with high below low.
+    return greater(greater(f64x2.abs(sub(high, before)), f64x2.abs(sub(low, before))), sub(high, low));
   }
 }
 

@@ -1,6 +1,6 @@
 // Small inputs that other libraries get wrong.
 import { describe, expect, it } from 'vitest';
-import { rsi, sma } from '../../src/arrays/index.js';
+import { rsi, sma, trange } from '../../src/arrays/index.js';
 import { day, engineOver, overIds, overSeries } from '../support/market.js';
 
 const last = async (formula, columns) => (await overSeries(formula, columns)).at(-1);
@@ -89,4 +89,8 @@ it('makes undefined arithmetic missing', async () => {
   expect(await overIds('5 % x', { x: [0, 2] })).toEqual([null, 1]);
   expect(await overIds('SQRT(x)', { x: [-1, 4] })).toEqual([null, 2]);
   expect(await overIds('ZSCORE(x)', { x: [0.1, 0.1, 0.1] })).toEqual(missing(3));
+});
+
+it("has TA-Lib's true range, which is never negative, for bars with high below low", () => {
+  expect([...trange([10, 9, 9], [10, 11, 12], [10, 8, 10])]).toEqual([Number.NaN, 1, 4]);
 });
