@@ -4,6 +4,7 @@ import { QuantframeError } from '../../errors/error.js';
 import { damaged } from '../decoding/problems.js';
 import { decodeLz4Frame } from './lz4-frame.js';
 import type { Batches } from './source.js';
+import { skippingUnknownTypes } from './unknown-types.js';
 import { verifyIpc } from './verify.js';
 
 /** apache-arrow views the result as wider elements, and fzstd's may start anywhere in its buffer. */
@@ -48,7 +49,7 @@ function parse(bytes: Uint8Array, name: string): Batches {
 /** The record batches of an IPC file or stream. Those that are not compressed are views of `bytes`. */
 export function parseIpc(bytes: Uint8Array, name: string): Batches {
   try {
-    return withDecoders(() => parse(bytes, name));
+    return withDecoders(() => skippingUnknownTypes(() => parse(bytes, name)));
   } catch (error) {
     const [, type] = /^Unrecognized type: "(\w+)"/.exec((error as Error).message) ?? [];
     if (!type) throw damaged(name, 'Arrow data', error);
