@@ -7,7 +7,7 @@ import type { Selection } from './request.js';
 function idChunk(ids: Chunk, { counts }: Selection): Chunk {
   const series = new Int32Array(total(counts));
   for (const [i, start] of startsOf(counts).entries()) series.fill(i, start, start + counts[i]);
-  return take(ids, series);
+  return take(ids, series, true);
 }
 
 /** Gives a function that makes a block's times. It holds only the times, so a result does not keep its frame alive. */

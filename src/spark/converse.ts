@@ -34,14 +34,14 @@ async function functionsOf({ modules, functions }: Request): Promise<FunctionTab
 
 async function runBatches({ reads, run }: Stage, messages: AsyncIterable<Uint8Array>): Promise<void> {
   // The driver only plans, and so never waits for apache-arrow to load.
-  const [{ fromArrow }, { toArrowIpc }] = await Promise.all([
+  const [{ fromArrow }, { ipcPieces }] = await Promise.all([
     import('../io/arrow/read.js'),
     import('../io/arrow/write.js'),
   ]);
   for await (const bytes of messages) {
     const { columns } = await fromArrow(bytes, { copy: false }).collect();
     const rows = new Table(Array.from(columns.values(), (column, i) => [reads[i].name, column]));
-    send(toArrowIpc(await run(rows), { format: 'stream' }));
+    send(ipcPieces(await run(rows), 'stream'));
   }
 }
 
@@ -57,6 +57,6 @@ export async function converse(version: string): Promise<void> {
   const stages = (opening.request.kind === 'latest' ? latestStages : historyStages)(query);
   const { stage, found } = opening;
   const answer = stage === undefined ? { version, ...(await describe(query, stages, found)) } : {};
-  send(new TextEncoder().encode(JSON.stringify(answer)));
+  send([new TextEncoder().encode(JSON.stringify(answer))]);
   if (stage !== undefined) await runBatches(stages[stage], messages);
 }

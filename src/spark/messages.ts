@@ -17,7 +17,10 @@ export async function* receive(): AsyncGenerator<Uint8Array, undefined> {
 }
 
 /** Writes a message to standard output. The adapter reads it before it sends another, so none pile up. */
-export function send(content: Uint8Array): void {
-  process.stdout.write(new Uint8Array(BigUint64Array.of(BigInt(content.length)).buffer));
-  process.stdout.write(content);
+export function send(pieces: readonly Uint8Array[]): void {
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  process.stdout.cork();
+  for (const piece of [new Uint8Array(BigUint64Array.of(BigInt(length)).buffer), ...pieces])
+    process.stdout.write(piece);
+  process.stdout.uncork();
 }

@@ -4,7 +4,8 @@ import { DictionaryBuilder } from '../../column/dictionary.js';
 
 function markUsed({ values, validity }: Chunk, used: Int32Array): void {
   const codes = values as Int32Array;
-  for (let row = 0; row < codes.length; row++) if (isValid(validity, row)) used[codes[row]] = 1;
+  if (validity) for (let row = 0; row < codes.length; row++) used[codes[row]] |= Number(isValid(validity, row));
+  else for (let row = 0; row < codes.length; row++) used[codes[row]] = 1;
 }
 
 function recoded({ values, validity }: Chunk, recoding: Int32Array): Int32Array {

@@ -63,10 +63,15 @@ function formatOf(owner: string, options: ArrowIpcOptions): ArrowIpcOptions['for
   throw new QuantframeError('BAD_OPTION', `The format of ${owner} is 'file' or 'stream', not ${format}.`);
 }
 
+/** A table as Arrow IPC, in pieces that may be views of its columns. */
+export function ipcPieces(table: Table, format: 'file' | 'stream'): Uint8Array[] {
+  return [...encode(recordBatches(table), format)].flat();
+}
+
 /** A table as Arrow IPC bytes, by default in the file format. */
 export function toArrowIpc<R>(table: Table<R>, options: ArrowIpcOptions = {}): Uint8Array<ArrayBuffer> {
   checkTable('toArrowIpc', table);
-  return joined([...encode(recordBatches(table), formatOf('toArrowIpc', options) ?? 'file')].flat());
+  return joined(ipcPieces(table, formatOf('toArrowIpc', options) ?? 'file'));
 }
 
 /** A table as Arrow IPC, by default in the stream format, encoded a batch at a time as the reader asks for it. */
