@@ -4,6 +4,7 @@ import { type Field, isTemporal, typeName } from '../../column/data-type.js';
 import { flatten } from '../../column/flatten.js';
 import { cellTexts } from '../../column/format.js';
 import { groupRows } from '../../column/order.js';
+import { originOf } from '../../column/origins.js';
 import { parseTimes } from '../../column/parse-times.js';
 import { type Ranks, ranksOf } from '../../column/ranks.js';
 import type { Table } from '../../column/table.js';
@@ -59,7 +60,10 @@ export function buildPanel(table: Table, keys: { readonly id: string; readonly t
     const twin = firstOutOfOrder(ticks, rows, starts);
     if (twin >= 0) {
       const [id, time] = [idColumn, timeColumn].map((key) => cellTexts(key.slice(rows[twin], rows[twin] + 1))[0]);
-      const places = `at indexes ${rows[twin - 1]} and ${rows[twin]}`;
+      const [pair, placeOf] = [[rows[twin - 1], rows[twin]], originOf(given)];
+      const places = placeOf
+        ? `in ${[...new Set(pair.map(placeOf))].join(' and in ')}`
+        : `at indexes ${pair.join(' and ')}`;
       throw new QuantframeError('DUPLICATE_ROW', `Two rows have ${keys.id} ${id} and ${keys.time} ${time}, ${places}.`);
     }
   }

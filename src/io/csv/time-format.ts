@@ -26,10 +26,16 @@ function isMidnight(wall: number): boolean {
   return !(wall - Math.floor(wall / MS_PER_DAY) * MS_PER_DAY);
 }
 
+function isDaily({ walls }: Stamps): boolean {
+  // A typed array's own every() would box each number.
+  for (let row = 0; row < walls.length; row++) if (!isMidnight(walls[row])) return false;
+  return true;
+}
+
 function assemble(parts: Stamps[]): Column {
   const precise = parts.some(({ nanos }) => nanos);
   // Daily rows are stamped at midnight where they traded. As instants, those of one day would not compare.
-  const daily = !precise && parts.every(({ walls }) => walls.every(isMidnight));
+  const daily = !precise && parts.every(isDaily);
   const unit = parts.some(({ nanos }) => nanos?.some((count) => count % 1000)) ? 'ns' : 'us';
   const type: DataType = daily ? DATE : precise ? { kind: 'timestamp', unit } : TIMESTAMP;
   const chunks = parts.map(({ walls, offsets, nanos }) => {

@@ -57,6 +57,15 @@ function fileSource(fs: FileSystem, path: string): ByteSource | SeekableSource {
   return { name: path, size, read, chunks: () => (size <= CHUNK_BYTES ? whole() : streamOf(fs, absolute)) };
 }
 
+/** Whether there is a folder at a path. */
+export function isFolder(path: string): boolean {
+  try {
+    return fileSystem().statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
 /** The file at a path, or the files directly in that folder whose names match, in order of name. */
 export function openPath(location: string | URL, names: RegExp): { sources: ByteSource[]; folder: boolean } {
   const fs = fileSystem();

@@ -1,6 +1,10 @@
 import { QuantframeError } from '../../errors/error.js';
-import { openPath } from './files.js';
+import { isFolder, openPath } from './files.js';
+import { quoted } from './messages.js';
 import { type ByteSource, blobSource, bytesSource, chunksOf } from './source.js';
+
+/** The names of files that hold data. */
+export const DATA_FILES = /\.((csv|tsv)(\.gz)?|arrows?|feather|ipc|parquet|pq)$/i;
 
 /** The content of one file. A string here is always its text. */
 export type Content =
@@ -13,8 +17,8 @@ export type Content =
   | AsyncIterable<Uint8Array | string>;
 
 /**
- * What readers take. A bare string is text if it has a line break, and otherwise the path of a file or folder.
- * `{ data }` is never a path, so use it for text that others send.
+ * What readers take. A bare string is a path only if it is one line that names a data file, such as `prices.csv`, or a
+ * folder. `{ path }` is always a path. `{ data }` never is, so use it for text that others send.
  */
 export type Input =
   Content | URL | { readonly path: string | URL } | { readonly data: Content; readonly name?: string };
@@ -44,8 +48,17 @@ function contentSource(data: Content, name?: string): ByteSource {
   throw new QuantframeError('BAD_INPUT', `An input is ${kinds}, not ${Object.prototype.toString.call(data)}.`);
 }
 
+/** A string may be text that someone else sent, so it must never reach a file of keys or settings. */
+function isPath(text: string): boolean {
+  if (!/^[^\r\n]+$/.test(text)) return false;
+  if (DATA_FILES.test(text) || /^https?:\/\//.test(text) || isFolder(text)) return true;
+  if (/[,;\t|]/.test(text)) return false;
+  const problem = `${quoted(text)} is neither CSV text, a folder, nor a name that ends like .csv, .arrow or .parquet.`;
+  throw new QuantframeError('BAD_INPUT', `${problem} Pass { path } for any other file, or { data } for text.`);
+}
+
 function openOne(input: Input, names: RegExp): { sources: ByteSource[]; folder?: boolean } {
-  if (input instanceof URL || (typeof input === 'string' && /^[^\r\n]+$/.test(input))) return openPath(input, names);
+  if (input instanceof URL || (typeof input === 'string' && isPath(input))) return openPath(input, names);
   // Node's file streams have a path too.
   if (typeof input === 'object' && input !== null && !(Symbol.asyncIterator in input) && !(input instanceof Blob)) {
     if ('data' in input) return { sources: [contentSource(input.data, input.name)] };

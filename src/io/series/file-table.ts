@@ -1,3 +1,4 @@
+import type { PlaceOf } from '../../column/origins.js';
 import type { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
@@ -33,4 +34,16 @@ export function columnNamed(file: FileTable, name: string): string {
 export function rowError(code: string, file: FileTable, row: number, problem: string): QuantframeError {
   if (file.lineOf) return lineError(code, file, file.lineOf(row), problem);
   return new QuantframeError(code, `${labelOf(file)}, row ${row + 1}: ${problem}`);
+}
+
+/** The file of each row of several files in turn, and its line if the file has lines. */
+export function placesIn(files: readonly FileTable[]): PlaceOf {
+  const extents = files.map(({ name, table, lineOf }) => ({ name, rows: table.numRows, lineOf }));
+  return (position) => {
+    let [at, row] = [0, position];
+    while (row >= extents[at].rows) row -= extents[at++].rows;
+    const { name = extents.length > 1 ? `input ${at + 1}` : 'the input', lineOf } = extents[at];
+    const repeated = extents.slice(0, at).some((earlier) => earlier.name === name);
+    return `${repeated ? `a second ${name}` : name}${lineOf ? `, line ${lineOf(row)}` : ''}`;
+  };
 }

@@ -1,11 +1,12 @@
 import { isMissing } from '../../column/chunk.js';
+import { setOrigin } from '../../column/origins.js';
 import { Table } from '../../column/table.js';
 import { checkOptions } from '../../errors/options.js';
 import { DataFrame } from '../../frame/data-frame.js';
 import { CSV_OPTIONS } from '../csv/options.js';
-import { type Input, openInput } from '../input/input.js';
+import { DATA_FILES, type Input, openInput } from '../input/input.js';
 import { readBinary } from './binary.js';
-import { type FileTable, rowError } from './file-table.js';
+import { type FileTable, placesIn, rowError } from './file-table.js';
 import { findId, sharedIdName, withIds } from './id-column.js';
 import { refuseLookAlikes } from './look-alikes.js';
 import { checkSeriesValues, type SeriesOptions } from './options.js';
@@ -14,8 +15,7 @@ import { stack } from './stack.js';
 import { completeTimes, findTime } from './time-column.js';
 import { fromWide, guessWide } from './wide.js';
 
-/** The files of a folder that hold data. */
-export const DATA_FILES = /\.((csv|tsv)(\.gz)?|arrows?|feather|ipc|parquet|pq)$/i;
+export { DATA_FILES };
 
 /** Rows in long form, and the names of their keys: what `engine.frames.bind` takes. */
 export interface Series {
@@ -69,7 +69,9 @@ export async function readSeriesTable(
     const kept = [...table.columns].filter(([other]) => other === one.time || other !== time);
     return { name, table: new Table(kept.map(([other, column]) => [other === one.time ? time : other, column])) };
   });
-  return { table: stack(files), id, time };
+  const table = stack(files);
+  setOrigin(table.column(time), placesIn(keyed.map(({ file }) => file)));
+  return { table, id, time };
 }
 
 /**

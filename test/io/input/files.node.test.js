@@ -7,7 +7,7 @@ import { readCsv } from '../../../src/io/csv/read.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'quantframe-'));
 afterAll(() => rmSync(folder, { recursive: true }));
-const files = { 'B.CSV': 'x\n2\n', 'BRK.A.csv': 'x\n3\n', 'A.csv': 'x\n1\n', '._A.csv': '\0', 'notes.md': 'Hello' };
+const files = { 'B.CSV': 'x\n2\n', 'BRK.A.csv': 'x\n3\n', 'A.csv': 'x\n1\n', '._A.csv': '\0', 'notes.md': 'x\n4\n' };
 for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
 mkdirSync(join(folder, 'empty'));
 const rowsOf = async (input) => (await (await readCsv(input)).collect()).toRows();
@@ -30,4 +30,15 @@ test("reads a folder's data files in order of name", async () => {
 test('names a path that it cannot read', async () => {
   await expect(readCsv(join(folder, 'C.csv'))).rejects.toThrow('C.csv: there is no such file or folder');
   await expect(readCsv(join(folder, 'empty'))).rejects.toThrow('has no data files');
+});
+
+test('lets a bare string reach no file but one of data, and does not tell whether another exists', async () => {
+  for (const name of ['notes.md', 'absent.md']) {
+    await expect(readCsv(join(folder, name))).rejects.toThrow('Pass { path } for any other file');
+  }
+  expect(await rowsOf({ path: join(folder, 'notes.md') })).toEqual([{ x: 4 }]);
+});
+
+test('takes a lone header for text', async () => {
+  expect((await readCsv('Date,Close')).columns).toEqual(['Date', 'Close']);
 });

@@ -25,7 +25,7 @@ const published = ['../shared/data/arrow', '../shared/data/parquet']
   .flatMap((where) => readdirSync(where).map((file) => join(where, file)))
   .filter((path) => /\.(arrow_file|stream|parquet)$/.test(path));
 
-const read = async (path) => (await (path.endsWith('.parquet') ? readParquet : readArrow)(path)).collect();
+const read = async (path) => (await (path.endsWith('.parquet') ? readParquet : readArrow)({ path })).collect();
 const PARSERS = { string: String, bigint: BigInt, timestamp: BigInt };
 
 /** Stored values rather than cells, since a Date has no nanoseconds. */

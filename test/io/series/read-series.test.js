@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Column, Table } from '../../../src/index.js';
+import { Column, Engine, Table } from '../../../src/index.js';
 import { readSeries, toArrowIpc, toParquet } from '../../../src/io/index.js';
 import { plain } from '../csv/reading.js';
 
@@ -133,4 +133,14 @@ test('is not misled by tickers that are spelt like keys and fields', async () =>
     ['T', 'SYM', 'LOW', 'RELIANCE.NS'],
     [1.7e9, 40.5, 3, 4],
   ]);
+});
+
+test('has the files and lines of two rows with one key named, for as long as the rows are those that were read', async () => {
+  const { frame, id, time } = await readSeries([
+    { name: 'a.csv', data: `id,date,x\nA,${ONE},1\nB,${TWO},2\n` },
+    { name: 'b.csv', data: `id,date,x\nB,${ONE},3\n\nB,${TWO},4\n` },
+  ]);
+  const bind = (rows) => new Engine().frames.bind('prices', rows, { id, time });
+  await expect(bind(frame)).rejects.toThrow(`id B and date ${TWO}, in a.csv, line 3 and in b.csv, line 4.`);
+  await expect(bind(frame.filter('x > 1'))).rejects.toThrow('at indexes 0 and 2');
 });
