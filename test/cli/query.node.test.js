@@ -8,6 +8,8 @@ const { run } = workspace({
   'prices/B.csv': series(10, 11, 15),
   'prices/C.csv': series(8, 6, 8),
   'sectors.tsv': 'Sector\tSymbol\nOil\t$A\nOil\t$B\n',
+  'caps.csv': 'id,Cap\nZ,9\nC,1\nB,?!\nA,2\n',
+  'repeat.csv': 'Date,Close\n2024-03-11,1\n2024-03-11,2\n',
   'twice.csv': 'id,Sector\nA,Oil\nA,Gas\n',
   'mine.qf': '# Twice the move.\nDOUBLE(x, n = 1) =\n  2 * DIFF(x, n)\n\nHALVED() = `Adj Close`\n',
   'bad.qf': 'ONE(x) = 1\n\nTWO(x) = RSX(x)\n',
@@ -95,4 +97,21 @@ test('has help with examples, and describes functions', async () => {
   expect((await run(['functions'])).stdout).toMatch(/^ {2}DECILE /m);
   expect((await run(['functions', 'rsi'])).stdout).toContain("RSI(x, n = 14, start = 'mean')");
   expect(await run(['functions', 'decyle'])).toMatchObject({ code: 1, stderr: expect.stringContaining('DECILE?') });
+});
+
+test('sorts missing values last in either direction, and reads a joined table with --missing', async () => {
+  const sorted = async (key) =>
+    (await csv('Close', 'prices', '--join', 'caps.csv', '--missing', '?!', '--sort', key)).slice(1).map(([id]) => id);
+  expect(await sorted('cap')).toEqual(['C', 'A', 'B']);
+  expect(await sorted('cap desc')).toEqual(['A', 'C', 'B']);
+});
+
+test('names the lines of two rows with one time', async () => {
+  expect((await run(['query', 'Close', 'repeat.csv'])).stderr).toContain(
+    'repeat.csv, line 2 and in repeat.csv, line 3',
+  );
+});
+
+test('says when a file stands in the place of the formula', async () => {
+  expect((await run(['query', 'wide.csv', 'Close'])).stderr).toContain('the formula comes before the files');
 });

@@ -4,6 +4,7 @@ import { ranksOf } from '../../column/ranks.js';
 import { Table } from '../../column/table.js';
 import { take } from '../../column/take.js';
 import { QuantframeError } from '../../errors/error.js';
+import { DataFrame } from '../../frame/data-frame.js';
 import { openInput } from '../../io/input/input.js';
 import { quoted } from '../../io/input/messages.js';
 import { findName, idRank } from '../../io/input/names.js';
@@ -15,10 +16,10 @@ import { readFiles } from '../../io/series/read-files.js';
 /** Reads tables that have a row for each id, such as sectors. */
 export function readAttributes(
   paths: readonly string[],
-  { encoding, decimal, dates }: SeriesOptions,
+  { encoding, decimal, dates, missing }: SeriesOptions,
 ): Promise<FileTable[]> {
   const sources = paths.flatMap((path) => openInput({ path }, /\.(csv|tsv)$/i).sources);
-  return readFiles(sources, { encoding, decimal, dates }, readBinary);
+  return readFiles(sources, { encoding, decimal, dates, missing }, readBinary);
 }
 
 /** Lists of stocks often write AAPL as $AAPL. */
@@ -44,46 +45,48 @@ function keyColumn({ name: path, table }: FileTable, ids: readonly unknown[]): s
   throw new QuantframeError('NO_MATCH', `No column of ${path} has any of the ids, such as ${quoted(String(ids[0]))}.`);
 }
 
-/** A table of attributes, ready to be looked up by id. */
+/** A table of attributes, ready to be joined by id. */
 export class Attributes {
   /** A remark on the ids that it has no row for, if there are any. */
   readonly warning: string | undefined;
-  readonly #file: FileTable;
-  readonly #key: string;
-  readonly #rows = new Map<string, number>();
+  /** For each row, its id as the series spell it, if they have it. */
+  readonly #ids: Column;
+  readonly #columns: readonly [string, Column][];
 
   constructor(file: FileTable, ids: Column) {
-    const distinct = new Column(ids.type, [ranksOf(flatten(ids)).distinct]).toValues();
-    this.#file = file;
-    this.#key = keyColumn(file, distinct);
-    for (const [row, id] of file.table.column(this.#key).toValues().entries()) {
-      if (id === null) continue;
-      if (this.#rows.has(keyOf(id)))
-        throw rowError('DUPLICATE_KEY', file, row, `${quoted(String(id))} has a row already.`);
-      this.#rows.set(keyOf(id), row);
-    }
-    const absent = distinct.filter((id) => !this.#rows.has(keyOf(id)));
+    const { distinct } = ranksOf(flatten(ids));
+    const known = new Column(ids.type, [distinct]).toValues();
+    const key = keyColumn(file, known);
+    const positions = new Map(known.map((id, position) => [keyOf(id), position]));
+    const seen = new Set<string>();
+    const found = Int32Array.from(file.table.column(key).toValues(), (id, row) => {
+      if (id === null) return -1;
+      if (seen.has(keyOf(id))) throw rowError('DUPLICATE_KEY', file, row, `${quoted(String(id))} has a row already.`);
+      seen.add(keyOf(id));
+      return positions.get(keyOf(id)) ?? -1;
+    });
+    this.#ids = new Column(ids.type, [take(distinct, found)]);
+    this.#columns = [...file.table.columns].filter(([name]) => name !== key);
+    const matched = new Set(found);
+    const absent = known.filter((_, position) => !matched.has(position));
     const listed = `${absent.slice(0, 5).join(', ')}${absent.length > 5 ? ` and ${absent.length - 5} more` : ''}`;
     this.warning = absent.length > 0 ? `${file.name} has no row for ${listed}.` : undefined;
   }
 
   /** The table with the attributes of each row's id. A column that it has already stays as it is. */
-  addTo(table: Table, id: string): Table {
-    let rows: Int32Array | undefined;
-    const findRows = (): Int32Array => {
-      const { ranks, distinct } = ranksOf(flatten(table.column(id)));
-      const found = Int32Array.from(
-        new Column(table.column(id).type, [distinct]),
-        (one) => this.#rows.get(keyOf(one)) ?? -1,
-      );
-      return ranks.map((rank) => found[rank]);
-    };
-    const added = [...this.#file.table.columns]
-      .filter(([name]) => name !== this.#key && !findName(name, table.columnNames))
-      .map(
-        ([name, column]) =>
-          [name, new Column(column.type, () => [take(flatten(column), (rows ??= findRows()))], table.numRows)] as const,
-      );
-    return new Table([...table.columns, ...added]);
+  async addTo(table: Table, id: string): Promise<Table> {
+    const added = this.#columns.filter(([name]) => !findName(name, table.columnNames));
+    if (added.length === 0) return table;
+    // Only the ids go through the join, which keeps their order, so that no other column is copied.
+    const [left, right] = [new Table([[id, table.column(id)]]), new Table([[id, this.#ids], ...added])];
+    const joined = await DataFrame.from(left).join(DataFrame.from(right), id, 'left').collect();
+    return new Table([...table.columns, ...[...joined.columns].slice(1)]);
   }
+}
+
+/** The table with the columns of each of `attributes`. */
+export async function withAttributes(table: Table, id: string, attributes: readonly Attributes[]): Promise<Table> {
+  let rows = table;
+  for (const more of attributes) rows = await more.addTo(rows, id);
+  return rows;
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { DATA_FILES } from '../../io/input/input.js';
 import type { SeriesOptions } from '../../io/series/options.js';
 import { countFrom, nameList, repeated } from '../flags.js';
 import { FORMATS, formatOfPath, type OutputFormat } from '../output/formats.js';
@@ -71,6 +72,7 @@ export function define(command: Command): void {
   addReadingFlags(command)
     .addHelpText('after', EXAMPLES)
     .action((formula: string, files: string[], flags: Partial<QueryFlags>) => {
+      if (DATA_FILES.test(formula)) command.error(`error: the formula comes before the files, such as ${formula}.`);
       const out = flags.out === '-' || flags.out === '/dev/stdout' ? undefined : flags.out;
       const format = flags.format ?? (out === undefined ? 'table' : formatOfPath(out));
       if (!format) return command.error(`error: the name ${out} does not tell the format. Add --format.`);

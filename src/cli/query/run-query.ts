@@ -5,9 +5,9 @@ import type { RunOptions } from '../../exec/runner.js';
 import { namedColumns } from '../../expr/names.js';
 import { parse } from '../../expr/parse.js';
 import { DataFrame } from '../../frame/data-frame.js';
-import { type Input, openInput } from '../../io/input/input.js';
+import { DATA_FILES, type Input, openInput } from '../../io/input/input.js';
 import { findName } from '../../io/input/names.js';
-import { DATA_FILES, readSeriesTable } from '../../io/series/read-series.js';
+import { readSeriesTable } from '../../io/series/read-series.js';
 import { printable } from '../failure.js';
 import { bindFunctionFiles } from '../function-file.js';
 import { checkDestination, writeTo } from '../output/destination.js';
@@ -16,7 +16,7 @@ import { tableChunks } from '../output/table.js';
 import { Progress } from '../progress.js';
 import { readingOptions } from '../reading-flags.js';
 import { arrange } from './arrange.js';
-import { Attributes, readAttributes } from './attributes.js';
+import { Attributes, readAttributes, withAttributes } from './attributes.js';
 import type { QueryFlags } from './command.js';
 import { parseDerived, parseFormulas } from './formula-list.js';
 
@@ -41,7 +41,7 @@ async function load(
   const options = { ...readingOptions(flags), uses, onProgress: progress.stage('Reading') };
   const { table, id, time } = await readSeriesTable(files.map(inputOf), options);
   const attributes = joined.map((file) => new Attributes(file, table.column(id)));
-  const rows = attributes.reduce((sofar, more) => more.addTo(sofar, id), table);
+  const rows = await withAttributes(table, id, attributes);
   await engine.frames.bind('files', DataFrame.from(rows), { id, time, derived });
   return { attributes, dated: isTemporal(table.column(time).type) };
 }
@@ -74,11 +74,7 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
     if (!result) return await writeTo(undefined, [`${engine.explain(formulas)}\n`]);
     for (const { warning } of attributes) if (warning) process.stderr.write(`quantframe: ${printable(warning)}\n`);
 
-    const rows = arrange(
-      attributes.reduce((sofar, more) => more.addTo(sofar, 'id'), result),
-      flags.sort,
-      flags.limit,
-    );
+    const rows = await arrange(await withAttributes(result, 'id', attributes), flags.sort, flags.limit);
     const course = flags.history && flags.limit === undefined ? ([result, Object.keys(formulas)] as const) : undefined;
     const columns = out === undefined && process.stdout.isTTY ? process.stdout.columns || 80 : undefined;
     const pieces = format === 'table' ? tableChunks({ rows, course, columns }) : await encode(rows, format, out);
