@@ -45,8 +45,10 @@ export function standardise(call: Call): void {
     const end = call.end(group);
     const mean = meanOf(call, group);
     const scale = 1 / sqrt(sumAbout(call, group, mean, true) / (end - call.begin(group) - 1));
-    for (let row = call.begin(group); row < end; row++)
-      store<f64>(cell(out, row), (load<f64>(cell(x, row)) - mean) * scale);
+    let row = call.begin(group);
+    for (; row + 1 < end; row += 2)
+      v128.store(cell(out, row), mul(sub(v128.load(cell(x, row)), splat(mean)), splat(scale)));
+    if (row < end) store<f64>(cell(out, row), (load<f64>(cell(x, row)) - mean) * scale);
   }
 }
 

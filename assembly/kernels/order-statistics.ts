@@ -3,7 +3,11 @@
 import { Call, cell, slot } from '../drivers/call';
 import { skipWarmUp } from '../drivers/slide';
 import { interpolate, item, keyAt, rowAt, sortRows } from '../drivers/sort';
+import { div, splat } from '../math/lanes';
 import { reserve } from '../scratch';
+
+/** Up to this length, comparing a value with all of its window is faster than sorting. */
+const SHORT = 64;
 
 /** The sorted values of a stretch of rows, and which of them are in the window. */
 @unmanaged
@@ -133,6 +137,24 @@ export function windowQuantile(call: Call): void {
   overStretches(call, false);
 }
 
+/** Ranks two neighbouring rows at a time. A comparison that holds is -1. */
+function ranksByCounting(call: Call): void {
+  const x = call.input(0);
+  const window = call.window;
+  for (let group = 0; group < call.groups; group++) {
+    for (let row = skipWarmUp(call, group), end = call.end(group); row < end; row += 2) {
+      const newest = v128.load(cell(x, row));
+      let twice = i64x2.splat(1);
+      for (let at = cell(x, row + 1 - window); at <= cell(x, row); at += 8)
+        twice = i64x2.sub(twice, i64x2.add(f64x2.lt(v128.load(at), newest), f64x2.le(v128.load(at), newest)));
+      const result = div(f64x2.convert_low_i32x4_s(i32x4.shuffle(twice, twice, 0, 2, 0, 2)), splat(2 * window));
+      v128.store64_lane(cell(call.out, row), result, 0);
+      if (row + 1 < end) v128.store64_lane(cell(call.out, row + 1), result, 1);
+    }
+  }
+}
+
 export function windowRank(call: Call): void {
-  overStretches(call, true);
+  if (call.window <= SHORT) ranksByCounting(call);
+  else overStretches(call, true);
 }

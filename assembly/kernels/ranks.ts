@@ -1,5 +1,5 @@
 import { Call, cell } from '../drivers/call';
-import { endOfTie, item, rowAt, sortRows } from '../drivers/sort';
+import { item, keyAt, rowAt, sortRows } from '../drivers/sort';
 import { reserve } from '../scratch';
 
 /**
@@ -14,9 +14,12 @@ export function rank(call: Call): void {
     const count = call.end(group) - call.begin(group);
     const others = f64(max(count - 1, 1));
     sortRows(items, call.input(0), call.begin(group), call.end(group), call.arg(0));
-    for (let i = 0; i < count; ) {
-      const result = percent ? (100 * f64(i)) / others : f64(i + 1);
-      for (const end = endOfTie(items, i, count); i < end; i++) store<f64>(cell(out, rowAt(items, i)), result);
+    let result = 0.0;
+    let previous = NaN;
+    for (let i = 0; i < count; i++) {
+      if (keyAt(items, i) !== previous) result = percent ? (100 * f64(i)) / others : f64(i + 1);
+      previous = keyAt(items, i);
+      store<f64>(cell(out, rowAt(items, i)), result);
     }
   }
 }

@@ -20,7 +20,7 @@ function runnerFor(stages: readonly Stage[], rows: number, runner: Runner): Runn
 }
 
 function slabCount(stages: readonly Stage[], rows: number, threads: number): number {
-  const width = Math.max(1, ...stages.map(({ by, reads }) => (by === 'time' ? reads.length : 0)));
+  const width = Math.max(1, ...stages.map(({ by, program }) => (by === 'time' ? program.registers : 0)));
   const forCache = Math.min(2 ** Math.ceil(Math.log2(1 + (rows * width) / SLAB_VALUES)), MOST_SLABS);
   return Math.max(forCache, threads > 1 ? 4 * threads : 1);
 }
