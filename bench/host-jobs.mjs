@@ -52,6 +52,12 @@ export const JOBS = {
       return () => frame.collect();
     },
   ],
+  // No job can beat this. Node's allocator reuses freed memory, where Chromium's asks the system for new pages.
+  'filling new arrays, without quantframe': [
+    40,
+    2 ** 16,
+    (count, length) => () => Array.from({ length: count }, (_, i) => new Float64Array(length).fill(i)).at(-1),
+  ],
 };
 
 /** The mean time of `work` over at least 20 ms, since a page's clock ticks only every 0.1 ms. */

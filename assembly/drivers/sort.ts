@@ -1,5 +1,5 @@
 // A stable distribution sort of items, each a finite f64 key and the row that it came from.
-import { firstLane, greater, lesser, splat } from '../math/lanes';
+import { firstLane, greater, lesser, loadLanes, secondLane, splat } from '../math/lanes';
 import { mark, release, reserve } from '../scratch';
 import { cell, slot } from './call';
 
@@ -37,6 +37,22 @@ function ordinal(key: f64): i64 {
   return bits ^ ((bits >> 63) >>> 1);
 }
 
+/** Turns the sizes of bins, a multiple of four of them, into their starts. Gives whether any has SMALL items or more. */
+function accumulate(sizes: usize, bins: i32): bool {
+  const zero = i32x4.splat(0);
+  let total = zero;
+  let bits = zero;
+  for (let at = sizes, end = slot(sizes, bins); at < end; at += 16) {
+    const four = v128.load(at);
+    const pairs = i32x4.add(four, i32x4.shuffle(zero, four, 3, 4, 5, 6));
+    const sums = i32x4.add(pairs, i32x4.shuffle(zero, pairs, 2, 3, 4, 5));
+    v128.store(at, i32x4.add(total, i32x4.sub(sums, four)));
+    total = i32x4.add(total, i32x4.shuffle(sums, sums, 3, 3, 3, 3));
+    bits = v128.or(bits, four);
+  }
+  return v128.any_true(i32x4.ge_s(bits, i32x4.splat(SMALL)));
+}
+
 /**
  * Moves each item to within SMALL places of its own. Evenly spaced bins suit most data. Crowded bins are divided by
  * the keys' bits instead, which uses up at least five of the 64 each time, whatever the outliers.
@@ -44,16 +60,17 @@ function ordinal(key: f64): i64 {
 function distribute(items: usize, count: i32, evenly: bool): void {
   let least = v128.load64_splat(items);
   let most = least;
-  for (let i = 1; i < count; i++) {
-    least = lesser(least, v128.load64_splat(item(items, i)));
-    most = greater(most, v128.load64_splat(item(items, i)));
+  for (let i = count & 1; i < count; i += 2) {
+    const keys = loadLanes(item(items, i), item(items, i + 1));
+    least = lesser(least, keys);
+    most = greater(most, keys);
   }
-  const low = firstLane(least);
-  const high = firstLane(most);
+  const low = min(firstLane(least), secondLane(least));
+  const high = max(firstLane(most), secondLane(most));
   if (low === high) return;
 
   const position = mark();
-  const bins = min(2 * count, 1 << 16);
+  const bins = min(4 * count, 1 << 16);
   const starts = reserve(slot(0, bins));
   const copies = reserve(item(0, count));
   memory.fill(starts, 0, slot(0, bins));
@@ -70,19 +87,13 @@ function distribute(items: usize, count: i32, evenly: bool): void {
     v128.store(item(copies, i), i32x4.replace_lane(v128.load(item(items, i)), 3, bin));
     store<i32>(slot(starts, bin), load<i32>(slot(starts, bin)) + 1);
   }
-  let largest = 0;
-  for (let bin = 0, total = 0; bin < bins; bin++) {
-    const size = load<i32>(slot(starts, bin));
-    store<i32>(slot(starts, bin), total);
-    total += size;
-    largest |= size;
-  }
+  const crowded = accumulate(starts, bins);
   for (let i = 0; i < count; i++) {
     const next = slot(starts, load<i32>(item(copies, i), 12));
     v128.store(item(items, load<i32>(next)), v128.load(item(copies, i)));
     store<i32>(next, load<i32>(next) + 1);
   }
-  for (let bin = 0, begin = 0; largest >= SMALL && bin < bins; bin++) {
+  for (let bin = 0, begin = 0; crowded && bin < bins; bin++) {
     const end = load<i32>(slot(starts, bin));
     if (end - begin > SMALL) distribute(item(items, begin), end - begin, false);
     begin = end;

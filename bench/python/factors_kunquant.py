@@ -80,11 +80,13 @@ builder = Op.Builder()
 with builder:
     for index, factor in enumerate(translate(Op.Input, FUNCTIONS)):
         Op.Output(factor, f"f{index}")
-options = {"no_fast_stat": "no_warn"}
+# Of the layouts and options, these are the fastest here.
+options = {"no_fast_stat": "no_warn", "no_skip_list": True}
 config = KunCompilerConfig(dtype="double", blocking_len=LANES, input_layout="STs", output_layout="STs", options=options)
 library = cfake.compileit([("factors", Function(builder.ops), config)], "factors", cfake.CppCompilerConfig())
 module = library.getModule("factors")
-executor = KunRunner.createMultiThreadExecutor(os.cpu_count())
+# The calling thread works too.
+executor = KunRunner.createMultiThreadExecutor(max(1, (os.cpu_count() or 1) - 1))
 inputs = {
     name: np.ascontiguousarray(array(name).reshape(-1, LANES, days).transpose(0, 2, 1))
     for name in ("Open", "High", "Low", "Close", "Volume")
@@ -96,4 +98,4 @@ def answer(results: dict[str, Any]) -> Any:
     return np.concatenate([values[: settings["checked"] * days] for values in by_series])
 
 
-measure("KunQuant", lambda: KunRunner.runGraph(executor, module, inputs, 0, days), answer, seconds=2)
+measure("KunQuant", lambda: KunRunner.runGraph(executor, module, inputs, 0, days), answer, seconds=1)
