@@ -1,0 +1,44 @@
+import '@fontsource-variable/inter/wght.css';
+import '@fontsource-variable/jetbrains-mono/wght.css';
+import 'uplot/dist/uPlot.min.css';
+import './styles/theme.css';
+import './styles/page.css';
+import './styles/controls.css';
+import { render } from 'preact';
+
+const VIEWS = [
+  { hash: '#screener', name: 'Screener', load: async () => (await import('./screener/view')).Screener },
+  { hash: '#forecasts', name: 'Forecasts', load: async () => (await import('./forecast/view')).Forecasts },
+  { hash: '#benchmark', name: 'Benchmark', load: async () => (await import('./benchmark/view')).Benchmark },
+];
+
+const wantedView = () => VIEWS.find(({ hash }) => hash === location.hash) ?? VIEWS[0];
+
+function Masthead() {
+  return (
+    <header class="masthead">
+      <h1>
+        <img src="./icon.svg" alt="" width="20" height="20" />
+        quantframe <span>playground</span>
+      </h1>
+      <nav aria-label="Views">
+        {VIEWS.map((view) => (
+          <a key={view.hash} href={view.hash} aria-current={view === wantedView() ? 'page' : undefined}>
+            {view.name}
+          </a>
+        ))}
+      </nav>
+      <p>Everything is computed in this tab. Your files never leave it.</p>
+    </header>
+  );
+}
+
+/** Shows the view that the address names, unless the visitor has moved on while it loaded. */
+async function route(): Promise<void> {
+  const view = wantedView();
+  const View = await view.load();
+  if (view === wantedView()) render([<Masthead key="masthead" />, <View key={view.name} />], document.body);
+}
+
+addEventListener('hashchange', route);
+route();

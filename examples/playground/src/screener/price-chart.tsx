@@ -1,0 +1,61 @@
+import { useMemo, useState } from 'preact/hooks';
+import uPlot from 'uplot';
+import { Choice } from '../choice';
+import { amount, moment, number } from '../format';
+import { amountAxis, axis, Plot, type PlotOptions } from '../plot';
+import { type Colours, faded } from '../theme';
+import type { View } from './session/worker';
+
+/** How many rows to draw: for daily bars, a quarter and a year. */
+const SPANS = { '63 rows': 63, '252 rows': 252, All: Infinity };
+
+/** The options of the upper or the lower pane. They share a cursor, and only the lower one labels the times. */
+function pane(upper: boolean, dated: boolean, onCursor: (index: number | undefined) => void) {
+  return (theme: Colours): PlotOptions => {
+    const stroke = upper ? theme.accent : theme.warm;
+    return {
+      ms: 1,
+      tzDate: (time) => uPlot.tzDate(new Date(time), 'Etc/UTC'),
+      padding: [8, 0, upper ? 8 : 0, 16],
+      scales: { x: { time: dated } },
+      cursor: { y: false, sync: { key: 'price' }, drag: { x: false } },
+      axes: [
+        axis(theme, upper ? { size: 0, space: 70, values: () => [] } : { size: 42, space: 70 }),
+        amountAxis(theme, { space: 22 }),
+      ],
+      series: [{}, { stroke, width: 1.5, fill: upper ? faded(stroke, 0.08) : undefined, points: { show: false } }],
+      hooks: { setCursor: [({ cursor }) => onCursor(cursor.idx ?? undefined)] },
+    };
+  };
+}
+
+/** The chosen id's price, above the formula's value. */
+export function PriceChart({ view: { chart, dated, label } }: { view: View }) {
+  const [span, setSpan] = useState(252);
+  const [cursor, setCursor] = useState<number>();
+  const panes = useMemo(() => [true, false].map((upper) => pane(upper, dated, setCursor)), [dated]);
+  const [time, price, value] = useMemo(() => {
+    const withGaps = (numbers: number[]) => numbers.slice(-span).map((x) => (Number.isFinite(x) ? x : null));
+    return [chart.time.slice(-span), withGaps(chart.price), withGaps(chart.value)] as const;
+  }, [chart, span]);
+  const at = Math.min(cursor ?? Infinity, time.length - 1);
+  return (
+    <section class="card price-chart">
+      <header>
+        <h2>{chart.id}</h2>
+        <p class="readout">
+          <span class="muted">{moment(time[at], dated)}</span>
+          <span class="key accent">
+            <code>Price</code> <b>{amount(price[at])}</b>
+          </span>
+          <span class="key warm">
+            <code>{label}</code> <b>{number(value[at])}</b>
+          </span>
+        </p>
+        <Choice label="Rows to chart" options={SPANS} value={span} onChange={setSpan} />
+      </header>
+      <Plot label={`The price of ${chart.id}`} options={panes[0]} data={[time, price]} />
+      <Plot label={`${label} of ${chart.id}`} options={panes[1]} data={[time, value]} />
+    </section>
+  );
+}

@@ -1,0 +1,101 @@
+import { computed, signal } from '@preact/signals';
+import { wrap } from 'comlink';
+import type { SeriesOptions } from 'quantframe/io';
+import type { FunctionHelp, Problem } from '../editor/types';
+import type { MarketSize } from '../market';
+import { EXAMPLES } from './examples';
+import type { Download } from './session/download';
+import type { Session, View } from './session/worker';
+
+/** The sizes of generated market on offer. */
+export const SIZES: Record<string, MarketSize> = {
+  '500 series, 5 years': { series: 500, days: 1260 },
+  '3,000 series, 10 years': { series: 3000, days: 2520 },
+};
+
+/** Where rows come from. */
+export type Source =
+  { size: MarketSize; files?: undefined } | { files: File[]; options: SeriesOptions; size?: undefined };
+
+const session = wrap<Session>(new Worker(new URL('./session/worker.ts', import.meta.url), { type: 'module' }));
+
+export const functions = signal<FunctionHelp[]>([]);
+export const dataset = signal<Source & Awaited<ReturnType<Session['openMarket']>>>();
+export const formula = signal(Object.values(EXAMPLES)[0]);
+export const problem = signal<Problem>();
+export const view = signal<View>();
+const pickedId = signal<string>();
+/** The id that the visitor picked or, if the results lack it, the one that is charted in its place. */
+export const chosenId = computed(
+  () => view.value?.newest.id.find((id) => id === pickedId.value) ?? view.value?.chart.id,
+);
+export const paused = signal(matchMedia('(prefers-reduced-motion: reduce)').matches);
+/** How many runs of a formula are under way. */
+export const runs = signal(0);
+export const tickMs = signal<number>();
+/** What long job is under way, in words. */
+export const busy = signal<string>();
+/** Why the last such job failed, with its files if it was reading some. */
+export const failure = signal<{ message: string; source?: Source }>();
+
+let jobs = Promise.resolve();
+
+async function refresh(): Promise<void> {
+  view.value = await session.view(pickedId.value);
+}
+
+/** Runs a long job once the earlier ones have ended. */
+function whileBusy(words: string, job: () => Promise<void>, source?: Source): Promise<void> {
+  return (jobs = jobs.then(async () => {
+    [busy.value, failure.value] = [words, undefined];
+    await job().catch((error) => (failure.value = { message: error.message, source }));
+    busy.value = undefined;
+  }));
+}
+
+/** Runs the formula as it stands. */
+export async function run(): Promise<void> {
+  const text = formula.value;
+  runs.value++;
+  const outcome = await session.run(text).finally(() => runs.value--);
+  if (formula.value === text) problem.value = outcome;
+  await refresh();
+}
+
+/** Replaces the rows, and runs the formula over them. */
+export function open(source: Source): Promise<void> {
+  const job = async () => {
+    const opened = await (source.files
+      ? session.openFiles(source.files, source.options)
+      : session.openMarket(source.size));
+    [dataset.value, tickMs.value] = [{ ...source, ...opened }, undefined];
+    await run();
+  };
+  return whileBusy(source.files ? 'Reading your files…' : 'Generating a market…', job, source);
+}
+
+/** Charts an id. */
+export function choose(id: string): void {
+  pickedId.value = id;
+  refresh();
+}
+
+/** Moves a generated market on by one tick, unless it is paused or out of sight. */
+export async function tick(): Promise<void> {
+  if (paused.value || busy.value || document.hidden || !dataset.value?.size) return;
+  tickMs.value = await session.tick();
+  await refresh();
+}
+
+/** Saves results as a file. */
+export function download(what: Download): Promise<void> {
+  return whileBusy('Writing the file…', async () => {
+    const file = await session.download(what);
+    if (!file) return;
+    const href = URL.createObjectURL(file);
+    Object.assign(document.createElement('a'), { href, download: file.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+}
+
+session.functions().then((list) => (functions.value = list));

@@ -1,0 +1,6 @@
+export default {
+  // Relative addresses, so that the built files work from any folder of any static host.
+  base: './',
+  build: { reportCompressedSize: false },
+  worker: { format: 'es' },
+};

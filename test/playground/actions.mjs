@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { expect } from 'playwright/test';
+import { openView } from './site.mjs';
+
+/** Playwright's assertions, which wait, with time for a busy machine. */
+export const eventually = expect.configure({ timeout: 30_000 });
+
+export const button = (page, name) => page.getByRole('button', { name });
+export const editorOf = (page) => page.getByRole('textbox', { name: 'Formula' });
+export const chartOf = (page) => page.locator('.price-chart');
+
+/** The cells of one column of the screener table, from 1. */
+export const cellsOf = (page, column) => page.locator(`tbody td:nth-child(${column})`);
+
+/** Opens the screener, and waits for its first results. */
+export async function openScreener(t, settings) {
+  const opened = await openView(t, '', settings);
+  await eventually(opened.page.getByText('History, 630,000 rows')).toBeVisible();
+  return opened;
+}
+
+/** Puts a formula in the editor, as pasting would. */
+export const setFormula = (page, text) => editorOf(page).fill(text);
+
+/** Drops files, given as text or bytes by name, on the editor, which would take their text if it could. */
+export async function drop(page, files) {
+  const contents = Object.entries(files).map(([name, data]) => [name, [...Buffer.from(data)]]);
+  const dataTransfer = await page.evaluateHandle((contents) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of contents) transfer.items.add(new File([Uint8Array.from(bytes)], name));
+    return transfer;
+  }, contents);
+  await editorOf(page).dispatchEvent('drop', { dataTransfer });
+}
+
+/** Chooses an item of the Download menu, and gives the file's bytes. */
+export async function download(page, item) {
+  await button(page, 'Download').click();
+  const [file] = await Promise.all([page.waitForEvent('download'), button(page, item).click()]);
+  return readFileSync(await file.path());
+}

@@ -1,0 +1,7 @@
+// npm run test:playground: the built playground, used in Chromium as a visitor would use it.
+import './screener.mjs';
+import './editor.mjs';
+import './files.mjs';
+import './forecasts.mjs';
+import './benchmark.mjs';
+import './layout.mjs';
