@@ -90,7 +90,7 @@ export class Snapshot implements Position {
   }
 
   async #run(kind: 'latest' | 'history', formulas: Formulas, options: LatestOptions & HistoryOptions): Promise<Table> {
-    checkOptions(kind, options, [...OPTIONS[kind], 'frame', 'signal', 'onProgress']);
+    checkOptions(kind, options, [...OPTIONS[kind], 'frame', 'signal', 'onProgress', 'beforeRun']);
     const queries = this.#queries;
     const query = queries.parse(formulas, this.#functions, this.#moment());
     const { signal: outer, frame, at, maxAge } = options;

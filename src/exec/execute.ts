@@ -4,7 +4,7 @@ import { type Panel, rowsOf, total } from './panel/panel.js';
 import { slabsOf } from './panel/slabs.js';
 import type { Context, Outcome, Request } from './request.js';
 import { Run } from './run.js';
-import { CALLING_THREAD, type Runner } from './runner.js';
+import { CALLING_THREAD, type Cost } from './runner.js';
 import type { Slot } from './tasks/job.js';
 
 /** Work below this, in row-wise steps over one row, takes about as long as handing it to workers. */
@@ -14,9 +14,11 @@ const WEIGHTS: Partial<Record<Step['kind'], number>> = { series: 4, cross: 16, c
 const SLAB_VALUES = 1 << 20;
 const MOST_SLABS = 32;
 
-function runnerFor(stages: readonly Stage[], rows: number, runner: Runner): Runner {
-  const steps = stages.flatMap((stage) => stage.steps);
-  return rows * total(steps.map(({ kind }) => WEIGHTS[kind] ?? 1)) < SMALL_WORK ? CALLING_THREAD : runner;
+function costOf(stages: readonly Stage[], rows: number, requests: readonly Request[]): Cost {
+  const weights = stages.flatMap(({ steps }) => steps.map(({ kind }) => WEIGHTS[kind] ?? 1));
+  const handed = rows * total(stages.map(({ handsOn }) => handsOn.length));
+  const wanted = total(requests.flatMap((request) => request.rows.map(({ counts }) => total(counts))));
+  return { steps: rows * total(weights), bytes: Float64Array.BYTES_PER_ELEMENT * (handed + wanted) };
 }
 
 function slabCount(stages: readonly Stage[], rows: number, threads: number): number {
@@ -26,10 +28,12 @@ function slabCount(stages: readonly Stage[], rows: number, threads: number): num
 }
 
 /** Computes steps over a panel. Small work stays on the calling thread, and so does a stage with a user's script. */
-export function execute(panel: Panel, requests: readonly Request[], context: Context): Promise<Outcome> {
+export async function execute(panel: Panel, requests: readonly Request[], context: Context): Promise<Outcome> {
   const { signal, onProgress, stages = cutStages(requests.map(({ step }) => step)) } = context;
   const rows = rowsOf(panel);
-  const runner = runnerFor(stages, rows, context.runner);
+  const cost = costOf(stages, rows, requests);
+  if (context.beforeRun) await context.beforeRun(cost);
+  const runner = cost.steps < SMALL_WORK ? CALLING_THREAD : context.runner;
   const slabs = stages.length > 1 ? slabsOf(panel, slabCount(stages, rows, runner.threads)) : [];
   const tasks = total(
     stages.map(({ by, writes }) => (writes.length > 0 ? (by === 'id' ? panel.blocks : slabs).length : 0)),

@@ -66,7 +66,7 @@ function blankOthers(values: Float64Array, block: Block, { counts }: Selection, 
 
 /** A plan's results for each row of a panel, by id and then time. */
 export async function history(whole: Panel, plan: Plan, runner: Runner, options: HistoryOptions): Promise<Table> {
-  const { from, to, signal, onProgress } = options;
+  const { from, to, ...run } = options;
   const first = from === undefined ? undefined : storedBound(whole.time, 'from', from, 'first');
   const last = to === undefined ? undefined : storedBound(whole.time, 'to', to, 'last');
   const panel = relevantRows(whole, plan, last);
@@ -76,7 +76,7 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
   const steps = plan.outputs.map(({ step }) => step);
   const codec = codecFor(panel, steps);
   const requests = steps.flatMap((step) => chunks.map((rows) => ({ step, rows, packed: isSmall(step) })));
-  const { values } = await execute(panel, requests, { runner, codec, signal, onProgress });
+  const { values } = await execute(panel, requests, { ...run, runner, codec });
 
   const results = plan.outputs.map(({ name, step, ids }) => {
     const byChunk = values.splice(0, chunks.length);

@@ -25,7 +25,7 @@ export interface LatestOptions extends RunOptions {
 
 /** A plan's results for each id's newest row. */
 export async function latest(whole: Panel, plan: Plan, runner: Runner, options: LatestOptions): Promise<Table> {
-  const { at, maxAge, signal, onProgress } = options;
+  const { at, maxAge, ...run } = options;
   const last = at === undefined ? undefined : storedBound(whole.time, 'at', at, 'last');
   const panel = relevantRows(whole, plan, last);
   const past = last === undefined ? whole : upTo(whole, last);
@@ -42,7 +42,7 @@ export async function latest(whole: Panel, plan: Plan, runner: Runner, options: 
     panel,
     plan.outputs.map(({ step }) => step),
   );
-  const { values } = await execute(panel, requests, { runner, codec, signal, onProgress });
+  const { values } = await execute(panel, requests, { ...run, runner, codec });
 
   const known = groups.map((group) => {
     const times = ([] as (StoredTime | undefined)[]).concat(...group.rows.map((rows) => rows.times));

@@ -8,11 +8,21 @@ export interface Progress {
   readonly total: number;
 }
 
+/** What a run will take, roughly. */
+export interface Cost {
+  /** The work, in row-wise steps over one row. */
+  readonly steps: number;
+  /** The most that its results and the values between its stages take. */
+  readonly bytes: number;
+}
+
 /** What every long action accepts. */
 export interface RunOptions {
   /** Stops the action, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
+  /** Hears what an engine's query will cost. It can hold the query back with a promise, or refuse it by throwing. */
+  readonly beforeRun?: (cost: Cost) => unknown;
 }
 
 /** Something that runs jobs: the calling thread, or a pool of workers. */

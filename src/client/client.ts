@@ -1,0 +1,98 @@
+import { QuantframeError } from '../errors/error.js';
+import { checkOptions } from '../errors/options.js';
+import { type Cancellable, type Formulas, jsonOf, Reader, type Result } from './reader.js';
+import { Replicas } from './replicas.js';
+import { type Effort, type Reply, send } from './send.js';
+import { type SubscribeOptions, type Subscription, subscribe } from './subscription.js';
+
+/** The options of a client. */
+export interface ClientOptions {
+  /** The server's token, or its write token. */
+  readonly token?: string;
+  /** How long a replica may be silent before the next one is asked too. The default is 200. */
+  readonly hedgeMs?: number;
+  /** How long a request may take, on all replicas together. The default is 60,000. */
+  readonly timeoutMs?: number;
+}
+
+type Rows = readonly Readonly<Record<string, unknown>>[];
+type Listed = Readonly<Record<string, unknown>> & { readonly name: string };
+type Written = Promise<{ epoch: number }>;
+
+/** One epoch, held on the replica that made the snapshot until it is released or expires. */
+export class RemoteSnapshot extends Reader {
+  readonly epoch: number;
+  readonly #id: string;
+
+  constructor(replicas: Replicas, effort: Effort, { url, epoch }: Reply, id: string) {
+    super(replicas, { ...effort, only: url }, `?snapshot=${id}`);
+    this.epoch = epoch;
+    this.#id = id;
+  }
+
+  async release(): Promise<void> {
+    await send(this.replicas, { method: 'DELETE', path: `/snapshots/${this.#id}` }, this.effort);
+  }
+}
+
+/** Talks to one server or to its replicas. No answer is older than one that the client had before it asked. */
+export class Client extends Reader {
+  constructor(urls: string | readonly string[], options: ClientOptions = {}) {
+    checkOptions('Client', options, ['token', 'hedgeMs', 'timeoutMs']);
+    const { token, hedgeMs = 200, timeoutMs = 60_000 } = options;
+    const list = [urls].flat();
+    if (list.length === 0 || !list.every((url) => /^(https?:\/)?\//i.test(url))) {
+      throw new QuantframeError('BAD_ARGUMENT', 'Give the URL of a server, such as http://127.0.0.1:8420, or several.');
+    }
+    // A longer timer would fire at once.
+    const [hedge, timeout] = [hedgeMs, timeoutMs].map((ms) => Math.min(ms, 2 ** 31 - 1));
+    if (!(hedge >= 0 && timeout > 0)) throw new QuantframeError('BAD_OPTION', 'Give hedgeMs and timeoutMs above 0.');
+    super(new Replicas(list, token), { hedgeMs: hedge, timeoutMs: timeout });
+  }
+
+  /** Calls `listener` with the newest values now and after each change, moving to another replica when it must. */
+  async subscribe<F extends Formulas>(
+    formula: F,
+    listener: (result: Result<F>) => unknown,
+    options: SubscribeOptions = {},
+  ): Promise<Subscription> {
+    checkOptions('subscribe', options, ['frame', 'maxAge', 'stallMs', 'onError']);
+    return subscribe(this.replicas, formula, listener, options);
+  }
+
+  /** Holds the present epoch for several queries, for 60 seconds unless told otherwise. */
+  async snapshot({ signal, ...body }: Cancellable & { seconds?: number } = {}): Promise<RemoteSnapshot> {
+    const reply = await this.send({ path: '/snapshots', body }, { signal });
+    return new RemoteSnapshot(this.replicas, this.effort, reply, JSON.parse(await reply.body.text()).id);
+  }
+
+  /** The frames, with their columns and metadata. */
+  async frames(): Promise<Listed[]> {
+    return (await jsonOf<{ frames: Listed[] }>(this.send({ path: '/frames' }))).frames;
+  }
+
+  /** The functions, with their signatures. */
+  async functions(): Promise<Listed[]> {
+    return (await jsonOf<{ functions: Listed[] }>(this.send({ path: '/functions' }))).functions;
+  }
+
+  /** Adds or revises rows, given as objects or as Arrow IPC: all or none. They are durable once this resolves. */
+  upsert(frame: string, rows: Rows | Uint8Array): Written {
+    return this.#write(`/frames/${encodeURIComponent(frame)}/rows`, rows);
+  }
+
+  /** Removes the rows with these ids and times. */
+  delete(frame: string, keys: Rows): Written {
+    return this.#write(`/frames/${encodeURIComponent(frame)}/rows`, { delete: keys });
+  }
+
+  /** Binds a function for everyone, from text such as `MOMENTUM(x, n = 20) = x / LAG(x, n) - 1`. */
+  bindFunction(definition: string, options: { description?: string; replace?: boolean } = {}): Written {
+    return this.#write('/functions', { definition, ...options });
+  }
+
+  /** A write is never hedged: a late copy of it could undo a later one. */
+  #write(path: string, body: unknown): Written {
+    return jsonOf(this.send({ path, body }, { hedgeMs: undefined }));
+  }
+}

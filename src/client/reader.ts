@@ -1,0 +1,90 @@
+import type { Call, Replicas } from './replicas.js';
+import { type Effort, type Reply, send } from './send.js';
+
+/** One formula, whose result is named `value`, or several by name. */
+export type Formulas = string | Readonly<Record<string, string>>;
+
+/** A row as JSON has it: a time is ISO text, or the number of an integer time column. */
+export type JsonRow<F = string> = { id: string | number; time: string | number } & {
+  [K in F extends string ? 'value' : keyof F]: number | null;
+};
+
+/** Rows, and the epoch of the data that they were computed from. */
+export interface Result<F = string> {
+  readonly epoch: number;
+  readonly rows: JsonRow<F>[];
+}
+
+type Time = Date | string | number | bigint;
+
+/** What every request accepts. */
+export interface Cancellable {
+  readonly signal?: AbortSignal;
+}
+
+/** The options of `latest`, which mean what they do for an engine. */
+export interface LatestOptions extends Cancellable {
+  readonly frame?: string;
+  readonly at?: Time;
+  readonly maxAge?: number;
+}
+
+/** The options of `history`, which mean what they do for an engine. */
+export interface HistoryOptions extends Cancellable {
+  readonly frame?: string;
+  readonly from?: Time;
+  readonly to?: Time;
+}
+
+/** The body of `POST /query`. */
+export type Query = { readonly formula: Formulas } & (LatestOptions | (HistoryOptions & { readonly history: true }));
+
+/** The options of `call`. */
+export interface CallOptions extends Cancellable {
+  /** Says that running the processor twice does no harm, which allows hedging and every kind of failover. */
+  readonly idempotent?: boolean;
+}
+
+/** A reply's body as JSON. */
+export async function jsonOf<T>(reply: Promise<Reply>): Promise<T> {
+  return JSON.parse(await (await reply).body.text());
+}
+
+/** The requests that a client and its snapshots have in common. */
+export class Reader {
+  constructor(
+    protected readonly replicas: Replicas,
+    protected readonly effort: Effort,
+    private readonly search = '',
+  ) {}
+
+  /** One row for each id: its newest values. */
+  latest<F extends Formulas>(formula: F, { signal, ...options }: LatestOptions = {}): Promise<Result<F>> {
+    return jsonOf(this.send({ path: '/query', body: { formula, ...options } }, { signal }));
+  }
+
+  /** One row for each input row, by id and then time. */
+  history<F extends Formulas>(formula: F, { signal, ...options }: HistoryOptions = {}): Promise<Result<F>> {
+    return jsonOf(this.send({ path: '/query', body: { formula, history: true, ...options } }, { signal }));
+  }
+
+  /** A query's result as an Arrow IPC stream, which is far quicker for long histories and keeps every type. */
+  async arrow({ signal, ...body }: Query): Promise<{ epoch: number; bytes: Uint8Array }> {
+    const reply = await this.send({ path: '/query', body, accept: 'application/vnd.apache.arrow.stream' }, { signal });
+    return { epoch: reply.epoch, bytes: new Uint8Array(await reply.body.arrayBuffer()) };
+  }
+
+  /** Runs a processor. The answer has `rows` if it gives a table, and `result` otherwise. */
+  call<T = { rows?: Record<string, unknown>[]; result?: unknown }>(
+    processor: string,
+    request: unknown = {},
+    { signal, idempotent }: CallOptions = {},
+  ): Promise<T & { epoch: number }> {
+    const call = { path: `/processors/${encodeURIComponent(processor)}`, body: request };
+    return jsonOf(this.send(call, idempotent ? { signal } : { signal, hedgeMs: undefined }));
+  }
+
+  protected send(call: Call, effort: Partial<Effort> = {}): Promise<Reply> {
+    return send(this.replicas, { ...call, path: call.path + this.search }, { ...this.effort, ...effort });
+  }
+}

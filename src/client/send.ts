@@ -1,0 +1,94 @@
+import { QuantframeError } from '../errors/error.js';
+import { type Call, type Origin, type Replicas, Unavailable, unreachable } from './replicas.js';
+
+/** How hard to try. */
+export interface Effort {
+  /** The silence after which another replica is asked too. Without it, the request must not take effect twice. */
+  readonly hedgeMs?: number;
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+  /** The one replica that can answer. */
+  readonly only?: string;
+}
+
+/** A whole answer. */
+export interface Reply extends Origin {
+  readonly body: Blob;
+}
+
+/** How many times each replica is tried. */
+const ROUNDS = 5;
+
+/** The pause before a replica is tried again. It grows, and is spread so that clients do not return together. */
+export function backoff(failures: number): number {
+  return Math.min(50 * 2 ** failures, 2000) * (0.5 + Math.random() / 2);
+}
+
+async function ask(replicas: Replicas, url: string, call: Call, signal: AbortSignal, onBytes: () => void) {
+  const [response, origin] = await replicas.open(url, call, signal);
+  const pieces: BlobPart[] = [];
+  try {
+    for (const reader = response.body?.getReader(); reader; onBytes()) {
+      const { value } = await reader.read();
+      if (!value) break;
+      pieces.push(value);
+    }
+  } catch (error) {
+    throw unreachable(url, error);
+  }
+  return { ...origin, body: new Blob(pieces) };
+}
+
+function outcomeUnknown(cause: Error): QuantframeError {
+  return new QuantframeError('OUTCOME_UNKNOWN', `${cause.message} The request may have taken effect.`, { cause });
+}
+
+/** The first whole answer from any replica. A failure moves on to the next at once, and a silence after `hedgeMs`. */
+export function send(replicas: Replicas, call: Call, { hedgeMs, timeoutMs, signal, only }: Effort): Promise<Reply> {
+  signal?.throwIfAborted();
+  const turns = (only ? [only] : replicas.urls).map((url) => ({ url, failures: 0 }));
+  const running = new Set<AbortController>();
+  let [next, deadline]: (ReturnType<typeof setTimeout> | undefined)[] = [];
+  let abort: () => void;
+
+  return new Promise<Reply>((resolve, reject) => {
+    const startIn = (ms: number | undefined): void => {
+      clearTimeout(next);
+      if (ms !== undefined && turns.length > 0) next = setTimeout(start, ms);
+    };
+    const start = async (): Promise<void> => {
+      const { url, failures } = turns.shift() as (typeof turns)[number];
+      const attempt = new AbortController();
+      running.add(attempt);
+      startIn(hedgeMs);
+      try {
+        const reply = await ask(replicas, url, call, attempt.signal, () => attempt.signal.aborted || startIn(hedgeMs));
+        running.delete(attempt);
+        resolve(reply);
+      } catch (error) {
+        running.delete(attempt);
+        if (attempt.signal.aborted) return;
+        if (!(error instanceof Unavailable)) return reject(error);
+        if (hedgeMs === undefined && !error.untouched) return reject(outcomeUnknown(error));
+        if (failures + 1 < ROUNDS && error.code !== 'TIMED_OUT') turns.push({ url, failures: failures + 1 });
+        if (turns.length > 0) startIn(turns[0].failures > 0 ? backoff(turns[0].failures) : 0);
+        else if (running.size === 0) reject(error);
+      }
+    };
+    deadline = setTimeout(() => {
+      const error = new QuantframeError('TIMED_OUT', `No server answered within ${timeoutMs} ms.`);
+      reject(hedgeMs === undefined ? outcomeUnknown(error) : error);
+    }, timeoutMs);
+    signal?.addEventListener('abort', (abort = () => reject(signal.reason)));
+    start();
+  })
+    .then((reply) => {
+      replicas.accept(reply);
+      return reply;
+    })
+    .finally(() => {
+      for (const timer of [next, deadline]) clearTimeout(timer);
+      for (const attempt of running) attempt.abort();
+      signal?.removeEventListener('abort', abort);
+    });
+}

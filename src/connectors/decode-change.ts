@@ -1,0 +1,34 @@
+import type { Change } from '../catalog/change.js';
+import { QuantframeError } from '../errors/error.js';
+import { checkOptions } from '../errors/options.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** An IPC stream starts with four bytes of 255, and an IPC file with ARROW1. No JSON starts with either. */
+const isArrow = (bytes: Uint8Array): boolean =>
+  bytes[0] === 255 || String.fromCharCode(...bytes.subarray(0, 6)) === 'ARROW1';
+
+/** Bytes as JSON. `what` is what to call them if they are not. */
+export function decodeJson(bytes: Uint8Array, what: string): unknown {
+  try {
+    return JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    throw new QuantframeError('BAD_JSON', `${what} is not JSON: ${(error as Error).message}.`);
+  }
+}
+
+/** A message or a request's body as a change: Arrow IPC, or JSON of one row, of rows, or of `{ upsert, delete }`. */
+export async function decodeChange(bytes: Uint8Array): Promise<Change> {
+  if (isArrow(bytes)) {
+    const { fromArrow } = await import('../io/arrow/read.js');
+    return { upsert: await fromArrow(bytes).collect() };
+  }
+  const json = decodeJson(bytes, 'The change') as Change | null;
+  if (Array.isArray(json)) return { upsert: json };
+  if (typeof json !== 'object' || json === null) {
+    throw new QuantframeError('BAD_ROWS', 'A change is a row, an array of rows, or { "upsert": […], "delete": […] }.');
+  }
+  if (!Object.values(json).some(Array.isArray)) return { upsert: [json as never] };
+  checkOptions('A change', json, ['upsert', 'delete']);
+  return json;
+}

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import type pg from 'pg';
+import type { Store, StoreAnswer, StoreRequest } from '../../catalog/stores/store.js';
+import type { Offsets } from '../../catalog/streams/stream.js';
+import { FLOAT } from '../../column/data-type.js';
+import { QuantframeError } from '../../errors/error.js';
+import { checkOptions } from '../../errors/options.js';
+import { copyOut } from './copy.js';
+import { Database, versionOf } from './database.js';
+import { describe, fieldOf, type Relation, type SqlField } from './relation.js';
+import { where } from './where.js';
+
+/** A table or view of a PostgreSQL database. */
+export interface PostgresOptions {
+  /** Such as `postgres://user:password@host/database`. What it leaves out comes from PGPASSWORD and its kin. */
+  readonly url: string;
+  /** The name as SQL would spell it: `prices`, `market.prices`, `"Prices"`. */
+  readonly table: string;
+  /** The columns to offer. The default is all. */
+  readonly columns?: readonly string[];
+  /** If the table is filled from the frame's stream, a table of `partition` and `next_offset` that says how far. */
+  readonly offsets?: string;
+}
+
+async function offsetsIn(client: pg.ClientBase, table: string): Promise<Offsets> {
+  const { sql } = await describe(client, table, ['partition', 'next_offset']);
+  const { rows } = await client.query(`SELECT "partition", next_offset FROM ${sql}`);
+  return Object.fromEntries(rows.map((row) => [row.partition, Number(row.next_offset)]));
+}
+
+function nameOf(url: string, table: string): string {
+  const { host, pathname } = URL.parse(url) ?? {};
+  return `postgres://${host ?? ''}${pathname ?? ''} ${table}`;
+}
+
+/** A PostgreSQL table or view as the store of a frame. It only ever reads. */
+export function postgresStore(options: PostgresOptions): Store {
+  checkOptions('postgresStore', options, ['url', 'table', 'columns', 'offsets']);
+  const { url, table, columns, offsets } = options;
+  if (!/^postgres(ql)?:\/\//.test(url) || typeof table !== 'string') {
+    throw new QuantframeError('BAD_OPTION', "postgresStore needs { url: 'postgres://…', table: 'prices' }.");
+  }
+  const database = new Database(url, nameOf(url, table));
+
+  const select = (request: StoreRequest, pick: (relation: Relation) => SqlField[], tail = ''): Promise<StoreAnswer> =>
+    database.read(request.version, request.signal, async (client) => {
+      const relation = await describe(client, table, columns);
+      const filter = await where(client, relation, request.conditions);
+      return copyOut(client, pick(relation), `FROM ${relation.sql} ${filter} ${tail}`);
+    });
+
+  return {
+    name: database.name,
+    head: (signal) =>
+      database.hold(signal, async (client) => {
+        const { fields, volatile } = await describe(client, table, columns);
+        return {
+          schema: fields.map(({ name, type }) => ({ name, type })),
+          version: volatile ? randomUUID() : await versionOf(client),
+          offsets: offsets === undefined ? undefined : await offsetsIn(client, offsets),
+        };
+      }),
+    read: (request) => select(request, (relation) => request.columns.map((name) => fieldOf(relation, name))),
+    census(request) {
+      const summary = (relation: Relation): SqlField[] => {
+        const { type, sql } = fieldOf(relation, request.time);
+        return [
+          { ...fieldOf(relation, request.id), name: 'id' },
+          { name: 'rows', type: FLOAT, sql: 'count(*)::float8' },
+          { name: 'first', type, sql: `min(${sql})` },
+          { name: 'last', type, sql: `max(${sql})` },
+        ];
+      };
+      return select(request, summary, 'GROUP BY 1');
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import type { ClusterOptions } from '../../connectors/kafka/cluster.js';
+import { COLUMN_TYPES, type Dataset } from '../datasets/dataset.js';
+import { SECONDS, SETTINGS, type ServerOptions } from '../options.js';
+import { checker, type JsonSchema, objectOf, recordOf, TEXT, TEXTS } from '../schema.js';
+
+/** How to reach a database or a cluster. */
+export type Connector =
+  { readonly type: 'postgres'; readonly url: string } | ({ readonly type: 'kafka' } & ClusterOptions);
+
+/** A dataset in a config file, where connectors go by name and code by path. */
+export interface DatasetConfig extends Omit<Dataset, 'store' | 'stream' | 'transform' | 'transformChange' | 'refresh'> {
+  readonly store?: { readonly connector: string; readonly table: string };
+  readonly stream?: { readonly connector: string; readonly topic: string };
+  readonly transform?: string;
+  readonly transformChange?: string;
+  readonly refreshSeconds?: number;
+}
+
+/** A config file. */
+export interface Config extends Omit<ServerOptions, 'datasets' | 'processors'> {
+  readonly connectors?: Readonly<Record<string, Connector>>;
+  readonly datasets?: Readonly<Record<string, DatasetConfig>>;
+  readonly processors?: Readonly<Record<string, string>>;
+}
+
+const SASL = objectOf(
+  { mechanism: { enum: ['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512'] }, username: TEXT, password: TEXT },
+  ['mechanism', 'username', 'password'],
+);
+
+function connectorOf(type: string, properties: Record<string, JsonSchema>, required: string): JsonSchema {
+  const isOfType = { properties: { type: { const: type } }, required: ['type'] };
+  return { if: { not: isOfType }, else: objectOf({ type: {}, ...properties }, [required]) };
+}
+
+const CONNECTOR = {
+  type: 'object',
+  allOf: [
+    { properties: { type: { enum: ['postgres', 'kafka'] } }, required: ['type'] },
+    connectorOf('postgres', { url: TEXT }, 'url'),
+    connectorOf('kafka', { brokers: TEXTS, tls: { type: ['boolean', 'object'] }, sasl: SASL }, 'brokers'),
+  ],
+};
+
+const DATASET = objectOf({
+  files: TEXTS,
+  read: { type: 'object' },
+  store: objectOf({ connector: TEXT, table: TEXT, columns: TEXTS, offsets: TEXT }, ['connector', 'table']),
+  columns: recordOf({ enum: Object.keys(COLUMN_TYPES) }),
+  stream: objectOf({ connector: TEXT, topic: TEXT }, ['connector', 'topic']),
+  id: TEXT,
+  time: TEXT,
+  derived: recordOf(TEXT),
+  subset: TEXT,
+  storage: { enum: ['memory', 'read-through'] },
+  refreshSeconds: SECONDS,
+  transform: TEXT,
+  transformChange: TEXT,
+  dataset: TEXT,
+  asOf: { type: 'boolean' },
+  cacheBytes: { type: 'integer', minimum: 0 },
+});
+
+/** Refuses a config file's first mistake, by its key. */
+export const checkConfig = checker<Config>(
+  objectOf({ ...SETTINGS, connectors: recordOf(CONNECTOR), datasets: recordOf(DATASET), processors: recordOf(TEXT) }),
+  'BAD_CONFIG',
+  'The file',
+);

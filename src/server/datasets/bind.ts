@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import { QuantframeError } from '../../errors/error.js';
+import type { Logger } from '../log.js';
+import type { Holdings } from '../state/holdings.js';
+import type { DataFolder } from '../storage/data-folder.js';
+import { type Dataset, fingerprintOf, openDataset } from './dataset.js';
+
+/** Binds a dataset from the checkpoint if that still stands for it, and from its source otherwise. */
+export async function bindDataset(
+  name: string,
+  dataset: Dataset,
+  holdings: Holdings,
+  folder: DataFolder | undefined,
+  log: Logger,
+): Promise<void> {
+  const { files, read, store, columns, ...options } = dataset;
+  const began = performance.now();
+  const fingerprint = folder && fingerprintOf(dataset);
+  const source = fingerprint && createHash('sha256').update(fingerprint).digest('hex');
+  const saved = folder?.checkpoint?.frames.find((frame) => frame.name === name);
+  const usable = saved !== undefined && saved.source === source;
+  if (saved && source && !usable && dataset.stream) {
+    const problem = `Its source is not the one in ${folder.path}, which may have messages that the topic has dropped.`;
+    throw new QuantframeError('OTHER_SOURCE', `${problem} To load it afresh, delete the file checkpoint there.`);
+  }
+  const restored = usable ? await folder?.restore(saved) : undefined;
+  const layout = restored?.restored.layout;
+  const { rows, id, time } = layout
+    ? { rows: restored, id: layout.id.name, time: layout.time.name }
+    : await openDataset(dataset);
+  const onError = (error: Error): void => {
+    log('dataset', { dataset: name, error });
+    dataset.onError?.(error);
+  };
+  await holdings.engine.frames.bind(name, rows, { ...options, id, time, onError });
+  holdings.datasets.push(name);
+  if (source) folder.sources.set(name, source);
+  if (!store && !dataset.stream && !dataset.refresh) holdings.admit(name, usable ? saved.position : 0);
+  log('dataset', {
+    dataset: name,
+    from: restored ? 'checkpoint' : 'source',
+    ms: Math.round(performance.now() - began),
+  });
+}

@@ -1,0 +1,70 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { FrameOptions } from '../../catalog/frame-options.js';
+import type { Store } from '../../catalog/stores/store.js';
+import { BIGINT, BOOLEAN, DATE, FLOAT, INTEGER, STRING, TIMESTAMP } from '../../column/data-type.js';
+import { Table } from '../../column/table.js';
+import { QuantframeError } from '../../errors/error.js';
+import { openInput } from '../../io/input/input.js';
+import type { SeriesOptions } from '../../io/series/options.js';
+import { DATA_FILES, readSeriesTable } from '../../io/series/read-series.js';
+
+/** The types that `columns` may name. */
+export const COLUMN_TYPES = {
+  float: FLOAT,
+  integer: INTEGER,
+  bigint: BIGINT,
+  boolean: BOOLEAN,
+  string: STRING,
+  date: DATE,
+  timestamp: TIMESTAMP,
+};
+
+/** Where a frame's first rows come from: one of `files`, `store` and `columns`. The rest is as for `frames.bind`. */
+export interface Dataset extends Partial<FrameOptions> {
+  /** Paths of files or folders. Their id and time columns are found unless `id` and `time` are given. */
+  readonly files?: readonly string[];
+  /** How to read `files`, if they are ambiguous. */
+  readonly read?: SeriesOptions;
+  readonly store?: Store;
+  /** The columns of a frame that starts empty. */
+  readonly columns?: Readonly<Record<string, keyof typeof COLUMN_TYPES>>;
+}
+
+/** Refuses a dataset without exactly one source, or without keys. */
+export function checkDataset({ files, store, columns, id, time }: Dataset): void {
+  if ([files, store, columns].filter(Boolean).length !== 1) {
+    throw new QuantframeError('BAD_OPTION', 'Give one of files, store and columns.');
+  }
+  if (!files && (id === undefined || time === undefined)) throw new QuantframeError('BAD_OPTION', 'Give id and time.');
+  const odd = Object.entries(columns ?? {}).find(([, type]) => !Object.hasOwn(COLUMN_TYPES, type));
+  if (!odd) return;
+  throw new QuantframeError('BAD_OPTION', `columns.${odd[0]} must be one of ${Object.keys(COLUMN_TYPES).join(', ')}.`);
+}
+
+/**
+ * Text that changes when the source does, so that a checkpoint of the old one is not taken for it. Undefined if the
+ * dataset is always read afresh, because the store has the last word or not all rows are in memory.
+ */
+export function fingerprintOf(dataset: Dataset): string | undefined {
+  const { files = [], read, store, columns, stream, id, time, subset, storage, refresh, transform } = dataset;
+  if ((store && !stream) || subset || refresh || transform || storage === 'read-through') return undefined;
+  const paths = files.flatMap((path) => openInput({ path }, DATA_FILES).sources.map(({ name = path }) => name));
+  const stats = paths.map((path) => {
+    const { size, mtimeMs } = statSync(path);
+    // Behind a stream the files are only a seed, and a mere copy of them must not cost the checkpoint.
+    return [basename(path), size, stream ? 0 : mtimeMs];
+  });
+  return JSON.stringify({ stats, read, store: store && true, columns, topic: stream?.topic, id, time });
+}
+
+/** A dataset's first rows or its store, with its keys. */
+export async function openDataset({ files, read, store, columns = {}, id, time }: Dataset) {
+  if (files) {
+    const paths = files.map((path) => ({ path }));
+    const { table, ...keys } = await readSeriesTable(paths, { id, time, ...read });
+    return { rows: table, ...keys };
+  }
+  const schema = Object.entries(columns).map(([name, type]) => ({ name, type: COLUMN_TYPES[type] }));
+  return { rows: store ?? Table.concat(schema, []), id: id as string, time: time as string };
+}

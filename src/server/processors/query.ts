@@ -1,0 +1,62 @@
+import { QuantframeError } from '../../errors/error.js';
+import { type Limits, pastLimit } from '../limits.js';
+import { type JsonSchema, objectOf, TEXT } from '../schema.js';
+import type { Processor } from './processor.js';
+
+/** One formula, or several by name. */
+export type FormulaTexts = string | Readonly<Record<string, string>>;
+
+/** The body of `POST /query`. */
+export interface QueryRequest {
+  readonly formula: FormulaTexts;
+  readonly frame?: string;
+  readonly at?: string | number;
+  readonly maxAge?: number;
+  readonly history?: boolean;
+  readonly from?: string | number;
+  readonly to?: string | number;
+}
+
+export const FORMULA: JsonSchema = {
+  description: 'One formula, whose result is named value, or several by name.',
+  type: ['string', 'object'],
+  additionalProperties: TEXT,
+  examples: ['DECILE(RSI(Close, 14))'],
+};
+export const FRAME = { ...TEXT, description: 'The frame whose rows to give, if the columns do not tell.' };
+export const MAX_AGE: JsonSchema = { type: 'number', minimum: 0, description: 'Days after which an id is missing.' };
+const time = (description: string): JsonSchema => ({ type: ['string', 'number'], description });
+
+const textOf = (formula: FormulaTexts): string =>
+  typeof formula === 'string' ? formula : Object.entries(formula).join();
+
+/** Refuses formulas past the limit. */
+export function checkLength(formula: FormulaTexts, limits: Limits): void {
+  if (textOf(formula).length <= limits.formulaLength) return;
+  throw pastLimit('FORMULA_TOO_LARGE', 'The formula is too long', limits, 'formulaLength');
+}
+
+/** Runs formulas. It uses nothing that your own processors lack. */
+export const queryProcessor: Processor<QueryRequest> = {
+  description: "Runs formulas, and gives each id's newest values or its history.",
+  request: objectOf(
+    {
+      formula: FORMULA,
+      frame: FRAME,
+      at: time('Rows after this time do not count.'),
+      maxAge: MAX_AGE,
+      history: { type: 'boolean', description: 'Asks for a row for each id and time.' },
+      from: time('The first time of a history.'),
+      to: time('The last time of a history.'),
+    },
+    ['formula'],
+  ),
+  pure: true,
+  run({ formula, frame, history, at, maxAge, from, to }, { snapshot, limits }) {
+    checkLength(formula, limits);
+    if ((history ? (at ?? maxAge) : (from ?? to)) !== undefined) {
+      throw new QuantframeError('BAD_REQUEST', 'from and to go with "history": true, and at and maxAge go without it.');
+    }
+    return history ? snapshot.history(formula, { frame, from, to }) : snapshot.latest(formula, { frame, at, maxAge });
+  },
+};

@@ -1,0 +1,49 @@
+import { type JsonSchema, objectOf } from '../schema.js';
+import type { Route } from './route.js';
+
+const STRING = { type: 'string' };
+const FAILURE = objectOf({ error: objectOf({ code: STRING, message: STRING }, ['code', 'message']) }, ['error']);
+const SECURITY = { open: [], read: [{}, { token: [] }], write: [{ writeToken: [] }] };
+const AFTER = {
+  name: 'Quantframe-After',
+  in: 'header',
+  description: 'Pairs of LOG=EPOCH with commas between. The answer is no older, or else is a 503.',
+  schema: STRING,
+};
+const HEADERS = {
+  'Quantframe-Epoch': { description: 'The epoch of the answer.', schema: { type: 'integer' } },
+  'Quantframe-Log': { description: 'The log that numbers the epochs. Replicas share one.', schema: STRING },
+};
+
+const contentOf = (schemas: Readonly<Record<string, JsonSchema>>): object =>
+  Object.fromEntries(Object.entries(schemas).map(([type, schema]) => [type, { schema }]));
+
+function operationOf({ method, path, summary, access, query = {}, takes, gives }: Route): object {
+  const inPath = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({ name, in: 'path', required: true }));
+  const inQuery = Object.entries(query).map(([name, description]) => ({ name, in: 'query', description }));
+  const parameters = [...inPath, ...inQuery].map((parameter) => ({ ...parameter, schema: STRING }));
+  return {
+    operationId: method + path.replace(/[/{}.]+/g, '_').replace(/_$/, ''),
+    summary,
+    security: SECURITY[access],
+    parameters: access === 'open' ? parameters : [...parameters, AFTER],
+    requestBody: takes && { required: true, content: contentOf(takes) },
+    responses: {
+      200: { description: 'Success.', headers: HEADERS, content: contentOf(gives) },
+      default: { description: 'A refusal or a failure.', content: contentOf({ 'application/json': FAILURE }) },
+    },
+  };
+}
+
+/** The OpenAPI document of some routes. */
+export function openApi(routes: readonly Route[]): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const route of routes) (paths[route.path] ??= {})[route.method] = operationOf(route);
+  const bearer = { type: 'http', scheme: 'bearer' };
+  return {
+    openapi: '3.1.0',
+    info: { title: 'quantframe', version: '1', description: 'Formulas over many time series.' },
+    paths,
+    components: { securitySchemes: { token: bearer, writeToken: bearer } },
+  };
+}

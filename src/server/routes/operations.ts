@@ -1,0 +1,63 @@
+import { QuantframeError } from '../../errors/error.js';
+import type { Metrics } from '../metrics.js';
+import { openApi } from './openapi.js';
+import { EPOCH, jsonWith, type Route } from './route.js';
+
+const PROMETHEUS_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
+const PLAIN = { 'text/plain': { type: 'string' } };
+
+const lineOf = ({ method, path, summary }: Route): string =>
+  `${`${method.toUpperCase()} ${path}`.padEnd(25)} ${summary}\n`;
+
+/** Some routes, followed by those that are about the server itself. */
+export function withOperations(others: readonly Route[], metrics: Metrics): Route[] {
+  const routes: Route[] = [
+    ...others,
+    {
+      method: 'get',
+      path: '/health',
+      summary: 'Succeeds while the process can answer at all.',
+      access: 'open',
+      gives: jsonWith({ status: { const: 'ok' } }),
+      handle: ({ exchange }) => exchange.json({ status: 'ok' }),
+    },
+    {
+      method: 'get',
+      path: '/ready',
+      summary: 'Succeeds from when the data is loaded and caught up, until shutdown.',
+      access: 'open',
+      gives: jsonWith({ status: { const: 'ready' }, epoch: EPOCH }),
+      handle({ exchange, services }) {
+        const { ledger, timeline } = services();
+        // A replica that has lost its brokers stays ready: they all have, and old answers are better than none.
+        if (ledger.problem instanceof QuantframeError && ledger.problem.code === 'STORAGE_FAILED') throw ledger.problem;
+        exchange.json({ status: 'ready', epoch: timeline.current.epoch });
+      },
+    },
+    {
+      method: 'get',
+      path: '/metrics',
+      summary: "Gives metrics in Prometheus's text format.",
+      access: 'read',
+      gives: PLAIN,
+      handle: ({ exchange, services }) => exchange.send(metrics.text(services()), PROMETHEUS_TYPE),
+    },
+    {
+      method: 'get',
+      path: '/openapi.json',
+      summary: 'Gives the OpenAPI document.',
+      access: 'read',
+      gives: jsonWith({}),
+      handle: ({ exchange }) => exchange.json(openApi(routes)),
+    },
+    {
+      method: 'get',
+      path: '/',
+      summary: 'Lists the operations.',
+      access: 'read',
+      gives: PLAIN,
+      handle: ({ exchange }) => exchange.send(routes.map(lineOf).join(''), 'text/plain; charset=utf-8'),
+    },
+  ];
+  return routes;
+}

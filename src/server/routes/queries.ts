@@ -1,0 +1,86 @@
+import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
+import type { LiveRequest } from '../live/feed.js';
+import type { Processor } from '../processors/processor.js';
+import { FORMULA, FRAME, MAX_AGE } from '../processors/query.js';
+import { Turn } from '../processors/turn.js';
+import { checker, objectOf } from '../schema.js';
+import { type Call, EPOCH, jsonWith, OBJECTS, type Route } from './route.js';
+
+const ANSWER = { type: 'object', properties: { epoch: EPOCH, rows: OBJECTS, result: {} }, required: ['epoch'] };
+const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE }, ['formula']);
+const EVENTS = { 'text/event-stream': { type: 'string', description: 'The data of each event is { epoch, rows }.' } };
+const LIFE = objectOf({ seconds: { type: 'number', exclusiveMinimum: 0, default: 60 } });
+const checkLive = checker<LiveRequest>(LIVE, 'BAD_REQUEST', 'The body');
+const checkLife = checker<{ seconds?: number }>(LIFE, 'BAD_REQUEST', 'The body');
+
+/** The route of a processor. */
+export function processorRoute(path: string, name: string, processor: Processor): Route {
+  const check = checker(processor.request, 'BAD_REQUEST', 'The body');
+  return {
+    method: 'post',
+    path,
+    summary: processor.description ?? `Runs the processor ${name}.`,
+    access: processor.writes ? 'write' : 'read',
+    query: { snapshot: 'The id of a snapshot to read instead of the newest data.' },
+    takes: { [JSON_TYPE]: processor.request },
+    gives: { [JSON_TYPE]: ANSWER, [ARROW_TYPE]: {} },
+    async handle({ exchange, parameters: { snapshot }, services }) {
+      const { dispatcher, snapshots } = services();
+      const pinned = snapshot === undefined ? undefined : snapshots.get(snapshot).hold();
+      await dispatcher.answer({ name, processor, check }, exchange, pinned).finally(() => pinned?.release());
+    },
+  };
+}
+
+function subscribe({ exchange, services }: Call, request: unknown): Promise<void> {
+  const { feeds, dispatcher } = services();
+  const turn = new Turn(dispatcher.lanes, exchange);
+  return feeds.join(checkLive(request), turn).finally(() => turn.end());
+}
+
+/** Subscriptions and snapshots. */
+export const STATE_ROUTES: readonly Route[] = [
+  {
+    method: 'post',
+    path: '/subscribe',
+    summary: 'Sends the newest values of formulas, now and after each change.',
+    access: 'read',
+    takes: { [JSON_TYPE]: LIVE },
+    gives: EVENTS,
+    handle: async (call) => subscribe(call, parseBody(await call.exchange.body())),
+  },
+  {
+    method: 'get',
+    path: '/subscribe',
+    summary: 'Does the same for one formula, in the form that EventSource can ask for.',
+    access: 'read',
+    query: { formula: 'The formula.', frame: FRAME.description },
+    gives: EVENTS,
+    handle: (call) => subscribe(call, call.parameters),
+  },
+  {
+    method: 'post',
+    path: '/snapshots',
+    summary: 'Holds the present epoch for later requests.',
+    access: 'read',
+    takes: { [JSON_TYPE]: LIFE },
+    gives: jsonWith({ epoch: EPOCH, id: { type: 'string' }, expires: { type: 'string', format: 'date-time' } }),
+    async handle({ exchange, services }) {
+      const { seconds } = checkLife(parseBody(await exchange.body()));
+      const { snapshots, timeline } = services();
+      const { epoch } = timeline.current;
+      exchange.at(epoch).json({ epoch, ...snapshots.add(timeline.current, seconds) });
+    },
+  },
+  {
+    method: 'delete',
+    path: '/snapshots/{id}',
+    summary: 'Releases a snapshot, if it is still held.',
+    access: 'read',
+    gives: jsonWith({}),
+    handle({ exchange, parameters, services }) {
+      services().snapshots.release(parameters.id as string);
+      exchange.json({});
+    },
+  },
+];

@@ -1,0 +1,84 @@
+import { signatureOf } from '../../expr/declaration.js';
+import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
+import { checkLength } from '../processors/query.js';
+import { checker, objectOf, TEXT } from '../schema.js';
+import type { FunctionWrite, Write } from '../state/holdings.js';
+import { type Call, EPOCH, jsonWith, OBJECTS, type Route } from './route.js';
+
+const FUNCTION = objectOf(
+  {
+    definition: { ...TEXT, examples: ['MOMENTUM(x, n = 20) = x / LAG(x, n) - 1'] },
+    description: { type: 'string', maxLength: 2000 },
+    replace: { type: 'boolean' },
+  },
+  ['definition'],
+);
+const CHANGE = { anyOf: [OBJECTS, { type: 'object', properties: { upsert: OBJECTS, delete: OBJECTS } }] };
+const checkFunction = checker<Omit<FunctionWrite, 'kind'>>(FUNCTION, 'BAD_REQUEST', 'The body');
+
+/** Once a write has begun, neither the clock nor a lost client stops it, so a refusal always means that it did not. */
+async function write({ exchange, services }: Call, entry: Write): Promise<void> {
+  const { ledger, writes } = services();
+  const epoch = await writes.run(exchange.signal, () => ledger.write(entry));
+  exchange.at(epoch).json({ epoch });
+}
+
+/** Listing and changing frames and functions. */
+export const REGISTRY_ROUTES: readonly Route[] = [
+  {
+    method: 'get',
+    path: '/frames',
+    summary: 'Lists the frames, with their columns, metadata and newest bad messages.',
+    access: 'read',
+    gives: jsonWith({ epoch: EPOCH, frames: OBJECTS }),
+    handle({ exchange, services }) {
+      const { engine, current } = services().timeline;
+      const frames = engine.frames.list().map((frame) => ({
+        ...frame.describe(),
+        leftOut: frame.badMessages.map(({ partition, offset, error }) => ({ partition, offset, error: error.message })),
+      }));
+      exchange.json({ epoch: current.epoch, frames });
+    },
+  },
+  {
+    method: 'post',
+    path: '/frames/{name}/rows',
+    summary: 'Adds, revises or deletes rows, all or none. They are durable before the reply.',
+    access: 'write',
+    takes: { [JSON_TYPE]: CHANGE, [ARROW_TYPE]: {} },
+    gives: jsonWith({ epoch: EPOCH }),
+    async handle(call) {
+      const frame = call.parameters.name as string;
+      call.services().holdings.checkWritable(frame);
+      await write(call, { kind: 'rows', frame, body: await call.exchange.body() });
+    },
+  },
+  {
+    method: 'get',
+    path: '/functions',
+    summary: 'Lists the functions that formulas can call.',
+    access: 'read',
+    gives: jsonWith({ epoch: EPOCH, functions: OBJECTS }),
+    handle({ exchange, services }) {
+      const { engine, current } = services().timeline;
+      const functions = engine.functions.list().map((declaration) => {
+        const { name, category, description, example } = declaration;
+        return { name, signature: signatureOf(declaration), category, description, example };
+      });
+      exchange.json({ epoch: current.epoch, functions });
+    },
+  },
+  {
+    method: 'post',
+    path: '/functions',
+    summary: 'Binds a function, written as a formula. It is durable before the reply.',
+    access: 'write',
+    takes: { [JSON_TYPE]: FUNCTION },
+    gives: jsonWith({ epoch: EPOCH }),
+    async handle(call) {
+      const request = checkFunction(parseBody(await call.exchange.body()));
+      checkLength(request.definition, call.exchange.limits);
+      await write(call, { kind: 'function', ...request });
+    },
+  },
+];

@@ -1,0 +1,36 @@
+import type { Exchange } from '../http/exchange.js';
+import type { JsonSchema } from '../schema.js';
+import type { Services } from '../services.js';
+
+/** What a route's handler is given. */
+export interface Call {
+  readonly exchange: Exchange;
+  /** The parameters of the path and of the query string. */
+  readonly parameters: Readonly<Record<string, string | undefined>>;
+  /** It throws until the server is ready. */
+  services(): Services;
+}
+
+/** One operation: what the router needs, and what the OpenAPI document says. */
+export interface Route {
+  readonly method: 'get' | 'post' | 'delete';
+  /** With parameters in braces. */
+  readonly path: string;
+  readonly summary: string;
+  /** `open` needs no token and works before the server is ready. */
+  readonly access: 'open' | 'read' | 'write';
+  /** The query string's parameters, with their descriptions. */
+  readonly query?: Readonly<Record<string, string>>;
+  /** By media type. */
+  readonly takes?: Readonly<Record<string, JsonSchema>>;
+  readonly gives: Readonly<Record<string, JsonSchema>>;
+  handle(call: Call): unknown;
+}
+
+/** A JSON body that has at least these keys. */
+export function jsonWith(properties: Record<string, JsonSchema>): Record<string, JsonSchema> {
+  return { 'application/json': { type: 'object', properties, required: Object.keys(properties) } };
+}
+
+export const EPOCH: JsonSchema = { type: 'integer', description: 'The state of the data that this is about.' };
+export const OBJECTS: JsonSchema = { type: 'array', items: { type: 'object' } };

@@ -1,0 +1,55 @@
+import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
+import { QuantframeError } from '../errors/error.js';
+import { suggest } from '../errors/suggest.js';
+
+/** A JSON Schema, draft 2020-12. */
+export type JsonSchema = Readonly<Record<string, unknown>>;
+
+/** An object with these keys and no others. */
+export function objectOf(properties: Record<string, JsonSchema>, required: readonly string[] = []): JsonSchema {
+  return { type: 'object', properties, required, additionalProperties: false };
+}
+
+/** An object with any keys, whose values are alike. */
+export function recordOf(values: JsonSchema): JsonSchema {
+  return { type: 'object', additionalProperties: values };
+}
+
+export const TEXT: JsonSchema = { type: 'string', minLength: 1 };
+export const TEXTS: JsonSchema = { type: 'array', items: TEXT };
+
+function stepsOf(pointer: string): string[] {
+  const steps = decodeURIComponent(pointer).split('/').slice(1);
+  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
+/** The errors go from the outside in, so the last one is the cause. */
+function explain(schema: JsonSchema, errors: readonly OutputUnit[], whole: string): string {
+  const cause = errors.at(-1) as OutputUnit;
+  const path = stepsOf(cause.instanceLocation);
+  const key = path.join('.') || whole;
+  const unknown = cause.keyword === 'false';
+  const steps = stepsOf(errors.at(unknown ? -2 : -1)?.keywordLocation ?? '#').slice(0, -1);
+  const rule = steps.reduce<Schema | undefined>((within, step) => within?.[step], schema) ?? {};
+  if (unknown) return `${key} is not a known key. ${suggest(path.at(-1) ?? '', Object.keys(rule.properties ?? {}))}`;
+  const wanted: Record<string, () => string> = {
+    required: () => `${[...path, /"(.*)"/.exec(cause.error)?.[1]].join('.')} is missing.`,
+    type: () => `${key} must be of type ${[rule.type].flat().join(' or ')}.`,
+    enum: () => `${key} must be one of ${rule.enum?.join(', ')}.`,
+    minimum: () => `${key} must be at least ${rule.minimum}.`,
+    maximum: () => `${key} must be at most ${rule.maximum}.`,
+    exclusiveMinimum: () => `${key} must be more than ${rule.exclusiveMinimum}.`,
+    minLength: () => `${key} must have at least ${rule.minLength} character${rule.minLength === 1 ? '' : 's'}.`,
+  };
+  return (cause.keyword in rule && wanted[cause.keyword]?.()) || `${key}: ${cause.error}`;
+}
+
+/** Gives a check that throws `code`, naming the key at fault. `whole` is what to call the value itself. */
+export function checker<T>(schema: JsonSchema, code: string, whole: string): (value: unknown) => T {
+  const validator = new Validator(structuredClone(schema), '2020-12');
+  return (value) => {
+    const { valid, errors } = validator.validate(value);
+    if (valid) return value as T;
+    throw new QuantframeError(code, explain(schema, errors, whole));
+  };
+}

@@ -1,0 +1,75 @@
+import { EventEmitter, once } from 'node:events';
+import { hasReached, type Message, type Offsets, type Stream } from '../../catalog/streams/stream.js';
+
+function furthest(a: Offsets, b: Offsets): Offsets {
+  const merged: Record<number, number> = { ...a };
+  for (const [partition, offset] of Object.entries(b)) merged[+partition] = Math.max(offset, merged[+partition] ?? 0);
+  return merged;
+}
+
+function after(start: Offsets, messages: readonly Message[]): Offsets {
+  const ends: Record<number, number> = {};
+  for (const { partition, offset } of messages) ends[partition] = offset + 1;
+  return furthest(start, ends);
+}
+
+/** A stream that holds messages back until the shared log lets them through, so that replicas stop at equal offsets. */
+export class Gate extends EventEmitter<{ arrival: []; allowance: []; progress: [] }> implements Stream {
+  readonly topic: string;
+  /** How far the source has been read. */
+  seen: Offsets = {};
+  #followed = false;
+  #allowed: Offsets = {};
+  #passed: Offsets = {};
+
+  constructor(readonly source: Stream) {
+    super();
+    this.topic = source.topic;
+  }
+
+  /** Whether it holds messages that no entry of the log covers yet. */
+  get isWaiting(): boolean {
+    return !hasReached(this.#allowed, this.seen);
+  }
+
+  /** Binding the frame must not wait for messages, since none are let through until the ledger starts. */
+  async end(signal: AbortSignal): Promise<Offsets> {
+    return this.#followed ? this.source.end(signal) : {};
+  }
+
+  async *follow(from: Offsets, signal: AbortSignal): AsyncGenerator<readonly Message[]> {
+    [this.seen, this.#followed] = [from, true];
+    this.#advance();
+    let held: readonly Message[] = [];
+    for await (const batch of this.source.follow(from, signal)) {
+      held = held.concat(batch);
+      this.seen = after(this.seen, batch);
+      this.emit('arrival');
+      // More is read only when nothing is held, or when the log asks for messages that have not come yet.
+      while (held.length > 0) {
+        const allowed = this.#allowed;
+        const isDue = ({ partition, offset }: Message): boolean => offset < (allowed[partition] ?? 0);
+        const due = held.filter(isDue);
+        held = held.filter((message) => !isDue(message));
+        if (due.length > 0) yield due;
+        this.#advance(held);
+        if (allowed !== this.#allowed) continue;
+        if (held.length === 0 || !hasReached(this.seen, allowed)) break;
+        await once(this, 'allowance', { signal });
+      }
+    }
+  }
+
+  /** Lets messages through up to some offsets, and resolves once the frame has them all. */
+  async pass(offsets: Offsets, signal: AbortSignal): Promise<void> {
+    this.#allowed = furthest(this.#allowed, offsets);
+    this.emit('allowance');
+    while (!hasReached(this.#passed, this.#allowed)) await once(this, 'progress', { signal });
+  }
+
+  #advance(held: readonly Message[] = []): void {
+    const firstHeld = Object.fromEntries(held.toReversed().map(({ partition, offset }) => [partition, offset]));
+    this.#passed = { ...this.seen, ...firstHeld };
+    this.emit('progress');
+  }
+}

@@ -1,0 +1,35 @@
+import type { Logger } from '../log.js';
+import type { DataFolder } from '../storage/data-folder.js';
+import { pack } from '../storage/record.js';
+import type { Holdings, Write } from './holdings.js';
+import type { Timeline } from './timeline.js';
+
+/** The parts that a ledger works with. */
+export interface Books {
+  readonly timeline: Timeline;
+  readonly holdings: Holdings;
+  readonly folder: DataFolder | undefined;
+  readonly log: Logger;
+}
+
+/** Puts changes in one order, makes them durable, and numbers the states between them. */
+export interface Ledger {
+  /** Names the log. Epochs can be compared only within one. */
+  readonly id: string;
+  /** The topic that holds the log, if replicas share it. */
+  readonly topic?: string;
+  /** What keeps it from taking changes, if anything does. */
+  readonly problem: Error | undefined;
+  /** Catches up with the log, and shows the first epoch. */
+  start(): Promise<void>;
+  /** Resolves with an epoch that has the write, once that is durable and shown to clients. */
+  write(write: Write): Promise<number>;
+  /** Gives an epoch to whatever has changed outside the log. It never rejects. */
+  tick(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A write as an entry of a log, with further fields. */
+export function packWrite(write: Write, fields: object): Buffer {
+  return pack({ ...write, ...fields, body: undefined }, write.kind === 'rows' ? write.body : undefined);
+}

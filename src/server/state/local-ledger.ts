@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import { QuantframeError } from '../../errors/error.js';
+import type { Journal } from '../storage/journal.js';
+import { pack, unpack } from '../storage/record.js';
+import type { Write } from './holdings.js';
+import { type Books, type Ledger, packWrite } from './ledger.js';
+import { Moment } from './timeline.js';
+
+/** Epochs without a write are entered this many at a time, so that none is used twice and few cost a flush. */
+const RESERVED = 1000;
+
+type Entry = (Write | { readonly kind: 'reserve' }) & { readonly epoch: number };
+
+interface Waiter {
+  readonly write?: Write;
+  resolve(epoch: number): void;
+  reject(error: unknown): void;
+}
+
+/** The ledger of a server that is on its own. Writes that arrive together share one flush and one epoch. */
+export class LocalLedger implements Ledger {
+  readonly id: string;
+  problem: Error | undefined;
+  #waiters: Waiter[] = [];
+  #working: Promise<void> | undefined;
+  #writes = 0;
+  #epoch = 0;
+  /** The last epoch that a restart would know to be used. */
+  #entered = 0;
+
+  constructor(
+    readonly journal: Journal | undefined,
+    readonly books: Books,
+  ) {
+    this.id = journal?.id ?? randomUUID();
+  }
+
+  /** Replays the journal, and shows the result under an epoch later than any before. */
+  async start(): Promise<void> {
+    const [{ journal }, { holdings, folder }] = [this, this.books];
+    const checkpoint = folder?.checkpoint;
+    this.#epoch = Math.max(checkpoint?.epoch ?? 0, checkpoint?.reserved ?? 0);
+    for await (const { position, content } of journal?.read(holdings.start, checkpoint?.position ?? 0) ?? []) {
+      const entry = unpack<Entry>(content);
+      this.#epoch = Math.max(this.#epoch, entry.epoch);
+      if (entry.kind === 'reserve' || !holdings.lacks(entry, position)) continue;
+      await holdings.apply(entry.kind === 'function' ? { ...entry, replace: true } : entry).catch((cause) => {
+        const problem = `The write at byte ${position} of ${journal?.path} no longer fits the datasets`;
+        throw new QuantframeError('REPLAY_FAILED', `${problem}: ${cause.message}`, { cause });
+      });
+    }
+    await this.#commit([]);
+  }
+
+  write(write: Write): Promise<number> {
+    this.#writes++;
+    return this.#enqueue(write).finally(() => this.#writes--);
+  }
+
+  /** It does not wait behind writes, so that no query waits for their flush. */
+  async tick(): Promise<void> {
+    if (!this.books.timeline.started || !this.books.timeline.isBehindEngine) return;
+    const done = this.#enqueue().catch(() => {});
+    if (this.#writes === 0) await done;
+  }
+
+  async close(): Promise<void> {
+    await this.#working;
+    this.problem ??= new QuantframeError('CLOSED', 'The server is shutting down.');
+  }
+
+  #enqueue(write?: Write): Promise<number> {
+    if (this.problem) return Promise.reject(this.problem);
+    return new Promise((resolve, reject) => {
+      this.#waiters.push({ write, resolve, reject });
+      this.#working ??= this.#work();
+    });
+  }
+
+  async #work(): Promise<void> {
+    do await this.#settle(this.#waiters.splice(0));
+    while (this.#waiters.length > 0);
+    this.#working = undefined;
+  }
+
+  async #settle(waiters: readonly Waiter[]): Promise<void> {
+    const accepted: Write[] = [];
+    for (const { write, reject } of waiters) {
+      if (this.problem) reject(this.problem);
+      else if (write) await this.books.holdings.apply(write).then(() => accepted.push(write), reject);
+    }
+    try {
+      if (!this.problem && (accepted.length > 0 || this.books.timeline.isBehindEngine)) await this.#commit(accepted);
+      for (const { resolve } of waiters) resolve(this.#epoch);
+    } catch (error) {
+      // The engine now has rows that the disk may lack, so no later state of it is ever shown.
+      this.books.log('journal', { error });
+      this.problem = new QuantframeError('STORAGE_FAILED', 'The journal cannot be written. Restart the server.');
+      const unknown = new QuantframeError('OUTCOME_UNKNOWN', 'The write failed, but may show after a restart.');
+      for (const { reject } of waiters) reject(unknown);
+    }
+  }
+
+  async #commit(writes: readonly Write[]): Promise<void> {
+    const epoch = this.#epoch + 1;
+    const mark = { epoch, position: 0, reserved: 0, functions: this.books.holdings.functions };
+    const moment = await Moment.of(this.books.timeline.engine, mark);
+    const entries = writes.map((write) => packWrite(write, { epoch }));
+    if (epoch > this.#entered && writes.length === 0) {
+      entries.push(pack({ kind: 'reserve', epoch: (this.#entered = epoch + RESERVED) }));
+    }
+    if (entries.length > 0) await this.journal?.append(entries);
+    [mark.position, mark.reserved] = [this.journal?.size ?? 0, this.#entered];
+    this.#epoch = epoch;
+    this.books.timeline.publish(moment);
+  }
+}

@@ -1,0 +1,94 @@
+import { EventEmitter, once } from 'node:events';
+import type { Engine } from '../../engine/engine.js';
+import type { Snapshot } from '../../engine/snapshot.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { FunctionWrite } from './holdings.js';
+
+/** How long a request waits for a replica that is behind its client. */
+const CATCH_UP_MS = 1000;
+
+/** A place in a server's log. */
+export interface Mark {
+  readonly epoch: number;
+  /** Where the next entry will be. */
+  readonly position: number;
+  /** Epochs up to this one may be used without a further entry. */
+  readonly reserved?: number;
+  /** The functions that the log has bound so far. */
+  readonly functions: readonly FunctionWrite[];
+}
+
+/** The state at one epoch. It lasts as long as anything holds it. */
+export class Moment {
+  #holders = 1;
+
+  private constructor(
+    readonly mark: Mark,
+    readonly functionsVersion: number,
+    readonly snapshot: Snapshot,
+  ) {}
+
+  /** The engine as it is now, held once. */
+  static async of(engine: Engine, mark: Mark): Promise<Moment> {
+    return new Moment(mark, engine.functions.version, await engine.snapshot());
+  }
+
+  get epoch(): number {
+    return this.mark.epoch;
+  }
+
+  hold(): this {
+    this.#holders++;
+    return this;
+  }
+
+  release(): void {
+    if (--this.#holders === 0) this.snapshot.release();
+  }
+}
+
+/** The epochs that clients see. A change to the engine shows here only once the log has it. */
+export class Timeline extends EventEmitter<{ moment: [Moment] }> {
+  #current: Moment | undefined;
+
+  constructor(readonly engine: Engine) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  get started(): boolean {
+    return this.#current !== undefined;
+  }
+
+  get current(): Moment {
+    if (this.#current) return this.#current;
+    throw new QuantframeError('NOT_READY', 'The server is not ready.');
+  }
+
+  /** Whether something has changed the engine outside the log: a refresh, a processor, or the host program. */
+  get isBehindEngine(): boolean {
+    const { snapshot, functionsVersion } = this.current;
+    return snapshot.epoch !== this.engine.epoch || functionsVersion !== this.engine.functions.version;
+  }
+
+  /** Takes over the caller's hold on the moment. */
+  publish(moment: Moment): void {
+    this.#current?.release();
+    this.#current = moment;
+    this.emit('moment', moment);
+  }
+
+  /** Waits a little for an epoch that a client has seen on another replica. */
+  async reach(epoch: number): Promise<void> {
+    for (let signal: AbortSignal | undefined; this.current.epoch < epoch; ) {
+      await once(this, 'moment', { signal: (signal ??= AbortSignal.timeout(CATCH_UP_MS)) }).catch(() => {
+        throw new QuantframeError('BEHIND', `This replica is at epoch ${this.current.epoch}, before ${epoch}.`);
+      });
+    }
+  }
+
+  close(): void {
+    this.#current?.release();
+    this.#current = undefined;
+  }
+}

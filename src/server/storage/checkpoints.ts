@@ -1,0 +1,53 @@
+import type { Logger } from '../log.js';
+import type { Ledger } from '../state/ledger.js';
+import type { Timeline } from '../state/timeline.js';
+import type { DataFolder } from './data-folder.js';
+
+/** Writes a checkpoint at intervals, if there is a new epoch. A failure loses nothing, since the log has it all. */
+export class Checkpoints {
+  readonly #timer: NodeJS.Timeout;
+  #saving: Promise<void> | undefined;
+
+  constructor(
+    readonly folder: DataFolder,
+    readonly timeline: Timeline,
+    readonly ledger: Ledger,
+    readonly log: Logger,
+    seconds: number,
+  ) {
+    this.#timer = setInterval(() => this.save(), seconds * 1000).unref();
+  }
+
+  get epoch(): number | undefined {
+    return this.folder.checkpoint?.epoch;
+  }
+
+  save(): Promise<void> {
+    return (this.#saving ??= this.#save().finally(() => (this.#saving = undefined)));
+  }
+
+  /** Saves one last time. */
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.#saving;
+    await this.save();
+  }
+
+  async #save(): Promise<void> {
+    const { folder, ledger, log } = this;
+    await ledger.tick();
+    const [moment, began] = [this.timeline.current.hold(), performance.now()];
+    try {
+      if (moment.epoch === this.epoch) return;
+      await folder.save(moment, { id: ledger.id, topic: ledger.topic });
+      await folder.sweep();
+      log('checkpoint', { epoch: moment.epoch, ms: Math.round(performance.now() - began) });
+    } catch (error) {
+      log('checkpoint', { epoch: moment.epoch, error });
+      // After a failure either checkpoint may be the one on the disk, so only unfinished files can go.
+      await folder.sweep(/\.part$/).catch(() => {});
+    } finally {
+      moment.release();
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Client } from '../../src/client/index.js';
+import { fromArrow } from '../../src/io/index.js';
+import { bar, temporary, WRITE_TOKEN, writable } from '../server/serving.js';
+
+/** A stand-in for a replica, which keeps the requests that it gets. */
+async function replica(answer) {
+  const requests = [];
+  const server = createServer((request, response) => answer(response, requests.push(request)));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const close = () => server.close().closeAllConnections();
+  onTestFinished(close);
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, close };
+}
+const head = (response, epoch) => response.writeHead(200, { 'Quantframe-Log': 'log', 'Quantframe-Epoch': epoch });
+const at = (epoch) => (response) => head(response, epoch).end(JSON.stringify({ epoch, rows: [] }));
+const refusing = (status, code) => (response) => response.writeHead(status).end(JSON.stringify({ error: { code } }));
+const clientOf = (replicas, options) =>
+  new Client(
+    replicas.map(({ url }) => url),
+    options,
+  );
+
+it('reads, writes and holds snapshots on a server', async () => {
+  const { url } = await writable();
+  const client = new Client(`${url}/`, { token: WRITE_TOKEN });
+  await client.upsert('prices', [bar('A', 1, 1), { id: 'A', date: new Date('2024-01-02'), Close: 2 }]);
+  const { epoch } = await client.bindFunction('TWICE(x) = 2 * x');
+  const snapshot = await client.snapshot();
+  await client.delete('prices', [{ id: 'A', date: '2024-01-02' }]);
+  expect(await snapshot.latest({ x: 'TWICE(Close)' })).toEqual({
+    epoch,
+    rows: [{ id: 'A', time: '2024-01-02', x: 4 }],
+  });
+  expect((await fromArrow((await snapshot.arrow({ formula: 'Close', history: true })).bytes).collect()).numRows).toBe(
+    2,
+  );
+  expect((await client.history('Close', { from: new Date(0) })).rows).toHaveLength(1);
+  expect((await client.call('query', { formula: 'Close' })).rows[0].value).toBe(1);
+  expect([(await client.frames())[0].name, (await client.functions()).at(-1).name]).toEqual(['prices', 'TWICE']);
+  await snapshot.release();
+  await expect(snapshot.latest('Close')).rejects.toMatchObject({ code: 'SNAPSHOT_EXPIRED' });
+  await expect(client.subscribe('Clsoe', () => {})).rejects.toMatchObject({ code: 'UNKNOWN_COLUMN' });
+});
+
+describe('with several replicas', () => {
+  it('passes over those that are down, busy or cut off, and stays with the one that answers', async () => {
+    const [down, busy, good] = [await replica(), await replica(refusing(503, 'OVERLOADED')), await replica(at(1))];
+    const cut = await replica((response) => head(response, 1).write('{"epo', () => response.destroy()));
+    down.close();
+    const client = clientOf([down, busy, cut, good], { hedgeMs: Infinity });
+    for (const _ of [1, 2]) expect((await client.latest('x')).epoch).toBe(1);
+    expect([busy, cut, good].map(({ requests }) => requests.length)).toEqual([1, 1, 2]);
+    good.close();
+    await expect(clientOf([down, good]).latest('x')).rejects.toMatchObject({ code: 'UNREACHABLE' });
+  });
+
+  it('hedges a read that stalls, before or during its answer, and cancels the loser', async () => {
+    const [mute, good] = [await replica(() => {}), await replica(at(1))];
+    const halted = await replica((response) => head(response, 1).write('{'));
+    expect((await clientOf([mute, halted, good], { hedgeMs: 50 }).latest('x')).epoch).toBe(1);
+    await vi.waitUntil(() => [mute, halted].every(({ requests }) => requests[0].socket.closed));
+    await expect(clientOf([mute], { timeoutMs: 50 }).latest('x')).rejects.toMatchObject({ code: 'TIMED_OUT' });
+    await expect(clientOf([mute]).latest('x', { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
+      name: 'TimeoutError',
+    });
+  });
+
+  it('repeats neither a bad request nor a write that may have taken effect', async () => {
+    const [strict, good] = [await replica(refusing(400, 'SYNTAX')), await replica(at(1))];
+    const [lost, busy] = [await replica((response) => response.destroy()), await replica(refusing(503, 'OVERLOADED'))];
+    await expect(clientOf([strict, good]).latest('x')).rejects.toMatchObject({ code: 'SYNTAX' });
+    await expect(clientOf([lost, good]).upsert('prices', [])).rejects.toMatchObject({ code: 'OUTCOME_UNKNOWN' });
+    expect(good.requests).toHaveLength(0);
+    expect((await clientOf([busy, good]).upsert('prices', [])).epoch).toBe(1);
+  });
+
+  it('waits for a replica that is behind what it has seen, and never takes an older answer', async () => {
+    const { url, ask, write } = await writable();
+    const { epoch, response } = await ask('/frames');
+    const headers = (ahead) => ({
+      'Quantframe-Log': response.headers.get('quantframe-log'),
+      'Quantframe-Epoch': ahead,
+    });
+    const leader = await replica((reply) => reply.writeHead(200, headers(epoch + 1)).end('{}'));
+    const client = new Client([leader.url, url], { timeoutMs: 1500 });
+    await client.latest('Close');
+    leader.close();
+    await expect(client.latest('Close')).rejects.toMatchObject({ code: 'TIMED_OUT' });
+    const answer = client.latest('Close');
+    await write('/frames/prices/rows', [bar('A', 1, 1)]);
+    expect((await answer).epoch).toBe(epoch + 1);
+  });
+});
+
+describe('a subscription', () => {
+  it('resumes after a restart', async () => {
+    const [data, seen] = [temporary(), []];
+    const first = await writable({ data });
+    await first.write('/frames/prices/rows', [bar('A', 1, 1)]);
+    const live = await new Client(first.url).subscribe('Close', ({ rows }) => seen.push(rows[0].value));
+    onTestFinished(live.close);
+    expect(seen).toEqual([1]);
+    await first.close();
+    const second = await writable({ data, port: Number(new URL(first.url).port) });
+    await second.write('/frames/prices/rows', [bar('A', 1, 2)]);
+    await vi.waitUntil(() => seen.at(-1) === 2, 10_000);
+  });
+
+  it('leaves a silent replica, and skips what it has had', async () => {
+    const sending = (epochs) => (response) =>
+      head(response, 0).write(epochs.map((epoch) => `data: {"epoch":${epoch}}\n\n`).join(''));
+    const [first, second, seen] = [await replica(sending([1, 2])), await replica(sending([2, 3])), []];
+    const live = await clientOf([first, second]).subscribe('x', ({ epoch }) => seen.push(epoch), { stallMs: 300 });
+    onTestFinished(live.close);
+    await vi.waitUntil(() => seen.length === 3, 10_000);
+    expect([seen, second.requests[0].headers['quantframe-after']]).toEqual([[1, 2, 3], 'log=2']);
+  });
+});

@@ -1,0 +1,52 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { readConfig } from '../../src/server/index.js';
+import { EMPTY, serving, TOKEN, temporary } from './serving.js';
+
+async function configured(config) {
+  const folder = temporary();
+  writeFileSync(join(folder, 'A.csv'), 'Date,Close\n01/02/2024,1\n02/02/2024,3\n');
+  writeFileSync(join(folder, 'one.mjs'), 'export default { request: {}, run: () => 1 };');
+  writeFileSync(join(folder, 'none.mjs'), 'export const x = 1;');
+  writeFileSync(join(folder, 'config.json'), typeof config === 'string' ? config : `\ufeff${JSON.stringify(config)}`);
+  return serving(await readConfig(join(folder, 'config.json')));
+}
+const variable = (name) => `$\u007b${name}}`;
+
+it('serves what a file declares, with paths from its folder and secrets from the environment', async () => {
+  vi.stubEnv('TEST_TOKEN', TOKEN);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { ask } = await configured({
+    token: variable('TEST_TOKEN'),
+    functions: ['TWICE(x) = 2 * x'],
+    datasets: { prices: { files: ['A.csv'], read: { dates: 'dmy' }, derived: { Price: 'TWICE(Close)' } } },
+    processors: { one: 'one.mjs' },
+  });
+  const init = { headers: { authorization: `Bearer ${TOKEN}` } };
+  expect((await ask('/query', { formula: 'Price' }, init)).rows).toEqual([{ id: 'A', time: '2024-02-02', value: 6 }]);
+  expect((await ask('/processors/one', {}, init)).result).toBe(1);
+});
+
+it.each([
+  ['{ "port": 1, }', /config.json: The file is not JSON/],
+  [{ prot: 1 }, /prot is not a known key. Did you mean port/],
+  [{ port: '80' }, /port must be of type integer/],
+  [{ token: variable('NOT_SET') }, /token needs the environment variable NOT_SET/],
+  [{ datasets: { p: { file: ['A.csv'] } } }, /datasets.p.file is not a known key. Did you mean files/],
+  [{ datasets: { p: {} } }, /datasets.p: Give one of files, store and columns/],
+  [{ datasets: { p: { files: ['B.csv'] } } }, /datasets.p: .*B.csv/],
+  [{ datasets: { p: { ...EMPTY, columns: { x: 'double' } } } }, /datasets.p.columns.x must be one of float/],
+  [{ datasets: { p: { ...EMPTY, derived: { y: 'Clsoe' } } } }, /datasets.p: There is no column Clsoe/],
+  [
+    { datasets: { p: { store: { connector: 'db', table: 't' } } } },
+    /datasets.p.store: There is no postgres connector db/,
+  ],
+  [{ connectors: { c: { type: 'mysql' } } }, /connectors.c.type must be one of postgres, kafka/],
+  [{ connectors: { c: { type: 'kafka' } } }, /connectors.c.brokers is missing/],
+  [{ connectors: { c: { type: 'postgres', url: 'x', urls: 'x' } } }, /connectors.c.urls is not a known key/],
+  [{ functions: ['F(x) = x', 'G(x) = FF(x)'] }, /functions.1: There is no function FF/],
+  [{ processors: { p: 'none.mjs' } }, /processors.p: .* has no default export/],
+])('reports the mistake in %j by its key', async (config, message) => {
+  await expect(configured(config)).rejects.toThrow(message);
+});
