@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Admin, Producer } from '@platformatic/kafka';
+import { kafkaStream } from 'quantframe/kafka';
 import { freePort, listening, start, until } from './processes.mjs';
 
 const JARS = join(import.meta.dirname, '../../.cache/kafka');
@@ -57,7 +58,10 @@ broker.session.timeout.ms=3000
     },
     kill: () => java.kill(),
     admin: (work) => using(new Admin(client), work),
-    createTopic: (topic, partitions) => broker.admin((admin) => admin.createTopics({ topics: [topic], partitions })),
+    async createTopic(topic, partitions) {
+      await broker.admin((admin) => admin.createTopics({ topics: [topic], partitions }));
+      await until('its leaders', () => kafkaStream({ brokers: broker.brokers, topic }).end());
+    },
     /** Sends `[partition, value]` pairs until the broker has acknowledged them, so it may repeat them. */
     send(topic, pairs) {
       const bytesOf = (value) => Buffer.from(value instanceof Uint8Array ? value : JSON.stringify(value));

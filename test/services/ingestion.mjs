@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Engine } from 'quantframe';
 import { kafkaStream } from 'quantframe/kafka';
 import { postgresStore } from 'quantframe/postgres';
+import { assertClose } from '../../bench/harness.mjs';
 import { until } from './processes.mjs';
 import { dateOf } from './server-process.mjs';
 
@@ -37,8 +38,13 @@ export default function ingestion(services) {
     // The frame goes on reading the version that it loaded.
     await sql('UPDATE split SET x = 0');
     for (const formula of ['RANK(SMA(x, 5))', "EMA(x, 9, ['B'])"]) {
-      const rowsOf = async (engine) => (await engine.history(formula, { from: '2020-12-01' })).toRows();
-      assert.deepEqual(await rowsOf(part), await rowsOf(whole));
+      const [actual, expected] = await Promise.all(
+        [part, whole].map((one) => one.history(formula, { from: '2020-12-01' })),
+      );
+      for (const key of ['id', 'time'])
+        assert.deepEqual(actual.column(key).toValues(), expected.column(key).toValues());
+      // An exponential average fetches only the rows that can still move it, which may change its last bits.
+      assertClose(actual.column('value').toArray(), expected.column('value').toArray(), { tolerance: 1e-12 });
     }
   });
 

@@ -1,11 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Admin, Producer } from '@platformatic/kafka';
 import type { SharedLog } from '../shared-log.js';
 import { type ClusterOptions, clientOptions, kafkaFailure, using } from './cluster.js';
-import { followTopic } from './topic.js';
+import { endOf, followTopic } from './topic.js';
 
 const DAY_MS = String(86_400_000);
 const ALL_REPLICAS = -1;
 const CLUSTER_DEFAULT = -1;
+const MOST_TRIES = 100;
 
 /** Compaction drops old marks, which share a key, and keeps every write for ever. */
 const SETTINGS = {
@@ -15,18 +17,28 @@ const SETTINGS = {
   'max.message.bytes': String(64 * 2 ** 20),
 };
 
-async function identify(admin: Admin, topic: string): Promise<string> {
-  if (!(await admin.listTopics()).includes(topic)) {
-    const configs = Object.entries(SETTINGS).map(([name, value]) => ({ name, value }));
+async function create(admin: Admin, topic: string): Promise<void> {
+  if ((await admin.listTopics()).includes(topic)) return;
+  const configs = Object.entries(SETTINGS).map(([name, value]) => ({ name, value }));
+  await admin.createTopics({ topics: [topic], partitions: 1, replicas: CLUSTER_DEFAULT, configs }).catch((error) => {
+    // Another replica may be starting at the same moment.
+    if (!error.findBy?.('apiId', 'TOPIC_ALREADY_EXISTS')) throw error;
+  });
+}
+
+/** A new topic takes a moment to get its leader, and until then it can be neither read nor written. */
+async function open(cluster: ClusterOptions, topic: string): Promise<string> {
+  const withAdmin = <T>(work: (admin: Admin) => Promise<T>) => using(new Admin(clientOptions(cluster)), topic, work);
+  await withAdmin((admin) => create(admin, topic));
+  for (let tries = 1; ; tries++) {
     try {
-      return (await admin.createTopics({ topics: [topic], partitions: 1, replicas: CLUSTER_DEFAULT, configs }))[0].id;
+      await endOf(cluster, topic);
+      return (await withAdmin((admin) => admin.metadata({ topics: [topic] }))).topics.get(topic)?.id as string;
     } catch (error) {
-      // Another replica may be starting at the same moment.
-      if (!(error as { findBy?(key: string, value: string): unknown }).findBy?.('apiId', 'TOPIC_ALREADY_EXISTS'))
-        throw error;
+      if (tries === MOST_TRIES) throw error;
+      await sleep(100);
     }
   }
-  return (await admin.metadata({ topics: [topic] })).topics.get(topic)?.id as string;
 }
 
 /** A shared log in the first partition of a topic. */
@@ -38,10 +50,7 @@ export function kafkaLog(cluster: ClusterOptions, topic: string): SharedLog {
     await closing?.catch(() => {});
   };
   return {
-    open: () =>
-      using(new Admin({ ...clientOptions(cluster), retries: 3, retryDelay: 300 }), topic, (admin) =>
-        identify(admin, topic),
-      ),
+    open: () => open(cluster, topic),
     async append(key, content) {
       producer ??= new Producer({ ...clientOptions(cluster), acks: ALL_REPLICAS, repeatOnStaleMetadata: false });
       try {
