@@ -3,9 +3,9 @@ import { Column } from '../column/column.js';
 import { QuantframeError } from '../errors/error.js';
 import type { Part } from '../exec/panel/panel.js';
 import type { Generation } from './generation.js';
-import type { Restored } from './ingestion.js';
 import { type Layout, panelOf, rowsFrom } from './rows/rows.js';
 import { tidy } from './rows/settle.js';
+import type { Restored } from './source.js';
 import type { Offsets } from './streams/stream.js';
 
 /** A typed array, as its kind and its position among the buffers. */

@@ -5,9 +5,10 @@ import type { FunctionTable } from '../expr/function-table.js';
 import { matchingNames, namedColumns } from '../expr/names.js';
 import { checkFrameOptions, type FrameOptions } from './frame-options.js';
 import { treesOf } from './generation.js';
-import { type FrameSource, Ingestion, isStore } from './ingestion.js';
+import { Ingestion } from './ingestion.js';
 import { ManagedFrame } from './managed-frame.js';
 import type { Dataset, Repository } from './repository.js';
+import { type FrameSource, isStore } from './source.js';
 import type { MemoryUse, Timeline } from './timeline.js';
 
 interface Entry {

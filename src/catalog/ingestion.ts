@@ -1,30 +1,15 @@
 import { QuantframeError } from '../errors/error.js';
 import type { FunctionTable } from '../expr/function-table.js';
-import type { Collectable, FrameOptions } from './frame-options.js';
+import type { FrameOptions } from './frame-options.js';
 import { type Generation, shapeOf } from './generation.js';
 import { report, textOf } from './report.js';
 import type { Rows } from './rows/rows.js';
-import { loadStore, rowsOfTable } from './stores/load.js';
-import { StoreMoved, StoreReader, tableFrom } from './stores/reader.js';
+import { type FrameSource, isStore, rowsOfTable, tableFrom } from './source.js';
+import { StoreMoved } from './stores/moved.js';
 import type { Store } from './stores/store.js';
-import { type BadMessageHandler, caughtUp, messagesBefore, reconcile } from './streams/reconcile.js';
-import { type BadMessage, hasReached, type Offsets, type Stream } from './streams/stream.js';
+import type { BadMessageHandler } from './streams/reconcile.js';
+import { type BadMessage, hasReached, messagesBefore, type Offsets, type Stream } from './streams/stream.js';
 import type { Timeline } from './timeline.js';
-
-/** Rows that were saved with their place in the log: see `restoreGeneration`. */
-export interface Restored {
-  readonly restored: Rows;
-  readonly epoch: number;
-  readonly offsets: Offsets;
-}
-
-/** What a frame can be bound to. */
-export type FrameSource = Collectable | Store | Restored;
-
-/** Whether a source is a store. */
-export function isStore(source: FrameSource): source is Store {
-  return typeof (source as Store)?.read === 'function';
-}
 
 const BAD_MESSAGES_KEPT = 1000;
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
@@ -95,10 +80,8 @@ export class Ingestion {
     const head = await store.head(this.#closed.signal);
     if (head.version === known) return undefined;
     try {
-      const { rows, remote } = await loadStore(
-        new StoreReader(this.name, store, head, this.options),
-        this.#closed.signal,
-      );
+      const { loadStore } = await import('./stores/load.js');
+      const { rows, remote } = await loadStore(this.name, store, head, this.options, this.#closed.signal);
       const generation = { ...this.#first(rows, this.options.stream && head.offsets), remote };
       this.#version = head.version;
       return generation;
@@ -108,7 +91,8 @@ export class Ingestion {
     }
   }
 
-  #catchUp(generation: Generation, goal: Offsets): Promise<Generation> {
+  async #catchUp(generation: Generation, goal: Offsets): Promise<Generation> {
+    const { caughtUp } = await import('./streams/reconcile.js');
     return caughtUp(generation, this.options.stream as Stream, goal, this.#onBad, this.#closed.signal);
   }
 
@@ -150,6 +134,7 @@ export class Ingestion {
   }
 
   async #follow(stream: Stream, signal: AbortSignal): Promise<void> {
+    const { reconcile } = await import('./streams/reconcile.js');
     for (let pause = FIRST_PAUSE_MS; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
       try {
         // A quiet stream delivers nothing that would show that it is back.

@@ -4,7 +4,6 @@ import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
 import type { Generation } from './generation.js';
 import type { Ingestion } from './ingestion.js';
-import { applyEdits } from './rows/apply.js';
 import { readChange } from './rows/read-change.js';
 import type { BadMessage } from './streams/stream.js';
 
@@ -16,6 +15,9 @@ export interface ApplyOptions {
    */
   readonly beforeApply?: (epoch: number) => unknown;
 }
+
+/** Loaded by the first change, so that a page that makes none does not pay for it. */
+let applier: Promise<typeof import('./rows/apply.js')> | undefined;
 
 /** A named set of series that formulas find by its columns, and that can change while they run. */
 export class ManagedFrame {
@@ -67,6 +69,7 @@ export class ManagedFrame {
     const edits = readChange(this.generation.rows.layout, change);
     let delivered: Promise<unknown> | undefined;
     const written = this.#writes.then(async () => {
+      const { applyEdits } = await (applier ??= import('./rows/apply.js'));
       const { rows, epoch } = this.generation;
       const next = applyEdits(rows, edits, true);
       if (!next) return epoch;

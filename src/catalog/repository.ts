@@ -1,5 +1,5 @@
 import type { FrameOptions } from './frame-options.js';
-import type { FrameSource } from './ingestion.js';
+import type { FrameSource } from './source.js';
 
 /** A dataset that is known by its fields, and is opened when a formula first names one. */
 export interface Dataset {

@@ -1,7 +1,7 @@
 import { FrameRegistry } from '../catalog/frame-registry.js';
 import { planOf } from '../catalog/query/resolve.js';
 import { report } from '../catalog/report.js';
-import { StoreMoved } from '../catalog/stores/reader.js';
+import { StoreMoved } from '../catalog/stores/moved.js';
 import { type Retention, Timeline } from '../catalog/timeline.js';
 import type { Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
@@ -10,7 +10,7 @@ import { FunctionRegistry } from '../expr/registry.js';
 import { DECLARATIONS } from '../functions/built-ins.js';
 import { explain } from '../plan/explain.js';
 import { Pool } from '../workers/pool.js';
-import { Feed } from './feed.js';
+import type { Feed } from './feed.js';
 import type { Formulas, ResultRow } from './formulas.js';
 import { Queries } from './queries.js';
 import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot } from './snapshot.js';
@@ -90,6 +90,7 @@ export class Engine {
     const { frame, maxAge, signal, onError } = options;
     const queries = this.#queries;
     const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    const { Feed } = await import('./feed.js');
     await this.frames.open(queries.unbound(query, queries.timeline.now));
     signal?.throwIfAborted();
     const isSame = (of: Feed): boolean =>

@@ -1,4 +1,5 @@
 import { takeIntegers } from '../../column/take.js';
+import type { NewestRows } from '../../exec/panel/newest.js';
 import type { StoredTime } from '../../exec/panel/panel.js';
 
 /** Doubles for each series in turn, `width` of them for each. */
@@ -51,9 +52,20 @@ export function takeLane({ width, values }: Lane, series: Int32Array): Float64Ar
 
 /** The reverse of `takeLane`. */
 export function putLane({ width, values }: Lane, series: Int32Array, taken: Float64Array): void {
-  for (let i = 0; i < series.length; i++) {
-    for (let j = 0; j < width; j++) values[series[i] * width + j] = taken[i * width + j];
+  if (taken.length === values.length) values.set(taken);
+  else {
+    for (let i = 0; i < series.length; i++) {
+      for (let j = 0; j < width; j++) values[series[i] * width + j] = taken[i * width + j];
+    }
   }
+}
+
+/** Writes the times that are present to their series, and gives those series. */
+export function putTimes(known: Mark['times'][number], series: Int32Array, times: NewestRows['times']): Int32Array {
+  const found = new Int32Array(series.length);
+  let count = 0;
+  for (let i = 0; i < series.length; i++) if (times[i] !== undefined) known[(found[count++] = series[i])] = times[i];
+  return found.subarray(0, count);
 }
 
 /** A mark for a new list of series, given each one's former position or -1. */

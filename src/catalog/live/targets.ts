@@ -18,6 +18,7 @@ export const MARKS = 4;
 
 /** For each series, where a mark belongs if the series run apart from each other. */
 export function targetsByRow(mark: number, lengths: Int32Array): Int32Array {
+  if (mark === MARKS - 1) return lengths;
   const targets = new Int32Array(lengths.length);
   for (let series = 0; series < lengths.length; series++) targets[series] = placeOf(mark, lengths[series]);
   return targets;

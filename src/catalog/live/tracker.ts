@@ -14,7 +14,8 @@ import { type Join, withJoins } from '../query/join.js';
 import type { Reach } from '../rows/apply.js';
 import type { Ids } from '../rows/ids.js';
 import { type Layout, mapBlocks, panelOf, type Rows } from '../rows/rows.js';
-import { copySeries, emptyMark, type Mark, putLane, renumberMark, takeLane } from './mark.js';
+import { emptyMark, type Mark, putLane, putTimes, renumberMark, takeLane } from './mark.js';
+import { rewind } from './rewind.js';
 import { panelOfStretch } from './stretch.js';
 import { MARKS, rowsBefore, targetsByRow, targetsByTime } from './targets.js';
 
@@ -65,7 +66,7 @@ export class Tracker {
       const level = index + MARKS - this.#marks.length;
       let to = this.#coupled ? targetsByTime(level, rows) : targetsByRow(level, rows.lengths);
       if (this.#members) to = to.map((target, series) => target * (this.#members as Int32Array)[series]);
-      const series = this.#rewind(index, kept, to);
+      const series = rewind(this.#marks, index, kept, to, this.#coupled);
       if (series.length > 0) await this.#run(mark, rows, series, to, codec, signal);
     }
 
@@ -136,45 +137,13 @@ export class Tracker {
       const since = changes.reduce((earliest, { since }) => minTime(since, earliest), Infinity as number | bigint);
       return rowsBefore(rows, this.#resumable || since === Infinity ? since : -Infinity);
     }
+    if (this.#resumable && changes.length === 1 && changes[0].ids === rows.ids) return changes[0].kept;
     const kept = lengths.slice();
     for (const change of changes) {
       const own = change.ids === rows.ids ? change.kept : takeIntegers(change.kept, change.ids.find(rows.ids.list));
       for (let series = 0; series < kept.length; series++) if (own[series] < kept[series]) kept[series] = own[series];
     }
     return this.#resumable ? kept : kept.map((count, series) => (count < lengths[series] ? 0 : count));
-  }
-
-  /** Sets a mark to the latest sound state that is not past its target. Gives the series that have rows still to run. */
-  #rewind(index: number, kept: Int32Array, to: Int32Array): Int32Array {
-    const marks = this.#marks;
-    const [mark, earlier] = [marks[index], marks[index - 1]];
-    const { rows } = mark;
-    // Series that share cross-sections must all go on from one mark.
-    const isSound = (other: Mark): boolean => other.rows.every((count, s) => count <= kept[s] && count <= to[s]);
-    const later = marks.slice(index).filter((other) => !this.#coupled || isSound(other));
-    const behind = new Int32Array(rows.length);
-    let [count, first] = [0, 0];
-    let last: Mark | undefined = mark;
-    for (let series = 0; series <= rows.length; series++) {
-      let source: Mark | undefined = mark;
-      if (series < rows.length && (rows[series] !== to[series] || rows[series] > kept[series] || later[0] !== mark)) {
-        const limit = Math.min(kept[series], to[series]);
-        source = earlier;
-        let reached = earlier ? earlier.rows[series] : 0;
-        for (let other = 0; other < later.length; other++) {
-          const position = later[other].rows[series];
-          if (position > limit || position < reached || (position === reached && other > 0)) continue;
-          source = later[other];
-          reached = position;
-        }
-        if (reached < to[series]) behind[count++] = series;
-      }
-      if (source === last) continue;
-      if (last !== mark) copySeries(mark, last, first, series);
-      first = series;
-      last = source;
-    }
-    return behind.subarray(0, count);
   }
 
   /** Takes some series of a mark on to their targets. */
@@ -208,11 +177,9 @@ export class Tracker {
       }
       let request = 0;
       for (const [group, { frontier }] of this.#groups.entries()) {
-        const [{ times }, known, found] = [newest[group][block], mark.times[group], new Int32Array(own.length)];
-        let count = 0;
-        for (let i = 0; i < own.length; i++) if (times[i] !== undefined) known[(found[count++] = own[i])] = times[i];
+        const found = putTimes(mark.times[group], own, newest[group][block].times);
         for (const _ of frontier) {
-          putLane(mark.lanes[states.length + request], found.subarray(0, count), outcome.values[request++][block]);
+          putLane(mark.lanes[states.length + request], found, outcome.values[request++][block]);
         }
       }
     }

@@ -73,6 +73,12 @@ function write(chunk: Chunk, cells: readonly (Cell | undefined)[], places: Int32
   return [{ values, validity, dictionary }, differs];
 }
 
+function sumOf(a: Int32Array, b: Int32Array): Int32Array {
+  const sums = new Int32Array(a.length);
+  for (let i = 0; i < sums.length; i++) sums[i] = a[i] + b[i];
+  return sums;
+}
+
 function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): never {
   const [when] = cellTexts(new Column(time.type, [chunkOfTimes(time.type, [times[edit]])]));
   const problem = `Two rows of the batch have ${id.name} ${ids[edit]} and ${time.name} ${when}.`;
@@ -95,12 +101,7 @@ export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows
   const rows = withTextsOf(before, edits);
   const order = inOrder(series, rows.lengths.length, edits.times);
   const splice = new Splice(rows, edits);
-  let since: StoredTime = Infinity;
-  for (let begin = 0, end = 0; begin < order.length; begin = end) {
-    while (end < order.length && series[order[end]] === series[order[begin]]) end++;
-    if (edits.times[order[begin]] < since) since = edits.times[order[begin]];
-    splice.merge(series[order[begin]], order, begin, end);
-  }
+  splice.mergeAll(series, order);
   if (distinct && splice.twin >= 0) refuseTwin(rows.layout, edits, splice.twin);
 
   let changed = splice.resized;
@@ -113,9 +114,11 @@ export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows
   if (!changed) return undefined;
 
   const { rows: rest, runs } = splice.remainder();
-  const lengths = splice.kept.slice();
-  for (let i = 0; i < lengths.length; i++) lengths[i] += runs.counts[i];
+  const lengths = sumOf(splice.kept, runs.counts);
   const after = withTail(rest, { segment, ...runs }, lengths);
   const remaining = lengths.includes(0) && rows.ids.list.filter((_, i) => lengths[i] > 0);
-  return { rows: remaining ? renumbered(after, remaining) : after, reach: { ids: rows.ids, kept: splice.kept, since } };
+  return {
+    rows: remaining ? renumbered(after, remaining) : after,
+    reach: { ids: rows.ids, kept: splice.kept, since: splice.since },
+  };
 }

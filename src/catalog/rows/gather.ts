@@ -3,7 +3,7 @@ import { Column } from '../../column/column.js';
 import type { DataType } from '../../column/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { type Part, type Segment, type StoredTime, startsOf, total } from '../../exec/panel/panel.js';
-import { chunkOfTimes, timesOf } from '../../exec/panel/times.js';
+import { chunkOfTimes, timeList, timesOf } from '../../exec/panel/times.js';
 import { compareKeys } from './ids.js';
 import type { Layout } from './rows.js';
 
@@ -12,7 +12,7 @@ export interface Picks {
   readonly sources: readonly Segment[];
   readonly source: ArrayLike<number>;
   readonly row: ArrayLike<number>;
-  readonly times: readonly StoredTime[];
+  readonly times: ArrayLike<StoredTime>;
 }
 
 /** The one chunk of a segment's column, unless its file could not be read. */
@@ -24,7 +24,7 @@ export function chunkIfReadable(column: Column | undefined): Chunk | undefined {
   }
 }
 
-function calendarOf(type: DataType, times: readonly StoredTime[]): Pick<Segment, 'calendar' | 'ticks'> {
+function calendarOf(type: DataType, times: ArrayLike<StoredTime>): Pick<Segment, 'calendar' | 'ticks'> {
   const [seen, codes, ticks] = [[] as StoredTime[], new Map<StoredTime, number>(), new Int32Array(times.length)];
   for (let row = 0, code = -1; row < times.length; row++) {
     const time = times[row];
@@ -82,7 +82,7 @@ export function mergeParts(layout: Layout, parts: readonly Part[]): Part {
   for (const part of parts)
     for (let series = 0; series < counts.length; series++) counts[series] += part.counts[series];
   const [size, cursors] = [total(counts), startsOf(counts)];
-  const [source, row, times] = [new Int32Array(size), new Int32Array(size), new Array<StoredTime>(size)];
+  const [source, row, times] = [new Int32Array(size), new Int32Array(size), timeList(layout.time.type, size)];
   for (const [index, { segment, starts, counts: own }] of parts.entries()) {
     const [calendar, { ticks }] = [timesOf(layout.time.type, segment.calendar), segment];
     for (let series = 0; series < own.length; series++) {

@@ -1,6 +1,7 @@
 import { sliceChunk } from '../../column/chunk.js';
 import { takeIntegers } from '../../column/take.js';
 import type { Part } from '../../exec/panel/panel.js';
+import { timeList } from '../../exec/panel/times.js';
 import { type Id, Ids } from './ids.js';
 import { mapBlocks, type Rows } from './rows.js';
 
@@ -21,12 +22,14 @@ export function renumbered(rows: Rows, list: readonly Id[]): Rows {
     return { ids: sliceChunk(ids.chunk, start, next), parts: parts.map((part) => takeSeries(part, own)) };
   });
   if (blocks.length === 0) blocks.push({ ids: ids.chunk, parts: [] });
+  const lastTimes = timeList(rows.layout.time.type, list.length);
+  for (const [series, known] of former.entries()) lastTimes[series] = rows.lastTimes[known] ?? -Infinity;
   return {
     ...rows,
     ids,
     blocks: blocks.filter((block) => block.ids.values.length > 0),
     tails: rows.tails.map((tail) => takeSeries(tail, former)),
     lengths: takeIntegers(rows.lengths, former),
-    lastTimes: Array.from(former, (series) => rows.lastTimes[series] ?? -Infinity),
+    lastTimes,
   };
 }

@@ -3,6 +3,7 @@ import { FLOAT } from '../../column/data-type.js';
 import { toNumbers } from '../../column/numbers.js';
 import { newestRows } from '../../exec/panel/newest.js';
 import { type Block, lengthsOf, type Panel, type Part, type Segment, type StoredTime } from '../../exec/panel/panel.js';
+import { type TimeList, timeList } from '../../exec/panel/times.js';
 import { chunkIfReadable } from './gather.js';
 import { Ids, idsIn } from './ids.js';
 
@@ -21,7 +22,7 @@ export interface Rows {
   readonly tails: readonly Part[];
   /** For each series, its number of rows and its last time. */
   readonly lengths: Int32Array;
-  readonly lastTimes: readonly StoredTime[];
+  readonly lastTimes: TimeList;
   /** For each text column, the dictionary that all its segments share. */
   readonly dictionaries: ReadonlyMap<string, readonly string[]>;
 }
@@ -43,6 +44,7 @@ function widened(column: Column): Column {
 export function rowsFrom({ id, time, fields, blocks }: Panel): Rows {
   const texts = fields.filter(({ type }) => type.kind === 'string');
   const first = blocks[0]?.parts[0]?.segment;
+  const last = blocks.flatMap((block) => newestRows(block, [], time.type).times as StoredTime[]);
   return {
     layout: { id, time, fields: fields.map((f) => (f.type.kind === 'integer' ? { ...f, type: FLOAT } : f)) },
     ids: new Ids(
@@ -52,7 +54,7 @@ export function rowsFrom({ id, time, fields, blocks }: Panel): Rows {
     blocks: blocks.map(({ ids, parts }) => ({ ids, parts: mapColumns(parts, widened) })),
     tails: [],
     lengths: new Int32Array(blocks.flatMap((block) => [...lengthsOf(block)])),
-    lastTimes: blocks.flatMap((block) => newestRows(block, [], time.type).times as StoredTime[]),
+    lastTimes: Object.assign(timeList(time.type, last.length), last),
     dictionaries: new Map(texts.map(({ name }) => [name, chunkIfReadable(first?.columns.get(name))?.dictionary ?? []])),
   };
 }

@@ -1,5 +1,5 @@
 import { type Block, type Part, type Segment, type StoredTime, startsOf } from '../../exec/panel/panel.js';
-import { timesOf } from '../../exec/panel/times.js';
+import { type TimeList, timesOf } from '../../exec/panel/times.js';
 import type { Edits } from './edits.js';
 import type { Picks } from './gather.js';
 import type { Rows } from './rows.js';
@@ -30,7 +30,9 @@ export class Splice implements Picks {
   /** For each series, the rows that stay where they are, and its rows in the tail. */
   readonly kept: Int32Array;
   readonly counts: Int32Array;
-  readonly lastTimes: StoredTime[];
+  readonly lastTimes: TimeList;
+  /** The earliest time of an edit. */
+  since: StoredTime = Infinity;
   /** Whether any row came or went. */
   resized = false;
   /** An edit that wrote to the same row as an earlier one, or -1. */
@@ -58,8 +60,29 @@ export class Splice implements Picks {
     this.lastTimes = rows.lastTimes.slice();
   }
 
+  /** Merges all edits, given each one's series, and their positions by series and then time. */
+  mergeAll(series: Int32Array, order: Int32Array): void {
+    const { times, deletes } = this.#edits;
+    const { lastTimes, places, counts } = this;
+    for (let begin = 0, end = 0; begin < order.length; begin = end) {
+      const edit = order[begin];
+      const own = series[edit];
+      const time = times[edit];
+      while (end < order.length && series[order[end]] === own) end++;
+      if (time < this.since) this.since = time;
+      if (end > begin + 1 || deletes[edit] || time <= lastTimes[own]) this.#merge(own, order, begin, end);
+      else {
+        // The usual edit: one new last row.
+        places[edit] = this.times.length;
+        this.#push(-1, 0, (lastTimes[own] = time));
+        counts[own] = 1;
+        this.resized = true;
+      }
+    }
+  }
+
   /** Merges the edits `order[begin]` up to `order[end]`, which are in time order, into one series. */
-  merge(series: number, order: Int32Array, begin: number, end: number): void {
+  #merge(series: number, order: Int32Array, begin: number, end: number): void {
     const { times: wanted, deletes } = this.#edits;
     const { times, places } = this;
     const cut = this.#cutTime;

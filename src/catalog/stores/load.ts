@@ -1,7 +1,5 @@
 import type { Field } from '../../column/data-type.js';
 import type { Condition } from '../../column/source.js';
-import type { Table } from '../../column/table.js';
-import { buildPanel } from '../../exec/panel/build.js';
 import type { StoredTime } from '../../exec/panel/panel.js';
 import { maxTime } from '../../exec/panel/times.js';
 import { resolveName } from '../../expr/names.js';
@@ -9,18 +7,14 @@ import type { FrameOptions } from '../frame-options.js';
 import { cellReader } from '../rows/cells.js';
 import type { Id } from '../rows/ids.js';
 import { renumbered } from '../rows/renumber.js';
-import { type Rows, rowsFrom } from '../rows/rows.js';
+import type { Rows } from '../rows/rows.js';
+import { rowsOfTable } from '../source.js';
 import { checkedCondition, testOf } from './conditions.js';
-import type { StoreReader } from './reader.js';
+import { StoreReader } from './reader.js';
 import type { Absent, Remote } from './remote.js';
 import { RowCache } from './row-cache.js';
+import type { Store, StoreHead } from './store.js';
 import { subsetConditions } from './subset.js';
-
-/** A sorted copy of a table's rows. */
-export function rowsOfTable(table: Table, options: FrameOptions): Rows {
-  const [id, time] = [options.id, options.time].map((key) => resolveName(key, table.columnNames));
-  return rowsFrom(buildPanel(table, { id, time }));
-}
 
 /** The first time that a condition lets through, if it is a lower bound on the time. */
 function lowerBound(condition: Condition, time: Field): StoredTime | undefined {
@@ -61,8 +55,14 @@ async function loadSubset(reader: StoreReader, signal: AbortSignal): Promise<{ r
 }
 
 /** The rows that a frame keeps of a version of its store, and what it knows of the rest. */
-export async function loadStore(reader: StoreReader, signal: AbortSignal): Promise<{ rows: Rows; remote?: Remote }> {
-  const { options } = reader;
+export async function loadStore(
+  frame: string,
+  store: Store,
+  head: StoreHead,
+  options: FrameOptions,
+  signal: AbortSignal,
+): Promise<{ rows: Rows; remote?: Remote }> {
+  const reader = new StoreReader(frame, store, head, options);
   if (options.subset || options.storage === 'read-through') return loadSubset(reader, signal);
   return { rows: rowsOfTable((await reader.readAll(signal)).table, options) };
 }

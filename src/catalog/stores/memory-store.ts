@@ -1,8 +1,8 @@
 import { Table } from '../../column/table.js';
 import type { Collectable } from '../frame-options.js';
+import { tableFrom } from '../source.js';
 import type { Offsets } from '../streams/stream.js';
 import { filterTable } from './conditions.js';
-import { tableFrom } from './reader.js';
 import type { Store, StoreAnswer, StoreHead, StoreRequest } from './store.js';
 
 const VERSIONS_KEPT = 8;

@@ -1,13 +1,14 @@
 import type { Condition } from '../../column/source.js';
-import { Table } from '../../column/table.js';
-import { QuantframeError } from '../../errors/error.js';
+import type { Table } from '../../column/table.js';
 import type { StoredTime } from '../../exec/panel/panel.js';
 import { resolveName } from '../../expr/names.js';
-import type { Collectable, FrameOptions } from '../frame-options.js';
+import type { FrameOptions } from '../frame-options.js';
 import type { Id } from '../rows/ids.js';
 import { readColumn } from '../rows/read-change.js';
 import type { Layout } from '../rows/rows.js';
+import { tableFrom } from '../source.js';
 import { filterTable } from './conditions.js';
+import { StoreMoved } from './moved.js';
 import type { Store, StoreAnswer, StoreHead, StoreRequest } from './store.js';
 
 /** How many rows an id has, and their first and last times. */
@@ -15,29 +16,6 @@ export interface Extent {
   rows: number;
   first: StoredTime;
   last: StoredTime;
-}
-
-/** A store no longer has the version that a frame's rows in memory are from. */
-export class StoreMoved extends QuantframeError {
-  constructor(
-    readonly frame: string,
-    store: Store,
-  ) {
-    const problem = `${store.name} has changed, and cannot give the rows that belong with this generation of ${frame}.`;
-    super('STORE_MOVED', `${problem} Refresh the frame and take a new snapshot.`);
-  }
-}
-
-/** A source's rows as a table, after the user's transform if there is one. */
-export async function tableFrom(source: Collectable, transform?: FrameOptions['transform']): Promise<Table> {
-  if (!(source instanceof Table) && typeof source?.collect !== 'function') {
-    throw new QuantframeError(
-      'BAD_ARGUMENT',
-      'Rows must come as a DataFrame or a Table: DataFrame.from({ id, date, … }).',
-    );
-  }
-  const table = (source instanceof Table ? source : await source.collect()) as Table;
-  return transform ? tableFrom(await transform(table)) : table;
 }
 
 /** Reads one version of a store for one frame. */

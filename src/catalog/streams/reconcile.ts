@@ -1,19 +1,13 @@
 import { QuantframeError } from '../../errors/error.js';
-import { total } from '../../exec/panel/panel.js';
 import type { Generation } from '../generation.js';
 import { applyEdits, type Reach } from '../rows/apply.js';
 import { concatEdits, type Edits } from '../rows/edits.js';
 import { readChange } from '../rows/read-change.js';
 import { divideEdits } from '../stores/remote.js';
-import { hasReached, type Message, type Offsets, type Stream } from './stream.js';
+import { hasReached, type Message, messagesBefore, type Offsets, type Stream } from './stream.js';
 
 /** Told of a message that was left out, and why. */
 export type BadMessageHandler = (message: Message, error: unknown) => void;
-
-/** How many messages lie before a place in a log. */
-export function messagesBefore(offsets: Offsets): number {
-  return total(Object.values(offsets));
-}
 
 /**
  * The generation after some messages, or undefined if it has seen them all. Each message applies whole or not at all,

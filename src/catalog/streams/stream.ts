@@ -40,3 +40,8 @@ export interface BadMessage {
 export function hasReached(offsets: Offsets, goal: Offsets): boolean {
   return Object.entries(goal).every(([partition, offset]) => (offsets[Number(partition)] ?? 0) >= offset);
 }
+
+/** How many messages lie before a place in a log. */
+export function messagesBefore(offsets: Offsets): number {
+  return Object.values(offsets).reduce((sum, offset) => sum + offset, 0);
+}

@@ -29,6 +29,9 @@ export function newestRows(block: Block, columns: readonly string[], type?: Data
     const { segment, starts, counts: lengths } = block.parts[index];
     const chunks = columns.flatMap((name) => segment.columns.get(name)?.chunks ?? []);
     const calendar = type ? timesOf(type, segment.calendar) : segment.calendar.values;
+    // Series mostly end at one time, and then share one boxed value.
+    let tick = -1;
+    let time: StoredTime | undefined;
     for (let series = 0; series < skips.length; series++) {
       const start = starts[series];
       for (let row = start + lengths[series] - 1; row >= start && counts[series] === 0; row--) {
@@ -37,7 +40,8 @@ export function newestRows(block: Block, columns: readonly string[], type?: Data
         while (missing < chunks.length && isMissing(chunks[missing], row)) missing++;
         if (missing > 0 && missing === chunks.length) continue;
         counts[series] = 1;
-        times[series] = calendar[segment.ticks[row]];
+        if (segment.ticks[row] !== tick) time = calendar[(tick = segment.ticks[row])];
+        times[series] = time;
         left--;
       }
     }
@@ -46,7 +50,7 @@ export function newestRows(block: Block, columns: readonly string[], type?: Data
 }
 
 /** The latest of some times, any of which may be absent. */
-export function latestOf(times: readonly (StoredTime | undefined)[]): StoredTime | undefined {
+export function latestOf(times: ArrayLike<StoredTime | undefined>): StoredTime | undefined {
   let latest: StoredTime | undefined;
   for (let i = 0; i < times.length; i++) latest = later(latest, times[i]);
   return latest;

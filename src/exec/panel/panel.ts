@@ -41,7 +41,8 @@ export interface Panel {
 /** The sum of some counts. */
 export function total(counts: Iterable<number>): number {
   let sum = 0;
-  for (const count of counts) sum += count;
+  if (counts instanceof Int32Array) for (let i = 0; i < counts.length; i++) sum += counts[i];
+  else for (const count of counts) sum += count;
   return sum;
 }
 

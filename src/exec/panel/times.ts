@@ -20,7 +20,20 @@ export function timesOf(type: DataType, calendar: Chunk): ArrayLike<StoredTime> 
 /** The reverse of `timesOf`. */
 export function chunkOfTimes(type: DataType, times: readonly StoredTime[]): Chunk {
   if (typeof times[0] === 'bigint') return { values: new BigInt64Array(times as bigint[]) };
-  return fromNumbers(type, new Float64Array(times as number[]));
+  const numbers = new Float64Array(times.length);
+  for (let i = 0; i < numbers.length; i++) numbers[i] = times[i] as number;
+  return fromNumbers(type, numbers);
+}
+
+/** Times that can be written to. */
+export interface TimeList extends ArrayLike<StoredTime> {
+  [index: number]: StoredTime;
+  slice(): TimeList;
+}
+
+/** Room for times as `timesOf` gives them. In a plain array, each number would be an object for the collector. */
+export function timeList(type: DataType, length: number): TimeList {
+  return isWide(type) ? new Array<StoredTime>(length) : new Float64Array(length);
 }
 
 /** The earlier of two times. `Math.min` would refuse a bigint. */

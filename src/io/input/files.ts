@@ -54,7 +54,13 @@ function fileSource(fs: FileSystem, path: string): ByteSource | SeekableSource {
   const whole = async function* () {
     yield await read(0, size);
   };
-  return { name: path, size, read, chunks: () => (size <= CHUNK_BYTES ? whole() : streamOf(fs, absolute)) };
+  return {
+    name: path,
+    size,
+    modified: mtimeMs,
+    read,
+    chunks: () => (size <= CHUNK_BYTES ? whole() : streamOf(fs, absolute)),
+  };
 }
 
 /** Whether there is a folder at a path. */

@@ -13,6 +13,8 @@ export interface ByteSource {
   readonly name?: string;
   /** Its length in bytes, unless it is a stream. */
   readonly size?: number;
+  /** When it was last written, if it is on disk. */
+  readonly modified?: number;
   /** Its content from the start, as bytes or as text that is already decoded. A stream gives it only once. */
   chunks(): AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 }

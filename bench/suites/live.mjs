@@ -1,0 +1,104 @@
+// Live updates: from `upsert` to the delivered result.
+import { RSI } from 'trading-signals';
+import { DataFrame, Engine } from '../../dist/index.js';
+import { assertClose, compare, quick, report, selected, time } from '../harness.mjs';
+import { market, random } from '../market.mjs';
+
+const [SERIES, DAYS, TICKS] = quick ? [50, 40, 20] : [3000, 252, 1000];
+const ONE = { value: 'DECILE(RSI(Close, 14))' };
+const TWENTY = Object.fromEntries(
+  ['RSI', 'EMA', 'SMA', 'ROC', 'STDDEV'].flatMap((name) =>
+    [5, 10, 14, 20].map((n) => [`${name}${n}`, `DECILE(${name}(Close, ${n}))`]),
+  ),
+);
+
+/** Gives a function that makes the next bar for all ids. The prices are drawn beforehand. */
+function bars(days) {
+  const next = random(7);
+  const ids = market(SERIES, 1).id;
+  const pool = Array.from({ length: 64 }, () =>
+    ids.map((id, s) => ({ id, date: new Date(0), Close: (20 + (s % 180)) * (0.9 + 0.2 * next()) })),
+  );
+  const dates = pool.map(() => new Date(0));
+  for (const [i, bar] of pool.entries()) for (const row of bar) row.date = dates[i];
+  let day = days;
+  return () => {
+    dates[day % 64].setTime(Date.UTC(2010, 0, 1 + day));
+    return pool[day++ % 64];
+  };
+}
+
+async function live(days, formulas, series = SERIES) {
+  const { id, date, Close } = market(series, days);
+  const engine = new Engine();
+  const frame = await engine.frames.bind('prices', DataFrame.from({ id, date, Close }), { id: 'id', time: 'date' });
+  let result;
+  if (formulas) await engine.subscribe(formulas, (table) => (result = table));
+  const nextBar = bars(days);
+  return { frame, tick: () => frame.upsert(nextBar()).then(() => result) };
+}
+
+/** One RSI object for each id, and a sort for the deciles. */
+function tradingSignals(days) {
+  const { id, Close } = market(SERIES, days);
+  const byId = new Map(Array.from(new Set(id), (name) => [name, new RSI(14)]));
+  for (const [row, name] of id.entries()) byId.get(name).update(Close[row], false);
+  const [nextBar, values, order] = [bars(days), new Float64Array(SERIES), Array.from({ length: SERIES }, (_, s) => s)];
+  return () => {
+    const bar = nextBar();
+    for (let s = 0; s < SERIES; s++) values[s] = byId.get(bar[s].id).update(bar[s].Close, false);
+    const sorted = order.toSorted((a, b) => values[b] - values[a]);
+    const deciles = new Float64Array(SERIES);
+    for (let place = 0; place < SERIES; place++) deciles[sorted[place]] = 1 + Math.floor((10 * place) / SERIES);
+    return deciles;
+  };
+}
+
+async function latencies(name, days, formulas) {
+  if (!selected(name)) return;
+  const { tick } = await live(days, formulas);
+  const times = [];
+  for (let i = 0; i < 1.3 * TICKS; i++) {
+    const start = performance.now();
+    await tick();
+    times.push(performance.now() - start);
+  }
+  const sorted = times.slice(-TICKS).sort((a, b) => a - b);
+  const [p50, p99] = [0.5, 0.99].map((q) => sorted[Math.floor(q * TICKS)]);
+  report(name, `p50 ${p50.toPrecision(3)} ms, p99 ${p99.toPrecision(3)} ms`, { p50, p99 });
+}
+
+const BAR = `a bar for ${SERIES} ids to DECILE(RSI)`;
+if (selected(BAR)) {
+  const check = (table, deciles) => assertClose(table.column('value').toArray(), deciles);
+  const peers = { 'trading-signals': { run: tradingSignals(DAYS), check, target: 2 } };
+  await compare(BAR, { rows: SERIES, ours: (await live(DAYS, ONE)).tick, peers, seconds: 0.7 });
+}
+await latencies(`latency, 1 formula, ${DAYS} days`, DAYS, ONE);
+await latencies(`latency, 1 formula, ${10 * DAYS} days`, 10 * DAYS, ONE);
+await latencies(`latency, 20 formulas, ${DAYS} days`, DAYS, TWENTY);
+
+if (selected('ingestion')) {
+  const { tick } = await live(DAYS);
+  const hundredBars = async () => {
+    for (let i = 0; i < 100; i++) await tick();
+  };
+  const rowsPerSecond = Math.round((100 * SERIES * 1000) / (await time(hundredBars, { seconds: 0.5 })));
+  report('ingestion', `${rowsPerSecond.toLocaleString('en-US')} rows a second`, { rowsPerSecond });
+}
+
+if (selected('memory over revisions')) {
+  const [{ frame }, next, revisions] = [await live(DAYS, ONE, 50), random(3), quick ? 500 : 100_000];
+  const { id } = market(50, 1);
+  const megabytes = [];
+  for (let i = 1; i <= revisions; i++) {
+    const date = new Date(Date.UTC(2010, 0, DAYS - (next() < 0.1 ? Math.floor(next() * DAYS) : 0)));
+    await frame.upsert([{ id: id[i % 50], date, Close: 20 + next() }]);
+    if (i % (revisions / 5) > 0) continue;
+    // Array buffers are freed in the background after a collection.
+    for (const _ of [1, 2]) await new Promise((resolve) => setTimeout(resolve, 20, globalThis.gc()));
+    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    megabytes.push(Number(((heapUsed + arrayBuffers) / 2 ** 20).toFixed(1)));
+  }
+  report('memory over revisions', `${megabytes.join(', ')} MB, after each fifth of ${revisions}`, { megabytes });
+}

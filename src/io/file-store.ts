@@ -1,0 +1,43 @@
+import { filterTable } from '../catalog/stores/conditions.js';
+import type { Store } from '../catalog/stores/store.js';
+import { Table } from '../column/table.js';
+import { QuantframeError } from '../errors/error.js';
+import { checkOptions } from '../errors/options.js';
+import { CSV_OPTIONS } from './csv/options.js';
+import { DATA_FILES, openInput } from './input/input.js';
+import type { SeriesOptions } from './series/options.js';
+import { readSeriesTable } from './series/read-series.js';
+
+/**
+ * A store over CSV, Arrow or Parquet files, or folders of them, read as `readSeries` reads them. Its version changes
+ * with the files' names, sizes and times of modification. It cannot read an earlier one.
+ */
+export function fileStore(paths: string | URL | readonly (string | URL)[], options: SeriesOptions = {}): Store {
+  checkOptions('fileStore', options, [...CSV_OPTIONS, 'wide', 'uses']);
+  const inputs = [paths].flat().map((path) => ({ path }));
+  const name = [paths].flat().join(', ');
+  const versionNow = (): string =>
+    JSON.stringify(openInput(inputs, DATA_FILES).sources.map((s) => [s.name, s.size, s.modified]));
+  // A load asks for the head and then reads, and should parse the files once. Nothing else keeps the table alive.
+  let last: { version: string; schema: Table['schema']; table: WeakRef<Table> } | undefined;
+  const load = async (): Promise<{ version: string; table: Table }> => {
+    const version = versionNow();
+    const table = (last?.version === version && last.table.deref()) || (await readSeriesTable(inputs, options)).table;
+    if (versionNow() !== version) throw new QuantframeError('UNREADABLE_FILE', `${name} changed while it was read.`);
+    last = { version, schema: table.schema, table: new WeakRef(table) };
+    return { version, table };
+  };
+  return {
+    name,
+    async head() {
+      if (last?.version === versionNow()) return { version: last.version, schema: last.schema };
+      const { version, table } = await load();
+      return { version, schema: table.schema };
+    },
+    async read({ columns, conditions }) {
+      const { version, table } = await load();
+      const rows = filterTable(table, conditions);
+      return { version, table: new Table(columns.map((column) => [column, rows.column(column)])) };
+    },
+  };
+}
