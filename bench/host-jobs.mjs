@@ -52,7 +52,7 @@ export const JOBS = {
       return () => frame.collect();
     },
   ],
-  // No job can beat this. Node's allocator reuses freed memory, where Chromium's asks the system for new pages.
+  // The floor under every large result. Node's allocator reuses freed memory, where Chromium's asks for new pages.
   'filling new arrays, without quantframe': [
     40,
     2 ** 16,
@@ -79,7 +79,7 @@ export async function measure(name, quick) {
   const first = performance.now() - start;
 
   const times = [];
-  for (const end = performance.now() + (quick ? 0 : 500); times.length < (quick ? 1 : 5) || performance.now() < end; )
+  for (const end = performance.now() + (quick ? 0 : 250); times.length < (quick ? 1 : 5) || performance.now() < end; )
     times.push(await sample(work));
 
   const cells = result.column?.('value').toArray() ?? result;

@@ -47,7 +47,7 @@ for (const { formula, beside } of TALIB_CASES) {
     rows: SERIES * DAYS,
     ours: () => engine.history(formulas),
     peers: Object.fromEntries(peers.map((peer) => [peer.label, fastest(peer, formula)])),
-    seconds: 0.3,
+    seconds: 0.2,
   });
   for (const { label, ratios } of peers) if (result?.ratios[label]) ratios.push(result.ratios[label]);
 }
