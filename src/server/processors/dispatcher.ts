@@ -1,4 +1,4 @@
-import { StoreMoved } from '../../catalog/stores/reader.js';
+import { StoreMoved } from '../../catalog/stores/moved.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Cost, RunOptions } from '../../exec/runner.js';
 import { type Answer, encode, type LongAnswer } from '../http/answer.js';
