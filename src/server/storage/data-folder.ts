@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Restored } from '../../catalog/ingestion.js';
+import type { Restored } from '../../catalog/source.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Mark, Moment } from '../state/timeline.js';
 import { checkFormat, damaged, FORMAT, syncEntry, writeWhole } from './files.js';

@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { restoreGeneration, saveGeneration } from '../../catalog/checkpoint.js';
 import type { Generation } from '../../catalog/generation.js';
-import type { Restored } from '../../catalog/ingestion.js';
+import type { Restored } from '../../catalog/source.js';
 import { damaged, writeWhole } from './files.js';
 import { HEAD_BYTES, isIntact, lengthAfter, pack, seal, unpack } from './record.js';
 
