@@ -47,7 +47,10 @@ function crossSection(
   const runtime = localRuntime();
   runTile(runtime, runnable, Int32Array.of(0, fresh.length), 0, (kind, index, address) => {
     const [memory, base, column] = [runtime.f64, address >>> 3, (kind === 'load' ? values : results)[index]];
-    if (kind === 'load') for (let i = 0; i < fresh.length; i++) memory[base + i] = column[fresh[i]];
+    if (fresh.length === times.length) {
+      if (kind === 'load') memory.set(column, base);
+      else column.set(memory.subarray(base, base + fresh.length));
+    } else if (kind === 'load') for (let i = 0; i < fresh.length; i++) memory[base + i] = column[fresh[i]];
     else for (let i = 0; i < fresh.length; i++) column[fresh[i]] = memory[base + i];
   });
   return results;

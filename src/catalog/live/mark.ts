@@ -62,6 +62,10 @@ export function putLane({ width, values }: Lane, series: Int32Array, taken: Floa
 
 /** Writes the times that are present to their series, and gives those series. */
 export function putTimes(known: Mark['times'][number], series: Int32Array, times: NewestRows['times']): Int32Array {
+  if (!times.includes(undefined)) {
+    for (let i = 0; i < series.length; i++) known[series[i]] = times[i];
+    return series;
+  }
   const found = new Int32Array(series.length);
   let count = 0;
   for (let i = 0; i < series.length; i++) if (times[i] !== undefined) known[(found[count++] = series[i])] = times[i];

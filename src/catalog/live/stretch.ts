@@ -32,12 +32,20 @@ function runsOf(parts: readonly Part[], first: number, lengths: Int32Array, stre
   return undefined;
 }
 
+/** Whether a stretch is all of the newest tail, as it is after a bar. */
+function isNewestTail({ tails, lengths }: Rows, { series, from, to }: Stretch): boolean {
+  const counts = tails.at(-1)?.counts;
+  if (!counts || series.length < lengths.length) return false;
+  for (let i = 0; i < lengths.length; i++) if (to[i] !== lengths[i] || to[i] - from[i] !== counts[i]) return false;
+  return true;
+}
+
 /** A stretch as a panel, without a copy. If the tails hold all of it, it is one block however many the frame has. */
 export function panelOfStretch(rows: Rows, stretch: Stretch): Panel {
   const { layout, ids, lengths } = rows;
   const idsOf = (series: Int32Array): Block['ids'] =>
     series.length === lengths.length ? ids.chunk : take(ids.chunk, series);
-  const recent = runsOf(rows.tails, 0, lengths, stretch);
+  const recent = isNewestTail(rows, stretch) ? rows.tails.slice(-1) : runsOf(rows.tails, 0, lengths, stretch);
   if (recent) return { ...layout, blocks: [{ ids: idsOf(stretch.series), parts: recent }] };
   let next = 0;
   const blocks = mapBlocks(panelOf(rows).blocks, ({ parts }, first, end): Block[] => {

@@ -8,19 +8,22 @@ import { panelOfStretch } from './stretch.js';
 /** A correction up to this many rows back, and often twice as many, is replayed from a mark and not from the start. */
 const SPACING = 64;
 
-/** Where the marks of a series with `length` rows belong: two older ones, before its last row, and after it. */
-function placeOf(mark: number, length: number): number {
-  return Math.max(0, mark >= 2 ? length + mark - 3 : ((length - 1) & -SPACING) + (mark - 1) * SPACING);
-}
-
 /** How many marks a subscription keeps. */
 export const MARKS = 4;
 
-/** For each series, where a mark belongs if the series run apart from each other. */
-export function targetsByRow(mark: number, lengths: Int32Array): Int32Array {
+/**
+ * For each series, where a mark belongs if the series run apart from each other: the last two after and before its last
+ * row, and the others at the multiples of `SPACING` before those. It may write the answer to `targets`.
+ */
+export function targetsByRow(
+  mark: number,
+  lengths: Int32Array,
+  targets: Int32Array = new Int32Array(lengths.length),
+): Int32Array {
   if (mark === MARKS - 1) return lengths;
-  const targets = new Int32Array(lengths.length);
-  for (let series = 0; series < lengths.length; series++) targets[series] = placeOf(mark, lengths[series]);
+  const [mask, back] = mark === MARKS - 2 ? [-1, 0] : [-SPACING, (MARKS - 3 - mark) * SPACING];
+  for (let series = 0; series < lengths.length; series++)
+    targets[series] = Math.max(0, ((lengths[series] - 1) & mask) - back);
   return targets;
 }
 

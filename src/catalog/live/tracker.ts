@@ -32,6 +32,7 @@ export class Tracker {
   readonly #coupled: boolean;
   readonly #resumable: boolean;
   #marks: Mark[] = [];
+  #targets: Int32Array | undefined;
   #ids: Ids | undefined;
   /** 0 for each series that no list of ids names, if the formulas have lists. */
   #members: Int32Array | undefined;
@@ -64,7 +65,7 @@ export class Tracker {
     const kept = this.#keptBy(changes, rows);
     for (const [index, mark] of this.#marks.entries()) {
       const level = index + MARKS - this.#marks.length;
-      let to = this.#coupled ? targetsByTime(level, rows) : targetsByRow(level, rows.lengths);
+      let to = this.#coupled ? targetsByTime(level, rows) : targetsByRow(level, rows.lengths, this.#targets);
       if (this.#members) to = to.map((target, series) => target * (this.#members as Int32Array)[series]);
       const series = rewind(this.#marks, index, kept, to, this.#coupled);
       if (series.length > 0) await this.#run(mark, rows, series, to, codec, signal);
@@ -127,6 +128,7 @@ export class Tracker {
         );
     const { universe } = this.plan;
     this.#members = universe && Int32Array.from(ids.list, (id) => Number(universe.has(String(id))));
+    this.#targets = new Int32Array(ids.list.length);
     this.#ids = ids;
   }
 

@@ -52,6 +52,7 @@ export function gatherCells(
 ): Chunk {
   const [values, arrays] = [allocate(type, length), chunks.map((chunk) => chunk.values)];
   if (values instanceof Float64Array) {
+    if (chunks.length === 0) return { values: values.fill(Number.NaN) };
     for (let i = 0; i < length; i++) values[i] = source[i] < 0 ? Number.NaN : (arrays[source[i]][row[i]] as number);
     return { values };
   }

@@ -22,10 +22,11 @@ function refuse(row: number, problem: string): never {
 /** Values as a column's cells, in place. */
 function readValues(field: Field, values: unknown[]): (Cell | undefined)[] {
   const read = cellReader(field);
-  const isFloat = field.type.kind === 'float';
+  const [isFloat, isText] = [field.type.kind === 'float', field.type.kind === 'string'];
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if ((isFloat && typeof value === 'number') || value === undefined || value === null) continue;
+    if (isText && typeof value === 'string') continue;
     const cell = Number.isNaN(value) ? null : read(value);
     if (cell === undefined) {
       const shown = typeof value === 'bigint' || typeof value === 'number' ? value : JSON.stringify(value);

@@ -1,6 +1,7 @@
-import type { Chunk } from '../../column/chunk.js';
+import { allocate, type Chunk } from '../../column/chunk.js';
 import type { DataType } from '../../column/data-type.js';
-import { fromNumbers, toNumbers } from '../../column/numbers.js';
+import { halvesOf, setInt64 } from '../../column/int64.js';
+import { toNumbers } from '../../column/numbers.js';
 import type { StoredTime } from './panel.js';
 
 const asNumbers = new WeakMap<Chunk, Float64Array>();
@@ -20,9 +21,12 @@ export function timesOf(type: DataType, calendar: Chunk): ArrayLike<StoredTime> 
 /** The reverse of `timesOf`. */
 export function chunkOfTimes(type: DataType, times: readonly StoredTime[]): Chunk {
   if (typeof times[0] === 'bigint') return { values: new BigInt64Array(times as bigint[]) };
-  const numbers = new Float64Array(times.length);
-  for (let i = 0; i < numbers.length; i++) numbers[i] = times[i] as number;
-  return fromNumbers(type, numbers);
+  const values = allocate(type, times.length);
+  if (values instanceof BigInt64Array) {
+    const halves = halvesOf(values);
+    for (let i = 0; i < times.length; i++) setInt64(halves, i, times[i] as number);
+  } else values.set(times as number[]);
+  return { values };
 }
 
 /** Times that can be written to. */
