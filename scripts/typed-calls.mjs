@@ -1,7 +1,7 @@
 // The typed forms of every declared function: a builder in the root entry, and a call in quantframe/arrays.
 import { ALIASES, camelName, declarations, isSetting, signatureOf, streams, takesArrays } from './declarations.mjs';
 
-const KEYS = 'Numbers | readonly (string | null)[]';
+const KEYS = 'Numbers | readonly (string | Date | null)[]';
 
 const settingType = ({ kind, choices }) =>
   kind === 'choice' ? choices.map((word) => `'${word}'`).join(' | ') : 'number';

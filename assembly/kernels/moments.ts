@@ -2,7 +2,7 @@
 // which is missing, wherever its statistic is undefined.
 import { Call } from '../drivers/call';
 import { Summary, slide } from '../drivers/slide';
-import { add, div, greater, lesser, mul, splat, sub } from '../math/lanes';
+import { add, div, greater, isGap, lesser, missingIf, mul, ratio, splat, sub } from '../math/lanes';
 
 /** n² times the population covariance, from the sums of x, y and their product. */
 function spread(n: v128, x: v128, y: v128, product: v128): v128 {
@@ -113,7 +113,9 @@ class Correlation extends Products {
   }
 
   @inline result(_pivot: v128, _at: v128, x: v128, y: v128, xy: v128, xx: v128, yy: v128): v128 {
-    const r = div(spread(this.n, x, y, xy), f64x2.sqrt(mul(spread(this.n, x, x, xx), spread(this.n, y, y, yy))));
+    const squares = mul(spread(this.n, x, x, xx), spread(this.n, y, y, yy));
+    // Squares that overflow would make it 0, and ones that underflow 1.
+    const r = missingIf(isGap(squares), ratio(spread(this.n, x, y, xy), f64x2.sqrt(squares)));
     // Both of these pass on a missing first operand.
     return lesser(greater(r, splat(-1)), splat(1));
   }

@@ -1,4 +1,3 @@
-import { DictionaryBuilder } from '../column/dictionary.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import { type Declaration, isSetting } from '../expr/declaration.js';
@@ -11,10 +10,15 @@ import { Stream } from './stream.js';
 /** How many different sets of constant arguments each function keeps a plan for. */
 const KEPT_PLANS = 16;
 
-/** Keys of groups as numbers, so that they may be text. */
-function codesOf(keys: readonly unknown[]): unknown[] {
-  const dictionary = new DictionaryBuilder();
-  return keys.map((key) => (typeof key === 'string' ? dictionary.codeOf(key) : key));
+/** Keys of groups as numbers, so that they may be text, dates, or integers too long for a double. */
+function codesOf(keys: ArrayLike<unknown>): Float64Array {
+  const codes = new Map<unknown, number>();
+  return Float64Array.from(keys, (cell) => {
+    const key = cell instanceof Date ? cell.getTime() : cell;
+    if (key === null || key === undefined || Number.isNaN(key)) return Number.NaN;
+    if (!codes.has(key)) codes.set(key, codes.size);
+    return codes.get(key) as number;
+  });
 }
 
 /** Moves a last argument such as `{ by, where }` to the positions of its parameters. */
@@ -29,7 +33,8 @@ function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void
   );
   for (const [key, value] of Object.entries(last)) {
     const index = parameters.findIndex((parameter) => parameter.name === key);
-    args[index] = parameters[index].kind === 'any' && Array.isArray(value) ? codesOf(value) : value;
+    const coded = Array.isArray(value) || value instanceof BigInt64Array || value instanceof BigUint64Array;
+    args[index] = parameters[index].kind === 'any' && coded ? codesOf(value) : value;
   }
 }
 

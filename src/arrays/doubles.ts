@@ -1,7 +1,7 @@
 import { QuantframeError } from '../errors/error.js';
 
 /** One value. Null, undefined and NaN are all missing. */
-export type Cell = number | boolean | null | undefined;
+export type Cell = number | bigint | boolean | null | undefined;
 
 /** A typed or plain array of values. */
 export type Numbers = ArrayLike<Cell>;

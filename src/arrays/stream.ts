@@ -1,3 +1,4 @@
+import { QuantframeError } from '../errors/error.js';
 import { type Declaration, isSetting } from '../expr/declaration.js';
 import { COLUMN, type Compiled, compileCall } from './compile.js';
 import { type Cell, toDoubles } from './doubles.js';
@@ -33,6 +34,8 @@ export class Stream<Row extends Cell[]> {
   #advance(from: Float64Array, row: Row): number {
     const { name, parameters } = this.#declaration;
     const args = this.#compiled.reads.reduce((all: Float64Array[], position) => {
+      if (position >= row.length)
+        throw new QuantframeError('BAD_ARGUMENT', `${name} needs a value for ${parameters[position].name}.`);
       all[position] = toDoubles(name, parameters[position].name, [row[position]]);
       return all;
     }, []);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { atr, greatest, ifElse, ntile, rank, rsi, sma, variance } from '../../src/arrays/index.js';
+import { atr, corr, greatest, ifElse, ntile, rank, rsi, sma, variance } from '../../src/arrays/index.js';
 
 const NONE = Number.NaN;
 
@@ -44,4 +44,19 @@ it('leaves a stream as it was when a row is refused', () => {
   stream.push(1);
   expect(() => stream.push('2')).toThrow('needs numbers');
   expect(stream.push(3)).toBe(2);
+});
+
+it('keeps apart groups whose keys differ in type, or only in the last bit of a long integer', () => {
+  const long = 2n ** 60n;
+  for (const by of [['a', 0, 'a'], BigInt64Array.of(long, long + 1n, long), [new Date(5), new Date(6), new Date(5)]]) {
+    expect([...rank([1, 2, 3], { by })]).toEqual([2, 1, 1]);
+  }
+});
+
+it('refuses a streamed row that lacks an input', () => {
+  expect(() => atr.stream(2).push(3, 1)).toThrow('ATR needs a value for close');
+});
+
+it.each([1e-100, 1e100])('gives no correlation, rather than a wrong one, at a scale of %d', (scale) => {
+  expect(corr([scale, 2 * scale, 4 * scale], [scale, 2 * scale, 3 * scale], 3)[2]).toBe(NONE);
 });
