@@ -64,7 +64,9 @@ export function mayBeYearFirst(cells: readonly string[]): boolean {
   const changes = [0, 0, 0];
   let previous: string[] | undefined;
   for (const cell of cells) {
-    const fields = /^\s*(\d\d)[-/.](\d\d?)[-/.](\d\d)\b/.exec(cell)?.slice(1);
+    const fields = (/^\s*(\d\d)[-/.](\d\d?)[-/.](\d\d)\b/.exec(cell) ?? /^\s*(\d\d)(\d\d)(\d\d)\s*$/.exec(cell))?.slice(
+      1,
+    );
     if (!fields) return false;
     for (let i = 0; i < 3; i++) if (previous && previous[i] !== fields[i]) changes[i]++;
     previous = fields;

@@ -22,6 +22,7 @@ const ZONE = /^(?:Z|UTC|GMT)?(?:([+-])(\d\d?):?(\d\d)?)?$/;
 /** Only abbreviations that mean one thing on the world's exchanges. */
 const ZONE_HOURS = new Map(Object.entries({ EST: -5, EDT: -4, PST: -8, PDT: -7, CET: 1, CEST: 2, HKT: 8, JST: 9 }));
 const NANOS_PER_DIGIT = [0, 1e8, 1e7, 1e6, 1e5, 1e4, 1000, 100, 10, 1];
+const MONTH_AND_YEAR = /^(0?[1-9]|1[0-2])((?:19|20)\d\d)$/;
 const COMPACT = /^(\d{8})[T ]?(\d\d)(\d\d)?(\d\d)?(Z?)$/;
 
 function offsetOf(zone: string): number {
@@ -111,6 +112,17 @@ const parseSerial: TimeParser = (text) => {
   return { wall: seconds * 1000, nanos: 0, offset: 0, ordered: false };
 };
 
+/** Dates without separators, such as 14032024 or 240314. A spreadsheet drops their leading zero. */
+const parseUnseparated: TimeParser = (text, order) => {
+  const [, first, second, third] = /^(\d\d?)(\d\d)((?:19|20)\d\d|\d\d)$/.exec(text) ?? [];
+  return first ? parseTime(`${first}/${second}/${third}`, order) : undefined;
+};
+
+const parseMonthAndYear: TimeParser = (text, order) => {
+  const [, month, year] = MONTH_AND_YEAR.exec(text) ?? [];
+  return month ? parseTime(`${year}-${month}-1`, order) : undefined;
+};
+
 /** How to read a time column that is written in numbers, or undefined if they are plain steps such as 1, 2, 3. */
 export function numericTimeParser(cells: readonly string[], isDate: boolean): TimeParser | undefined {
   const texts = cells.map((cell) => cell.trim());
@@ -121,5 +133,12 @@ export function numericTimeParser(cells: readonly string[], isDate: boolean): Ti
   if (most((text) => /^(18|19|20)\d{6}/.test(text) && isTimeText(text))) return parseTime;
   const digits = [0, 3, 6, 9].find((count) => between(3e8 * 10 ** count, 1e10 * 10 ** count));
   if (digits !== undefined) return unixParser(digits);
-  return isDate && between(20_000, 70_000) ? parseSerial : undefined;
+  if (!isDate) return undefined;
+  if (between(20_000, 70_000)) return parseSerial;
+  // A year and its month or week, as in 202403, are in the right order as steps.
+  if (most((text) => /^(18|19|20)\d\d[0-5]\d$/.test(text))) return undefined;
+  if (most((text) => MONTH_AND_YEAR.test(text))) return parseMonthAndYear;
+  const orders = ['dmy', 'mdy', 'ymd'] as const;
+  const unseparated = (text: string): boolean => orders.some((order) => parseUnseparated(text, order));
+  return texts.some(({ length }) => length > 5) && most(unseparated) ? parseUnseparated : undefined;
 }

@@ -1,15 +1,10 @@
-import { isMissing } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { isNumeric, isTemporal, TIMESTAMP } from '../../column/data-type.js';
-import { flatten } from '../../column/flatten.js';
-import { fromNumbers, toNumbers } from '../../column/numbers.js';
+import { isNumeric, isTemporal } from '../../column/data-type.js';
 import { Table } from '../../column/table.js';
-import { MS_PER_DAY } from '../../column/time.js';
 import { QuantframeError } from '../../errors/error.js';
-import { parseClock } from '../csv/time-text.js';
 import { option, quoted } from '../input/messages.js';
 import { isDateName, isTimeName } from '../input/names.js';
 import { labelOf } from '../input/source.js';
+import { withClock } from './clock.js';
 import { columnNamed, type FileTable, rowError } from './file-table.js';
 import { toLocalDates } from './local-dates.js';
 
@@ -38,23 +33,6 @@ export function findTime(file: FileTable, given: string | undefined): string {
     'NO_TIME',
     `${labelOf(file)} ${problem} Name the column that orders its rows with ${option('time', '…')}.`,
   );
-}
-
-/** Dates with the times of day from another column, if the file has one. */
-function withClock(file: FileTable, dates: Column): Column {
-  const { table } = file;
-  const field = table.schema.find(({ name, type }) => type.kind === 'string' && isTimeName(name));
-  if (!field) return dates;
-  const clock = flatten(table.column(field.name));
-  const stamps = (clock.dictionary ?? []).map((text) => parseClock(text));
-  if (!stamps.some((stamp) => stamp && stamp.wall > 0)) return dates;
-  const times = toNumbers(flatten(dates)).map((day, row) => {
-    const stamp = isMissing(clock, row) ? undefined : stamps[clock.values[row] as number];
-    if (stamp) return day * MS_PER_DAY + stamp.wall - 60_000 * stamp.offset;
-    const text = quoted(String(table.column(field.name).get(row) ?? ''));
-    throw rowError('BAD_CELL', file, row, `${text} in column ${field.name} is not a time of day.`);
-  });
-  return new Column(TIMESTAMP, [fromNumbers(TIMESTAMP, times)]);
 }
 
 /** The file with times that compare with those of other files: local midnights as dates, and dates with their clocks. */

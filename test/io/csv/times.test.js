@@ -77,3 +77,23 @@ test.each(['2023-02-29', '2024-13-01', '11:34', 'Total', '2024-03-14 25:00', '20
     );
   },
 );
+
+test.each([
+  ['31012024', '01022024'],
+  ['1312024', '2012024'],
+  ['013124', '020124'],
+])('reads %s and %s as dates, since as steps they may be out of order', async (...texts) => {
+  expect(await cellsOf('Date', texts, texts[0].length === 6 ? { dates: 'mdy' } : {})).toEqual([
+    '2024-01-31',
+    '2024-02-01',
+  ]);
+});
+
+test('reads six digits that all end in a year as months', async () => {
+  expect(await cellsOf('Date', ['122023', '012024'])).toEqual(['2023-12-01', '2024-01-01']);
+});
+
+test('asks for the order of six digits that read two ways, and leaves a year and month as a step', async () => {
+  await expect(cellsOf('Date', ['240102', '240103'])).rejects.toThrow("{ dates: 'ymd' }");
+  expect(await cellsOf('Date', ['202312', '202401'])).toEqual([202312, 202401]);
+});

@@ -144,3 +144,13 @@ test('has the files and lines of two rows with one key named, for as long as the
   await expect(bind(frame)).rejects.toThrow(`id B and date ${TWO}, in a.csv, line 3 and in b.csv, line 4.`);
   await expect(bind(frame.filter('x > 1'))).rejects.toThrow('at indexes 0 and 2');
 });
+
+test('joins dates with times of day that are written as numbers, unless they are all zero', async () => {
+  const times = async (...clocks) => {
+    const rows = clocks.map((clock) => `A,20240311,${clock},1\n`).join('');
+    const { frame, time } = await readSeries(`<TICKER>,<DATE>,<TIME>,<CLOSE>\n${rows}`);
+    return (await frame.collect()).column(time);
+  };
+  expect([...(await times('093000', '160005'))]).toEqual([new Date(`${ONE}T09:30Z`), new Date(`${ONE}T16:00:05Z`)]);
+  expect((await times('000000')).type.kind).toBe('date');
+});
