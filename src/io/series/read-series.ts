@@ -15,8 +15,6 @@ import { stack } from './stack.js';
 import { completeTimes, findTime } from './time-column.js';
 import { fromWide, guessWide } from './wide.js';
 
-export { DATA_FILES };
-
 /** Rows in long form, and the names of their keys: what `engine.frames.bind` takes. */
 export interface Series {
   readonly frame: DataFrame;

@@ -5,9 +5,9 @@ import type { Store } from '../../catalog/stores/store.js';
 import { BIGINT, BOOLEAN, DATE, FLOAT, INTEGER, STRING, TIMESTAMP } from '../../column/data-type.js';
 import { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
-import { openInput } from '../../io/input/input.js';
+import { DATA_FILES, openInput } from '../../io/input/input.js';
 import type { SeriesOptions } from '../../io/series/options.js';
-import { DATA_FILES, readSeriesTable } from '../../io/series/read-series.js';
+import { readSeriesTable } from '../../io/series/read-series.js';
 
 /** The types that `columns` may name. */
 export const COLUMN_TYPES = {
