@@ -43,7 +43,7 @@ export class Ingestion {
     if (isStore(source)) first = (await this.#load(source)) as Generation;
     else if (source instanceof Object && 'restored' in source)
       first = { ...this.#first(source.restored, source.offsets), epoch: source.epoch };
-    else first = this.#first(rowsOfTable(await tableFrom(source, options.transform), options));
+    else first = this.#first(await rowsOfTable(await tableFrom(source, options.transform), options));
     if (options.stream) first = await this.#catchUp(first, await options.stream.end(this.#closed.signal));
     this.#closed.signal.throwIfAborted();
     const published = this.timeline.publish(this.name, { generation: { ...first, time: Date.now() } });

@@ -1,6 +1,7 @@
 import { Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
-import { buildPanel } from '../exec/panel/build.js';
+import { sortedPanel } from '../exec/panel/build.js';
+import { inTurns } from '../exec/runner.js';
 import { resolveName } from '../expr/names.js';
 import type { Collectable, FrameOptions } from './frame-options.js';
 import { type Rows, rowsFrom } from './rows/rows.js';
@@ -35,7 +36,7 @@ export async function tableFrom(source: Collectable, transform?: FrameOptions['t
 }
 
 /** A sorted copy of a table's rows. */
-export function rowsOfTable(table: Table, options: FrameOptions): Rows {
+export async function rowsOfTable(table: Table, options: FrameOptions): Promise<Rows> {
   const [id, time] = [options.id, options.time].map((key) => resolveName(key, table.columnNames));
-  return rowsFrom(buildPanel(table, { id, time }));
+  return rowsFrom(await inTurns(sortedPanel(table, { id, time })));
 }

@@ -14,8 +14,12 @@ const WEIGHTS: Partial<Record<Step['kind'], number>> = { series: 4, cross: 16, c
 const SLAB_VALUES = 1 << 20;
 const MOST_SLABS = 32;
 
+function weightOf(step: Step): number {
+  return ('weight' in step ? step.weight : undefined) ?? WEIGHTS[step.kind] ?? 1;
+}
+
 function costOf(stages: readonly Stage[], rows: number, requests: readonly Request[]): Cost {
-  const weights = stages.flatMap(({ steps }) => steps.map(({ kind }) => WEIGHTS[kind] ?? 1));
+  const weights = stages.flatMap(({ steps }) => steps.map(weightOf));
   const handed = rows * total(stages.map(({ handsOn }) => handsOn.length));
   const wanted = total(requests.flatMap((request) => request.rows.map(({ counts }) => total(counts))));
   return { steps: rows * total(weights), bytes: Float64Array.BYTES_PER_ELEMENT * (handed + wanted) };

@@ -1,3 +1,4 @@
+import type { Work } from '../column/work.js';
 import { localRuntime } from '../wasm/load.js';
 import { tableRuntime } from '../wasm/tables.js';
 import { type Job, runJob } from './tasks/job.js';
@@ -50,6 +51,15 @@ export class Turn {
   async pass(): Promise<void> {
     await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
     this.#ends = performance.now() + TURN_MS;
+  }
+}
+
+/** Runs work here to its end, and lets other events in when it pauses. */
+export async function inTurns<T>(work: Work<T>): Promise<T> {
+  for (const turn = new Turn(); ; ) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (turn.isOver) await turn.pass();
   }
 }
 

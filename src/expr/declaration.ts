@@ -29,6 +29,8 @@ export type Settings = Readonly<Record<string, number>>;
 export interface KernelCall {
   readonly kernel: string;
   readonly args?: readonly number[];
+  /** Its cost for a row, in additions, if that is far above the usual. It decides when workers are worth their while. */
+  readonly weight?: number;
   /** Its results are whole numbers from 0 to 254, so they can pass between stages as bytes. */
   readonly small?: boolean;
 }
@@ -62,6 +64,7 @@ export type Body =
   | {
       readonly kind: 'row';
       readonly kernel: string;
+      readonly weight?: KernelCall['weight'];
       /** Where the result starts, if not at the latest start of its inputs. */
       readonly starts?: 'earliest' | 'at once';
     }

@@ -4,7 +4,7 @@ import { series } from './parameters.js';
 function poisson(part: string, kernel: string, first: string, description: string, example: string): Declaration {
   const name = `POISSON_${part}`;
   const parameters = series(first, 'rate');
-  const body = { kind: 'row', kernel } as const;
+  const body = { kind: 'row', kernel, weight: 100 } as const;
   return { name, category: 'Poisson forecasts', description, example: `${name}(${example})`, parameters, body };
 }
 

@@ -10,7 +10,7 @@ export const POWERS: readonly Declaration[] = [
     description: 'The natural logarithm, missing unless x is positive.',
     example: 'LOG(Close / Open)',
     parameters: series('x'),
-    body: { kind: 'row', kernel: 'naturalLog' },
+    body: { kind: 'row', kernel: 'naturalLog', weight: 16 },
   },
   {
     name: 'EXP',
@@ -18,7 +18,7 @@ export const POWERS: readonly Declaration[] = [
     description: 'e to the power x.',
     example: 'EXP(Close / Open - 1)',
     parameters: series('x'),
-    body: { kind: 'row', kernel: 'naturalExp' },
+    body: { kind: 'row', kernel: 'naturalExp', weight: 16 },
   },
   {
     name: 'POW',

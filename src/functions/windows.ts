@@ -72,7 +72,7 @@ export const WINDOWS: readonly Declaration[] = [
     description: 'The quantile q of the last n values, interpolated linearly.',
     example: 'QUANTILE(Close, 20, 0.8)',
     parameters: [...series('x'), period('n'), bounded('q', 0, 1)],
-    body: { kind: 'series', call: ({ n, q }) => windowed('windowQuantile', n, q) },
+    body: { kind: 'series', call: ({ n, q }) => ({ ...windowed('windowQuantile', n, q), weight: 64 }) },
   },
   {
     name: 'TS_RANK',

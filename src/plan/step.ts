@@ -10,7 +10,12 @@ export type Operation =
       readonly kind: 'members';
       readonly ids: readonly string[];
     }
-  | { readonly kind: 'row'; readonly kernel: string; readonly starts?: 'earliest' | 'at once' }
+  | {
+      readonly kind: 'row';
+      readonly kernel: string;
+      readonly weight?: number;
+      readonly starts?: 'earliest' | 'at once';
+    }
   | /** A recurrence's earlier value. It is never part of a finished plan. */ {
       readonly kind: 'previous';
       readonly state: number;

@@ -195,6 +195,15 @@ describe('keys', () => {
     expect(cells(result)).toEqual(id.map((name, i) => [name, 0, i + 2]));
   });
 
+  it('are sorted in turns, so that other events get in', async () => {
+    const date = Int32Array.from({ length: 3_000_000 }, (_, row) => -row);
+    let turns = 0;
+    const timer = setInterval(() => turns++, 0);
+    await engineOver({ id: date.map((row) => row % 1000), date });
+    clearInterval(timer);
+    expect(turns).toBeGreaterThan(0);
+  });
+
   it('may be absent altogether', async () => {
     const empty = await engineOver({ id: [], date: [], x: [] });
     expect([(await empty.history('DECILE(RSI(x))')).numRows, (await empty.latest('DECILE(RSI(x))')).numRows]).toEqual([

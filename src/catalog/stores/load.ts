@@ -30,7 +30,7 @@ async function loadSubset(reader: StoreReader, signal: AbortSignal): Promise<{ r
   const none: Condition[] = [{ column: resolveName(options.id, names), operator: 'in', values: [] }];
   const { schema } = options.transform ? await reader.read(names, none, signal) : head;
   const subset = options.subset ? subsetConditions(options.subset).map((c) => checkedCondition(c, schema)) : none;
-  const matching = rowsOfTable(await reader.read(names, subset, signal), options);
+  const matching = await rowsOfTable(await reader.read(names, subset, signal), options);
   const { layout, ids, lengths } = matching;
 
   const bounds = subset.filter((condition) => lowerBound(condition, layout.time) !== undefined);
@@ -64,5 +64,5 @@ export async function loadStore(
 ): Promise<{ rows: Rows; remote?: Remote }> {
   const reader = new StoreReader(frame, store, head, options);
   if (options.subset || options.storage === 'read-through') return loadSubset(reader, signal);
-  return { rows: rowsOfTable((await reader.readAll(signal)).table, options) };
+  return { rows: await rowsOfTable((await reader.readAll(signal)).table, options) };
 }

@@ -3,12 +3,13 @@ import { Column } from '../../column/column.js';
 import { type Field, isTemporal, typeName } from '../../column/data-type.js';
 import { flatten } from '../../column/flatten.js';
 import { cellTexts } from '../../column/format.js';
-import { groupRows } from '../../column/order.js';
+import { groupedRows, groupRows } from '../../column/order.js';
 import { originOf } from '../../column/origins.js';
 import { parseTimes } from '../../column/parse-times.js';
 import { type Ranks, ranksOf } from '../../column/ranks.js';
 import type { Table } from '../../column/table.js';
 import { take, takeIntegers } from '../../column/take.js';
+import { finish, type Work } from '../../column/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Block, Panel } from './panel.js';
 
@@ -45,18 +46,27 @@ function rowTaker(column: Column): (rows: Int32Array) => Column {
   }
 }
 
+/** The names of the id and time columns. */
+interface Keys {
+  readonly id: string;
+  readonly time: string;
+}
+
 /** A panel with a sorted copy of a table's rows, which may be in any order. */
-export function buildPanel(table: Table, keys: { readonly id: string; readonly time: string }): Panel {
+export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
   const [idColumn, given] = [table.column(keys.id), table.column(keys.time)];
   const timeColumn = given.type.kind === 'string' ? parseTimes(keys.time, given) : given;
   const ids = keyRanks('id', keys.id, idColumn);
+  yield;
   const { ranks: ticks, distinct: calendar } = keyRanks('time', keys.time, timeColumn);
   const count = ids.distinct.values.length;
 
   // Most tables are in time order within each id, and need no sort by time.
-  let { rows, starts } = groupRows(ids.ranks, count);
+  let { rows, starts } = yield* groupedRows({ codes: ids.ranks, count });
   if (firstOutOfOrder(ticks, rows, starts) >= 0) {
-    rows = groupRows(ids.ranks, count, groupRows(ticks, calendar.values.length).rows).rows;
+    const byTime = yield* groupedRows({ codes: ticks, count: calendar.values.length });
+    rows = groupRows(ids.ranks, count, byTime.rows).rows;
+    yield;
     const twin = firstOutOfOrder(ticks, rows, starts);
     if (twin >= 0) {
       const [id, time] = [idColumn, timeColumn].map((key) => cellTexts(key.slice(rows[twin], rows[twin] + 1))[0]);
@@ -74,6 +84,7 @@ export function buildPanel(table: Table, keys: { readonly id: string; readonly t
   const blocks: Block[] = [];
   for (let first = 0, last = 0; first < count; first = last) {
     while (last < count && starts[last] - starts[first] < size) last++;
+    yield;
     const own = rows.subarray(starts[first], starts[last]);
     const columns = new Map(takers.map(([name, takeRows]) => [name, takeRows(own)]));
     const part = {
@@ -89,4 +100,9 @@ export function buildPanel(table: Table, keys: { readonly id: string; readonly t
     fields,
     blocks,
   };
+}
+
+/** The same, without a pause. */
+export function buildPanel(table: Table, keys: Keys): Panel {
+  return finish(sortedPanel(table, keys));
 }
