@@ -1,7 +1,7 @@
 // Bundles every entry point of package.json into dist/, with its types.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, resolve, sep } from 'node:path';
 import { build } from 'rolldown';
 import { entries } from './entries.mjs';
 import './generate.mjs';
@@ -23,6 +23,8 @@ function loadedBy(source, graph) {
  */
 function coreChunk(id, graph) {
   if (!loadedBy('src/index.ts', graph).has(id)) return null;
+  // Apart, so that the bundle of a program that uses only Engine can leave it out.
+  if (id.startsWith(resolve('src/frame') + sep)) return 'core-frame';
   const light = entries.filter(({ output }) => ['arrays', 'client'].includes(output));
   const users = light.filter(({ source }) => loadedBy(source, graph).has(id));
   return ['core', ...users.map(({ output }) => output)].join('-');

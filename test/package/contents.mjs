@@ -6,15 +6,20 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { forBrowsers, project, run, tarball, tool } from './project.mjs';
 
-const BUDGETS = { quantframe: 100_000, 'quantframe/arrays': 40_000 };
+const BUDGETS = [
+  ['quantframe', '*', 100_000],
+  ['quantframe', '{ Engine, Table }', 100_000],
+  ['quantframe', '{ DataFrame }', 100_000],
+  ['quantframe/arrays', '*', 40_000],
+];
 /** How many files a page without a bundler, or Node, reads to import each. */
 const MOST_FILES = { quantframe: 5, 'quantframe/arrays': 3 };
 const SERVER_ONLY = /node_modules\/(hono|@hono|commander|pg|@platformatic)\//;
 const manifest = JSON.parse(readFileSync(join(project, 'node_modules/quantframe/package.json'), 'utf8'));
 
-/** All of an entry, with whatever it loads lazily, as a minified bundle for browsers. A node: import fails it. */
-function bundle(specifier) {
-  const stdin = { contents: `export * from '${specifier}';`, resolveDir: project };
+/** Some or all of an entry, with whatever it loads lazily, as a minified bundle for browsers. A node: import fails it. */
+function bundle(specifier, names = '*') {
+  const stdin = { contents: `export ${names} from '${specifier}';`, resolveDir: project };
   return build({
     stdin,
     absWorkingDir: project,
@@ -58,20 +63,22 @@ for (const specifier of forBrowsers) {
   });
 }
 
-for (const [specifier, budget] of Object.entries(BUDGETS)) {
-  test(`${specifier} is within ${budget / 1000} kB gzipped, in a few files, with no dependency`, async (t) => {
-    const { outputFiles, metafile } = await bundle(specifier);
-    const size = gzipSync(outputFiles[0].contents).length;
-    const files = new Set(metafile.inputs['<stdin>'].imports.map(({ path }) => path));
-    for (const file of files) {
-      for (const { path, kind } of metafile.inputs[file].imports) if (kind === 'import-statement') files.add(path);
-    }
-    t.diagnostic(`${(size / 1000).toFixed(1)} kB, ${files.size} files`);
+for (const [specifier, names, budget] of BUDGETS) {
+  test(`${names} from ${specifier} is within ${budget / 1000} kB gzipped`, async (t) => {
+    const size = gzipSync((await bundle(specifier, names)).outputFiles[0].contents).length;
+    t.diagnostic(`${(size / 1000).toFixed(1)} kB`);
     assert.ok(size <= budget, `It is ${size} bytes.`);
-    assert.ok(files.size <= MOST_FILES[specifier], `It loads ${[...files].join(', ')}.`);
-    assert.deepEqual(
-      [...files].filter((file) => !file.startsWith('node_modules/quantframe/')),
-      [],
-    );
+  });
+}
+
+for (const [specifier, most] of Object.entries(MOST_FILES)) {
+  test(`${specifier} loads at most ${most} files, and no dependency`, async () => {
+    const { inputs } = (await bundle(specifier)).metafile;
+    const files = new Set(inputs['<stdin>'].imports.map(({ path }) => path));
+    for (const file of files) {
+      for (const { path, kind } of inputs[file].imports) if (kind === 'import-statement') files.add(path);
+    }
+    const own = [...files].every((file) => file.startsWith('node_modules/quantframe/'));
+    assert.ok(own && files.size <= most, `It loads ${[...files].join(', ')}.`);
   });
 }
