@@ -39,6 +39,12 @@ await whenStale('dist/index.js', INPUTS, async () => {
     transform: { target: 'es2023' },
     output: {
       dir: 'dist',
+      // Short names parse faster. Line breaks stay, since Node prints the whole line of an uncaught error.
+      minify: {
+        compress: true,
+        mangle: { keepNames: { class: true, function: false } },
+        codegen: { removeWhitespace: false },
+      },
       // One character outside ASCII would make the engine hold a whole file in two bytes a character.
       charset: 'ascii',
       chunkFileNames: 'chunks/[name]-[hash].js',

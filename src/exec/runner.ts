@@ -40,17 +40,18 @@ const TURN_MS = 8;
 
 /** Keeps long work on the calling thread from holding up other events. */
 export class Turn {
-  #ends = performance.now() + TURN_MS;
+  // Not performance.now, whose first use makes Node load eleven modules.
+  #ends = Date.now() + TURN_MS;
 
   /** Whether it is time to `pass`. */
   get isOver(): boolean {
-    return performance.now() > this.#ends;
+    return Date.now() > this.#ends;
   }
 
   /** Lets other events in, and then starts a new turn. */
   async pass(): Promise<void> {
     await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
-    this.#ends = performance.now() + TURN_MS;
+    this.#ends = Date.now() + TURN_MS;
   }
 }
 
