@@ -27,6 +27,8 @@ test('TypeScript for Node, without the DOM library, as a module and as CommonJS'
     lib: ['es2023'],
     types: ['node'],
     typeRoots: [join(checkout, 'node_modules/@types')],
+    // Whoever imports the Kafka connector has installed its client.
+    paths: { '@platformatic/kafka': [join(checkout, 'node_modules/@platformatic/kafka/dist/index.d.ts')] },
   });
   for (const script of ['typed.js', 'typed.cjs']) assertRanOnWorkers(await inNode(project, script));
 });
