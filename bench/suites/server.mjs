@@ -136,6 +136,7 @@ if (selected('paused replica')) {
   const other = await serve('other');
   // Each request is from a new client that tries the paused one first, which is the worst case.
   const ask = () => new Client([other.url, server.url], { hedgeMs: HEDGE_MS }).latest(FORMULA).then(() => 200);
+  await load(ask, { clients: 1, seconds: seconds / 2 });
   const normal = (await load(ask, { clients: 1, seconds }))[200];
   other.child.kill('SIGSTOP');
   const paused = (await load(ask, { clients: 1, seconds }))[200];

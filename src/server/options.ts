@@ -1,3 +1,4 @@
+import type { Repository } from '../catalog/repository.js';
 import type { Engine } from '../engine/engine.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
@@ -18,6 +19,8 @@ export interface ServerOptions extends AccessOptions {
   readonly threads?: number;
   /** Frames that the server loads, and restores from its checkpoints. */
   readonly datasets?: Readonly<Record<string, Dataset>>;
+  /** Further datasets, each loaded when a formula first names one of its fields. */
+  readonly repository?: Repository;
   /** Definitions such as `MOMENTUM(x, n = 20) = x / LAG(x, n) - 1`. */
   readonly functions?: readonly string[];
   readonly processors?: Readonly<Record<string, Processor<never>>>;
@@ -68,8 +71,8 @@ function refuse(problem: string): never {
 
 /** Refuses mistakes and unsafe settings, before anything is opened. */
 export function checkServerOptions(options: ServerOptions): void {
-  checkOptions('serve', options, [...Object.keys(SETTINGS), 'engine', 'datasets', 'processors']);
-  const { engine, datasets, processors = {}, ...settings } = options;
+  checkOptions('serve', options, [...Object.keys(SETTINGS), 'engine', 'datasets', 'repository', 'processors']);
+  const { engine, datasets, repository, processors = {}, ...settings } = options;
   checkSettings(JSON.parse(JSON.stringify(settings)));
   const { host, token, writeToken, origins = [] } = options;
   if (host !== undefined && !isLoopback(host) && token === undefined) {

@@ -10,7 +10,10 @@ async function configured(config) {
   writeFileSync(join(folder, 'one.mjs'), 'export default { request: {}, run: () => 1 };');
   writeFileSync(join(folder, 'none.mjs'), 'export const x = 1;');
   writeFileSync(join(folder, 'config.json'), typeof config === 'string' ? config : `\ufeff${JSON.stringify(config)}`);
-  return serving(await readConfig(join(folder, 'config.json')));
+  writeFileSync(join(folder, 'B.csv'), 'Date,Rate\n2024-02-01,5\n');
+  const rates = { source: 'B.csv', id: 'id', time: 'Date', fields: ['Rate'] };
+  writeFileSync(join(folder, 'fields.json'), JSON.stringify({ datasets: { rates } }));
+  return { folder, ...(await serving(await readConfig(join(folder, 'config.json')))) };
 }
 const variable = (name) => `$\u007b${name}}`;
 
@@ -28,6 +31,21 @@ it('serves what a file declares, with paths from its folder and secrets from the
   expect((await ask('/processors/one', {}, init)).result).toBe(1);
 });
 
+it('loads a dataset of its repository when it is first named', async () => {
+  const { ask, values } = await configured({ repository: 'fields.json' });
+  expect([(await ask('/frames')).frames, await values('Rate')]).toEqual([[], [5]]);
+  expect((await ask('/frames')).frames).toMatchObject([{ name: 'rates' }]);
+});
+
+it.each([{ refreshSeconds: 0.02 }, { storage: 'read-through' }])('follows files that change, with %j', async (how) => {
+  const { folder, ask, values } = await configured({
+    datasets: { p: { files: ['B.csv'], id: 'id', time: 'Date', ...how } },
+  });
+  writeFileSync(join(folder, 'B.csv'), 'Date,Rate\n2024-02-01,5\n2024-02-02,6\n');
+  if (how.refreshSeconds) await vi.waitUntil(async () => (await ask('/frames')).frames[0].rows === 2, 10_000);
+  expect(await values('Rate')).toEqual([6]);
+});
+
 it.each([
   ['{ "port": 1, }', /config.json: The file is not JSON/],
   [{ prot: 1 }, /prot is not a known key. Did you mean port/],
@@ -35,7 +53,7 @@ it.each([
   [{ token: variable('NOT_SET') }, /token needs the environment variable NOT_SET/],
   [{ datasets: { p: { file: ['A.csv'] } } }, /datasets.p.file is not a known key. Did you mean files/],
   [{ datasets: { p: {} } }, /datasets.p: Give one of files, store and columns/],
-  [{ datasets: { p: { files: ['B.csv'] } } }, /datasets.p: .*B.csv/],
+  [{ datasets: { p: { files: ['C.csv'] } } }, /datasets.p: .*C.csv/],
   [{ datasets: { p: { ...EMPTY, columns: { x: 'double' } } } }, /datasets.p.columns.x must be one of float/],
   [{ datasets: { p: { ...EMPTY, derived: { y: 'Clsoe' } } } }, /datasets.p: There is no column Clsoe/],
   [

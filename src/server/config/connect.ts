@@ -1,3 +1,4 @@
+import type { Repository } from '../../catalog/repository.js';
 import type { Store } from '../../catalog/stores/store.js';
 import type { Stream } from '../../catalog/streams/stream.js';
 import { QuantframeError } from '../../errors/error.js';
@@ -37,4 +38,20 @@ export async function streamOf(
   const { type, ...cluster } = find(config, connector, 'kafka');
   const { kafkaStream } = await needing('@platformatic/kafka@1', import('../../connectors/kafka/index.js'));
   return kafkaStream({ ...cluster, topic });
+}
+
+/** A schema repository, in which a source may be `CONNECTOR:TABLE`, and a topic is `CONNECTOR:TOPIC`. */
+export async function repositoryOf(config: Config, place: string): Promise<Repository> {
+  const { openRepository } = await import('../../io/repository.js');
+  const partsOf = (text: string): string[] => text.split(/:(.*)/s);
+  return openRepository(place, {
+    store(source) {
+      const [connector, table] = partsOf(source);
+      return Object.hasOwn(config.connectors ?? {}, connector) ? storeOf(config, { connector, table }) : undefined;
+    },
+    stream(text) {
+      const [connector, topic] = partsOf(text);
+      return streamOf(config, { connector, topic });
+    },
+  });
 }

@@ -5,7 +5,7 @@ import { decodeJson } from '../../connectors/decode-change.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Dataset } from '../datasets/dataset.js';
 import { type ServerOptions, under } from '../options.js';
-import { storeOf, streamOf } from './connect.js';
+import { repositoryOf, storeOf, streamOf } from './connect.js';
 import { type Config, checkConfig, type DatasetConfig } from './schema.js';
 
 /** Replaces each `${NAME}` in a string by that variable of the environment, which keeps secrets out of the file. */
@@ -55,9 +55,11 @@ export function readConfig(path: string): Promise<ServerOptions> {
   return under(path, async () => {
     const folder = dirname(path);
     const config = checkConfig(withVariables(decodeJson(await readFile(path), 'The file'), ''));
-    const { connectors, datasets, processors, data, ...settings } = config;
+    const { connectors, datasets, repository, processors, data, ...settings } = config;
+    const place = repository && (/^(https?|file):/.test(repository) ? repository : resolve(folder, repository));
     return {
       ...settings,
+      repository: place ? await under('repository', () => repositoryOf(config, place)) : undefined,
       data: data && resolve(folder, data),
       datasets: await mapValues(datasets, (dataset, name) => datasetOf(`datasets.${name}`, dataset, config, folder)),
       processors: await mapValues(processors, (file, name) => load(`processors.${name}`, resolve(folder, file))),

@@ -17,7 +17,8 @@ export interface DatasetConfig extends Omit<Dataset, 'store' | 'stream' | 'trans
 }
 
 /** A config file. */
-export interface Config extends Omit<ServerOptions, 'datasets' | 'processors'> {
+export interface Config extends Omit<ServerOptions, 'datasets' | 'repository' | 'processors'> {
+  readonly repository?: string;
   readonly connectors?: Readonly<Record<string, Connector>>;
   readonly datasets?: Readonly<Record<string, DatasetConfig>>;
   readonly processors?: Readonly<Record<string, string>>;
@@ -63,7 +64,13 @@ const DATASET = objectOf({
 
 /** Refuses a config file's first mistake, by its key. */
 export const checkConfig = checker<Config>(
-  objectOf({ ...SETTINGS, connectors: recordOf(CONNECTOR), datasets: recordOf(DATASET), processors: recordOf(TEXT) }),
+  objectOf({
+    ...SETTINGS,
+    connectors: recordOf(CONNECTOR),
+    datasets: recordOf(DATASET),
+    repository: TEXT,
+    processors: recordOf(TEXT),
+  }),
   'BAD_CONFIG',
   'The file',
 );

@@ -3,7 +3,7 @@ import { QuantframeError } from '../../errors/error.js';
 import type { Logger } from '../log.js';
 import type { Holdings } from '../state/holdings.js';
 import type { DataFolder } from '../storage/data-folder.js';
-import { type Dataset, fingerprintOf, openDataset } from './dataset.js';
+import { type Dataset, fingerprintOf, isReread, openDataset } from './dataset.js';
 
 /** Binds a dataset from the checkpoint if that still stands for it, and from its source otherwise. */
 export async function bindDataset(
@@ -35,7 +35,7 @@ export async function bindDataset(
   await holdings.engine.frames.bind(name, rows, { ...options, id, time, onError });
   holdings.datasets.push(name);
   if (source) folder.sources.set(name, source);
-  if (!store && !dataset.stream && !dataset.refresh) holdings.admit(name, usable ? saved.position : 0);
+  if (!store && !dataset.stream && !isReread(dataset)) holdings.admit(name, usable ? saved.position : 0);
   log('dataset', {
     dataset: name,
     from: restored ? 'checkpoint' : 'source',

@@ -5,6 +5,7 @@ import type { Store } from '../../catalog/stores/store.js';
 import { BIGINT, BOOLEAN, DATE, FLOAT, INTEGER, STRING, TIMESTAMP } from '../../column/data-type.js';
 import { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
+import { fileStore } from '../../io/file-store.js';
 import { DATA_FILES, openInput } from '../../io/input/input.js';
 import type { SeriesOptions } from '../../io/series/options.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
@@ -31,12 +32,19 @@ export interface Dataset extends Partial<FrameOptions> {
   readonly columns?: Readonly<Record<string, keyof typeof COLUMN_TYPES>>;
 }
 
+/** Whether the source is read again later, and so must be a store. */
+export function isReread({ subset, storage, refresh }: Dataset): boolean {
+  return subset !== undefined || refresh !== undefined || storage === 'read-through';
+}
+
 /** Refuses a dataset without exactly one source, or without keys. */
-export function checkDataset({ files, store, columns, id, time }: Dataset): void {
+export function checkDataset(dataset: Dataset): void {
+  const { files, store, columns, id, time } = dataset;
   if ([files, store, columns].filter(Boolean).length !== 1) {
     throw new QuantframeError('BAD_OPTION', 'Give one of files, store and columns.');
   }
-  if (!files && (id === undefined || time === undefined)) throw new QuantframeError('BAD_OPTION', 'Give id and time.');
+  if ((!files || isReread(dataset)) && (id === undefined || time === undefined))
+    throw new QuantframeError('BAD_OPTION', 'Give id and time.');
   const odd = Object.entries(columns ?? {}).find(([, type]) => !Object.hasOwn(COLUMN_TYPES, type));
   if (!odd) return;
   throw new QuantframeError('BAD_OPTION', `columns.${odd[0]} must be one of ${Object.keys(COLUMN_TYPES).join(', ')}.`);
@@ -47,8 +55,8 @@ export function checkDataset({ files, store, columns, id, time }: Dataset): void
  * dataset is always read afresh, because the store has the last word or not all rows are in memory.
  */
 export function fingerprintOf(dataset: Dataset): string | undefined {
-  const { files = [], read, store, columns, stream, id, time, subset, storage, refresh, transform } = dataset;
-  if ((store && !stream) || subset || refresh || transform || storage === 'read-through') return undefined;
+  const { files = [], read, store, columns, stream, id, time, transform } = dataset;
+  if ((store && !stream) || isReread(dataset) || transform) return undefined;
   const paths = files.flatMap((path) => openInput({ path }, DATA_FILES).sources.map(({ name = path }) => name));
   const stats = paths.map((path) => {
     const { size, mtimeMs } = statSync(path);
@@ -59,12 +67,16 @@ export function fingerprintOf(dataset: Dataset): string | undefined {
 }
 
 /** A dataset's first rows or its store, with its keys. */
-export async function openDataset({ files, read, store, columns = {}, id, time }: Dataset) {
+export async function openDataset(dataset: Dataset) {
+  const { files, read, store, columns = {}, id, time } = dataset;
+  const keys = { id: id as string, time: time as string };
+  // Files that are one series each have no id column until they are read.
+  if (files && isReread(dataset)) return { rows: fileStore(files, { time, ...read }), ...keys };
   if (files) {
     const paths = files.map((path) => ({ path }));
-    const { table, ...keys } = await readSeriesTable(paths, { id, time, ...read });
-    return { rows: table, ...keys };
+    const { table, ...found } = await readSeriesTable(paths, { id, time, ...read });
+    return { rows: table, ...found };
   }
   const schema = Object.entries(columns).map(([name, type]) => ({ name, type: COLUMN_TYPES[type] }));
-  return { rows: store ?? Table.concat(schema, []), id: id as string, time: time as string };
+  return { rows: store ?? Table.concat(schema, []), ...keys };
 }

@@ -51,6 +51,7 @@ export async function openLedger(options: ServerOptions, books: Books): Promise<
     const gated = { ...dataset, stream: gates.get(name) ?? dataset.stream };
     await under(`datasets.${name}`, () => bindDataset(name, gated, holdings, folder, log));
   }
+  if (options.repository) frames.attach(options.repository);
   if (folder?.checkpoint) await holdings.restore(folder.checkpoint.functions, folder.checkpoint.position);
   return ledger;
 }
