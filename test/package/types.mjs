@@ -22,7 +22,7 @@ function compile(name, specifiers, files, options) {
 
 test('TypeScript for Node, without the DOM library, as a module and as CommonJS', async () => {
   copyFileSync(join(project, 'typed.ts'), join(project, 'typed.cts'));
-  await compile('node', [...forNode, ...connectors], ['typed.ts', 'typed.cts'], {
+  await compile('node', [...forNode, ...connectors], ['typed.ts', 'typed.cts', 'debug.d.ts'], {
     module: 'nodenext',
     lib: ['es2023'],
     types: ['node'],
