@@ -52,6 +52,14 @@ export function checkSetting(declaration: Declaration, { parameter, node, step }
 
 /** The one type of a call's `cell` arguments, and their steps. Text beside a time is read as a time. */
 export function unifyCells(graph: Graph, { name }: Declaration, cells: readonly Argument[]): [DataType, Step[]] {
+  const nothing = cells.find(({ node }) => node.kind === 'literal' && node.value === null && node.span);
+  if (nothing && (name === '==' || name === '!=')) {
+    throw new FormulaError(
+      'BAD_ARGUMENT',
+      'A comparison with null is always missing. Use ISNULL(x).',
+      nothing.node.span,
+    );
+  }
   const withTimes = cells.some(({ step }) => isTemporal(step.type));
   const steps = cells.map(({ node, step }) => {
     if (!withTimes || step.kind !== 'constant' || typeof step.value !== 'string') return step;

@@ -55,6 +55,7 @@ describe('a mistake', () => {
     ['DECILE(Close, Sector)', 'BAD_ARGUMENT', 'Sector', 'at most 1 argument by position'],
     ['DECILE(Close, were = true)', 'BAD_ARGUMENT', 'true', 'Did you mean where?'],
     ["RSI('Close')", 'TYPE_MISMATCH', "'Close'", 'without quotes'],
+    ['Close != null', 'BAD_ARGUMENT', 'null', 'ISNULL'],
     ['Sector > 1', 'TYPE_MISMATCH', '1', 'cannot mix text with a number'],
     ["date > '2020-02-30'", 'TYPE_MISMATCH', "'2020-02-30'", 'is not a time'],
     ["RSI(Close, ['S0001', 'S001'])", 'UNKNOWN_ID', "'S001'", "There is no id 'S001'"],
