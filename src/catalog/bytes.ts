@@ -1,5 +1,5 @@
 import type { Part, Segment } from '../exec/panel/panel.js';
-import type { Rows } from './rows/rows.js';
+import type { Generation } from './generation.js';
 
 const WIDTHS: Record<string, number> = { boolean: 1, string: 4, date: 4 };
 
@@ -9,12 +9,14 @@ function segmentBytes({ ticks, columns }: Segment): number {
   return width * ticks.length;
 }
 
-/** The bytes of rows that are not among those `seen`, to which they are added. So shared storage counts once. */
-export function unseenBytes(rows: Rows, seen: Set<object>): number {
+/** The bytes of a generation's parts that are not among those `seen`, to which they are added. So shared storage counts once. */
+export function unseenBytes({ rows, remote }: Generation, seen: Set<object>): number {
   const isNew = (item: object): boolean => seen.size < seen.add(item).size;
   const partBytes = (sum: number, { segment, counts }: Part): number =>
     sum + (isNew(segment.ticks) ? segmentBytes(segment) : 0) + (isNew(counts) ? 2 * counts.byteLength : 0);
-  if (!isNew(rows)) return 0;
+  let bytes = remote && isNew(remote.cache) ? remote.cache.bytes + (remote.backlog?.bytes ?? 0) : 0;
+  if (!isNew(rows)) return bytes;
+  for (const texts of rows.dictionaries.values()) if (isNew(texts)) bytes += 8 * texts.length;
   const settled = isNew(rows.blocks) ? rows.blocks.flatMap(({ parts }) => parts) : [];
-  return [...settled, ...rows.tails].reduce(partBytes, 3 * rows.lengths.byteLength);
+  return [...settled, ...rows.tails].reduce(partBytes, bytes + 3 * rows.lengths.byteLength);
 }

@@ -26,6 +26,7 @@ export interface FrameDescription extends Pick<FrameOptions, 'dataset' | 'subset
   readonly first?: TimeText;
   readonly last?: TimeText;
   readonly rowsInMemory: number;
+  /** All that the frame holds, and the part of it that is fetched rows. */
   readonly bytes: number;
   readonly cachedBytes: number;
   /** The rows in memory in each of up to ten equal ranges of time, and the ids by their number of rows. */
@@ -97,7 +98,7 @@ export function describeGeneration(generation: Generation): Omit<FrameDescriptio
     first: depth && textOfTime(rows, depth.first),
     last: depth && textOfTime(rows, depth.last),
     rowsInMemory: total(rows.lengths),
-    bytes: unseenBytes(rows, new Set()),
+    bytes: unseenBytes(generation, new Set()),
     cachedBytes: remote?.cache.bytes ?? 0,
     histograms: { byTime: byTime(rows), byLength: lengths.flatMap((ids, bin) => ({ atLeast: 2 ** bin, ids })) },
     storage: subset ? 'subset' : storage,

@@ -94,7 +94,7 @@ export class Timeline {
     const weigh = (moments: readonly (Moment | undefined)[]): number => {
       let bytes = 0;
       for (const generation of moments.flatMap((moment) => [...(moment?.frames.values() ?? [])])) {
-        bytes += unseenBytes(generation.rows, seen);
+        bytes += unseenBytes(generation, seen);
         generations.add(generation);
       }
       return bytes;

@@ -87,6 +87,10 @@ export class Engine {
     checkOptions('subscribe', options, ['frame', 'maxAge', 'signal', 'onError']);
     if (typeof listener !== 'function')
       throw new QuantframeError('BAD_ARGUMENT', 'subscribe needs a function to call.');
+    return this.#aligned(() => this.#subscribe(formulas, listener as Listener, options));
+  }
+
+  async #subscribe(formulas: Formulas, listener: Listener, options: SubscribeOptions): Promise<Subscription> {
     const { frame, maxAge, signal, onError } = options;
     const queries = this.#queries;
     const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
@@ -94,9 +98,9 @@ export class Engine {
     await this.frames.open(queries.unbound(query, queries.timeline.now));
     signal?.throwIfAborted();
     const isSame = (of: Feed): boolean =>
-      of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
+      !of.isFailing && of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
     const feed = [...this.#feeds].find(isSame) ?? new Feed(queries, query, { frame, maxAge });
-    const subscriber = new Subscriber(listener as Listener, onError);
+    const subscriber = new Subscriber(listener, onError);
     const close = (): void => {
       subscriber.close();
       signal?.removeEventListener('abort', close);
@@ -141,17 +145,22 @@ export class Engine {
     return this.#pool.close();
   }
 
-  /** Runs a query on the present state. If a store has moved on from it, the frame catches up first. */
-  async #now<T>(run: (snapshot: Snapshot) => Promise<T>, attempts = 3): Promise<T> {
-    const snapshot = new Snapshot(this.#queries, this.functions.frozen, this.#queries.timeline.now, false);
+  /** Runs a query on the present state. */
+  #now<T>(run: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    return this.#aligned(() => {
+      const snapshot = new Snapshot(this.#queries, this.functions.frozen, this.#queries.timeline.now, false);
+      return run(snapshot).finally(() => snapshot.release());
+    });
+  }
+
+  /** If a store has moved on from the state that a task read, the frame catches up and the task runs again. */
+  async #aligned<T>(task: () => Promise<T>, attempts = 3): Promise<T> {
     try {
-      return await run(snapshot);
+      return await task();
     } catch (error) {
       if (!(error instanceof StoreMoved) || attempts === 1) throw error;
       await this.frames.lookup(error.frame)?.refresh();
-    } finally {
-      snapshot.release();
+      return this.#aligned(task, attempts - 1);
     }
-    return this.#now(run, attempts - 1);
   }
 }

@@ -3,6 +3,7 @@ import type { Query } from '../catalog/query/query.js';
 import { checkIds, resolve } from '../catalog/query/resolve.js';
 import type { Route } from '../catalog/query/route.js';
 import type { Reach } from '../catalog/rows/apply.js';
+import { StoreMoved } from '../catalog/stores/moved.js';
 import type { Watcher } from '../catalog/timeline.js';
 import type { Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
@@ -12,6 +13,8 @@ import type { SubscribeOptions, Subscriber } from './subscriber.js';
 
 /** With more changes than this waiting, it is as quick to start again. */
 const MOST_CHANGES = 1024;
+/** A store that moves on this many times running, before it can be read, is reported. */
+const MOST_MOVES = 3;
 
 /** One live result, for everyone who subscribes to the same formulas. */
 export class Feed {
@@ -19,12 +22,15 @@ export class Feed {
   /** Settles with the first result. */
   readonly started: Promise<void>;
   newest: [Table, Position] | undefined;
+  /** Whether the last update failed, so that there is no result to give a new subscriber. */
+  isFailing = false;
   readonly #closed = new AbortController();
   #tracker: Tracker | undefined;
   /** The names of the frames that the result reads, the main one first. */
   #frames: string[] | undefined;
   /** The changes to the main frame since the last result, or undefined if the tracker cannot follow them. */
   #changes: Reach[] | undefined;
+  #moves = 0;
   #running: Promise<void>;
   #next: Promise<void> | undefined;
 
@@ -56,10 +62,27 @@ export class Feed {
           if (!this.#closed.signal.aborted) await this.#update();
         } catch (error) {
           this.#frames = this.#changes = undefined;
-          for (const subscriber of this.subscribers) subscriber.fail(error as Error);
+          this.isFailing = true;
+          this.#recover(error as Error);
         }
       }));
   };
+
+  /** A refresh is a change, and so brings the next update. It waits for that update, so it is not awaited here. */
+  #recover(error: Error): void {
+    const fail = (cause: Error): void => {
+      for (const subscriber of this.subscribers) subscriber.fail(cause);
+    };
+    const frame = error instanceof StoreMoved && this.queries.frames.lookup(error.frame);
+    if (frame && ++this.#moves < MOST_MOVES) {
+      const { timeline } = this.queries;
+      const before = timeline.now.frames.get(frame.name);
+      frame.refresh().then(() => timeline.now.frames.get(frame.name) === before && fail(error), fail);
+    } else {
+      this.#moves = 0;
+      fail(error);
+    }
+  }
 
   async #update(): Promise<void> {
     const { queries, query, options } = this;
@@ -71,6 +94,7 @@ export class Feed {
     const changes = frames[0] === this.#frames?.[0] ? this.#changes : undefined;
     [this.#frames, this.#changes] = [frames, []];
     const table = await this.#compute(route, changes);
+    [this.#moves, this.isFailing] = [0, false];
     if (!table) return;
     this.newest = [table, positionOf(moment)];
     for (const subscriber of this.subscribers) subscriber.offer(...this.newest);

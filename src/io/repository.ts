@@ -7,7 +7,7 @@ import { checkOptions } from '../errors/options.js';
 import { fileStore } from './file-store.js';
 import { openInput } from './input/input.js';
 import { readAll } from './input/source.js';
-import { readSeries } from './series/read-series.js';
+import { urlStore } from './url-store.js';
 
 /** How to reach what a repository names. */
 export interface RepositoryOptions {
@@ -48,18 +48,23 @@ function datasetOf(name: string, entry: Entry, base: URL, connect: RepositoryOpt
     refuse(`The dataset ${name} needs a source, an id, a time and a list of fields, all as text.`);
   }
   if (topic !== undefined && !connect.stream) refuse(`The dataset ${name} has a topic, so pass the option stream.`);
-  const fromPlace = async () => {
-    const [url, keys] = [new URL(source, base), { time: options.time }];
+  const fromPlace = (): Store => {
+    // Files that are one series each, or have a column for each ticker, get a column named id only as they are read.
+    const keys = { id: options.id === 'id' ? undefined : options.id, time: options.time };
+    const url = new URL(source, base);
     // A repository on another machine must not be able to name this one's files.
     if (url.protocol === 'file:' && base.protocol === 'file:') return fileStore(url, keys);
     if (!/^https?:$/.test(url.protocol)) refuse(`The dataset ${name} cannot be read from a ${url.protocol} address.`);
-    return (await readSeries(await fetch(url), keys)).frame;
+    if (options.subset || options.storage === 'read-through') {
+      refuse(`The dataset ${name} is downloaded whole, so it can have no subset and cannot be read through.`);
+    }
+    return urlStore(url, keys);
   };
   return {
     name,
     fields: [...fields, ...Object.keys(options.derived ?? {})],
     open: async () => ({
-      source: (await connect.store?.(source)) ?? (await fromPlace()),
+      source: (await connect.store?.(source)) ?? fromPlace(),
       options: { ...options, stream: topic === undefined ? undefined : await connect.stream?.(topic) },
     }),
   };
@@ -69,11 +74,13 @@ function datasetOf(name: string, entry: Entry, base: URL, connect: RepositoryOpt
 export async function openRepository(place: string | URL, options: RepositoryOptions = {}): Promise<Repository> {
   checkOptions('openRepository', options, ['store', 'stream']);
   const isUrl = /^(https?|file):/.test(String(place));
-  const base =
+  const address =
     isUrl || globalThis.location
       ? new URL(place, globalThis.location?.href)
       : process.getBuiltinModule('url').pathToFileURL(place as string);
-  const [file] = openInput(base.protocol === 'file:' ? base : await fetch(base), /\.json$/).sources;
+  const response = address.protocol === 'file:' ? undefined : await fetch(address);
+  const base = response?.redirected ? new URL(response.url) : address;
+  const [file] = openInput(response ?? address, /\.json$/).sources;
   const json = await new Response((await readAll(file)) as BodyInit)
     .json()
     .catch((error) => refuse(`${place} is not JSON: ${error.message}`, error));

@@ -60,3 +60,30 @@ it('refreshes through a transform, and serves the last generation while that fai
   expect(await values(engine)).toEqual([10, 20]);
   await engine.close();
 });
+
+it.each([{ 0: 1 }, undefined])(
+  'refreshes to a store at %o that is behind its stream, and follows on',
+  async (offsets) => {
+    const [engine, store, stream] = [new Engine(), new MemoryStore(table(1, 2)), new MemoryStream()];
+    for (const change of [put(0, 3), { delete: [{ id: 'a', date: day(1) }] }, put(3, 4)]) stream.publish(change);
+    const frame = await engine.frames.bind('p', store, { ...KEYS, stream });
+    const sums = [];
+    await engine.subscribe('CUMSUM(x)', (result) => sums.push(result.column('value').get(0)));
+    store.replace(table(3, 2, 10), offsets);
+    await frame.refresh();
+    stream.publish(put(4, 100));
+    await vi.waitFor(() => expect(sums).toEqual([7, 17, 117]), { interval: 1 });
+    expect(frame.generation).toMatchObject({ epoch: 5, offsets: { 0: 4 } });
+    await engine.close();
+  },
+);
+
+it('reshapes messages, and leaves out one that the transform refuses', async () => {
+  const [engine, stream] = [new Engine(), new MemoryStream()];
+  for (const change of [{ at: 1, cents: 250 }, { at: 2 }, { at: 3, cents: 100 }]) stream.publish(change);
+  const transformChange = ({ at, cents }) => put(at, cents.valueOf() / 100);
+  const frame = await engine.frames.bind('p', table(1), { ...KEYS, stream, transformChange, onError() {} });
+  expect(await values(engine)).toEqual([1, 2.5, 1]);
+  expect(frame.badMessages).toMatchObject([{ offset: 1, raw: { at: 2 } }]);
+  await engine.close();
+});

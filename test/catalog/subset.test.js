@@ -100,3 +100,41 @@ it('never mixes two versions of a store', async () => {
   await expect(values(snapshot)).rejects.toMatchObject({ code: 'STORE_MOVED' });
   expect(await values(engine)).toEqual([9, 9]);
 });
+
+it('keeps a subscription going when its store can no longer give the version that it began with', async () => {
+  const rows = (x) => ({ id: ['a', 'b'], date: [day(0), day(0)], x: [x, x] });
+  const [stream, onError, seen] = [new MemoryStream(), vi.fn(), []];
+  const { engine, store } = await overStore({ subset: "id == 'a'", cacheBytes: 0, stream }, rows(0));
+  const moveTo = (x) => Array.from({ length: 8 }, () => store.replace(Table.from(rows(x))));
+  moveTo(1);
+  await engine.subscribe('x', (table) => seen.push(table.column('value').toValues().join()), { onError });
+  moveTo(2);
+  stream.publish({ upsert: [{ id: 'a', date: day(1), x: 5 }] });
+  await vi.waitFor(() => expect(seen).toEqual(['1,1', '5,2']), { interval: 1 });
+  expect(onError).not.toHaveBeenCalled();
+  await engine.close();
+});
+
+it('keeps only the latest state of rows that the stream edits outside the subset, and counts it', async () => {
+  const rows = { id: ['a', 'b'], date: [day(0), day(0)], x: [1, 1], y: [1, 1] };
+  const [next, stream, whole] = [random(1), new MemoryStream(), await engineOver(rows)];
+  const { engine, frame } = await overStore({ subset: "id == 'a'", stream }, rows);
+  const before = engine.frames.memory().bytes;
+  for (let round = 1; round <= 4; round++) {
+    for (let i = 0; i < 1025; i++) {
+      const key = { id: 'b', date: day(Math.floor(next() * 40)) };
+      const cell = next() < 0.2 ? null : i;
+      const change = next() < 0.3 ? { delete: [key] } : { upsert: [{ ...key, [next() < 0.5 ? 'x' : 'y']: cell }] };
+      stream.publish(change);
+      await whole.frames.lookup('prices').apply(change);
+    }
+    await vi.waitFor(() => expect(frame.generation.epoch).toBe(1025 * round), { interval: 1 });
+    const [actual, expected] = await Promise.all([engine, whole].map((of) => of.history({ x: 'x', y: 'y' })));
+    expect(actual.toRows()).toEqual(expected.toRows());
+  }
+  expect(frame.generation.remote.backlog.length).toBeLessThan(1200);
+  expect(engine.frames.memory().bytes).toBeGreaterThan(before + frame.describe().cachedBytes + 1000);
+  stream.publish({ delete: [{ id: 'never', date: day(0) }] });
+  await vi.waitFor(() => expect(frame.describe()).toMatchObject({ epoch: 4101, ids: 2 }), { interval: 1 });
+  await engine.close();
+});

@@ -8,7 +8,8 @@ import { applyEdits } from '../rows/apply.js';
 import { concatEdits, type Edits, filterEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
-import { editsIn, type Remote } from '../stores/remote.js';
+import { editsIn } from '../stores/backlog.js';
+import type { Remote } from '../stores/remote.js';
 import { horizonOf, type Need, possiblyNewer, uncovered } from './coverage.js';
 import { reachOf } from './warm-up.js';
 

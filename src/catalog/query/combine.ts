@@ -3,6 +3,7 @@ import { storedBound, type TimeInput } from '../../exec/panel/select.js';
 import { isWide } from '../../exec/panel/times.js';
 import { type Plan, stepsOf } from '../../plan/step.js';
 import { censusOf } from '../census.js';
+import type { FrameOptions } from '../frame-options.js';
 import type { Generation } from '../generation.js';
 import type { Id } from '../rows/ids.js';
 import { panelOf } from '../rows/rows.js';
@@ -17,7 +18,9 @@ import type { Family, Route } from './route.js';
 import { commonColumns, isSuffix } from './suffix.js';
 
 const JOINS_KEPT = 8;
-const joinsByFrame = new WeakMap<Generation, WeakMap<object, Recent<Join>>>();
+type Joins = Recent<{ readonly epoch: number; readonly join: Join }>;
+/** By binding and then functions. A join is as long as the frame that it joins, so only the newest one is kept. */
+const joinsByFrame = new WeakMap<FrameOptions, WeakMap<object, Joins>>();
 
 function needOf({ rows: { layout } }: Generation, plan: Plan, { kind, options, runner, signal }: Ask): Need {
   const bound = (name: string, time: TimeInput | undefined, side: 'first' | 'last') => {
@@ -43,16 +46,18 @@ async function joinFor(
   const own = columnQuery(family, query).planFor(deep.shape);
   const crosses = stepsOf(own.outputs.map(({ step }) => step)).some(({ kind }) => kind === 'cross');
   const universe = deep.remote && !crosses ? plan.universe : undefined;
-  const byFunctions = joinsByFrame.get(deep) ?? new WeakMap<object, Recent<Join>>();
-  const known = byFunctions.get(query.functions) ?? new Recent<Join>(JOINS_KEPT);
-  joinsByFrame.set(deep, byFunctions.set(query.functions, known));
+  const byFunctions = joinsByFrame.get(deep.shape.options) ?? new WeakMap<object, Joins>();
+  const known: Joins = byFunctions.get(query.functions) ?? new Recent(JOINS_KEPT);
+  joinsByFrame.set(deep.shape.options, byFunctions.set(query.functions, known));
   const key = JSON.stringify([family.columns, asOf, time, main.shape.name, universe && [...universe]]);
   const kept = known.get(key);
-  if (kept) return kept;
+  if (kept?.epoch === deep.epoch) return kept.join;
   const narrowed = { ...own, universe: universe ?? own.universe };
   const rows = await assemble(deep, needOf(deep, narrowed, { ...ask, kind: 'history', options: {} }));
   const table = await history(panelOf(rows), narrowed, ask.runner, { signal: ask.signal });
-  return known.set(key, joinOf(table, exactNames(family), time, asOf));
+  const join = joinOf(table, exactNames(family), time, asOf);
+  if (deep.epoch >= (kept?.epoch ?? 0)) known.set(key, { epoch: deep.epoch, join });
+  return join;
 }
 
 /** The rows that a shallow frame lacks, or undefined if it is not simply the newest part of the deep one. */

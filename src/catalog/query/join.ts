@@ -48,7 +48,9 @@ export function joinOf(history: Table, names: readonly string[], time: Field, as
 }
 
 function joinPart(panel: Panel, block: Block, given: Part, { runs, times, cells, asOf }: Join): Part {
-  const part = 2 * liveRows(given) < given.segment.ticks.length ? mergeParts(panel, [given]) : given;
+  // The result is kept for later queries, which may read columns that this panel leaves out.
+  const fields = Array.from(given.segment.columns, ([name, { type }]) => ({ name, type }));
+  const part = 2 * liveRows(given) < given.segment.ticks.length ? mergeParts({ ...panel, fields }, [given]) : given;
   const { segment, starts, counts } = part;
   const [calendar, { ticks }] = [timesOf(panel.time.type, segment.calendar), segment];
   const matches = new Int32Array(ticks.length).fill(-1);

@@ -27,6 +27,8 @@ export interface Route {
 
 /** A frame whose rows are this many times further apart than another's is slower data. */
 const SLOWER = 2;
+/** Rows more than 60 days apart are slow data even beside a frame whose pace is not yet known. */
+const SLOW_NS = 60 * 864e11;
 
 /** Whether a frame has a column, stored or derived. */
 export function hasColumn({ shape: { columns } }: Generation, name: string): boolean {
@@ -76,8 +78,18 @@ function joinedRoute(families: readonly Family[], named: Generation | undefined)
   const fastest = Math.min(...spacings);
   const isSlow = (family: Family): boolean =>
     family.deep.shape.options.asOf ?? spacings[families.indexOf(family)] >= SLOWER * fastest;
-  const main = families.find(({ deep }) => deep === named) ?? families.find((family) => !isSlow(family)) ?? families[0];
-  return { main, joined: families.flatMap((family) => (family === main ? [] : { ...family, asOf: isSlow(family) })) };
+  const edge = (family: Family, side: 'first' | 'last'): number =>
+    Number(depthOf(family.deep)?.[side]) * Number(stepOf(typeOf(family)));
+  // Today's quotes have one row for each id, as sectors do, but joined as of the others' rows they would reach none.
+  const isNewest = (family: Family, index: number): boolean =>
+    spacings[index] === Infinity &&
+    !family.deep.shape.options.asOf &&
+    families.every((other, i) => i === index || (spacings[i] > SLOW_NS && edge(other, 'last') < edge(family, 'first')));
+  const newest = families.find(isNewest);
+  const main =
+    families.find(({ deep }) => deep === named) ?? newest ?? families.find((family) => !isSlow(family)) ?? families[0];
+  const asOf = (family: Family): boolean => family.deep.shape.options.asOf ?? (main === newest || isSlow(family));
+  return { main, joined: families.flatMap((family) => (family === main ? [] : { ...family, asOf: asOf(family) })) };
 }
 
 /** Finds the frames for a query's columns. `elsewhere` gives further names to offer for a misspelt one. */

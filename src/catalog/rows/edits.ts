@@ -12,6 +12,14 @@ export interface Edits {
   readonly cells: ReadonlyMap<string, readonly (Cell | undefined)[]>;
 }
 
+/** What a list of edits occupies besides its cells. */
+const LIST_BYTES = 512;
+
+/** About how much memory some edits take. */
+export function editBytes({ ids, cells }: Edits): number {
+  return LIST_BYTES + 8 * (cells.size + 2) * ids.length;
+}
+
 /** Several lists of edits in turn. */
 export function concatEdits(all: readonly Edits[]): Edits {
   if (all.length === 1) return all[0];

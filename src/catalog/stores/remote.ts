@@ -2,6 +2,7 @@ import type { StoredTime } from '../../exec/panel/panel.js';
 import { maxTime, minTime } from '../../exec/panel/times.js';
 import { type Edits, filterEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
+import { type Backlog, extended } from './backlog.js';
 import type { Extent } from './reader.js';
 import type { RowCache } from './row-cache.js';
 
@@ -9,14 +10,6 @@ import type { RowCache } from './row-cache.js';
 export interface Absent extends Readonly<Extent> {
   /** Every row of the id from this time on is at hand. Infinity if none is. */
   readonly heldFrom: StoredTime;
-}
-
-/** Edits that arrived after the store's version, newest first. */
-export interface Backlog {
-  readonly edits: Edits;
-  readonly earlier: Backlog | undefined;
-  /** The edits here and in all earlier links. */
-  readonly length: number;
 }
 
 /** The rows of a generation that are not in memory: a version of the store, and what the stream has done to it since. */
@@ -35,6 +28,8 @@ export function divideEdits(remote: Remote, all: Edits): { inside: Edits; remote
   const edits = filterEdits(all, (edit) => !isInside[edit]);
   const absent = new Map(remote.absent);
   for (const [edit, id] of edits.ids.entries()) {
+    // Whether a delete finds its row is unknown here, so the extent stays as an upper bound.
+    if (edits.deletes[edit]) continue;
     const time = edits.times[edit];
     const { rows, first, last, heldFrom } = absent.get(id) ?? {
       rows: 0,
@@ -50,13 +45,6 @@ export function divideEdits(remote: Remote, all: Edits): { inside: Edits; remote
       heldFrom,
     });
   }
-  const backlog = { edits, earlier: remote.backlog, length: (remote.backlog?.length ?? 0) + edits.ids.length };
+  const backlog = extended(remote.backlog, edits);
   return { inside: filterEdits(all, (edit) => isInside[edit]), remote: { ...remote, absent, backlog } };
-}
-
-/** The edits of a backlog, oldest first. */
-export function editsIn(backlog: Backlog | undefined): Edits[] {
-  const all: Edits[] = [];
-  for (let link = backlog; link; link = link.earlier) all.push(link.edits);
-  return all.reverse();
 }

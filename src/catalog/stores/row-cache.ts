@@ -1,7 +1,7 @@
 import type { Condition } from '../../column/source.js';
 import { Table } from '../../column/table.js';
 import type { StoredTime } from '../../exec/panel/panel.js';
-import { concatEdits, type Edits, filterEdits, takeEdits } from '../rows/edits.js';
+import { concatEdits, type Edits, editBytes, filterEdits, takeEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
 import { readChange } from '../rows/read-change.js';
 import type { Layout } from '../rows/rows.js';
@@ -19,8 +19,6 @@ interface Entry extends Range {
   readonly edits: Edits;
   readonly bytes: number;
 }
-
-const ENTRY_BYTES = 512;
 
 function conditionsFor({ id, time }: Layout, ids: readonly Id[], { from, to }: Range): Condition[] {
   const conditions: Condition[] = [{ column: id.name, operator: 'in', values: ids }];
@@ -61,8 +59,8 @@ export class RowCache {
       const rowsById = new Map(missing.map((id): [Id, number[]] => [id, []]));
       for (let row = 0; row < all.ids.length; row++) rowsById.get(all.ids[row])?.push(row);
       for (const [id, rows] of rowsById) {
-        const bytes = ENTRY_BYTES + 8 * (columns.length + 2) * rows.length;
-        entries.set(id, { ...range, columns, edits: takeEdits(all, rows), bytes });
+        const edits = takeEdits(all, rows);
+        entries.set(id, { ...range, columns, edits, bytes: editBytes(edits) });
       }
     }
     for (const [id, entry] of entries) this.#keep(id, entry);
