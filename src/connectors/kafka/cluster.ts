@@ -1,19 +1,7 @@
 import type { BaseOptions } from '@platformatic/kafka';
 import { QuantframeError } from '../../errors/error.js';
 import { completeCodecs } from './codecs.js';
-
-/** How to reach a Kafka cluster. */
-export interface ClusterOptions {
-  /** Some of its brokers, each as `host:port`. */
-  readonly brokers: readonly string[];
-  /** `true`, or the options of Node's `tls.connect`. */
-  readonly tls?: boolean | Readonly<Record<string, unknown>>;
-  readonly sasl?: {
-    readonly mechanism: 'PLAIN' | 'SCRAM-SHA-256' | 'SCRAM-SHA-512';
-    readonly username: string;
-    readonly password: string;
-  };
-}
+import type { ClusterOptions } from './options.js';
 
 /** The options of a client. It never retries: whoever does starts again from an offset, on new connections. */
 export function clientOptions({ brokers, tls, sasl }: ClusterOptions): BaseOptions {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Admin, Producer } from '@platformatic/kafka';
 import type { SharedLog } from '../shared-log.js';
-import { type ClusterOptions, clientOptions, kafkaFailure, using } from './cluster.js';
+import { clientOptions, kafkaFailure, using } from './cluster.js';
+import type { ClusterOptions } from './options.js';
 import { endOf, followTopic } from './topic.js';
 
 const DAY_MS = String(86_400_000);

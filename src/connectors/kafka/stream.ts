@@ -3,8 +3,8 @@ import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { decodeChange } from '../decode-change.js';
 import type { ReplicableStream } from '../shared-log.js';
-import type { ClusterOptions } from './cluster.js';
 import { kafkaLog } from './log.js';
+import type { ClusterOptions } from './options.js';
 import type { KafkaRecord } from './records.js';
 import { endOf, followTopic } from './topic.js';
 

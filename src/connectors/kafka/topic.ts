@@ -1,7 +1,8 @@
 import { Consumer } from '@platformatic/kafka';
 import type { Offsets } from '../../catalog/streams/stream.js';
 import { QuantframeError } from '../../errors/error.js';
-import { type ClusterOptions, clientOptions, kafkaFailure, using } from './cluster.js';
+import { clientOptions, kafkaFailure, using } from './cluster.js';
+import type { ClusterOptions } from './options.js';
 import { type KafkaRecord, recordsOf } from './records.js';
 
 const READ_COMMITTED = 1;

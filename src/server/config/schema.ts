@@ -1,4 +1,4 @@
-import type { ClusterOptions } from '../../connectors/kafka/cluster.js';
+import type { ClusterOptions } from '../../connectors/kafka/options.js';
 import { COLUMN_TYPES, type Dataset } from '../datasets/dataset.js';
 import { SECONDS, SETTINGS, type ServerOptions } from '../options.js';
 import { checker, type JsonSchema, objectOf, recordOf, TEXT, TEXTS } from '../schema.js';
