@@ -43,12 +43,12 @@ export function depthOf(generation: Generation): Extent | undefined {
   return [...censusOf(generation).values()].reduce(joinExtents, undefined);
 }
 
-/** The mean time from one row of an id to its next, in the time column's units. Infinity if no id has two rows. */
+/** The mean time from one row of an id to its next, in the time column's units. Infinity if ids average under two rows. */
 export function spacingOf(generation: Generation): number {
   let [span, gaps] = [0, 0];
   for (const { rows, first, last } of censusOf(generation).values()) {
     span += Number(last) - Number(first);
     gaps += rows - 1;
   }
-  return gaps > 0 ? span / gaps : Infinity;
+  return gaps > 0 && gaps >= censusOf(generation).size ? span / gaps : Infinity;
 }

@@ -72,3 +72,10 @@ it('serves other subscribers while one throws and one writes', async () => {
   await expect.poll(() => seen, { interval: 1 }).toEqual([1, 2, 3]);
   expect(errors).toHaveLength(3);
 });
+
+it('joins sectors as of each row, even if their only change came after one day', async () => {
+  const engine = await engineOver({ id: ['a', 'a', 'b', 'b'], date: [4, 5, 4, 5].map(day), Price: [1, 2, 3, 4] });
+  const sectors = Table.from({ id: ['a', 'b', 'b'], date: [0, 0, 1].map(day), Sector: ['Tech', 'Banks', 'Tech'] });
+  await engine.frames.bind('sectors', sectors, KEYS);
+  expect(valuesOf(await engine.history("Sector == 'Tech' ? Price : 0"))).toEqual([1, 2, 3, 4]);
+});

@@ -8,6 +8,7 @@ import type { Generation } from '../generation.js';
 import type { Id } from '../rows/ids.js';
 import { panelOf } from '../rows/rows.js';
 import type { Absent } from '../stores/remote.js';
+import { hasReached } from '../streams/stream.js';
 import { assemble } from './assemble.js';
 import { type Need, possiblyNewer, uncovered } from './coverage.js';
 import { type Join, joinOf } from './join.js';
@@ -60,12 +61,19 @@ async function joinFor(
   return join;
 }
 
+/** A store's rows cannot be compared without reading them, so a shallow frame must not have changed apart from it. */
+function hasNoOwnEdits({ shape: { options }, epoch, offsets }: Generation, deep: Generation): boolean {
+  if (options.stream) return hasReached(offsets, deep.offsets) && hasReached(deep.offsets, offsets);
+  return epoch === 0 || options.refresh !== undefined;
+}
+
 /** The rows that a shallow frame lacks, or undefined if it is not simply the newest part of the deep one. */
 function lacking(shallow: Generation, { deep, columns }: Family, { functions }: Query): Map<Id, Absent> | undefined {
   const [ours, theirs] = [censusOf(shallow), censusOf(deep)];
   const inStep = deep.remote
     ? !shallow.remote &&
       !deep.remote.backlog &&
+      hasNoOwnEdits(shallow, deep) &&
       commonColumns(shallow, deep, columns, functions) &&
       [...ours].every(([id, { last }]) => theirs.get(id)?.last === last)
     : isSuffix(shallow, deep, columns, functions);

@@ -27,7 +27,7 @@ export interface Route {
 
 /** A frame whose rows are this many times further apart than another's is slower data. */
 const SLOWER = 2;
-/** Rows more than 60 days apart are slow data even beside a frame whose pace is not yet known. */
+/** Rows 60 days or more apart are slow data even beside a frame whose pace is not yet known. */
 const SLOW_NS = 60 * 864e11;
 
 /** Whether a frame has a column, stored or derived. */
@@ -81,10 +81,11 @@ function joinedRoute(families: readonly Family[], named: Generation | undefined)
   const edge = (family: Family, side: 'first' | 'last'): number =>
     Number(depthOf(family.deep)?.[side]) * Number(stepOf(typeOf(family)));
   // Today's quotes have one row for each id, as sectors do, but joined as of the others' rows they would reach none.
+  const slow = isTemporal(typeOf(families[0])) ? SLOW_NS : Infinity;
   const isNewest = (family: Family, index: number): boolean =>
     spacings[index] === Infinity &&
     !family.deep.shape.options.asOf &&
-    families.every((other, i) => i === index || (spacings[i] > SLOW_NS && edge(other, 'last') < edge(family, 'first')));
+    families.every((other, i) => i === index || (spacings[i] >= slow && edge(other, 'last') < edge(family, 'first')));
   const newest = families.find(isNewest);
   const main =
     families.find(({ deep }) => deep === named) ?? newest ?? families.find((family) => !isSlow(family)) ?? families[0];
