@@ -47,9 +47,3 @@ export const launch: Launcher = (onMessage, onDeath) => {
     stop: () => void worker.terminate(),
   };
 };
-
-/** How many threads the machine can run at once. */
-export function availableThreads(): number {
-  const os = globalThis.process?.getBuiltinModule?.('node:os');
-  return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
-}

@@ -1,76 +1,40 @@
 import { QuantframeError } from '../errors/error.js';
 import { CALLING_THREAD, type Runner } from '../exec/runner.js';
 import type { Job } from '../exec/tasks/job.js';
-import { host } from '../wasm/host.js';
-import { localRuntime } from '../wasm/load.js';
-import { tableRuntime } from '../wasm/tables.js';
-import { Batch } from './batch.js';
-import { availableThreads, type Launcher, launch, type Thread } from './launch.js';
-import type { FromWorker } from './messages.js';
-import { Residents } from './residents.js';
+import type { Crew } from './crew.js';
+import type { Launcher } from './launch.js';
+import { closed, Lost } from './lost.js';
 
-/** A worker has its next task in hand while it runs one, so that it never waits for the calling thread. */
-const IN_HAND = 2;
-/** An idle worker takes a job whose data another holds only if at least this many are waiting, since it costs a copy. */
-const STEAL_FROM = 3;
-/** Idle workers are stopped after this long, which frees their copies and their scratch memory. */
-const IDLE_MS = 60_000;
-/** A worker that is still on an abandoned task after this long is stopped. */
-const GRACE_MS = 250;
-
-interface Member {
-  readonly thread: Thread;
-  ready: boolean;
-  /** In the order that it will answer them. */
-  readonly running: { readonly job: Job; readonly batch: Batch }[];
+/** How many threads the machine can run at once. */
+function availableThreads(): number {
+  const os = globalThis.process?.getBuiltinModule?.('node:os');
+  return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
 }
 
-/** A job's arrays were lost with a worker. `guilty` if the job was the one that it was running. */
-class Lost extends Error {
-  constructor(
-    readonly guilty: boolean,
-    cause: unknown,
-  ) {
-    super('A worker died.', { cause });
-  }
-}
-
-/** Worker threads, started when they are first needed. Idle ones never keep a process alive. */
+/** Runs jobs on worker threads. Small work needs none, so their code is loaded with the first job. */
 export class Pool implements Runner {
   readonly threads: number;
-  readonly #launch: Launcher;
-  readonly #members = new Set<Member>();
-  readonly #batches = new Set<Batch>();
-  readonly #residents = new Residents();
-  #forbidden = false;
-  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+  readonly #launcher: Launcher | undefined;
+  #crew: Crew | undefined;
+  #closings = 0;
 
-  constructor(threads: number = availableThreads(), launcher: Launcher = launch) {
+  constructor(threads: number = availableThreads(), launcher?: Launcher) {
     if (!(Number.isInteger(threads) && threads >= 1 && threads <= 1024)) {
       throw new QuantframeError('BAD_OPTION', `threads must be a whole number from 1 to 1024, not ${threads}.`);
     }
     this.threads = threads;
-    this.#launch = launcher;
+    this.#launcher = launcher;
   }
 
   async run(jobs: readonly Job[], signal?: AbortSignal, onDone?: () => void): Promise<void> {
-    if (this.threads === 1 || this.#forbidden || jobs.length === 0) return CALLING_THREAD.run(jobs, signal, onDone);
-    signal?.throwIfAborted();
-    const batch = new Batch(jobs, signal, onDone);
-    const abort = (): void => {
-      batch.fail(signal?.reason);
-      setTimeout(() => this.#stopStragglers(batch), GRACE_MS).unref?.();
-    };
-    signal?.addEventListener('abort', abort);
-    this.#batches.add(batch);
-    try {
-      this.#dispatch();
-      await batch.promise;
-    } finally {
-      signal?.removeEventListener('abort', abort);
-      this.#batches.delete(batch);
-      this.#dispatch();
+    if (this.threads === 1 || jobs.length === 0) return CALLING_THREAD.run(jobs, signal, onDone);
+    if (!this.#crew) {
+      const closings = this.#closings;
+      const { Crew } = await import('./crew.js');
+      if (this.#closings > closings) throw closed();
+      this.#crew ??= new Crew(this.threads, this.#launcher);
     }
+    return this.#crew.run(jobs, signal, onDone);
   }
 
   async retrying<T>(work: () => Promise<T>): Promise<T> {
@@ -88,104 +52,7 @@ export class Pool implements Runner {
 
   /** Stops the workers and fails whatever is unfinished. Later work starts new ones. */
   async close(): Promise<void> {
-    for (const batch of this.#batches)
-      batch.fail(new QuantframeError('CLOSED', 'The engine was closed during the query.'));
-    const members = [...this.#members];
-    this.#members.clear();
-    clearTimeout(this.#idleTimer);
-    await Promise.all(members.map(({ thread }) => thread.stop()));
-  }
-
-  #dispatch(): void {
-    const batches = [...this.#batches].filter(({ settled }) => !settled);
-    const waiting = batches.reduce((sum, batch) => sum + batch.waiting.length, 0);
-    const busy = [...this.#members].filter(({ running }) => running.length > 0).length;
-    for (let size = this.#members.size; !this.#forbidden && size < Math.min(this.threads, waiting + busy); size++)
-      this.#hire();
-    if (this.#forbidden && this.#members.size === 0) for (const batch of batches) this.#runHere(batch);
-    for (let depth = 0; depth < IN_HAND; depth++) {
-      for (const member of this.#members)
-        if (member.ready && member.running.length === depth) this.#feed(member, batches);
-    }
-    for (const { thread } of this.#members) thread.hold(batches.length > 0);
-    clearTimeout(this.#idleTimer);
-    if (batches.length > 0 || this.#members.size === 0) return;
-    this.#idleTimer = setTimeout(() => this.close(), IDLE_MS);
-    this.#idleTimer.unref?.();
-  }
-
-  /** Gives a worker a job: one whose data it holds, or else one whose data nobody holds, or else one that would wait long. */
-  #feed(member: Member, batches: readonly Batch[]): void {
-    const alive = new Set<Thread | undefined>(Array.from(this.#members, ({ thread }) => thread));
-    for (const batch of batches.toSorted((a, b) => a.started - b.started)) {
-      const holders = batch.waiting.map((job) => this.#residents.holderOf(job));
-      let index = holders.indexOf(member.thread);
-      if (index < 0) index = holders.findIndex((holder) => !alive.has(holder));
-      if (index < 0 && member.running.length === 0 && holders.length >= STEAL_FROM) index = holders.length - 1;
-      if (index < 0) continue;
-      const [job] = batch.waiting.splice(index, 1);
-      batch.started++;
-      try {
-        this.#residents.send(member.thread, job);
-        member.running.push({ job, batch });
-      } catch (error) {
-        batch.fail(error);
-      }
-      return;
-    }
-  }
-
-  #hire(): void {
-    try {
-      const thread = this.#launch(
-        (message) => this.#hear(member, message),
-        (cause) => this.#bury(member, cause),
-      );
-      const member: Member = { thread, ready: false, running: [] };
-      thread.post({ kind: 'start', formulas: localRuntime().module, tables: tableRuntime().module });
-      this.#members.add(member);
-    } catch (error) {
-      this.#refused(error);
-    }
-  }
-
-  /** A worker could not start. Work goes on without workers, unless the user said where to find one. */
-  #refused(cause: unknown): void {
-    this.#forbidden = !host.workerUrl;
-    if (this.#forbidden) return;
-    const message = `The worker at ${host.workerUrl} did not start (${cause}). Serve a copy of quantframe/worker.js there.`;
-    for (const batch of this.#batches) batch.fail(new QuantframeError('BAD_WORKER', message, { cause }));
-  }
-
-  #hear(member: Member, message: FromWorker): void {
-    if (!this.#members.has(member)) return;
-    if (message.kind === 'ready') member.ready = true;
-    else {
-      const { job, batch } = member.running.shift() as Member['running'][number];
-      if (message.kind === 'failed') batch.fail(new QuantframeError(message.code, message.message));
-      else {
-        for (const [i, values] of message.values.entries()) if (values) job.slots[i].values = values;
-        batch.finishOne();
-      }
-    }
-    this.#dispatch();
-  }
-
-  #bury(member: Member, cause: unknown): void {
-    if (!this.#members.delete(member)) return;
-    member.thread.stop();
-    // A worker that dies before it has run anything was not allowed to start, as under a Content Security Policy.
-    if (!member.ready) this.#refused(cause);
-    for (const [index, { batch }] of member.running.entries()) batch.fail(new Lost(index === 0, cause));
-    this.#dispatch();
-  }
-
-  #stopStragglers(batch: Batch): void {
-    for (const member of this.#members) if (member.running[0]?.batch === batch) this.#bury(member, 'stopped');
-  }
-
-  #runHere(batch: Batch): void {
-    const done = CALLING_THREAD.run(batch.waiting.splice(0), batch.signal, () => batch.finishOne());
-    done.catch((error) => batch.fail(error));
+    this.#closings++;
+    await this.#crew?.close();
   }
 }

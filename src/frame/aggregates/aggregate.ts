@@ -4,12 +4,9 @@ import { BIGINT, type DataType, FLOAT } from '../../column/data-type.js';
 import { ready, type Work } from '../../column/work.js';
 import type { Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
-import { joinLimbs, splitLimbs } from '../algorithms/limbs.js';
 import { floatColumn } from '../algorithms/pieces.js';
 import type { Bound } from '../bind/bound.js';
 import { type Call, frameName } from '../bind/call.js';
-import { addUp, comoments, mergeComoments, numbersOf, totals } from './moments.js';
-import { distinctCounts, ends, extremes, quantiles } from './selections.js';
 
 /** Reduces columns to others that have a row for each code of the groups. */
 export type Reducer = (columns: readonly Column[], groups: Codes, action: Action) => Promise<Column[]>;
@@ -22,27 +19,21 @@ export interface Aggregate {
   readonly reduce: Reducer;
   /** Makes one state of several. Without it, the aggregate needs all rows at once. */
   readonly merge?: Reducer;
-  finish(state: readonly Column[]): Work<Column>;
+  finish(state: readonly Column[], action: Action): Work<Column>;
 }
 
-const asColumns = (arrays: readonly Float64Array[]): Column[] => arrays.map((values) => floatColumn([values]));
-const sumAll: Reducer = async ([column], groups, action) => asColumns(await action.run(totals(column, groups)));
-const sumStates: Reducer = async (state, groups) => asColumns(state.map((column) => addUp(numbersOf(column), groups)));
-const multiply: Reducer = async ([x, y = x], groups, action) => asColumns(await action.run(comoments(x, y, groups)));
-const mergeProducts: Reducer = async (state, groups) => asColumns(mergeComoments(state.map(numbersOf), groups));
-const sumLimbs: Reducer = async ([column], groups, action) => {
-  const state: Column[] = [];
-  for (const limb of await action.run(splitLimbs(column))) {
-    const [counts, sums] = await sumAll([limb], groups, action);
-    state.push(...(state.length === 0 ? [counts, sums] : [sums]));
-  }
-  return state;
-};
+/** A reducer of ./states.ts, which is not loaded until an action is. */
+function loaded(name: keyof typeof import('./states.js')): Reducer {
+  return (columns, groups, action) => action.algorithms[name](columns, groups, action);
+}
+
+const [sumAll, sumStates, sumLimbs] = [loaded('sumAll'), loaded('sumStates'), loaded('sumLimbs')];
+const [multiply, mergeProducts] = [loaded('multiply'), loaded('mergeProducts')];
 
 /** A result from each group's count and the last column of its state. */
 function computed(formula: (count: number, total: number) => number): Aggregate['finish'] {
-  return (state) => {
-    const [counts, total] = [numbersOf(state[0]), numbersOf(state[state.length - 1])];
+  return (state, action) => {
+    const [counts, total] = [state[0], state[state.length - 1]].map(action.algorithms.numbersOf);
     const results = new Float64Array(counts.length);
     for (let group = 0; group < results.length; group++) results[group] = formula(counts[group], total[group]);
     return ready(floatColumn([results]));
@@ -86,12 +77,16 @@ function direct(
 
 function extreme(call: Call): Aggregate {
   const sign = call.name === 'min' ? 1 : -1;
-  return direct(call.input(0), 'cell', (column, groups, action) => action.run(extremes(column, groups, sign)));
+  return direct(call.input(0), 'cell', (column, groups, action) =>
+    action.run(action.algorithms.extremes(column, groups, sign)),
+  );
 }
 
 function end(call: Call): Aggregate {
   const [last, ignoreNulls] = [call.name === 'last', call.constant(1) === true];
-  return direct(call.input(0), 'cell', (column, groups, action) => action.run(ends(column, groups, last, ignoreNulls)));
+  return direct(call.input(0), 'cell', (column, groups, action) =>
+    action.run(action.algorithms.ends(column, groups, last, ignoreNulls)),
+  );
 }
 
 function quantile(call: Call): Aggregate {
@@ -100,7 +95,7 @@ function quantile(call: Call): Aggregate {
     return call.refuse('BAD_ARGUMENT', `needs a fraction from 0 to 1, not ${fraction}.`);
   }
   return direct(call.input(0, 'a number'), FLOAT, (column, groups, action) =>
-    quantiles(column, groups, fraction, action),
+    action.algorithms.quantiles(column, groups, fraction, action),
   );
 }
 
@@ -118,8 +113,8 @@ const AGGREGATES: Readonly<Record<string, (call: Call) => Aggregate>> = {
   sum(call) {
     const input = call.input(0, 'a number');
     if (input.type.kind !== 'bigint') return summed(input, sumOrMissing);
-    const finish: Aggregate['finish'] = function* ([counts, low, ...others]) {
-      return yield* joinLimbs([yield* sumOrMissing([counts, low]), ...others]);
+    const finish: Aggregate['finish'] = function* ([counts, low, ...others], action) {
+      return yield* action.algorithms.joinLimbs([yield* sumOrMissing([counts, low], action), ...others]);
     };
     return { type: BIGINT, inputs: [input], reduce: sumLimbs, merge: sumStates, finish };
   },
@@ -135,7 +130,9 @@ const AGGREGATES: Readonly<Record<string, (call: Call) => Aggregate>> = {
   median: quantile,
   percentile: quantile,
   countDistinct: (call) =>
-    direct(call.input(0), FLOAT, (column, groups, action) => action.run(distinctCounts(column, groups))),
+    direct(call.input(0), FLOAT, (column, groups, action) =>
+      action.run(action.algorithms.distinctCounts(column, groups)),
+    ),
 };
 
 /** Whether a node is a call of an aggregate. */

@@ -1,10 +1,6 @@
-import { type Codes, firstRows } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
-import { Table } from '../../column/table.js';
-import { takeIntegers } from '../../column/take.js';
+import type { Table } from '../../column/table.js';
 import type { Action } from '../action.js';
-import { takeRows } from '../algorithms/columns.js';
-import { groupCodes } from '../algorithms/group-codes.js';
 import { Batch, type Bound } from '../bind/bound.js';
 import type { Aggregate } from './aggregate.js';
 
@@ -17,27 +13,6 @@ function isSameState(a: Aggregate, b: Aggregate): boolean {
 /** The columns of one part of a reduced table: part 0 is the keys, and each later one a state. */
 function partOf(table: Table, part: number): Column[] {
   return [...table.columns].flatMap(([name, column]) => (name.startsWith(`${part} `) ? [column] : []));
-}
-
-/** One row for each group: its keys, and the states that `reduce` gives for its code. */
-async function collapse(
-  keys: Column[],
-  rows: number,
-  action: Action,
-  reduce: (groups: Codes) => AsyncIterable<Column[]>,
-) {
-  const groups = await groupCodes(keys, rows, action);
-  const firsts = await action.run(firstRows(groups));
-  const used = keys.length > 0 ? takeIntegers(groups.codes, firsts) : Int32Array.of(0);
-  const columns: [string, Column][] = [];
-  const add = async (part: number, sources: readonly Column[], list: Int32Array): Promise<void> => {
-    for (const [i, column] of sources.entries())
-      columns.push([`${part} ${i}`, await action.run(takeRows(column, [list]))]);
-  };
-  await add(0, keys, firsts);
-  let part = 0;
-  for await (const state of reduce(groups)) await add(++part, state, used);
-  return new Table(columns, used.length);
 }
 
 /** Computes aggregates by keys, through tables of partial states. Aggregates that need the same state share it. */
@@ -60,7 +35,7 @@ export class Reduction {
   /** The keys and states of some rows. */
   async reduce(table: Table, action: Action): Promise<Table> {
     const [batch, states] = [new Batch(table, action), this.#states];
-    return collapse(await batch.columns(this.keys), table.numRows, action, async function* (groups) {
+    return action.algorithms.collapse(await batch.columns(this.keys), table.numRows, action, async function* (groups) {
       for (const { reduce, inputs } of states) yield reduce(await batch.columns(inputs), groups, action);
     });
   }
@@ -68,7 +43,7 @@ export class Reduction {
   /** The same, from the rows of several such tables. */
   merge(table: Table, action: Action): Promise<Table> {
     const states = this.#states;
-    return collapse(partOf(table, 0), table.numRows, action, async function* (groups) {
+    return action.algorithms.collapse(partOf(table, 0), table.numRows, action, async function* (groups) {
       for (const [i, { reduce, merge = reduce }] of states.entries()) yield merge(partOf(table, i + 1), groups, action);
     });
   }
@@ -78,7 +53,7 @@ export class Reduction {
     const columns = partOf(table, 0);
     for (const aggregate of this.aggregates) {
       const part = 1 + this.#states.findIndex((state) => isSameState(state, aggregate));
-      columns.push(await action.run(aggregate.finish(partOf(table, part))));
+      columns.push(await action.run(aggregate.finish(partOf(table, part), action)));
     }
     return columns;
   }

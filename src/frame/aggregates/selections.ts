@@ -8,9 +8,10 @@ import type { Work } from '../../column/work.js';
 import type { Action } from '../action.js';
 import { arrange } from '../algorithms/arrange.js';
 import { carrierOf } from '../algorithms/carrier.js';
-import { eachSlice, takeRows } from '../algorithms/columns.js';
+import { eachSlice } from '../algorithms/columns.js';
 import { partition } from '../algorithms/partition.js';
 import { floatColumn } from '../algorithms/pieces.js';
+import { takeRows } from '../algorithms/take-rows.js';
 import { accumulate } from './moments.js';
 
 /** Each group's least cell, or with a `sign` of -1 its greatest. */

@@ -3,7 +3,8 @@ import { firstRows, jointCodes } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
 import { groupedRows } from '../../column/order.js';
 import { inSlices, type Work } from '../../column/work.js';
-import { compacted, concat, flattenAll, takeRows } from './columns.js';
+import { compacted, concat, flattenAll } from './columns.js';
+import { takeRows } from './take-rows.js';
 
 /** The rows on the right that have the keys of each row on the left. */
 export interface Matches {

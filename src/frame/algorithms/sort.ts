@@ -2,11 +2,12 @@ import { SLICE_ROWS, type Work } from '../../column/work.js';
 import { runKernel } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
 import { arrange, type EncodedKey, encodeKeys, type SortKey } from './arrange.js';
-import { eachSlice, takeRows } from './columns.js';
+import { eachSlice } from './columns.js';
 import { ungrouped } from './partition.js';
 import { consecutivePieces, encodeRows, type Pieces } from './pieces.js';
 import { type Reorder, reorder } from './reorder.js';
 import { type ScatteredPieces, scatteredPieces } from './scatter.js';
+import { takeRows } from './take-rows.js';
 
 const SAMPLES_A_PIECE = 32;
 

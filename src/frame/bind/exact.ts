@@ -2,9 +2,7 @@ import { columnFrom } from '../../column/column-from.js';
 import { BIGINT, BOOLEAN, type DataType, FLOAT, isTemporal } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { type CallNode, callNode, type Node } from '../../expr/node.js';
-import { carrierOf } from '../algorithms/carrier.js';
 import { requireCommonType } from '../algorithms/cast.js';
-import { applyIntegerKernel } from '../algorithms/integer-kernel.js';
 import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
 import { constantOf } from './call.js';
@@ -149,16 +147,22 @@ export class Exactness {
   }
 
   #apply(kernel: string, type: DataType, inputs: readonly Bound[]): Bound {
-    return derive(type, inputs, (columns) => applyIntegerKernel(`integer${kernel}`, type, columns));
+    return derive(type, inputs, (columns, { action }) =>
+      action.algorithms.applyIntegerKernel(`integer${kernel}`, type, columns),
+    );
   }
 
   /** A function such as LAG only moves cells, so it can move stand-ins for them. */
   #moved(node: CallNode): Bound {
     const input = this.binder.bind(node.args[0]);
-    const standIns = derive(FLOAT, [input], ([column]) => carrierOf(column, false).numbers);
+    const standIns = derive(
+      FLOAT,
+      [input],
+      ([column], { action }) => action.algorithms.carrierOf(column, false).numbers,
+    );
     const moved = this.binder.bind({ ...node, args: [this.binder.nodeFor(standIns), ...node.args.slice(1)] });
-    return derive(input.type, [input, moved], ([column, { chunks }]) =>
-      carrierOf(column, false).restore(chunks.map(({ values }) => values as Float64Array)),
+    return derive(input.type, [input, moved], ([column, { chunks }], { action }) =>
+      action.algorithms.carrierOf(column, false).restore(chunks.map(({ values }) => values as Float64Array)),
     );
   }
 }

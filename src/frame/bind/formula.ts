@@ -1,16 +1,10 @@
-import { Column } from '../../column/column.js';
-import { BIGINT, type DataType, FLOAT, typeName } from '../../column/data-type.js';
-import { Codec } from '../../exec/codec.js';
-import { joinLowBits } from '../../exec/exact.js';
+import { BIGINT, FLOAT, typeName } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { mapChildren, type Node } from '../../expr/node.js';
 import { expand } from '../../plan/expand.js';
-import { isAlongTime, type Step, stepsOf } from '../../plan/step.js';
-import { compacted } from '../algorithms/columns.js';
-import { floatColumn } from '../algorithms/pieces.js';
+import { isAlongTime, stepsOf } from '../../plan/step.js';
 import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
-import { type Formula, overWindow, rowByRow } from './run-formula.js';
 
 /** The tree with a column's name in place of each part that is computed apart. */
 function hoist(root: Node, binder: Binder, parts: Map<string, Bound>): Node {
@@ -29,27 +23,6 @@ function hoist(root: Node, binder: Binder, parts: Map<string, Bound>): Node {
     return { kind: 'name', name, span: node.span };
   };
   return visit(root);
-}
-
-function codecOf(steps: readonly Step[], columns: readonly Column[]): Codec {
-  const texts = columns.flatMap(({ type, chunks }) => (type.kind === 'string' ? chunks : []));
-  const literals = steps.flatMap((step) =>
-    step.kind === 'constant' && typeof step.value === 'string' ? step.value : [],
-  );
-  return new Codec(
-    texts.map(({ dictionary = [] }) => dictionary),
-    literals,
-  );
-}
-
-function* decode(type: DataType, codec: Codec, [results, low]: Float64Array[][]): Generator<void, Column> {
-  if (type.kind === 'float' && !low) return floatColumn(results);
-  const chunks = [];
-  for (const [i, numbers] of results.entries()) {
-    if (i > 0) yield;
-    chunks.push(low ? joinLowBits(numbers, low[i]) : codec.decode(type, [numbers])[0]);
-  }
-  return new Column(low ? BIGINT : type, chunks);
 }
 
 function plan(root: Node, binder: Binder, isCondition: boolean): Bound {
@@ -82,17 +55,10 @@ function plan(root: Node, binder: Binder, isCondition: boolean): Bound {
   }
   if (isCondition && roots[0].kind === 'column') return inputs[0];
   const type = isCondition ? FLOAT : roots[0].type;
-  const keys = label && window ? window.keys : [];
-  const compute: Parameters<typeof derive>[2] = async (given, batch) => {
-    const columns: Column[] = [];
-    for (const column of given.slice(0, inputs.length)) columns.push(await batch.action.run(compacted(column)));
-    const formula: Formula = { roots, reads, columns, codec: codecOf(steps, columns) };
-    const results = await (label && window
-      ? overWindow(formula, window, batch, { alongTime: !!alongTime, across: !!across })
-      : rowByRow(formula, batch));
-    return batch.action.run(decode(type, formula.codec, results));
-  };
-  return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...keys], compute, !!label);
+  const over = label && window ? { window, alongTime: !!alongTime, across: !!across } : undefined;
+  const compute: Parameters<typeof derive>[2] = (given, batch) =>
+    batch.action.algorithms.formulaColumn({ roots, steps, reads, type, over }, given.slice(0, inputs.length), batch);
+  return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.window.keys ?? [])], compute, !!label);
 }
 
 /** Binds a formula. */

@@ -1,13 +1,9 @@
-import { isMissing } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
 import { BOOLEAN, type DataType, type Value } from '../../column/data-type.js';
-import { fromNumbers } from '../../column/numbers.js';
 import { inSlices } from '../../column/work.js';
 import { suggest } from '../../errors/suggest.js';
 import type { Node } from '../../expr/node.js';
 import { cast } from '../algorithms/cast.js';
-import { mapSlices } from '../algorithms/columns.js';
-import { matchKeys } from '../algorithms/match.js';
 import { derive } from './bound.js';
 import { type Call, constantOf, type Native } from './call.js';
 import { cellsBeside, converted } from './constants.js';
@@ -40,18 +36,9 @@ const isIn: Native = (call) => {
   const values = list?.kind === 'list' ? list.items.map(constantOf) : [undefined];
   if (values.includes(undefined)) call.refuse('BAD_ARGUMENT', 'needs a list of constants.');
   const cells = cellsBeside(given.type, values as Value[], 'isIn');
-  // As in SQL, a value that is not listed might still be the one that is missing from the list.
-  const unlisted = values.includes(null) ? Number.NaN : 0;
-  return derive(BOOLEAN, [converted(given, cells.type, 'isIn')], function* ([column]) {
-    const { codes, counts } = yield* matchKeys([column], [cells]);
-    return yield* mapSlices(column, BOOLEAN, (chunk, offset) => {
-      const numbers = new Float64Array(chunk.values.length);
-      for (let row = 0; row < numbers.length; row++) {
-        numbers[row] = counts[codes[offset + row]] > 0 ? 1 : isMissing(chunk, row) ? Number.NaN : unlisted;
-      }
-      return fromNumbers(BOOLEAN, numbers);
-    });
-  });
+  return derive(BOOLEAN, [converted(given, cells.type, 'isIn')], ([column], { action }) =>
+    action.algorithms.areListed(column, cells, values.includes(null)),
+  );
 };
 
 const udf: Native = (call) => {

@@ -1,22 +1,11 @@
 import type { Column } from '../../column/column.js';
 import { type DataType, FLOAT } from '../../column/data-type.js';
-import { toNumbers } from '../../column/numbers.js';
 import { type Extent, RANKINGS, SUMMARIES, type WindowCall } from '../../exec/tasks/window-task.js';
 import { bindAggregate, isAggregate } from '../aggregates/aggregate.js';
-import { carrierOf } from '../algorithms/carrier.js';
-import { concat, takeRows } from '../algorithms/columns.js';
-import { groupCodes } from '../algorithms/group-codes.js';
-import { joinLimbs, splitLimbs } from '../algorithms/limbs.js';
-import { floatColumn } from '../algorithms/pieces.js';
-import { runWindow } from '../algorithms/run-window.js';
-import { type Batch, type Bound, derive } from './bound.js';
+import { type Bound, derive } from './bound.js';
 import type { Call } from './call.js';
 import { cellsBeside, converted } from './constants.js';
-import { arrangementOf, type BoundWindow, keysOf } from './window.js';
-
-async function run(window: BoundWindow, batch: Batch, call: WindowCall, values?: Column): Promise<Float64Array[]> {
-  return runWindow(await arrangementOf(window, batch), call, values, batch.action);
-}
+import type { BoundWindow } from './window.js';
 
 function windowed(window: BoundWindow, type: DataType, inputs: Bound[], compute: Parameters<typeof derive>[2]): Bound {
   return derive(type, [...inputs, ...window.keys], compute, true);
@@ -24,11 +13,9 @@ function windowed(window: BoundWindow, type: DataType, inputs: Bound[], compute:
 
 /** A function that chooses among the cells of a column of any type. `extra` is a cell that it may give instead. */
 function choosing(window: BoundWindow, input: Bound, callWith: (extra: number) => WindowCall, extra?: Column): Bound {
-  return windowed(window, input.type, [input], async ([column], batch) => {
-    const { numbers, restore } = carrierOf(extra ? concat(column, extra) : column, callWith(0).kind === 'summary');
-    const [standIn] = extra ? numbers.slice(-1).chunks.map(toNumbers)[0] : [Number.NaN];
-    return batch.action.run(restore(await run(window, batch, callWith(standIn), numbers.slice(0, column.length))));
-  });
+  return windowed(window, input.type, [input], ([column], batch) =>
+    batch.action.algorithms.chosenCells(window, batch, callWith, column, extra),
+  );
 }
 
 function bindShift(call: Call, window: BoundWindow): Bound {
@@ -52,24 +39,18 @@ function bindShift(call: Call, window: BoundWindow): Bound {
 function bindSummary(call: Call, window: BoundWindow, extent: Extent): Bound {
   const summary: WindowCall = { kind: 'summary', name: call.name, extent };
   const { type, inputs } = bindAggregate(call);
-  return windowed(window, type, [...inputs], async ([column], batch) => {
-    if (type.kind !== 'bigint') return floatColumn(await run(window, batch, summary, column));
-    const sums: Column[] = [];
-    for (const limb of await batch.action.run(splitLimbs(column)))
-      sums.push(floatColumn(await run(window, batch, summary, limb)));
-    return batch.action.run(joinLimbs(sums));
+  return windowed(window, type, [...inputs], ([column], batch) => {
+    const { exactSums, windowNumbers } = batch.action.algorithms;
+    return (type.kind === 'bigint' ? exactSums : windowNumbers)(window, batch, summary, column);
   });
 }
 
 /** An aggregate of a whole partition needs no sort. */
 function bindPartitionAggregate(call: Call, window: BoundWindow): Bound {
-  const { type, inputs, reduce, finish } = bindAggregate(call);
-  return windowed(window, type, [...inputs], async (columns, batch) => {
-    const { action, table } = batch;
-    const coded = await groupCodes((await keysOf(window, batch)).groups, table.numRows, action);
-    const results = await action.run(finish(await reduce(columns.slice(0, inputs.length), coded, action)));
-    return action.run(takeRows(results, [coded.codes]));
-  });
+  const aggregate = bindAggregate(call);
+  return windowed(window, aggregate.type, [...aggregate.inputs], (columns, batch) =>
+    batch.action.algorithms.partitionAggregate(window, batch, aggregate, columns),
+  );
 }
 
 /** Binds a window function, or an aggregate over a window, with Spark's meaning. */
@@ -104,5 +85,5 @@ export function bindWindowFunction(call: Call): Bound {
   const positional: WindowCall = RANKINGS.includes(name)
     ? { kind: 'ranks', name }
     : { kind: 'buckets', buckets: name === 'ntile' ? call.whole(0, 1) : 2 ** 31 - 1 };
-  return windowed(window, FLOAT, [], async (_, batch) => floatColumn(await run(window, batch, positional)));
+  return windowed(window, FLOAT, [], (_, batch) => batch.action.algorithms.windowNumbers(window, batch, positional));
 }

@@ -1,15 +1,11 @@
-import type { Column } from '../../column/column.js';
 import { isNumeric, isTemporal } from '../../column/data-type.js';
 import { ASCENDING, type Direction } from '../../column/sort-groups.js';
 import type { Extent } from '../../exec/tasks/window-task.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { CallNode, Node } from '../../expr/node.js';
-import type { Action } from '../action.js';
-import type { Arrangement, SortKey } from '../algorithms/arrange.js';
-import { arrangeBy } from '../algorithms/run-window.js';
 import { distanceIn } from '../time/duration.js';
 import type { Binder } from './binder.js';
-import type { Batch, Bound } from './bound.js';
+import type { Bound } from './bound.js';
 import { constantOf, frameName } from './call.js';
 
 /** An expression to sort by. */
@@ -64,30 +60,4 @@ export function bindWindow({ named }: CallNode, binder: Binder): BoundWindow {
   const keys = [...listed('partitionBy').map((node) => binder.bind(node)), ...order.map(({ bound }) => bound)];
   const unit = (['rows', 'range'] as const).find((key) => listed(key).length > 0);
   return { keys, order, extent: unit && bindExtent(unit, listed(unit), order) };
-}
-
-/** The values of a window's keys. */
-export async function keysOf(
-  { keys, order }: BoundWindow,
-  batch: Batch,
-): Promise<{ groups: Column[]; order: SortKey[] }> {
-  const groups = await batch.columns(keys);
-  return { order: groups.splice(keys.length - order.length).map((column, i) => ({ ...order[i], column })), groups };
-}
-
-const MOST_REMEMBERED = 3;
-const arrangements = new WeakMap<Action, { signature: unknown[]; arrangement: Arrangement }[]>();
-
-/** A window's rows in order. Functions over the same keys share one sort within an action. */
-export async function arrangementOf(window: BoundWindow, batch: Batch): Promise<Arrangement> {
-  const [{ action, table }, { groups, order }] = [batch, await keysOf(window, batch)];
-  const signature = [table.numRows, ...groups, ...order.flatMap((key) => [key.descending, key.nullsFirst, key.column])];
-  const recent = arrangements.get(action) ?? [];
-  const known = recent.find(
-    (entry) => entry.signature.length === signature.length && entry.signature.every((part, i) => part === signature[i]),
-  );
-  if (known) return known.arrangement;
-  const arrangement = await arrangeBy(groups, order, table.numRows, action);
-  arrangements.set(action, [{ signature, arrangement }, ...recent].slice(0, MOST_REMEMBERED));
-  return arrangement;
 }

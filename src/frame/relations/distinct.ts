@@ -1,6 +1,3 @@
-import { firstRows } from '../../column/codes.js';
-import { takeTable } from '../algorithms/columns.js';
-import { groupCodes } from '../algorithms/group-codes.js';
 import { blocking, Reader } from './reader.js';
 import { merged, passedOn, type Relation } from './relation.js';
 
@@ -17,12 +14,14 @@ export function distinct(input: Relation, keys: readonly string[]): Relation {
         [reader],
         (action) =>
           reader.fold(action, 'distinct', async (table) => {
-            const groups = await groupCodes(
+            const groups = await action.algorithms.groupCodes(
               keys.map((name) => table.column(name)),
               table.numRows,
               action,
             );
-            return action.run(takeTable(table, columns, [await action.run(firstRows(groups))]));
+            return action.run(
+              action.algorithms.takeTable(table, columns, [await action.run(action.algorithms.firstRows(groups))]),
+            );
           }),
       );
     },

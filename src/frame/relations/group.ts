@@ -10,7 +10,6 @@ import { Binder } from '../bind/binder.js';
 import { readsOf } from '../bind/bound.js';
 import { Call, frameName } from '../bind/call.js';
 import { textOf } from '../bind/text-of.js';
-import { sortTable } from './order.js';
 import { checkDistinct, type Named, type Output, outputOf, project } from './project.js';
 import { blocking, Reader } from './reader.js';
 import { passedOn, type Relation } from './relation.js';
@@ -49,7 +48,7 @@ function summary(input: Relation, keys: readonly Output[], aggregates: ReadonlyM
         const columns = await reduction.finish(reduced, action);
         const named = [...keyNames, ...names].map((name, i) => [name, columns[i]] as const);
         const order = columns.slice(0, keys.length).map((column) => ({ ...ASCENDING, column }));
-        return sortTable(new Table(named, reduced.numRows), need.columns, order, action);
+        return action.algorithms.sortTable(new Table(named, reduced.numRows), need.columns, order, action);
       };
       const label = (): string => `Aggregate ${names.join(', ')} by [${keyNames.map(printName).join(', ')}]`;
       return blocking(need, label, [reader], run);

@@ -1,12 +1,7 @@
-import type { Column } from '../../column/column.js';
-import { columnFrom } from '../../column/column-from.js';
 import type { DataType, Field } from '../../column/data-type.js';
-import type { Table } from '../../column/table.js';
-import type { Work } from '../../column/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import { resolveName } from '../../expr/names.js';
-import { cast, requireCommonType } from '../algorithms/cast.js';
-import { repeat } from '../algorithms/columns.js';
+import { requireCommonType } from '../algorithms/cast.js';
 import { checkDistinct } from './project.js';
 import { fieldsOf, namesOf, type Relation } from './relation.js';
 
@@ -34,14 +29,6 @@ export function joinKeys(left: Relation, right: Relation, on: JoinOn): JoinKey[]
     const [a, b] = [left, right].map((side, i) => fieldsOf(side, [resolveName(names[i], namesOf(side))])[0]);
     return { left: a.name, right: b.name, type: requireCommonType(`The key ${a.name}`, a.type, b.type) };
   });
-}
-
-/** One side's keys, in the types in which they are compared. Without any, every row has the same one. */
-export function* keyColumns(table: Table, keys: readonly JoinKey[], side: 'left' | 'right'): Work<Column[]> {
-  if (keys.length === 0) return [repeat(columnFrom('key', new Int32Array(1)), table.numRows)];
-  const columns: Column[] = [];
-  for (const key of keys) columns.push(yield* cast(table.column(key[side]), key.type, key[side]));
-  return columns;
 }
 
 /** The right side's columns other than its keys, each with the name that it has in the result and as its `source`. */

@@ -1,12 +1,9 @@
-import type { Column } from '../../column/column.js';
-import { Table } from '../../column/table.js';
+import type { Table } from '../../column/table.js';
 import { SLICE_ROWS } from '../../column/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
 import type { SortKey } from '../algorithms/arrange.js';
-import { copyRows, takeTable } from '../algorithms/columns.js';
-import { leadingCandidates, sortRows } from '../algorithms/sort.js';
 import type { Binder } from '../bind/binder.js';
 import { Batch, readsOf } from '../bind/bound.js';
 import { textOf } from '../bind/text-of.js';
@@ -16,20 +13,6 @@ import { merged, type Relation } from './relation.js';
 
 /** With more rows wanted than this, selecting them first gains little. */
 const MOST_SELECTED = 1 << 20;
-
-/** Some of a table's columns, sorted. */
-export async function sortTable(
-  table: Table,
-  names: readonly string[],
-  keys: readonly SortKey[],
-  action: Action,
-): Promise<Table> {
-  const reorder = table.numRows > 1 && keys.length > 0 && (await sortRows(keys, action));
-  if (!reorder) return table;
-  const columns: [string, Column][] = [];
-  for (const name of names) columns.push([name, await action.run(reorder(table.column(name)))]);
-  return new Table(columns, table.numRows);
-}
 
 /** The rows in order. Ties keep theirs. If only the first or last few are wanted, only those are ever held and sorted. */
 export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder): Relation {
@@ -55,7 +38,7 @@ export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder)
           [reader],
           async (action) => {
             const table = await reader.all(action, 'A sort');
-            return sortTable(table, need.columns, await keysOf(table, action), action);
+            return action.algorithms.sortTable(table, need.columns, await keysOf(table, action), action);
           },
         );
       }
@@ -64,10 +47,18 @@ export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder)
         if (table.numRows > Math.max(4 * rows, SLICE_ROWS / 32)) {
           const [key] = await keysOf(table, action);
           const fromEnd = backwards ? { ...key, descending: !key.descending, nullsFirst: !key.nullsFirst } : key;
-          table = await action.run(takeTable(table, columns, await action.run(leadingCandidates(fromEnd, rows))));
+          table = await action.run(
+            action.algorithms.takeTable(
+              table,
+              columns,
+              await action.run(action.algorithms.leadingCandidates(fromEnd, rows)),
+            ),
+          );
         }
-        const sorted = reader.join([await sortTable(table, columns, await keysOf(table, action), action)]);
-        return action.run(copyRows(sorted, backwards ? Math.max(sorted.numRows - rows, 0) : 0, rows));
+        const sorted = reader.join([
+          await action.algorithms.sortTable(table, columns, await keysOf(table, action), action),
+        ]);
+        return action.run(action.algorithms.copyRows(sorted, backwards ? Math.max(sorted.numRows - rows, 0) : 0, rows));
       };
       return blocking(
         need,

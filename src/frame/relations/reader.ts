@@ -2,7 +2,6 @@ import type { DataType, Field } from '../../column/data-type.js';
 import { Table } from '../../column/table.js';
 import { SLICE_ROWS } from '../../column/work.js';
 import type { Action } from '../action.js';
-import { copyRows } from '../algorithms/columns.js';
 import { fieldsOf, type Need, type Operator, type Relation } from './relation.js';
 
 const WIDTHS: Partial<Record<DataType['kind'], number>> = { boolean: 1, integer: 4, date: 4, string: 4 };
@@ -111,7 +110,9 @@ export function fromTheFront(relation: Relation, need: Need): Operator {
   const [reader, { rows = Infinity }] = [new Reader(relation, { columns: need.columns }), need];
   const run = (action: Action): Promise<Table> =>
     rows < FOLD_ROWS
-      ? reader.fold(action, 'tail', (table) => action.run(copyRows(table, Math.max(table.numRows - rows, 0), rows)))
+      ? reader.fold(action, 'tail', (table) =>
+          action.run(action.algorithms.copyRows(table, Math.max(table.numRows - rows, 0), rows)),
+        )
       : reader.all(action, 'tail');
   return blocking(need, () => 'Read to the end', [reader], run);
 }

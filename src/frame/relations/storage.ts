@@ -1,7 +1,5 @@
 import { ASCENDING } from '../../column/sort-groups.js';
 import type { Table } from '../../column/table.js';
-import { groupCodes } from '../algorithms/group-codes.js';
-import { sortTable } from './order.js';
 import { blocking, Reader } from './reader.js';
 import { merged, namesOf, type Relation } from './relation.js';
 
@@ -46,10 +44,10 @@ export function repartition(input: Relation, count: number, keys: readonly strin
         async *batches(action) {
           const all = await reader.all(action, 'repartition');
           const order = keys.map((name) => ({ ...ASCENDING, column: all.column(name) }));
-          const [table, rows] = [await sortTable(all, columns, order, action), all.numRows];
+          const [table, rows] = [await action.algorithms.sortTable(all, columns, order, action), all.numRows];
           const groups =
             keys.length > 0
-              ? await groupCodes(
+              ? await action.algorithms.groupCodes(
                   keys.map((name) => table.column(name)),
                   rows,
                   action,

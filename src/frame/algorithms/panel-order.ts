@@ -9,13 +9,14 @@ import { ASCENDING } from '../../column/sort-groups.js';
 import { takeFloats, takeIntegers } from '../../column/take.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Action } from '../action.js';
-import { type Arrangement, arrange, encodeKeys, type SortKey } from '../algorithms/arrange.js';
-import { takeRows } from '../algorithms/columns.js';
-import { groupCodes } from '../algorithms/group-codes.js';
-import { partition } from '../algorithms/partition.js';
-import { sortRows } from '../algorithms/sort.js';
-import type { Batch } from './bound.js';
-import { type BoundWindow, keysOf } from './window.js';
+import type { Batch } from '../bind/bound.js';
+import type { BoundWindow } from '../bind/window.js';
+import { type Arrangement, arrange, encodeKeys, type SortKey } from './arrange.js';
+import { groupCodes } from './group-codes.js';
+import { partition } from './partition.js';
+import { sortRows } from './sort.js';
+import { takeRows } from './take-rows.js';
+import { keysOf } from './window-order.js';
 
 /** Codes that rise with the keys, none of them unused. */
 async function denseRanks(keys: readonly SortKey[], rows: number, action: Action): Promise<Codes> {

@@ -12,11 +12,12 @@ import { compile } from '../../plan/program.js';
 import type { Stage } from '../../plan/stages.js';
 import { type Step, stepsOf } from '../../plan/step.js';
 import type { Action } from '../action.js';
-import { consecutivePieces, floatColumn, type Pieces } from '../algorithms/pieces.js';
-import { giveBack, unsort } from '../algorithms/scatter.js';
-import type { Batch } from './bound.js';
+import type { Batch } from '../bind/bound.js';
+import type { BoundWindow } from '../bind/window.js';
 import { asPanel } from './panel-order.js';
-import { arrangementOf, type BoundWindow } from './window.js';
+import { consecutivePieces, floatColumn, type Pieces } from './pieces.js';
+import { giveBack, unsort } from './scatter.js';
+import { arrangementOf } from './window-order.js';
 
 /** Planned steps, with the column that each of `reads` stands for. */
 export interface Formula {
