@@ -25,6 +25,8 @@ function coreChunk(id, graph) {
   if (!loadedBy('src/index.ts', graph).has(id)) return null;
   // Apart, so that the bundle of a program that uses only Engine can leave it out.
   if (id.startsWith(resolve('src/frame') + sep)) return 'core-frame';
+  // What only the root uses stays in its file, which spares passing each of its exports from one chunk to another.
+  if (graph.getModuleInfo(id).importers.every((importer) => importer === resolve('src/index.ts'))) return null;
   const light = entries.filter(({ output }) => ['arrays', 'client'].includes(output));
   const users = light.filter(({ source }) => loadedBy(source, graph).has(id));
   return ['core', ...users.map(({ output }) => output)].join('-');

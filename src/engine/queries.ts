@@ -1,5 +1,4 @@
 import type { FrameRegistry } from '../catalog/frame-registry.js';
-import { withJoins } from '../catalog/query/join.js';
 import { Query } from '../catalog/query/query.js';
 import { Recent } from '../catalog/query/recent.js';
 import { type Ask, checkIds, resolve } from '../catalog/query/resolve.js';
@@ -54,7 +53,9 @@ export class Queries {
     checkIds(route.main.deep, plan);
     const run = ask.kind === 'history' ? history : latest;
     const options = { ...ask.options, signal: ask.signal };
-    return run(withJoins(panelOf(rows), joins), { ...plan, listed: new Map() }, ask.runner, options);
+    let panel = panelOf(rows);
+    if (joins.length > 0) panel = (await import('../catalog/query/join.js')).withJoins(panel, joins);
+    return run(panel, { ...plan, listed: new Map() }, ask.runner, options);
   }
 
   /** The same, but a result is given again for as long as its frames are unchanged. */

@@ -9,10 +9,11 @@ import { FunctionTable } from '../expr/function-table.js';
 import { printName } from '../expr/print.js';
 import type { TypeName, Unchecked } from '../expr/typing.js';
 import type { ActionOptions } from './action.js';
-import { batches, collect, countRows, describe, end, explain } from './api/actions.js';
 import { checkCount, keyNodes, namedNodes } from './api/arguments.js';
 import { groupKeys, keep, select, withColumns } from './api/columns.js';
+import { explain } from './api/explain.js';
 import { defaultFunctions } from './api/functions.js';
+import { loadActions } from './api/load-actions.js';
 import { tableOfRows } from './api/rows.js';
 import { dateTrunc, type ZoneOptions } from './api/times.js';
 import { runTransforms } from './api/transform.js';
@@ -278,34 +279,37 @@ export class DataFrame<R = Unchecked> {
   }
 
   /** Reads every row. */
-  collect(options: ActionOptions = {}): Promise<Table<R>> {
-    return collect(this.#relation, options) as Promise<Table<R>>;
+  async collect(options: ActionOptions = {}): Promise<Table<R>> {
+    return (await loadActions()).collect(this.#relation, options) as Promise<Table<R>>;
   }
 
   /** The number of rows. */
-  count(options: ActionOptions = {}): Promise<number> {
-    return countRows(this.#relation, options);
+  async count(options: ActionOptions = {}): Promise<number> {
+    return (await loadActions()).countRows(this.#relation, options);
   }
 
   /** The first `n` rows. It reads partitions from the front, and stops once it has them. */
   async head(n = 5, options: ActionOptions = {}): Promise<R[]> {
+    const { end } = await loadActions();
     return (await end('head', this.#relation, checkCount('head', n), options)).toRows() as R[];
   }
 
   /** The last `n` rows, in their order. It reads partitions from the back, and stops once it has them. */
   async tail(n = 5, options: ActionOptions = {}): Promise<R[]> {
+    const { end } = await loadActions();
     return (await end('tail', this.#relation, checkCount('tail', n), options)).toRows() as R[];
   }
 
   /** Prints the first `n` rows as a table. */
   async show(n = 20, options: ActionOptions = {}): Promise<void> {
+    const { end } = await loadActions();
     const table = await end('head', this.#relation, checkCount('show', n) + 1, options);
     console.log(table.slice(0, n).toString(n) + (table.numRows > n ? '\n…' : ''));
   }
 
   /** The count, mean, standard deviation, least and greatest value of each column of numbers. */
-  describe(options: ActionOptions = {}): Promise<Table> {
-    return describe(this.#relation, this.#binder(), options);
+  async describe(options: ActionOptions = {}): Promise<Table> {
+    return (await loadActions()).describe(this.#relation, this.#binder(), options);
   }
 
   /** The steps that `collect` would run, with the columns and conditions that reach each source. */
@@ -314,10 +318,13 @@ export class DataFrame<R = Unchecked> {
   }
 
   /** The rows as a series of tables. Each is computed only when it is asked for. */
-  batches(options: ActionOptions = {}): AsyncGenerator<Table<R>> {
-    return batches('batches', this.#relation, { columns: this.columns, stepwise: true }, options) as AsyncGenerator<
-      Table<R>
-    >;
+  async *batches(options: ActionOptions = {}): AsyncGenerator<Table<R>> {
+    yield* (await loadActions()).batches(
+      'batches',
+      this.#relation,
+      { columns: this.columns, stepwise: true },
+      options,
+    ) as AsyncGenerator<Table<R>>;
   }
 
   [Symbol.asyncIterator](): AsyncGenerator<Table<R>> {

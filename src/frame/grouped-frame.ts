@@ -3,10 +3,10 @@ import type { Value } from '../column/data-type.js';
 import type { Row } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
 import type { ActionOptions } from './action.js';
-import { collect } from './api/actions.js';
 import { count } from './api/aggregates.js';
 import { namedNodes } from './api/arguments.js';
 import { groupKeys } from './api/columns.js';
+import { loadActions } from './api/load-actions.js';
 import type { Definitions, Name, Over, Plain, Selected } from './api/typing.js';
 import type { Binder } from './bind/binder.js';
 import type { DataFrame } from './data-frame.js';
@@ -59,7 +59,8 @@ export class GroupedFrame<R = Row, K = Row> {
     const pivoted = (labels: readonly Value[] | Column) =>
       new GroupedFrame<R>({ ...this.#grouping, keys: [...keys, label] }, labels);
     if (Array.isArray(given)) return pivoted([...given]);
-    const found = collect(limit(aggregate(input, [label], [], binder), MOST_PIVOT_VALUES + 1), given as ActionOptions);
+    const labels = limit(aggregate(input, [label], [], binder), MOST_PIVOT_VALUES + 1);
+    const found = loadActions().then(({ collect }) => collect(labels, given as ActionOptions));
     return found.then((table) => pivoted(table.column(label.name)));
   }
 }

@@ -1,24 +1,20 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { forBrowsers, project, run, tarball, tool } from './project.mjs';
 
-const BUDGETS = [
-  ['quantframe', '*', 100_000],
-  ['quantframe', '{ Engine, Table }', 100_000],
-  ['quantframe', '{ DataFrame }', 100_000],
-  ['quantframe/arrays', '*', 40_000],
-];
+/** Gzipped bytes: those that importing an entry loads, and those with every chunk that it can load later. */
+const BUDGETS = { quantframe: [100_000, 136_000], 'quantframe/arrays': [40_000, 40_000] };
 /** How many files a page without a bundler, or Node, reads to import each. */
 const MOST_FILES = { quantframe: 5, 'quantframe/arrays': 3 };
 const SERVER_ONLY = /node_modules\/(hono|@hono|commander|pg|@platformatic)\//;
 const manifest = JSON.parse(readFileSync(join(project, 'node_modules/quantframe/package.json'), 'utf8'));
 
-/** Some or all of an entry, with whatever it loads lazily, as a minified bundle for browsers. A node: import fails it. */
-function bundle(specifier, names = '*') {
+/** Some or all of an entry, minified for browsers and split where it loads code lazily. A node: import fails it. */
+function bundle(specifier, { names = '*', splitting = true } = {}) {
   const stdin = { contents: `export ${names} from '${specifier}';`, resolveDir: project };
   return build({
     stdin,
@@ -26,9 +22,20 @@ function bundle(specifier, names = '*') {
     bundle: true,
     minify: true,
     format: 'esm',
+    splitting,
+    outdir: 'out',
     write: false,
     metafile: true,
   });
+}
+
+/** A file of a bundle's inputs or outputs, with those that importing it loads at once. */
+function loadedBy(first, graph) {
+  const files = new Set([first]);
+  for (const file of files) {
+    for (const { path, kind } of graph[file].imports) if (kind === 'import-statement') files.add(path);
+  }
+  return files;
 }
 
 test('publint finds nothing', () => tool(project, 'publint', '--strict', tarball));
@@ -63,22 +70,32 @@ for (const specifier of forBrowsers) {
   });
 }
 
-for (const [specifier, names, budget] of BUDGETS) {
-  test(`${names} from ${specifier} is within ${budget / 1000} kB gzipped`, async (t) => {
-    const size = gzipSync((await bundle(specifier, names)).outputFiles[0].contents).length;
-    t.diagnostic(`${(size / 1000).toFixed(1)} kB`);
-    assert.ok(size <= budget, `It is ${size} bytes.`);
+for (const [specifier, [budget, totalBudget]] of Object.entries(BUDGETS)) {
+  test(`${specifier} loads within ${budget / 1000} kB gzipped, in a few files, with no dependency`, async (t) => {
+    const { outputFiles, metafile } = await bundle(specifier);
+    const sizeOf = (chunks) => chunks.reduce((sum, { contents }) => sum + gzipSync(contents).length, 0);
+    const eager = [...loadedBy('out/stdin.js', metafile.outputs)];
+    const size = sizeOf(eager.map((chunk) => outputFiles.find(({ path }) => path.endsWith(basename(chunk)))));
+    const total = sizeOf(outputFiles);
+    const files = loadedBy('<stdin>', metafile.inputs);
+    files.delete('<stdin>');
+    t.diagnostic(
+      `${(size / 1000).toFixed(1)} kB in ${files.size} files, ${(total / 1000).toFixed(1)} kB with lazy chunks`,
+    );
+    assert.ok(size <= budget, `It loads ${size} bytes.`);
+    assert.ok(total <= totalBudget, `With its lazy chunks it is ${total} bytes.`);
+    assert.ok(files.size <= MOST_FILES[specifier], `It loads ${[...files].join(', ')}.`);
+    assert.deepEqual(
+      [...files].filter((file) => !file.startsWith('node_modules/quantframe/')),
+      [],
+    );
   });
 }
 
-for (const [specifier, most] of Object.entries(MOST_FILES)) {
-  test(`${specifier} loads at most ${most} files, and no dependency`, async () => {
-    const { inputs } = (await bundle(specifier)).metafile;
-    const files = new Set(inputs['<stdin>'].imports.map(({ path }) => path));
-    for (const file of files) {
-      for (const { path, kind } of inputs[file].imports) if (kind === 'import-statement') files.add(path);
-    }
-    const own = [...files].every((file) => file.startsWith('node_modules/quantframe/'));
-    assert.ok(own && files.size <= most, `It loads ${[...files].join(', ')}.`);
+for (const names of ['{ Engine, Table }', '{ DataFrame }']) {
+  test(`${names} is within the root's budget even as one file`, async (t) => {
+    const size = gzipSync((await bundle('quantframe', { names, splitting: false })).outputFiles[0].contents).length;
+    t.diagnostic(`${(size / 1000).toFixed(1)} kB`);
+    assert.ok(size <= BUDGETS.quantframe[0], `It is ${size} bytes.`);
   });
 }

@@ -4,7 +4,6 @@ import { BIGINT, type DataType, FLOAT } from '../../column/data-type.js';
 import { ready, type Work } from '../../column/work.js';
 import type { Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
-import { floatColumn } from '../algorithms/pieces.js';
 import type { Bound } from '../bind/bound.js';
 import { type Call, frameName } from '../bind/call.js';
 
@@ -30,14 +29,8 @@ function loaded(name: keyof typeof import('./states.js')): Reducer {
 const [sumAll, sumStates, sumLimbs] = [loaded('sumAll'), loaded('sumStates'), loaded('sumLimbs')];
 const [multiply, mergeProducts] = [loaded('multiply'), loaded('mergeProducts')];
 
-/** A result from each group's count and the last column of its state. */
 function computed(formula: (count: number, total: number) => number): Aggregate['finish'] {
-  return (state, action) => {
-    const [counts, total] = [state[0], state[state.length - 1]].map(action.algorithms.numbersOf);
-    const results = new Float64Array(counts.length);
-    for (let group = 0; group < results.length; group++) results[group] = formula(counts[group], total[group]);
-    return ready(floatColumn([results]));
-  };
+  return (state, action) => ready(action.algorithms.fromTotals(state, formula));
 }
 
 const sumOrMissing = computed((count, sum) => (count > 0 ? sum : Number.NaN));

@@ -6,7 +6,7 @@ import { toNumbers } from '../../column/numbers.js';
 import { inSlices, type Work } from '../../column/work.js';
 import { runKernel } from '../../wasm/tables.js';
 import { eachSlice } from '../algorithms/columns.js';
-import { encodeRows } from '../algorithms/pieces.js';
+import { encodeRows, floatColumn } from '../algorithms/pieces.js';
 
 /** A column as one array of doubles. */
 export const numbersOf = (column: Column): Float64Array => toNumbers(flatten(column));
@@ -31,6 +31,14 @@ export function* totals(column: Column, groups: Codes): Work<Float64Array[]> {
   const state = [new Float64Array(groups.count), new Float64Array(groups.count)];
   yield* accumulate('addPresent', column, groups, state);
   return state;
+}
+
+/** A result from each group's count and the last column of its state. */
+export function fromTotals(state: readonly Column[], formula: (count: number, total: number) => number): Column {
+  const [counts, totals] = [numbersOf(state[0]), numbersOf(state[state.length - 1])];
+  const results = new Float64Array(counts.length);
+  for (let group = 0; group < results.length; group++) results[group] = formula(counts[group], totals[group]);
+  return floatColumn([results]);
 }
 
 /** The sums of partial sums. One that is NaN came from opposite infinities, so it is not skipped. */

@@ -1,60 +1,62 @@
+import { type Codes, firstRows } from '../../column/codes.js';
 import type { Column } from '../../column/column.js';
-import type { Table } from '../../column/table.js';
+import { Table } from '../../column/table.js';
+import { takeIntegers } from '../../column/take.js';
 import type { Action } from '../action.js';
-import { Batch, type Bound } from '../bind/bound.js';
-import type { Aggregate } from './aggregate.js';
-
-function isSameState(a: Aggregate, b: Aggregate): boolean {
-  return (
-    a.reduce === b.reduce && a.inputs.length === b.inputs.length && a.inputs.every((one, i) => one === b.inputs[i])
-  );
-}
+import { groupCodes } from '../algorithms/group-codes.js';
+import { takeRows } from '../algorithms/take-rows.js';
+import { Batch } from '../bind/bound.js';
+import type { Reader } from '../relations/reader.js';
+import type { Reduction } from './reduction.js';
 
 /** The columns of one part of a reduced table: part 0 is the keys, and each later one a state. */
 function partOf(table: Table, part: number): Column[] {
   return [...table.columns].flatMap(([name, column]) => (name.startsWith(`${part} `) ? [column] : []));
 }
 
-/** Computes aggregates by keys, through tables of partial states. Aggregates that need the same state share it. */
-export class Reduction {
-  /** The expressions that it reads. */
-  readonly inputs: readonly Bound[];
-  /** Whether batches can be reduced apart and then merged. */
-  readonly streams: boolean;
-  readonly #states: readonly Aggregate[];
+/** One row for each group: its keys, and the states that `reduce` gives for its code. */
+async function collapse(
+  keys: Column[],
+  rows: number,
+  action: Action,
+  reduce: (groups: Codes) => AsyncIterable<Column[]>,
+): Promise<Table> {
+  const groups = await groupCodes(keys, rows, action);
+  const firsts = await action.run(firstRows(groups));
+  const used = keys.length > 0 ? takeIntegers(groups.codes, firsts) : Int32Array.of(0);
+  const columns: [string, Column][] = [];
+  const add = async (part: number, sources: readonly Column[], list: Int32Array): Promise<void> => {
+    for (const [i, column] of sources.entries())
+      columns.push([`${part} ${i}`, await action.run(takeRows(column, [list]))]);
+  };
+  await add(0, keys, firsts);
+  let part = 0;
+  for await (const state of reduce(groups)) await add(++part, state, used);
+  return new Table(columns, used.length);
+}
 
-  constructor(
-    private readonly keys: readonly Bound[],
-    private readonly aggregates: readonly Aggregate[],
-  ) {
-    this.#states = aggregates.filter((a, i) => aggregates.findIndex((b) => isSameState(a, b)) === i);
-    this.inputs = [...keys, ...this.#states.flatMap(({ inputs }) => inputs)];
-    this.streams = !this.inputs.some(({ whole }) => whole) && this.#states.every(({ merge }) => merge);
-  }
-
-  /** The keys and states of some rows. */
-  async reduce(table: Table, action: Action): Promise<Table> {
-    const [batch, states] = [new Batch(table, action), this.#states];
-    return action.algorithms.collapse(await batch.columns(this.keys), table.numRows, action, async function* (groups) {
+/** A column for each key and then each aggregate, with a row for each group. */
+export async function reduceAll(
+  reader: Reader,
+  reduction: Reduction,
+  action: Action,
+): Promise<{ columns: Column[]; numRows: number }> {
+  const { keys, states } = reduction;
+  const reduce = async (table: Table): Promise<Table> => {
+    const batch = new Batch(table, action);
+    return collapse(await batch.columns(keys), table.numRows, action, async function* (groups) {
       for (const { reduce, inputs } of states) yield reduce(await batch.columns(inputs), groups, action);
     });
-  }
-
-  /** The same, from the rows of several such tables. */
-  merge(table: Table, action: Action): Promise<Table> {
-    const states = this.#states;
-    return action.algorithms.collapse(partOf(table, 0), table.numRows, action, async function* (groups) {
+  };
+  const merge = (table: Table): Promise<Table> =>
+    collapse(partOf(table, 0), table.numRows, action, async function* (groups) {
       for (const [i, { reduce, merge = reduce }] of states.entries()) yield merge(partOf(table, i + 1), groups, action);
     });
-  }
-
-  /** The keys, and then each aggregate's results. */
-  async finish(table: Table, action: Action): Promise<Column[]> {
-    const columns = partOf(table, 0);
-    for (const aggregate of this.aggregates) {
-      const part = 1 + this.#states.findIndex((state) => isSameState(state, aggregate));
-      columns.push(await action.run(aggregate.finish(partOf(table, part), action)));
-    }
-    return columns;
-  }
+  const reduced = await (reduction.streams
+    ? reader.fold(action, 'groupBy', reduce, merge)
+    : reader.all(action, 'groupBy').then(reduce));
+  const columns = partOf(reduced, 0);
+  for (const aggregate of reduction.aggregates)
+    columns.push(await action.run(aggregate.finish(partOf(reduced, 1 + reduction.stateOf(aggregate)), action)));
+  return { columns, numRows: reduced.numRows };
 }

@@ -1,10 +1,11 @@
 // What steps call as `action.algorithms`. Planning imports none of it, which keeps it out of the root entry's first load.
 export { firstRows } from '../../column/codes.js';
-export { collapse } from '../aggregates/collapse.js';
-export { numbersOf } from '../aggregates/moments.js';
+export { fromTotals } from '../aggregates/moments.js';
+export { reduceAll } from '../aggregates/reduce.js';
 export { distinctCounts, ends, extremes, quantiles } from '../aggregates/selections.js';
 export * from '../aggregates/states.js';
 export { carrierOf } from './carrier.js';
+export { cutTable } from './cut-table.js';
 export { filterTable } from './filter-table.js';
 export { formulaColumn } from './formula-column.js';
 export { groupCodes } from './group-codes.js';
@@ -14,8 +15,7 @@ export { keyColumns } from './key-columns.js';
 export { joinLimbs } from './limbs.js';
 export { areListed } from './listed.js';
 export { nearestRows } from './nearest.js';
-export { leadingCandidates } from './sort.js';
-export { sortTable } from './sort-table.js';
+export { endRows, sortTable } from './sort-table.js';
 export { spreadRows } from './spread.js';
 export { stackColumns } from './stack.js';
 export { copyRows, takeRows, takeTable } from './take-rows.js';

@@ -2,7 +2,7 @@ import { columnFrom } from '../../column/column-from.js';
 import { isNumeric } from '../../column/data-type.js';
 import { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
-import type { Action, ActionOptions } from '../action.js';
+import { Action, type ActionOptions } from '../action.js';
 import type { Binder } from '../bind/binder.js';
 import { aggregate } from '../relations/group.js';
 import { planLimit } from '../relations/limit.js';
@@ -18,19 +18,15 @@ function tasksOf({ tasks = 1, inputs }: Operator): number {
   return inputs.reduce((sum, input) => sum + tasksOf(input), tasks);
 }
 
-/** Describing a frame needs none of the code that computes one, which the first action loads. */
-let execution: typeof import('../action.js') | undefined;
-
-async function start(name: string, relation: Relation, need: Need, options: ActionOptions): Promise<[Reader, Action]> {
-  execution ??= await import('../action.js');
-  const [action, reader] = [new execution.Action(name, options), new Reader(relation, need)];
+function start(name: string, relation: Relation, need: Need, options: ActionOptions): [Reader, Action] {
+  const [action, reader] = [new Action(name, options), new Reader(relation, need)];
   action.total = tasksOf(reader.operator);
   return [reader, action];
 }
 
 /** Every row. */
 export async function collect(relation: Relation, options: ActionOptions): Promise<Table> {
-  const [reader, action] = await start('collect', relation, { columns: namesOf(relation) }, options);
+  const [reader, action] = start('collect', relation, { columns: namesOf(relation) }, options);
   const table = await reader.all(action, 'collect');
   action.advance(Infinity);
   return table;
@@ -43,14 +39,14 @@ export async function* batches(
   need: Need,
   options: ActionOptions,
 ): AsyncGenerator<Table> {
-  const [reader, action] = await start(name, relation, need, options);
+  const [reader, action] = start(name, relation, need, options);
   for await (const table of reader.batches(action)) yield reader.join([table]);
   action.advance(Infinity);
 }
 
 /** How many rows there are. No column is read unless a filter or join needs it. */
 export async function countRows(relation: Relation, options: ActionOptions): Promise<number> {
-  const [reader, action] = await start('count', relation, { columns: [] }, options);
+  const [reader, action] = start('count', relation, { columns: [] }, options);
   let rows = relation.numRows ?? 0;
   if (relation.numRows === undefined) for await (const table of reader.batches(action)) rows += table.numRows;
   action.advance(Infinity);
@@ -94,13 +90,4 @@ export async function describe(relation: Relation, binder: Binder, options: Acti
   while (names.includes(label)) label += '_';
   const columns = [[label, Object.keys(statistics)] as const, ...names.map((name, i) => [name, cells(i)] as const)];
   return new Table(columns.map(([name, values]) => [name, columnFrom(name, values)]));
-}
-
-/** The steps of `collect`, each above those that it reads. */
-export function explain(relation: Relation): string {
-  const lines = (operator: Operator, depth: number): string[] => [
-    '  '.repeat(depth) + operator.label(),
-    ...operator.inputs.flatMap((input) => lines(input, depth + 1)),
-  ];
-  return lines(relation.plan({ columns: namesOf(relation) }), 0).join('\n');
 }

@@ -5,7 +5,7 @@ import { type CallNode, mapChildren, type Node, nodesOf } from '../../expr/node.
 import { printName } from '../../expr/print.js';
 import type { Action } from '../action.js';
 import { type Aggregate, bindAggregate, isAggregate } from '../aggregates/aggregate.js';
-import { Reduction } from '../aggregates/reduce.js';
+import { Reduction } from '../aggregates/reduction.js';
 import { Binder } from '../bind/binder.js';
 import { readsOf } from '../bind/bound.js';
 import { Call, frameName } from '../bind/call.js';
@@ -41,14 +41,10 @@ function summary(input: Relation, keys: readonly Output[], aggregates: ReadonlyM
       const conditions = passedOn(need, (name) => plainKeys.find((key) => key.name === name)?.bound.reads[0]);
       const reader = new Reader(input, { columns: readsOf(reduction.inputs), conditions });
       const run = async (action: Action): Promise<Table> => {
-        const reduce = (table: Table): Promise<Table> => reduction.reduce(table, action);
-        const reduced = reduction.streams
-          ? await reader.fold(action, 'groupBy', reduce, (table) => reduction.merge(table, action))
-          : await reduce(await reader.all(action, 'groupBy'));
-        const columns = await reduction.finish(reduced, action);
+        const { columns, numRows } = await action.algorithms.reduceAll(reader, reduction, action);
         const named = [...keyNames, ...names].map((name, i) => [name, columns[i]] as const);
         const order = columns.slice(0, keys.length).map((column) => ({ ...ASCENDING, column }));
-        return action.algorithms.sortTable(new Table(named, reduced.numRows), need.columns, order, action);
+        return action.algorithms.sortTable(new Table(named, numRows), need.columns, order, action);
       };
       const label = (): string => `Aggregate ${names.join(', ')} by [${keyNames.map(printName).join(', ')}]`;
       return blocking(need, label, [reader], run);

@@ -1,5 +1,4 @@
 import type { Table } from '../../column/table.js';
-import { SLICE_ROWS } from '../../column/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
@@ -42,29 +41,14 @@ export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder)
           },
         );
       }
-      const select = async (batch: Table, action: Action): Promise<Table> => {
-        let table = batch;
-        if (table.numRows > Math.max(4 * rows, SLICE_ROWS / 32)) {
-          const [key] = await keysOf(table, action);
-          const fromEnd = backwards ? { ...key, descending: !key.descending, nullsFirst: !key.nullsFirst } : key;
-          table = await action.run(
-            action.algorithms.takeTable(
-              table,
-              columns,
-              await action.run(action.algorithms.leadingCandidates(fromEnd, rows)),
-            ),
-          );
-        }
-        const sorted = reader.join([
-          await action.algorithms.sortTable(table, columns, await keysOf(table, action), action),
-        ]);
-        return action.run(action.algorithms.copyRows(sorted, backwards ? Math.max(sorted.numRows - rows, 0) : 0, rows));
-      };
       return blocking(
         need,
         () => `Select the ${backwards ? 'last' : 'first'} ${rows} by ${by()}`,
         [reader],
-        (action) => reader.fold(action, 'A sort', (table) => select(table, action)),
+        (action) =>
+          reader.fold(action, 'A sort', (table) =>
+            action.algorithms.endRows(reader.join([table]), (part) => keysOf(part, action), rows, !!backwards, action),
+          ),
       );
     },
   };

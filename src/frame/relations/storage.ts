@@ -1,4 +1,3 @@
-import { ASCENDING } from '../../column/sort-groups.js';
 import type { Table } from '../../column/table.js';
 import { blocking, Reader } from './reader.js';
 import { merged, namesOf, type Relation } from './relation.js';
@@ -43,26 +42,8 @@ export function repartition(input: Relation, count: number, keys: readonly strin
         inputs: [reader.operator],
         async *batches(action) {
           const all = await reader.all(action, 'repartition');
-          const order = keys.map((name) => ({ ...ASCENDING, column: all.column(name) }));
-          const [table, rows] = [await action.algorithms.sortTable(all, columns, order, action), all.numRows];
-          const groups =
-            keys.length > 0
-              ? await action.algorithms.groupCodes(
-                  keys.map((name) => table.column(name)),
-                  rows,
-                  action,
-                )
-              : undefined;
-          const cuts = [0];
-          for (let part = 1, parts = Math.min(count, rows); part <= parts; part++) {
-            let end = Math.max(Math.round((rows * part) / parts), cuts[cuts.length - 1]);
-            while (groups && end < rows && groups.codes[end] === groups.codes[end - 1]) end++;
-            cuts.push(end);
-          }
-          for (let done = 1; done < cuts.length; done++) {
-            const part = need.backwards ? cuts.length - done : done;
-            yield table.slice(cuts[part - 1], cuts[part]);
-          }
+          const parts = await action.algorithms.cutTable(all, count, keys, action);
+          yield* need.backwards ? parts.reverse() : parts;
         },
       };
     },
