@@ -279,7 +279,9 @@ export class DataFrame<R = Unchecked> {
   }
 
   /** Reads every row. */
-  async collect(options: ActionOptions = {}): Promise<Table<R>> {
+  async collect(options?: ActionOptions): Promise<Table<R>> {
+    // Binding such a frame to an engine then loads no more code.
+    if (this.#relation.table && options === undefined) return this.#relation.table as Table<R>;
     return (await loadActions()).collect(this.#relation, options) as Promise<Table<R>>;
   }
 

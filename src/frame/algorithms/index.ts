@@ -4,6 +4,7 @@ export { fromTotals } from '../aggregates/moments.js';
 export { reduceAll } from '../aggregates/reduce.js';
 export { distinctCounts, ends, extremes, quantiles } from '../aggregates/selections.js';
 export * from '../aggregates/states.js';
+export { localDates, shiftedTimes, timeParts, truncatedTimes } from '../time/columns.js';
 export { carrierOf } from './carrier.js';
 export { cutTable } from './cut-table.js';
 export { filterTable } from './filter-table.js';

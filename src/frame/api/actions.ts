@@ -25,7 +25,7 @@ function start(name: string, relation: Relation, need: Need, options: ActionOpti
 }
 
 /** Every row. */
-export async function collect(relation: Relation, options: ActionOptions): Promise<Table> {
+export async function collect(relation: Relation, options: ActionOptions = {}): Promise<Table> {
   const [reader, action] = start('collect', relation, { columns: namesOf(relation) }, options);
   const table = await reader.all(action, 'collect');
   action.advance(Infinity);

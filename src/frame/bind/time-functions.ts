@@ -1,46 +1,35 @@
-import type { Chunk } from '../../column/chunk.js';
 import { DATE, type DataType, INTEGER } from '../../column/data-type.js';
-import { millisecondsOf } from '../../column/milliseconds.js';
-import { fromNumbers } from '../../column/numbers.js';
 import { NS_PER_DAY, stepOf } from '../../column/time.js';
 import { callNode } from '../../expr/node.js';
 import { cast } from '../algorithms/cast.js';
-import { mapSlices } from '../algorithms/columns.js';
-import { PARTS, shift, truncate } from '../time/calendar.js';
+import type { PartName } from '../time/calendar.js';
 import { type Duration, parseDuration } from '../time/duration.js';
-import { fromMilliseconds } from '../time/instants.js';
 import { type Zone, zoneOf } from '../time/zone.js';
 import { derive } from './bound.js';
 import type { Call, Native } from './call.js';
 
-/** Maps times, once for each run of them within one `grain` of milliseconds. Neighbouring rows are often that close. */
-function mapTimes(type: DataType, chunk: Chunk, map: (instant: number) => number, grain = 1): Float64Array {
-  const times = millisecondsOf(type, chunk);
-  for (let row = 0, from = Number.NaN, result = Number.NaN; row < times.length; row++) {
-    if (!(times[row] >= from && times[row] < from + grain)) {
-      from = Math.floor(times[row] / grain) * grain;
-      result = map(from);
-    }
-    times[row] = result;
-  }
-  return times;
-}
-
-/** Zones differ by whole seconds, so no part of a time changes within one. */
-const SECOND = 1000;
+const PART_NAMES: readonly PartName[] = [
+  'year',
+  'quarter',
+  'month',
+  'weekOfYear',
+  'dayOfYear',
+  'dayOfMonth',
+  'dayOfWeek',
+  'hour',
+  'minute',
+  'second',
+];
 
 function zoneArgument(call: Call, type: DataType, index: number): Zone {
   return zoneOf(type, call.constant(index) === undefined ? undefined : call.text(index));
 }
 
-function part(read: (local: number) => number): Native {
+function part(name: PartName): Native {
   return (call) => {
     const input = call.input(0, 'a time');
     const zone = zoneArgument(call, input.type, 1);
-    const map = (chunk: Chunk) => mapTimes(input.type, chunk, (instant) => read(zone.toLocal(instant)), SECOND);
-    return derive(INTEGER, [input], ([column]) =>
-      mapSlices(column, INTEGER, (chunk) => fromNumbers(INTEGER, map(chunk))),
-    );
+    return derive(INTEGER, [input], ([column], { action }) => action.algorithms.timeParts(column, name, zone));
   };
 }
 
@@ -59,37 +48,21 @@ const dateTrunc: Native = (call) => {
   const { type } = input;
   const [every, zone] = [durationArgument(call, type, 0), zoneArgument(call, type, 2)];
   if (every.nanoseconds + every.months <= 0) call.refuse('BAD_ARGUMENT', 'needs a positive length of time.');
-  const map = (chunk: Chunk) =>
-    fromMilliseconds(
-      type,
-      mapTimes(type, chunk, (instant) => truncate(instant, every, zone), every.nanoseconds % 1e9 === 0 ? SECOND : 1),
-    );
-  return derive(type, [input], ([column]) => mapSlices(column, type, map));
+  return derive(type, [input], ([column], { action }) => action.algorithms.truncatedTimes(column, every, zone));
 };
 
 const dateAdd: Native = (call) => {
   const input = call.input(0, 'a time');
   const { type } = input;
   const [by, zone] = [durationArgument(call, type, 1), zoneArgument(call, type, 2)];
-  const map = (chunk: Chunk): Chunk => {
-    const moved = fromMilliseconds(
-      type,
-      mapTimes(type, chunk, (instant) => shift(instant, by, zone)),
-    );
-    if (stepOf(type) >= 1_000_000n) return moved;
-    const [values, whole] = [chunk.values as BigInt64Array, fromMilliseconds(type, millisecondsOf(type, chunk)).values];
-    const finer = (value: bigint, row: number): bigint => value + values[row] - (whole[row] as bigint);
-    return { ...moved, values: (moved.values as BigInt64Array).map(finer) };
-  };
-  return derive(type, [input], ([column]) => mapSlices(column, type, map));
+  return derive(type, [input], ([column], { action }) => action.algorithms.shiftedTimes(column, by, zone));
 };
 
 const toDate: Native = (call) => {
   const input = call.input(0);
   if (input.type.kind !== 'timestamp') return derive(DATE, [input], ([column]) => cast(column, DATE, 'toDate'));
   const zone = zoneArgument(call, input.type, 1);
-  const map = (chunk: Chunk) => fromMilliseconds(DATE, mapTimes(input.type, chunk, zone.toLocal, SECOND));
-  return derive(DATE, [input], ([column]) => mapSlices(column, DATE, map));
+  return derive(DATE, [input], ([column], { action }) => action.algorithms.localDates(column, zone));
 };
 
 const dateDiff: Native = (call) => {
@@ -102,7 +75,7 @@ const dateDiff: Native = (call) => {
 
 /** Functions of dates and timestamps. */
 export const TIME_FUNCTIONS: Readonly<Record<string, Native>> = {
-  ...Object.fromEntries(Object.entries(PARTS).map(([name, read]) => [name, part(read)])),
+  ...Object.fromEntries(PART_NAMES.map((name) => [name, part(name)])),
   dateTrunc,
   dateAdd,
   dateDiff,

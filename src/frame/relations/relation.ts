@@ -32,6 +32,8 @@ export interface Relation {
   readonly schema: readonly Field[];
   /** How many rows there are, if that is known without reading any. */
   readonly numRows?: number;
+  /** The rows themselves, if they are a table already. */
+  readonly table?: Table;
   plan(need: Need): Operator;
 }
 

@@ -58,5 +58,6 @@ export function scan(source: PartitionSource, kind = 'a source'): Relation {
 
 /** The rows of a table. */
 export function scanTable(table: Table): Relation {
-  return scan({ schema: table.schema, partitions: 1, numRows: table.numRows, read: () => table }, 'a table');
+  const source = { schema: table.schema, partitions: 1, numRows: table.numRows, read: () => table };
+  return { ...scan(source, 'a table'), table };
 }

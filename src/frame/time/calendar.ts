@@ -29,6 +29,9 @@ export const PARTS = {
   second: (local: number): number => within(Math.floor(local / 1000), 60),
 };
 
+/** The name of a part of a time. */
+export type PartName = keyof typeof PARTS;
+
 /** The start of the interval that an instant is in. Intervals are counted from 1970 on the zone's wall clock. */
 export function truncate(instant: number, { nanoseconds, months }: Duration, zone: Zone): number {
   const [local, step] = [zone.toLocal(instant), nanoseconds / 1e6];
