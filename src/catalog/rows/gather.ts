@@ -1,11 +1,10 @@
 import { allocate, allValid, type Chunk, isValid, setMissing } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
 import type { DataType } from '../../column/data-type.js';
-import { QuantframeError } from '../../errors/error.js';
 import { type Part, type Segment, type StoredTime, startsOf, total } from '../../exec/panel/panel.js';
 import { chunkOfTimes, timeList, timesOf } from '../../exec/panel/times.js';
 import { compareKeys } from './ids.js';
-import type { Layout } from './rows.js';
+import { chunkIfReadable, type Layout } from './rows.js';
 
 /** The rows of a segment to be: each is a row of one of the sources, or is new if its source is -1. */
 export interface Picks {
@@ -13,15 +12,6 @@ export interface Picks {
   readonly source: ArrayLike<number>;
   readonly row: ArrayLike<number>;
   readonly times: ArrayLike<StoredTime>;
-}
-
-/** The one chunk of a segment's column, unless its file could not be read. */
-export function chunkIfReadable(column: Column | undefined): Chunk | undefined {
-  try {
-    return column?.chunks[0];
-  } catch (error) {
-    if (!(error instanceof QuantframeError)) throw error;
-  }
 }
 
 function calendarOf(type: DataType, times: ArrayLike<StoredTime>): Pick<Segment, 'calendar' | 'ticks'> {

@@ -1,10 +1,11 @@
+import type { Chunk } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
 import { FLOAT } from '../../column/data-type.js';
 import { toNumbers } from '../../column/numbers.js';
+import { QuantframeError } from '../../errors/error.js';
 import { newestRows } from '../../exec/panel/newest.js';
 import { type Block, lengthsOf, type Panel, type Part, type Segment, type StoredTime } from '../../exec/panel/panel.js';
 import { type TimeList, timeList } from '../../exec/panel/times.js';
-import { chunkIfReadable } from './gather.js';
 import { Ids, idsIn } from './ids.js';
 
 /** The keys and other columns of a frame. */
@@ -25,6 +26,15 @@ export interface Rows {
   readonly lastTimes: TimeList;
   /** For each text column, the dictionary that all its segments share. */
   readonly dictionaries: ReadonlyMap<string, readonly string[]>;
+}
+
+/** The one chunk of a segment's column, unless its file could not be read. */
+export function chunkIfReadable(column: Column | undefined): Chunk | undefined {
+  try {
+    return column?.chunks[0];
+  } catch (error) {
+    if (!(error instanceof QuantframeError)) throw error;
+  }
 }
 
 /** Parts with some columns of each segment replaced. */

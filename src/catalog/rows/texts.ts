@@ -1,8 +1,7 @@
 import { Column } from '../../column/column.js';
 import { type Part, total } from '../../exec/panel/panel.js';
 import type { Edits } from './edits.js';
-import { chunkIfReadable } from './gather.js';
-import { mapColumns, type Rows } from './rows.js';
+import { chunkIfReadable, mapColumns, type Rows } from './rows.js';
 
 type Dictionary = readonly string[];
 
