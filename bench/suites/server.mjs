@@ -123,7 +123,7 @@ if (selected('overload')) {
   const { 200: answered, 503: refused } = await load(retrying, { clients: 1000, seconds, allowed: [200, 503] });
   await stop();
   const memory = { before: sizes[0], peak: Math.max(...sizes) };
-  const outcome = `${answered.count} answered and ${refused.count} refused with 503 (p50 ${round(refused.p50 - 100)} ms)`;
+  const outcome = `${answered.count} answered and ${refused.count} refused with 503 (p50 ${round((refused.p50 ?? 100) - 100)} ms)`;
   report(
     'overload',
     `1,000 clients, ${outcome}; ${round(memory.before)} MB before, ${round(memory.peak)} MB at most`,
