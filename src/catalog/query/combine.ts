@@ -42,7 +42,7 @@ async function joinFor(
   plan: Plan,
   ask: Ask,
 ): Promise<Join> {
-  const { deep, asOf } = family;
+  const { deep, asOf, afterDay } = family;
   const { time } = main.rows.layout;
   const own = columnQuery(family, query).planFor(deep.shape);
   const crosses = stepsOf(own.outputs.map(({ step }) => step)).some(({ kind }) => kind === 'cross');
@@ -50,13 +50,13 @@ async function joinFor(
   const byFunctions = joinsByFrame.get(deep.shape.options) ?? new WeakMap<object, Joins>();
   const known: Joins = byFunctions.get(query.functions) ?? new Recent(JOINS_KEPT);
   joinsByFrame.set(deep.shape.options, byFunctions.set(query.functions, known));
-  const key = JSON.stringify([family.columns, asOf, time, main.shape.name, universe && [...universe]]);
+  const key = JSON.stringify([family.columns, asOf, afterDay, time, main.shape.name, universe && [...universe]]);
   const kept = known.get(key);
   if (kept?.epoch === deep.epoch) return kept.join;
   const narrowed = { ...own, universe: universe ?? own.universe };
   const rows = await assemble(deep, needOf(deep, narrowed, { ...ask, kind: 'history', options: {} }));
   const table = await history(panelOf(rows), narrowed, ask.runner, { signal: ask.signal });
-  const join = joinOf(table, exactNames(family), time, asOf);
+  const join = joinOf(table, exactNames(family), time, family);
   if (deep.epoch >= (kept?.epoch ?? 0)) known.set(key, { epoch: deep.epoch, join });
   return join;
 }

@@ -4,12 +4,13 @@ import { type DataType, type Field, isTemporal, typeName } from '../../column/da
 import { flatten } from '../../column/flatten.js';
 import type { Table } from '../../column/table.js';
 import { take } from '../../column/take.js';
-import { floorDivide, stepOf } from '../../column/time.js';
+import { floorDivide, NS_PER_DAY, stepOf } from '../../column/time.js';
 import { type Block, idText, type Panel, type Part, type StoredTime } from '../../exec/panel/panel.js';
 import { isWide, timesOf } from '../../exec/panel/times.js';
 import { mergeParts } from '../rows/gather.js';
 import { idsIn } from '../rows/ids.js';
 import { liveRows } from '../rows/settle.js';
+import type { Matching } from './route.js';
 
 /** Columns of another frame, ready to be laid beside a panel's rows. */
 export interface Join {
@@ -18,19 +19,26 @@ export interface Join {
   /** Each row's time in the panel's units, rounded up so that no row is seen early. */
   readonly times: ArrayLike<StoredTime>;
   readonly cells: ReadonlyMap<string, { readonly type: DataType; readonly chunk: Chunk }>;
-  /** Whether a row lasts until the id's next one, or is only for its own time. */
-  readonly asOf: boolean;
+  readonly asOf: Matching['asOf'];
   readonly done: WeakMap<Part, Part>;
 }
 
-function inUnitsOf(target: DataType, { type }: Column, times: ArrayLike<StoredTime>): ArrayLike<StoredTime> {
-  if (!isTemporal(type) || typeName(type) === typeName(target)) return times;
-  const rounded = (time: StoredTime): bigint => -floorDivide(-BigInt(time) * stepOf(type), stepOf(target));
+function inUnitsOf(
+  target: DataType,
+  { type }: Column,
+  times: ArrayLike<StoredTime>,
+  afterDay: boolean,
+): ArrayLike<StoredTime> {
+  if (!isTemporal(type) || (typeName(type) === typeName(target) && !afterDay)) return times;
+  const exact = (time: StoredTime): bigint => BigInt(time) * stepOf(type);
+  // Times of day say when rows were known. Only bare dates, which are stored as midnights, leave it open.
+  const delay = afterDay && Array.from(times).every((time) => exact(time) % NS_PER_DAY === 0n) ? NS_PER_DAY : 0n;
+  const rounded = (time: StoredTime): bigint => -floorDivide(-(exact(time) + delay), stepOf(target));
   return Array.from(times, (time) => (isWide(target) ? rounded(time) : Number(rounded(time))));
 }
 
 /** A join from a result of `history`, whose columns after the keys get these names. */
-export function joinOf(history: Table, names: readonly string[], time: Field, asOf: boolean): Join {
+export function joinOf(history: Table, names: readonly string[], time: Field, { asOf, afterDay }: Matching): Join {
   const [ids, times, ...columns] = history.columns.values();
   const runs = new Map<string, [number, number]>();
   const list = idsIn(flatten(ids));
@@ -40,7 +48,7 @@ export function joinOf(history: Table, names: readonly string[], time: Field, as
   }
   return {
     runs,
-    times: inUnitsOf(time.type, times, timesOf(times.type, flatten(times))),
+    times: inUnitsOf(time.type, times, timesOf(times.type, flatten(times)), afterDay),
     cells: new Map(names.map((name, i) => [name, { type: columns[i].type, chunk: flatten(columns[i]) }])),
     asOf,
     done: new WeakMap(),

@@ -19,16 +19,25 @@ export interface Family {
   readonly shallow: readonly Generation[];
 }
 
+/** How the rows of a joined frame are matched with those of the main one. */
+export interface Matching {
+  /** Whether a row lasts until the id's next one, or is only for its own time. */
+  readonly asOf: boolean;
+  /** Its rows are for whole days, and the main frame's are within days. So a row is known only once its day is over. */
+  readonly afterDay: boolean;
+}
+
 /** The frame whose rows a query's result has, and those that are joined to it. */
 export interface Route {
   readonly main: Family;
-  readonly joined: readonly (Family & { readonly asOf: boolean })[];
+  readonly joined: readonly (Family & Matching)[];
 }
 
+const DAY_NS = 864e11;
 /** A frame whose rows are this many times further apart than another's is slower data. */
 const SLOWER = 2;
 /** Rows 60 days or more apart are slow data even beside a frame whose pace is not yet known. */
-const SLOW_NS = 60 * 864e11;
+const SLOW_NS = 60 * DAY_NS;
 
 /** Whether a frame has a column, stored or derived. */
 export function hasColumn({ shape: { columns } }: Generation, name: string): boolean {
@@ -90,7 +99,16 @@ function joinedRoute(families: readonly Family[], named: Generation | undefined)
   const main =
     families.find(({ deep }) => deep === named) ?? newest ?? families.find((family) => !isSlow(family)) ?? families[0];
   const asOf = (family: Family): boolean => family.deep.shape.options.asOf ?? (main === newest || isSlow(family));
-  return { main, joined: families.flatMap((family) => (family === main ? [] : { ...family, asOf: asOf(family) })) };
+  const intraday = (family: Family): boolean =>
+    isTemporal(typeOf(family)) && spacings[families.indexOf(family)] < DAY_NS;
+  const joined = families
+    .filter((family) => family !== main)
+    .map((family) => ({
+      ...family,
+      asOf: asOf(family),
+      afterDay: asOf(family) && intraday(main) && !intraday(family),
+    }));
+  return { main, joined };
 }
 
 /** Finds the frames for a query's columns. `elsewhere` gives further names to offer for a misspelt one. */
