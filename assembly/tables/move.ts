@@ -1,5 +1,7 @@
 // Moving cells between rows. Eight-byte cells keep their bits, so these serve doubles and 64-bit integers alike.
+import { slot } from '../drivers/call';
 import { float, integer, setFloat, setInteger } from '../drivers/cells';
+import { reserve } from '../scratch';
 
 /** The listed cells of eight bytes. A negative row gives NaN. */
 export function gatherCells(values: usize, rows: usize, out: usize, count: i32): void {
@@ -22,12 +24,19 @@ export function scatterCells(values: usize, rows: usize, out: usize, count: i32)
   for (let i = 0; i < count; i++) setFloat(out, integer(rows, i), float(values, i));
 }
 
-/** Lists the rows where a condition is true, and gives their number. A branch here could not be predicted. */
+/** Lists the rows whose signed byte is positive, and gives their number. A branch here could not be predicted. */
 export function trueRows(flags: usize, out: usize, count: i32): i32 {
+  // For each pattern of four flags, the positions of those that are set.
+  const positions = reserve(256);
+  for (let pattern = 0; pattern < 16; pattern++) {
+    for (let left = pattern, at = 4 * pattern; left !== 0; left &= left - 1) setInteger(positions, at++, ctz(left));
+  }
+  store<u32>(flags + count, 0);
   let found = 0;
-  for (let row = 0; row < count; row++) {
-    setInteger(out, found, row);
-    found += i32(float(flags, row) > 0);
+  for (let row = 0; row < count; row += 4) {
+    const pattern = i8x16.bitmask(i8x16.gt_s(v128.load32_zero(flags + row), i8x16.splat(0)));
+    v128.store(slot(out, found), i32x4.add(v128.load(slot(positions, 4 * pattern)), i32x4.splat(row)));
+    found += popcnt(pattern);
   }
   return found;
 }

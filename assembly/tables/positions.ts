@@ -1,6 +1,7 @@
 // Window functions that go by a row's position. Rows are sorted, `starts` has where each partition begins and then
 // the end, and `edges` is as `sortRuns` leaves it.
-import { endOfPeers, float, integer, setFloat } from '../drivers/cells';
+import { cell } from '../drivers/call';
+import { endOfPeers, integer, setFloat } from '../drivers/cells';
 
 /** Gives each run of peers its rank. `kind` counts from 0 in: rank, dense rank, percent rank, cumulative distribution. */
 export function fillRanks(starts: usize, groups: i32, edges: usize, out: usize, kind: i32): void {
@@ -35,8 +36,10 @@ export function fillShifted(starts: usize, groups: i32, values: usize, out: usiz
   for (let group = 0; group < groups; group++) {
     const begin = integer(starts, group);
     const end = integer(starts, group + 1);
-    for (let at = begin; at < end; at++) {
-      setFloat(out, at, u32(at - begin + offset) < u32(end - begin) ? float(values, at + offset) : fallback);
-    }
+    const kept = max(end - begin - abs(offset), 0);
+    const first = offset < 0 ? end - kept : begin;
+    if (kept > 0) memory.copy(cell(out, first), cell(values, first + offset), cell(0, kept));
+    for (let at = begin; at < first; at++) setFloat(out, at, fallback);
+    for (let at = first + kept; at < end; at++) setFloat(out, at, fallback);
   }
 }

@@ -71,6 +71,25 @@ export function startRuns(starts: usize, groups: i32, members: usize, first: i32
   else distribute(members, starts - slot(0, first), rows, count);
 }
 
+/**
+ * Lists the rows, from 1, whose key is not past that of the row before, and gives their number. The keys are doubles or,
+ * if `long`, 64-bit integers.
+ */
+export function findFalls(keys: usize, out: usize, count: i32, long: bool, descending: bool): i32 {
+  const lows = descending ? keys : keys - 8;
+  const highs = descending ? keys - 8 : keys;
+  let found = 0;
+  for (let row = 1; row < count; row += 2) {
+    const low = v128.load(cell(lows, row));
+    const high = v128.load(cell(highs, row));
+    const rises = i64x2.bitmask(long ? i64x2.lt_s(low, high) : f64x2.lt(low, high));
+    if (rises === 3) continue;
+    if ((rises & 1) === 0) setInteger(out, found++, row);
+    if (rises < 2 && row + 1 < count) setInteger(out, found++, row + 1);
+  }
+  return found;
+}
+
 /** Turns 64-bit integers into their nearest doubles, in place. Gives whether any was rounded. */
 export function longKeys(keys: usize, count: i32): bool {
   let bits: i64 = 0;

@@ -1,4 +1,5 @@
-import { runKernel } from '../wasm/tables.js';
+import { placeBytes } from '../wasm/bytes.js';
+import { tableRuntime } from '../wasm/tables.js';
 import { allValid, type Chunk, isValid, setMissing, type Values } from './chunk.js';
 
 /** A kernel needs a copy of all the values, which pays only if enough of them are taken. */
@@ -6,34 +7,42 @@ function suitsKernel(values: Values, rows: Int32Array): boolean {
   return rows.length > 200 && values.length <= Math.min(8 * rows.length, 1 << 24);
 }
 
-/** Fills `out` with the given rows of an array of the same type, of four or eight bytes, bit for bit. */
-export function gather<T extends Values>(values: T, rows: Int32Array, out: T): T {
-  const kernel = values.BYTES_PER_ELEMENT === 8 ? 'gatherCells' : 'gatherIntegers';
-  runKernel(kernel, { reads: [values, rows], writes: [out] }, rows.length);
-  return out;
+/** The given rows of an array with cells of four or eight bytes, bit for bit, in `out` or else in a new array. */
+export function gather<T extends Values>(values: T, rows: Int32Array, out?: T): T {
+  const [runtime, width] = [tableRuntime(), values.BYTES_PER_ELEMENT];
+  const Kind = values.constructor as new (source: T | ArrayBufferLike, offset?: number, length?: number) => T;
+  return runtime.scoped(() => {
+    const [source, list] = [placeBytes(runtime, values), placeBytes(runtime, rows)];
+    const target = runtime.reserve(width * rows.length);
+    runtime.kernel(width === 8 ? 'gatherCells' : 'gatherIntegers')(source, list, target, rows.length);
+    const taken = new Kind(runtime.u8.buffer, target, rows.length);
+    out?.set(taken as never);
+    // An array that is made from another is not filled with zeros first.
+    return out ?? new Kind(taken);
+  });
 }
 
 // One small loop for each width keeps every one of them monomorphic.
 
 /** The given rows of a Float64Array. A negative row gives NaN. */
 export function takeFloats(values: Float64Array, rows: Int32Array): Float64Array {
+  if (suitsKernel(values, rows)) return gather(values, rows);
   const taken = new Float64Array(rows.length);
-  if (suitsKernel(values, rows)) return gather(values, rows, taken);
   for (let i = 0; i < rows.length; i++) taken[i] = rows[i] < 0 ? Number.NaN : values[rows[i]];
   return taken;
 }
 
 /** The given rows of an Int32Array. A negative row gives 0. */
 export function takeIntegers(values: Int32Array, rows: Int32Array): Int32Array {
+  if (suitsKernel(values, rows)) return gather(values, rows);
   const taken = new Int32Array(rows.length);
-  if (suitsKernel(values, rows)) return gather(values, rows, taken);
   for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) taken[i] = values[rows[i]];
   return taken;
 }
 
 function takeLongs(values: BigInt64Array, rows: Int32Array): BigInt64Array {
+  if (suitsKernel(values, rows)) return gather(values, rows);
   const taken = new BigInt64Array(rows.length);
-  if (suitsKernel(values, rows)) return gather(values, rows, taken);
   for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) taken[i] = values[rows[i]];
   return taken;
 }

@@ -24,10 +24,12 @@ export class Graph {
     if (operation.kind === 'row' && numbers.length === inputs.length && numbers.every((n) => typeof n === 'number')) {
       return this.constant(fold(operation.kernel, numbers), type);
     }
-    // JSON alone would not tell NaN from the infinities.
-    const identity = JSON.stringify(operation, (_, value) => (typeof value === 'number' ? `${value}` : value));
+    let identity = JSON.stringify(operation);
+    // That does not tell NaN from the infinities, but is much faster without a replacer.
+    if (identity.includes('null'))
+      identity = JSON.stringify(operation, (_, value) => (typeof value === 'number' ? `${value}` : value));
     const key = `${identity} ${typeName(type)} ${inputs.map(({ id }) => id)}`;
-    const step = this.#steps.get(key) ?? { ...operation, id: this.#steps.size, type, inputs, label };
+    const step = this.#steps.get(key) ?? { id: this.#steps.size, type, inputs, label, ...operation };
     this.#steps.set(key, step);
     return step;
   }

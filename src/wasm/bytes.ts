@@ -6,7 +6,7 @@ const bytesOf = (array: ArrayBufferView): Uint8Array =>
 /** The address of a copy of an array of any type, which lasts as a reservation does. */
 export function placeBytes(runtime: Runtime, array: ArrayBufferView): number {
   const address = runtime.reserve(array.byteLength);
-  new Uint8Array(runtime.i32.buffer).set(bytesOf(array), address);
+  runtime.u8.set(bytesOf(array), address);
   return address;
 }
 

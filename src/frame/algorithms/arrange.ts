@@ -6,8 +6,8 @@ import { QuantframeError } from '../../errors/error.js';
 import type { Job, Slot, SlotValues } from '../../exec/tasks/job.js';
 import type { Action } from '../action.js';
 import { flattened } from './columns.js';
+import { isStrictlyOrdered, looksSorted } from './in-order.js';
 import type { Partitioning } from './partition.js';
-import { encodeRows } from './pieces.js';
 import { giveBack } from './scatter.js';
 
 /** A column to sort by. */
@@ -26,6 +26,8 @@ export interface Arrangement extends Partitioning {
   readonly keys: readonly EncodedKey[];
   /** For each piece, the results of its sort task. There are no rows if they were in order. */
   readonly orders: readonly { readonly rows?: Int32Array; readonly edges: Uint8Array }[];
+  /** Whether it is known that no rows of a group tie. */
+  readonly untied?: boolean;
   /** Whether work on these pieces gains from workers. */
   readonly worthSending: boolean;
 }
@@ -58,14 +60,8 @@ export function releaseSlots(jobs: readonly Job[], first: number): void {
   );
 }
 
-/** A guess from the first rows of the first group, which decides only where the work is done. */
-function looksSorted({ column, encode, descending }: EncodedKey, starts: Int32Array): boolean {
-  const sample = encodeRows(column, encode, 0, Math.min(starts[1], 64));
-  return sample.every((value, row) => row === 0 || (descending ? value <= sample[row - 1] : value >= sample[row - 1]));
-}
-
 /** Sorts each group by the keys. Ties keep their order. */
-export function arrange(parts: Partitioning, keys: readonly EncodedKey[], action: Action): Promise<Arrangement> {
+export async function arrange(parts: Partitioning, keys: readonly EncodedKey[], action: Action): Promise<Arrangement> {
   const { pieces, groups, members } = parts;
   const largest = pieces.sizes.reduce((a, b) => Math.max(a, b), 0);
   if (largest > MOST_TOGETHER) {
@@ -73,9 +69,14 @@ export function arrange(parts: Partitioning, keys: readonly EncodedKey[], action
     throw new QuantframeError('TOO_LARGE', `${problem} Partition the window, or sort first by a key with more values.`);
   }
   const forms = keys.map(({ descending, nullsFirst, long }) => ({ descending, nullsFirst, long }));
-  const isLight = (): boolean =>
-    pieces.consecutive && largest <= MOST_KEPT && (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
-  const worthSending = pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !isLight();
+  const seemsSorted =
+    pieces.consecutive && groups.length > 0 && (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
+  const worthSending =
+    pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !(seemsSorted && largest <= MOST_KEPT);
+  if (seemsSorted && !members && keys.length > 0 && (await action.run(isStrictlyOrdered(keys[0], parts)))) {
+    const orders = pieces.sizes.map((size) => ({ edges: new Uint8Array(size + 2).fill(1) }));
+    return { ...parts, keys, orders, worthSending, untied: true };
+  }
   return action.pool.retrying(async () => {
     const inputs: SlotValues[][] = [];
     for (const { column, encode, long } of keys)

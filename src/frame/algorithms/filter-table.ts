@@ -21,7 +21,8 @@ function* keepWhere(table: Table, names: readonly string[], flags: Column): Work
   let numRows = 0;
   yield* eachSlice(flags, (chunk, offset) => {
     const { length } = chunk.values;
-    const rows = listRows('trueRows', { reads: [toNumbers(chunk)] }, length);
+    const bytes = chunk.validity ? new Uint8Array(toNumbers(chunk)) : chunk.values;
+    const rows = listRows('trueRows', { reads: [bytes] }, length);
     numRows += rows.length;
     for (const [i, column] of rows.length > 0 ? columns.entries() : []) {
       const slice = column.slice(offset, offset + length);

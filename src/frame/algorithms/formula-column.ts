@@ -1,18 +1,24 @@
 import { Column } from '../../column/column.js';
-import { BIGINT, type DataType } from '../../column/data-type.js';
+import { BIGINT, BOOLEAN, type DataType } from '../../column/data-type.js';
 import { Codec } from '../../exec/codec.js';
 import { joinLowBits } from '../../exec/exact.js';
+import { compile, type Program } from '../../plan/program.js';
 import type { Step } from '../../plan/step.js';
 import type { Batch } from '../bind/bound.js';
 import type { BoundWindow } from '../bind/window.js';
 import { compacted } from './columns.js';
 import { floatColumn } from './pieces.js';
-import { type Formula, overWindow, rowByRow } from './run-formula.js';
+import { rowByRow } from './row-by-row.js';
+import { type Formula, overWindow } from './run-formula.js';
 
 /** A formula that has been checked. It has a window only if it reads other rows. */
 export interface PlannedFormula extends Pick<Formula, 'roots' | 'reads'> {
   readonly steps: readonly Step[];
   readonly type: DataType;
+  /** Whether only the rows where it is true matter. A missing cell is then 0 or MISSING_BYTE. */
+  readonly isCondition: boolean;
+  /** Compiled by the first batch. */
+  program?: Program;
   readonly over?: { readonly window: BoundWindow; readonly alongTime: boolean; readonly across: boolean };
 }
 
@@ -39,9 +45,15 @@ function* decode(type: DataType, codec: Codec, [results, low]: Float64Array[][])
 
 /** A formula's values, from a column for each of its reads. */
 export async function formulaColumn(planned: PlannedFormula, inputs: readonly Column[], batch: Batch): Promise<Column> {
-  const [{ roots, steps, reads, type, over }, columns] = [planned, [] as Column[]];
+  const [{ roots, steps, reads, type, isCondition, over }, columns] = [planned, [] as Column[]];
   for (const column of inputs) columns.push(await batch.action.run(compacted(column)));
-  const formula: Formula = { roots, reads, columns, codec: codecOf(steps, columns) };
-  const results = await (over ? overWindow(formula, over.window, batch, over) : rowByRow(formula, batch));
-  return batch.action.run(decode(type, formula.codec, results));
+  planned.program ??= compile(reads, roots);
+  const formula: Formula = { roots, reads, columns, program: planned.program, codec: codecOf(steps, columns) };
+  const results = await (over ? overWindow(formula, over.window, batch, over) : rowByRow(formula, batch, isCondition));
+  if (isCondition)
+    return new Column(
+      BOOLEAN,
+      results[0].map((flags) => ({ values: flags instanceof Uint8Array ? flags : new Uint8Array(flags) })),
+    );
+  return batch.action.run(decode(type, formula.codec, results as Float64Array[][]));
 }

@@ -3,19 +3,18 @@ import type { Column } from '../../column/column.js';
 import { FLOAT, INTEGER } from '../../column/data-type.js';
 import { countUp } from '../../column/order.js';
 import { gather } from '../../column/take.js';
-import { SLICE_ROWS } from '../../column/work.js';
 import type { Codec } from '../../exec/codec.js';
 import { execute } from '../../exec/execute.js';
 import type { Block } from '../../exec/panel/panel.js';
 import type { Runner } from '../../exec/runner.js';
-import { compile } from '../../plan/program.js';
+import type { Program } from '../../plan/program.js';
 import type { Stage } from '../../plan/stages.js';
 import { type Step, stepsOf } from '../../plan/step.js';
 import type { Action } from '../action.js';
 import type { Batch } from '../bind/bound.js';
 import type { BoundWindow } from '../bind/window.js';
 import { asPanel } from './panel-order.js';
-import { consecutivePieces, floatColumn, type Pieces } from './pieces.js';
+import { floatColumn, type Pieces } from './pieces.js';
 import { giveBack, unsort } from './scatter.js';
 import { arrangementOf } from './window-order.js';
 
@@ -25,6 +24,7 @@ export interface Formula {
   readonly reads: readonly (Step & { kind: 'column' })[];
   readonly columns: readonly Column[];
   readonly codec: Codec;
+  readonly program: Program;
 }
 
 /** One block's groups, each in order, with an array for each of the formula's reads. */
@@ -35,19 +35,22 @@ interface Rows {
 }
 
 const NO_TIMES = new Int32Array(0);
-/** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
-const WORTH_SENDING_MS = 12e-6;
-const [LOCAL_ROWS, SENT_ROWS] = [2 * SLICE_ROWS, 128 * SLICE_ROWS];
 
 /** One stage that takes each group as a series, or if there is a cross-section as a whole one. */
-function groupwise({ roots, reads }: Formula): Stage[] {
-  const [steps, program] = [stepsOf(roots), compile(reads, roots)];
+function groupwise({ roots, reads, program }: Formula): Stage[] {
+  const steps = stepsOf(roots);
   const leastRows = steps.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
   return [{ by: 'id', reads, writes: roots, handsOn: [], delivers: roots, steps, program: { ...program, leastRows } }];
 }
 
 /** Gives each root's values for each block. Without a calendar, nothing is compared from one group to another. */
-async function run(formula: Formula, rows: readonly Rows[], action: Action, runner: Runner, calendar?: Chunk) {
+export async function runBlocks(
+  formula: Formula,
+  rows: readonly Rows[],
+  action: Action,
+  runner: Runner,
+  calendar?: Chunk,
+): Promise<Float64Array[][]> {
   const { roots, reads, codec } = formula;
   const blocks = rows.map(({ starts, inputs, ticks = NO_TIMES }): Block => {
     const columns = new Map(reads.map(({ name }, i) => [name, floatColumn([inputs[i]])]));
@@ -63,7 +66,8 @@ async function run(formula: Formula, rows: readonly Rows[], action: Action, runn
   return (await execute(panel, requests, { runner, codec, signal: action.signal, stages })).values;
 }
 
-function* split({ columns, codec }: Formula, pieces: Pieces): Generator<void, Float64Array[][]> {
+/** A formula's columns as doubles, by piece. */
+export function* split({ columns, codec }: Formula, pieces: Pieces): Generator<void, Float64Array[][]> {
   const inputs: Float64Array[][] = pieces.sizes.map(() => []);
   for (const column of columns) {
     // The codec keeps what it converts for as long as the chunk lives, so it is given one that dies at once.
@@ -71,27 +75,6 @@ function* split({ columns, codec }: Formula, pieces: Pieces): Generator<void, Fl
     for (const [piece, values] of arrays.entries()) inputs[piece].push(values);
   }
   return inputs;
-}
-
-/** Computes a formula that reads no other rows. It moves to the workers if it proves slow. */
-export async function rowByRow(formula: Formula, { table, action }: Batch): Promise<Float64Array[][]> {
-  const results: Float64Array[][] = formula.roots.map(() => []);
-  for (let from = 0, slowRuns = 0; from < table.numRows; await action.pause()) {
-    const isSent = slowRuns >= 3;
-    const rows = Math.min(isSent ? SENT_ROWS : LOCAL_ROWS, table.numRows - from);
-    const sizes = Array.from({ length: Math.ceil(rows / SLICE_ROWS) }, (_, i) =>
-      Math.min(SLICE_ROWS, rows - i * SLICE_ROWS),
-    );
-    const columns = formula.columns.map((column) => column.slice(from, from + rows));
-    const inputs = await action.run(split({ ...formula, columns }, consecutivePieces(sizes)));
-    const blocks = sizes.map((size, i) => ({ starts: Int32Array.of(0, size), inputs: inputs[i] }));
-    const started = performance.now();
-    for (const [i, arrays] of (await run(formula, blocks, action, action.runner(isSent))).entries())
-      results[i].push(...arrays);
-    slowRuns = isSent || performance.now() - started > rows * WORTH_SENDING_MS ? slowRuns + 1 : 0;
-    from += rows;
-  }
-  return results;
 }
 
 /**
@@ -112,11 +95,11 @@ export async function overWindow(
   const blocks: Rows[] = [];
   for (const [piece, { rows }] of orders.entries()) {
     const inOrder = (values: Float64Array): Float64Array =>
-      rows ? gather(values, rows, pieces.consecutive ? new Float64Array(rows.length) : values) : values;
+      rows ? gather(values, rows, pieces.consecutive ? undefined : values) : values;
     blocks.push({ starts: groups[piece].starts, inputs: inputs[piece].map(inOrder), ticks: panel?.ticks[piece] });
     await action.pause();
   }
-  const results = await run(formula, blocks, action, action.pool, panel?.calendar);
+  const results = await runBlocks(formula, blocks, action, action.pool, panel?.calendar);
   if (!pieces.consecutive) giveBack(inputs.flat());
   for (const [root, arrays] of results.entries()) {
     for (const [piece, { rows }] of orders.entries()) {

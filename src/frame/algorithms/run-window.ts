@@ -20,11 +20,14 @@ export async function arrangeBy(groups: readonly Column[], order: readonly SortK
 }
 
 /** Runs a window function over arranged rows. Its results are in the rows' own order. */
-export function runWindow(arrangement: Arrangement, call: WindowCall, values: Column | undefined, action: Action) {
+export function runWindow(arrangement: Arrangement, given: WindowCall, values: Column | undefined, action: Action) {
   const { pieces, groups, orders, keys, worthSending } = arrangement;
-  const extent = 'extent' in call && call.extent.unit === 'range' ? [call.extent.start, call.extent.end] : [];
+  const extent = 'extent' in given && given.extent.unit === 'range' ? [given.extent.start, given.extent.end] : [];
   const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
   const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];
+  // Without ties, a frame that ends at a row's peers ends at the row, which is quicker to find.
+  const call: WindowCall =
+    'extent' in given && arrangement.untied && !key ? { ...given, extent: { ...given.extent, unit: 'rows' } } : given;
   return action.pool.retrying(async (): Promise<Float64Array[]> => {
     const inputs: Float64Array[][] = [];
     for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
@@ -36,9 +39,9 @@ export function runWindow(arrangement: Arrangement, call: WindowCall, values: Co
         length,
         values: pieces.consecutive ? undefined : new Float64Array(borrow(8 * length), 0, length),
       };
-      const given = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
+      const read = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
       const task = { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending } as const;
-      return { task, slots: [result, slotOf(edges, true), slotOf(rows, true), ...given] };
+      return { task, slots: [result, slotOf(edges, true), slotOf(rows, true), ...read] };
     });
     await action.runner(worthSending).run(jobs, action.signal);
     const results = await action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));

@@ -1,4 +1,4 @@
-import { BIGINT, FLOAT, typeName } from '../../column/data-type.js';
+import { BIGINT, typeName } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { mapChildren, type Node } from '../../expr/node.js';
 import { expand } from '../../plan/expand.js';
@@ -54,10 +54,11 @@ function plan(root: Node, binder: Binder, isCondition: boolean): Bound {
     throw new FormulaError('TYPE_MISMATCH', problem, root.span);
   }
   if (isCondition && roots[0].kind === 'column') return inputs[0];
-  const type = isCondition ? FLOAT : roots[0].type;
+  const { type } = roots[0];
   const over = label && window ? { window, alongTime: !!alongTime, across: !!across } : undefined;
+  const planned = { roots, steps, reads, type, isCondition, over };
   const compute: Parameters<typeof derive>[2] = (given, batch) =>
-    batch.action.algorithms.formulaColumn({ roots, steps, reads, type, over }, given.slice(0, inputs.length), batch);
+    batch.action.algorithms.formulaColumn(planned, given.slice(0, inputs.length), batch);
   return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.window.keys ?? [])], compute, !!label);
 }
 
@@ -66,7 +67,7 @@ export function bindFormula(root: Node, binder: Binder): Bound {
   return plan(root, binder, false);
 }
 
-/** Binds a formula that must be true or false. Its values may stay the doubles that they were computed as. */
+/** Binds a formula that must be true or false. Its cells may stay packed, with 255 for missing, which is not true. */
 export function bindCondition(root: Node, binder: Binder): Bound {
   return plan(root, binder, true);
 }
