@@ -1,7 +1,6 @@
 import type { Work } from '../column/work.js';
 import { localRuntime } from '../wasm/load.js';
-import { tableRuntime } from '../wasm/tables.js';
-import { type Job, runJob } from './tasks/job.js';
+import { isOrdering, type Job, runFormulaJob } from './tasks/job.js';
 
 /** How far an action has come, in tasks. */
 export interface Progress {
@@ -64,15 +63,20 @@ export async function inTurns<T>(work: Work<T>): Promise<T> {
   }
 }
 
+let ordering: typeof import('./ordering.js') | undefined;
+
 /** Runs jobs here, and lets other events in between them. */
 export const CALLING_THREAD: Runner = {
   threads: 1,
   async run(jobs, signal, onDone) {
     const turn = new Turn();
-    for (const job of jobs) {
+    for (const { task, slots } of jobs) {
       if (turn.isOver) await turn.pass();
       signal?.throwIfAborted();
-      runJob({ formulas: localRuntime, tables: tableRuntime }, job);
+      if (isOrdering(task)) {
+        ordering ??= await import('./ordering.js');
+        ordering.runOrderingJob(ordering.orderingRuntime(), task, slots);
+      } else runFormulaJob(localRuntime(), task, slots);
       onDone?.();
     }
   },

@@ -17,13 +17,13 @@ function compile(text: string): WebAssembly.Module {
   }
 }
 
-/** A runtime for an inlined binary, or for the configured module, which has every kernel. */
-export function instantiate(text: string): Runtime {
-  return new Runtime(host.module ?? compile(text));
+/** An inlined binary, compiled, or else the configured module, which has every kernel. */
+export function moduleOf(text: string): object {
+  return host.module ?? compile(text);
 }
 
 /** The calling thread's runtime for formulas, which is made on first use. */
 export function localRuntime(): Runtime {
-  runtime ??= instantiate(binary);
+  runtime ??= new Runtime(moduleOf(binary));
   return runtime;
 }

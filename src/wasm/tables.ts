@@ -1,13 +1,13 @@
 import { tableBinary } from '../generated/table-binary.js';
 import { placeBytes, readBytes } from './bytes.js';
-import { instantiate } from './load.js';
-import type { Runtime } from './runtime.js';
+import { moduleOf } from './load.js';
+import { Runtime } from './runtime.js';
 
 let runtime: Runtime | undefined;
 
 /** The calling thread's runtime for the kernels of assembly/tables, which is made on first use. */
 export function tableRuntime(): Runtime {
-  runtime ??= instantiate(tableBinary);
+  runtime ??= new Runtime(moduleOf(tableBinary));
   return runtime;
 }
 

@@ -1,9 +1,9 @@
 import { QuantframeError } from '../errors/error.js';
+import { orderingModule } from '../exec/ordering.js';
 import { CALLING_THREAD } from '../exec/runner.js';
 import type { Job } from '../exec/tasks/job.js';
 import { host } from '../wasm/host.js';
 import { localRuntime } from '../wasm/load.js';
-import { tableRuntime } from '../wasm/tables.js';
 import { Batch } from './batch.js';
 import { type Launcher, launch, type Thread } from './launch.js';
 import { closed, Lost } from './lost.js';
@@ -117,7 +117,7 @@ export class Crew {
         (cause) => this.#bury(member, cause),
       );
       const member: Member = { thread, ready: false, running: [] };
-      thread.post({ kind: 'start', formulas: localRuntime().module, tables: tableRuntime().module });
+      thread.post({ kind: 'start', formulas: localRuntime().module, ordering: orderingModule() });
       this.#members.add(member);
     } catch (error) {
       this.#refused(error);

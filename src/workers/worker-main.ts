@@ -1,13 +1,15 @@
 // The whole program of a worker. The build bundles it into a string.
 import { QuantframeError } from '../errors/error.js';
-import { type Runtimes, runJob, type SlotValues } from '../exec/tasks/job.js';
+import { isOrdering, runFormulaJob, type SlotValues } from '../exec/tasks/job.js';
+import { runOrderingJob } from '../exec/tasks/ordering-job.js';
 import { Runtime } from '../wasm/runtime.js';
 import type { FromWorker, ToWorker } from './messages.js';
 
 const port = (globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ??
   globalThis) as unknown as MessagePort;
 const kept = new Map<number, SlotValues>();
-let runtimes: Runtimes;
+let formulas: Runtime;
+let ordering: Runtime;
 
 function answer(message: FromWorker, transfer: Transferable[] = []): void {
   port.postMessage(message, transfer);
@@ -17,7 +19,8 @@ function run({ task, slots: sent }: Extract<ToWorker, { kind: 'run' }>): void {
   for (const { key, values } of sent) if (key !== undefined && values) kept.set(key, values);
   const slots = sent.map((slot) => ({ ...slot, values: slot.key === undefined ? slot.values : kept.get(slot.key) }));
   try {
-    runJob(runtimes, { task, slots });
+    if (isOrdering(task)) runOrderingJob(ordering, task, slots);
+    else runFormulaJob(formulas, task, slots);
   } catch (error) {
     const code = error instanceof QuantframeError ? error.code : 'TASK_FAILED';
     answer({ kind: 'failed', code, message: (error as Error).message });
@@ -34,8 +37,7 @@ port.addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
   if (data.kind === 'run') run(data);
   else if (data.kind === 'forget') kept.delete(data.key);
   else {
-    const [formulas, tables] = [new Runtime(data.formulas), new Runtime(data.tables)];
-    runtimes = { formulas: () => formulas, tables: () => tables };
+    [formulas, ordering] = [new Runtime(data.formulas), new Runtime(data.ordering)];
     answer({ kind: 'ready' });
   }
 });

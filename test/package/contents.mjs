@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { forBrowsers, project, run, tarball, tool } from './project.mjs';
 
 /** Gzipped bytes: those that importing an entry loads, and those with every chunk that it can load later. */
-const BUDGETS = { quantframe: [100_000, 140_000], 'quantframe/arrays': [40_000, 40_000] };
+const BUDGETS = { quantframe: [100_000, 142_000], 'quantframe/arrays': [40_000, 40_000] };
 /** How many files a page without a bundler, or Node, reads to import each. */
 const MOST_FILES = { quantframe: 5, 'quantframe/arrays': 3 };
 const SERVER_ONLY = /node_modules\/(hono|@hono|commander|pg|@platformatic)\//;

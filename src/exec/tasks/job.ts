@@ -1,8 +1,8 @@
 import type { Runtime } from '../../wasm/runtime.js';
 import { type CrossTask, runCrossTask } from './cross-task.js';
 import { runSeriesTask, type SeriesTask } from './series-task.js';
-import { runSortTask, type SortTask } from './sort-task.js';
-import { runWindowTask, type WindowTask } from './window-task.js';
+import type { SortTask } from './sort-task.js';
+import type { WindowTask } from './window-task.js';
 
 /** An array that a task reads or writes. */
 export type SlotValues = Float64Array | Int32Array | Uint8Array;
@@ -40,17 +40,20 @@ export class SlotList {
   }
 }
 
-/** A thread's runtimes: one for the kernels of assembly/kernels, and one for those of assembly/tables. */
-export type Runtimes = Readonly<Record<'formulas' | 'tables', () => Runtime>>;
+/** Whether a task is one of a DataFrame's, for `runOrderingJob`. Any other is for `runFormulaJob`. */
+export function isOrdering(task: Task): task is SortTask | WindowTask {
+  return task.kind === 'sort' || task.kind === 'window';
+}
 
-/** Runs a job on this thread. Afterwards every slot has its values. */
-export function runJob(runtimes: Runtimes, { task, slots }: Job): void {
-  const runtime = task.kind === 'sort' || task.kind === 'window' ? runtimes.tables() : runtimes.formulas();
-  const arrays = slots.map((slot) => (slot.values ??= new (slot.packed ? Uint8Array : Float64Array)(slot.length)));
-  runtime.scoped(() => {
-    if (task.kind === 'series') runSeriesTask(runtime, task, arrays);
-    else if (task.kind === 'sort') runSortTask(runtime, task, arrays);
-    else if (task.kind === 'window') runWindowTask(runtime, task, arrays);
-    else runCrossTask(runtime, task, arrays);
-  });
+/** The arrays of a job's slots. Those for results are made now. */
+export function arraysOf(slots: readonly Slot[]): SlotValues[] {
+  return slots.map((slot) => (slot.values ??= new (slot.packed ? Uint8Array : Float64Array)(slot.length)));
+}
+
+/** Runs a job on this thread, with the kernels of assembly/kernels. Afterwards every slot has its values. */
+export function runFormulaJob(runtime: Runtime, task: SeriesTask | CrossTask, slots: readonly Slot[]): void {
+  const arrays = arraysOf(slots);
+  runtime.scoped(() =>
+    task.kind === 'series' ? runSeriesTask(runtime, task, arrays) : runCrossTask(runtime, task, arrays),
+  );
 }

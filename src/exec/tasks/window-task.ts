@@ -1,42 +1,7 @@
 import { placeBytes, readBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import type { SlotValues } from './job.js';
-
-/** The rank family, in the order in which assembly/tables/positions.ts numbers it. */
-export const RANKINGS: readonly string[] = ['rank', 'denseRank', 'percentRank', 'cumeDist'];
-/** The aggregates over frames, in the order in which assembly/tables/summaries.ts numbers them. */
-export const SUMMARIES: readonly string[] = [
-  'count',
-  'sum',
-  'avg',
-  'min',
-  'max',
-  'variance',
-  'stddev',
-  'variancePop',
-  'stddevPop',
-];
-
-/** Which rows an aggregate sees: those from `start` to `end` away, counted in rows or in the values of the order key. */
-export interface Extent {
-  readonly unit: 'rows' | 'range';
-  readonly start: number;
-  readonly end: number;
-}
-
-/** A window function with SQL's meaning, on doubles. */
-export type WindowCall =
-  | { readonly kind: 'ranks'; readonly name: string }
-  | { readonly kind: 'buckets'; readonly buckets: number }
-  | { readonly kind: 'shift'; readonly offset: number; readonly fallback: number }
-  | /** The nth value of each frame, counted from its end if `n` is negative, or `fallback` if it has too few. */ {
-      readonly kind: 'pick';
-      readonly extent: Extent;
-      readonly n: number;
-      readonly ignoreNulls: boolean;
-      readonly fallback: number;
-    }
-  | { readonly kind: 'summary'; readonly extent: Extent; readonly name: string };
+import { RANKINGS, SUMMARIES, type WindowCall } from './window-call.js';
 
 /**
  * Runs a window function over a piece that a sort task has put in order. Its slots are the result, that task's edges

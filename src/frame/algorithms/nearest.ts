@@ -2,7 +2,7 @@ import { isMissing } from '../../column/chunk.js';
 import type { Column } from '../../column/column.js';
 import { flatten } from '../../column/flatten.js';
 import { sortEncoders } from '../../column/sort-keys.js';
-import type { WindowCall } from '../../exec/tasks/window-task.js';
+import type { WindowCall } from '../../exec/tasks/window-call.js';
 import type { Action } from '../action.js';
 import { toRows } from './carrier.js';
 import { concat, repeat } from './columns.js';

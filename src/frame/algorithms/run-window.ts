@@ -2,7 +2,7 @@ import type { Column } from '../../column/column.js';
 import { toNumbers } from '../../column/numbers.js';
 import { sortEncoders } from '../../column/sort-keys.js';
 import type { Job } from '../../exec/tasks/job.js';
-import type { WindowCall } from '../../exec/tasks/window-task.js';
+import type { WindowCall } from '../../exec/tasks/window-call.js';
 import type { Action } from '../action.js';
 import { type Arrangement, arrange, encodeKeys, releaseSlots, type SortKey, slotOf } from './arrange.js';
 import { groupCodes } from './group-codes.js';

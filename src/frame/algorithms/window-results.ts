@@ -1,6 +1,6 @@
 import type { Column } from '../../column/column.js';
 import { toNumbers } from '../../column/numbers.js';
-import type { WindowCall } from '../../exec/tasks/window-task.js';
+import type { WindowCall } from '../../exec/tasks/window-call.js';
 import type { Aggregate } from '../aggregates/aggregate.js';
 import type { Batch } from '../bind/bound.js';
 import type { BoundWindow } from '../bind/window.js';

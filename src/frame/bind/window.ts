@@ -1,6 +1,6 @@
 import { isNumeric, isTemporal } from '../../column/data-type.js';
 import { ASCENDING, type Direction } from '../../column/sort-groups.js';
-import type { Extent } from '../../exec/tasks/window-task.js';
+import type { Extent } from '../../exec/tasks/window-call.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { CallNode, Node } from '../../expr/node.js';
 import { distanceIn } from '../time/duration.js';
