@@ -49,6 +49,10 @@ export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readon
   );
   // Series that must be whole are not waited for to fill the lanes, since each may be of any length.
   const lanes = slice === Infinity ? 1 : program.lanes;
+  const ofBytes =
+    arrays.every((array) => array.BYTES_PER_ELEMENT === 1) &&
+    task.reads.every((source) => 'pieces' in source) &&
+    program.instructions.every((instruction) => 'register' in instruction);
   const kept = task.state === undefined ? undefined : (arrays[task.state] as Float64Array);
 
   for (let first = 0, last = 0; first < lengths.length; first = last) {
@@ -67,7 +71,7 @@ export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readon
       for (let series = first; series < last; series++) {
         starts[series - first + 1] = starts[series - first] + Math.max(0, Math.min(lengths[series] - from, slice));
       }
-      const tile = { first, from, starts };
+      const tile = { first, from, starts, ofBytes };
       runTile(runtime, program, starts, state, (kind, index, register) =>
         moveColumn(runtime, task, arrays, tile, kind === 'store', index, register),
       );

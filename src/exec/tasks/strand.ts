@@ -26,6 +26,8 @@ export interface Tile {
   readonly first: number;
   readonly from: number;
   readonly starts: Int32Array;
+  /** Its registers hold bytes as they are, because the program only moves them. */
+  readonly ofBytes: boolean;
 }
 
 /**
@@ -55,7 +57,7 @@ export function moveTile(
   runtime: Runtime,
   { pieces, skips, column = 0 }: Strand,
   arrays: readonly SlotValues[],
-  { first, from, starts }: Tile,
+  { first, from, starts, ofBytes }: Tile,
   register: number,
   inwards: boolean,
 ): void {
@@ -67,8 +69,9 @@ export function moveTile(
   const list = staging + 8 * starts[groups] + 16;
   // For each series, where its next piece begins, in rows after the start of the tile.
   const positions = list / 4 + 2 * groups;
-  const base = width === 1 ? 4 * (positions + groups) : register;
-  if (width === 1 && !inwards) runtime.kernel('pack')(base, register, starts[groups]);
+  const converts = width === 1 && !ofBytes;
+  const base = converts ? 4 * (positions + groups) : register;
+  if (converts && !inwards) runtime.kernel('pack')(base, register, starts[groups]);
 
   const { i32 } = runtime;
   for (let group = 0; group < groups; group++) i32[positions + group] = (skips ? skips[first + group] : 0) - from;
@@ -100,6 +103,6 @@ export function moveTile(
     }
     if (runs > 0) moveRuns(runtime, arrays[piece.slot], at, rows, list, runs, staging, inwards);
   }
-  if (width === 1 && inwards) runtime.kernel('unpack')(register, base, starts[groups]);
+  if (converts && inwards) runtime.kernel('unpack')(register, base, starts[groups]);
   runtime.release(position);
 }
