@@ -5,8 +5,7 @@ import { runWindowTask, type WindowTask } from './window-task.js';
 
 /** As `runFormulaJob`, with the kernels of assembly/ordering.ts and assembly/windows. */
 export function runOrderingJob(runtime: Runtime, task: SortTask | WindowTask, slots: readonly Slot[]): void {
-  const arrays = arraysOf(slots);
   runtime.scoped(() =>
-    task.kind === 'sort' ? runSortTask(runtime, task, arrays) : runWindowTask(runtime, task, arrays),
+    task.kind === 'sort' ? runSortTask(runtime, task, arraysOf(slots)) : runWindowTask(runtime, task, slots),
   );
 }

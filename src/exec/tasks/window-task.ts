@@ -1,11 +1,11 @@
-import { placeBytes, readBytes } from '../../wasm/bytes.js';
+import { placeBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import type { SlotValues } from './job.js';
+import { arraysOf, type Slot } from './job.js';
 import { RANKINGS, SUMMARIES, type WindowCall } from './window-call.js';
 
 /**
  * Runs a window function over a piece that a sort task has put in order. Its slots are the result, that task's edges
- * and rows (none if they did not move), then the values, and then the order key if a frame is measured by it.
+ * (none if the call ignores ties) and rows (none if they did not move), then the values, and then the order key if a frame is measured by it.
  */
 export interface WindowTask {
   readonly kind: 'window';
@@ -14,20 +14,19 @@ export interface WindowTask {
   readonly descending: boolean;
 }
 
-export function runWindowTask(runtime: Runtime, task: WindowTask, arrays: readonly SlotValues[]): void {
-  const { call } = task;
+/** Runs the task, and gives its result slot its values. */
+export function runWindowTask(runtime: Runtime, task: WindowTask, [result, ...slots]: readonly Slot[]): void {
+  const [{ call }, [edgeBytes, order, ...inputs]] = [task, arraysOf(slots)];
   const run = (kernel: string, ...args: number[]): number => runtime.kernel(kernel)(...args);
-  const [count, groups] = [arrays[0].length, task.starts.length - 1];
-  const [starts, edges, rows] = [task.starts, arrays[1], arrays[2]].map((array) => placeBytes(runtime, array));
+  const [count, groups] = [result.length, task.starts.length - 1];
+  const [starts, edges, rows] = [task.starts, edgeBytes, order].map((array) => placeBytes(runtime, array));
   const moved = (kernel: string, values: number): number => {
-    if (arrays[2].length === 0) return values;
+    if (order.length === 0) return values;
     const target = runtime.reserve(8 * count);
     run(kernel, values, rows, target, count);
     return target;
   };
-  const [values, keys = 0, rests = 0] = arrays
-    .slice(3)
-    .map((array) => moved('gatherCells', placeBytes(runtime, array)));
+  const [values, keys = 0, rests = 0] = inputs.map((array) => moved('gatherCells', placeBytes(runtime, array)));
   const out = runtime.reserve(8 * count);
 
   if (call.kind === 'ranks') run('fillRanks', starts, groups, edges, out, RANKINGS.indexOf(call.name));
@@ -45,5 +44,9 @@ export function runWindowTask(runtime: Runtime, task: WindowTask, arrays: readon
     if (call.kind === 'summary') run('summarise', values, firsts, ends, count, out, SUMMARIES.indexOf(call.name));
     else run('pickNth', values, firsts, ends, count, out, call.n, call.fallback);
   }
-  readBytes(runtime, moved('scatterCells', out), arrays[0]);
+  const address = moved('scatterCells', out) / 8;
+  const cells = runtime.f64.subarray(address, address + count);
+  // An array that is made from another is not filled with zeros first.
+  if (result.values) result.values.set(cells);
+  else result.values = new Float64Array(cells);
 }

@@ -24,10 +24,8 @@ export interface EncodedKey extends SortKey, KeyForm {
 /** Pieces whose groups have each been put in order. */
 export interface Arrangement extends Partitioning {
   readonly keys: readonly EncodedKey[];
-  /** For each piece, the results of its sort task. There are no rows if they were in order. */
-  readonly orders: readonly { readonly rows?: Int32Array; readonly edges: Uint8Array }[];
-  /** Whether it is known that no rows of a group tie. */
-  readonly untied?: boolean;
+  /** For each piece, the results of its sort task. There are no rows if they were in order, nor edges if none tied. */
+  readonly orders: readonly { readonly rows?: Int32Array; readonly edges?: Uint8Array }[];
   /** Whether work on these pieces gains from workers. */
   readonly worthSending: boolean;
 }
@@ -74,8 +72,7 @@ export async function arrange(parts: Partitioning, keys: readonly EncodedKey[], 
   const worthSending =
     pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !(seemsSorted && largest <= MOST_KEPT);
   if (seemsSorted && !members && keys.length > 0 && (await action.run(isStrictlyOrdered(keys[0], parts)))) {
-    const orders = pieces.sizes.map((size) => ({ edges: new Uint8Array(size + 2).fill(1) }));
-    return { ...parts, keys, orders, worthSending, untied: true };
+    return { ...parts, keys, orders: pieces.sizes.map(() => ({})), worthSending };
   }
   return action.pool.retrying(async () => {
     const inputs: SlotValues[][] = [];

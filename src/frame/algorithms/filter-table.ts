@@ -4,11 +4,10 @@ import { flatten } from '../../column/flatten.js';
 import { toNumbers } from '../../column/numbers.js';
 import { Table } from '../../column/table.js';
 import { take } from '../../column/take.js';
-import type { Work } from '../../column/work.js';
-import { listRows } from '../../wasm/tables.js';
+import { SLICE_ROWS, type Work } from '../../column/work.js';
+import { runKernel } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
-import type { Bound } from '../bind/bound.js';
-import { Batch } from '../bind/bound.js';
+import { Batch, type Bound } from '../bind/bound.js';
 import { LEAST_BATCH } from '../relations/project.js';
 import { eachSlice } from './columns.js';
 
@@ -16,13 +15,17 @@ const SMALL_PART = 1 << 16;
 /** The time for each row beyond which a filter counts as slow. */
 const SLOW_MS = 30e-6;
 
+/** Holds each slice's rows while they are taken. A new list for each would hasten the next garbage collection. */
+let scratch: Int32Array | undefined;
+
 function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
   const [columns, kept] = [names.map((name) => table.column(name)), names.map((): Chunk[] => [])];
   let numRows = 0;
   yield* eachSlice(flags, (chunk, offset) => {
     const { length } = chunk.values;
     const bytes = chunk.validity ? new Uint8Array(toNumbers(chunk)) : chunk.values;
-    const rows = listRows('trueRows', { reads: [bytes] }, length);
+    const list = (scratch ??= new Int32Array(SLICE_ROWS)).subarray(0, length);
+    const rows = list.subarray(0, runKernel('trueRows', { reads: [bytes], writes: [list] }, length));
     numRows += rows.length;
     for (const [i, column] of rows.length > 0 ? columns.entries() : []) {
       const slice = column.slice(offset, offset + length);

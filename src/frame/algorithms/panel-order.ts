@@ -60,7 +60,7 @@ export async function asPanel(
   const ticks: Int32Array[] = [];
   for (const [piece, { rows, edges }] of arrangement.orders.entries()) {
     ticks.push(new Int32Array(rows ? takeFloats(unsorted[piece], rows) : unsorted[piece]));
-    const twin = edges.subarray(0, -1).indexOf(0);
+    const twin = edges?.subarray(0, -1).indexOf(0) ?? -1;
     if (twin >= 0) {
       const { codes, starts } = arrangement.groups[piece];
       const id = codes[starts.findLastIndex((start) => start <= twin)];

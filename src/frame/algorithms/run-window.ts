@@ -27,7 +27,8 @@ export function runWindow(arrangement: Arrangement, given: WindowCall, values: C
   const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];
   // Without ties, a frame that ends at a row's peers ends at the row, which is quicker to find.
   const call: WindowCall =
-    'extent' in given && arrangement.untied && !key ? { ...given, extent: { ...given.extent, unit: 'rows' } } : given;
+    'extent' in given && !orders[0]?.edges && !key ? { ...given, extent: { ...given.extent, unit: 'rows' } } : given;
+  const seesTies = call.kind === 'ranks' || ('extent' in call && call.extent.unit === 'range');
   return action.pool.retrying(async (): Promise<Float64Array[]> => {
     const inputs: Float64Array[][] = [];
     for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
@@ -41,7 +42,8 @@ export function runWindow(arrangement: Arrangement, given: WindowCall, values: C
       };
       const read = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
       const task = { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending } as const;
-      return { task, slots: [result, slotOf(edges, true), slotOf(rows, true), ...read] };
+      const ties = seesTies ? (edges ?? new Uint8Array(length + 1).fill(1)) : new Uint8Array(0);
+      return { task, slots: [result, slotOf(ties, true), slotOf(rows, true), ...read] };
     });
     await action.runner(worthSending).run(jobs, action.signal);
     const results = await action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));
