@@ -60,7 +60,7 @@ if (selected('memory over 1,000 queries')) {
     // Mostly the newest bar is revised, and sometimes an old one.
     const date = query % 10 === 0 ? Math.floor(next() * DAYS) : DAYS - 1;
     await prices.upsert(
-      Array.from({ length: 20 }, () => ({ id: Math.floor(next() * SERIES), date, Close: 50 + 100 * next() })),
+      Array.from({ length: 20 }, (_, i) => ({ id: (query * 37 + i * 7) % SERIES, date, Close: 50 + 100 * next() })),
     );
     await engine.history(MAIN);
     if (query % every === 0) samples.push(Math.round((await settledMemory()) / 1e6));
