@@ -75,9 +75,25 @@ function cut(panel: Panel, wanted: number): Slab[] {
   }
   edges.push(times);
 
-  const drafts = edges
-    .slice(1)
-    .map(() => panel.blocks.map(({ ids }) => ({ runs: [] as number[], counts: new Int32Array(ids.values.length) })));
+  // A task by id is sent the counts and starts of all its shares. In one buffer they cost one copy.
+  const tables = panel.blocks.map(({ ids }) => new Int32Array(2 * edges.length * ids.values.length));
+  const drafts = edges.slice(1).map((_, slab) =>
+    panel.blocks.map(
+      (
+        {
+          ids: {
+            values: { length },
+          },
+        },
+        block,
+      ) => {
+        const [counts, starts] = [2 * slab, 2 * slab + 1].map((row) =>
+          tables[block].subarray(row * length, (row + 1) * length),
+        );
+        return { runs: [] as number[], counts, starts };
+      },
+    ),
+  );
   forEachRun((block, series, first, length) => {
     for (let tick = first; tick < first + length; ) {
       const slab = slabOf[tick];
@@ -96,9 +112,10 @@ function cut(panel: Panel, wanted: number): Slab[] {
     for (const share of shares) runStarts.push(runStarts[runStarts.length - 1] + share.runs.length);
     const runs = new Int32Array(runStarts[shares.length]);
     for (const [block, share] of shares.entries()) runs.set(share.runs, runStarts[block]);
+    for (const { counts, starts } of shares) starts.set(startsOf(counts));
     return {
       times: edges[slab + 1] - edges[slab],
-      shares: shares.map(({ counts }) => ({ counts, starts: startsOf(counts), rows: total(counts) })),
+      shares: shares.map(({ counts, starts }) => ({ counts, starts, rows: total(counts) })),
       runs,
       runStarts,
     };

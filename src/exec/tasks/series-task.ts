@@ -53,12 +53,13 @@ export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readon
     arrays.every((array) => array.BYTES_PER_ELEMENT === 1) &&
     task.reads.every((source) => 'pieces' in source) &&
     program.instructions.every((instruction) => 'register' in instruction);
+  const tileRows = ofBytes ? 8 * TILE_ROWS : TILE_ROWS;
   const kept = task.state === undefined ? undefined : (arrays[task.state] as Float64Array);
 
   for (let first = 0, last = 0; first < lengths.length; first = last) {
     let rows = 0;
     let longest = 0;
-    while (last < lengths.length && last - first < MOST_SERIES && (rows < TILE_ROWS || (last - first) % lanes > 0)) {
+    while (last < lengths.length && last - first < MOST_SERIES && (rows < tileRows || (last - first) % lanes > 0)) {
       rows += Math.min(lengths[last], slice);
       longest = Math.max(longest, lengths[last++]);
     }
