@@ -4,7 +4,7 @@ import { halvesOf } from './int64.js';
 import { toNumbers } from './numbers.js';
 
 /** For each entry of a chunk's dictionary that is used, its position among those in code point order. */
-export function rankTexts({ values, validity, dictionary = [] }: Chunk): { rankOf: Int32Array; sorted: string[] } {
+function rankTexts({ values, validity, dictionary = [] }: Chunk): { rankOf: Int32Array; sorted: string[] } {
   let used = dictionary;
   if (dictionary.length > 64 + values.length / 16) {
     const marks = new Uint8Array(dictionary.length);
@@ -18,7 +18,7 @@ export function rankTexts({ values, validity, dictionary = [] }: Chunk): { rankO
 }
 
 /** A chunk of text as the ranks of `rankTexts`, with NaN for missing. */
-export function textNumbers({ values, validity }: Chunk, rankOf: Int32Array): Float64Array {
+function textNumbers({ values, validity }: Chunk, rankOf: Int32Array): Float64Array {
   const [codes, numbers] = [values as Int32Array, new Float64Array(values.length)];
   for (let row = 0; row < codes.length; row++) numbers[row] = isValid(validity, row) ? rankOf[codes[row]] : Number.NaN;
   return numbers;
@@ -34,7 +34,7 @@ export function exceedsDoubles({ values }: Chunk): boolean {
 }
 
 /** What each 64-bit cell has beyond its nearest double. The two together order and subtract exactly. */
-export function residuals(chunk: Chunk): Float64Array {
+function residuals(chunk: Chunk): Float64Array {
   const [numbers, halves] = [toNumbers(chunk), halvesOf(chunk.values as BigInt64Array)];
   for (let row = 0; row < numbers.length; row++) {
     numbers[row] = halves[2 * row + 1] * 2 ** 32 - numbers[row] + (halves[2 * row] >>> 0);

@@ -1,5 +1,4 @@
 // What steps call as `action.algorithms`. Planning imports none of it, which keeps it out of the root entry's first load.
-export { firstRows } from '../../column/codes.js';
 export { fromTotals } from '../aggregates/moments.js';
 export { reduceAll } from '../aggregates/reduce.js';
 export { distinctCounts, ends, extremes, quantiles } from '../aggregates/selections.js';
@@ -9,7 +8,7 @@ export { carrierOf } from './carrier.js';
 export { cutTable } from './cut-table.js';
 export { filterTable } from './filter-table.js';
 export { formulaColumn } from './formula-column.js';
-export { groupCodes } from './group-codes.js';
+export { firstOfEach } from './group-codes.js';
 export { applyIntegerKernel } from './integer-kernel.js';
 export { joinBatches } from './join-batches.js';
 export { keyColumns } from './key-columns.js';
@@ -19,5 +18,5 @@ export { nearestRows } from './nearest.js';
 export { endRows, sortTable } from './sort-table.js';
 export { spreadRows } from './spread.js';
 export { stackColumns } from './stack.js';
-export { copyRows, takeRows, takeTable } from './take-rows.js';
+export { copyRows, takeRows } from './take-rows.js';
 export { chosenCells, exactSums, partitionAggregate, windowNumbers } from './window-results.js';

@@ -13,16 +13,7 @@ export function distinct(input: Relation, keys: readonly string[]): Relation {
         () => `Keep the first of each [${keys.join(', ')}]`,
         [reader],
         (action) =>
-          reader.fold(action, 'distinct', async (table) => {
-            const groups = await action.algorithms.groupCodes(
-              keys.map((name) => table.column(name)),
-              table.numRows,
-              action,
-            );
-            return action.run(
-              action.algorithms.takeTable(table, columns, [await action.run(action.algorithms.firstRows(groups))]),
-            );
-          }),
+          reader.fold(action, 'distinct', (table) => action.algorithms.firstOfEach(table, keys, columns, action)),
       );
     },
   };
