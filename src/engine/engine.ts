@@ -9,6 +9,7 @@ import { checkOptions } from '../errors/options.js';
 import { FunctionRegistry } from '../expr/registry.js';
 import { DECLARATIONS } from '../functions/built-ins.js';
 import { explain } from '../plan/explain.js';
+import { closed } from '../workers/lost.js';
 import { Pool } from '../workers/pool.js';
 import type { Feed } from './feed.js';
 import type { Formulas, ResultRow } from './formulas.js';
@@ -39,6 +40,8 @@ export class Engine {
   readonly #pool: Pool;
   readonly #queries: Queries;
   readonly #feeds = new Set<Feed>();
+  /** How often `close` has been called, so that a subscription which was still starting can tell. */
+  #closings = 0;
 
   constructor(options: EngineOptions = {}) {
     checkOptions('Engine', options, ['threads', 'retain']);
@@ -94,9 +97,11 @@ export class Engine {
     const { frame, maxAge, signal, onError } = options;
     const queries = this.#queries;
     const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    const closings = this.#closings;
     const { Feed } = await import('./feed.js');
     await this.frames.open(queries.unbound(query, queries.timeline.now));
     signal?.throwIfAborted();
+    if (closings !== this.#closings) throw closed();
     const isSame = (of: Feed): boolean =>
       !of.isFailing && of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
     const feed = [...this.#feeds].find(isSame) ?? new Feed(queries, query, { frame, maxAge });
@@ -136,6 +141,7 @@ export class Engine {
 
   /** Stops the workers, subscriptions, streams and refreshes. Only a stream would keep a process alive. */
   close(): Promise<void> {
+    this.#closings++;
     for (const feed of this.#feeds) {
       for (const subscriber of feed.subscribers) subscriber.close();
       feed.close();

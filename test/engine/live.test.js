@@ -86,3 +86,11 @@ it('stops the longest-running query under pressure', async () => {
   expect(engine.frames.memory()).toMatchObject({ retainedBytes: 0, holders: 0 });
   await engine.close();
 });
+
+it('refuses a subscription that was still starting when the engine closed', async () => {
+  const { engine, note, seen } = await seriesOf([1, 2]);
+  const refused = expect(engine.subscribe('x', note)).rejects.toMatchObject({ code: 'CLOSED' });
+  await engine.close();
+  await refused;
+  expect(seen).toEqual([]);
+});
