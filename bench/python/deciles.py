@@ -14,7 +14,7 @@ threads = ThreadPoolExecutor(os.cpu_count())
 BLOCK = 32
 
 
-def with_talib() -> np.ndarray:
+def with_talib(parts: int) -> np.ndarray:
     """Sorts each date only to find the nine edges, in blocks of dates that stay in cache, on every core."""
     rsi = np.empty_like(close)
     deciles = np.empty(close.shape, dtype=np.int8)
@@ -31,7 +31,7 @@ def with_talib() -> np.ndarray:
             result += (block < ordered[:, edge * series // 10, None]).view(np.int8)
         deciles[:, first : first + BLOCK] = result.T
 
-    list(threads.map(indicators, np.array_split(np.arange(series), os.cpu_count() or 1)))
+    list(threads.map(indicators, np.array_split(np.arange(series), parts)))
     list(threads.map(buckets, range(0, days, BLOCK)))
     return deciles
 
@@ -55,7 +55,9 @@ def with_polars() -> pl.Series:
 
 
 if settings["job"] == "deciles":
-    measure("TA-Lib with NumPy", with_talib, np.ravel)
+    # Calls of TA-Lib from several threads contend for the interpreter, so the suite takes the faster way.
+    measure("TA-Lib alone", lambda: with_talib(1), np.ravel)
+    measure("TA-Lib threaded", lambda: with_talib(os.cpu_count() or 1), np.ravel)
     measure("Polars", with_polars, lambda result: result.to_numpy())
 else:
     names = pl.Series(array("id")).cast(pl.Int32).cast(pl.String).str.zfill(6)

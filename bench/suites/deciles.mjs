@@ -102,11 +102,12 @@ const ours = () => engine.history(FORMULA);
 
 if (selected('native peers')) {
   const measured = python('deciles.py', { Close: bars.Close }, { job: 'deciles', series: SERIES, days: DAYS });
+  const [talib] = [measured['TA-Lib alone'], measured['TA-Lib threaded']].sort((a, b) => a?.ms - b?.ms);
   const peers = {
-    'TA-Lib with NumPy': { ...measured['TA-Lib with NumPy'], check: agrees(), target: 3 },
+    'TA-Lib with NumPy': { ...talib, check: agrees(), target: 3 },
     Polars: { ...measured.Polars, check: agrees(), target: 15 },
   };
-  await compare('native peers', { rows, ours, peers });
+  await compare('native peers', { rows, ours, peers, seconds: 4 });
   await compare('native peers, with toArray', { rows, ours: async () => (await ours()).column('value').toArray() });
 }
 
@@ -133,7 +134,7 @@ if (selected('threads')) {
     check: agrees((table) => table.column('value').toArray()),
     target: 1.6,
   };
-  await compare('threads', { rows, ours: () => two.history(FORMULA), peers: { 'one thread': single }, seconds: 2 });
+  await compare('threads', { rows, ours: () => two.history(FORMULA), peers: { 'one thread': single }, seconds: 4 });
 }
 
 await compare('latest', { rows, ours: () => engine.latest(FORMULA, { at: new Date(Date.UTC(2010, 0, DAYS - 1)) }) });

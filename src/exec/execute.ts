@@ -45,7 +45,7 @@ export async function execute(panel: Panel, requests: readonly Request[], contex
   const valuesOf = (slots: Slot[]): Float64Array[] => slots.map(({ values }) => values as Float64Array);
 
   return runner.retrying(async () => {
-    const run = new Run(panel, slabs, stages, requests, context);
+    const run = new Run(panel, slabs, stages, requests, context, runner.threads > 1);
     let done = 0;
     for (const [level, { steps }] of stages.entries()) {
       signal?.throwIfAborted();

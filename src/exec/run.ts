@@ -1,6 +1,7 @@
 import { type Places, placesOf } from '../plan/places.js';
 import { isSource, type Stage } from '../plan/stages.js';
 import { isSmall, type Step } from '../plan/step.js';
+import { borrowArena, returnArena } from './arena.js';
 import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
 import type { Slab } from './panel/slabs.js';
 import type { Context, Request } from './request.js';
@@ -28,6 +29,8 @@ export class Run {
    */
   readonly #doubles: Slot[][];
   readonly #bytes: Slot[][];
+  /** The shared buffer that they lie in, if they do. */
+  readonly #arena: SharedArrayBuffer | undefined;
 
   constructor(
     readonly panel: Panel,
@@ -35,13 +38,25 @@ export class Run {
     readonly stages: readonly Stage[],
     readonly requests: readonly Request[],
     readonly context: Context,
+    threaded: boolean,
   ) {
     this.results = requests.map(({ rows, packed }) => rows.map(({ counts }) => ({ length: total(counts), packed })));
     const { doubles, bytes } = (this.#places = placesOf(stages));
     const eachShare = (slotFor: (rows: number) => Slot): Slot[][] =>
       panel.blocks.map((_, block) => slabs.map(({ shares }) => slotFor(shares[block].rows)));
-    this.#doubles = eachShare((rows) => borrowSlot(doubles * rows));
-    this.#bytes = eachShare((rows) => ({ length: bytes * rows, packed: true }));
+    const size = (8 * doubles + bytes) * total(slabs.flatMap(({ shares }) => shares.map(({ rows }) => rows)));
+    const arena = (this.#arena = threaded && size > 0 ? borrowArena(size) : undefined);
+    let used = 0;
+    this.#doubles = eachShare((rows) => {
+      const length = doubles * rows;
+      return arena
+        ? { length, values: new Float64Array(arena, (used += 8 * length) - 8 * length, length) }
+        : borrowSlot(length);
+    });
+    this.#bytes = eachShare((rows) => {
+      const length = bytes * rows;
+      return { length, packed: true, values: arena && new Uint8Array(arena, (used += length) - length, length) };
+    });
   }
 
   /** The jobs of a stage. Those of the stage before must have finished. */
@@ -54,7 +69,8 @@ export class Run {
   }
 
   release(): void {
-    returnSlots(this.#doubles.flat());
+    if (this.#arena) returnArena(this.#arena);
+    else returnSlots(this.#doubles.flat());
   }
 
   #placeOf(step: Step): [slots: Slot[][], column: number] {

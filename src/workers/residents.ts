@@ -36,7 +36,7 @@ export class Residents {
     });
     thread.post(
       { kind: 'run', task, slots: sent },
-      sent.flatMap(({ values }) => (values?.buffer as ArrayBuffer) ?? []),
+      sent.flatMap(({ values }) => (values?.buffer instanceof ArrayBuffer ? values.buffer : [])),
     );
   }
 

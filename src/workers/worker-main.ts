@@ -26,10 +26,13 @@ function run({ task, slots: sent }: Extract<ToWorker, { kind: 'run' }>): void {
     answer({ kind: 'failed', code, message: (error as Error).message });
     return;
   }
-  const values = slots.map((slot, i) => (sent[i].key === undefined ? slot.values : undefined));
+  // What lies in shared memory is where it belongs already.
+  const values = slots.map(({ key, values }) =>
+    key === undefined && values?.buffer instanceof ArrayBuffer ? values : undefined,
+  );
   answer(
     { kind: 'done', values },
-    values.flatMap((array) => array?.buffer ?? []),
+    values.flatMap((array) => (array?.buffer as ArrayBuffer) ?? []),
   );
 }
 

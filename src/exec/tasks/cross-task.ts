@@ -45,13 +45,15 @@ function transpose(
   inwards: boolean,
 ): void {
   const position = runtime.mark();
-  const [cursors, staging, bytes] = [
+  const [cursors, staging, room] = [
     runtime.place(starts),
     ...[8, 1].map((width) => runtime.reserve(width * Math.max(0, ...sizes))),
   ];
   const kernel = runtime.kernel(inwards ? 'toTimeOrder' : 'toIdOrder');
   for (const [index, piece] of pieces.entries()) {
     const packed = piece instanceof Uint8Array;
+    // See moveRuns for why the bytes are not aligned.
+    const bytes = room + (piece.byteOffset & 7);
     const staged = packed
       ? runtime.u8.subarray(bytes, bytes + sizes[index])
       : runtime.f64.subarray(staging / 8, staging / 8 + sizes[index]);

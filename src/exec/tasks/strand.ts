@@ -41,10 +41,12 @@ function moveRuns(
   rows: number,
   list: number,
   runs: number,
-  staging: number,
+  room: number,
   inwards: boolean,
 ): void {
   const width = array.BYTES_PER_ELEMENT;
+  // Shared memory is copied a byte at a time, unless both sides are equally far from a word's edge.
+  const staging = room + ((array.byteOffset + width * at) & 7);
   const start = (runs === 1 ? runtime.i32[list / 4] >>> 0 : staging) / width;
   const memory = width === 1 ? runtime.u8 : runtime.f64;
   if (inwards) memory.set(rows === array.length ? array : array.subarray(at, at + rows), start);
