@@ -40,19 +40,6 @@ async function costs(series, formulas) {
   return { bytes, times };
 }
 
-if (selected('ten times')) {
-  const formulas = [MAIN, 'RSI(Close, 14)', 'STDDEV(Close, 20)', 'SMA(ZSCORE(ROC(Close, 5)), 5)'];
-  const [usual, large] = [await costs(SERIES, formulas), await costs(10 * SERIES, formulas)];
-  for (const [i, formula] of formulas.entries()) {
-    const multiple = large.times[i] / usual.times[i];
-    const text = `${usual.times[i].toFixed(2)} and ${large.times[i].toFixed(2)} ns a row, ${multiple.toFixed(2)} times (at most 1.3)`;
-    report(`ten times, ${formula}`, text, { multiple });
-  }
-  // A row is a 4-byte id, a 4-byte date and a close going in, and a double coming out.
-  const text = `${usual.bytes.toFixed(1)} and ${large.bytes.toFixed(1)} bytes a row (at most 48, twice input plus output)`;
-  report('ten times, extra memory of the main job', text, { bytes: [usual.bytes, large.bytes] });
-}
-
 if (selected('memory over 1,000 queries')) {
   const [engine, prices] = await bound(SERIES);
   const [next, samples, every] = [random(2), [], quick ? 2 : 200];
@@ -68,4 +55,18 @@ if (selected('memory over 1,000 queries')) {
   report('memory over 1,000 queries', `${samples.join(', ')} MB after each fifth, with updates between them`, {
     samples,
   });
+  await engine.close();
+}
+
+if (selected('ten times')) {
+  const formulas = [MAIN, 'RSI(Close, 14)', 'STDDEV(Close, 20)', 'SMA(ZSCORE(ROC(Close, 5)), 5)'];
+  const [usual, large] = [await costs(SERIES, formulas), await costs(10 * SERIES, formulas)];
+  for (const [i, formula] of formulas.entries()) {
+    const multiple = large.times[i] / usual.times[i];
+    const text = `${usual.times[i].toFixed(2)} and ${large.times[i].toFixed(2)} ns a row, ${multiple.toFixed(2)} times (at most 1.3)`;
+    report(`ten times, ${formula}`, text, { multiple });
+  }
+  // A row is a 4-byte id, a 4-byte date and a close going in, and a double coming out.
+  const text = `${usual.bytes.toFixed(1)} and ${large.bytes.toFixed(1)} bytes a row (at most 48, twice input plus output)`;
+  report('ten times, extra memory of the main job', text, { bytes: [usual.bytes, large.bytes] });
 }
