@@ -9,7 +9,8 @@ const KEEP_MS = 2000;
 
 let spares: WeakRef<SharedArrayBuffer>[] = [];
 let existing = 0;
-let collected: FinalizationRegistry<number> | undefined;
+// Made here, because a callback made during a run would keep that run's variables alive for good.
+const collected = /* @__PURE__ */ new FinalizationRegistry<number>((freed) => (existing -= freed));
 let keeper: ReturnType<typeof setTimeout> | undefined;
 
 /** A shared buffer of at least `bytes`, whose contents are arbitrary, if this host has them and the limit allows. */
@@ -22,7 +23,6 @@ export function borrowArena(bytes: number): SharedArrayBuffer | undefined {
   const size = Math.ceil(1.25 * bytes);
   if (smallest || existing + size > MOST_BYTES) return smallest;
   const arena = new SharedArrayBuffer(size);
-  collected ??= new FinalizationRegistry((freed) => (existing -= freed));
   collected.register(arena, size);
   existing += size;
   return arena;

@@ -1,12 +1,11 @@
 // What a DataFrame's sort and window tasks need on the calling thread. An engine's queries never load it.
 import { orderingBinary } from '../generated/ordering-binary.js';
-import { moduleOf } from '../wasm/load.js';
-import { Runtime } from '../wasm/runtime.js';
+import { moduleOf, runtimeFor } from '../wasm/load.js';
+import type { Runtime } from '../wasm/runtime.js';
 
 export { runOrderingJob } from './tasks/ordering-job.js';
 
 let module: object | undefined;
-let runtime: Runtime | undefined;
 
 /** The compiled kernels of those tasks. */
 export function orderingModule(): object {
@@ -14,8 +13,5 @@ export function orderingModule(): object {
   return module;
 }
 
-/** The calling thread's runtime for them, which is made on first use. */
-export function orderingRuntime(): Runtime {
-  runtime ??= new Runtime(orderingModule());
-  return runtime;
-}
+/** The calling thread's runtime for them. */
+export const orderingRuntime: () => Runtime = runtimeFor(orderingModule);

@@ -4,7 +4,8 @@ import { bytesOf } from './bytes-as-text.js';
 import { host } from './host.js';
 import { Runtime } from './runtime.js';
 
-let runtime: Runtime | undefined;
+/** How long a runtime that has grown large is kept, in case more such work follows. */
+const KEEP_MS = 2000;
 
 function compile(text: string): WebAssembly.Module {
   try {
@@ -22,8 +23,18 @@ export function moduleOf(text: string): object {
   return host.module ?? compile(text);
 }
 
-/** The calling thread's runtime for formulas, which is made on first use. */
-export function localRuntime(): Runtime {
-  runtime ??= new Runtime(moduleOf(binary));
-  return runtime;
+/** Gives the calling thread's runtime for a module, made on first use. Its memory cannot shrink, so a large one is dropped. */
+export function runtimeFor(load: () => object): () => Runtime {
+  let module: object | undefined;
+  let runtime: Runtime | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const dropLater = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => (runtime = undefined), KEEP_MS);
+    timer.unref?.();
+  };
+  return () => (runtime ??= new Runtime((module ??= load()), dropLater));
 }
+
+/** The calling thread's runtime for formulas. */
+export const localRuntime: () => Runtime = /* @__PURE__ */ runtimeFor(() => moduleOf(binary));

@@ -3,6 +3,8 @@ import { QuantframeError } from '../errors/error.js';
 /** An export of the binary. Its arguments are addresses and counts. */
 export type Kernel = (...args: number[]) => number;
 
+const LARGE = 2 ** 25;
+
 /** One thread's instance of the binary, with its stack of scratch memory. */
 export class Runtime {
   /** A `WebAssembly.Module`. Users' compilers read this type, and Node's types lack that name. */
@@ -17,7 +19,11 @@ export class Runtime {
   #i32 = new Int32Array(0);
   #u8 = new Uint8Array(0);
 
-  constructor(module: object) {
+  /** `onLarge` hears of each reservation that is worth giving back afterwards. */
+  constructor(
+    module: object,
+    readonly onLarge?: () => void,
+  ) {
     const { exports } = new WebAssembly.Instance(module);
     this.module = module;
     this.#exports = exports as Record<string, Kernel>;
@@ -60,6 +66,7 @@ export class Runtime {
 
   /** The address of uninitialised space, which lasts until the enclosing `scoped` returns. */
   reserve(bytes: number): number {
+    if (bytes > LARGE) this.onLarge?.();
     try {
       if (bytes < 2 ** 32) return this.#exports.reserve(bytes) >>> 0;
     } catch {

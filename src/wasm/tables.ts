@@ -1,15 +1,10 @@
 import { tableBinary } from '../generated/table-binary.js';
 import { placeBytes, readBytes } from './bytes.js';
-import { moduleOf } from './load.js';
-import { Runtime } from './runtime.js';
+import { moduleOf, runtimeFor } from './load.js';
+import type { Runtime } from './runtime.js';
 
-let runtime: Runtime | undefined;
-
-/** The calling thread's runtime for the kernels of assembly/tables, which is made on first use. */
-export function tableRuntime(): Runtime {
-  runtime ??= new Runtime(moduleOf(tableBinary));
-  return runtime;
-}
+/** The calling thread's runtime for the kernels of assembly/tables. */
+export const tableRuntime: () => Runtime = /* @__PURE__ */ runtimeFor(() => moduleOf(tableBinary));
 
 /** The arrays of a kernel, in the order of its parameters. */
 export interface KernelArrays {

@@ -31,3 +31,25 @@ it('does not grow with the number of queries', async () => {
   // Keeping even one column from each query would take 960 MB.
   expect(Number(growth)).toBeLessThan(150e6);
 });
+
+it('gives back frames, and what large work needed, once they are not in use', async () => {
+  const held = await outputOf(`
+    const { rank } = await import('quantframe/arrays');
+    const settled = async (ms) => {
+      await new Promise((resolve) => setTimeout(resolve, ms));
+      for (let i = 0; i < 3; i++) await gc({ execution: 'async', type: 'major' });
+      const { external, arrayBuffers } = process.memoryUsage();
+      return external + arrayBuffers;
+    };
+    const before = await settled(0);
+    await (async () => {
+      const other = new Engine({ threads: 2 });
+      await other.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' });
+      await other.history('DECILE(RSI(x))');
+      await other.close();
+      rank(new Float64Array(5e6));
+    })();
+    console.log((await settled(2200)) - before);
+    console.assert(engine && columns);`);
+  expect(Number(held)).toBeLessThan(15e6);
+});
