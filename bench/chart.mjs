@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 const HEADLINES = [
   '^deciles: (?!threads)',
   '^factors:',
-  '^indicators: geometric mean',
+  '^indicators: (geometric mean|(EMA|MACD|BB_UPPER)\\(.*TA-Lib)',
   '^poisson: .* 0.05 to 5,000:',
   '^chromium: (DECILE|EMA).*\\):',
 ].join('|');
