@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually } from './actions.mjs';
 import { openView } from './site.mjs';
@@ -12,7 +11,8 @@ test('point forecasts become a fan chart and a stock to hold', async (t) => {
   // From tables of the Poisson distribution: at a mean of 2, P(X ≤ 5) is 0.9834 and P(X ≤ 2) is 0.6767.
   await means.fill('8, 2');
   await eventually(verdict).toHaveText('The forecast is 2. A stock of 5 units is enough 98.3% of the time.');
-  assert.notEqual(await fan(), before);
+  // The chart is drawn a frame after the text changes.
+  await eventually.poll(fan).not.toBe(before);
   await page.getByRole('slider', { name: 'Service level' }).press('Home');
   await eventually(verdict).toContainText('2 units is enough 67.7%');
   // At a mean of 10, P(X ≤ 10) is 0.5830.
