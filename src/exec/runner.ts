@@ -55,11 +55,13 @@ export class Turn {
 }
 
 /** Runs work here to its end, and lets other events in when it pauses. */
-export async function inTurns<T>(work: Work<T>): Promise<T> {
-  for (const turn = new Turn(); ; ) {
+export async function inTurns<T>(work: Work<T>, turn: Turn = new Turn(), signal?: AbortSignal): Promise<T> {
+  for (;;) {
     const step = work.next();
     if (step.done) return step.value;
-    if (turn.isOver) await turn.pass();
+    if (!turn.isOver) continue;
+    await turn.pass();
+    signal?.throwIfAborted();
   }
 }
 

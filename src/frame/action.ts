@@ -1,7 +1,7 @@
 import type { Work } from '../column/work.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
-import { CALLING_THREAD, type Runner, type RunOptions, Turn } from '../exec/runner.js';
+import { CALLING_THREAD, inTurns, type Runner, type RunOptions, Turn } from '../exec/runner.js';
 import { Pool } from '../workers/pool.js';
 import * as algorithms from './algorithms/index.js';
 
@@ -59,12 +59,8 @@ export class Action {
   }
 
   /** Runs work on the calling thread, in turns. */
-  async run<T>(work: Work<T>): Promise<T> {
-    for (;;) {
-      const step = work.next();
-      if (step.done) return step.value;
-      if (this.#turn.isOver) await this.pause();
-    }
+  run<T>(work: Work<T>): Promise<T> {
+    return inTurns(work, this.#turn, this.signal);
   }
 
   /** The pool, or the calling thread for work that is not worth sending. */

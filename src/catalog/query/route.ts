@@ -1,5 +1,5 @@
 import { isTemporal } from '../../column/data-type.js';
-import { stepOf } from '../../column/time.js';
+import { NS_PER_DAY, stepOf } from '../../column/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
 import { FormulaError } from '../../expr/formula-error.js';
@@ -33,7 +33,7 @@ export interface Route {
   readonly joined: readonly (Family & Matching)[];
 }
 
-const DAY_NS = 864e11;
+const DAY_NS = Number(NS_PER_DAY);
 /** A frame whose rows are this many times further apart than another's is slower data. */
 const SLOWER = 2;
 /** Rows 60 days or more apart are slow data even beside a frame whose pace is not yet known. */
