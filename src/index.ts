@@ -26,7 +26,7 @@ export { col, Expr, expr, type Formula, lit } from './expr/expr.js';
 export { FormulaError } from './expr/formula-error.js';
 export { PREV, RECUR, type RecurrenceOptions, recurrence, type State } from './expr/recurrence.js';
 export type { FunctionRegistry } from './expr/registry.js';
-export { type DistributionOptions, poissonDistributions } from './frame/forecasts.js';
+export { type DistributionOptions, poissonDistributions } from './frame/api/forecasts.js';
 export * from './frame/index.js';
 export * from './generated/builders.js';
 export { configure, type HostOptions } from './wasm/host.js';

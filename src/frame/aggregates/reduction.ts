@@ -1,5 +1,5 @@
+import type { Aggregate } from '../bind/aggregates.js';
 import type { Bound } from '../bind/bound.js';
-import type { Aggregate } from './aggregate.js';
 
 function isSameState(a: Aggregate, b: Aggregate): boolean {
   return (

@@ -3,8 +3,7 @@ import type { Input } from '../../expr/builder.js';
 import { col, Expr, expr, type Formula, lit } from '../../expr/expr.js';
 import type { Node } from '../../expr/node.js';
 import type { Binder } from '../bind/binder.js';
-import { constantOf, frameName } from '../bind/call.js';
-import { textOf } from '../bind/text-of.js';
+import { constantOf, frameName, textOf } from '../bind/call.js';
 import type { Named } from '../relations/project.js';
 
 /** An argument in which a string names a column. */

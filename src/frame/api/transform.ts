@@ -3,8 +3,7 @@ import { treeOf } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import type { Node } from '../../expr/node.js';
-import { constantOf } from '../bind/call.js';
-import { textOf } from '../bind/text-of.js';
+import { constantOf, textOf } from '../bind/call.js';
 
 /** The value of a tree of bound transforms, such as `DECILES(STRENGTH(df, 14))`. Names are in lower case in `scope`. */
 export function runTransforms(node: Node, scope: ReadonlyMap<string, unknown>, functions: FunctionTable): unknown {

@@ -7,12 +7,11 @@ import { resolveName } from '../../expr/names.js';
 import { type CallNode, callNode, FRAME_ONLY, type Node } from '../../expr/node.js';
 import { tooDeep } from '../../expr/parse.js';
 import type { Bound } from './bound.js';
-import { Call, constantOf, frameName, type Native } from './call.js';
+import { Call, constantOf, frameName, type Native, textOf } from './call.js';
 import { constant } from './constants.js';
 import { Exactness } from './exact.js';
 import { bindFormula } from './formula.js';
 import { ROW_FUNCTIONS } from './row-functions.js';
-import { textOf } from './text-of.js';
 import { type BoundWindow, bindWindow } from './window.js';
 import { bindWindowFunction } from './window-functions.js';
 

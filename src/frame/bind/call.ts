@@ -1,10 +1,9 @@
 import { type DataType, isNumeric, isTemporal, typeName, type Value } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
-import { type CallNode, FRAME_ONLY, type Node } from '../../expr/node.js';
-import { printValue } from '../../expr/print.js';
+import { type CallNode, FRAME_ONLY, mapChildren, type Node } from '../../expr/node.js';
+import { print, printValue } from '../../expr/print.js';
 import type { Binder } from './binder.js';
 import type { Bound } from './bound.js';
-import { textOf } from './text-of.js';
 
 const SORTS = {
   'a number': (type: DataType) => isNumeric(type) || type.kind === 'boolean',
@@ -78,3 +77,15 @@ export class Call {
 
 /** Checks a call and gives the means to compute it. */
 export type Native = (call: Call) => Bound;
+
+const MOST_PARTS = 200;
+
+/** An expression as text, for names and messages. A tree built in a loop can be endless in print, so it is cut short. */
+export function textOf(root: Node): string {
+  let parts = 0;
+  const cut = (node: Node): Node => {
+    if (++parts > MOST_PARTS) return { kind: 'name', name: '…' };
+    return mapChildren(node.kind === 'list' ? { ...node, items: node.items.slice(0, MOST_PARTS) } : node, cut);
+  };
+  return print(cut(root));
+}

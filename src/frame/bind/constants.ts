@@ -5,9 +5,10 @@ import { parseIsoTime, stepOf } from '../../column/time.js';
 import { finish } from '../../column/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import { printValue } from '../../expr/print.js';
-import { cast, commonType } from '../algorithms/cast.js';
-import { repeat } from '../algorithms/columns.js';
+import { cast } from '../algorithms/cells/cast.js';
+import { repeat } from '../algorithms/cells/columns.js';
 import { type Bound, derive } from './bound.js';
+import { commonType } from './common-type.js';
 
 /** The first cell of a column, in every row. */
 export function constant(cell: Column): Bound {

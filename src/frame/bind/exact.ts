@@ -2,12 +2,11 @@ import { columnFrom } from '../../column/column-from.js';
 import { BIGINT, BOOLEAN, type DataType, FLOAT, isTemporal } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { type CallNode, callNode, type Node } from '../../expr/node.js';
-import { requireCommonType } from '../algorithms/cast.js';
 import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
-import { constantOf } from './call.js';
+import { constantOf, textOf } from './call.js';
+import { requireCommonType } from './common-type.js';
 import { cellsBeside, constant, converted } from './constants.js';
-import { textOf } from './text-of.js';
 
 const ARITHMETIC = new Map(
   Object.entries({ '+': 'Plus', '-': 'Minus', '*': 'Times', '%': 'Remainder', 'UNARY-': 'Minus', ABS: 'Greatest' }),

@@ -3,12 +3,11 @@ import { BOOLEAN, type DataType, type Value } from '../../column/data-type.js';
 import { inSlices } from '../../column/work.js';
 import { suggest } from '../../errors/suggest.js';
 import type { Node } from '../../expr/node.js';
-import { cast } from '../algorithms/cast.js';
+import { cast } from '../algorithms/cells/cast.js';
 import { derive } from './bound.js';
-import { type Call, constantOf, type Native } from './call.js';
+import { type Call, constantOf, type Native, textOf } from './call.js';
 import { cellsBeside, converted } from './constants.js';
 import { TEXT_FUNCTIONS } from './text-functions.js';
-import { textOf } from './text-of.js';
 import { TIME_FUNCTIONS } from './time-functions.js';
 
 const TYPES = new Map<string, DataType>([

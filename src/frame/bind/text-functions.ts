@@ -1,5 +1,5 @@
 import { BOOLEAN, type DataType, INTEGER, STRING } from '../../column/data-type.js';
-import { mapDistinct, type Stored } from '../algorithms/columns.js';
+import { mapDistinct, type Stored } from '../algorithms/cells/map-distinct.js';
 import { derive } from './bound.js';
 import type { Call, Native } from './call.js';
 import { converted } from './constants.js';

@@ -1,7 +1,7 @@
 import { DATE, type DataType, INTEGER } from '../../column/data-type.js';
 import { NS_PER_DAY, stepOf } from '../../column/time.js';
 import { callNode } from '../../expr/node.js';
-import { cast } from '../algorithms/cast.js';
+import { cast } from '../algorithms/cells/cast.js';
 import type { PartName } from '../time/calendar.js';
 import { type Duration, parseDuration } from '../time/duration.js';
 import { type Zone, zoneOf } from '../time/zone.js';

@@ -1,7 +1,7 @@
 import type { Column } from '../../column/column.js';
 import { type DataType, FLOAT } from '../../column/data-type.js';
 import { type Extent, RANKINGS, SUMMARIES, type WindowCall } from '../../exec/tasks/window-call.js';
-import { bindAggregate, isAggregate } from '../aggregates/aggregate.js';
+import { bindAggregate, isAggregate } from './aggregates.js';
 import { type Bound, derive } from './bound.js';
 import type { Call } from './call.js';
 import { cellsBeside, converted } from './constants.js';

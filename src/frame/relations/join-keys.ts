@@ -1,7 +1,7 @@
 import type { DataType, Field } from '../../column/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { resolveName } from '../../expr/names.js';
-import { requireCommonType } from '../algorithms/cast.js';
+import { requireCommonType } from '../bind/common-type.js';
 import { checkDistinct } from './project.js';
 import { fieldsOf, namesOf, type Relation } from './relation.js';
 

@@ -1,6 +1,6 @@
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
-import type { Multiplicity } from '../algorithms/pairs.js';
+import type { Multiplicity } from '../algorithms/join/pairs.js';
 import { addedFields, type JoinKey } from './join-keys.js';
 import { fromTheFront, Reader } from './reader.js';
 import { merged, namesOf, type Operator, passedOn, type Relation } from './relation.js';

@@ -5,7 +5,7 @@ import { printName } from '../../expr/print.js';
 import type { Action } from '../action.js';
 import type { Binder } from '../bind/binder.js';
 import { Batch, type Bound, readsOf } from '../bind/bound.js';
-import { textOf } from '../bind/text-of.js';
+import { textOf } from '../bind/call.js';
 import { inSteps, Reader } from './reader.js';
 import { type Need, type Operator, passedOn, type Relation } from './relation.js';
 

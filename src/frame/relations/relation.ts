@@ -60,3 +60,12 @@ export function passedOn({ conditions = [] }: Need, nameIn: (name: string) => st
     return typeof column === 'string' ? { ...condition, column } : [];
   });
 }
+
+/** The steps of `collect`, each above those that it reads. */
+export function explain(relation: Relation): string {
+  const lines = (operator: Operator, depth: number): string[] => [
+    '  '.repeat(depth) + operator.label(),
+    ...operator.inputs.flatMap((input) => lines(input, depth + 1)),
+  ];
+  return lines(relation.plan({ columns: namesOf(relation) }), 0).join('\n');
+}

@@ -1,8 +1,8 @@
 import { type Field, typeName } from '../../column/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { callNode } from '../../expr/node.js';
-import { requireCommonType } from '../algorithms/cast.js';
 import type { Binder } from '../bind/binder.js';
+import { requireCommonType } from '../bind/common-type.js';
 import { converted } from '../bind/constants.js';
 import { project } from './project.js';
 import { Reader } from './reader.js';

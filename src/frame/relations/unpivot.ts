@@ -2,7 +2,7 @@ import { STRING } from '../../column/data-type.js';
 import type { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Action } from '../action.js';
-import { requireCommonType } from '../algorithms/cast.js';
+import { requireCommonType } from '../bind/common-type.js';
 import { checkDistinct, mapping } from './project.js';
 import { widthOf } from './reader.js';
 import { fieldsOf, merged, namesOf, passedOn, type Relation } from './relation.js';

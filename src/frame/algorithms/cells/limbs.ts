@@ -1,0 +1,42 @@
+// A 64-bit integer is summed as three limbs of at most 22 bits, whose sums doubles hold exactly for 2^31 rows.
+import type { Chunk } from '../../../column/chunk.js';
+import { Column } from '../../../column/column.js';
+import { BIGINT, INTEGER } from '../../../column/data-type.js';
+import { halvesOf } from '../../../column/int64.js';
+import { toNumbers } from '../../../column/numbers.js';
+import type { Work } from '../../../column/work.js';
+import { QuantframeError } from '../../../errors/error.js';
+import { flattenAll } from './columns.js';
+import { buildChunk } from './map-distinct.js';
+import { mapSlices } from './slices.js';
+
+const MASK = 2 ** 21 - 1;
+
+function limbOf({ values, validity }: Chunk, limb: number): Chunk {
+  const [halves, parts] = [halvesOf(values as BigInt64Array), new Int32Array(values.length)];
+  for (let row = 0; row < parts.length; row++) {
+    const low = halves[2 * row];
+    const high = halves[2 * row + 1];
+    parts[row] = limb === 0 ? low & MASK : limb === 1 ? ((low >>> 21) | (high << 11)) & MASK : high >> 10;
+  }
+  return { values: parts, validity };
+}
+
+/** The three limbs of a column of bigints, lowest first. */
+export function* splitLimbs(column: Column): Work<Column[]> {
+  const limbs: Column[] = [];
+  for (const limb of [0, 1, 2]) limbs.push(yield* mapSlices(column, INTEGER, (chunk) => limbOf(chunk, limb)));
+  return limbs;
+}
+
+/** The bigints that sums of limbs make. */
+export function* joinLimbs(sums: readonly Column[]): Work<Column> {
+  const [low, middle, high] = (yield* flattenAll(sums)).map(toNumbers);
+  const chunk = yield* buildChunk(BIGINT, low.length, (row) => {
+    if (Number.isNaN(low[row])) return null;
+    const sum = BigInt(low[row]) + (BigInt(middle[row]) << 21n) + (BigInt(high[row]) << 42n);
+    if (BigInt.asIntN(64, sum) === sum && Math.max(low[row], middle[row], Math.abs(high[row])) < 2 ** 53) return sum;
+    throw new QuantframeError('INTEGER_OVERFLOW', "A sum does not fit in 64 bits. Sum a cast to 'float' instead.");
+  });
+  return new Column(BIGINT, [chunk]);
+}

@@ -1,0 +1,48 @@
+import type { Chunk } from '../../../column/chunk.js';
+import { Column } from '../../../column/column.js';
+import { BIGINT, INTEGER } from '../../../column/data-type.js';
+import { flatten } from '../../../column/flatten.js';
+import { fromNumbers, toNumbers } from '../../../column/numbers.js';
+import { countUp } from '../../../column/order.js';
+import { ranksOf } from '../../../column/ranks.js';
+import { exceedsDoubles } from '../../../column/sort-keys.js';
+import { take } from '../../../column/take.js';
+import type { Work } from '../../../column/work.js';
+import { floatColumn } from './columns.js';
+import { mapSlices } from './slices.js';
+
+/** Stand-ins that doubles hold exactly, for work that only moves or compares cells. */
+export interface Carrier {
+  readonly numbers: Column;
+  /** The cells that these stand-ins mean. */
+  restore(results: readonly Float64Array[]): Work<Column>;
+}
+
+/** Row numbers for `take`, from doubles with NaN for none. */
+export function toRows(numbers: Float64Array): Int32Array {
+  const rows = new Int32Array(numbers.length);
+  for (let i = 0; i < rows.length; i++) rows[i] = Number.isNaN(numbers[i]) ? -1 : numbers[i];
+  return rows;
+}
+
+/** Stand-ins for a column's cells. They order as the cells do only if `ordered`, which can take a sort. */
+export function carrierOf(column: Column, ordered: boolean): Carrier {
+  const { type } = column;
+  const carrier = (numbers: Column, decode: (results: Float64Array) => Chunk): Carrier => ({
+    numbers,
+    restore: (results) => mapSlices(floatColumn(results), type, (chunk) => decode(toNumbers(chunk))),
+  });
+  if (type.kind !== 'string' && !column.chunks.some(exceedsDoubles)) {
+    const plain = type.kind === 'date' ? INTEGER : type.kind === 'timestamp' ? BIGINT : type;
+    return carrier(new Column(plain, column.chunks), (results) => fromNumbers(type, results));
+  }
+  const chunk = flatten(column);
+  const places = (values: Int32Array): Column => new Column(INTEGER, [{ values, validity: chunk.validity }]);
+  if (ordered) {
+    const { ranks, distinct } = ranksOf(chunk);
+    return carrier(places(ranks), (results) => take(distinct, toRows(results)));
+  }
+  const { values, dictionary } = chunk;
+  if (dictionary) return carrier(places(values as Int32Array), (results) => fromNumbers(type, results, dictionary));
+  return carrier(places(countUp(values.length)), (results) => take(chunk, toRows(results)));
+}

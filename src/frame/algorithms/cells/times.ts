@@ -1,0 +1,63 @@
+import type { Chunk } from '../../../column/chunk.js';
+import type { Column } from '../../../column/column.js';
+import { DATE, type DataType, INTEGER } from '../../../column/data-type.js';
+import { millisecondsOf } from '../../../column/milliseconds.js';
+import { fromNumbers } from '../../../column/numbers.js';
+import { stepOf } from '../../../column/time.js';
+import type { Work } from '../../../column/work.js';
+import { PARTS, type PartName, shift, truncate } from '../../time/calendar.js';
+import type { Duration } from '../../time/duration.js';
+import { fromMilliseconds } from '../../time/instants.js';
+import type { Zone } from '../../time/zone.js';
+import { mapSlices } from './slices.js';
+
+/** Maps times, once for each run of them within one `grain` of milliseconds. Neighbouring rows are often that close. */
+function mapTimes(type: DataType, chunk: Chunk, map: (instant: number) => number, grain = 1): Float64Array {
+  const times = millisecondsOf(type, chunk);
+  for (let row = 0, from = Number.NaN, result = Number.NaN; row < times.length; row++) {
+    if (!(times[row] >= from && times[row] < from + grain)) {
+      from = Math.floor(times[row] / grain) * grain;
+      result = map(from);
+    }
+    times[row] = result;
+  }
+  return times;
+}
+
+/** Zones differ by whole seconds, so no part of a time changes within one. */
+const SECOND = 1000;
+
+/** One part of each time, on a zone's wall clock. */
+export function timeParts(column: Column, name: PartName, zone: Zone): Work<Column> {
+  const part = PARTS[name];
+  const read = (instant: number): number => part(zone.toLocal(instant));
+  return mapSlices(column, INTEGER, (chunk) => fromNumbers(INTEGER, mapTimes(column.type, chunk, read, SECOND)));
+}
+
+/** The start of each time's interval. */
+export function truncatedTimes(column: Column, every: Duration, zone: Zone): Work<Column> {
+  const [{ type }, grain] = [column, every.nanoseconds % 1e9 === 0 ? SECOND : 1];
+  const start = (instant: number): number => truncate(instant, every, zone);
+  return mapSlices(column, type, (chunk) => fromMilliseconds(type, mapTimes(type, chunk, start, grain)));
+}
+
+/** Each time, later by a duration. */
+export function shiftedTimes(column: Column, by: Duration, zone: Zone): Work<Column> {
+  const { type } = column;
+  const map = (chunk: Chunk): Chunk => {
+    const moved = fromMilliseconds(
+      type,
+      mapTimes(type, chunk, (instant) => shift(instant, by, zone)),
+    );
+    if (stepOf(type) >= 1_000_000n) return moved;
+    const [values, whole] = [chunk.values as BigInt64Array, fromMilliseconds(type, millisecondsOf(type, chunk)).values];
+    const finer = (value: bigint, row: number): bigint => value + values[row] - (whole[row] as bigint);
+    return { ...moved, values: (moved.values as BigInt64Array).map(finer) };
+  };
+  return mapSlices(column, type, map);
+}
+
+/** Each timestamp's date in a zone. */
+export function localDates(column: Column, zone: Zone): Work<Column> {
+  return mapSlices(column, DATE, (chunk) => fromMilliseconds(DATE, mapTimes(column.type, chunk, zone.toLocal, SECOND)));
+}

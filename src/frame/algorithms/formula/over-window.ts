@@ -1,0 +1,41 @@
+import { gather } from '../../../column/take.js';
+import type { Batch } from '../../bind/bound.js';
+import type { BoundWindow } from '../../bind/window.js';
+import { giveBack, unsort } from '../sort/scattered-pieces.js';
+import { arrangementOf } from '../window/arrangement.js';
+import { asPanel } from './as-panel.js';
+import { type Formula, type Rows, runBlocks, split } from './blocks.js';
+
+/**
+ * Computes a formula in each partition of a window. If it goes both along time and across ids, partitions are its ids
+ * and the order is its time, as for an engine's `history`.
+ */
+export async function overWindow(
+  formula: Formula,
+  window: BoundWindow,
+  batch: Batch,
+  goes: { readonly alongTime: boolean; readonly across: boolean },
+): Promise<Float64Array[][]> {
+  const { action } = batch;
+  if (batch.table.numRows === 0) return formula.roots.map(() => []);
+  const panel = goes.alongTime && goes.across ? await asPanel(window, batch) : undefined;
+  const { pieces, groups, orders } = panel?.arrangement ?? (await arrangementOf(window, batch));
+  const inputs = await action.run(split(formula, pieces));
+  const blocks: Rows[] = [];
+  for (const [piece, { rows }] of orders.entries()) {
+    const inOrder = (values: Float64Array): Float64Array =>
+      rows ? gather(values, rows, pieces.consecutive ? undefined : values) : values;
+    blocks.push({ starts: groups[piece].starts, inputs: inputs[piece].map(inOrder), ticks: panel?.ticks[piece] });
+    await action.pause();
+  }
+  const results = await runBlocks(formula, blocks, action, action.pool, panel?.calendar);
+  if (!pieces.consecutive) giveBack(inputs.flat());
+  for (const [root, arrays] of results.entries()) {
+    for (const [piece, { rows }] of orders.entries()) {
+      if (rows) unsort(arrays[piece], rows, arrays[piece]);
+      await action.pause();
+    }
+    results[root] = await action.run(pieces.merge(arrays));
+  }
+  return results;
+}

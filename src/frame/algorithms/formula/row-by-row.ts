@@ -1,0 +1,56 @@
+import { SLICE_ROWS } from '../../../column/work.js';
+import { runTile, TILE_ROWS } from '../../../exec/tasks/tile.js';
+import { localRuntime } from '../../../wasm/load.js';
+import type { Batch } from '../../bind/bound.js';
+import { consecutivePieces } from '../sort/pieces.js';
+import { type Formula, runBlocks, split } from './blocks.js';
+
+/** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
+const WORTH_SENDING_MS = 12e-6;
+const [LOCAL_ROWS, SENT_ROWS] = [2 * SLICE_ROWS, 128 * SLICE_ROWS];
+
+/** A root's values for some rows: doubles, or if they were `packed` a byte each. */
+export type Results = Float64Array | Uint8Array;
+
+/** Each root's values, computed on this thread, where making a task of so few rows would cost as much as running it. */
+function runHere({ roots, program, codec }: Formula, inputs: Float64Array[], rows: number, packed: boolean): Results[] {
+  const [runtime, results] = [localRuntime(), roots.map(() => new (packed ? Uint8Array : Float64Array)(rows))];
+  const runnable = { ...program, constants: program.constants.map((value) => codec.constant(value)) };
+  for (let from = 0; from < rows; from += TILE_ROWS) {
+    const count = Math.min(TILE_ROWS, rows - from);
+    runTile(runtime, runnable, Int32Array.of(0, count), 0, (kind, index, register) => {
+      if (kind === 'load') return runtime.f64.set(inputs[index].subarray(from, from + count), register / 8);
+      if (!packed) return results[index].set(runtime.f64.subarray(register / 8, register / 8 + count), from);
+      const bytes = runtime.reserve(count);
+      runtime.kernel('pack')(bytes, register, count);
+      results[index].set(runtime.u8.subarray(bytes, bytes + count), from);
+    });
+  }
+  return results;
+}
+
+/** Computes a formula that reads no other rows. It moves to the workers if it proves slow, and then packs nothing. */
+export async function rowByRow(formula: Formula, { table, action }: Batch, packed: boolean): Promise<Results[][]> {
+  const results: Results[][] = formula.roots.map(() => []);
+  for (let from = 0, slowRuns = 0; from < table.numRows; await action.pause()) {
+    const isSent = slowRuns >= 3;
+    const rows = Math.min(isSent ? SENT_ROWS : LOCAL_ROWS, table.numRows - from);
+    const sizes: number[] = [];
+    for (let left = rows; left > 0; left -= SLICE_ROWS) sizes.push(Math.min(left, SLICE_ROWS));
+    const columns = formula.columns.map((column) => column.slice(from, from + rows));
+    const inputs = await action.run(split({ ...formula, columns }, consecutivePieces(sizes)));
+    from += rows;
+    if (isSent) {
+      const blocks = sizes.map((size, i) => ({ starts: Int32Array.of(0, size), inputs: inputs[i] }));
+      for (const [i, arrays] of (await runBlocks(formula, blocks, action, action.pool)).entries())
+        results[i].push(...arrays);
+      continue;
+    }
+    const started = performance.now();
+    for (const [piece, size] of sizes.entries()) {
+      for (const [i, values] of runHere(formula, inputs[piece], size, packed).entries()) results[i].push(values);
+    }
+    slowRuns = performance.now() - started > rows * WORTH_SENDING_MS ? slowRuns + 1 : 0;
+  }
+  return results;
+}

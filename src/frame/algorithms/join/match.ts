@@ -1,0 +1,75 @@
+import { isMissing } from '../../../column/chunk.js';
+import { firstRows, jointCodes } from '../../../column/codes.js';
+import type { Column } from '../../../column/column.js';
+import { columnFrom } from '../../../column/column-from.js';
+import { BOOLEAN } from '../../../column/data-type.js';
+import { fromNumbers } from '../../../column/numbers.js';
+import { groupedRows } from '../../../column/order.js';
+import type { Table } from '../../../column/table.js';
+import type { Work } from '../../../column/work.js';
+import { inSlices } from '../../../column/work.js';
+import type { JoinKey } from '../../relations/join-keys.js';
+import { cast } from '../cells/cast.js';
+import { concat, flattenAll, repeat } from '../cells/columns.js';
+import { compacted } from '../cells/map-distinct.js';
+import { mapSlices } from '../cells/slices.js';
+import { takeRows } from '../cells/take-rows.js';
+
+/** The rows on the right that have the keys of each row on the left. */
+export interface Matches {
+  /** A code for each row on the left. */
+  readonly codes: Int32Array;
+  /** For each code, where its matches begin in `rows`, and how many there are. */
+  readonly begins: Int32Array;
+  readonly counts: Int32Array;
+  readonly rows: Int32Array;
+}
+
+/** Matches keys of the same types. A missing key matches nothing. Only the left's distinct keys meet the right's. */
+export function* matchKeys(left: readonly Column[], right: readonly Column[]): Work<Matches> {
+  const leftChunks = yield* flattenAll(left);
+  const { codes, count } = yield* jointCodes(leftChunks, left[0].length);
+  const firsts = yield* firstRows({ codes, count });
+  const both: Column[] = [];
+  for (const [i, column] of left.entries())
+    both.push(concat(right[i], yield* compacted(yield* takeRows(column, [firsts]))));
+  const [chunks, { length }] = [yield* flattenAll(both), right[0]];
+  const joint = yield* jointCodes(chunks, both[0].length);
+
+  const { starts, rows } = yield* groupedRows({ codes: joint.codes.subarray(0, length), count: joint.count });
+
+  const [begins, counts] = [new Int32Array(count), new Int32Array(count)];
+  const nullable = chunks.filter(({ values, validity }) => validity || values instanceof Float64Array);
+  yield* inSlices(firsts.length, (from, to) => {
+    for (let i = from; i < to; i++) {
+      const key = joint.codes[length + i];
+      let known = true;
+      for (let k = 0; k < nullable.length; k++) known &&= !isMissing(nullable[k], length + i);
+      begins[codes[firsts[i]]] = starts[key];
+      counts[codes[firsts[i]]] = known ? starts[key + 1] - starts[key] : 0;
+    }
+  });
+  return { codes, begins, counts, rows };
+}
+
+/** One side's keys, in the types in which they are compared. Without any, every row has the same one. */
+export function* keyColumns(table: Table, keys: readonly JoinKey[], side: 'left' | 'right'): Work<Column[]> {
+  if (keys.length === 0) return [repeat(columnFrom('key', new Int32Array(1)), table.numRows)];
+  const columns: Column[] = [];
+  for (const key of keys) columns.push(yield* cast(table.column(key[side]), key.type, key[side]));
+  return columns;
+}
+
+/** Whether each cell is one of `cells`. */
+export function* areListed(column: Column, cells: Column, listsNull: boolean): Work<Column> {
+  // As in SQL, a value that is not listed might still be the one that is missing from the list.
+  const unlisted = listsNull ? Number.NaN : 0;
+  const { codes, counts } = yield* matchKeys([column], [cells]);
+  return yield* mapSlices(column, BOOLEAN, (chunk, offset) => {
+    const numbers = new Float64Array(chunk.values.length);
+    for (let row = 0; row < numbers.length; row++) {
+      numbers[row] = counts[codes[offset + row]] > 0 ? 1 : isMissing(chunk, row) ? Number.NaN : unlisted;
+    }
+    return fromNumbers(BOOLEAN, numbers);
+  });
+}

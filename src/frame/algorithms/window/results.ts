@@ -1,0 +1,61 @@
+import type { Column } from '../../../column/column.js';
+import { toNumbers } from '../../../column/numbers.js';
+import type { WindowCall } from '../../../exec/tasks/window-call.js';
+import type { Aggregate } from '../../bind/aggregates.js';
+import type { Batch } from '../../bind/bound.js';
+import type { BoundWindow } from '../../bind/window.js';
+import { groupCodes } from '../aggregate/group-codes.js';
+import { concat, floatColumn } from '../cells/columns.js';
+import { joinLimbs, splitLimbs } from '../cells/limbs.js';
+import { carrierOf } from '../cells/stand-ins.js';
+import { takeRows } from '../cells/take-rows.js';
+import { arrangementOf, keysOf } from './arrangement.js';
+import { runWindow } from './run-window.js';
+
+async function run(window: BoundWindow, batch: Batch, call: WindowCall, values?: Column): Promise<Float64Array[]> {
+  return runWindow(await arrangementOf(window, batch), call, values, batch.action);
+}
+
+/** The results of a window function that gives numbers. */
+export async function windowNumbers(
+  window: BoundWindow,
+  batch: Batch,
+  call: WindowCall,
+  values?: Column,
+): Promise<Column> {
+  return floatColumn(await run(window, batch, call, values));
+}
+
+/** The results of one that chooses among cells of any type. `callWith` is given the number that stands for `extra`. */
+export async function chosenCells(
+  window: BoundWindow,
+  batch: Batch,
+  callWith: (extra: number) => WindowCall,
+  column: Column,
+  extra?: Column,
+): Promise<Column> {
+  const { numbers, restore } = carrierOf(extra ? concat(column, extra) : column, callWith(0).kind === 'summary');
+  const [standIn] = extra ? numbers.slice(-1).chunks.map(toNumbers)[0] : [Number.NaN];
+  return batch.action.run(restore(await run(window, batch, callWith(standIn), numbers.slice(0, column.length))));
+}
+
+/** The results of a sum of bigints. */
+export async function exactSums(window: BoundWindow, batch: Batch, sum: WindowCall, column: Column): Promise<Column> {
+  const sums: Column[] = [];
+  for (const limb of await batch.action.run(splitLimbs(column)))
+    sums.push(await windowNumbers(window, batch, sum, limb));
+  return batch.action.run(joinLimbs(sums));
+}
+
+/** For each row, the aggregate of its whole partition. */
+export async function partitionAggregate(
+  window: BoundWindow,
+  batch: Batch,
+  { inputs, reduce, finish }: Aggregate,
+  columns: readonly Column[],
+): Promise<Column> {
+  const { action, table } = batch;
+  const coded = await groupCodes((await keysOf(window, batch)).groups, table.numRows, action);
+  const results = await action.run(finish(await reduce(columns.slice(0, inputs.length), coded, action), action));
+  return action.run(takeRows(results, [coded.codes]));
+}

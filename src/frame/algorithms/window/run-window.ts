@@ -1,0 +1,41 @@
+import type { Column } from '../../../column/column.js';
+import { toNumbers } from '../../../column/numbers.js';
+import { sortEncoders } from '../../../column/sort-keys.js';
+import type { Job } from '../../../exec/tasks/job.js';
+import type { WindowCall } from '../../../exec/tasks/window-call.js';
+import type { Action } from '../../action.js';
+import { borrow } from '../sort/scattered-pieces.js';
+import { type Arrangement, releaseSlots, slotOf } from '../sort/sort-pieces.js';
+
+/** Runs a window function over arranged rows. Its results are in the rows' own order. */
+export function runWindow(arrangement: Arrangement, given: WindowCall, values: Column | undefined, action: Action) {
+  const { pieces, groups, orders, keys, worthSending } = arrangement;
+  const extent = 'extent' in given && given.extent.unit === 'range' ? [given.extent.start, given.extent.end] : [];
+  const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
+  const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];
+  // Without ties, a frame that ends at a row's peers ends at the row, which is quicker to find.
+  const call: WindowCall =
+    'extent' in given && !orders[0]?.edges && !key ? { ...given, extent: { ...given.extent, unit: 'rows' } } : given;
+  const seesTies = call.kind === 'ranks' || ('extent' in call && call.extent.unit === 'range');
+  return action.pool.retrying(async (): Promise<Float64Array[]> => {
+    const inputs: Float64Array[][] = [];
+    for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
+      inputs.push(await action.run(pieces.split(column, encode)));
+    }
+    const jobs = orders.map(({ rows = new Int32Array(0), edges }, piece): Job => {
+      const length = pieces.sizes[piece];
+      const result = {
+        length,
+        values: pieces.consecutive ? undefined : new Float64Array(borrow(8 * length), 0, length),
+      };
+      const read = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
+      const task = { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending } as const;
+      const ties = seesTies ? (edges ?? new Uint8Array(length + 1).fill(1)) : new Uint8Array(0);
+      return { task, slots: [result, slotOf(ties, true), slotOf(rows, true), ...read] };
+    });
+    await action.runner(worthSending).run(jobs, action.signal);
+    const results = await action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));
+    if (!pieces.consecutive) releaseSlots(jobs, 0);
+    return results;
+  });
+}
