@@ -12,7 +12,7 @@ const checked = new Set();
 /** A file's rows by id and time, with lower-case keys. */
 async function rowsOf(name, options) {
   checked.add(name);
-  const { frame, id, time } = await readSeries(join(folder, name), options);
+  const { frame, id, time } = await readSeries({ path: join(folder, name) }, options);
   const lower = (row) => Object.fromEntries(Object.entries(row).map(([key, cell]) => [key.toLowerCase(), cell]));
   const rows = JSON.parse(toJson(await frame.collect())).map((row) => ({
     ...lower(row),

@@ -46,7 +46,7 @@ function barFile(name, rows, spell = (row) => row.join(',')) {
   return path;
 }
 
-const ours = (path) => async () => (await readCsv(path)).collect();
+const ours = (path) => async () => (await readCsv({ path })).collect();
 const sameCloses = (closesOf) => (table, theirs) => assertClose(table.column('Close').toArray(), closesOf(theirs));
 const arquero = (path) => ({
   run: () => fromCSV(readFileSync(path, 'utf8')),
@@ -90,7 +90,7 @@ const timed = (imports, work, summary) => `${imports}; const start = performance
   console.log(JSON.stringify({ ms, peak, ${summary} }))`;
 const OURS = timed(
   "import { readCsv } from './dist/io.js'",
-  'await (await readCsv(process.argv[1])).collect()',
+  'await (await readCsv({ path: process.argv[1] })).collect()',
   `sum: table.column('Close').toArray().reduce((a, b) => a + b),
    bytes: [...table.columns.values()].flatMap(({ chunks }) => chunks).reduce((sum, { values }) => sum + values.byteLength, 0)`,
 );

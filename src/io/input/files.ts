@@ -63,21 +63,12 @@ function fileSource(fs: FileSystem, path: string): ByteSource | SeekableSource {
   };
 }
 
-/** Whether there is a folder at a path. */
-export function isFolder(path: string): boolean {
-  try {
-    return fileSystem().statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
 /** The file at a path, or the files directly in that folder whose names match, in order of name. */
 export function openPath(location: string | URL, names: RegExp): { sources: ByteSource[]; folder: boolean } {
   const fs = fileSystem();
   if (!fs) {
-    const remedy = 'Pass a File, a Response from fetch, bytes, or text with a line break.';
-    throw new QuantframeError('BAD_INPUT', `${location} is taken for a path, and only Node reads paths. ${remedy}`);
+    const remedy = 'Pass a File, a Response from fetch, or bytes.';
+    throw new QuantframeError('BAD_INPUT', `${location} is a path, and only Node reads paths. ${remedy}`);
   }
   if (/^https?:\/\//.test(String(location))) {
     throw new QuantframeError('BAD_INPUT', `${location} is not a path. Download it, or pass the Response from fetch.`);

@@ -1,12 +1,12 @@
 import { QuantframeError } from '../../errors/error.js';
-import { isFolder, openPath } from './files.js';
+import { openPath } from './files.js';
 import { quoted } from './messages.js';
 import { type ByteSource, blobSource, bytesSource, chunksOf } from './source.js';
 
 /** The names of files that hold data. */
 export const DATA_FILES = /\.((csv|tsv)(\.gz)?|arrows?|feather|ipc|parquet|pq)$/i;
 
-/** The content of one file. A string here is always its text. */
+/** The content of one file. */
 export type Content =
   | string
   | ArrayBufferLike
@@ -16,10 +16,7 @@ export type Content =
   | ReadableStream<Uint8Array | string>
   | AsyncIterable<Uint8Array | string>;
 
-/**
- * What readers take. A bare string is a path only if it is one line that names a data file, such as `prices.csv`, or a
- * folder. `{ path }` is always a path. `{ data }` never is, so use it for text that others send.
- */
+/** What readers take. A string is text: only `{ path }` and a `file:` URL reach the disk. `name` is the file's. */
 export type Input =
   Content | URL | { readonly path: string | URL } | { readonly data: Content; readonly name?: string };
 
@@ -48,17 +45,13 @@ function contentSource(data: Content, name?: string): ByteSource {
   throw new QuantframeError('BAD_INPUT', `An input is ${kinds}, not ${Object.prototype.toString.call(data)}.`);
 }
 
-/** A string may be text that someone else sent, so it must never reach a file of keys or settings. */
-function isPath(text: string): boolean {
-  if (!/^[^\r\n]+$/.test(text)) return false;
-  if (DATA_FILES.test(text) || /^https?:\/\//.test(text) || isFolder(text)) return true;
-  if (/[,;\t|]/.test(text)) return false;
-  const problem = `${quoted(text)} is neither CSV text, a folder, nor a name that ends like .csv, .arrow or .parquet.`;
-  throw new QuantframeError('BAD_INPUT', `${problem} Pass { path } for any other file, or { data } for text.`);
-}
-
 function openOne(input: Input, names: RegExp): { sources: ByteSource[]; folder?: boolean } {
-  if (input instanceof URL || (typeof input === 'string' && isPath(input))) return openPath(input, names);
+  if (input instanceof URL) return openPath(input, names);
+  // A path that was passed as text would otherwise be read as a header without rows.
+  if (typeof input === 'string' && /^[^\r\n]+$/.test(input)) {
+    const problem = `A string is read as CSV text, and ${quoted(input)} has no line break.`;
+    throw new QuantframeError('BAD_INPUT', `${problem} To read a file or a folder, pass { path }.`);
+  }
   // Node's file streams have a path too.
   if (typeof input === 'object' && input !== null && !(Symbol.asyncIterator in input) && !(input instanceof Blob)) {
     if ('data' in input) return { sources: [contentSource(input.data, input.name)] };
@@ -72,4 +65,9 @@ export function openInput(input: Input | readonly Input[], names: RegExp): Opene
   const opened = (Array.isArray(input) ? input : [input]).map((one) => openOne(one, names));
   if (opened.length === 0) throw new QuantframeError('BAD_INPUT', 'The list of inputs is empty.');
   return { sources: opened.flatMap(({ sources }) => sources), several: Array.isArray(input) || !!opened[0].folder };
+}
+
+/** The inputs of a reader of a binary format, to which a string can only be a path. */
+export function stringsAsPaths(input: Input | readonly Input[]): Input[] {
+  return (Array.isArray(input) ? input : [input]).map((one) => (typeof one === 'string' ? { path: one } : one));
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
-import { readCsv } from '../../../src/io/csv/read.js';
+import { readCsv, readSeries } from '../../../src/io/index.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'quantframe-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -14,13 +14,13 @@ const rowsOf = async (input) => (await (await readCsv(input)).collect()).toRows(
 
 test('reads a path, a file URL and a Node stream', async () => {
   const path = join(folder, 'A.csv');
-  for (const input of [path, { path }, pathToFileURL(path), createReadStream(path)]) {
+  for (const input of [{ path }, pathToFileURL(path), createReadStream(path)]) {
     expect(await rowsOf(input)).toEqual([{ x: 1 }]);
   }
 });
 
 test("reads a folder's data files in order of name", async () => {
-  expect(await rowsOf(folder)).toEqual([
+  expect(await rowsOf({ path: folder })).toEqual([
     { id: 'A', x: 1 },
     { id: 'B', x: 2 },
     { id: 'BRK.A', x: 3 },
@@ -28,17 +28,16 @@ test("reads a folder's data files in order of name", async () => {
 });
 
 test('names a path that it cannot read', async () => {
-  await expect(readCsv(join(folder, 'C.csv'))).rejects.toThrow('C.csv: there is no such file or folder');
-  await expect(readCsv(join(folder, 'empty'))).rejects.toThrow('has no data files');
+  await expect(readCsv({ path: join(folder, 'C.csv') })).rejects.toThrow('C.csv: there is no such file or folder');
+  await expect(readCsv({ path: join(folder, 'empty') })).rejects.toThrow('has no data files');
 });
 
-test('lets a bare string reach no file but one of data, and does not tell whether another exists', async () => {
-  for (const name of ['notes.md', 'absent.md']) {
-    await expect(readCsv(join(folder, name))).rejects.toThrow('Pass { path } for any other file');
+test.each([readCsv, readSeries])('%o lets no string reach a file, or tell whether one exists', async (read) => {
+  for (const path of [folder, join(folder, 'A.csv'), join(folder, 'absent.csv'), `${pathToFileURL(folder)}/A.csv`]) {
+    for (const input of [path, [path]]) await expect(read(input)).rejects.toThrow('pass { path }');
   }
-  expect(await rowsOf({ path: join(folder, 'notes.md') })).toEqual([{ x: 4 }]);
 });
 
-test('takes a lone header for text', async () => {
-  expect((await readCsv('Date,Close')).columns).toEqual(['Date', 'Close']);
+test('reads a file of any name', async () => {
+  expect(await rowsOf({ path: join(folder, 'notes.md') })).toEqual([{ x: 4 }]);
 });

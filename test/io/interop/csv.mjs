@@ -23,7 +23,7 @@ const table = Table.from({
 });
 writeFileSync(join(folder, 'ours.csv'), toCsv(table));
 execFileSync(process.env.PYTHON ?? 'python3', [join(import.meta.dirname, 'csv-peers.py'), join(folder, 'ours.csv')]);
-const rowsOf = async (reader, name) => (await (await reader(join(folder, name))).collect()).toRows();
+const rowsOf = async (reader, name) => (await (await reader({ path: join(folder, name) })).collect()).toRows();
 
 for (const peer of ['pyarrow', 'polars', 'duckdb']) {
   test(`${peer} reads our CSV`, async () =>
