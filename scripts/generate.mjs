@@ -63,3 +63,10 @@ await whenStale('src/generated/arrays.ts', ['src/functions', 'src/expr', 'script
   writeFileSync('src/generated/arrays.ts', arrays);
   writeFileSync('src/generated/builders.ts', builders);
 });
+
+// The Zstandard decoder leaves it to its users to find its binary, and only an inlined one works in every bundler.
+await whenStale('src/generated/zstd-binary.ts', ['package.json', 'scripts/generate.mjs'], () => {
+  const file = (name) => readFileSync(`node_modules/@tootallnate/zstd-wasm/${name}`);
+  const module = moduleOf({ zstdBinary: textOf(file('dist/zstd.wasm')) });
+  writeFileSync('src/generated/zstd-binary.ts', `/*!\n${file('c/ZSTD-LICENSE')}*/\n${module}`);
+});

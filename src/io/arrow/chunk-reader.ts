@@ -45,7 +45,7 @@ function checkPositions(positions: Int32Array, validity: Uint8Array | undefined,
 export class ChunkReader {
   readonly #type: DataType;
   readonly #copy: boolean;
-  readonly #texts = new Utf8Dictionary();
+  readonly #texts: Utf8Dictionary | undefined;
   readonly #dictionaries = new Map<Vector, { entries: Chunk; sameCodes: boolean }>();
   /** A dictionary that grows from batch to batch is made of the same parts each time. */
   readonly #dictionaryParts = new Map<Data, Chunk[]>();
@@ -54,6 +54,7 @@ export class ChunkReader {
   constructor(type: DataType, copy: boolean) {
     this.#type = type;
     this.#copy = copy;
+    this.#texts = type.kind === 'string' ? new Utf8Dictionary() : undefined;
   }
 
   /** The rows of one array. Its dictionary is complete once the column's last array is read. */
@@ -67,7 +68,7 @@ export class ChunkReader {
   }
 
   #convert(data: Data): Chunk {
-    const dictionary = this.#type.kind === 'string' ? this.#texts.strings : undefined;
+    const dictionary = this.#texts?.strings;
     if (data.length === 0) return { values: allocate(this.#type, 0), dictionary };
     if (Is.isNull(data.type)) return { values: new Float64Array(data.length).fill(Number.NaN) };
     const validity = data.nullCount > 0 ? bitsOf(data.nullBitmap, data).slice() : undefined;
@@ -82,7 +83,7 @@ export class ChunkReader {
   #values(data: Data, validity: Uint8Array | undefined): Values {
     const { type, length } = data;
     const { kind } = this.#type;
-    if (kind === 'string') return stringCodes(data, validity, this.#texts);
+    if (this.#texts) return stringCodes(data, validity, this.#texts);
     if (kind === 'boolean') return unpacked(bitsOf(data.values, data), length);
     if (Is.isDecimal(type)) {
       const width = type.bitWidth / 32;

@@ -1,33 +1,10 @@
-import { CompressionType, compressionRegistry, type RecordBatch, RecordBatchReader, util } from 'apache-arrow';
-import { decompress as decodeZstd } from 'fzstd';
+import { type RecordBatch, RecordBatchReader, util } from 'apache-arrow';
 import { QuantframeError } from '../../errors/error.js';
 import { damaged } from '../decoding/problems.js';
-import { decodeLz4Frame } from './lz4-frame.js';
+import { type Blanks, leavingBlanks } from './compression.js';
 import type { Batches } from './source.js';
 import { skippingUnknownTypes } from './unknown-types.js';
 import { verifyIpc } from './verify.js';
-
-/** apache-arrow views the result as wider elements, and fzstd's may start anywhere in its buffer. */
-function decodeAlignedZstd(frame: Uint8Array): Uint8Array {
-  const bytes = decodeZstd(frame);
-  return bytes.byteOffset % 8 === 0 ? bytes : bytes.slice();
-}
-
-const DECODERS = [
-  [CompressionType.LZ4_FRAME, decodeLz4Frame],
-  [CompressionType.ZSTD, decodeAlignedZstd],
-] as const;
-
-/** apache-arrow has one registry for the whole program, so the program's own codecs are put back afterwards. */
-function withDecoders<T>(work: () => T): T {
-  const before = DECODERS.map(([type]) => compressionRegistry.get(type) ?? {});
-  for (const [type, decode] of DECODERS) compressionRegistry.set(type, { decode });
-  try {
-    return work();
-  } finally {
-    for (const [i, [type]] of DECODERS.entries()) compressionRegistry.set(type, before[i]);
-  }
-}
 
 function parse(bytes: Uint8Array, name: string): Batches {
   verifyIpc(bytes);
@@ -48,8 +25,9 @@ function parse(bytes: Uint8Array, name: string): Batches {
 
 /** The record batches of an IPC file or stream. Those that are not compressed are views of `bytes`. */
 export function parseIpc(bytes: Uint8Array, name: string): Batches {
+  const blanks: Blanks = new Map();
   try {
-    return withDecoders(() => skippingUnknownTypes(() => parse(bytes, name)));
+    return { ...leavingBlanks(blanks, () => skippingUnknownTypes(() => parse(bytes, name))), blanks };
   } catch (error) {
     const [, type] = /^Unrecognized type: "(\w+)"/.exec((error as Error).message) ?? [];
     if (!type) throw damaged(name, 'Arrow data', error);

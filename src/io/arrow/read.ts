@@ -2,11 +2,11 @@ import type { Table as ArrowTable } from 'apache-arrow';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { DataFrame } from '../../frame/data-frame.js';
-import { concatSources } from '../decoding/concat-sources.js';
-import { type Input, openInput } from '../input/input.js';
+import { concatSources, type FileSource } from '../decoding/concat-sources.js';
+import { type Input, openInput, stringsAsPaths } from '../input/input.js';
 import { type ByteSource, labelOf, seekable } from '../input/source.js';
 import { parseIpc } from './ipc.js';
-import { type ArrowSource, arrowSource } from './source.js';
+import { arrowSource } from './source.js';
 
 /** The longest typed array in Node 20. */
 const MOST_BYTES = 2 ** 32;
@@ -40,7 +40,7 @@ export function fromArrow(
 }
 
 /** The partitions of one IPC file or stream. */
-export async function openArrow(source: ByteSource): Promise<ArrowSource> {
+export async function openArrow(source: ByteSource): Promise<FileSource> {
   const file = await seekable(source);
   if (file.size >= MOST_BYTES) {
     const remedy = 'Split it into a folder of smaller files, or use Parquet.';
@@ -55,6 +55,7 @@ export async function openArrow(source: ByteSource): Promise<ArrowSource> {
 /** Reads Arrow IPC files or streams, which include Feather files, with or without compression. */
 export async function readArrow(input: Input | readonly Input[]): Promise<DataFrame> {
   const files = [];
-  for (const source of openInput(input, /\.(arrows?|feather|ipc)$/i).sources) files.push(await openArrow(source));
+  for (const source of openInput(stringsAsPaths(input), /\.(arrows?|feather|ipc)$/i).sources)
+    files.push(await openArrow(source));
   return DataFrame.fromSource(concatSources(files));
 }

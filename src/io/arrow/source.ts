@@ -1,9 +1,10 @@
-import type { RecordBatch, Schema } from 'apache-arrow';
+import type { Data, RecordBatch, Schema } from 'apache-arrow';
 import type { Column } from '../../column/column.js';
 import { Table } from '../../column/table.js';
 import type { FileSource } from '../decoding/concat-sources.js';
 import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
 import { ChunkReader } from './chunk-reader.js';
+import { type Blanks, fillBlanks } from './compression.js';
 import { typeFromArrow } from './types.js';
 
 /** Batches are gathered into partitions of at least this many rows, so that small ones share a dictionary. */
@@ -14,6 +15,7 @@ export interface Batches {
   readonly name: string;
   readonly schema: Schema;
   readonly batches: readonly RecordBatch[];
+  readonly blanks?: Blanks;
 }
 
 interface Partition {
@@ -22,13 +24,8 @@ interface Partition {
   readonly columns: Map<string, Column>;
 }
 
-/** A source whose reads need no waiting. */
-export interface ArrowSource extends FileSource {
-  read(partition: number, request: { readonly columns: readonly string[] }): Table;
-}
-
 /** Converts each column of each partition when it is first read. With `copy`, what is read keeps no Arrow buffer. */
-export function arrowSource({ name, schema: { fields }, batches }: Batches, copy: boolean): ArrowSource {
+export function arrowSource({ name, schema: { fields }, batches, blanks }: Batches, copy: boolean): FileSource {
   const schema = fields.map((field) => ({ name: field.name ?? '', type: typeFromArrow(field.type) ?? STAND_IN }));
   const names = schema.map((field) => field.name);
   checkNames(name, names);
@@ -41,11 +38,11 @@ export function arrowSource({ name, schema: { fields }, batches }: Batches, copy
     partitions[partitions.length - 1].rows += batch.numRows;
   }
 
-  const convert = ({ batches, rows }: Partition, index: number): Column =>
+  const convert = (arrays: readonly Data[], rows: number, index: number): Column =>
     decodedColumn(schema[index], rows, () => {
       if (!typeFromArrow(fields[index].type)) throw new Unrepresentable(`the Arrow type ${fields[index].type}`);
       const reader = new ChunkReader(schema[index].type, copy);
-      return batches.flatMap(({ data }) => reader.read(data.children[index]));
+      return arrays.flatMap((data) => reader.read(data));
     });
 
   return {
@@ -53,12 +50,15 @@ export function arrowSource({ name, schema: { fields }, batches }: Batches, copy
     schema,
     partitions: partitions.length,
     numRows: partitions.reduce((sum, { rows }) => sum + rows, 0),
-    read(at, request) {
-      const { columns, rows } = partitions[at];
+    async read(at, request) {
+      const { batches, columns, rows } = partitions[at];
       const wanted = new Set(request.columns);
       try {
         for (const [index, column] of names.entries()) {
-          if (wanted.has(column) && !columns.has(column)) columns.set(column, convert(partitions[at], index));
+          if (!wanted.has(column) || columns.has(column)) continue;
+          const arrays = batches.map(({ data }) => data.children[index]);
+          if (blanks?.size) await fillBlanks(blanks, arrays);
+          columns.set(column, convert(arrays, rows, index));
         }
       } catch (error) {
         throw damaged(name, 'Arrow data', error);

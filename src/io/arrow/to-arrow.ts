@@ -1,8 +1,8 @@
 import * as arrow from 'apache-arrow';
 import { allValid, type Chunk, setMissing } from '../../column/chunk.js';
 import type { Table } from '../../column/table.js';
-import { checkTable } from '../decoding/check-table.js';
-import { batchesOf } from './batches.js';
+import { batchesOf } from '../write/batches.js';
+import { checkTable } from '../write/check-table.js';
 import { typeToArrow } from './types.js';
 import { withUsedStrings } from './used-strings.js';
 

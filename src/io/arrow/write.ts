@@ -9,7 +9,7 @@ import {
 import type { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
-import { checkTable } from '../decoding/check-table.js';
+import { checkTable } from '../write/check-table.js';
 import { recordBatches } from './to-arrow.js';
 
 /** Short enough that making one never holds up a server's event loop. */

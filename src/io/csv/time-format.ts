@@ -11,8 +11,15 @@ import type { Stamp, TimeParser } from './time-text.js';
 /** Enough for a century of days, which recur for each id. */
 const MOST_REMEMBERED = 40_000;
 
+/** A day's text and its reading, with the day that last came after it. */
+interface Known {
+  readonly text: string;
+  readonly stamp: Stamp;
+  next?: Known;
+}
+
 /** Days already parsed, by parser, order and text. The files of one read share it, since they share their dates. */
-export type TimeMemory = Map<TimeParser, Partial<Record<DateOrder, Map<string, Stamp>>>>;
+export type TimeMemory = Map<TimeParser, Partial<Record<DateOrder, Map<string, Known>>>>;
 
 /** The fields of each row's Stamp. Those that are all zero are left out. */
 interface Stamps {
@@ -61,16 +68,23 @@ export function timeFormat(parse: TimeParser, orders: readonly DateOrder[], memo
     styles: orders,
     read(cells, style) {
       const order = style as DateOrder;
-      const known = (byOrder[order] ??= new Map<string, Stamp>());
+      const known = (byOrder[order] ??= new Map<string, Known>());
       const part: Stamps = { walls: new Float64Array(cells.length) };
       let telling = -1;
+      let last: Known | undefined;
       for (let row = 0; row < cells.length; row++) {
-        let stamp = known.size > 0 ? known.get(cells[row]) : undefined;
-        if (!stamp) {
-          stamp = parse(cells[row].trim(), order);
-          if (stamp && isMidnight(stamp.wall) && known.size < MOST_REMEMBERED) known.set(detach(cells[row]), stamp);
-          if (!stamp && !isMissingText(cells[row])) return { misfit: row };
+        const cell = cells[row];
+        // Days come in runs or in cycles, and comparing with a guess costs far less than hashing.
+        let day = last?.next;
+        if (day?.text !== cell) day = known.size > 0 ? known.get(cell) : undefined;
+        const stamp = day ? day.stamp : parse(cell.trim(), order);
+        if (!stamp && !isMissingText(cell)) return { misfit: row };
+        if (!day && stamp && isMidnight(stamp.wall) && known.size < MOST_REMEMBERED) {
+          day = { text: detach(cell), stamp, next: undefined };
+          known.set(day.text, day);
         }
+        if (last) last.next = day;
+        last = day;
         part.walls[row] = stamp ? stamp.wall : Number.NaN;
         if (stamp?.offset) (part.offsets ??= new Int16Array(cells.length))[row] = stamp.offset;
         if (stamp?.nanos) (part.nanos ??= new Int32Array(cells.length))[row] = stamp.nanos;

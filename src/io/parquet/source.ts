@@ -1,11 +1,11 @@
 import { type ColumnMetaData, parquetMetadataAsync, parquetSchema, type RowGroup } from 'hyparquet';
-import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { Column } from '../../column/column.js';
 import type { Condition, ReadRequest } from '../../column/source.js';
 import { Table } from '../../column/table.js';
 import type { FileSource } from '../decoding/concat-sources.js';
 import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
 import { labelOf, type SeekableSource } from '../input/source.js';
+import { withCodec } from './codecs.js';
 import { readPages } from './pages.js';
 import { hasExactBounds, rulesOut, STORED_TIMES } from './statistics.js';
 import { describeParquet, typeFromParquet } from './types.js';
@@ -42,21 +42,8 @@ async function open(file: SeekableSource): Promise<FileSource> {
     }
     if (rows === 0) return new Column(field.type, []);
     if (!stored) throw new Error(`column ${field.name} is encrypted or absent`);
-    const { type, codec, path_in_schema: pathInSchema } = stored;
-    // Loading the codecs compiles WebAssembly, so it waits until one is needed.
-    const { compressors } = codec === 'UNCOMPRESSED' ? { compressors: {} } : await import('hyparquet-compressors');
-    const { element } = node;
-    const decoder = {
-      type,
-      codec,
-      compressors,
-      element,
-      pathInSchema,
-      schemaPath: [root, node],
-      parsers: DEFAULT_PARSERS,
-    };
-    const bytes = await file.read(...rangeOf(stored));
-    return decodedColumn(field, rows, () => readPages(bytes, rows, field.type, decoder));
+    const column = { bytes: await file.read(...rangeOf(stored)), rows, element: node.element };
+    return withCodec(stored.codec, (expand) => decodedColumn(field, rows, () => readPages(column, field.type, expand)));
   };
 
   const readGroup = async (group: RowGroup, { columns, conditions, signal }: ReadRequest): Promise<Table> => {

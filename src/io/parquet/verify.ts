@@ -7,8 +7,8 @@ import { viewOf } from '../decoding/utf8-dictionary.js';
 /** Writers pad the last run of a page: most to 8 values, and DuckDB to 256. */
 const MOST_PADDING = 1 << 16;
 
-/** Throws if a run of the RLE and bit-packed hybrid reaches far past `count` values. Gives how many the runs hold. */
-function verifyRuns(bytes: Uint8Array, width: number, count: number): number {
+/** Throws unless the runs of the RLE and bit-packed hybrid hold `count` values, and not far more. */
+export function verifyRuns(bytes: Uint8Array, width: number, count: number): void {
   if (width > 32) throw new RangeError('a page has an impossible bit width');
   const reader = { view: viewOf(bytes), offset: 0 };
   let seen = 0;
@@ -20,20 +20,14 @@ function verifyRuns(bytes: Uint8Array, width: number, count: number): number {
     // hyparquet takes a byte even from a packed run that has none.
     reader.offset += packed ? Math.max(length * width, 1) : (width + 7) >> 3;
   }
-  return seen;
+  if (seen < count) throw new RangeError('a page has too few values');
 }
 
-/** Checks the definition levels of `count` rows of a flat column. */
-export function verifyLevels(bytes: Uint8Array, count: number): void {
-  if (verifyRuns(bytes, 1, count) < count) throw new RangeError('a page does not say which of its rows are null');
-}
-
-/** Checks the values of a page of `count` rows. */
+/** Checks `count` values that are not codes in a dictionary. */
 export function verifyValues(bytes: Uint8Array, encoding: Encoding, type: ParquetType, count: number): void {
-  if (bytes.length === 0) return;
-  if (encoding === 'RLE' || encoding.endsWith('_DICTIONARY')) {
-    if (type === 'BOOLEAN') verifyRuns(bytes.subarray(4), 1, count);
-    else verifyRuns(bytes.subarray(1), bytes[0], count);
+  if (encoding === 'RLE') {
+    if (type !== 'BOOLEAN') throw new RangeError('a page has an encoding that its type cannot have');
+    verifyRuns(bytes.subarray(4), 1, count);
   } else if (encoding.startsWith('DELTA_')) {
     const reader = { view: viewOf(bytes), offset: 0 };
     const [values, miniblocks] = [readVarInt(reader), readVarInt(reader)];

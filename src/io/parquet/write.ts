@@ -4,7 +4,7 @@ import { flatten } from '../../column/flatten.js';
 import type { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
-import { checkTable } from '../decoding/check-table.js';
+import { checkTable } from '../write/check-table.js';
 import { typeToParquet } from './types.js';
 import { zoneMetadata } from './zones.js';
 
@@ -35,7 +35,10 @@ export async function toParquet<R>(table: Table<R>, options: ToParquetOptions = 
     throw new QuantframeError('BAD_OPTION', `rowGroupSize must be a whole number from 1 up, not ${rowGroupSize}.`);
   }
   if (table.columns.size === 0) throw new QuantframeError('BAD_INPUT', 'A Parquet file needs at least one column.');
-  const { ByteWriter, ParquetWriter } = await import('hyparquet-writer');
+  const [{ ByteWriter, ParquetWriter }, { snappyCompressor }] = await Promise.all([
+    import('hyparquet-writer'),
+    import('hysnappy'),
+  ]);
   const elements = table.schema.map(({ name, type }) => ({
     name,
     repetition_type: 'OPTIONAL' as const,
@@ -45,6 +48,7 @@ export async function toParquet<R>(table: Table<R>, options: ToParquetOptions = 
   const writer = new ParquetWriter({
     writer: output,
     schema: [{ name: 'root', num_children: elements.length }, ...elements],
+    compressors: { SNAPPY: snappyCompressor() },
     kvMetadata: await zoneMetadata(table.schema),
   });
   // The writer wants an array element for each cell, so it gets one group at a time.

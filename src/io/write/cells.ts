@@ -1,8 +1,9 @@
 import { type Chunk, isMissing } from '../../column/chunk.js';
-import { type Column, cellOf } from '../../column/column.js';
+import { Column, cellOf } from '../../column/column.js';
 import { isTemporal } from '../../column/data-type.js';
 import type { Table } from '../../column/table.js';
 import { formatIsoTime, NS_PER_DAY, stepOf } from '../../column/time.js';
+import { batchesOf } from './batches.js';
 
 const BATCH_CELLS = 1 << 14;
 const MOST_REMEMBERED = 40_000;
@@ -17,44 +18,59 @@ export interface Spelling {
   time(value: string): string;
 }
 
+/** The text of one cell, with its column's prefix. */
+type Speller = (chunk: Chunk, row: number) => string;
+
 function isDaily({ type, chunks }: Column): boolean {
+  if (type.kind === 'date') return true;
   const perDay = NS_PER_DAY / stepOf(type);
-  const daily = (chunk: Chunk): boolean =>
-    (chunk.values as BigInt64Array).every((stored, row) => stored % perDay === 0n || isMissing(chunk, row));
-  return type.kind === 'date' || chunks.every(daily);
+  for (const chunk of chunks) {
+    const values = chunk.values as BigInt64Array;
+    for (let row = 0; row < values.length; row++)
+      if (values[row] % perDay !== 0n && !isMissing(chunk, row)) return false;
+  }
+  return true;
+}
+
+function isWhole({ chunks }: Column): boolean {
+  for (const { values } of chunks) {
+    for (let row = 0; row < values.length; row++) {
+      if (!Number.isSafeInteger(values[row]) && !Number.isNaN(values[row])) return false;
+    }
+  }
+  return true;
 }
 
 /** Ids and dates recur, so each is spelt once. */
-function remembering<K>(spell: (key: K) => string): (key: K) => string {
+function remembering<K>(prefix: string, spell: (key: K) => string): (key: K) => string {
   const known = new Map<K, string>();
   return (key) => {
     let text = known.get(key);
-    if (text === undefined) {
-      text = spell(key);
-      if (known.size < MOST_REMEMBERED) known.set(key, text);
-    }
+    if (text !== undefined) return text;
+    // Joining makes a flat string, where adding would leave a tree to be walked at each use.
+    text = [prefix, spell(key)].join('');
+    if (known.size < MOST_REMEMBERED) known.set(key, text);
     return text;
   };
 }
 
-function spellerFor(column: Column, spelling: Spelling): (chunk: Chunk, row: number) => string {
+function spellerFor(column: Column, spelling: Spelling, prefix: string): Speller {
   const { type } = column;
   if (isTemporal(type)) {
     const daily = isDaily(column);
-    const spell = remembering((stored: number | bigint) => {
+    const spell = remembering(prefix, (stored: number | bigint) => {
       const text = formatIsoTime(type, stored);
       return spelling.time(daily ? text.replace(/T.*/, '') : text);
     });
-    return (chunk, row) => spell(chunk.values[row]);
+    return ({ values }, row) => spell(values[row]);
   }
   if (type.kind === 'float') {
-    const isWhole = (value: number): boolean => Number.isSafeInteger(value) || Number.isNaN(value);
-    const whole = column.chunks.every(({ values }) => (values as Float64Array).every(isWhole));
-    return (chunk, row) => spelling.number(chunk.values[row] as number, whole);
+    const whole = isWhole(column);
+    return ({ values }, row) => prefix + spelling.number(values[row] as number, whole);
   }
-  if (type.kind !== 'string') return (chunk, row) => String(cellOf(type, chunk, row));
-  const spell = remembering(spelling.text);
-  return (chunk, row) => spell(cellOf(type, chunk, row) as string);
+  if (type.kind !== 'string') return (chunk, row) => `${prefix}${cellOf(type, chunk, row)}`;
+  const spell = remembering(prefix, spelling.text);
+  return ({ values, dictionary = [] }, row) => spell(dictionary[values[row] as number]);
 }
 
 /** The rows as text, a batch at a time. Each cell follows its column's prefix, and `end` follows each row. */
@@ -64,30 +80,21 @@ export function spellRows(
   prefixes: readonly string[],
   end: string,
 ): Iterable<string> {
-  const columns = [...table.columns.values()];
   // A column that cannot be read fails here, before any text is given out.
-  const cursors = columns.map((column) => ({
-    chunks: column.chunks,
-    chunk: 0,
-    row: 0,
-    spell: spellerFor(column, spelling),
-  }));
-  const batchRows = Math.ceil(BATCH_CELLS / Math.max(columns.length, 1));
+  const columns = Array.from(table.columns.values(), ({ type, chunks }) => new Column(type, chunks));
+  const spellers = columns.map((column, i) => spellerFor(column, spelling, prefixes[i]));
+  const blanks = prefixes.map((prefix) => prefix + spelling.missing);
   return (function* () {
-    for (let start = 0; start < table.numRows && columns.length > 0; start += batchRows) {
-      // Joining makes one flat string, where adding would leave a tree of small ones for the collector.
-      const parts: string[] = [];
-      for (let left = Math.min(batchRows, table.numRows - start); left > 0; left--) {
-        for (let i = 0; i < cursors.length; i++) {
-          const at = cursors[i];
-          while (at.row === at.chunks[at.chunk].values.length) [at.chunk, at.row] = [at.chunk + 1, 0];
-          const chunk = at.chunks[at.chunk];
-          parts.push(prefixes[i], isMissing(chunk, at.row) ? spelling.missing : at.spell(chunk, at.row));
-          at.row++;
-        }
-        parts.push(end);
+    if (table.numRows === 0 || columns.length === 0) return;
+    for (const { rows, chunks } of batchesOf(columns, table.numRows, Math.ceil(BATCH_CELLS / columns.length))) {
+      const lines = new Array<string>(rows);
+      for (let row = 0; row < rows; row++) {
+        let line = '';
+        for (let i = 0; i < chunks.length; i++)
+          line += isMissing(chunks[i], row) ? blanks[i] : spellers[i](chunks[i], row);
+        lines[row] = line + end;
       }
-      yield parts.join('');
+      yield lines.join('');
     }
   })();
 }

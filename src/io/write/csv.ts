@@ -1,13 +1,13 @@
 import type { Table } from '../../column/table.js';
-import { checkTable } from '../decoding/check-table.js';
 import { type Spelling, spellRows } from './cells.js';
+import { checkTable } from './check-table.js';
 
 const CSV: Spelling = {
   missing: '',
   number(value, whole) {
     // Polars knows no other spelling of infinity, and takes a column that begins with whole numbers for integers.
     if (!Number.isFinite(value)) return value > 0 ? 'inf' : '-inf';
-    return !whole && Number.isInteger(value) && Math.abs(value) < 1e21 ? `${value}.0` : String(value);
+    return !whole && Number.isInteger(value) && Math.abs(value) < 1e21 ? `${value}.0` : `${value}`;
   },
   time: (value) => value,
   text(value) {

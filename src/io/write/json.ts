@@ -1,10 +1,10 @@
 import type { Table } from '../../column/table.js';
-import { checkTable } from '../decoding/check-table.js';
 import { type Spelling, spellRows } from './cells.js';
+import { checkTable } from './check-table.js';
 
 const JSON_CELLS: Spelling = {
   missing: 'null',
-  number: (value) => (Number.isFinite(value) ? String(value) : 'null'),
+  number: (value) => (Number.isFinite(value) ? `${value}` : 'null'),
   text: (value) => JSON.stringify(value),
   time: (value) => `"${value}"`,
 };
