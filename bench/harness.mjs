@@ -1,10 +1,15 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Bench } from 'tinybench';
 
 const flags = JSON.parse(process.env.BENCH ?? '{}');
 
 /** In quick mode suites use small inputs. Its figures mean nothing: it only shows that everything runs and agrees. */
 export const quick = flags.quick === true;
+
+/** Whether a suite that usually measures a part of its cases should measure them all. */
+export const full = flags.full === true;
 
 /** Whether --only selects this case. Ask before an expensive set-up. */
 export const selected = (name) => new RegExp(flags.only ?? '').test(name);
@@ -19,10 +24,22 @@ export async function time(work, { seconds = 1, iterations = 5 } = {}) {
   return task.result.latency.p50;
 }
 
+/** A new folder, which is removed when the process ends. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'quantframe-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Keeps a measurement for --json. */
+export function keep(name, figures) {
+  if (flags.json) appendFileSync(flags.json, `${JSON.stringify({ suite: flags.suite, name, ...figures })}\n`);
+}
+
 /** Prints a measurement that has no peer, and keeps it for --json. */
 export function report(name, text, figures = {}) {
   console.log(`${name}: ${text}`);
-  if (flags.json) appendFileSync(flags.json, `${JSON.stringify({ suite: flags.suite, name, ...figures })}\n`);
+  keep(name, figures);
 }
 
 /** Throws unless two sequences of numbers agree, with NaN and null both meaning missing. */

@@ -1,4 +1,4 @@
-// npm run bench -- [suite…] [--only REGEXP] [--quick] [--json FILE]
+// npm run bench -- [suite…] [--only REGEXP] [--quick | --full] [--json FILE]
 import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
@@ -7,7 +7,12 @@ import { parseArgs } from 'node:util';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: '' }, quick: { type: 'boolean' }, json: { type: 'string' } },
+  options: {
+    only: { type: 'string', default: '' },
+    quick: { type: 'boolean' },
+    full: { type: 'boolean' },
+    json: { type: 'string' },
+  },
 });
 const here = import.meta.dirname;
 if (!existsSync(join(here, 'node_modules'))) execSync('npm ci', { cwd: here, stdio: 'inherit' });

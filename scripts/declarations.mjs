@@ -4,7 +4,8 @@ const contents = `
   export { BUILT_INS } from './src/functions/built-ins.js';
   export { isSetting, signatureOf } from './src/expr/declaration.js';`;
 const options = { bundle: true, format: 'esm', write: false };
-const [{ text }] = (await build({ stdin: { contents, resolveDir: '.' }, ...options })).outputFiles;
+const [{ text }] = (await build({ stdin: { contents, resolveDir: `${import.meta.dirname}/..` }, ...options }))
+  .outputFiles;
 const source = await import(`data:text/javascript,${encodeURIComponent(text)}`);
 
 export const { isSetting, signatureOf } = source;

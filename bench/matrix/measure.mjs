@@ -1,0 +1,44 @@
+// Timing and sampling that run unchanged in Node and on a page.
+
+/** The mean time of `work` over at least 2 ms, since a page's clock ticks only every 0.1 ms. */
+async function sample(work) {
+  const start = performance.now();
+  let calls = 0;
+  do await work();
+  while (++calls && performance.now() - start < 2);
+  return (performance.now() - start) / calls;
+}
+
+/**
+ * Milliseconds for the first call, and for the best of two to five warm samples: there are too many cells for more.
+ * `begin` is the first call, if that differs from the others. Without `warm`, there are no others.
+ */
+export async function measure({ work, begin = work }, warm) {
+  const start = performance.now();
+  const result = await begin();
+  const first = performance.now() - start;
+  const times = [];
+  const end = performance.now() + 30;
+  const wanted = () => times.length < (first > 300 ? 1 : 2) || (times.length < 5 && performance.now() < end);
+  while (warm && wanted()) times.push(await sample(work));
+  return { first, ms: warm ? Math.min(...times) : first, result };
+}
+
+/** A cell of any type as a number to compare. */
+export const numberOf = (cell) =>
+  typeof cell === 'string'
+    ? [...cell].reduce((hash, letter) => (31 * hash + letter.charCodeAt(0)) % 1e6, 0)
+    : Number(cell ?? Number.NaN);
+
+/** The positions at which answers are compared: all over the rows, and densest in the first series. */
+export const checkedRows = (rows) =>
+  Array.from({ length: rows && 400 }, (_, i) => Math.floor((i / 399) ** 3 * (rows - 1)));
+
+/** The checked cells of a Column. */
+export const checkedCells = (column) => checkedRows(column.length).map((row) => numberOf(column.get(row)));
+
+/** The time of a plain copy of one column into memory that is already there, on one thread. */
+export async function copyTime(column) {
+  const target = column.slice();
+  return (await measure({ work: () => target.set(column) }, true)).ms;
+}

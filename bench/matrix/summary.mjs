@@ -1,0 +1,136 @@
+// Prints the matrix: a line for each case and interface, and then the tables that the benchmarks page quotes.
+import { Table } from '../../dist/index.js';
+import { keep, quick, shown } from '../harness.mjs';
+import { INTERFACES, nameOf } from './plan.mjs';
+import { withRatios } from './ratios.mjs';
+import { SHAPES } from './shapes.mjs';
+
+/** The most that a shape should cost as a multiple of the regular panel, and Chromium as one of Node. */
+const [MOST, MOST_IN_CHROMIUM] = [3, 1.3];
+/** The least that quantframe/arrays should gain on an indicator library. */
+const LEAST_ON_ARRAYS = 10;
+
+const short = (x) => (Number.isFinite(x) ? `${Number(x.toPrecision(x < 100 ? 2 : 3))}` : '');
+const known = (cells, read) => cells.map(read).filter((x) => x !== undefined);
+const median = (cells, read) =>
+  known(cells, read)
+    .sort((a, b) => a - b)
+    .at(known(cells, read).length >> 1);
+const worst = (cells, read) => Math.max(...known(cells, read));
+const againstPeers = ({ ratios }) => Math.min(...Object.values(ratios));
+const doorOf = ({ via, item }) => (item.ours ? `${via} operations` : via);
+
+function groupsOf(cells, keyOf) {
+  const groups = new Map();
+  for (const cell of cells) groups.set(keyOf(cell), [...(groups.get(keyOf(cell)) ?? []), cell]);
+  return [...groups.values()];
+}
+
+function printTable(title, rows) {
+  if (rows.length === 0) return;
+  const columns = Object.keys(rows[0]).map((key) => [key, rows.map((row) => row[key])]);
+  console.log(`\n### ${title}\n${Table.from(Object.fromEntries(columns)).toString(rows.length)}`);
+}
+
+function printWorst(title, cells, read, count = 15) {
+  const sorted = cells.toSorted((a, b) => read(b) - read(a)).slice(0, count);
+  if (cells.length > 0) console.log(`\n### ${title}: ${cells.length}`);
+  for (const cell of sorted) console.log(`${short(read(cell)).padStart(6)}  ${nameOf(cell)}`);
+}
+
+function lineOf(cells) {
+  const { item, via, size, ns, first, copies, ratios } = cells.find(({ shape }) => shape === 'regular') ?? cells[0];
+  const notes = [
+    `${short(ns)} ns a row, first call ${shown(first)}${copies ? `, ${short(copies)} copies` : ''}`,
+    Object.entries(ratios)
+      .map(([peer, ratio]) => `${peer} ${short(ratio)}×`)
+      .join(', '),
+    cells.flatMap(({ shape, multiple }) => (multiple ? `${shape} ${short(multiple)}` : [])).join(', '),
+  ];
+  return `${item.name}, ${via}, ${size}: ${notes.filter(Boolean).join(' | ')}`;
+}
+
+function interfaceRow(cells) {
+  const [{ via, size, setUp, item, first }] = cells;
+  return {
+    interface: doorOf(cells[0]),
+    size,
+    cases: cells.length,
+    'ns a row': short(median(cells, ({ ns }) => ns)),
+    beside: item.ours && via === 'DataFrame' ? '' : (INTERFACES[via].with ?? ''),
+    median: short(median(cells, ({ overhead }) => overhead)),
+    worst: short(worst(cells, ({ overhead }) => overhead)),
+    'set-up': shown(setUp),
+    'first of all': shown(first),
+    'first / warm': short(median(cells, (cell) => cell.first / cell.ms)),
+    'vs peers': short(
+      median(
+        cells.filter((cell) => againstPeers(cell) < Infinity),
+        againstPeers,
+      ),
+    ),
+    losses: cells.filter((cell) => againstPeers(cell) < 1).length,
+  };
+}
+
+function shapeRow(cells) {
+  const spread = (shape) => {
+    const some = cells.filter((cell) => cell.shape === shape && cell.multiple);
+    return some.length > 0 ? [median, worst].map((of) => short(of(some, ({ multiple }) => multiple))).join(' / ') : '';
+  };
+  return {
+    interface: doorOf(cells[0]),
+    size: cells[0].size,
+    ...Object.fromEntries(
+      Object.keys(SHAPES)
+        .slice(1)
+        .map((shape) => [shape, spread(shape)]),
+    ),
+    cells: cells.length,
+    [`over ${MOST}`]: cells.filter(({ multiple }) => multiple > MOST).length,
+    losses: cells.filter((cell) => againstPeers(cell) < 1).length,
+  };
+}
+
+export function summarise(planned) {
+  const order = Object.keys(INTERFACES);
+  const cells = withRatios(planned).sort(
+    (a, b) => order.indexOf(a.via) - order.indexOf(b.via) || !b.item.ours - !a.item.ours,
+  );
+  for (const { item, ...figures } of cells) keep(nameOf({ item, ...figures }), figures);
+  if (!quick) for (const line of groupsOf(cells, (cell) => nameOf({ ...cell, shape: '' }))) console.log(lineOf(line));
+
+  const [regular, others] = [true, false].map((is) => cells.filter(({ shape }) => (shape === 'regular') === is));
+  const rows = (some, row) => groupsOf(some, (cell) => `${doorOf(cell)} ${cell.size}`).map(row);
+  printTable('Interfaces on the regular panel, and their time beside that of another', rows(regular, interfaceRow));
+  printTable('Shapes: the median and the worst multiple of the regular panel', rows(others, shapeRow));
+  const kernels = regular.filter(({ copies }) => copies).sort((a, b) => a.copies - b.copies);
+  const distances = kernels.map(({ item, copies }) => `${item.callee} ${short(copies)}`);
+  if (kernels.length > 0)
+    console.log(`\n### Kernels on one thread, in plain copies of as many bytes\n${distances.join(', ')}`);
+
+  printWorst(
+    `Cells over ${MOST} times the regular panel`,
+    cells.filter(({ multiple }) => multiple > MOST),
+    ({ multiple }) => multiple,
+  );
+  const slowPages = cells.filter(({ via, overhead }) => via.startsWith('Chromium') && overhead > MOST_IN_CHROMIUM);
+  printWorst(
+    `Cells where Chromium takes over ${MOST_IN_CHROMIUM} times Node`,
+    slowPages,
+    ({ overhead }) => overhead,
+    5,
+  );
+  const losses = cells.filter((cell) => againstPeers(cell) < 1);
+  printWorst("Cells that lose to a peer, as multiples of the peer's time", losses, (cell) => 1 / againstPeers(cell));
+  const gains = cells
+    .filter(({ via }) => via === 'arrays')
+    .map((cell) => ({ ...cell, ratios: { ...cell.ratios, Arquero: Infinity } }));
+  const slight = gains.filter((cell) => againstPeers(cell) < LEAST_ON_ARRAYS);
+  printWorst(
+    `Cells on arrays that take over 1 / ${LEAST_ON_ARRAYS} of an indicator library's time`,
+    slight,
+    (cell) => 1 / againstPeers(cell),
+    5,
+  );
+}
