@@ -9,7 +9,7 @@ const HEADLINES = [
   '^factors:',
   '^indicators: (geometric mean|(EMA|MACD|BB_UPPER)\\(.*TA-Lib)',
   '^poisson: .* 0.05 to 5,000:',
-  '^chromium: (DECILE|EMA).*\\):',
+  '^matrix: Chromium, ',
 ].join('|');
 const [WIDTH, ROW, LEFT, RIGHT, TOP] = [720, 18, 390, 670, 44];
 /** The chart has a background of its own, so it is legible on any page. */

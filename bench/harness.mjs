@@ -53,6 +53,9 @@ export function assertClose(actual, expected, { tolerance = 1e-9, floor = 1, lab
   }
 }
 
+/** The middle one of some numbers. */
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
 /** Milliseconds as text, to three digits. */
 export const shown = (ms) => (ms < 1 ? `${(ms * 1000).toPrecision(3)} µs` : `${Number(ms.toPrecision(3))} ms`);
 

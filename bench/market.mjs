@@ -1,3 +1,5 @@
+import { DataFrame, Engine } from '../dist/index.js';
+
 /** Seeded uniform numbers from 0 up to 1: a counter, mixed by MurmurHash3's finaliser. */
 export function random(seed) {
   let counter = seed;
@@ -49,4 +51,10 @@ export function shuffled(columns, seed = 2) {
   return Object.fromEntries(
     Object.entries(columns).map(([name, cells]) => [name, cells.map((_, i) => cells[order[i]])]),
   );
+}
+
+/** A new engine, and its frame `prices` with these columns. */
+export async function bound(columns, options) {
+  const engine = new Engine(options);
+  return [engine, await engine.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' })];
 }

@@ -29,3 +29,7 @@ export function python(script, arrays, settings = {}) {
     rmSync(folder, { recursive: true });
   }
 }
+
+/** The faster of a script's two measurements of a label: on one thread, and on all. */
+export const fasterOf = (measured, label) =>
+  [measured[`${label} alone`], measured[`${label} threaded`]].sort((a, b) => a?.ms - b?.ms)[0];

@@ -1,14 +1,10 @@
 // The interfaces that run in the caller's process. This file runs unchanged in Node and on a page.
 // Each takes a shape's data, and gives a function that prepares a case: its `work`, and the `answer` in work's result.
 import * as arrays from '../../dist/arrays.js';
-import { DataFrame, Engine, expr, Table, Window } from '../../dist/index.js';
+import { DataFrame, expr, Table, Window } from '../../dist/index.js';
+import { bound } from '../market.mjs';
 import { checkedCells, checkedRows, measure, numberOf } from './measure.mjs';
 import { inputsOf } from './operations.mjs';
-
-export async function bound(columns, options) {
-  const engine = new Engine(options);
-  return [engine, await engine.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' })];
-}
 
 /** A function's form in quantframe/arrays, if it has one. */
 export const arrayForm = ({ callee }) =>

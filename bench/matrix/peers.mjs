@@ -2,7 +2,8 @@
 // They differ from us on gaps and on what is undefined, so their answers are checked on the regular shape only.
 import * as aq from 'arquero';
 import { assertClose } from '../harness.mjs';
-import { answerColumn, bound, perform, timed } from './local.mjs';
+import { bound } from '../market.mjs';
+import { answerColumn, perform, timed } from './local.mjs';
 import { numberOf } from './measure.mjs';
 import { inputsOf } from './operations.mjs';
 import { ARQUERO, TECHNICAL_INDICATORS, TRADING_SIGNALS } from './peer-forms.mjs';

@@ -1,6 +1,6 @@
 // Prints the matrix: a line for each case and interface, and then the tables that the benchmarks page quotes.
 import { Table } from '../../dist/index.js';
-import { keep, quick, shown } from '../harness.mjs';
+import { keep, median, quick, report, shown } from '../harness.mjs';
 import { INTERFACES, nameOf } from './plan.mjs';
 import { withRatios } from './ratios.mjs';
 import { SHAPES } from './shapes.mjs';
@@ -12,10 +12,7 @@ const LEAST_ON_ARRAYS = 10;
 
 const short = (x) => (Number.isFinite(x) ? `${Number(x.toPrecision(x < 100 ? 2 : 3))}` : '');
 const known = (cells, read) => cells.map(read).filter((x) => x !== undefined);
-const median = (cells, read) =>
-  known(cells, read)
-    .sort((a, b) => a - b)
-    .at(known(cells, read).length >> 1);
+const medianOf = (cells, read) => median(known(cells, read));
 const worst = (cells, read) => Math.max(...known(cells, read));
 const againstPeers = ({ ratios }) => Math.min(...Object.values(ratios));
 const doorOf = ({ via, item }) => (item.ours ? `${via} operations` : via);
@@ -56,15 +53,15 @@ function interfaceRow(cells) {
     interface: doorOf(cells[0]),
     size,
     cases: cells.length,
-    'ns a row': short(median(cells, ({ ns }) => ns)),
+    'ns a row': short(medianOf(cells, ({ ns }) => ns)),
     beside: item.ours && via === 'DataFrame' ? '' : (INTERFACES[via].with ?? ''),
-    median: short(median(cells, ({ overhead }) => overhead)),
+    median: short(medianOf(cells, ({ overhead }) => overhead)),
     worst: short(worst(cells, ({ overhead }) => overhead)),
     'set-up': shown(setUp),
     'first of all': shown(first),
-    'first / warm': short(median(cells, (cell) => cell.first / cell.ms)),
+    'first / warm': short(medianOf(cells, (cell) => cell.first / cell.ms)),
     'vs peers': short(
-      median(
+      medianOf(
         cells.filter((cell) => againstPeers(cell) < Infinity),
         againstPeers,
       ),
@@ -76,7 +73,9 @@ function interfaceRow(cells) {
 function shapeRow(cells) {
   const spread = (shape) => {
     const some = cells.filter((cell) => cell.shape === shape && cell.multiple);
-    return some.length > 0 ? [median, worst].map((of) => short(of(some, ({ multiple }) => multiple))).join(' / ') : '';
+    return some.length > 0
+      ? [medianOf, worst].map((of) => short(of(some, ({ multiple }) => multiple))).join(' / ')
+      : '';
   };
   return {
     interface: doorOf(cells[0]),
@@ -114,6 +113,13 @@ export function summarise(planned) {
     cells.filter(({ multiple }) => multiple > MOST),
     ({ multiple }) => multiple,
   );
+  const page = regular.filter(({ via, size }) => via === 'Chromium history' && size === 'full');
+  for (const [name, some] of Object.entries(
+    page.length > 0 ? { [page[0].item.name]: [page[0]], 'the median function': page } : {},
+  )) {
+    const multiple = medianOf(some, ({ overhead }) => overhead);
+    report(`Chromium, ${name}`, `${multiple.toFixed(2)} times Node's time`, { ratios: { Node: 1 / multiple } });
+  }
   const slowPages = cells.filter(({ via, overhead }) => via.startsWith('Chromium') && overhead > MOST_IN_CHROMIUM);
   printWorst(
     `Cells where Chromium takes over ${MOST_IN_CHROMIUM} times Node`,

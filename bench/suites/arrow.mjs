@@ -1,7 +1,6 @@
 // Arrow IPC beside a plain copy of its bytes, and compressed Arrow and Parquet beside other readers.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as arrow from 'apache-arrow';
 import { asyncBufferFromFile, parquetRead } from 'hyparquet';
@@ -9,11 +8,10 @@ import { compressors } from 'hyparquet-compressors';
 import pl from 'nodejs-polars';
 import { Table } from '../../dist/index.js';
 import { fromArrow, readArrow, readParquet, toArrowIpc, toParquet } from '../../dist/io.js';
-import { assertClose, compare, quick, selected } from '../harness.mjs';
+import { assertClose, compare, quick, selected, temporaryFolder } from '../harness.mjs';
 import { market } from '../market.mjs';
 
-const folder = mkdtempSync(join(tmpdir(), 'quantframe-bench-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 // nodejs-polars takes a string for a path only if it has a known extension.
 const [arrowPath, parquetPath] = ['prices.ipc', 'prices.parquet'].map((file) => join(folder, file));
 

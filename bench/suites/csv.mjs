@@ -1,27 +1,16 @@
 // CSV to typed columns: time beside other readers, peak memory, and a whole query from the command line.
 import { execFileSync } from 'node:child_process';
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { fromCSV } from 'arquero';
 import pl from 'nodejs-polars';
 import { readCsv, toCsv } from '../../dist/io.js';
-import { assertClose, compare, quick, report, selected } from '../harness.mjs';
+import { assertClose, compare, median, quick, report, selected, temporaryFolder } from '../harness.mjs';
 import { market } from '../market.mjs';
 
 const root = join(import.meta.dirname, '../..');
-const folder = mkdtempSync(join(tmpdir(), 'quantframe-bench-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 const node = (...args) => execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
 
 const HEADER = ['Ticker', 'Date', 'Open', 'High', 'Low', 'Close', 'Volume'];
@@ -157,7 +146,7 @@ if (selected('query 88 files')) {
   // The three take turns, so that a busy moment of the machine weighs on all of them.
   const turn = () => [elapsed(() => node('-e', '0')), Number(node('-e', parse, prices)), elapsed(query)];
   const turns = Array.from({ length: quick ? 1 : 11 }, turn);
-  const [bare, parser, ms] = [0, 1, 2].map((i) => turns.map((one) => one[i]).sort((a, b) => a - b)[turns.length >> 1]);
+  const [bare, parser, ms] = [0, 1, 2].map((i) => median(turns.map((one) => one[i])));
   const budget = 3 * bare + parser;
   const verdict = `${ms < budget || quick ? 'within' : 'MISSES'} ${Math.round(budget)} ms`;
   const parts = `three bare starts of ${Math.round(bare)} ms and Papa Parse's ${Math.round(parser)} ms`;

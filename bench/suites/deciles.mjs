@@ -3,21 +3,16 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import * as aq from 'arquero';
 import pl from 'nodejs-polars';
 import { RSI } from 'trading-signals';
-import { DataFrame, Engine } from '../../dist/index.js';
 import { assertClose, compare, quick, selected } from '../harness.mjs';
-import { market, shuffled } from '../market.mjs';
-import { python } from '../python.mjs';
+import { bound, market, shuffled } from '../market.mjs';
+import { fasterOf, python } from '../python.mjs';
 
 const FORMULA = 'DECILE(RSI(Close, 14))';
 const [SERIES, DAYS] = quick ? [100, 600] : [3000, 2520];
 /** Some peers start their averages differently. From this row on they agree with ours to the last bit or so. */
 const SETTLED = 500;
 
-async function bound({ id, date, Close }, options) {
-  const engine = new Engine(options);
-  await engine.frames.bind('prices', DataFrame.from({ id, date, Close }), { id: 'id', time: 'date' });
-  return engine;
-}
+const engineOver = async ({ id, date, Close }, options) => (await bound({ id, date, Close }, options))[0];
 
 const settled = (values) => Float64Array.from(values, Number).filter((_, row) => row % DAYS >= SETTLED);
 const agrees =
@@ -97,14 +92,13 @@ const bars = market(SERIES, DAYS, 1, { labels: false });
 const labelled = () => market(SERIES, DAYS);
 const rows = SERIES * DAYS;
 
-const engine = await bound(labelled());
+const engine = await engineOver(labelled());
 const ours = () => engine.history(FORMULA);
 
 if (selected('native peers')) {
   const measured = python('deciles.py', { Close: bars.Close }, { job: 'deciles', series: SERIES, days: DAYS });
-  const [talib] = [measured['TA-Lib alone'], measured['TA-Lib threaded']].sort((a, b) => a?.ms - b?.ms);
   const peers = {
-    'TA-Lib with NumPy': { ...talib, check: agrees(), target: 3 },
+    'TA-Lib with NumPy': { ...fasterOf(measured, 'TA-Lib'), check: agrees(), target: 3 },
     Polars: { ...measured.Polars, check: agrees(), target: 15 },
   };
   await compare('native peers', { rows, ours, peers, seconds: 4 });
@@ -118,7 +112,7 @@ if (selected('Node peers')) {
 
 if (selected('JavaScript peers, a tenth of the series')) {
   const few = market(SERIES / 10, DAYS);
-  const small = await bound(few);
+  const small = await engineOver(few);
   const peers = { Arquero: arquero(few), 'trading-signals': tradingSignals(few, SERIES / 10) };
   await compare('JavaScript peers, a tenth of the series', {
     rows: rows / 10,
@@ -128,7 +122,7 @@ if (selected('JavaScript peers, a tenth of the series')) {
 }
 
 if (selected('threads')) {
-  const [one, two] = [await bound(labelled(), { threads: 1 }), await bound(labelled(), { threads: 2 })];
+  const [one, two] = [await engineOver(labelled(), { threads: 1 }), await engineOver(labelled(), { threads: 2 })];
   const single = {
     run: () => one.history(FORMULA),
     check: agrees((table) => table.column('value').toArray()),
@@ -146,5 +140,5 @@ if (selected('bind, shuffled')) {
   const check = async (sorted, closes) =>
     assertClose((await sorted.history('Close')).column('value').toArray(), closes);
   const peers = { 'Polars sort': { ...Polars, check, target: 1 } };
-  await compare('bind, shuffled', { rows, ours: () => bound({ id, date, Close }), peers, iterations: 3 });
+  await compare('bind, shuffled', { rows, ours: () => engineOver({ id, date, Close }), peers, iterations: 3 });
 }

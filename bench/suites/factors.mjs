@@ -1,8 +1,6 @@
-// Fifty factors in one `history` call, in double precision, beside Polars and KunQuant on as many cores.
-import { DataFrame, Engine } from '../../dist/index.js';
 import { FACTORS, stepsOf } from '../factor-set.mjs';
 import { assertClose, compare, quick, report, selected, shown } from '../harness.mjs';
-import { market } from '../market.mjs';
+import { bound, market } from '../market.mjs';
 import { python } from '../python.mjs';
 
 /** In full, the results take 500 MB. KunQuant wants a multiple of eight series. */
@@ -30,8 +28,7 @@ async function compareSet(name, formulas, targets = {}) {
   // KunQuant's compiler takes too long for quick mode. Its time is never counted.
   const { KunQuant } = quick ? {} : python('factors_kunquant.py', columns, settings);
 
-  const engine = new Engine();
-  await engine.frames.bind('prices', DataFrame.from({ id, date, ...columns }), { id: 'id', time: 'date' });
+  const [engine] = await bound({ id, date, ...columns });
   const ours = () => engine.history({ ...formulas });
   const start = performance.now();
   await ours();

@@ -3,7 +3,7 @@
 import * as aq from 'arquero';
 import { avg, col, DataFrame, lag, max, rank, sum, Window } from '../../dist/index.js';
 import { assertClose, compare, quick, selected, time } from '../harness.mjs';
-import { random as seeded } from '../market.mjs';
+import { shuffled as mixed, random as seeded } from '../market.mjs';
 import { python } from '../python.mjs';
 
 const byTime = Window.partitionBy('id').orderBy('time');
@@ -29,11 +29,8 @@ const OTHERS = {
 /** Generated series of equal length, by id and time or else shuffled, and a weight for each id. */
 function generate(rows, groups, shuffled) {
   const random = seeded(1);
-  const places = new Int32Array(rows).map((_, row) => row);
-  for (let row = rows - 1; shuffled && row > 0; row--) {
-    const other = Math.floor(random() * (row + 1));
-    [places[row], places[other]] = [places[other], places[row]];
-  }
+  const inOrder = { places: new Int32Array(rows).map((_, row) => row) };
+  const { places } = shuffled ? mixed(inOrder) : inOrder;
   const [id, times, x] = [0, 1, 2].map(() => new Float64Array(rows));
   for (let row = 0, length = rows / groups; row < rows; row++) {
     id[row] = Math.floor(places[row] / length);

@@ -1,9 +1,6 @@
-// Each indicator over a panel through Engine, beside TA-Lib and Wickra. They are called for each series, on one thread
-// or on all, whichever is faster.
-import { DataFrame, Engine } from '../../dist/index.js';
 import { assertClose, compare, quick, report, selected } from '../harness.mjs';
-import { market } from '../market.mjs';
-import { python } from '../python.mjs';
+import { bound, market } from '../market.mjs';
+import { fasterOf, python } from '../python.mjs';
 import { TALIB_CASES } from '../talib-cases.mjs';
 import { WICKRA_CASES } from '../wickra-cases.mjs';
 
@@ -17,28 +14,28 @@ const PEERS = {
   Wickra: { script: 'indicators_wickra.py', cases: WICKRA_CASES, target: 1 },
 };
 
-const engine = new Engine();
-const peers = await (async () => {
+// The ids and Dates are let go, since they would slow every garbage collection.
+const [engine, peers] = await (async () => {
   const { id, date, High, Low, Close, Volume } = market(SERIES, DAYS);
   const columns = { High, Low, Close, Volume };
-  await engine.frames.bind('prices', DataFrame.from({ id, date, ...columns }), { id: 'id', time: 'date' });
-  return Object.entries(PEERS).map(([label, peer]) => {
+  const [engine] = await bound({ id, date, ...columns });
+  const peers = Object.entries(PEERS).map(([label, peer]) => {
     const chosen = peer.cases.filter(({ formula }) => selected(formula));
     const cases = Object.fromEntries(chosen.map((item) => [item.formula, item]));
     const settings = { series: SERIES, checked: CHECKED, columns: Object.keys(columns), cases };
     return { ...peer, label, measured: python(peer.script, columns, settings), ratios: [] };
   });
+  return [engine, peers];
 })();
 
 const settled = (values) => values.filter((_, row) => row % DAYS >= SETTLED);
 
 function fastest({ label, measured, target }, formula) {
-  const [best] = [measured[`${formula} alone`], measured[`${formula} threaded`]].sort((a, b) => a?.ms - b?.ms);
   const check = (table, theirs) => {
     const ours = table.column('0').slice(0, CHECKED * DAYS);
     assertClose(settled(ours.toArray()), settled(theirs), { tolerance: 1e-6, label: `${label}'s ${formula}` });
   };
-  return { ...best, check, target };
+  return { ...fasterOf(measured, formula), check, target };
 }
 
 for (const { formula, beside } of TALIB_CASES) {

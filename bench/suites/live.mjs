@@ -1,8 +1,7 @@
 // Live updates: from `upsert` to the delivered result.
 import { RSI } from 'trading-signals';
-import { DataFrame, Engine } from '../../dist/index.js';
 import { assertClose, compare, quick, report, selected, time } from '../harness.mjs';
-import { market, random } from '../market.mjs';
+import { bound, market, random } from '../market.mjs';
 
 const [SERIES, DAYS, TICKS] = quick ? [50, 40, 20] : [3000, 252, 1000];
 const ONE = { value: 'DECILE(RSI(Close, 14))' };
@@ -30,8 +29,7 @@ function bars(days) {
 
 async function live(days, formulas, series = SERIES) {
   const { id, date, Close } = market(series, days);
-  const engine = new Engine();
-  const frame = await engine.frames.bind('prices', DataFrame.from({ id, date, Close }), { id: 'id', time: 'date' });
+  const [engine, frame] = await bound({ id, date, Close });
   let result;
   if (formulas) await engine.subscribe(formulas, (table) => (result = table));
   const nextBar = bars(days);

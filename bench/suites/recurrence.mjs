@@ -1,7 +1,7 @@
 // RECUR beside the loop over typed arrays that one would write by hand. Both allocate their result.
-import { DataFrame, Engine, recurrence } from '../../dist/index.js';
+import { recurrence } from '../../dist/index.js';
 import { assertClose, compare, quick, selected } from '../harness.mjs';
-import { market } from '../market.mjs';
+import { bound, market } from '../market.mjs';
 
 const { level } = recurrence({
   level: { initial: 'Close', step: '0.3 * Close + 0.7 * (PREV(level) + PREV(trend))' },
@@ -75,8 +75,7 @@ for (const { shape, threads, targets, ...size } of SHAPES) {
   const [series, days] = quick ? [Math.min(size.series, 40), Math.min(size.days, 300)] : [size.series, size.days];
   const { day, Open, Close } = market(series, days);
   const id = day.map((_, row) => row / days);
-  const engine = new Engine({ threads });
-  await engine.frames.bind('prices', DataFrame.from({ id, day, Open, Close }), { id: 'id', time: 'day' });
+  const [engine] = await bound({ id, date: day, Open, Close }, { threads });
   for (const [name, { formula, loop }] of Object.entries(CASES)) {
     const run = () => {
       const [out, columns] = [new Float64Array(Close.length), { Open, Close }];

@@ -1,8 +1,7 @@
 // At ten times the usual size, a row should cost the same time and memory. And memory should not grow with use.
 import { setTimeout } from 'node:timers/promises';
-import { DataFrame, Engine } from '../../dist/index.js';
 import { quick, report, selected, time } from '../harness.mjs';
-import { random } from '../market.mjs';
+import { bound, random } from '../market.mjs';
 
 const DAYS = 2520;
 const SERIES = quick ? 30 : 3000;
@@ -17,20 +16,19 @@ async function settledMemory() {
   return process.memoryUsage.rss();
 }
 
-async function bound(series) {
+/** Closes alone, since a whole market of ten times the size would take gigabytes. */
+function boundCloses(series) {
   const [next, rows] = [random(1), new Int32Array(series * DAYS)];
   let price = 0;
   const Close = new Float64Array(rows.length).map(
     (_, row) => (price = row % DAYS ? price * (0.98 + 0.04 * next()) : 100),
   );
-  const columns = { id: rows.map((_, row) => row / DAYS), date: rows.map((_, row) => row % DAYS), Close };
-  const engine = new Engine();
-  return [engine, await engine.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' })];
+  return bound({ id: rows.map((_, row) => row / DAYS), date: rows.map((_, row) => row % DAYS), Close });
 }
 
 /** Nanoseconds a row for each formula, and the bytes a row that the first query adds, with its result. */
 async function costs(series, formulas) {
-  const [[engine], rows] = [await bound(series), series * DAYS];
+  const [[engine], rows] = [await boundCloses(series), series * DAYS];
   const before = await settledMemory();
   await engine.history(MAIN);
   const bytes = (process.memoryUsage.rss() - before) / rows;
@@ -41,7 +39,7 @@ async function costs(series, formulas) {
 }
 
 if (selected('memory over 1,000 queries')) {
-  const [engine, prices] = await bound(SERIES);
+  const [engine, prices] = await boundCloses(SERIES);
   const [next, samples, every] = [random(2), [], quick ? 2 : 200];
   for (let query = 1; query <= 5 * every; query++) {
     // Mostly the newest bar is revised, and sometimes an old one.

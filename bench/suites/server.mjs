@@ -1,12 +1,11 @@
 // `quantframe serve` in a process of its own, on loopback, while a bar for every id arrives five times a second.
-import { appendFileSync, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '../../dist/client.js';
 import { Table } from '../../dist/index.js';
 import { csvChunks } from '../../dist/io.js';
-import { assertClose, quick, report, selected } from '../harness.mjs';
+import { assertClose, quick, report, selected, temporaryFolder } from '../harness.mjs';
 import { market, random } from '../market.mjs';
 import { launch, load, meanwhile, post } from '../server/load.mjs';
 
@@ -14,8 +13,7 @@ const [SERIES, DAYS, seconds] = quick ? [100, 600, 0.1] : [3000, 2520, 3];
 const FORMULA = 'DECILE(RSI(Close, 14))';
 const HEDGE_MS = 20;
 
-const folder = mkdtempSync(join(tmpdir(), 'quantframe-'));
-process.on('exit', () => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 const csv = join(folder, 'prices.csv');
 const newest = (() => {
   const { id, date, Close } = market(SERIES, DAYS);
