@@ -4,7 +4,7 @@ import { QuantframeError } from '../errors/error.js';
 import type { Part } from '../exec/panel/panel.js';
 import type { Generation } from './generation.js';
 import { type Layout, panelOf, rowsFrom } from './rows/rows.js';
-import { tidy } from './rows/settle.js';
+import { pruned } from './rows/settle.js';
 import type { Restored } from './source.js';
 import type { Offsets } from './streams/stream.js';
 
@@ -57,7 +57,7 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
   });
   const blocks = panelOf(rows).blocks.map(({ ids, parts }) => ({
     ids: chunk(ids),
-    parts: tidy(rows.layout, parts).map(part),
+    parts: parts.flatMap((own) => pruned(rows.layout, own)).map(part),
   }));
   return {
     header: { epoch, offsets, layout: rows.layout, dictionaries: [...dictionaries.keys()], blocks },

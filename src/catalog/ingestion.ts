@@ -2,6 +2,7 @@ import { QuantframeError } from '../errors/error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import type { FrameOptions } from './frame-options.js';
 import { type Generation, shapeOf } from './generation.js';
+import { loadDeferred } from './load-deferred.js';
 import { report, textOf } from './report.js';
 import type { Rows } from './rows/rows.js';
 import { type FrameSource, isStore, rowsOfTable, tableFrom } from './source.js';
@@ -80,7 +81,7 @@ export class Ingestion {
     const head = await store.head(this.#closed.signal);
     if (head.version === known) return undefined;
     try {
-      const { loadStore } = await import('./stores/load.js');
+      const { loadStore } = await loadDeferred();
       const { rows, remote } = await loadStore(this.name, store, head, this.options, this.#closed.signal);
       const generation = { ...this.#first(rows, this.options.stream && head.offsets), remote };
       this.#version = head.version;
@@ -92,7 +93,7 @@ export class Ingestion {
   }
 
   async #catchUp(generation: Generation, goal: Offsets): Promise<Generation> {
-    const { caughtUp } = await import('./streams/reconcile.js');
+    const { caughtUp } = await loadDeferred();
     return caughtUp(generation, this.options.stream as Stream, goal, this.#onBad, this.#closed.signal);
   }
 
@@ -134,7 +135,7 @@ export class Ingestion {
   }
 
   async #follow(stream: Stream, signal: AbortSignal): Promise<void> {
-    const { reconcile } = await import('./streams/reconcile.js');
+    const { reconcile } = await loadDeferred();
     for (let pause = FIRST_PAUSE_MS; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
       try {
         // A quiet stream delivers nothing that would show that it is back.

@@ -4,6 +4,7 @@ import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
 import type { Generation } from './generation.js';
 import type { Ingestion } from './ingestion.js';
+import { deferred, loadDeferred } from './load-deferred.js';
 import { readChange } from './rows/read-change.js';
 import type { BadMessage } from './streams/stream.js';
 
@@ -15,9 +16,6 @@ export interface ApplyOptions {
    */
   readonly beforeApply?: (epoch: number) => unknown;
 }
-
-/** Loaded by the first change, so that a page that makes none does not pay for it. */
-let applier: Promise<typeof import('./rows/apply.js')> | undefined;
 
 /** A named set of series that formulas find by its columns, and that can change while they run. */
 export class ManagedFrame {
@@ -67,14 +65,14 @@ export class ManagedFrame {
     const owner = bound.stream ? `the stream ${bound.stream.topic}` : store?.name;
     if (owner) throw new QuantframeError('READ_ONLY', `The rows of ${this.name} come from ${owner}. Write them there.`);
     const edits = readChange(this.generation.rows.layout, change);
-    let delivered: Promise<unknown> | undefined;
+    let delivered: unknown;
     const written = this.#writes.then(async () => {
-      const { applyEdits } = await (applier ??= import('./rows/apply.js'));
-      const { rows, epoch } = this.generation;
+      const { applyEdits } = deferred ?? (await loadDeferred());
+      const { rows, epoch, offsets } = this.generation;
       const next = applyEdits(rows, edits, true);
       if (!next) return epoch;
       if (options.beforeApply) await options.beforeApply(epoch + 1);
-      const generation = { ...this.generation, rows: next.rows, epoch: epoch + 1, time: Date.now() };
+      const generation = { shape: this.generation.shape, rows: next.rows, offsets, epoch: epoch + 1, time: Date.now() };
       delivered = timeline.publish(this.name, { generation, reach: next.reach });
       return epoch + 1;
     });

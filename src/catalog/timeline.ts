@@ -43,8 +43,8 @@ export interface Holder {
 /** Told of each change: to which frame, and how far back if only its rows changed. The change waits for it. */
 export type Watcher = (name: string, reach: Reach | undefined) => Promise<void> | void;
 
-/** Small changes are weighed only this often. */
-const WEIGH_EVERY = 16;
+/** Small changes are weighed only this often: near the limit, and while the past takes under a 64th of it. */
+const [WEIGH_EVERY, WEIGH_SELDOM] = [16, 256];
 
 /** The present state of an engine's frames, its recent past, and whoever still holds one of them. */
 export class Timeline {
@@ -54,7 +54,7 @@ export class Timeline {
   #now: Moment = { epoch: 0, time: Date.now(), frames: new Map(), views: new Map() };
   readonly #past: Moment[] = [];
   readonly #limits: Required<Retention>;
-  #unweighed = 0;
+  #untilWeighed = 0;
 
   constructor(retention: Retention = {}) {
     checkOptions('retain', retention, ['generations', 'bytes']);
@@ -71,11 +71,13 @@ export class Timeline {
     return [...this.#past, this.#now].findLast(test);
   }
 
-  /** Makes a generation or view the present one of its name, or with neither removes the name. */
-  publish(name: string, next: { generation?: Generation; reach?: Reach; view?: Map<string, Node> }): Promise<unknown> {
+  /** Makes a generation or view the present one of its name, or with neither removes the name. Await it for the watchers. */
+  publish(name: string, next: { generation?: Generation; reach?: Reach; view?: Map<string, Node> }): unknown {
     const { generation, reach, view } = next;
     const before = this.#now;
-    const frames = new Map(before.frames);
+    const frames = new Map<string, Generation>();
+    // This takes a fraction of the time of `new Map(before.frames)`.
+    for (const [key, known] of before.frames) frames.set(key, known);
     let { views } = before;
     if (generation) frames.set(name, generation);
     else if (!frames.delete(name))
@@ -84,8 +86,10 @@ export class Timeline {
     const epoch = before.epoch + Math.max(1, (generation?.epoch ?? 0) - (old?.epoch ?? -1));
     this.#now = { epoch, time: Math.max(before.time, generation?.time ?? Date.now()), frames, views };
     if (this.#past.push(before) > this.#limits.generations) this.#past.shift();
-    if (++this.#unweighed >= WEIGH_EVERY || old?.rows.blocks !== generation?.rows.blocks) this.#relieve();
-    return Promise.all(Array.from(this.watchers, (watcher) => watcher(name, reach)));
+    if (--this.#untilWeighed <= 0 || old?.rows.blocks !== generation?.rows.blocks) this.#relieve();
+    const told = [];
+    for (const watcher of this.watchers) told.push(watcher(name, reach));
+    return told.length === 1 ? told[0] : Promise.all(told);
   }
 
   /** What is in memory now. */
@@ -106,9 +110,11 @@ export class Timeline {
 
   /** Lets go of the past that nobody holds, and then takes it from those who have held it longest. */
   #relieve(): void {
-    this.#unweighed = 0;
     const { bytes } = this.#limits;
-    while (this.memory().retainedBytes > bytes) {
+    for (;;) {
+      const { retainedBytes } = this.memory();
+      this.#untilWeighed = 64 * retainedBytes < bytes ? WEIGH_SELDOM : WEIGH_EVERY;
+      if (retainedBytes <= bytes) return;
       if (this.#past.shift()) continue;
       const oldest = [...this.holders].find(({ moment }) => moment !== this.#now) as Holder;
       const problem = `The oldest query or snapshot, of epoch ${oldest.moment?.epoch}, was stopped to free memory`;

@@ -15,7 +15,7 @@ import type { Feed } from './feed.js';
 import type { Formulas, ResultRow } from './formulas.js';
 import { Queries } from './queries.js';
 import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot } from './snapshot.js';
-import { type Listener, type SubscribeOptions, Subscriber, type Subscription } from './subscriber.js';
+import type { Listener, SubscribeOptions, Subscription } from './subscriber.js';
 
 /** The options of an engine. */
 export interface EngineOptions {
@@ -94,32 +94,14 @@ export class Engine {
   }
 
   async #subscribe(formulas: Formulas, listener: Listener, options: SubscribeOptions): Promise<Subscription> {
-    const { frame, maxAge, signal, onError } = options;
     const queries = this.#queries;
     const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
     const closings = this.#closings;
-    const { Feed } = await import('./feed.js');
+    const { subscribe } = await import('./subscriptions.js');
     await this.frames.open(queries.unbound(query, queries.timeline.now));
-    signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     if (closings !== this.#closings) throw closed();
-    const isSame = (of: Feed): boolean =>
-      !of.isFailing && of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
-    const feed = [...this.#feeds].find(isSame) ?? new Feed(queries, query, { frame, maxAge });
-    const subscriber = new Subscriber(listener, onError);
-    const close = (): void => {
-      subscriber.close();
-      signal?.removeEventListener('abort', close);
-      if (feed.subscribers.delete(subscriber) && feed.subscribers.size === 0 && this.#feeds.delete(feed)) feed.close();
-    };
-    this.#feeds.add(feed);
-    feed.subscribers.add(subscriber);
-    signal?.addEventListener('abort', close);
-    if (feed.newest) subscriber.offer(...feed.newest);
-    await feed.started.catch((error) => {
-      close();
-      throw signal?.aborted ? signal.reason : error;
-    });
-    return { close };
+    return subscribe(this.#feeds, queries, query, listener, options);
   }
 
   /** Calls a function straight after each change to any frame, bindings included. Gives a function that stops it. */
@@ -142,10 +124,7 @@ export class Engine {
   /** Stops the workers, subscriptions, streams and refreshes. Only a stream would keep a process alive. */
   close(): Promise<void> {
     this.#closings++;
-    for (const feed of this.#feeds) {
-      for (const subscriber of feed.subscribers) subscriber.close();
-      feed.close();
-    }
+    for (const feed of this.#feeds) feed.close();
     this.#feeds.clear();
     this.frames.close();
     return this.#pool.close();

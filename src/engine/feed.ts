@@ -1,10 +1,10 @@
-import { Tracker } from '../catalog/live/tracker.js';
+import { Tracker } from '../catalog/deferred.js';
 import type { Query } from '../catalog/query/query.js';
 import { checkIds, resolve } from '../catalog/query/resolve.js';
-import type { Route } from '../catalog/query/route.js';
+import { generationsOf } from '../catalog/query/route.js';
 import type { Reach } from '../catalog/rows/apply.js';
 import { StoreMoved } from '../catalog/stores/moved.js';
-import type { Watcher } from '../catalog/timeline.js';
+import type { Moment, Watcher } from '../catalog/timeline.js';
 import type { Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
 import type { Queries } from './queries.js';
@@ -30,6 +30,8 @@ export class Feed {
   #frames: string[] | undefined;
   /** The changes to the main frame since the last result, or undefined if the tracker cannot follow them. */
   #changes: Reach[] | undefined;
+  /** Whether the result reads one frame, wholly in memory, and no frame has come or gone since that was found. */
+  #isPlain = false;
   #moves = 0;
   #running: Promise<void>;
   #next: Promise<void> | undefined;
@@ -45,12 +47,14 @@ export class Feed {
   }
 
   close(): void {
+    for (const subscriber of this.subscribers) subscriber.close();
     this.queries.timeline.watchers.delete(this.#watch);
     this.#closed.abort(new QuantframeError('CLOSED', 'The subscription was closed.'));
   }
 
   /** Changes that arrive during an update are all taken by the next one. */
   readonly #watch: Watcher = (name, reach) => {
+    if (!reach) this.#isPlain = false;
     if (reach && this.#frames?.includes(name) === false) return;
     if (!this.#frames || name === this.#frames[0]) {
       if (!reach || (this.#changes?.push(reach) ?? 0) > MOST_CHANGES || !this.#frames) this.#changes = undefined;
@@ -85,39 +89,37 @@ export class Feed {
   }
 
   async #update(): Promise<void> {
-    const { queries, query, options } = this;
-    const moment = queries.timeline.now;
-    const route = queries.route(query, moment, options.frame);
-    const frames = [route.main, ...route.joined].flatMap(({ deep, shallow }) =>
-      [deep, ...shallow].map(({ shape }) => shape.name),
-    );
-    const changes = frames[0] === this.#frames?.[0] ? this.#changes : undefined;
-    [this.#frames, this.#changes] = [frames, []];
-    const table = await this.#compute(route, changes);
-    [this.#moves, this.isFailing] = [0, false];
+    const moment = this.queries.timeline.now;
+    const changes = this.#changes;
+    const generation = this.#isPlain && changes?.length && moment.frames.get((this.#frames as string[])[0]);
+    let table: Table | undefined;
+    if (generation) {
+      this.#changes = [];
+      table = await this.#tracker?.advance(generation.rows, changes, this.options.maxAge, this.#closed.signal);
+    } else table = await this.#resolve(moment);
+    this.#moves = 0;
+    this.isFailing = false;
     if (!table) return;
     this.newest = [table, positionOf(moment)];
     for (const subscriber of this.subscribers) subscriber.offer(...this.newest);
   }
 
-  async #compute(route: Route, changes: readonly Reach[] | undefined): Promise<Table | undefined> {
-    const {
-      queries: { runner },
-      options,
-    } = this;
-    const { signal } = this.#closed;
-    const { plan, generation, rows, joins } = await resolve(this.query, route, {
-      kind: 'subscription',
-      options,
-      runner,
-      signal,
-    });
+  /** Finds the frames afresh, and gives the result unless it is as it was. */
+  async #resolve(moment: Moment): Promise<Table | undefined> {
+    const [{ queries, query, options }, { signal }] = [this, this.#closed];
+    const route = queries.route(query, moment, options.frame);
+    const frames = generationsOf(route).map(({ shape }) => shape.name);
+    const changes = frames[0] === this.#frames?.[0] ? this.#changes : undefined;
+    [this.#frames, this.#changes] = [frames, []];
+    this.#isPlain = frames.length === 1 && !route.main.deep.remote;
+    const ask = { kind: 'subscription', options, runner: queries.runner, signal } as const;
+    const { plan, generation, rows, joins } = await resolve(query, route, ask);
     if (!this.newest) checkIds(generation, plan);
     const old = this.#tracker;
     const isOwn = rows === generation.rows;
     const follows = changes && isOwn && old?.plan === plan && joins.every((join, i) => join === old.joins[i]);
     if (follows && changes.length === 0) return undefined;
-    const tracker = follows ? old : new Tracker(plan, joins, runner, rows.layout);
+    const tracker = follows ? old : new Tracker(plan, joins, ask.runner, rows.layout);
     // Changes describe the rows in memory, so they are no guide to rows that were fetched.
     this.#tracker = isOwn ? tracker : undefined;
     return tracker.advance(rows, follows ? changes : [], options.maxAge, signal);

@@ -1,8 +1,9 @@
 import type { FrameRegistry } from '../catalog/frame-registry.js';
+import { loadDeferred } from '../catalog/load-deferred.js';
 import { Query } from '../catalog/query/query.js';
 import { Recent } from '../catalog/query/recent.js';
 import { type Ask, checkIds, resolve } from '../catalog/query/resolve.js';
-import { hasColumn, type Route, routeOf } from '../catalog/query/route.js';
+import { generationsOf, hasColumn, type Route, routeOf } from '../catalog/query/route.js';
 import { panelOf } from '../catalog/rows/rows.js';
 import type { Moment, Timeline } from '../catalog/timeline.js';
 import type { Table } from '../column/table.js';
@@ -54,13 +55,13 @@ export class Queries {
     const run = ask.kind === 'history' ? history : latest;
     const options = { ...ask.options, signal: ask.signal };
     let panel = panelOf(rows);
-    if (joins.length > 0) panel = (await import('../catalog/query/join.js')).withJoins(panel, joins);
+    if (joins.length > 0) panel = (await loadDeferred()).withJoins(panel, joins);
     return run(panel, { ...plan, listed: new Map() }, ask.runner, options);
   }
 
   /** The same, but a result is given again for as long as its frames are unchanged. */
   async recall(key: string, query: Query, route: Route, ask: Ask): Promise<Table> {
-    const frames = [route.main, ...route.joined].flatMap(({ deep, shallow }) => [deep, ...shallow]);
+    const frames = generationsOf(route);
     const known = this.#results.get(key);
     const isCurrent = known?.query === query && known.frames.length === frames.length;
     if (isCurrent && known.frames.every((frame, i) => frame.deref() === frames[i])) return known.table;

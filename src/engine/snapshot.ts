@@ -29,7 +29,9 @@ export interface Position {
 
 /** A moment's position, which keeps no rows alive. */
 export function positionOf({ epoch, frames }: Moment): Position {
-  return { epoch, generations: new Map(Array.from(frames, ([name, generation]) => [name, stampOf(generation)])) };
+  const generations = new Map<string, Stamp>();
+  for (const [name, generation] of frames) generations.set(name, stampOf(generation));
+  return { epoch, generations };
 }
 
 const OPTIONS = { latest: ['at', 'maxAge'], history: ['from', 'to'] };

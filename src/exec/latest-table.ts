@@ -2,106 +2,97 @@ import type { Chunk } from '../column/chunk.js';
 import { Column } from '../column/column.js';
 import { flatten } from '../column/flatten.js';
 import { Table } from '../column/table.js';
-import { take } from '../column/take.js';
+import { take, takeFloats } from '../column/take.js';
 import { unite } from '../plan/id-sets.js';
 import type { NewestGroup } from '../plan/newest.js';
 import type { IdSet, Plan } from '../plan/step.js';
-import { localRuntime } from '../wasm/load.js';
 import type { Codec } from './codec.js';
+import { runOverColumns } from './columns-tile.js';
 import { withExactIntegers } from './exact.js';
-import { later, newestRows } from './panel/newest.js';
+import { later, type NewestRows, newestRows } from './panel/newest.js';
 import type { Panel, StoredTime } from './panel/panel.js';
 import { membership } from './panel/select.js';
 import { chunkOfTimes } from './panel/times.js';
-import { runTile } from './tasks/tile.js';
 
-/** What is known of one group of outputs, for each series of a panel in turn. */
+/** What is known of one group of outputs, for each series in turn. */
 export interface NewestValues {
+  readonly group: NewestGroup;
   /** The time of the series' newest row, if it has one. */
-  readonly times: readonly (StoredTime | undefined)[];
+  readonly times: NewestRows['times'];
   /** For each step of the frontier, its value in that row. */
   readonly values: readonly Float64Array[];
   /** A series whose newest row is before this is missing. */
   readonly oldest: StoredTime;
 }
 
-/** The positions of the times that are present and not before `oldest`, among the members. */
-function positionsOf(times: NewestValues['times'], oldest: StoredTime, members?: readonly number[]): Int32Array {
-  const positions = new Int32Array(times.length);
-  let count = 0;
+/** The series that a result is about. */
+export interface Series extends Pick<Panel, 'id' | 'time'> {
+  readonly ids: Chunk;
+  /** The time of each one's very last row. One that has none is left out of the result. */
+  lastTimes(): ArrayLike<StoredTime | undefined>;
+}
+
+/** The series of a panel. */
+export function seriesOf({ id, time, blocks }: Panel): Series {
+  const chunks = blocks.map((block) => block.ids);
+  const lastTimes = (): NewestRows['times'] => blocks.flatMap((block) => newestRows(block, [], time.type).times);
+  return { id, time, ids: flatten(new Column(id.type, chunks)), lastTimes };
+}
+
+/** The positions of the members' times that are present and not before `oldest`, unless that is all of them. */
+function positionsOf(times: NewestRows['times'], oldest: StoredTime, members?: Float64Array): Int32Array | undefined {
+  let positions: number[] | undefined;
   for (let series = 0; series < times.length; series++) {
     const time = times[series];
-    if (time !== undefined && time >= oldest && members?.[series] !== 0) positions[count++] = series;
+    if (time !== undefined && time >= oldest && members?.[series] !== 0) positions?.push(series);
+    else positions ??= times.slice(0, series).map((_, earlier) => earlier);
   }
-  return positions.subarray(0, count);
+  return positions && new Int32Array(positions);
 }
 
 /** Runs the top of a plan over one cross-section of the series that are fresh. Gives a column for each of its writes. */
-function crossSection(
-  { program, writes, times, values, oldest }: NewestGroup & NewestValues,
-  codec: Codec,
-): Float64Array[] {
+function crossSection({ group, times, values, oldest }: NewestValues, codec: Codec): Float64Array[] {
   const fresh = positionsOf(times, oldest);
-  const results = writes.map(() => new Float64Array(times.length).fill(Number.NaN));
-  const runnable = { ...program, constants: program.constants.map((value) => codec.constant(value)) };
-  const runtime = localRuntime();
-  runTile(runtime, runnable, Int32Array.of(0, fresh.length), 0, (kind, index, address) => {
-    const [memory, base, column] = [runtime.f64, address >>> 3, (kind === 'load' ? values : results)[index]];
-    if (fresh.length === times.length) {
-      if (kind === 'load') memory.set(column, base);
-      else column.set(memory.subarray(base, base + fresh.length));
-    } else if (kind === 'load') for (let i = 0; i < fresh.length; i++) memory[base + i] = column[fresh[i]];
-    else for (let i = 0; i < fresh.length; i++) column[fresh[i]] = memory[base + i];
-  });
-  return results;
+  const { length } = fresh ?? times;
+  const reads = fresh ? values.map((all) => takeFloats(all, fresh)) : values;
+  const writes = group.writes.map(() => new Float64Array(length));
+  const starts = new Int32Array(2);
+  starts[1] = length;
+  runOverColumns(group.program, codec, { reads, writes }, starts);
+  if (!fresh) return writes;
+  const places = new Int32Array(times.length).fill(-1);
+  for (let i = 0; i < length; i++) places[fresh[i]] = i;
+  return writes.map((results) => takeFloats(results, places));
 }
 
-/** The result of `latest`, from the newest values of each group. A series with no row at all in `panel` is left out. */
-export function latestTable(
-  panel: Panel,
-  plan: Plan,
-  groups: readonly (NewestGroup & NewestValues)[],
-  codec: Codec,
-  allIds: Chunk = flatten(
-    new Column(
-      panel.id.type,
-      panel.blocks.map((block) => block.ids),
-    ),
-  ),
-): Table {
-  const membersOf = (ids: IdSet): number[] | undefined =>
-    ids && panel.blocks.flatMap((block) => [...membership(block, ids)]);
-  let times = groups.map((group) => group.times).reduce((a, b) => a.map((time, series) => later(time, b[series])));
+/** A time column that is made only if it is read. It holds nothing but the times. */
+function timeColumn({ type }: Panel['time'], times: NewestRows['times']): Column {
+  return new Column(type, () => [chunkOfTimes(type, times as StoredTime[])], times.length);
+}
+
+/** The result of `latest`, from the newest values of each group. */
+export function latestTable(series: Series, plan: Plan, groups: readonly NewestValues[], codec: Codec): Table {
+  const membersOf = (ids: IdSet): Float64Array | undefined => ids && membership({ ids: series.ids, parts: [] }, ids);
+  const times = groups[0].times.slice();
+  for (const { times: own } of groups.slice(1)) for (let s = 0; s < own.length; s++) times[s] = later(times[s], own[s]);
   if (times.includes(undefined)) {
-    const type = times.some((time) => typeof time === 'bigint') ? undefined : panel.time.type;
-    const lastRows = panel.blocks.flatMap((block) => newestRows(block, [], type).times);
-    times = times.map((time, series) => time ?? lastRows[series]);
+    const lastTimes = series.lastTimes();
+    for (let s = 0; s < times.length; s++) times[s] ??= lastTimes[s];
   }
   const rows = positionsOf(times, -Infinity, membersOf(unite(plan.outputs.map(({ ids }) => ids))));
-  const all = rows.length === times.length;
 
-  const columns: [string, Column][] = [];
-  for (const group of groups) {
-    const results = crossSection(group, codec);
-    for (const index of group.outputs) {
+  const columns: [string, Column][] = [
+    ['id', new Column(series.id.type, [rows ? take(series.ids, rows) : series.ids])],
+    ['time', timeColumn(series.time, rows ? Array.from(rows, (s) => times[s]) : times)],
+  ];
+  for (const known of groups) {
+    const results = crossSection(known, codec);
+    for (const index of known.group.outputs) {
       const { name, step, ids } = plan.outputs[index];
-      const members = membersOf(ids);
-      const result = { values: results[group.writes.indexOf(step)] };
-      const { values } =
-        all && !members
-          ? result
-          : take(
-              result,
-              rows.map((s) => (members?.[s] === 0 ? -1 : s)),
-            );
-      columns[index] = [name, new Column(step.type, codec.decode(step.type, [values as Float64Array]))];
+      const [all, members] = [results[known.group.writes.indexOf(step)], membersOf(ids)];
+      const own = members ? all.map((value, s) => (members[s] ? value : Number.NaN)) : all;
+      columns[2 + index] = [name, new Column(step.type, codec.decode(step.type, [rows ? takeFloats(own, rows) : own]))];
     }
   }
-  const shownTimes = (all ? times : Array.from(rows, (series) => times[series])) as StoredTime[];
-  const table = new Table([
-    ['id', new Column(panel.id.type, [all ? allIds : take(allIds, rows)])],
-    ['time', new Column(panel.time.type, [chunkOfTimes(panel.time.type, shownTimes)])],
-    ...columns,
-  ]);
-  return withExactIntegers(table, plan);
+  return withExactIntegers(new Table(columns), plan);
 }

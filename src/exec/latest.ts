@@ -1,11 +1,9 @@
-import { Column } from '../column/column.js';
-import { flatten } from '../column/flatten.js';
 import type { Table } from '../column/table.js';
 import { splitAtNewest } from '../plan/newest.js';
 import type { Plan } from '../plan/step.js';
 import { execute } from './execute.js';
 import { relevantRows } from './history.js';
-import { latestTable } from './latest-table.js';
+import { latestTable, seriesOf } from './latest-table.js';
 import { latestOf, newestRows, newestTime, oldestAllowed } from './panel/newest.js';
 import type { Panel, StoredTime } from './panel/panel.js';
 import { storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
@@ -35,30 +33,27 @@ export async function latest(whole: Panel, plan: Plan, runner: Runner, options: 
     const rows = listed.blocks.map((block) => newestRows(block, group.columns, panel.time.type));
     const newest =
       listed === past ? latestOf(rows.map(({ times }) => latestOf(times))) : newestTime(past, group.columns);
-    return { ...group, rows, oldest: oldestAllowed(panel.time, newest, maxAge) };
+    return { group, rows, oldest: oldestAllowed(panel.time, newest, maxAge) };
   });
-  const requests = groups.flatMap(({ frontier, rows }) => frontier.map((step) => ({ step, rows })));
+  const requests = groups.flatMap(({ group, rows }) => group.frontier.map((step) => ({ step, rows })));
   const codec = codecFor(
     panel,
     plan.outputs.map(({ step }) => step),
   );
   const { values } = await execute(panel, requests, { ...run, runner, codec });
 
-  const known = groups.map((group) => {
-    const times = ([] as (StoredTime | undefined)[]).concat(...group.rows.map((rows) => rows.times));
+  const known = groups.map(({ group, rows, oldest }) => {
+    const times = ([] as (StoredTime | undefined)[]).concat(...rows.map((own) => own.times));
     const frontier = values.splice(0, group.frontier.length).map((blocks) => {
-      const found = flatten(
-        new Column(
-          { kind: 'float' },
-          blocks.map((values) => ({ values })),
-        ),
-      ).values as Float64Array;
-      let next = 0;
-      return new Float64Array(times.length).map((_, series) =>
-        times[series] === undefined ? Number.NaN : found[next++],
-      );
+      const all = new Float64Array(times.length);
+      let series = 0;
+      for (const [block, { counts }] of rows.entries()) {
+        for (let i = 0, next = 0; i < counts.length; i++)
+          all[series++] = counts[i] ? blocks[block][next++] : Number.NaN;
+      }
+      return all;
     });
-    return { ...group, times, values: frontier };
+    return { group, times, values: frontier, oldest };
   });
-  return latestTable(listed, plan, known, codec);
+  return latestTable(seriesOf(listed), plan, known, codec);
 }

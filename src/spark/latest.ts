@@ -6,10 +6,11 @@ import { ranksOf } from '../column/ranks.js';
 import { Table } from '../column/table.js';
 import { take } from '../column/take.js';
 import { Codec } from '../exec/codec.js';
-import { latestTable } from '../exec/latest-table.js';
+import { latestTable, seriesOf } from '../exec/latest-table.js';
 import { later, newestRows, oldestAllowed } from '../exec/panel/newest.js';
 import { lengthsOf, type Panel } from '../exec/panel/panel.js';
 import { upTo } from '../exec/panel/select.js';
+import { timesOf } from '../exec/panel/times.js';
 import { type NewestGroup, splitAtNewest } from '../plan/newest.js';
 import { type Step, stepsOf } from '../plan/step.js';
 import type { Query } from './query.js';
@@ -66,11 +67,11 @@ function acrossNewest(query: Query, groups: readonly NewestGroup[], rows: Table)
   );
   const known = groups.map((group) => {
     const [{ chunk: stored }, ...frontier] = carried.splice(0, 1 + group.frontier.length);
-    const times = Array.from(byId, (_, row) => (isMissing(stored, row) ? undefined : stored.values[row]));
+    const times = Array.from(timesOf(time.type, stored), (own, row) => (isMissing(stored, row) ? undefined : own));
     const oldest = oldestAllowed(time, times.reduce(later, undefined), maxAge);
-    return { ...group, times, oldest, values: frontier.map(({ type, chunk }) => codec.encode(type, chunk)) };
+    return { group, times, oldest, values: frontier.map(({ type, chunk }) => codec.encode(type, chunk)) };
   });
-  return latestTable(panelOf(query, new Table([...rows.columns].slice(0, 2))), plan, known, codec);
+  return latestTable(seriesOf(panelOf(query, new Table([...rows.columns].slice(0, 2)))), plan, known, codec);
 }
 
 /** The stages of `latest`: those of the history beneath it, the last keeping a row for each id, and one over those rows. */

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { restoreGeneration, saveGeneration } from '../../src/catalog/checkpoint.js';
-import { Engine } from '../../src/index.js';
+import { Engine, Table } from '../../src/index.js';
 import { day, engineOver, market, random } from '../support/market.js';
 
 const FORMULAS = [
@@ -106,4 +106,23 @@ it('stays right while tails settle into blocks and blocks split', async () => {
   expect(live.toRows()).toEqual((await fresh.latest('DECILE(RSI(Close, 14))')).toRows());
   const [actual, expected] = await Promise.all([engine, fresh].map((of) => of.history('RANK(Close)')));
   expect(actual.column('value').toArray().join()).toBe(expected.column('value').toArray().join());
+});
+
+it('stays equal to `latest` over many bars, with revisions, absent ids, gaps, joins and corrections', async () => {
+  const [next, ids] = [random(9), ['S0000', 'S0001', 'S0002', 'S0003', 'S0004', 'S0005']];
+  const engine = await engineOver(market({ series: ids.length, days: 70, rough: true }));
+  const weights = Table.from({ id: ids, date: ids.map(() => day(0)), Weight: ids.map((_, i) => i % 2) });
+  await engine.frames.bind('weights', weights, { id: 'id', time: 'date' });
+  const all = [...FORMULAS.slice(0, 5), { joined: 'EMA(RANK(Close * Weight), 3)', order: 'MEDIAN(Close, 5)' }];
+  const [frame, live] = [engine.frames.lookup('prices'), []];
+  for (const [i, formulas] of all.entries()) await engine.subscribe(formulas, (table) => (live[i] = table));
+  for (let step = 0, now = 69; step < 260; step++) {
+    const kind = next();
+    const date = day(kind < 0.7 ? ++now : kind < 0.9 ? now : now - Math.floor(next() * 140));
+    const present = ids.filter(() => step % 3 === 0 || next() < 0.7);
+    await frame.upsert(present.map((id) => ({ id, date, Close: next() < 0.1 ? null : next(), Sector: 'Tech' })));
+    if (step % 4 > 0 && kind < 0.9) continue;
+    for (const [i, formulas] of all.entries())
+      expect(live[i].toRows()).toEqual((await engine.latest(formulas)).toRows());
+  }
 });

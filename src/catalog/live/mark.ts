@@ -1,5 +1,4 @@
 import { takeIntegers } from '../../column/take.js';
-import type { NewestRows } from '../../exec/panel/newest.js';
 import type { StoredTime } from '../../exec/panel/panel.js';
 
 /** Doubles for each series in turn, `width` of them for each. */
@@ -27,56 +26,54 @@ export function emptyMark(series: number, widths: readonly number[], groups: num
   };
 }
 
+function copy<T extends Float64Array | Int32Array>(
+  from: T,
+  start: number,
+  to: T,
+  target: number,
+  length: number,
+): void {
+  if (length > 32) to.set(length === from.length ? from : from.subarray(start, start + length), target);
+  else for (let i = 0; i < length; i++) to[target + i] = from[start + i];
+}
+
 /** Copies the series from `first` up to `end` from another mark, or without one takes them back to the start. */
 export function copySeries(target: Mark, source: Mark | undefined, first: number, end: number): void {
-  if (source) target.rows.set(source.rows.subarray(first, end), first);
+  if (source) copy(source.rows, first, target.rows, first, end - first);
   else target.rows.fill(0, first, end);
-  for (const [index, { width, values }] of target.lanes.entries()) {
-    if (source) values.set(source.lanes[index].values.subarray(first * width, end * width), first * width);
+  target.lanes.forEach(({ width, values }, lane) => {
+    if (source) copy(source.lanes[lane].values, first * width, values, first * width, (end - first) * width);
     else values.fill(0, first * width, end * width);
-  }
-  for (const [group, times] of target.times.entries()) {
+  });
+  target.times.forEach((times, group) => {
     const known = source?.times[group];
     for (let series = first; series < end; series++) times[series] = known?.[series];
+  });
+}
+
+/** Copies some series of a lane to consecutive places of an array from `at` on, or back. A negative one is skipped. */
+export function moveLane(lane: Lane, series: Int32Array, array: Float64Array, at: number, back: boolean): void {
+  const { width, values } = lane;
+  for (let first = 0, end = 1; first < series.length; first = end++) {
+    if (series[first] < 0) continue;
+    while (end < series.length && series[end] === series[end - 1] + 1) end++;
+    if (back) copy(array, at + first * width, values, series[first] * width, (end - first) * width);
+    else copy(values, series[first] * width, array, at + first * width, (end - first) * width);
   }
 }
 
 /** The values of some series of a lane. A negative series has zeros. */
-export function takeLane({ width, values }: Lane, series: Int32Array): Float64Array {
-  const taken = new Float64Array(series.length * width);
-  for (let i = 0; i < series.length; i++) {
-    for (let j = 0; j < width && series[i] >= 0; j++) taken[i * width + j] = values[series[i] * width + j];
-  }
+export function takeLane(lane: Lane, series: Int32Array): Float64Array {
+  const taken = new Float64Array(series.length * lane.width);
+  moveLane(lane, series, taken, 0, false);
   return taken;
-}
-
-/** The reverse of `takeLane`. */
-export function putLane({ width, values }: Lane, series: Int32Array, taken: Float64Array): void {
-  if (taken.length === values.length) values.set(taken);
-  else {
-    for (let i = 0; i < series.length; i++) {
-      for (let j = 0; j < width; j++) values[series[i] * width + j] = taken[i * width + j];
-    }
-  }
-}
-
-/** Writes the times that are present to their series, and gives those series. */
-export function putTimes(known: Mark['times'][number], series: Int32Array, times: NewestRows['times']): Int32Array {
-  if (!times.includes(undefined)) {
-    for (let i = 0; i < series.length; i++) known[series[i]] = times[i];
-    return series;
-  }
-  const found = new Int32Array(series.length);
-  let count = 0;
-  for (let i = 0; i < series.length; i++) if (times[i] !== undefined) known[(found[count++] = series[i])] = times[i];
-  return found.subarray(0, count);
 }
 
 /** A mark for a new list of series, given each one's former position or -1. */
 export function renumberMark({ rows, lanes, times }: Mark, former: Int32Array): Mark {
   return {
     rows: takeIntegers(rows, former),
-    lanes: lanes.map((lane) => ({ ...lane, values: takeLane(lane, former) })),
+    lanes: lanes.map((lane) => ({ width: lane.width, values: takeLane(lane, former) })),
     times: times.map((ofGroup) => Array.from(former, (series) => ofGroup[series])),
   };
 }

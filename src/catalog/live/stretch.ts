@@ -1,6 +1,8 @@
 import { take } from '../../column/take.js';
-import type { Block, Panel, Part } from '../../exec/panel/panel.js';
+import type { Block, Panel, Part, StoredTime } from '../../exec/panel/panel.js';
+import { countEarly } from '../../exec/panel/select.js';
 import { mapBlocks, panelOf, type Rows } from '../rows/rows.js';
+import { integers } from '../rows/small-arrays.js';
 
 /** For some series, in order, their rows from one position up to another. The positions are given for all series. */
 export interface Stretch {
@@ -32,12 +34,19 @@ function runsOf(parts: readonly Part[], first: number, lengths: Int32Array, stre
   return undefined;
 }
 
-/** Whether a stretch is all of the newest tail, as it is after a bar. */
-function isNewestTail({ tails, lengths }: Rows, { series, from, to }: Stretch): boolean {
-  const counts = tails.at(-1)?.counts;
-  if (!counts || series.length < lengths.length) return false;
-  for (let i = 0; i < lengths.length; i++) if (to[i] !== lengths[i] || to[i] - from[i] !== counts[i]) return false;
-  return true;
+/** For each series, how many of its rows are before a time. */
+export function rowsBefore({ blocks, tails, lengths }: Rows, limit: StoredTime): Int32Array {
+  const counts = integers(lengths.length, lengths);
+  const isEarly = (time: StoredTime): boolean => time < limit;
+  const dropLate = (parts: readonly Part[], first: number): void => {
+    for (const part of parts) {
+      const early = countEarly(part, isEarly);
+      if (early !== part.counts) for (let s = 0; s < early.length; s++) counts[first + s] -= part.counts[s] - early[s];
+    }
+  };
+  mapBlocks(blocks, ({ parts }, first) => dropLate(parts, first));
+  dropLate(tails, 0);
+  return counts;
 }
 
 /** A stretch as a panel, without a copy. If the tails hold all of it, it is one block however many the frame has. */
@@ -45,7 +54,7 @@ export function panelOfStretch(rows: Rows, stretch: Stretch): Panel {
   const { layout, ids, lengths } = rows;
   const idsOf = (series: Int32Array): Block['ids'] =>
     series.length === lengths.length ? ids.chunk : take(ids.chunk, series);
-  const recent = isNewestTail(rows, stretch) ? rows.tails.slice(-1) : runsOf(rows.tails, 0, lengths, stretch);
+  const recent = runsOf(rows.tails, 0, lengths, stretch);
   if (recent) return { ...layout, blocks: [{ ids: idsOf(stretch.series), parts: recent }] };
   let next = 0;
   const blocks = mapBlocks(panelOf(rows).blocks, ({ parts }, first, end): Block[] => {

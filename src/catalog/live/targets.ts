@@ -1,51 +1,47 @@
 import { latestOf } from '../../exec/panel/newest.js';
 import type { StoredTime } from '../../exec/panel/panel.js';
-import { countEarly } from '../../exec/panel/select.js';
 import { timesOf } from '../../exec/panel/times.js';
-import { mapBlocks, panelOf, type Rows } from '../rows/rows.js';
-import { panelOfStretch } from './stretch.js';
+import type { Rows } from '../rows/rows.js';
+import { integers } from '../rows/small-arrays.js';
+import type { Mark } from './mark.js';
+import { type Damage, isSound } from './rewind.js';
+import { panelOfStretch, rowsBefore } from './stretch.js';
 
 /** A correction up to this many rows back, and often twice as many, is replayed from a mark and not from the start. */
 const SPACING = 64;
 
-/** How many marks a subscription keeps. */
+/** How many marks a subscription keeps: two at multiples of `SPACING`, one before the last row, and one after it. */
 export const MARKS = 4;
 
-/**
- * For each series, where a mark belongs if the series run apart from each other: the last two after and before its last
- * row, and the others at the multiples of `SPACING` before those. It may write the answer to `targets`.
- */
-export function targetsByRow(
-  mark: number,
-  lengths: Int32Array,
-  targets: Int32Array = new Int32Array(lengths.length),
-): Int32Array {
-  if (mark === MARKS - 1) return lengths;
-  const [mask, back] = mark === MARKS - 2 ? [-1, 0] : [-SPACING, (MARKS - 3 - mark) * SPACING];
-  for (let series = 0; series < lengths.length; series++)
-    targets[series] = Math.max(0, ((lengths[series] - 1) & mask) - back);
+/** Where a mark but the last belongs in a series of this many rows. */
+function targetOf(level: number, length: number): number {
+  const target = level === 2 ? length - 1 : ((length - 1) & -SPACING) - (1 - level) * SPACING;
+  return Math.max(0, target);
+}
+
+/** Where a mark belongs for each series that a change reached, if they run apart. Undefined if it is there already. */
+export function targetsByRow(level: number, mark: Mark, { lengths }: Rows, damage: Damage): Int32Array | undefined {
+  if (level === MARKS - 1) return lengths;
+  const { series, kept } = damage;
+  let targets: Int32Array | undefined;
+  for (let i = 0; i < series.length; i++) {
+    const own = series[i];
+    const target = targetOf(level, lengths[own]);
+    if (target !== mark.rows[own] || target > kept[own])
+      (targets ??= integers(lengths.length, mark.rows))[own] = target;
+  }
   return targets;
 }
 
-/** For each series, how many of its rows are before a time. */
-export function rowsBefore(rows: Rows, limit: StoredTime): Int32Array {
-  const counts = new Int32Array(rows.lengths.length);
-  mapBlocks(panelOf(rows).blocks, ({ parts }, first) => {
-    for (const part of parts) {
-      const early = countEarly(part, (time) => time < limit);
-      for (let own = 0; own < early.length; own++) counts[first + own] += early[own];
-    }
-  });
-  return counts;
-}
-
-/** For each series, where a mark belongs if all must stop at one time. The longest series sets the older times. */
-export function targetsByTime(mark: number, rows: Rows): Int32Array {
-  const { lengths } = rows;
-  if (mark === MARKS - 1 || lengths.length === 0) return lengths.slice();
-  if (mark === MARKS - 2) return rowsBefore(rows, latestOf(rows.lastTimes) as StoredTime);
-  const longest = lengths.reduce((best, length, series) => (length > lengths[best] ? series : best), 0);
-  const stretch = { series: Int32Array.of(longest), from: targetsByRow(mark, lengths), to: lengths };
+/** The same if all series must stop at one time. The longest sets the older times. */
+export function targetsByTime(level: number, mark: Mark, rows: Rows, damage: Damage): Int32Array | undefined {
+  const [{ lengths }, { series }] = [rows, damage];
+  if (level === MARKS - 1 || series.length === 0) return lengths;
+  if (level === MARKS - 2) return rowsBefore(rows, latestOf(rows.lastTimes) as StoredTime);
+  const longest = series.reduce((best, own) => (lengths[own] > lengths[best] ? own : best));
+  const target = targetOf(level, lengths[longest]);
+  if (mark.rows[longest] === target && isSound(mark, damage, lengths)) return undefined;
+  const stretch = { series: Int32Array.of(longest), from: integers(lengths.length).fill(target), to: lengths };
   const [{ segment, starts }] = panelOfStretch(rows, stretch).blocks[0].parts;
   return rowsBefore(rows, timesOf(rows.layout.time.type, segment.calendar)[segment.ticks[starts[0]]]);
 }

@@ -5,7 +5,7 @@ import { maxTime, minTime } from '../../exec/panel/times.js';
 import type { Runner } from '../../exec/runner.js';
 import { splitAtNewest } from '../../plan/newest.js';
 import { isAlongTime, needsWholeSeries, type Plan, stepsOf } from '../../plan/step.js';
-import { rowsBefore } from '../live/targets.js';
+import { rowsBefore } from '../live/stretch.js';
 import type { Id } from '../rows/ids.js';
 import { panelOf, type Rows } from '../rows/rows.js';
 import type { Absent } from '../stores/remote.js';

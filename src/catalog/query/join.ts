@@ -7,9 +7,8 @@ import { take } from '../../column/take.js';
 import { floorDivide, NS_PER_DAY, stepOf } from '../../column/time.js';
 import { type Block, idText, type Panel, type Part, type StoredTime } from '../../exec/panel/panel.js';
 import { isWide, timesOf } from '../../exec/panel/times.js';
-import { mergeParts } from '../rows/gather.js';
 import { idsIn } from '../rows/ids.js';
-import { liveRows } from '../rows/settle.js';
+import { pruned } from '../rows/settle.js';
 import type { Matching } from './route.js';
 
 /** Columns of another frame, ready to be laid beside a panel's rows. */
@@ -58,7 +57,7 @@ export function joinOf(history: Table, names: readonly string[], time: Field, { 
 function joinPart(panel: Panel, block: Block, given: Part, { runs, times, cells, asOf }: Join): Part {
   // The result is kept for later queries, which may read columns that this panel leaves out.
   const fields = Array.from(given.segment.columns, ([name, { type }]) => ({ name, type }));
-  const part = 2 * liveRows(given) < given.segment.ticks.length ? mergeParts({ ...panel, fields }, [given]) : given;
+  const [part = given] = pruned({ ...panel, fields }, given);
   const { segment, starts, counts } = part;
   const [calendar, { ticks }] = [timesOf(panel.time.type, segment.calendar), segment];
   const matches = new Int32Array(ticks.length).fill(-1);

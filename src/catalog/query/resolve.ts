@@ -6,6 +6,7 @@ import { resolveName } from '../../expr/names.js';
 import type { Plan } from '../../plan/step.js';
 import { censusOf } from '../census.js';
 import type { Generation } from '../generation.js';
+import { loadDeferred } from '../load-deferred.js';
 import { Ids } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
 import type { Join } from './join.js';
@@ -61,5 +62,5 @@ export async function resolve(query: Query, route: Route, ask: Ask): Promise<Res
   const [{ deep, shallow }, plan] = [route.main, planOf(query, route)];
   if (!deep.remote && shallow.length + route.joined.length === 0)
     return { plan, generation: deep, rows: deep.rows, joins: [] };
-  return (await import('./combine.js')).combine(query, route, plan, ask);
+  return (await loadDeferred()).combine(query, route, plan, ask);
 }

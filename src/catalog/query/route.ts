@@ -39,6 +39,11 @@ const SLOWER = 2;
 /** Rows 60 days or more apart are slow data even beside a frame whose pace is not yet known. */
 const SLOW_NS = 60 * DAY_NS;
 
+/** Every frame of a route, the main one first. */
+export function generationsOf({ main, joined }: Route): Generation[] {
+  return [main, ...joined].flatMap(({ deep, shallow }) => [deep, ...shallow]);
+}
+
 /** Whether a frame has a column, stored or derived. */
 export function hasColumn({ shape: { columns } }: Generation, name: string): boolean {
   return columns.has(name) || matchingNames(name, [...columns.keys()]).length > 0;

@@ -1,4 +1,4 @@
-import { allValid, type Chunk, isValid, setMissing } from '../../column/chunk.js';
+import { type Chunk, isValid, setMissing } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
 import { cellTexts } from '../../column/format.js';
 import { groupRows } from '../../column/order.js';
@@ -7,11 +7,12 @@ import type { StoredTime } from '../../exec/panel/panel.js';
 import { chunkOfTimes } from '../../exec/panel/times.js';
 import type { Cell } from './cells.js';
 import { type Edits, filterEdits } from './edits.js';
-import { gather } from './gather.js';
+import { calendarOf, gather } from './gather.js';
 import { compareKeys, type Ids } from './ids.js';
 import { renumbered } from './renumber.js';
 import type { Layout, Rows } from './rows.js';
 import { withTail } from './settle.js';
+import { integers } from './small-arrays.js';
 import { Splice } from './splice.js';
 import { codesOf, withTextsOf } from './texts.js';
 
@@ -20,13 +21,15 @@ export interface Reach {
   readonly ids: Ids;
   /** For each of those series, how many of its first rows are as they were. */
   readonly kept: Int32Array;
+  /** Those that had an edit, in order. */
+  readonly series: Int32Array;
   /** The earliest time that was touched. */
   readonly since: StoredTime;
 }
 
 /** The edits' positions by series and then time, and otherwise as they came. */
 function inOrder(series: Int32Array, count: number, times: Edits['times']): Int32Array {
-  const order = new Int32Array(series.length);
+  const order = integers(series.length);
   let ascends = true;
   for (let i = 0; i < order.length; i++) {
     order[i] = i;
@@ -44,39 +47,31 @@ function inOrder(series: Int32Array, count: number, times: Edits['times']): Int3
 }
 
 /** Writes cells into a new chunk, and tells whether any differed from the one that it replaced. */
-function write(chunk: Chunk, cells: readonly (Cell | undefined)[], places: Int32Array): [Chunk, boolean] {
-  const { values, dictionary } = chunk;
+function write(
+  { values, validity, dictionary }: Chunk,
+  cells: readonly (Cell | undefined)[],
+  places: Int32Array,
+): boolean {
+  const codes = dictionary && codesOf(dictionary);
   let differs = false;
-  if (values instanceof Float64Array) {
-    for (let edit = 0; edit < places.length; edit++) {
-      if (places[edit] < 0 || cells[edit] === undefined) continue;
-      const value = (cells[edit] ?? Number.NaN) as number;
-      differs ||= !Object.is(values[places[edit]], value);
-      values[places[edit]] = value;
-    }
-    return [chunk, differs];
-  }
-  const [validity, codes] = [chunk.validity ?? allValid(values.length), dictionary && codesOf(dictionary)];
-  for (const [edit, row] of places.entries()) {
+  for (let edit = 0; edit < places.length; edit++) {
+    const row = places[edit];
     const cell = cells[edit];
     if (row < 0 || cell === undefined) continue;
+    if (!validity) {
+      differs ||= !Object.is(values[row], cell ?? Number.NaN);
+      values[row] = (cell ?? Number.NaN) as number;
+      continue;
+    }
     const before = isValid(validity, row) ? values[row] : null;
     if (cell === null) setMissing(validity, row);
     else {
-      values[row] = (
-        codes ? codes.get(cell as string) : values instanceof BigInt64Array ? BigInt(cell) : cell
-      ) as never;
+      values[row] = (codes?.get(cell as string) ?? (values instanceof BigInt64Array ? BigInt(cell) : cell)) as never;
       validity[row >>> 3] |= 1 << (row & 7);
     }
     differs ||= before !== (cell === null ? null : values[row]);
   }
-  return [{ values, validity, dictionary }, differs];
-}
-
-function sumOf(a: Int32Array, b: Int32Array): Int32Array {
-  const sums = new Int32Array(a.length);
-  for (let i = 0; i < sums.length; i++) sums[i] = a[i] + b[i];
-  return sums;
+  return differs;
 }
 
 function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): never {
@@ -90,7 +85,7 @@ function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): 
  * and to the rows from each edit on. If `distinct`, two edits that write one row are an error; otherwise the later wins.
  */
 export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows: Rows; reach: Reach } | undefined {
-  const series = before.ids.find(edits.ids);
+  const series = before.ids.find(edits.ids, integers(edits.ids.length));
   if (series.includes(-1)) {
     const added = new Set(edits.ids.filter((_, edit) => series[edit] < 0 && !edits.deletes[edit]));
     const rows = added.size > 0 ? renumbered(before, [...before.ids.list, ...added].sort(compareKeys)) : before;
@@ -101,24 +96,23 @@ export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows
   const rows = withTextsOf(before, edits);
   const order = inOrder(series, rows.lengths.length, edits.times);
   const splice = new Splice(rows, edits);
-  splice.mergeAll(series, order);
+  const reached = splice.mergeAll(series, order);
   if (distinct && splice.twin >= 0) refuseTwin(rows.layout, edits, splice.twin);
 
   let changed = splice.resized;
-  const segment = gather(rows.layout, splice, (gathered, name) => {
-    const [chunk, cells] = [{ ...gathered, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
-    const [written, differs] = cells ? write(chunk, cells, splice.places) : [chunk, false];
-    changed ||= differs;
-    return written;
+  const times = calendarOf(rows.layout.time.type, splice.times);
+  const segment = gather(rows.layout, times, splice.moves, ({ values, validity }, name) => {
+    const [chunk, cells] = [{ values, validity, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
+    if (cells && write(chunk, cells, splice.places)) changed = true;
+    return chunk;
   });
   if (!changed) return undefined;
 
-  const { rows: rest, runs } = splice.remainder();
-  const lengths = sumOf(splice.kept, runs.counts);
-  const after = withTail(rest, { segment, ...runs }, lengths);
-  const remaining = lengths.includes(0) && rows.ids.list.filter((_, i) => lengths[i] > 0);
+  const { starts, counts, lengths } = splice;
+  const after = withTail(splice.remainder(), { segment, starts, counts });
+  const remaining = splice.emptied && rows.ids.list.filter((_, i) => lengths[i] > 0);
   return {
     rows: remaining ? renumbered(after, remaining) : after,
-    reach: { ids: rows.ids, kept: splice.kept, since: splice.since },
+    reach: { ids: rows.ids, kept: splice.kept, series: reached, since: splice.since },
   };
 }

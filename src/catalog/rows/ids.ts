@@ -32,9 +32,8 @@ export class Ids {
   }
 
   /** The position of each id, or -1. */
-  find(ids: readonly Id[]): Int32Array {
+  find(ids: readonly Id[], found: Int32Array = new Int32Array(ids.length)): Int32Array {
     const { list } = this;
-    const found = new Int32Array(ids.length);
     // Feeds mostly go through the ids in order, which needs no look-up.
     for (let i = 0, last = -1; i < ids.length; i++) {
       found[i] = last = last + 1 < list.length && list[last + 1] === ids[i] ? last + 1 : this.positionOf(ids[i]);

@@ -23,11 +23,15 @@ function refuse(row: number, problem: string): never {
 function readValues(field: Field, values: unknown[]): (Cell | undefined)[] {
   const read = cellReader(field);
   const [isFloat, isText] = [field.type.kind === 'float', field.type.kind === 'string'];
+  // The rows of a batch mostly share one Date.
+  let last: unknown;
+  let cell: Cell | undefined;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if ((isFloat && typeof value === 'number') || value === undefined || value === null) continue;
     if (isText && typeof value === 'string') continue;
-    const cell = Number.isNaN(value) ? null : read(value);
+    if (value !== last) cell = Number.isNaN(value) ? null : read(value);
+    last = value;
     if (cell === undefined) {
       const shown = typeof value === 'bigint' || typeof value === 'number' ? value : JSON.stringify(value);
       refuse(row, `has ${String(shown).slice(0, 80)} for ${field.name}, which takes ${wantedBy(field)}.`);
@@ -72,44 +76,46 @@ function transpose(rows: readonly unknown[], check: (name: string, row: number) 
   return columns;
 }
 
+function checkKeys({ name }: Field, keys: readonly unknown[], length: number): void {
+  for (let row = 0; row < length; row++) {
+    const key = keys[row];
+    if (typeof key === 'number' ? !Number.isFinite(key) : key === undefined || key === null)
+      refuse(row, `has no ${name}.`);
+  }
+}
+
 function readRows({ id, time, fields }: Layout, rows: RowsInput, deletes: boolean): Edits {
   if (!(rows instanceof Table || Array.isArray(rows))) {
     throw new QuantframeError('BAD_ARGUMENT', `Give a Table, or a list of rows: [{ ${id.name}, ${time.name}, … }].`);
   }
-  const known = [id, time, ...fields];
-  const fieldOf = (name: string, row = 0): Field =>
-    known.find((field) => field.name === name) ??
-    refuse(
-      row,
-      `has a column ${name}, which the frame does not store. ${suggest(
-        name,
-        known.map((field) => field.name),
-      )}`,
-    );
+  const fieldOf = (name: string, row = 0): Field => {
+    const field = name === id.name ? id : name === time.name ? time : fields.find((own) => own.name === name);
+    if (field) return field;
+    const names = [id, time, ...fields].map((own) => own.name);
+    return refuse(row, `has a column ${name}, which the frame does not store. ${suggest(name, names)}`);
+  };
+  const isTable = rows instanceof Table;
+  const length = isTable ? rows.numRows : rows.length;
   const cells = new Map<string, (Cell | undefined)[]>();
-  if (rows instanceof Table) for (const [name, of] of rows.columns) cells.set(name, readColumn(fieldOf(name), of));
-  else for (const [name, values] of transpose(rows, fieldOf)) cells.set(name, readValues(fieldOf(name), values));
-
-  const length = rows instanceof Table ? rows.numRows : rows.length;
-  const [ids, times] = [id, time].map(({ name }) => {
-    const keys = cells.get(name) ?? [];
-    for (let row = 0; row < length; row++) {
-      const key = keys[row];
-      if (key === undefined || key === null || (typeof key === 'number' && !Number.isFinite(key))) {
-        refuse(row, `has no ${name}.`);
-      }
-    }
-    cells.delete(name);
-    return keys;
+  let ids: unknown[] = [];
+  let times: unknown[] = [];
+  (isTable ? rows.columns : transpose(rows, fieldOf)).forEach((given: Column<unknown> | unknown[], name: string) => {
+    const read = Array.isArray(given) ? readValues(fieldOf(name), given) : readColumn(fieldOf(name), given as Column);
+    if (name === id.name) ids = read;
+    else if (name === time.name) times = read;
+    else cells.set(name, read);
   });
+  checkKeys(id, ids, length);
+  checkKeys(time, times, length);
   return { ids: ids as Id[], times: times as StoredTime[], deletes: new Uint8Array(length).fill(+deletes), cells };
 }
 
 /** Checks a change against a frame's columns, and copies it. */
 export function readChange(layout: Layout, change: Change): Edits {
   checkOptions('a change', change, ['upsert', 'delete']);
-  const given = (['delete', 'upsert'] as const).filter((kind) => kind in change && change[kind] !== undefined);
-  if (given.length > 0)
-    return concatEdits(given.map((key) => readRows(layout, change[key] as never, key === 'delete')));
+  const edits: Edits[] = [];
+  if (change.delete !== undefined) edits.push(readRows(layout, change.delete, true));
+  if (change.upsert !== undefined) edits.push(readRows(layout, change.upsert, false));
+  if (edits.length > 0) return concatEdits(edits);
   throw new QuantframeError('BAD_ARGUMENT', 'A change needs rows to upsert or to delete.');
 }

@@ -9,28 +9,46 @@ const [TAILS_MERGED, PARTS_MERGED] = [12, 4];
 /** A block that grows past an eighth of the frame is halved, within these bounds, to keep all threads busy. */
 const [LEAST_SPLIT, MOST_BLOCK] = [1 << 18, 1 << 23];
 
-const totals = new WeakMap<Int32Array, number>();
+/** A part is rewritten once its segment's dead rows pass this share of its live ones, so memory stays within that share. */
+const MOST_DEAD = 1 / 16;
+/** A small part may have as many dead rows as live ones, up to this many. */
+const FEW_DEAD = 4096;
 
-/** How many of a segment's rows a part still uses. */
-export function liveRows({ counts }: Part): number {
-  if (!totals.has(counts)) totals.set(counts, total(counts));
-  return totals.get(counts) as number;
+function storedRows(parts: readonly Part[], first = 0): number {
+  let rows = 0;
+  for (let i = first; i < parts.length; i++) rows += parts[i].segment.ticks.length;
+  return rows;
+}
+
+/** A part as it is, or a copy if too much of its segment is rows that it has lost, or nothing if it has lost all. */
+export function pruned(layout: Layout, part: Part): Part[] {
+  const live = total(part.counts);
+  if (live === 0) return [];
+  const dead = part.segment.ticks.length - live;
+  return [dead > Math.min(live, MOST_DEAD * live + FEW_DEAD) ? mergeParts(layout, [part]) : part];
 }
 
 /**
- * The same rows in few parts, none of them mostly dead. The last `width` are merged whenever the first of them is no
- * larger than the rest together. So sizes fall geometrically, and a row is copied a logarithmic number of times.
+ * Whether the last `width` parts are due to be merged, as they are when the first is no larger than the rest together.
+ * So sizes fall geometrically, and a row is copied a logarithmic number of times.
  */
-export function tidy(layout: Layout, given: readonly Part[], width: number = PARTS_MERGED): Part[] {
-  const parts = given
-    .filter((part) => liveRows(part) > 0)
-    .map((part) => (2 * liveRows(part) < part.segment.ticks.length ? mergeParts(layout, [part]) : part));
-  while (parts.length >= width) {
-    const [first, ...rest] = parts.slice(-width).map(liveRows);
-    if (first > total(rest)) break;
-    parts.push(mergeParts(layout, parts.splice(-width)));
-  }
+function isCrowded(parts: readonly Part[], width: number): boolean {
+  const first = parts.length - width;
+  return first >= 0 && parts[first].segment.ticks.length <= storedRows(parts, first + 1);
+}
+
+/** The same rows in few parts. */
+function tiered(layout: Layout, given: readonly Part[], width: number): Part[] {
+  const parts = given.slice();
+  while (isCrowded(parts, width)) parts.push(mergeParts(layout, parts.splice(-width)));
   return parts;
+}
+
+/** The blocks, with the parts of one merged if it is due. Blocks fall due together, and no change should pay for all. */
+function withOneTiered({ layout, blocks }: Rows): readonly Block[] {
+  const index = blocks.findIndex(({ parts }) => isCrowded(parts, PARTS_MERGED));
+  if (index < 0) return blocks;
+  return blocks.with(index, { ids: blocks[index].ids, parts: tiered(layout, blocks[index].parts, PARTS_MERGED) });
 }
 
 function split(layout: Layout, block: Block, most: number): Block[] {
@@ -44,22 +62,35 @@ function split(layout: Layout, block: Block, most: number): Block[] {
   return [piece(0, middle), piece(middle, lengths.length)].flatMap((half) => split(layout, half, most));
 }
 
-function flushed(rows: Rows): Rows {
+/** The blocks, with the tails moved into them. */
+function flushed(rows: Rows): Block[] {
   const { layout, tails } = rows;
   const most = Math.min(Math.max(total(rows.lengths) / 8, LEAST_SPLIT), MOST_BLOCK);
   const blocks = mapBlocks(rows.blocks, ({ ids, parts }, first, end) => {
     const recent = tails.map((tail) => slicePart(tail, first, end));
-    const pieces = split(layout, { ids, parts: [...parts, ...recent] }, most);
-    if (pieces.length > 1) return pieces.map((piece) => ({ ...piece, parts: [mergeParts(layout, piece.parts)] }));
-    return { ids, parts: tidy(layout, [...parts, mergeParts(layout, recent)]) };
+    const own = [...tiered(layout, parts, PARTS_MERGED), ...pruned(layout, mergeParts(layout, recent))];
+    const pieces = split(layout, { ids, parts: own }, most);
+    return pieces.length > 1 ? pieces.map((piece) => ({ ...piece, parts: [mergeParts(layout, piece.parts)] })) : pieces;
   });
-  return { ...rows, blocks: blocks.flat(), tails: [] };
+  return blocks.flat();
 }
 
-/** The rows with one more tail. The newest stays a tail unless it is large, since it is the likeliest to be revised. */
-export function withTail(rows: Rows, tail: Part, lengths: Int32Array): Rows {
+/** The rows with one more tail. The newest stays as it is unless it is large, since it is the likeliest to be revised. */
+export function withTail(rows: Rows, tail: Part): Rows {
+  const { layout, ids, lengths, lastTimes, dictionaries } = rows;
   const most = Math.max(MOST_TAIL_ROWS, 4 * lengths.length);
-  const older = total(rows.tails.map(liveRows)) > most ? flushed(rows) : rows;
-  const all = { ...older, lengths, tails: tidy(rows.layout, [...older.tails, tail], TAILS_MERGED) };
-  return liveRows(tail) > most ? flushed(all) : all;
+  const isFull = storedRows(rows.tails) > most;
+  const { length } = tail.segment.ticks;
+  const tails = isFull ? [] : tiered(layout, rows.tails, TAILS_MERGED);
+  if (length > 0) tails.push(tail);
+  const all = {
+    layout,
+    ids,
+    blocks: isFull ? flushed(rows) : withOneTiered(rows),
+    tails,
+    lengths,
+    lastTimes,
+    dictionaries,
+  };
+  return length > most ? { ...all, blocks: flushed(all), tails: [] } : all;
 }

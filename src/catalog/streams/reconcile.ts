@@ -36,7 +36,10 @@ export function reconcile(
   if (advance === 0) return undefined;
   const edits = concatEdits(good);
   const { inside, remote } = before.remote ? divideEdits(before.remote, edits) : { inside: edits, remote: undefined };
-  const untouched = { rows: before.rows, reach: { ids: before.rows.ids, kept: before.rows.lengths, since: Infinity } };
+  const untouched = {
+    rows: before.rows,
+    reach: { ids: before.rows.ids, kept: before.rows.lengths, series: new Int32Array(0), since: Infinity },
+  };
   const { rows, reach } = applyEdits(before.rows, inside) ?? untouched;
   return { generation: { ...before, rows, remote, offsets, epoch: before.epoch + advance, time: Date.now() }, reach };
 }

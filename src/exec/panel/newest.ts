@@ -1,4 +1,4 @@
-import { isMissing } from '../../column/chunk.js';
+import { type Chunk, isMissing } from '../../column/chunk.js';
 import { type DataType, type Field, isTemporal } from '../../column/data-type.js';
 import { NS_PER_DAY, stepOf } from '../../column/time.js';
 import { QuantframeError } from '../../errors/error.js';
@@ -16,10 +16,13 @@ export interface NewestRows {
 
 const DEFAULT_MAX_AGE_DAYS = 14;
 
-/**
- * Finds each series' last row that has a value in any of `columns`, or its very last if none is named. Given the type
- * of the time column, it gives times as `timesOf` does.
- */
+/** Whether a row can be a series' newest: if it has a value in any of these columns, or if there are none. */
+export function rowCounts(chunks: readonly Chunk[], row: number): boolean {
+  for (let i = 0; i < chunks.length; i++) if (!isMissing(chunks[i], row)) return true;
+  return chunks.length === 0;
+}
+
+/** Finds each series' last row that counts. Given the type of the time column, it gives times as `timesOf` does. */
 export function newestRows(block: Block, columns: readonly string[], type?: DataType): NewestRows {
   const skips = lengthsOf(block).slice();
   const counts = new Int32Array(skips.length);
@@ -36,9 +39,7 @@ export function newestRows(block: Block, columns: readonly string[], type?: Data
       const start = starts[series];
       for (let row = start + lengths[series] - 1; row >= start && counts[series] === 0; row--) {
         skips[series]--;
-        let missing = 0;
-        while (missing < chunks.length && isMissing(chunks[missing], row)) missing++;
-        if (missing > 0 && missing === chunks.length) continue;
+        if (!rowCounts(chunks, row)) continue;
         counts[series] = 1;
         if (segment.ticks[row] !== tick) time = calendar[(tick = segment.ticks[row])];
         times[series] = time;
@@ -73,7 +74,7 @@ export function oldestAllowed({ type }: Field, newest: StoredTime | undefined, m
     throw new QuantframeError('BAD_OPTION', `maxAge must be a number of ${unit}, from 0 to Infinity, not ${maxAge}.`);
   }
   const age = isTemporal(type)
-    ? (maxAge ?? DEFAULT_MAX_AGE_DAYS) * Number(NS_PER_DAY / stepOf(type))
+    ? (maxAge ?? DEFAULT_MAX_AGE_DAYS) * (Number(NS_PER_DAY) / Number(stepOf(type)))
     : (maxAge ?? Infinity);
   if (newest === undefined || age === Infinity) return -Infinity;
   return typeof newest === 'bigint' ? newest - BigInt(Math.round(age)) : newest - age;

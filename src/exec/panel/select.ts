@@ -46,6 +46,7 @@ export function countEarly({ segment, starts, counts }: Part, early: (time: Stor
   const { calendar, ticks } = segment;
   const limit = search(0, calendar.values.length, (tick) => early(calendar.values[tick]));
   if (limit === calendar.values.length) return counts;
+  if (limit === 0) return new Int32Array(counts.length);
   const before = (row: number): boolean => ticks[row] < limit;
   return counts.map((count, series) => search(starts[series], starts[series] + count, before) - starts[series]);
 }

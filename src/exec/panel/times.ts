@@ -13,7 +13,9 @@ export function isWide(type: DataType): boolean {
 
 /** A calendar's times: bigints if the type is wide, and otherwise numbers. So equal times are `===`. */
 export function timesOf(type: DataType, calendar: Chunk): ArrayLike<StoredTime> {
-  if (isWide(type)) return calendar.values;
+  const { values } = calendar;
+  if (isWide(type) || !(values instanceof BigInt64Array)) return values;
+  if (values.length === 1) return [Number(values[0])];
   if (!asNumbers.has(calendar)) asNumbers.set(calendar, toNumbers(calendar));
   return asNumbers.get(calendar) as Float64Array;
 }
@@ -22,7 +24,8 @@ export function timesOf(type: DataType, calendar: Chunk): ArrayLike<StoredTime> 
 export function chunkOfTimes(type: DataType, times: readonly StoredTime[]): Chunk {
   if (typeof times[0] === 'bigint') return { values: new BigInt64Array(times as bigint[]) };
   const values = allocate(type, times.length);
-  if (values instanceof BigInt64Array) {
+  if (values instanceof BigInt64Array && times.length === 1) values[0] = BigInt(times[0]);
+  else if (values instanceof BigInt64Array) {
     const halves = halvesOf(values);
     for (let i = 0; i < times.length; i++) setInt64(halves, i, times[i] as number);
   } else values.set(times as number[]);
