@@ -1,24 +1,23 @@
-// apache-arrow decompresses every column as it parses, and cannot wait for a decoder to load. So it is handed blank
-// buffers of the right lengths, which it does not look into, and those of a column are filled when that is read.
+// apache-arrow decompresses every column as it parses, and cannot wait for a decoder to load. So it is handed blanks,
+// which it does not look into, and those of a column are replaced when that column is read.
 import { CompressionType, compressionRegistry, type Data } from 'apache-arrow';
 import type { Decompress } from '../decoding/zstd.js';
 import { decodeLz4Frame } from './lz4-frame.js';
 
 const CODECS = [CompressionType.LZ4_FRAME, CompressionType.ZSTD];
 
-/** What belongs in each buffer that is still blank. */
+/** The compressed bytes that each blank stands for. */
 export type Blanks = Map<ArrayBufferLike, { readonly codec: CompressionType; readonly frame: Uint8Array }>;
 
-/** Runs synchronous parsing, and notes in `blanks` the buffers that it leaves to be filled. */
+/** Runs synchronous parsing, and notes in `blanks` the buffers that it leaves compressed. */
 export function leavingBlanks<T>(blanks: Blanks, parse: () => T): T {
   // There is one registry for the whole program, so the program's own codecs are put back afterwards.
   const before = CODECS.map((codec) => compressionRegistry.get(codec) ?? {});
   for (const codec of CODECS) {
     const decode = (frame: Uint8Array): Uint8Array => {
-      // The format puts the length in the eight bytes before the frame.
-      const blank = new Uint8Array(Number(new DataView(frame.buffer).getBigInt64(frame.byteOffset - 8, true)));
-      if (blank.length > 0) blanks.set(blank.buffer, { codec, frame });
-      return blank;
+      const blank = new ArrayBuffer(8);
+      blanks.set(blank, { codec, frame });
+      return new Uint8Array(blank);
     };
     compressionRegistry.set(codec, { decode });
   }
@@ -29,24 +28,29 @@ export function leavingBlanks<T>(blanks: Blanks, parse: () => T): T {
   }
 }
 
-function buffersOf({ values, valueOffsets, nullBitmap, variadicBuffers, dictionary }: Data): ArrayBufferLike[] {
-  const own = [values, valueOffsets, nullBitmap, ...variadicBuffers].flatMap((view) => view?.buffer ?? []);
-  return [...own, ...(dictionary?.data.flatMap(buffersOf) ?? [])];
+/** The length of a frame's content, from the eight bytes before it. apache-arrow 21 writes the frame's own there. */
+function statedLength({ buffer, byteOffset, length }: Uint8Array): number | undefined {
+  const stated = Number(new DataView(buffer).getBigInt64(byteOffset - 8, true));
+  return stated === length ? undefined : stated;
 }
 
-/** Decompresses whatever is still blank in some arrays and their dictionaries. */
+/** Puts their bytes in place of the blanks of some arrays and of their dictionaries. */
 export async function fillBlanks(blanks: Blanks, arrays: readonly Data[]): Promise<void> {
-  const buffers = arrays.flatMap(buffersOf);
-  const fill = (codec: CompressionType, decompress: Decompress): void => {
-    for (const buffer of buffers) {
-      const blank = blanks.get(buffer);
-      if (blank?.codec !== codec) continue;
-      decompress(blank.frame, new Uint8Array(buffer));
-      blanks.delete(buffer);
+  const all = new Set(arrays.flatMap((data) => [data, ...(data.dictionary?.data ?? [])]));
+  const fill = (zstd?: Decompress): void => {
+    const filled = (view?: Uint8Array): Uint8Array | undefined => {
+      const blank = view && blanks.get(view.buffer);
+      if (!blank) return view;
+      const { codec, frame } = blank;
+      return zstd && codec === CompressionType.ZSTD ? zstd(frame, statedLength(frame)) : decodeLz4Frame(frame);
+    };
+    for (const data of all) {
+      const [values, valueOffsets, nullBitmap] = [data.values, data.valueOffsets, data.nullBitmap].map(filled);
+      Object.assign(data, { values, valueOffsets, nullBitmap, variadicBuffers: data.variadicBuffers.map(filled) });
     }
   };
-  fill(CompressionType.LZ4_FRAME, decodeLz4Frame);
-  if (!buffers.some((buffer) => blanks.has(buffer))) return;
-  const { withZstd } = await import('../decoding/zstd.js');
-  await withZstd((decompress) => fill(CompressionType.ZSTD, decompress));
+  for (const { codec } of blanks.values()) {
+    if (codec === CompressionType.ZSTD) return (await import('../decoding/zstd.js')).withZstd(fill);
+  }
+  fill();
 }

@@ -2,8 +2,8 @@ import { ZstdDecoder } from '@tootallnate/zstd-wasm';
 import { zstdBinary } from '../../generated/zstd-binary.js';
 import { bytesOf } from '../../wasm/bytes-as-text.js';
 
-/** Fills `output` with the content of some compressed bytes, or throws if that is of another length. */
-export type Decompress = (compressed: Uint8Array, output: Uint8Array) => void;
+/** The content of some compressed bytes, which must be `length` long if that is given. */
+export type Decompress = (compressed: Uint8Array, length?: number) => Uint8Array;
 
 /** A whole frame of one byte (RFC 8878). The decoder takes a stream, and gives that byte only between frames. */
 const PROBE = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0x20, 1, 9, 0, 0, 0);
@@ -11,17 +11,27 @@ const PROBE = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0x20, 1, 9, 0, 0, 0);
 let binary: Uint8Array<ArrayBuffer> | undefined;
 let idle: ZstdDecoder | undefined;
 
+/** With the length known, the content is copied once, and never grows past it. */
+function decodeUpTo(decoder: ZstdDecoder, compressed: Uint8Array, length: number): Uint8Array {
+  const content = new Uint8Array(length);
+  let filled = 0;
+  decoder.push(compressed, (piece) => {
+    if (filled + piece.length > length) throw new RangeError('a Zstandard frame is longer than is stated');
+    content.set(piece, filled);
+    filled += piece.length;
+  });
+  return content.subarray(0, filled);
+}
+
 /** Runs synchronous work that decompresses Zstandard. Only a decoder that met no damage is used again. */
 export async function withZstd<T>(work: (decompress: Decompress) => T): Promise<T> {
   const decoder = idle ?? (await ZstdDecoder.create((binary ??= bytesOf(zstdBinary))));
   idle = undefined;
-  const result = work((compressed, output) => {
-    let filled = 0;
-    decoder.push(compressed, (piece) => {
-      if (filled + piece.length > output.length) throw new RangeError('a Zstandard frame is longer than is stated');
-      output.set(piece, (filled += piece.length) - piece.length);
-    });
-    if (filled < output.length || decoder.decode(PROBE).join() !== '0') throw new Error('a Zstandard frame ends early');
+  const result = work((compressed, length) => {
+    const content = length === undefined ? decoder.decode(compressed) : decodeUpTo(decoder, compressed, length);
+    if (content.length < (length ?? 0) || decoder.decode(PROBE).join() !== '0')
+      throw new Error('a Zstandard frame ends early');
+    return content;
   });
   idle = decoder;
   return result;

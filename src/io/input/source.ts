@@ -24,6 +24,11 @@ export function labelOf({ name }: Pick<ByteSource, 'name'>): string {
   return name ?? 'The input';
 }
 
+/** A view for reading the bytes a word at a time. */
+export function viewOf({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
+}
+
 /** A source over bytes in memory, which are not copied. */
 export function bytesSource(bytes: Uint8Array, name?: string): SeekableSource {
   return { name, size: bytes.length, chunks: () => [bytes], read: async (start, end) => bytes.subarray(start, end) };

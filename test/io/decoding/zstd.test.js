@@ -6,16 +6,12 @@ const frame = (...blocks) => Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0, 0, ...bloc
 const raw = (bytes, last = 0) => [8 * bytes.length + last, 0, 0, ...bytes];
 const repeated = (byte, count, last = 0) => [8 * count + 2 + last, 0, 0, byte];
 
-const decoded = (bytes, length) =>
-  withZstd((decompress) => {
-    const output = new Uint8Array(length);
-    decompress(bytes, output);
-    return [...output];
-  });
+const decoded = (bytes, length) => withZstd((decompress) => [...decompress(bytes, length)]);
 
-test('reads frames in turn', async () => {
+test('reads frames in turn, of a stated length or not', async () => {
   const one = frame(raw([1, 2]), repeated(7, 3, 1));
-  expect(await decoded(Uint8Array.of(...one, ...one), 10)).toEqual([1, 2, 7, 7, 7, 1, 2, 7, 7, 7]);
+  for (const length of [10, undefined])
+    expect(await decoded(Uint8Array.of(...one, ...one), length)).toEqual([1, 2, 7, 7, 7, 1, 2, 7, 7, 7]);
 });
 
 test.each([
