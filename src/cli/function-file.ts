@@ -4,6 +4,9 @@ import { openInput } from '../io/input/input.js';
 import { lineError } from '../io/input/messages.js';
 import { readAll } from '../io/input/source.js';
 
+/** The names of the files of functions in a folder. */
+export const FUNCTION_FILES = /\.qf$/i;
+
 interface Entry {
   text: string;
   readonly line: number;
@@ -30,7 +33,7 @@ function entriesOf(text: string): Entry[] {
 
 /** Binds the functions of text files, in which the comment above a definition describes it. */
 export async function bindFunctionFiles(registry: FunctionRegistry, paths: readonly string[] = []): Promise<void> {
-  for (const source of paths.flatMap((path) => openInput({ path }, /\.qf$/i).sources)) {
+  for (const source of paths.flatMap((path) => openInput({ path }, FUNCTION_FILES).sources)) {
     const content = new TextDecoder().decode(await readAll(source));
     if (/[\0\ufffd]/.test(content)) throw new QuantframeError('BAD_ENCODING', `${source.name} is not UTF-8 text.`);
     for (const { text, line, description } of entriesOf(content)) {

@@ -2,10 +2,8 @@ import { filterTable } from '../catalog/stores/conditions.js';
 import type { Store } from '../catalog/stores/store.js';
 import { Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
-import { checkOptions } from '../errors/options.js';
-import { CSV_OPTIONS } from './csv/options.js';
 import { DATA_FILES, openInput } from './input/input.js';
-import type { SeriesOptions } from './series/options.js';
+import { checkSeriesOptions, type SeriesOptions } from './series/options.js';
 import { readSeriesTable } from './series/read-series.js';
 
 /**
@@ -13,7 +11,7 @@ import { readSeriesTable } from './series/read-series.js';
  * with the files' names, sizes and times of modification. It cannot read an earlier one.
  */
 export function fileStore(paths: string | URL | readonly (string | URL)[], options: SeriesOptions = {}): Store {
-  checkOptions('fileStore', options, [...CSV_OPTIONS, 'wide', 'uses']);
+  checkSeriesOptions('fileStore', options);
   const inputs = [paths].flat().map((path) => ({ path }));
   const name = [paths].flat().join(', ');
   const versionNow = (): string =>

@@ -18,6 +18,7 @@ import { sparkline } from '../../src/cli/output/sparklines.js';
 import { workspace } from './cli.js';
 
 const { folder, start, run } = workspace({
+  'mine/twice.qf': 'TWICE(x) = 2 * x',
   'in.csv': 'id,Date,x\n=A,2024-03-11,1\n=A,2024-03-12,3\n=A,2024-03-13,8\n',
   'long.csv': `t,x\n${Array.from({ length: 50_000 }, (_, t) => `${t},1\n`).join('')}`,
   'kept/old.csv': 'old',
@@ -58,6 +59,12 @@ test('--out changes a file only on success, and keeps its permissions and links'
 test('--out refuses an input, and a folder that is not there', async () => {
   expect((await run(['query', 'x', '.', '--out', 'in.csv'])).stderr).toContain('in.csv is one of the inputs');
   expect((await run(['query', 'x', 'in.csv', '--out', 'no/x.csv'])).stderr).toContain('Cannot write no/x.csv');
+});
+
+test('--out works beside a folder of functions', async () => {
+  const args = ['query', 'TWICE(x)', 'in.csv', '--functions', 'mine', '--out', 'twice.json'];
+  expect(await run(args)).toMatchObject({ code: 0, stderr: '' });
+  expect(JSON.parse(read('twice.json'))[0].value).toBe(16);
 });
 
 test('--out adds to a descriptor that is open, and does not replace its file', async () => {

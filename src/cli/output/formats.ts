@@ -1,4 +1,5 @@
 import type { Table } from '../../column/table.js';
+import { FILES } from '../../io/input/input.js';
 import { csvChunks } from '../../io/write/csv.js';
 import { jsonChunks } from '../../io/write/json.js';
 import type { Pieces } from './destination.js';
@@ -12,8 +13,8 @@ export type OutputFormat = (typeof FORMATS)[number];
 const EXTENSIONS: readonly [RegExp, OutputFormat][] = [
   [/\.csv$/i, 'csv'],
   [/\.json$/i, 'json'],
-  [/\.(arrows?|feather|ipc)$/i, 'arrow'],
-  [/\.(parquet|pq)$/i, 'parquet'],
+  [FILES.arrow, 'arrow'],
+  [FILES.parquet, 'parquet'],
   [/\.txt$/i, 'table'],
 ];
 

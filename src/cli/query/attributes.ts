@@ -5,7 +5,7 @@ import { Table } from '../../column/table.js';
 import { take } from '../../column/take.js';
 import { QuantframeError } from '../../errors/error.js';
 import { DataFrame } from '../../frame/data-frame.js';
-import { openInput } from '../../io/input/input.js';
+import { DATA_FILES, openInput } from '../../io/input/input.js';
 import { quoted } from '../../io/input/messages.js';
 import { findName, idRank } from '../../io/input/names.js';
 import { readBinary } from '../../io/series/binary.js';
@@ -18,7 +18,7 @@ export function readAttributes(
   paths: readonly string[],
   { encoding, decimal, dates, missing }: SeriesOptions,
 ): Promise<FileTable[]> {
-  const sources = paths.flatMap((path) => openInput({ path }, /\.(csv|tsv)$/i).sources);
+  const sources = paths.flatMap((path) => openInput({ path }, DATA_FILES).sources);
   return readFiles(sources, { encoding, decimal, dates, missing }, readBinary);
 }
 

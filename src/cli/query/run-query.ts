@@ -9,7 +9,7 @@ import { DATA_FILES, type Input, openInput } from '../../io/input/input.js';
 import { findName } from '../../io/input/names.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
 import { printable } from '../failure.js';
-import { bindFunctionFiles } from '../function-file.js';
+import { bindFunctionFiles, FUNCTION_FILES } from '../function-file.js';
 import { checkDestination, writeTo } from '../output/destination.js';
 import { encode } from '../output/formats.js';
 import { tableChunks } from '../output/table.js';
@@ -23,6 +23,14 @@ import { parseDerived, parseFormulas } from './formula-list.js';
 type Formulas = Record<string, string>;
 
 const inputOf = (path: string): Input => (path === '-' ? { data: process.stdin, name: 'stdin' } : { path });
+
+/** The paths of all files that a query reads. */
+function filesRead(files: readonly string[], { join = [], functions = [] }: QueryFlags): string[] {
+  const under = (paths: readonly string[], names: RegExp): string[] =>
+    paths.flatMap((path) => openInput({ path }, names).sources.map(({ name = path }) => name));
+  const data = [...files.filter((path) => path !== '-'), ...join];
+  return [...under(data, DATA_FILES), ...under(functions, FUNCTION_FILES)];
+}
 
 /** Reads the files into the engine. The formulas are checked first, since reading may take long. */
 async function load(
@@ -58,13 +66,7 @@ function compute(engine: Engine, formulas: Formulas, flags: QueryFlags, dated: b
 export async function runQuery(text: string, files: readonly string[], flags: QueryFlags): Promise<void> {
   const { format, out } = flags;
   const formulas = parseFormulas(text);
-  if (out !== undefined) {
-    const paths = [...files.filter((path) => path !== '-'), ...(flags.join ?? []), ...(flags.functions ?? [])];
-    checkDestination(
-      out,
-      paths.flatMap((path) => openInput({ path }, DATA_FILES).sources.map(({ name = path }) => name)),
-    );
-  }
+  if (out !== undefined) checkDestination(out, filesRead(files, flags));
   const engine = new Engine({ threads: flags.threads });
   const progress = new Progress();
   try {

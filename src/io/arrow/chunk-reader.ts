@@ -63,7 +63,8 @@ export class ChunkReader {
     if (!this.#copy || chunk.values.buffer !== data.values?.buffer) return [chunk];
     return Array.from({ length: Math.ceil(data.length / COPIED_ROWS) }, (_, i) => {
       const part = sliceChunk(chunk, i * COPIED_ROWS, Math.min((i + 1) * COPIED_ROWS, data.length));
-      return { ...part, values: part.values.slice() };
+      // Unlike slice(), this does not fill the copy with zeros first.
+      return { ...part, values: new (part.values.constructor as new (source: Values) => Values)(part.values) };
     });
   }
 

@@ -2,8 +2,8 @@ import type { Table as ArrowTable } from 'apache-arrow';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { DataFrame } from '../../frame/data-frame.js';
-import { concatSources, type FileSource } from '../decoding/concat-sources.js';
-import { type Input, openInput, stringsAsPaths } from '../input/input.js';
+import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
+import { FILES, type Input } from '../input/input.js';
 import { type ByteSource, labelOf, seekable } from '../input/source.js';
 import { parseIpc } from './ipc.js';
 import { arrowSource } from './source.js';
@@ -53,9 +53,6 @@ export async function openArrow(source: ByteSource): Promise<FileSource> {
 }
 
 /** Reads Arrow IPC files or streams, which include Feather files, with or without compression. */
-export async function readArrow(input: Input | readonly Input[]): Promise<DataFrame> {
-  const files = [];
-  for (const source of openInput(stringsAsPaths(input), /\.(arrows?|feather|ipc)$/i).sources)
-    files.push(await openArrow(source));
-  return DataFrame.fromSource(concatSources(files));
+export function readArrow(input: Input | readonly Input[]): Promise<DataFrame> {
+  return frameOfFiles(input, FILES.arrow, openArrow);
 }

@@ -1,7 +1,7 @@
 import type { Data, RecordBatch, Schema } from 'apache-arrow';
 import type { Column } from '../../column/column.js';
 import { Table } from '../../column/table.js';
-import type { FileSource } from '../decoding/concat-sources.js';
+import type { FileSource } from '../decoding/file-source.js';
 import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
 import { ChunkReader } from './chunk-reader.js';
 import { type Blanks, fillBlanks } from './compression.js';

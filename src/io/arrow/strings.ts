@@ -1,6 +1,7 @@
 import { type Data, DataType } from 'apache-arrow';
 import { isValid } from '../../column/chunk.js';
-import { type Utf8Dictionary, viewOf } from '../decoding/utf8-dictionary.js';
+import type { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
+import { viewOf } from '../input/source.js';
 
 /** A string view is four words: the length, then either the text, or its prefix, buffer and offset. */
 const VIEW_BYTES = 16;

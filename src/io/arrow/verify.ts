@@ -1,6 +1,6 @@
 // apache-arrow trusts its input: it takes some cuts for the end of the data, and one wrong length in the metadata
 // makes it fill the heap. So the framing and the lengths are checked first. Slots are those of Arrow's .fbs files.
-import { viewOf } from '../decoding/utf8-dictionary.js';
+import { viewOf } from '../input/source.js';
 
 const [SCHEMA, DICTIONARY_BATCH, RECORD_BATCH] = [1, 2, 3];
 const DEEPEST = 64;

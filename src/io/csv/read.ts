@@ -1,7 +1,7 @@
 import { isTemporal } from '../../column/data-type.js';
 import { checkOptions } from '../../errors/options.js';
 import { DataFrame } from '../../frame/data-frame.js';
-import { type Input, openInput } from '../input/input.js';
+import { FILES, type Input, openInput } from '../input/input.js';
 import { columnNamed } from '../series/file-table.js';
 import { findNamedId, sharedIdName, withIds } from '../series/id-column.js';
 import { readFiles } from '../series/read-files.js';
@@ -14,7 +14,7 @@ import { CSV_OPTIONS, type CsvOptions } from './options.js';
  */
 export async function readCsv(input: Input | readonly Input[], options: CsvOptions = {}): Promise<DataFrame> {
   checkOptions('readCsv', options, CSV_OPTIONS);
-  const { sources, several } = openInput(input, /\.(csv|tsv)(\.gz)?$/i);
+  const { sources, several } = openInput(input, FILES.csv);
   const files = await readFiles(sources, options);
   for (const file of files) {
     for (const name of [options.id, options.time]) if (name) columnNamed(file, name);

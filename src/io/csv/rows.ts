@@ -23,6 +23,11 @@ export function splitRows(text: string, dialect: Dialect, last: boolean): Papa.P
   return new Papa.Parser({ ...dialect, fastMode: false }).parse(text, 0, !last);
 }
 
+/** A copy of a cell. The cell itself is a view, and would keep its whole piece of the file in memory. */
+export function detach(cell: string): string {
+  return ` ${cell}`.slice(1);
+}
+
 function countOf(text: string, mark: string): number {
   let count = 0;
   for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) count++;

@@ -3,9 +3,9 @@ import { DATE, type DataType, TIMESTAMP } from '../../column/data-type.js';
 import { fromNumbers } from '../../column/numbers.js';
 import { MS_PER_DAY } from '../../column/time.js';
 import type { Format } from './format.js';
-import { detach } from './formats.js';
 import { isMissingText } from './missing.js';
 import type { DateOrder } from './options.js';
+import { detach } from './rows.js';
 import type { Stamp, TimeParser } from './time-text.js';
 
 /** Enough for a century of days, which recur for each id. */

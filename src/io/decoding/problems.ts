@@ -12,6 +12,10 @@ export const STAND_IN: DataType = FLOAT;
 /** Names the input in what a format's library threw. Our own errors already say enough. */
 export function damaged(name: string, format: string, cause: unknown): QuantframeError {
   if (cause instanceof QuantframeError) return cause;
+  if (cause instanceof WebAssembly.CompileError) {
+    const problem = `${name} is compressed, and this host does not compile the WebAssembly that decompresses it.`;
+    return new QuantframeError('NO_WEBASSEMBLY', problem, { cause });
+  }
   const reason = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
   return new QuantframeError('BAD_FILE', `${name} is not ${format}, or is damaged or cut short: ${reason}.`, { cause });
 }

@@ -1,13 +1,9 @@
+import { viewOf } from '../input/source.js';
 import { Unrepresentable } from './problems.js';
 
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 /** Unknown to whoever made the file, so that no choice of strings can crowd one slot. */
 const SEED = (Math.random() * 2 ** 32) | 0;
-
-/** A view for reading the bytes a word at a time. */
-export function viewOf({ buffer, byteOffset, byteLength }: ArrayBufferView): DataView {
-  return new DataView(buffer, byteOffset, byteLength);
-}
 
 function doubled(array: Int32Array): Int32Array<ArrayBuffer> {
   const larger = new Int32Array(2 * array.length);

@@ -3,8 +3,20 @@ import { openPath } from './files.js';
 import { quoted } from './messages.js';
 import { type ByteSource, blobSource, bytesSource, chunksOf } from './source.js';
 
-/** The names of files that hold data. */
-export const DATA_FILES = /\.((csv|tsv)(\.gz)?|arrows?|feather|ipc|parquet|pq)$/i;
+/** The names of the files of each format. */
+export const FILES = {
+  csv: /\.(csv|tsv)(\.gz)?$/i,
+  arrow: /\.(arrows?|feather|ipc)$/i,
+  parquet: /\.(parquet|pq)$/i,
+};
+
+/** The names of the files of any format. */
+export const DATA_FILES = new RegExp(
+  Object.values(FILES)
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
 
 /** The content of one file. */
 export type Content =
@@ -65,9 +77,4 @@ export function openInput(input: Input | readonly Input[], names: RegExp): Opene
   const opened = (Array.isArray(input) ? input : [input]).map((one) => openOne(one, names));
   if (opened.length === 0) throw new QuantframeError('BAD_INPUT', 'The list of inputs is empty.');
   return { sources: opened.flatMap(({ sources }) => sources), several: Array.isArray(input) || !!opened[0].folder };
-}
-
-/** The inputs of a reader of a binary format, to which a string can only be a path. */
-export function stringsAsPaths(input: Input | readonly Input[]): Input[] {
-  return (Array.isArray(input) ? input : [input]).map((one) => (typeof one === 'string' ? { path: one } : one));
 }

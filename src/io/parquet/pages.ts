@@ -9,7 +9,8 @@ import type { ColumnDecoder, DataPageHeader, Encoding, PageHeader, ParquetType }
 import type { Chunk } from '../../column/chunk.js';
 import type { DataType } from '../../column/data-type.js';
 import { take } from '../../column/take.js';
-import { Utf8Dictionary, viewOf } from '../decoding/utf8-dictionary.js';
+import { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
+import { viewOf } from '../input/source.js';
 import type { Expand } from './codecs.js';
 import { valuesOf } from './values.js';
 import { verifyRuns, verifyValues } from './verify.js';

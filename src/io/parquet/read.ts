@@ -1,6 +1,6 @@
-import { DataFrame } from '../../frame/data-frame.js';
-import { concatSources, type FileSource } from '../decoding/concat-sources.js';
-import { type Input, openInput, stringsAsPaths } from '../input/input.js';
+import type { DataFrame } from '../../frame/data-frame.js';
+import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
+import { FILES, type Input } from '../input/input.js';
 import { type ByteSource, seekable } from '../input/source.js';
 
 /** The partitions of one Parquet file. */
@@ -11,9 +11,6 @@ export async function openParquet(source: ByteSource): Promise<FileSource> {
 }
 
 /** A frame over Parquet files. An action reads only the columns and row groups that it needs. */
-export async function readParquet(input: Input | readonly Input[]): Promise<DataFrame> {
-  const files = [];
-  for (const source of openInput(stringsAsPaths(input), /\.(parquet|pq)$/i).sources)
-    files.push(await openParquet(source));
-  return DataFrame.fromSource(concatSources(files));
+export function readParquet(input: Input | readonly Input[]): Promise<DataFrame> {
+  return frameOfFiles(input, FILES.parquet, openParquet);
 }

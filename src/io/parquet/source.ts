@@ -2,7 +2,7 @@ import { type ColumnMetaData, parquetMetadataAsync, parquetSchema, type RowGroup
 import { Column } from '../../column/column.js';
 import type { Condition, ReadRequest } from '../../column/source.js';
 import { Table } from '../../column/table.js';
-import type { FileSource } from '../decoding/concat-sources.js';
+import type { FileSource } from '../decoding/file-source.js';
 import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
 import { labelOf, type SeekableSource } from '../input/source.js';
 import { withCodec } from './codecs.js';

@@ -5,8 +5,9 @@ import type { DataType } from '../../column/data-type.js';
 import { halvesOf } from '../../column/int64.js';
 import { NS_PER_DAY } from '../../column/time.js';
 import { Unrepresentable } from '../decoding/problems.js';
-import { type Utf8Dictionary, viewOf } from '../decoding/utf8-dictionary.js';
+import type { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { fromDecimals, fromUnsigned } from '../decoding/wide-numbers.js';
+import { viewOf } from '../input/source.js';
 import { digitsOf, meaningOf } from './types.js';
 
 const JULIAN_1970 = 2440588n;

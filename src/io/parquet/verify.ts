@@ -2,7 +2,7 @@
 // without end. So the headers that hold those counts are checked first. No value is decoded here.
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import type { Encoding, ParquetType } from 'hyparquet/src/types.js';
-import { viewOf } from '../decoding/utf8-dictionary.js';
+import { viewOf } from '../input/source.js';
 
 /** Writers pad the last run of a page: most to 8 values, and DuckDB to 256. */
 const MOST_PADDING = 1 << 16;

@@ -35,20 +35,21 @@ export async function toParquet<R>(table: Table<R>, options: ToParquetOptions = 
     throw new QuantframeError('BAD_OPTION', `rowGroupSize must be a whole number from 1 up, not ${rowGroupSize}.`);
   }
   if (table.columns.size === 0) throw new QuantframeError('BAD_INPUT', 'A Parquet file needs at least one column.');
-  const [{ ByteWriter, ParquetWriter }, { snappyCompressor }] = await Promise.all([
-    import('hyparquet-writer'),
-    import('hysnappy'),
-  ]);
+  const { ByteWriter, ParquetWriter } = await import('hyparquet-writer');
   const elements = table.schema.map(({ name, type }) => ({
     name,
     repetition_type: 'OPTIONAL' as const,
     ...typeToParquet(type),
   }));
-  const output = new ByteWriter();
+  // Room for the file uncompressed costs nothing until it is used, where growing would copy it again and again.
+  const output = new ByteWriter(Math.min(1024 + 8 * table.numRows * elements.length, 2 ** 28));
   const writer = new ParquetWriter({
     writer: output,
     schema: [{ name: 'root', num_children: elements.length }, ...elements],
-    compressors: { SNAPPY: snappyCompressor() },
+    // On a host that compiles no WebAssembly, the writer's own slower Snappy serves.
+    compressors: await import('hysnappy')
+      .then(({ snappyCompressor }) => ({ SNAPPY: snappyCompressor() }))
+      .catch(() => ({})),
     kvMetadata: await zoneMetadata(table.schema),
   });
   // The writer wants an array element for each cell, so it gets one group at a time.

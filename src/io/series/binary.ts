@@ -3,8 +3,7 @@ import { Table } from '../../column/table.js';
 import type { FileKind } from '../input/peek.js';
 import type { ByteSource } from '../input/source.js';
 import type { FileTable } from './file-table.js';
-import { neededColumns } from './needed.js';
-import type { SeriesOptions } from './options.js';
+import { neededColumns, type SeriesOptions } from './options.js';
 
 /** Reads an Arrow or a Parquet file. Their libraries load slowly, so they wait until there is such a file. */
 export async function readBinary(source: ByteSource, kind: FileKind, options: SeriesOptions): Promise<FileTable> {

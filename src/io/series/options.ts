@@ -1,5 +1,7 @@
 import { QuantframeError } from '../../errors/error.js';
-import type { CsvOptions } from '../csv/options.js';
+import { checkOptions } from '../../errors/options.js';
+import { CSV_OPTIONS, type CsvOptions } from '../csv/options.js';
+import { findName, isCodeName, isTimeName, sameName } from '../input/names.js';
 
 /** How to read series from files. */
 export interface SeriesOptions extends CsvOptions {
@@ -12,8 +14,10 @@ export interface SeriesOptions extends CsvOptions {
   readonly uses?: readonly string[];
 }
 
-/** Refuses values that make no sense, in the options that CSV does not have. */
-export function checkSeriesValues({ wide = false, uses = [] }: SeriesOptions): void {
+/** Refuses options that `owner` does not have, and senseless values of those that CSV does not have. */
+export function checkSeriesOptions(owner: string, options: SeriesOptions): void {
+  checkOptions(owner, options, [...CSV_OPTIONS, 'wide', 'uses']);
+  const { wide = false, uses = [] } = options;
   if (wide !== false && (typeof wide !== 'string' || wide === '')) {
     throw new QuantframeError(
       'BAD_OPTION',
@@ -23,4 +27,15 @@ export function checkSeriesValues({ wide = false, uses = [] }: SeriesOptions): v
   if (!Array.isArray(uses) || uses.some((name) => typeof name !== 'string')) {
     throw new QuantframeError('BAD_OPTION', 'The option uses must be a list of column names.');
   }
+}
+
+/** Tells which of a file's columns are needed even if they hold numbers. */
+export function neededColumns(
+  names: readonly string[],
+  { uses, wide, id, time }: SeriesOptions,
+): (name: string) => boolean {
+  // A file that lacks a column may be wide, or the name may be a slip for one of the others.
+  if (!uses || wide || uses.some((name) => !findName(name, names))) return () => true;
+  const wanted = [...uses, id, time].filter((name) => typeof name === 'string');
+  return (name) => isCodeName(name) || isTimeName(name) || wanted.some((other) => sameName(other, name));
 }

@@ -1,15 +1,13 @@
 import { isMissing } from '../../column/chunk.js';
 import { setOrigin } from '../../column/origins.js';
 import { Table } from '../../column/table.js';
-import { checkOptions } from '../../errors/options.js';
 import { DataFrame } from '../../frame/data-frame.js';
-import { CSV_OPTIONS } from '../csv/options.js';
 import { DATA_FILES, type Input, openInput } from '../input/input.js';
 import { readBinary } from './binary.js';
 import { type FileTable, placesIn, rowError } from './file-table.js';
 import { findId, sharedIdName, withIds } from './id-column.js';
 import { refuseLookAlikes } from './look-alikes.js';
-import { checkSeriesValues, type SeriesOptions } from './options.js';
+import { checkSeriesOptions, type SeriesOptions } from './options.js';
 import { readFiles } from './read-files.js';
 import { stack } from './stack.js';
 import { completeTimes, findTime } from './time-column.js';
@@ -77,8 +75,7 @@ export async function readSeriesTable(
  * long form, be one series that is named after the file, or have a column for each ticker.
  */
 export async function readSeries(input: Input | readonly Input[], options: SeriesOptions = {}): Promise<Series> {
-  checkOptions('readSeries', options, [...CSV_OPTIONS, 'wide', 'uses']);
-  checkSeriesValues(options);
+  checkSeriesOptions('readSeries', options);
   const { table, id, time } = await readSeriesTable(input, options);
   return { frame: DataFrame.from(table), id, time };
 }

@@ -1,44 +1,10 @@
 import { allocate, allValid, type Chunk, setMissing } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
-import { BIGINT, BOOLEAN, type DataType, FLOAT, STRING } from '../../column/data-type.js';
+import { BIGINT, BOOLEAN, type DataType, STRING } from '../../column/data-type.js';
 import { DictionaryBuilder } from '../../column/dictionary.js';
 import type { Format } from './format.js';
 import { isMissingText } from './missing.js';
-import { type Mark, parseNumber, parsePlain } from './number-text.js';
-
-function hasMark(text: string): boolean {
-  for (let i = 0; i < text.length; i++) if (text[i] === '.' || text[i] === ',') return true;
-  return false;
-}
-
-/** Floats, with the given decimal mark or either. */
-export function numberFormat(mark?: Mark): Format<Float64Array> {
-  return {
-    noun: 'a number',
-    option: 'decimal',
-    styles: mark ? [mark] : ['.', ','],
-    read(cells, style) {
-      const part = new Float64Array(cells.length);
-      let telling = -1;
-      const markCode = style.charCodeAt(0);
-      for (let row = 0; row < cells.length; row++) {
-        let value = parsePlain(cells[row], markCode);
-        if (Number.isNaN(value) && !isMissingText(cells[row])) {
-          value = parseNumber(cells[row], style as Mark);
-          if (Number.isNaN(value)) return { misfit: row };
-        }
-        part[row] = value;
-        if (telling < 0 && !Number.isNaN(value) && hasMark(cells[row])) telling = row;
-      }
-      return { part, telling };
-    },
-    assemble: (parts) =>
-      new Column(
-        FLOAT,
-        parts.map((values) => ({ values })),
-      ),
-  };
-}
+import { detach } from './rows.js';
 
 /** A format with one style, whose missing values go in a bitmap. `parse` gives null for those. */
 function simpleFormat(
@@ -111,9 +77,4 @@ export function textFormat(): Format<Chunk> {
     return code;
   };
   return simpleFormat(STRING, 'text', codeOf, dictionary.strings);
-}
-
-/** A copy of a cell. The cell itself is a view, and would keep its whole piece of the file in memory. */
-export function detach(cell: string): string {
-  return ` ${cell}`.slice(1);
 }

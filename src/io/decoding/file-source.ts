@@ -1,6 +1,9 @@
 import { typeName } from '../../column/data-type.js';
 import type { PartitionSource } from '../../column/source.js';
 import { QuantframeError } from '../../errors/error.js';
+import { DataFrame } from '../../frame/data-frame.js';
+import { type Input, openInput } from '../input/input.js';
+import type { ByteSource } from '../input/source.js';
 
 /** A file's partitions, and what to call it in messages. */
 export interface FileSource extends PartitionSource {
@@ -18,7 +21,7 @@ function checkSameColumns(file: FileSource, other: FileSource): void {
 }
 
 /** The partitions of several files in turn. They must have the same columns, in any order. */
-export function concatSources(files: readonly FileSource[]): PartitionSource {
+function concatSources(files: readonly FileSource[]): PartitionSource {
   for (const file of files.slice(1)) {
     checkSameColumns(files[0], file);
     checkSameColumns(file, files[0]);
@@ -30,4 +33,16 @@ export function concatSources(files: readonly FileSource[]): PartitionSource {
     numRows: files.reduce((sum, { numRows }) => sum + numRows, 0),
     read: (at, request) => parts[at].file.read(parts[at].index, request),
   };
+}
+
+/** One frame over the files of a binary format. That has no text, so a string can only be a path. */
+export async function frameOfFiles(
+  input: Input | readonly Input[],
+  names: RegExp,
+  open: (source: ByteSource) => Promise<FileSource>,
+): Promise<DataFrame> {
+  const inputs = (Array.isArray(input) ? input : [input]).map((one) => (typeof one === 'string' ? { path: one } : one));
+  const files = [];
+  for (const source of openInput(inputs, names).sources) files.push(await open(source));
+  return DataFrame.fromSource(concatSources(files));
 }
