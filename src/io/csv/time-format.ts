@@ -2,6 +2,7 @@ import { Column } from '../../column/column.js';
 import { DATE, type DataType, TIMESTAMP } from '../../column/data-type.js';
 import { fromNumbers } from '../../column/numbers.js';
 import { MS_PER_DAY } from '../../column/time.js';
+import { QuantframeError } from '../../errors/error.js';
 import type { Format } from './format.js';
 import { isMissingText } from './missing.js';
 import type { DateOrder } from './options.js';
@@ -10,6 +11,9 @@ import type { Stamp, TimeParser } from './time-text.js';
 
 /** Enough for a century of days, which recur for each id. */
 const MOST_REMEMBERED = 40_000;
+
+/** The furthest from 1970, in milliseconds, that 64 bits of nanoseconds reach in every zone. */
+const LAST_NANOS_MS = 2 ** 63 / 1e6 - MS_PER_DAY;
 
 /** A day's text and its reading, with the day that last came after it. */
 interface Known {
@@ -45,6 +49,13 @@ function assemble(parts: Stamps[]): Column {
   const daily = !precise && parts.every(isDaily);
   const unit = parts.some(({ nanos }) => nanos?.some((count) => count % 1000)) ? 'ns' : 'us';
   const type: DataType = daily ? DATE : precise ? { kind: 'timestamp', unit } : TIMESTAMP;
+  const far =
+    unit === 'ns' && parts.flatMap(({ walls }) => walls.find((wall) => Math.abs(wall) > LAST_NANOS_MS) ?? [])[0];
+  if (far) {
+    const problem = `Times with nanoseconds reach only from 1678 to 2261, but a column of them has ${new Date(far).toISOString()}.`;
+    const rows = parts.reduce((sum, { walls }) => sum + walls.length, 0);
+    return Column.unreadable(type, rows, new QuantframeError('BAD_CELL', problem));
+  }
   const chunks = parts.map(({ walls, offsets, nanos }) => {
     for (let row = 0; row < walls.length; row++) {
       walls[row] = daily ? walls[row] / MS_PER_DAY : walls[row] - 60_000 * (offsets?.[row] ?? 0);

@@ -1,9 +1,9 @@
 import { allocate, type Chunk, isMissing } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
-import { type DataType, FLOAT, isNumeric, isTemporal, typeName } from '../../column/data-type.js';
+import { BIGINT, type DataType, FLOAT, isNumeric, isTemporal, typeName } from '../../column/data-type.js';
 import { toNumbers } from '../../column/numbers.js';
 import { Table } from '../../column/table.js';
-import { stepOf } from '../../column/time.js';
+import { formatIsoTime, stepOf } from '../../column/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { findName } from '../input/names.js';
 import type { FileTable } from './file-table.js';
@@ -22,14 +22,20 @@ function isBlank({ chunks }: Column): boolean {
 function wider(a: DataType, b: DataType): DataType | undefined {
   if (typeName(a) === typeName(b)) return a;
   if (isTemporal(a) && isTemporal(b)) return stepOf(a) <= stepOf(b) ? a : b;
-  return isNumeric(a) && isNumeric(b) ? FLOAT : undefined;
+  if (!isNumeric(a) || !isNumeric(b)) return undefined;
+  return a.kind === 'float' || b.kind === 'float' ? FLOAT : BIGINT;
 }
 
-function widen(chunk: Chunk, from: DataType, to: DataType): Chunk {
+function widen(name: string, chunk: Chunk, from: DataType, to: DataType): Chunk {
   if (typeName(from) === typeName(to)) return chunk;
   if (to.kind === 'float') return { values: toNumbers(chunk) };
-  const factor = stepOf(from) / stepOf(to);
-  const values = BigInt64Array.from(chunk.values as ArrayLike<number | bigint>, (stored) => BigInt(stored) * factor);
+  const factor = isTemporal(to) ? stepOf(from) / stepOf(to) : 1n;
+  const values = BigInt64Array.from(chunk.values as ArrayLike<number | bigint>, (stored, row) => {
+    const steps = BigInt(stored) * factor;
+    if (BigInt.asIntN(64, steps) === steps || isMissing(chunk, row)) return steps;
+    const problem = `Column ${name} is ${typeName(to)} in one file, which cannot hold ${formatIsoTime(from, stored)} of another.`;
+    throw new QuantframeError('TYPE_MISMATCH', problem);
+  });
   return { values, validity: chunk.validity };
 }
 
@@ -41,7 +47,7 @@ function stackColumn(name: string, files: readonly FileTable[], parts: readonly 
     : present.filter((part) => !isBlankSafely(part));
   const type = telling.reduce((sofar, part) => wider(sofar, part.type) ?? sofar, (telling[0] ?? present[0]).type);
   const chunksOf = (part: Column | undefined, i: number): readonly Chunk[] => {
-    if (part && wider(part.type, type)) return part.chunks.map((chunk) => widen(chunk, part.type, type));
+    if (part && wider(part.type, type)) return part.chunks.map((chunk) => widen(name, chunk, part.type, type));
     if (!part || isBlank(part)) return [missingChunk(type, files[i].table.numRows)];
     const [one, other] = [parts.indexOf(telling[0]), i].map((at) => files[at].name ?? `input ${at + 1}`);
     const problem = `Column ${name} is ${typeName(type)} in ${one}, but ${typeName(part.type)} in ${other}.`;

@@ -97,3 +97,7 @@ test('asks for the order of six digits that read two ways, and leaves a year and
   await expect(cellsOf('Date', ['240102', '240103'])).rejects.toThrow("{ dates: 'ymd' }");
   expect(await cellsOf('Date', ['202312', '202401'])).toEqual([202312, 202401]);
 });
+
+test('refuses a time that a column of nanoseconds cannot hold', async () => {
+  await expect(tableOf('t,x\n2024-03-11 09:30:00.123456789,1\n9999-12-31 00:00:00,2\n')).rejects.toThrow('9999-12-31');
+});
