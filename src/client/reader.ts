@@ -6,7 +6,7 @@ export type Formulas = string | Readonly<Record<string, string>>;
 
 /** A row as JSON has it: a time is ISO text, or the number of an integer time column. */
 export type JsonRow<F = string> = { id: string | number; time: string | number } & {
-  [K in F extends string ? 'value' : keyof F]: number | null;
+  [K in F extends string ? 'value' : keyof F]: number | string | boolean | null;
 };
 
 /** Rows, and the epoch of the data that they were computed from. */

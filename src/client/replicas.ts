@@ -38,8 +38,21 @@ async function refusalOf(url: string, response: Response): Promise<QuantframeErr
   const { status } = response;
   const error = (await response.json().catch(() => undefined))?.error;
   const { code = 'BAD_RESPONSE', message = `${url} answered with status ${status}.` } = error ?? {};
-  if (status === 429 || status > 500) return new Unavailable(code, message, error && code !== 'TIMED_OUT');
+  if (status === 429 || status > 500)
+    return new Unavailable(code, message, error && !error.began && code !== 'TIMED_OUT');
   return new QuantframeError(code, message);
+}
+
+/** JSON in which a bigint is its digits as text. An infinity is a number too large to hold, since null would clear a cell. */
+function jsonText(body: unknown): string | undefined {
+  const infinity = `infinity ${Math.random()}`;
+  const text = JSON.stringify(body, function (this: Record<string, unknown>, key, value) {
+    if (value === null && this[key] instanceof Date)
+      throw new QuantframeError('BAD_ARGUMENT', `${key} is an invalid Date.`);
+    if (value === Infinity || value === -Infinity) return value > 0 ? infinity : `-${infinity}`;
+    return typeof value === 'bigint' ? String(value) : value;
+  });
+  return text?.replaceAll(`"${infinity}"`, '1e999').replaceAll(`"-${infinity}"`, '-1e999');
 }
 
 /** Logs that a client remembers. A server without a data folder starts a new one each time that it starts. */
@@ -65,8 +78,7 @@ export class Replicas {
     if (this.#seen.size > 0) headers.set('Quantframe-After', Array.from(this.#seen, (seen) => seen.join('=')).join());
     if (body instanceof Uint8Array) headers.set('Content-Type', 'application/vnd.apache.arrow.stream');
     else if (body !== undefined) headers.set('Content-Type', 'application/json');
-    const digits = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
-    const sent = body instanceof Uint8Array ? (body as BodyInit) : JSON.stringify(body, digits);
+    const sent = body instanceof Uint8Array ? (body as BodyInit) : jsonText(body);
     const response = await fetch(url + path, { method, headers, body: sent, signal }).catch((error) => {
       throw unreachable(url, error);
     });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Client } from '../../src/client/index.js';
+import { Client, QuantframeError } from '../../src/client/index.js';
 import { fromArrow } from '../../src/io/index.js';
 import { bar, temporary, WRITE_TOKEN, writable } from '../server/serving.js';
 
@@ -43,6 +43,21 @@ it('reads, writes and holds snapshots on a server', async () => {
   await snapshot.release();
   await expect(snapshot.latest('Close')).rejects.toMatchObject({ code: 'SNAPSHOT_EXPIRED' });
   await expect(client.subscribe('Clsoe', () => {})).rejects.toMatchObject({ code: 'UNKNOWN_COLUMN' });
+});
+
+it('sends an infinity as itself, and refuses an invalid Date', async () => {
+  const client = new Client((await writable()).url, { token: WRITE_TOKEN });
+  await client.upsert('prices', [bar('A', 1, Infinity), bar('B', 30, -Infinity)]);
+  const { bytes } = await client.arrow({ formula: 'Close', maxAge: Infinity });
+  expect((await fromArrow(bytes).collect()).column('value').toValues()).toEqual([Infinity, -Infinity]);
+  await expect(client.latest('Close', { at: new Date('x') })).rejects.toMatchObject({ code: 'BAD_ARGUMENT' });
+});
+
+it('does not repeat a processor that was refused after it had begun', async () => {
+  const run = vi.fn(() => Promise.reject(new QuantframeError('STALE', 'The store is away.')));
+  const { url } = await writable({ processors: { order: { request: { type: 'object' }, run } } });
+  await expect(new Client(url).call('order')).rejects.toMatchObject({ code: 'OUTCOME_UNKNOWN' });
+  expect(run).toHaveBeenCalledOnce();
 });
 
 describe('with several replicas', () => {

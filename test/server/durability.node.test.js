@@ -1,9 +1,19 @@
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Table } from '../../src/index.js';
 import { toArrowIpc } from '../../src/io/index.js';
+import { Journal } from '../../src/server/storage/journal.js';
 import { pack, seal } from '../../src/server/storage/record.js';
 import { bar, EMPTY, temporary, writable } from './serving.js';
 
@@ -94,6 +104,78 @@ describe('a restart', () => {
       rmSync(join(copy, 'checkpoint'));
       expect(await (await writable({ data: copy })).values('Close', ALL)).toEqual([1, 2, 3, 4]);
     }
+  });
+});
+
+describe('a journal', () => {
+  const isShort = ({ logs }) => logs.some(({ shortenedTo }) => shortenedTo);
+  const padded = (rows) => JSON.stringify(rows).padEnd(100_000);
+
+  it('drops overwritten writes, and still gives every other over changed files and a left-out dataset', async () => {
+    const [data, file] = [temporary(), join(temporary(), 'A.csv')];
+    const prices = { files: [file] };
+    const other = { ...EMPTY, columns: { id: 'string', date: 'date', Size: 'float' } };
+    const size = (Size) => [{ id: 'A', date: '2024-01-01', Size }];
+    writeFileSync(file, 'date,Close,Open\n2024-01-01,1,1\n2024-01-02,2,2\n2024-01-03,3,3\n');
+    const first = await writable({ data, datasets: { prices, other } });
+    await first.write('/functions', { definition: 'TWICE(x) = 2 * x' });
+    await first.write(ROWS, { delete: [{ id: 'A', date: '2024-01-01' }] });
+    await first.write(ROWS, [{ id: 'A', date: '2024-01-03', Open: 30 }]);
+    await first.write('/frames/other/rows', size(1));
+    await first.close();
+    const second = await writable({ data, datasets: { prices, other } });
+    await vi.waitUntil(() => second.logs.some(({ event }) => event === 'checkpoint'), 10_000);
+    await second.write('/frames/other/rows', size(2));
+
+    const folder = copyOf(data);
+    const third = await writable({ data: folder, datasets: { prices }, checkpointSeconds: 0.02 });
+    let [close, epoch] = [0, 0];
+    for (let after = 0; after < 3; after += Number(isShort(third))) {
+      ({ epoch } = await third.write(ROWS, padded([bar('A', 2, ++close), bar('A', 3, close)])));
+    }
+    await third.close();
+    expect(statSync(join(folder, 'journal')).size).toBeLessThan((close - 8) * 100_000);
+
+    const restarted = async (harm) => {
+      const copy = copyOf(folder);
+      harm(copy);
+      const server = await writable({ data: copy, datasets: { prices, other } });
+      expect((await server.ask('/ready')).epoch).toBeGreaterThan(epoch);
+      return Promise.all(['TWICE(Close)', 'Open', 'Size'].map((formula) => server.values(formula, ALL)));
+    };
+    const expected = [[2 * close, 2 * close], [2, 30], [2]];
+    expect(await restarted(() => {})).toEqual(expected);
+    expect(await restarted((copy) => rmSync(join(copy, 'checkpoint')))).toEqual(expected);
+    writeFileSync(file, 'date,Close,Open\n2024-01-01,1,1\n2024-01-02,2,22\n2024-01-03,3,33\n');
+    expect(await restarted(() => {})).toEqual([expected[0], [22, 30], [2]]);
+  });
+
+  it('keeps what is appended while it is being shortened', async () => {
+    const path = join(temporary(), 'journal');
+    const journal = await Journal.open(path);
+    const texts = async (records) => {
+      const found = [];
+      for await (const { content } of records) found.push(String(content));
+      return found;
+    };
+    await journal.append([Buffer.from('dropped')]);
+    const kept = new Map([[journal.size, 4]]);
+    await journal.append([Buffer.from('kept')]);
+    const [end, added] = [journal.size, []];
+    let done = false;
+    const shortened = journal.shorten(end, kept, new AbortController().signal).then(() => (done = true));
+    for (let last = false; !last; ) {
+      last = done;
+      await journal.append([Buffer.from(added[added.push(`added ${added.length}`) - 1])]);
+    }
+    await shortened;
+    await journal.close();
+    const again = await Journal.open(path);
+    onTestFinished(() => again.close());
+    expect([await texts(again.recover(0, end)), await texts(again.recover(end, end))]).toEqual([
+      ['kept', ...added],
+      added,
+    ]);
   });
 });
 

@@ -18,6 +18,8 @@ export class Exchange {
   readonly #controller = new AbortController();
   readonly #timer: NodeJS.Timeout;
   #bytes = 0;
+  /** Whether a processor that may have effects has started, so that a client must not take a refusal for none. */
+  began = false;
 
   constructor(
     readonly request: IncomingMessage,
@@ -98,7 +100,7 @@ export class Exchange {
     if (this.response.headersSent) return void this.response.destroy();
     if (status === 401) this.response.setHeader('WWW-Authenticate', 'Bearer');
     if (status === 429 || status === 503) this.response.setHeader('Retry-After', 1);
-    this.json({ error: { code, message } }, status);
+    this.json({ error: { code, message, began: this.began || undefined } }, status);
   }
 
   /** Writes one piece of a long answer. It waits for the reader, and lets other requests in. */

@@ -34,7 +34,7 @@ export class Feeds {
     const { exchange } = turn;
     const { response, signal } = exchange;
     const { formula, ...options } = request;
-    const key = JSON.stringify([formula, options.frame, options.maxAge]);
+    const key = JSON.stringify([formula, options.frame, String(options.maxAge)]);
     checkLength(formula, this.limits);
     this.#checkRoom(key);
     await turn.begin(false);

@@ -84,6 +84,7 @@ export class Dispatcher {
   ): Promise<Answer | LongAnswer> {
     const { exchange } = turn;
     const moment = (pinned ?? this.timeline.current).hold();
+    exchange.began = !processor.pure;
     try {
       const result = await exchange.within(processor.run(request, contextOf(this.timeline.engine, moment, turn)));
       return await encode(result, moment.epoch, exchange.wantsArrow, exchange.limits);

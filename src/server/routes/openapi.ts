@@ -2,7 +2,10 @@ import { type JsonSchema, objectOf } from '../schema.js';
 import type { Route } from './route.js';
 
 const STRING = { type: 'string' };
-const FAILURE = objectOf({ error: objectOf({ code: STRING, message: STRING }, ['code', 'message']) }, ['error']);
+const BEGAN = { const: true, description: 'A processor that is not pure had started, and may have had effects.' };
+const FAILURE = objectOf({ error: objectOf({ code: STRING, message: STRING, began: BEGAN }, ['code', 'message']) }, [
+  'error',
+]);
 const SECURITY = { open: [], read: [{}, { token: [] }], write: [{ writeToken: [] }] };
 const AFTER = {
   name: 'Quantframe-After',

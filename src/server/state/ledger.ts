@@ -26,6 +26,8 @@ export interface Ledger {
   write(write: Write): Promise<number>;
   /** Gives an epoch to whatever has changed outside the log. It never rejects. */
   tick(): Promise<void>;
+  /** Drops what no replay needs from before a checkpoint's position, if the log has grown enough and can. */
+  shorten?(end: number, signal: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 

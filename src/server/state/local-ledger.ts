@@ -4,12 +4,11 @@ import type { Journal } from '../storage/journal.js';
 import { pack, unpack } from '../storage/record.js';
 import type { Write } from './holdings.js';
 import { type Books, type Ledger, packWrite } from './ledger.js';
+import { type Entry, neededEntries } from './needed-entries.js';
 import { Moment } from './timeline.js';
 
 /** Epochs without a write are entered this many at a time, so that none is used twice and few cost a flush. */
 const RESERVED = 1000;
-
-type Entry = (Write | { readonly kind: 'reserve' }) & { readonly epoch: number };
 
 interface Waiter {
   readonly write?: Write;
@@ -40,12 +39,12 @@ export class LocalLedger implements Ledger {
     const [{ journal }, { holdings, folder }] = [this, this.books];
     const checkpoint = folder?.checkpoint;
     this.#epoch = Math.max(checkpoint?.epoch ?? 0, checkpoint?.reserved ?? 0);
-    for await (const { position, content } of journal?.read(holdings.start, checkpoint?.position ?? 0) ?? []) {
+    for await (const { position, content } of journal?.recover(holdings.start, checkpoint?.position ?? 0) ?? []) {
       const entry = unpack<Entry>(content);
       this.#epoch = Math.max(this.#epoch, entry.epoch);
       if (entry.kind === 'reserve' || !holdings.lacks(entry, position)) continue;
       await holdings.apply(entry.kind === 'function' ? { ...entry, replace: true } : entry).catch((cause) => {
-        const problem = `The write at byte ${position} of ${journal?.path} no longer fits the datasets`;
+        const problem = `The write of epoch ${entry.epoch} in ${journal?.path} no longer fits the datasets`;
         throw new QuantframeError('REPLAY_FAILED', `${problem}: ${cause.message}`, { cause });
       });
     }
@@ -62,6 +61,17 @@ export class LocalLedger implements Ledger {
     if (!this.books.timeline.started || !this.books.timeline.isBehindEngine) return;
     const done = this.#enqueue().catch(() => {});
     if (this.#writes === 0) await done;
+  }
+
+  async shorten(end: number, signal: AbortSignal): Promise<void> {
+    const { journal, books } = this;
+    if (!journal?.isLong || this.problem) return;
+    await journal.shorten(
+      end,
+      await neededEntries(journal.records(0, end), books.timeline.engine.frames, signal),
+      signal,
+    );
+    books.log('journal', { shortenedTo: end });
   }
 
   async close(): Promise<void> {

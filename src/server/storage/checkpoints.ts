@@ -6,6 +6,7 @@ import type { DataFolder } from './data-folder.js';
 /** Writes a checkpoint at intervals, if there is a new epoch. A failure loses nothing, since the log has it all. */
 export class Checkpoints {
   readonly #timer: NodeJS.Timeout;
+  readonly #closed = new AbortController();
   #saving: Promise<void> | undefined;
 
   constructor(
@@ -23,14 +24,25 @@ export class Checkpoints {
   }
 
   save(): Promise<void> {
-    return (this.#saving ??= this.#save().finally(() => (this.#saving = undefined)));
+    return (this.#saving ??= this.#save()
+      .then(() => this.#shorten())
+      .finally(() => (this.#saving = undefined)));
   }
 
   /** Saves one last time. */
   async close(): Promise<void> {
     clearInterval(this.#timer);
+    this.#closed.abort();
     await this.#saving;
     await this.save();
+  }
+
+  async #shorten(): Promise<void> {
+    const [{ checkpoint }, { signal }] = [this.folder, this.#closed];
+    if (!checkpoint || signal.aborted) return;
+    await this.ledger
+      .shorten?.(checkpoint.position, signal)
+      .catch((error) => signal.aborted || this.log('journal', { error }));
   }
 
   async #save(): Promise<void> {

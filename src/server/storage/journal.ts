@@ -1,38 +1,63 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { type FileHandle, open } from 'node:fs/promises';
-import { checkFormat, damaged, FORMAT, writeWhole } from './files.js';
+import { type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { checkFormat, damaged, FORMAT, syncEntry, writeWhole } from './files.js';
 import { HEAD_BYTES, isIntact, lengthAfter, pack, seal, unpack } from './record.js';
 
-/** A file of records that only grows. The first names the format and the log. */
+/** A journal is not worth shortening until it has grown by this much, and has doubled. */
+const LEAST_GROWTH = 2 ** 20;
+
+/** The first record. One that was never shortened has no positions, since they are the file's own. */
+interface Header {
+  readonly format: number;
+  readonly id: string;
+  readonly start?: number;
+  readonly shortenedTo?: number;
+}
+
+/** One record, with its position. */
+export interface JournalRecord {
+  readonly position: number;
+  readonly content: Uint8Array;
+}
+
+/**
+ * A file of records. A position counts all bytes ever appended. Shortening drops some records before a position, and
+ * moves the others up to it. So a position from before then finds at least the records that came after it.
+ */
 export class Journal {
   /** Tells this journal's epochs from any other's. */
   id = '';
-  /** The bytes in the file, and so the position of the next record. */
+  /** The position of the next record. */
   size = 0;
+  #file!: FileHandle;
+  /** The position of the first record, and how far positions are ahead of the file's bytes. */
   #start = 0;
+  #shift = 0;
+  #shortenedTo = 0;
+  #turns: Promise<unknown> = Promise.resolve();
 
-  private constructor(
-    readonly path: string,
-    readonly file: FileHandle,
-  ) {}
+  private constructor(readonly path: string) {}
 
   /** Opens a journal, or makes an empty one. */
   static async open(path: string): Promise<Journal> {
     if (!existsSync(path)) await writeWhole(path, [seal(pack({ format: FORMAT, id: randomUUID() }))]);
-    const journal = new Journal(path, await open(path, 'a+'));
-    try {
-      journal.size = (await journal.file.stat()).size;
-      const first = await journal.#recordAt(0);
-      if (!first) throw damaged(path, 'its first record is cut short');
-      const { format, id } = unpack<{ format: number; id: string }>(first);
-      checkFormat(path, format);
-      journal.id = id;
-      journal.#start = HEAD_BYTES + first.length;
-      return journal;
-    } catch (error) {
-      await journal.close();
-      throw error;
+    const journal = new Journal(path);
+    await journal.#load();
+    return journal;
+  }
+
+  /** Whether shortening is due. */
+  get isLong(): boolean {
+    return this.size - this.#shortenedTo > Math.max(LEAST_GROWTH, this.#shortenedTo - this.#start);
+  }
+
+  /** The whole records from a position up to another. */
+  async *records(from: number, end: number): AsyncGenerator<JournalRecord> {
+    let position = from < this.#shortenedTo ? this.#start : from;
+    for (let content: Buffer | undefined; (content = await this.#recordAt(position, end)); ) {
+      yield { position, content };
+      position += HEAD_BYTES + content.length;
     }
   }
 
@@ -40,41 +65,98 @@ export class Journal {
    * The records from a position on. The file is known to have reached `least`. Past that, a last record that is cut
    * short was being written during a crash and was never acknowledged, so it is removed.
    */
-  async *read(from: number, least: number): AsyncGenerator<{ position: number; content: Uint8Array }> {
-    let position = Math.max(from, this.#start);
-    for (let content: Buffer | undefined; (content = await this.#recordAt(position)); ) {
-      yield { position, content };
-      position += HEAD_BYTES + content.length;
+  async *recover(from: number, least: number): AsyncGenerator<JournalRecord> {
+    let end = from < this.#shortenedTo ? this.#start : from;
+    for await (const record of this.records(from, this.size)) {
+      yield record;
+      end = record.position + HEAD_BYTES + record.content.length;
     }
-    if (Math.min(position, this.size) < least) throw damaged(this.path, `it had ${least} bytes, and now has fewer`);
-    await this.file.truncate(position);
-    this.size = position;
+    if (Math.min(end, this.size) < Math.max(least, this.#shortenedTo)) throw damaged(this.path, 'its end is missing');
+    await this.#file.truncate(end - this.#shift);
+    this.size = end;
   }
 
   /** Resolves once the records are on the disk. */
-  async append(contents: readonly Uint8Array[]): Promise<void> {
+  append(contents: readonly Uint8Array[]): Promise<void> {
     const bytes = Buffer.concat(contents.map(seal));
-    await this.file.appendFile(bytes);
-    await this.file.datasync();
-    this.size += bytes.length;
+    return this.#inTurn(async () => {
+      await this.#file.appendFile(bytes);
+      await this.#file.datasync();
+      this.size += bytes.length;
+    });
+  }
+
+  /** Drops the records before `end` but the `kept`, given by position with their lengths. A crash leaves all or those. */
+  async shorten(end: number, kept: ReadonlyMap<number, number>, signal: AbortSignal): Promise<void> {
+    const next = `${this.path}.part`;
+    const start = [...kept.values()].reduce((position, length) => position - HEAD_BYTES - length, end);
+    const file = await open(next, 'w');
+    const copy = async (from: number, to: number): Promise<void> => {
+      for await (const { position, content } of this.records(from, to)) {
+        signal.throwIfAborted();
+        if (position >= end || kept.has(position)) await file.writeFile(seal(content));
+      }
+      await file.sync();
+    };
+    try {
+      await file.writeFile(seal(pack({ format: FORMAT, id: this.id, start, shortenedTo: end })));
+      // Appends go on meanwhile, and wait only while the last of them are copied.
+      const { size } = this;
+      await copy(0, size);
+      await this.#inTurn(async () => {
+        await copy(size, this.size);
+        await file.close();
+        await this.#replaceWith(next);
+      });
+    } finally {
+      await file.close();
+      await rm(next, { force: true });
+    }
   }
 
   close(): Promise<void> {
-    return this.file.close();
+    return this.#file.close();
   }
 
-  async #bytesAt(position: number, length: number): Promise<Buffer> {
-    return (await this.file.read(Buffer.alloc(length), 0, length, position)).buffer;
+  /** If it cannot be made sure which file a restart would find, the journal stays closed, and appends fail. */
+  async #replaceWith(next: string): Promise<void> {
+    await this.close();
+    await rename(next, this.path).finally(() => syncEntry(this.path).then(() => this.#load()));
   }
 
-  async #recordAt(position: number): Promise<Buffer | undefined> {
-    const left = this.size - position - HEAD_BYTES;
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#turns.then(work);
+    this.#turns = done.catch(() => {});
+    return done;
+  }
+
+  async #load(): Promise<void> {
+    this.#file = await open(this.path, 'a+');
+    try {
+      const { size } = await this.#file.stat();
+      this.#shift = 0;
+      const first = await this.#recordAt(0, size);
+      if (!first) throw damaged(this.path, 'its first record is cut short');
+      const { format, id, start = HEAD_BYTES + first.length, shortenedTo = start } = unpack<Header>(first);
+      checkFormat(this.path, format);
+      this.#shift = start - HEAD_BYTES - first.length;
+      [this.id, this.size, this.#start, this.#shortenedTo] = [id, size + this.#shift, start, shortenedTo];
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+  }
+
+  async #recordAt(position: number, end: number): Promise<Buffer | undefined> {
+    const [byte, left] = [position - this.#shift, end - position - HEAD_BYTES];
+    const read = async (at: number, length: number): Promise<Buffer> =>
+      (await this.#file.read(Buffer.alloc(length), 0, length, at)).buffer;
     if (left < 0) return undefined;
-    const head = await this.#bytesAt(position, HEAD_BYTES);
+    const head = await read(byte, HEAD_BYTES);
     const length = lengthAfter(head);
     if (length !== undefined && length > left) return undefined;
-    const content = await this.#bytesAt(position + HEAD_BYTES, length ?? 0);
+    const content = await read(byte + HEAD_BYTES, length ?? 0);
     if (isIntact(head, content)) return content;
-    throw damaged(this.path, `the record at byte ${position} fails its checksum`);
+    throw damaged(this.path, `the record at byte ${byte} fails its checksum`);
   }
 }
