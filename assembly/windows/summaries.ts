@@ -47,7 +47,7 @@ function slide(values: usize, firsts: usize, ends: usize, count: i32, out: usize
       let older = empty;
       for (let row = end - 1; row >= first; row--) {
         older = inline.always(merged(older, inline.always(termOf(float(values, row), pivot, power)), sign));
-        setFloat(suffixes, row, older);
+        setFloat(suffixes, end - 1 - row, older);
       }
       middle = reached = end;
       newer = empty;
@@ -55,7 +55,7 @@ function slide(values: usize, firsts: usize, ends: usize, count: i32, out: usize
     for (; reached < end; reached++) {
       newer = inline.always(merged(newer, inline.always(termOf(float(values, reached), pivot, power)), sign));
     }
-    setFloat(out, at, first < end ? inline.always(merged(float(suffixes, first), newer, sign)) : NaN);
+    setFloat(out, at, first < end ? inline.always(merged(float(suffixes, middle - 1 - first), newer, sign)) : NaN);
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Chunk, isMissing, sliceChunk } from './chunk.js';
 import type { DataType, Value } from './data-type.js';
+import { isTemporal } from './data-type.js';
 import { toNumbers } from './numbers.js';
 import { toMilliseconds } from './time.js';
 
@@ -12,7 +13,14 @@ export function cellOf(type: DataType, chunk: Chunk, row: number): Value {
   const stored = chunk.values[row];
   if (type.kind === 'string') return chunk.dictionary?.[stored as number] ?? null;
   if (type.kind === 'boolean') return stored !== 0;
-  return type.kind === 'date' || type.kind === 'timestamp' ? new Date(toMilliseconds(type, stored)) : stored;
+  return isTemporal(type) ? new Date(toMilliseconds(type, stored)) : stored;
+}
+
+/** The first row of a slice and its number of rows. Positions are read as an array's `slice` reads them. */
+export function rowsBetween(start: number, end: number, length: number): [first: number, rows: number] {
+  const clamp = (row: number): number => Math.max(0, Math.min(row < 0 ? row + length : row, length));
+  const first = clamp(Math.trunc(start) || 0);
+  return [first, Math.max(clamp(Math.trunc(end) || 0) - first, 0)];
 }
 
 /** An immutable sequence of cells of one type, held in chunks. */
@@ -45,34 +53,39 @@ export class Column<T = Value> implements Iterable<T | null> {
     return this.#chunks;
   }
 
-  /** The cell in a row, or null where it is missing or past the end. */
-  get(row: number): T | null {
-    if (!(Number.isInteger(row) && row >= 0 && row < this.length)) return null;
-    const { chunks } = this;
+  /** The position of the chunk that has a row, and the row's place in it. */
+  #find(row: number): [chunk: number, place: number] {
     let next = 0;
-    this.#starts ??= chunks.map(({ values }) => (next += values.length) - values.length);
+    this.#starts ??= this.chunks.map(({ values }) => (next += values.length) - values.length);
     let low = 0;
-    for (let high = chunks.length; high - low > 1; ) {
+    for (let high = this.#starts.length; high - low > 1; ) {
       const middle = (low + high) >>> 1;
       if (this.#starts[middle] <= row) low = middle;
       else high = middle;
     }
-    return cellOf(this.type, chunks[low], row - this.#starts[low]) as T | null;
+    return [low, row - this.#starts[low]];
+  }
+
+  /** The cell in a row, or null where it is missing or past the end. */
+  get(row: number): T | null {
+    if (!(Number.isInteger(row) && row >= 0 && row < this.length)) return null;
+    const [chunk, place] = this.#find(row);
+    return cellOf(this.type, this.chunks[chunk], place) as T | null;
   }
 
   /** Rows `start` up to `end`, sharing storage. Negative positions count from the end. */
   slice(start = 0, end = this.length): Column<T> {
-    const clamp = (row: number): number => Math.max(0, Math.min(row < 0 ? row + this.length : row, this.length));
-    const [first, last] = [clamp(start), Math.max(clamp(start), clamp(end))];
+    const [first, rows] = rowsBetween(start, end, this.length);
     const cut = (): Chunk[] => {
-      let offset = 0;
-      return this.chunks.flatMap((chunk) => {
-        const [from, to] = [Math.max(first - offset, 0), Math.min(last - offset, chunk.values.length)];
-        offset += chunk.values.length;
-        return from < to ? [sliceChunk(chunk, from, to)] : [];
-      });
+      const chunks: Chunk[] = [];
+      for (let [at, from] = this.#find(first), left = rows; left > 0; at++, from = 0) {
+        const size = Math.min(left, this.chunks[at].values.length - from);
+        if (size > 0) chunks.push(sliceChunk(this.chunks[at], from, from + size));
+        left -= size;
+      }
+      return chunks;
     };
-    return typeof this.#chunks === 'function' ? new Column(this.type, cut, last - first) : new Column(this.type, cut());
+    return typeof this.#chunks === 'function' ? new Column(this.type, cut, rows) : new Column(this.type, cut());
   }
 
   /** A copy of the cells: a Float64Array with NaN for missing if they are numbers, else an array with nulls. */

@@ -1,20 +1,17 @@
-import { isMissing } from './chunk.js';
-import { type Column, cellOf } from './column.js';
-import { isNumeric, isTemporal } from './data-type.js';
-import { formatIsoTime } from './time.js';
-
-const MIDNIGHT = /T00:00:00\.0+Z$/;
+import { Column } from './column.js';
+import { BIGINT, INTEGER, isNumeric, isTemporal } from './data-type.js';
+import { formatIsoTime, NS_PER_DAY, stepOf } from './time.js';
 
 /** Every cell as exact text, or null. Times are in ISO 8601, and are bare dates if all of them fall at midnight UTC. */
-export function cellTexts({ type, chunks }: Column<unknown>): (string | null)[] {
-  const texts = chunks.flatMap((chunk) =>
-    Array.from(chunk.values as ArrayLike<number | bigint>, (stored, row) => {
-      if (isMissing(chunk, row)) return null;
-      return isTemporal(type) ? formatIsoTime(type, stored) : String(cellOf(type, chunk, row));
-    }),
-  );
-  const daily = type.kind === 'timestamp' && texts.every((text) => text === null || MIDNIGHT.test(text));
-  return daily ? texts.map((text) => text?.replace(MIDNIGHT, '') ?? null) : texts;
+export function cellTexts(column: Column<unknown>): (string | null)[] {
+  const { type } = column;
+  if (!isTemporal(type)) return column.toValues().map((cell) => (cell === null ? null : String(cell)));
+  // Times repeat from id to id, so each is spelt once.
+  const stored = new Column<number | bigint>(type.kind === 'date' ? INTEGER : BIGINT, column.chunks).toValues();
+  const distinct = [...new Set(stored)].filter((time) => time !== null);
+  const daily = distinct.every((time) => (BigInt(time) * stepOf(type)) % NS_PER_DAY === 0n);
+  const texts = new Map(distinct.map((time) => [time, formatIsoTime(type, time).split(daily ? 'T' : ' ')[0]]));
+  return stored.map((time) => texts.get(time as number) ?? null);
 }
 
 /** Control characters would let a cell move the cursor or recolour a terminal. */
@@ -27,7 +24,7 @@ function roundedTexts(numbers: readonly (number | null)[]): (string | null)[] {
   const plain = (value: number): boolean => value === 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e21);
   const decimalsOf = (value: number): number => String(Number(value.toPrecision(6))).split('.')[1]?.length ?? 0;
   const decimals = numbers.reduce((most: number, value) => {
-    if (value === null || !plain(value)) return most;
+    if (most === 6 || value === null || !plain(value)) return most;
     const wanted = Number.isInteger(value) ? 0 : Math.max(decimalsOf(value), Math.abs(value) >= 1e4 ? 2 : 0);
     return Math.max(most, Math.min(wanted, 6));
   }, 0);

@@ -28,7 +28,7 @@ export class PairTable {
         slots[at + 1] = halves[2 * row + 1];
         slots[at + 2] = ++this.size;
         // A small table is kept sparse, since a collision there costs more than the room does.
-        if (this.size >= 2 ** this.#bits / (this.#bits < 16 ? 8 : 2)) this.#grow();
+        if (this.size >= 1 << (this.#bits - (this.#bits < 16 ? 3 : 1))) this.#grow();
       }
       codes[offset + row] = slots[at + 2];
     }

@@ -1,6 +1,6 @@
 import { QuantframeError } from '../errors/error.js';
 import { suggest } from '../errors/suggest.js';
-import { Column } from './column.js';
+import { Column, rowsBetween } from './column.js';
 import { type ColumnData, columnFrom } from './column-from.js';
 import { type Field, typeName, type Value } from './data-type.js';
 import { formatTable } from './format.js';
@@ -71,21 +71,26 @@ export class Table<R = Row> {
 
   /** Rows `start` up to `end`, sharing storage. Negative positions count from the end. */
   slice(start = 0, end = this.numRows): Table<R> {
-    const clamp = (row: number): number => Math.max(0, Math.min(row < 0 ? row + this.numRows : row, this.numRows));
     const columns = Array.from(this.columns, ([name, column]) => [name, column.slice(start, end)] as const);
-    return new Table(columns, Math.max(0, clamp(end) - clamp(start)));
+    return new Table(columns, rowsBetween(start, end, this.numRows)[1]);
   }
 
   /** One object for each row, with null for missing values. */
   toRows(): R[] {
-    // Copying a template makes every name an own property, so that even __proto__ is assigned like any other.
-    const template = Object.fromEntries(this.columnNames.map((name) => [name, null]));
-    const rows = Array.from({ length: this.numRows }, (): Row => ({ ...template }));
-    for (const [name, column] of this.columns) {
-      const cells = column.toValues();
-      for (let row = 0; row < rows.length; row++) rows[row][name] = cells[row];
+    const [names, rows] = [this.columnNames, new Array(this.numRows)];
+    // A copy of this has every name as its own property, so that even __proto__ is assigned like any other.
+    const blank = Object.fromEntries(names.map((name) => [name, null]));
+    const inherits = names.some((name) => name in {});
+    // Short lists of cells die young, which costs the garbage collector far less.
+    for (let from = 0; from < rows.length; from += 1024) {
+      const columns = Array.from(this.columns.values(), (column) => column.slice(from, from + 1024).toValues());
+      for (let row = from; row < Math.min(from + 1024, rows.length); row++) {
+        const cells: Row = inherits ? { ...blank } : {};
+        for (let i = 0; i < names.length; i++) cells[names[i]] = columns[i][row - from];
+        rows[row] = cells;
+      }
     }
-    return rows as R[];
+    return rows;
   }
 
   /** The rows, for `JSON.stringify`. */

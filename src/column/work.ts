@@ -4,6 +4,13 @@ export type Work<T> = Generator<void, T, void>;
 /** The rows of a slice. Arrays this long stay in cache, and cost far less to allocate than large ones. */
 export const SLICE_ROWS = 1 << 15;
 
+/** The sizes of the slices of so many rows. */
+export function sliceSizes(rows: number): number[] {
+  const sizes: number[] = [];
+  for (let left = rows; left > 0; left -= SLICE_ROWS) sizes.push(Math.min(left, SLICE_ROWS));
+  return sizes;
+}
+
 /**
  * Visits `rows` rows a slice at a time, and pauses between slices. It stops early if `visit` returns true. A visit that
  * copies a table of `entries` entries gets longer slices, so that the copies stay a small part of the work.

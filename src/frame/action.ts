@@ -58,9 +58,9 @@ export class Action {
     this.signal?.throwIfAborted();
   }
 
-  /** Runs work on the calling thread, in turns. */
-  run<T>(work: Work<T>): Promise<T> {
-    return inTurns(work, this.#turn, this.signal);
+  /** Runs work on the calling thread, in turns. A result that is at hand, or promised, is passed on. */
+  run<T extends object | boolean | undefined>(work: Work<T> | Promise<T> | T): Promise<T> {
+    return typeof work === 'object' && 'next' in work ? inTurns(work, this.#turn, this.signal) : Promise.resolve(work);
   }
 
   /** The pool, or the calling thread for work that is not worth sending. */

@@ -4,21 +4,24 @@ import { arraysOf, type Slot } from './job.js';
 import { RANKINGS, SUMMARIES, type WindowCall } from './window-call.js';
 
 /**
- * Runs a window function over a piece that a sort task has put in order. Its slots are the result, that task's edges
- * (none if the call ignores ties) and rows (none if they did not move), then the values, and then the order key if a frame is measured by it.
+ * Runs a window function over a piece that a sort task has put in order. Its slots are that task's edges (none if the
+ * call ignores ties) and rows (none if they did not move), then the values, and then the order key if a frame is
+ * measured by it. The rest take the result, each as many rows as it has room for.
  */
 export interface WindowTask {
   readonly kind: 'window';
   readonly starts: Int32Array;
   readonly call: WindowCall;
   readonly descending: boolean;
+  /** How many of the slots it reads. */
+  readonly reads: number;
 }
 
-/** Runs the task, and gives its result slot its values. */
-export function runWindowTask(runtime: Runtime, task: WindowTask, [result, ...slots]: readonly Slot[]): void {
-  const [{ call }, [edgeBytes, order, ...inputs]] = [task, arraysOf(slots)];
+/** Runs the task, and gives its result slots their values. */
+export function runWindowTask(runtime: Runtime, task: WindowTask, slots: readonly Slot[]): void {
+  const [{ call }, [edgeBytes, order, ...inputs]] = [task, arraysOf(slots.slice(0, task.reads))];
   const run = (kernel: string, ...args: number[]): number => runtime.kernel(kernel)(...args);
-  const [count, groups] = [result.length, task.starts.length - 1];
+  const [count, groups] = [task.starts[task.starts.length - 1], task.starts.length - 1];
   const [starts, edges, rows] = [task.starts, edgeBytes, order].map((array) => placeBytes(runtime, array));
   const moved = (kernel: string, values: number): number => {
     if (order.length === 0) return values;
@@ -44,9 +47,11 @@ export function runWindowTask(runtime: Runtime, task: WindowTask, [result, ...sl
     if (call.kind === 'summary') run('summarise', values, firsts, ends, count, out, SUMMARIES.indexOf(call.name));
     else run('pickNth', values, firsts, ends, count, out, call.n, call.fallback);
   }
-  const address = moved('scatterCells', out) / 8;
-  const cells = runtime.f64.subarray(address, address + count);
-  // An array that is made from another is not filled with zeros first.
-  if (result.values) result.values.set(cells);
-  else result.values = new Float64Array(cells);
+  let at = moved('scatterCells', out) / 8;
+  for (const result of slots.slice(task.reads)) {
+    const cells = runtime.f64.subarray(at, (at += result.length));
+    // An array that is made from another is not filled with zeros first.
+    if (result.values) result.values.set(cells);
+    else result.values = new Float64Array(cells);
+  }
 }

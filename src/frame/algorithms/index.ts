@@ -1,12 +1,7 @@
 // What steps call as `action.algorithms`. Planning imports none of it, which keeps it out of the root entry's first load.
-
 export { firstOfEach } from './aggregate/group-codes.js';
-export * from './aggregate/methods.js';
-export { fromTotals } from './aggregate/moments.js';
 export { reduceAll } from './aggregate/reduce.js';
-export { distinctCounts, ends, extremes, quantiles } from './aggregate/selections.js';
 export { applyIntegerKernel } from './cells/integer-kernel.js';
-export { joinLimbs } from './cells/limbs.js';
 export { carrierOf } from './cells/stand-ins.js';
 export { copyRows, takeRows } from './cells/take-rows.js';
 export { localDates, shiftedTimes, timeParts, truncatedTimes } from './cells/times.js';

@@ -11,6 +11,8 @@ import { Reader } from '../relations/reader.js';
 import { type Need, namesOf, type Operator, type Relation } from '../relations/relation.js';
 import { avg, count, max, min, stddev } from './aggregates.js';
 
+export { distributions } from '../algorithms/distributions.js';
+
 /** Objects for more cells than this could exhaust the JavaScript heap, which is much smaller than memory. */
 const MOST_CELLS = 10_000_000;
 

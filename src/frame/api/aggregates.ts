@@ -1,6 +1,5 @@
 // Aggregates leave out missing values. Each works in `agg`, and over a window.
-import { Expr, frameCall } from '../../expr/expr.js';
-import { callNode } from '../../expr/node.js';
+import { type Expr, frameCall } from '../../expr/expr.js';
 import type { Arithmetic } from '../../expr/typing.js';
 import { input } from './arguments.js';
 import type { InputColumns, InputValue } from './typing.js';
@@ -86,7 +85,5 @@ export function covariance<X extends ColumnInput, Y extends ColumnInput>(
 
 /** Pearson's correlation, over the rows that have both values. It is missing if either is constant. */
 export function corr<X extends ColumnInput, Y extends ColumnInput>(x: X, y: Y): Expr<number, InputColumns<X | Y>> {
-  const spread = (a: ColumnInput, b: ColumnInput): Expr => stddev(input(a).add(input(b).mul(0)));
-  const ratio = covariance(x, y).div(spread(x, y)).div(spread(y, x));
-  return new Expr(callNode('CLIP', [ratio.node, input(-1).node, input(1).node]));
+  return frameCall('corr', input(x), input(y));
 }

@@ -1,9 +1,11 @@
 // The transforms that choose, add and rename columns, all as projections.
+
 import { FormulaError } from '../../expr/formula-error.js';
 import { matchingNames } from '../../expr/names.js';
 import { nodesOf } from '../../expr/node.js';
 import { printName } from '../../expr/print.js';
 import type { Binder } from '../bind/binder.js';
+import { checkName } from '../bind/binder.js';
 import { aggregate, replaceAggregates } from '../relations/group.js';
 import { type Named, type Output, outputOf, project } from '../relations/project.js';
 import { namesOf, type Relation } from '../relations/relation.js';
@@ -39,17 +41,14 @@ export function select(input: Relation, items: readonly unknown[], binder: Binde
       );
 }
 
+/** Explains a column that is defined by its own earlier values, which looks like any other unknown one. */
 function checkNotRecursive([name, root]: Named, names: readonly string[]): void {
-  if (typeof name !== 'string') throw new FormulaError('BAD_ARGUMENT', `A column's name is text, not ${typeof name}.`);
   const own = [...nodesOf(root)].find((node) => node.kind === 'name' && node.name === name);
   if (!own || matchingNames(name, names).length > 0) return;
   const remedy =
     "For values made from their own earlier ones, use RECUR: expr('RECUR(PREV(1) + PREV(2), [0, 1])').over(window).";
-  throw new FormulaError(
-    'UNKNOWN_COLUMN',
-    `${printName(name)} does not exist yet, so it cannot be computed from itself. ${remedy}`,
-    own.span,
-  );
+  const problem = `${printName(name)} does not exist yet, so it cannot be computed from itself.`;
+  throw new FormulaError('UNKNOWN_COLUMN', `${problem} ${remedy}`, own.span);
 }
 
 /** Every column, with some replaced in place and others added at the end. */
@@ -57,8 +56,12 @@ export function withColumns(input: Relation, columns: readonly Named[], binder: 
   const names = namesOf(input);
   const outputs = new Map<string, Output>(names.map((name) => [name, { name, bound: binder.column(name) }]));
   for (const column of columns) {
-    checkNotRecursive(column, names);
-    outputs.set(column[0], outputOf(column, binder));
+    try {
+      outputs.set(checkName(column[0]), outputOf(column, binder));
+    } catch (error) {
+      checkNotRecursive(column, names);
+      throw error;
+    }
   }
   return project(input, [...outputs.values()]);
 }

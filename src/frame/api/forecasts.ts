@@ -1,5 +1,6 @@
 import type { Table } from '../../column/table.js';
 import type { DataFrame } from '../data-frame.js';
+import { loadActions } from './load-actions.js';
 
 /** Which column holds the forecast means, and either the probabilities to find counts for or the highest count. */
 export type DistributionOptions = { readonly rate: string } & (
@@ -12,5 +13,5 @@ export type DistributionOptions = { readonly rate: string } & (
  * quantile `k` for each of `quantiles`, or `k` and its `cdf` for each count from 0 to `upTo`.
  */
 export async function poissonDistributions(forecasts: Table | DataFrame, options: DistributionOptions): Promise<Table> {
-  return (await import('../algorithms/distributions.js')).distributions(forecasts, options);
+  return (await loadActions()).distributions(forecasts, options);
 }

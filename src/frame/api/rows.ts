@@ -9,14 +9,19 @@ export function tableOfRows(rows: Iterable<object>): Table {
     throw new QuantframeError('BAD_ARGUMENT', 'fromRows takes an array of objects. For an object of arrays, use from.');
   }
   const [all, columns] = [[...rows], new Map<string, unknown[]>()];
-  for (const [index, row] of all.entries()) {
+  // Rows mostly have their keys in one order, so the column that a position had last is tried before any look-up.
+  const [names, lists] = [[] as string[], [] as unknown[][]];
+  for (let index = 0; index < all.length; index++) {
+    const row = all[index] as Record<string, unknown>;
     if (typeof row !== 'object' || row === null || Array.isArray(row)) {
       throw new QuantframeError('BAD_ARGUMENT', `The row at index ${index} is not an object such as { id, date }.`);
     }
-    for (const name of Object.keys(row)) {
-      const cells = columns.get(name) ?? new Array(all.length);
-      if (!columns.has(name)) columns.set(name, cells);
-      cells[index] = (row as Record<string, unknown>)[name];
+    let at = 0;
+    for (const name in row) {
+      // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 removes this form of the test from such a loop.
+      if (!Object.prototype.hasOwnProperty.call(row, name)) continue;
+      if (names[at] !== name) columns.set((names[at] = name), (lists[at] = columns.get(name) ?? new Array(all.length)));
+      lists[at++][index] = row[name];
     }
   }
   return new Table(

@@ -12,10 +12,17 @@ import { constant } from './constants.js';
 import { Exactness } from './exact.js';
 import { bindFormula } from './formula.js';
 import { ROW_FUNCTIONS } from './row-functions.js';
+import { bindTextComparison } from './text-functions.js';
 import { type BoundWindow, bindWindow } from './window.js';
 import { bindWindowFunction } from './window-functions.js';
 
 const BY_UPPER_CASE = new Map(Object.entries(ROW_FUNCTIONS).map(([name, native]) => [name.toUpperCase(), native]));
+
+/** Refuses a column's name that is not text. */
+export function checkName(name: string): string {
+  if (typeof name === 'string') return name;
+  throw new FormulaError('BAD_ARGUMENT', `A column's name is text, not ${typeof name}.`);
+}
 
 /**
  * Checks expressions against a schema. Formulas are planned and run as an engine's are. What their doubles cannot do
@@ -38,9 +45,7 @@ export class Binder {
 
   /** The column that a name means. */
   resolve(name: string, node?: Node): string {
-    if (typeof name !== 'string')
-      throw new FormulaError('BAD_ARGUMENT', `A column's name is text, not ${typeof name}.`);
-    return this.types.has(name) ? name : resolveName(name, [...this.types.keys()], node?.span);
+    return this.types.has(name) ? name : resolveName(checkName(name), [...this.types.keys()], node?.span);
   }
 
   /** The column with exactly this name. */
@@ -62,7 +67,12 @@ export class Binder {
   apart(node: CallNode): Bound | undefined {
     const native = this.#nativeOf(node);
     if (native) return this.#once(node, () => this.nested(node, () => native(new Call(node, this))));
-    return this.exactness.bind(node);
+    return bindTextComparison(node, this) ?? this.exactness.bind(node);
+  }
+
+  /** The node, bound, if it is a column or a call that is computed apart. */
+  withoutFormula(node: Node): Bound | undefined {
+    return node.kind === 'name' ? this.bind(node) : node.kind === 'call' ? this.apart(node) : undefined;
   }
 
   /** A node that stands for an expression which is bound already. */

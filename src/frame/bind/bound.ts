@@ -51,9 +51,6 @@ export function derive(
     type,
     reads: readsOf(inputs),
     whole: whole || inputs.some((input) => input.whole),
-    async compute(batch) {
-      const result = compute(await batch.columns(inputs), batch);
-      return 'next' in result ? batch.action.run(result) : result;
-    },
+    compute: async (batch) => batch.action.run(compute(await batch.columns(inputs), batch)),
   };
 }

@@ -5,6 +5,9 @@ import { print, printValue } from '../../expr/print.js';
 import type { Binder } from './binder.js';
 import type { Bound } from './bound.js';
 
+/** The operators that compare two cells. */
+export const COMPARISONS: readonly string[] = ['==', '!=', '<', '<=', '>', '>='];
+
 const SORTS = {
   'a number': (type: DataType) => isNumeric(type) || type.kind === 'boolean',
   'a time': isTemporal,
@@ -49,6 +52,11 @@ export class Call {
     const bound = this.binder.bind(node);
     if (!sort || SORTS[sort](bound.type)) return bound;
     return this.refuse('TYPE_MISMATCH', `needs ${sort}, but ${textOf(node)} is ${typeName(bound.type)}.`);
+  }
+
+  /** The arguments from `first` on, each with a value in each row. */
+  inputsFrom(first: number): Bound[] {
+    return this.node.args.slice(first).map((node) => this.binder.bind(node));
   }
 
   /** A constant argument. It is undefined if it was left out. */

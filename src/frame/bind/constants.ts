@@ -33,23 +33,26 @@ function typeOfTimes(texts: readonly Value[]): DataType {
  * beside times is read as times.
  */
 export function cellsBeside(like: DataType, values: readonly Value[], subject: string): Column {
-  const present = values.filter((value) => value !== null && !Number.isNaN(value));
-  const isWhole = present.every((value) => typeof value === 'bigint' || Number.isInteger(value));
+  const isPresent = (value: Value): boolean => value !== null && !Number.isNaN(value);
+  const all = (test: (value: Value) => boolean): boolean => values.every((value) => !isPresent(value) || test(value));
   const asLong =
-    isWhole && like.kind !== 'float' && (like.kind === 'bigint' || present.some((v) => typeof v === 'bigint'));
+    like.kind !== 'float' &&
+    all((value) => typeof value === 'bigint' || Number.isInteger(value)) &&
+    (like.kind === 'bigint' || values.some((value) => typeof value === 'bigint'));
   const column = columnFrom(
     subject,
     asLong ? values.map((v) => (Number.isInteger(v) ? BigInt(v as number) : v)) : values,
   );
+  const first = values.find(isPresent);
   let own = column.type;
-  if (present.length === 0 || (like.kind === 'integer' && present.every((v) => typeof v === 'number' && v === (v | 0))))
+  if (first === undefined || (like.kind === 'integer' && all((v) => typeof v === 'number' && v === (v | 0))))
     own = like;
-  else if (own.kind === 'string' && isTemporal(like)) own = typeOfTimes(present);
+  else if (own.kind === 'string' && isTemporal(like)) own = typeOfTimes(values);
   else if (own.kind === 'bigint' && like.kind === 'float') own = like;
   const type = commonType(like, own);
   if (type) return finish(cast(column, type, subject));
   throw new QuantframeError(
     'TYPE_MISMATCH',
-    `${subject} needs a ${typeName(like)} value, not ${printValue(present[0])}.`,
+    `${subject} needs a ${typeName(like)} value, not ${printValue(first ?? null)}.`,
   );
 }

@@ -1,10 +1,10 @@
 import { columnFrom } from '../../column/column-from.js';
-import { BIGINT, BOOLEAN, type DataType, FLOAT, isTemporal } from '../../column/data-type.js';
+import { BIGINT, type DataType, FLOAT, isTemporal } from '../../column/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { type CallNode, callNode, type Node } from '../../expr/node.js';
 import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
-import { constantOf, textOf } from './call.js';
+import { COMPARISONS, constantOf, textOf } from './call.js';
 import { requireCommonType } from './common-type.js';
 import { cellsBeside, constant, converted } from './constants.js';
 
@@ -21,7 +21,6 @@ const CHOICES = new Map(
     '?:': 'IfElse',
   }),
 );
-const COMPARISONS = ['==', '!=', '<', '<=', '>', '>='];
 const ZERO: Node = { kind: 'literal', value: 0 };
 
 /** Whether a formula's doubles would lose something of the type: digits, or the zone in which text is read. */
@@ -97,9 +96,8 @@ export class Exactness {
         ? undefined
         : nature;
     }
-    const { type } =
-      (node.kind === 'name' ? this.binder.bind(node) : node.kind === 'call' && this.binder.apart(node)) || {};
-    return type && isWide(type) ? type : type?.kind === 'integer' || type?.kind === BOOLEAN.kind ? 'whole' : undefined;
+    const type = this.binder.withoutFormula(node)?.type;
+    return type && isWide(type) ? type : type?.kind === 'integer' || type?.kind === 'boolean' ? 'whole' : undefined;
   }
 
   /** The operands as the one type that holds them all. */

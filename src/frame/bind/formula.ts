@@ -25,7 +25,8 @@ function hoist(root: Node, binder: Binder, parts: Map<string, Bound>): Node {
   return visit(root);
 }
 
-function plan(root: Node, binder: Binder, isCondition: boolean): Bound {
+/** Binds a formula. A condition must be true or false, and is fit only for finding the rows where it is true. */
+export function bindFormula(root: Node, binder: Binder, isCondition = false): Bound {
   const parts = new Map<string, Bound>();
   const tree = hoist(root, binder, parts);
   const columns = new Map([...binder.types, ...Array.from(parts, ([name, { type }]) => [name, type] as const)]);
@@ -53,21 +54,11 @@ function plan(root: Node, binder: Binder, isCondition: boolean): Bound {
     const problem = `A filter needs a condition, such as x > 0, but this is ${typeName(roots[0].type)}.`;
     throw new FormulaError('TYPE_MISMATCH', problem, root.span);
   }
-  if (isCondition && roots[0].kind === 'column') return inputs[0];
+  if (roots.length === 1 && roots[0].kind === 'column') return inputs[0];
   const { type } = roots[0];
-  const over = label && window ? { window, alongTime: !!alongTime, across: !!across } : undefined;
+  const over = label && window ? { ...window, isPanel: !!(alongTime && across) } : undefined;
   const planned = { roots, steps, reads, type, isCondition, over };
   const compute: Parameters<typeof derive>[2] = (given, batch) =>
     batch.action.algorithms.formulaColumn(planned, given.slice(0, inputs.length), batch);
-  return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.window.keys ?? [])], compute, !!label);
-}
-
-/** Binds a formula. */
-export function bindFormula(root: Node, binder: Binder): Bound {
-  return plan(root, binder, false);
-}
-
-/** Binds a formula that must be true or false. Its cells may stay packed, with 255 for missing, which is not true. */
-export function bindCondition(root: Node, binder: Binder): Bound {
-  return plan(root, binder, true);
+  return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.keys ?? [])], compute, !!label);
 }

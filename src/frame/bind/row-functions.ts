@@ -1,6 +1,7 @@
+import type { Chunk } from '../../column/chunk.js';
 import { Column } from '../../column/column.js';
 import { BOOLEAN, type DataType, type Value } from '../../column/data-type.js';
-import { inSlices } from '../../column/work.js';
+import { finish, inSlices } from '../../column/work.js';
 import { suggest } from '../../errors/suggest.js';
 import type { Node } from '../../expr/node.js';
 import { cast } from '../algorithms/cells/cast.js';
@@ -44,24 +45,19 @@ const udf: Native = (call) => {
   const run =
     CALLBACKS.get(call.node.args[0]) ?? call.refuse('BAD_ARGUMENT', 'is made in TypeScript, with udf(callback).');
   const type = typeNamed(call, 0);
-  return derive(
-    type,
-    call.node.args.slice(1).map((_, i) => call.input(i + 1)),
-    function* (columns, { table }) {
-      const parts: Column[] = [];
-      yield* inSlices(table.numRows, (from, to) => {
-        const inputs = columns.map((column) => column.slice(from, to).toValues());
-        const results = Array.from(
-          { length: to - from },
-          (_, row) => run(...(inputs.map((cells) => cells[row]) as never[])) ?? null,
-        );
-        parts.push(cellsBeside(type, results as Value[], 'The result of udf'));
-      });
-      const chunks = [];
-      for (const part of parts) chunks.push(...(yield* cast(part, type, 'The result of udf')).chunks);
-      return new Column(type, chunks);
-    },
-  );
+  return derive(type, call.inputsFrom(1), function* (columns, { table }) {
+    const [chunks, subject] = [[] as Chunk[], 'The result of udf'];
+    yield* inSlices(table.numRows, (from, to) => {
+      const inputs = columns.map((column) => column.slice(from, to).toValues());
+      const [cells, results] = [[] as never[], new Array(to - from)];
+      for (let row = 0; row < results.length; row++) {
+        for (let i = 0; i < inputs.length; i++) cells[i] = inputs[i][row] as never;
+        results[row] = (cells.length === 1 ? run(cells[0]) : run(...cells)) ?? null;
+      }
+      chunks.push(...finish(cast(cellsBeside(type, results, subject), type, subject)).chunks);
+    });
+    return new Column(type, chunks);
+  });
 };
 
 const misplaced: Native = (call) => call.refuse('BAD_ARGUMENT', 'belongs directly in orderBy.');

@@ -3,14 +3,14 @@ import type { Node } from '../../expr/node.js';
 import type { Action } from '../action.js';
 import type { Binder } from '../bind/binder.js';
 import { textOf } from '../bind/call.js';
-import { bindCondition } from '../bind/formula.js';
+import { bindFormula } from '../bind/formula.js';
 import { conditionsOf } from './conditions.js';
 import { mapping } from './project.js';
 import { merged, type Relation } from './relation.js';
 
 /** The rows where a predicate is true. */
 export function filter(input: Relation, node: Node, binder: Binder): Relation {
-  const predicate = bindCondition(node, binder);
+  const predicate = bindFormula(node, binder, true);
   const conditions = conditionsOf(node, binder);
   return {
     schema: input.schema,

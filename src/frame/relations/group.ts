@@ -4,7 +4,6 @@ import { FormulaError } from '../../expr/formula-error.js';
 import { type CallNode, mapChildren, type Node, nodesOf } from '../../expr/node.js';
 import { printName } from '../../expr/print.js';
 import type { Action } from '../action.js';
-import { Reduction } from '../aggregates/reduction.js';
 import { type Aggregate, bindAggregate, isAggregate } from '../bind/aggregates.js';
 import { Binder } from '../bind/binder.js';
 import { readsOf } from '../bind/bound.js';
@@ -35,12 +34,12 @@ function summary(input: Relation, keys: readonly Output[], aggregates: ReadonlyM
     plan(need) {
       const names = need.columns.filter((name) => aggregates.has(name));
       const wanted = names.map((name) => aggregates.get(name) as Aggregate);
-      const reduction = new Reduction(keyBounds, wanted);
-      const plainKeys = reduction.inputs.some(({ whole }) => whole) ? [] : keys.filter(({ node }) => !node);
+      const inputs = [...keyBounds, ...wanted.flatMap(({ inputs }) => inputs)];
+      const plainKeys = inputs.some(({ whole }) => whole) ? [] : keys.filter(({ node }) => !node);
       const conditions = passedOn(need, (name) => plainKeys.find((key) => key.name === name)?.bound.reads[0]);
-      const reader = new Reader(input, { columns: readsOf(reduction.inputs), conditions });
+      const reader = new Reader(input, { columns: readsOf(inputs), conditions });
       const run = async (action: Action): Promise<Table> => {
-        const { columns, numRows } = await action.algorithms.reduceAll(reader, reduction, action);
+        const { columns, numRows } = await action.algorithms.reduceAll(reader, keyBounds, wanted, action);
         const named = [...keyNames, ...names].map((name, i) => [name, columns[i]] as const);
         const order = columns.slice(0, keys.length).map((column) => ({ ...ASCENDING, column }));
         return action.algorithms.sortTable(new Table(named, numRows), need.columns, order, action);

@@ -50,7 +50,8 @@ export function truncate(instant: number, { nanoseconds, months }: Duration, zon
 export function shift(instant: number, { nanoseconds, months }: Duration, zone: Zone): number {
   const step = nanoseconds / 1e6;
   if (step % MS_PER_DAY !== 0) return instant + step;
-  const date = new Date(zone.toLocal(instant) + step);
+  if (months === 0) return zone.toInstant(zone.toLocal(instant) + step);
+  const date = new Date(zone.toLocal(instant));
   const day = date.getUTCDate();
   date.setUTCMonth(date.getUTCMonth() + months);
   return zone.toInstant(date.getUTCDate() === day ? date.getTime() : date.setUTCDate(0));

@@ -9,7 +9,8 @@ export interface Zone {
   toInstant(local: number): number;
 }
 
-const UTC: Zone = { toLocal: (instant) => instant, toInstant: (local) => local };
+/** The zone of dates, and of timestamps that name none. */
+export const UTC: Zone = { toLocal: (instant) => instant, toInstant: (local) => local };
 const zones = new Map([['UTC', UTC]]);
 
 function parseOffset(text: string): number {

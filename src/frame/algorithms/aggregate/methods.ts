@@ -1,31 +1,68 @@
+import type { Codes } from '../../../column/codes.js';
 import type { Column } from '../../../column/column.js';
-import type { Reducer } from '../../bind/aggregates.js';
+import type { Work } from '../../../column/work.js';
+import type { Action } from '../../action.js';
+import type { Aggregate } from '../../bind/aggregates.js';
 import { floatColumn } from '../cells/columns.js';
-import { splitLimbs } from '../cells/limbs.js';
-import { addUp, comoments, mergeComoments, numbersOf, totals } from './moments.js';
+import { joinLimbs } from '../cells/limbs.js';
+import { comoments, limbTotals, mergeComoments, mergeTotals, numbersOf, totals } from './moments.js';
+import { distinctCounts, ends, extremes, quantiles } from './selections.js';
+/** Reduces columns to others that have a row for each code of the groups. */
+export type Reducer = (columns: readonly Column[], groups: Codes, action: Action) => Work<Column[]> | Promise<Column[]>;
 
-const asColumns = (arrays: readonly Float64Array[]): Column[] => arrays.map((values) => floatColumn([values]));
+/** How an aggregate is computed. Those with the same `reduce` and inputs can share a state. */
+export interface Method {
+  /** Gives the state of each group. */
+  readonly reduce: Reducer;
+  /** Makes one state of several. Without it, the aggregate needs all rows at once. */
+  readonly merge?: Reducer;
+  /** Without it, the state is the result. */
+  readonly finish?: (state: Column[]) => Column | Work<Column>;
+}
 
-/** Each group's count and sum. */
-export const sumAll: Reducer = async ([column], groups, action) => asColumns(await action.run(totals(column, groups)));
+/** Finishes with a formula of each group's count and its other totals, in the order of its state. */
+function computed(formula: (count: number, a: number, b: number, c: number) => number): (state: Column[]) => Column {
+  return (state) => {
+    const [counts, a, b = a, c = a] = state.map(numbersOf);
+    return floatColumn([counts.map((count, group) => formula(count, a[group], b[group], c[group]))]);
+  };
+}
 
-/** Adds up partial counts and sums. */
-export const sumStates: Reducer = async (state, groups) =>
-  asColumns(state.map((column) => addUp(numbersOf(column), groups)));
+const sumOrMissing = computed((count, sum) => (count > 0 ? sum : Number.NaN));
+const summed = (finish: Method['finish']): Method => ({ reduce: totals, merge: mergeTotals, finish });
+const spread = (finish: Method['finish']): Method => ({ reduce: comoments, merge: mergeComoments, finish });
+/** Cells that were chosen from parts of a group merge as the cells did. */
+const chosen = (reduce: Reducer): Method => ({ reduce, merge: reduce });
 
-/** Each group's co-moments, of two columns or of one with itself. */
-export const multiply: Reducer = async ([x, y = x], groups, action) =>
-  asColumns(await action.run(comoments(x, y, groups)));
-
-/** Merges partial co-moments. */
-export const mergeProducts: Reducer = async (state, groups) => asColumns(mergeComoments(state.map(numbersOf), groups));
-
-/** Each group's count, and the sums of its bigints' limbs. */
-export const sumLimbs: Reducer = async ([column], groups, action) => {
-  const state: Column[] = [];
-  for (const limb of await action.run(splitLimbs(column))) {
-    const [counts, sums] = await sumAll([limb], groups, action);
-    state.push(...(state.length === 0 ? [counts, sums] : [sums]));
+/** The method of an aggregate. */
+export function methodOf({ name, type, setting }: Aggregate): Method {
+  switch (name) {
+    case 'count':
+      return summed(([counts]) => counts);
+    case 'avg':
+      return summed(computed((count, sum) => sum / count));
+    case 'sum':
+      if (type.kind !== 'bigint') return summed(sumOrMissing);
+      return { ...summed((state) => joinLimbs([sumOrMissing(state), ...state.slice(2)])), reduce: limbTotals };
+    case 'corr':
+      return spread(computed((_, xy, xx, yy) => Math.max(-1, Math.min((xy / xx) * Math.sqrt(xx / yy), 1))));
+    case 'min':
+    case 'max':
+      return chosen(([column], groups) => extremes(column, groups, name === 'min' ? 1 : -1));
+    case 'first':
+    case 'last':
+      return chosen(([column], groups) => ends(column, groups, name === 'last', setting === true));
+    case 'median':
+    case 'percentile':
+      return { reduce: ([column], groups, action) => quantiles(column, groups, Number(setting ?? 0.5), action) };
+    case 'countDistinct':
+      return { reduce: distinctCounts };
   }
-  return state;
-};
+  const [lost, scale] = [name.endsWith('Pop') ? 0 : 1, name.startsWith('stddev') ? Math.sqrt : Number];
+  return spread(computed((count, products) => (count > lost ? scale(products / (count - lost)) : Number.NaN)));
+}
+
+/** Each group's result, from its state. */
+export function finished({ finish = ([result]) => result }: Method, state: Column[], action: Action): Promise<Column> {
+  return action.run(finish(state));
+}

@@ -1,4 +1,5 @@
 // Each function here gives columns with a row for each code of the groups.
+
 import type { Codes } from '../../../column/codes.js';
 import type { Column } from '../../../column/column.js';
 import { flatten } from '../../../column/flatten.js';
@@ -6,7 +7,8 @@ import { toNumbers } from '../../../column/numbers.js';
 import { inSlices, type Work } from '../../../column/work.js';
 import { runKernel } from '../../../wasm/tables.js';
 import { floatColumn } from '../cells/columns.js';
-import { eachSlice, encodeRows } from '../cells/slices.js';
+import { splitLimbs } from '../cells/limbs.js';
+import { encodeRows } from '../cells/slices.js';
 
 /** A column as one array of doubles. */
 export const numbersOf = (column: Column): Float64Array => toNumbers(flatten(column));
@@ -26,72 +28,75 @@ export function accumulate(
   return inSlices(column.length, visit, groups.count);
 }
 
+const zeros = (arrays: number, count: number) => Array.from({ length: arrays }, () => new Float64Array(count));
+const asColumns = (arrays: readonly Float64Array[]): Column[] => arrays.map((values) => floatColumn([values]));
+
 /** How many values each group has, and their sum. */
-export function* totals(column: Column, groups: Codes): Work<Float64Array[]> {
-  const state = [new Float64Array(groups.count), new Float64Array(groups.count)];
+export function* totals([column]: readonly Column[], groups: Codes): Work<Column[]> {
+  const state = zeros(2, groups.count);
   yield* accumulate('addPresent', column, groups, state);
+  return asColumns(state);
+}
+
+/** How many bigints each group has, and the sums of their limbs. */
+export function* limbTotals([column]: readonly Column[], groups: Codes): Work<Column[]> {
+  const state: Column[] = [];
+  for (const [i, limb] of (yield* splitLimbs(column)).entries())
+    [state[0], state[1 + i]] = yield* totals([limb], groups);
   return state;
 }
 
-/** A result from each group's count and the last column of its state. */
-export function fromTotals(state: readonly Column[], formula: (count: number, total: number) => number): Column {
-  const [counts, totals] = [numbersOf(state[0]), numbersOf(state[state.length - 1])];
-  const results = new Float64Array(counts.length);
-  for (let group = 0; group < results.length; group++) results[group] = formula(counts[group], totals[group]);
-  return floatColumn([results]);
-}
-
-/** The sums of partial sums. One that is NaN came from opposite infinities, so it is not skipped. */
-export function addUp(values: Float64Array, { codes, count }: Codes): Float64Array {
-  const sums = new Float64Array(count);
-  for (let row = 0; row < values.length; row++) sums[codes[row]] += values[row];
-  return sums;
-}
-
-/** Sums of squares and products, about means that are kept beside them. */
-export type Comoments = [counts: Float64Array, meansX: Float64Array, meansY: Float64Array, products: Float64Array];
-
-/** Welford's update, which gives exact zeros for constant groups. A row with either value missing is left out. */
-function addPairs(x: Float64Array, y: Float64Array, codes: Int32Array, [counts, meansX, meansY, products]: Comoments) {
-  for (let row = 0; row < x.length; row++) {
-    if (Number.isNaN(x[row]) || Number.isNaN(y[row])) continue;
-    const group = codes[row];
-    const share = 1 / ++counts[group];
-    const offX = x[row] - meansX[group];
-    meansX[group] += offX * share;
-    meansY[group] += (y[row] - meansY[group]) * share;
-    products[group] += offX * (y[row] - meansY[group]);
+/** Adds up partial totals. One that is NaN came from opposite infinities, so it is not skipped. */
+export async function mergeTotals(state: readonly Column[], { codes, count }: Codes): Promise<Column[]> {
+  const sums = zeros(state.length, count);
+  for (const [i, values] of state.map(numbersOf).entries()) {
+    for (let row = 0; row < values.length; row++) sums[i][codes[row]] += values[row];
   }
+  return asColumns(sums);
 }
 
-const zeros = (count: number) => Array.from({ length: 4 }, () => new Float64Array(count)) as Comoments;
-
-/** The co-moments of two columns in each group. */
-export function* comoments(x: Column, y: Column, { codes, count }: Codes): Work<Comoments> {
-  const state = zeros(count);
-  yield* eachSlice(x, (chunk, offset) => {
-    const values = toNumbers(chunk);
-    addPairs(
-      values,
-      x === y ? values : numbersOf(y.slice(offset, offset + values.length)),
-      codes.subarray(offset),
-      state,
-    );
-  });
-  return state;
-}
-
-/** Merges partial co-moments (Chan, Golub and LeVeque 1979). */
-export function mergeComoments([n, x, y, partial]: Float64Array[], { codes, count }: Codes): Comoments {
-  const [counts, meansX, meansY, products] = zeros(count);
-  for (let row = 0; row < n.length; row++) {
-    if (n[row] === 0) continue;
+/**
+ * Adds rows to co-moments: a count, the sums of products xy, xx and yy about the means, and those means. A row is one
+ * pair, or with `parts` the co-moments of several (Chan, Golub and LeVeque 1979). Constant groups get exact zeros.
+ */
+function addMoments(
+  state: Float64Array[],
+  codes: Int32Array,
+  x: Float64Array,
+  y: Float64Array,
+  parts?: Float64Array[],
+) {
+  const [counts, xy, xx, yy, meansX, meansY] = state;
+  for (let row = 0; row < x.length; row++) {
+    if (parts ? parts[0][row] === 0 : Number.isNaN(x[row]) || Number.isNaN(y[row])) continue;
     const group = codes[row];
-    const [offX, offY, share] = [x[row] - meansX[group], y[row] - meansY[group], n[row] / (counts[group] + n[row])];
-    products[group] += partial[row] + offX * share * counts[group] * offY;
+    const before = counts[group];
+    const added = parts ? parts[0][row] : 1;
+    const share = added / (counts[group] = before + added);
+    const offX = x[row] - meansX[group];
+    const offY = y[row] - meansY[group];
     meansX[group] += offX * share;
     meansY[group] += offY * share;
-    counts[group] += n[row];
+    xy[group] += before * share * offX * offY;
+    xx[group] += before * share * offX * offX;
+    yy[group] += before * share * offY * offY;
+    for (let i = 1; parts && i <= 3; i++) state[i][group] += parts[i][row];
   }
-  return [counts, meansX, meansY, products];
+}
+
+/** Each group's co-moments, of two columns or of one with itself. A row with either value missing is left out. */
+export function* comoments(columns: readonly Column[], { codes, count }: Codes): Work<Column[]> {
+  const state = zeros(6, count);
+  yield* inSlices(codes.length, (from, to) => {
+    const [x, y = x] = columns.map((column) => encodeRows(column, toNumbers, from, to));
+    addMoments(state, codes.subarray(from), x, y);
+  });
+  return asColumns(state);
+}
+
+/** Merges partial co-moments. */
+export async function mergeComoments(partial: readonly Column[], { codes, count }: Codes): Promise<Column[]> {
+  const [state, parts] = [zeros(6, count), partial.map(numbersOf)];
+  addMoments(state, codes, parts[4], parts[5], parts);
+  return asColumns(state);
 }

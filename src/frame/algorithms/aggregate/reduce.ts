@@ -1,62 +1,66 @@
-import { type Codes, firstRows } from '../../../column/codes.js';
+import { firstRows } from '../../../column/codes.js';
 import type { Column } from '../../../column/column.js';
 import { Table } from '../../../column/table.js';
 import { takeIntegers } from '../../../column/take.js';
 import type { Action } from '../../action.js';
-import type { Reduction } from '../../aggregates/reduction.js';
+import type { Aggregate } from '../../bind/aggregates.js';
+import type { Bound } from '../../bind/bound.js';
 import { Batch } from '../../bind/bound.js';
 import type { Reader } from '../../relations/reader.js';
 import { takeRows } from '../cells/take-rows.js';
 import { groupCodes } from './group-codes.js';
+import type { Method, Reducer } from './methods.js';
+import { finished, methodOf } from './methods.js';
 
 /** The columns of one part of a reduced table: part 0 is the keys, and each later one a state. */
 function partOf(table: Table, part: number): Column[] {
   return [...table.columns].flatMap(([name, column]) => (name.startsWith(`${part} `) ? [column] : []));
 }
 
-/** One row for each group: its keys, and the states that `reduce` gives for its code. */
-async function collapse(
-  keys: Column[],
-  rows: number,
-  action: Action,
-  reduce: (groups: Codes) => AsyncIterable<Column[]>,
-): Promise<Table> {
+/** One row for each group: its keys, and the state that each reducer makes of its columns. */
+async function collapse([keys, ...inputs]: Column[][], reducers: Reducer[], rows: number, action: Action) {
   const groups = await groupCodes(keys, rows, action);
   const firsts = await action.run(firstRows(groups));
   const used = keys.length > 0 ? takeIntegers(groups.codes, firsts) : Int32Array.of(0);
   const columns: [string, Column][] = [];
-  const add = async (part: number, sources: readonly Column[], list: Int32Array): Promise<void> => {
+  for (let part = 0; part <= reducers.length; part++) {
+    const sources = part === 0 ? keys : await action.run(reducers[part - 1](inputs[part - 1], groups, action));
     for (const [i, column] of sources.entries())
-      columns.push([`${part} ${i}`, await action.run(takeRows(column, [list]))]);
-  };
-  await add(0, keys, firsts);
-  let part = 0;
-  for await (const state of reduce(groups)) await add(++part, state, used);
+      columns.push([`${part} ${i}`, await action.run(takeRows(column, [part === 0 ? firsts : used]))]);
+  }
   return new Table(columns, used.length);
 }
 
 /** A column for each key and then each aggregate, with a row for each group. */
 export async function reduceAll(
   reader: Reader,
-  reduction: Reduction,
+  keys: readonly Bound[],
+  aggregates: readonly Aggregate[],
   action: Action,
 ): Promise<{ columns: Column[]; numRows: number }> {
-  const { keys, states } = reduction;
+  const [states, parts] = [[] as Method[], [keys]];
+  const results = aggregates.map((aggregate) => {
+    const [method, { inputs }] = [methodOf(aggregate), aggregate];
+    const isSame = (state: Method, i: number): boolean =>
+      state.reduce === method.reduce && [0, 1].every((k) => inputs[k] === parts[i + 1][k]);
+    if (!states.some(isSame)) parts[states.push(method)] = inputs;
+    return { method, part: 1 + states.findIndex(isSame) };
+  });
+  const [reducers, mergers] = [states.map(({ reduce }) => reduce), states.flatMap(({ merge }) => merge ?? [])];
   const reduce = async (table: Table): Promise<Table> => {
-    const batch = new Batch(table, action);
-    return collapse(await batch.columns(keys), table.numRows, action, async function* (groups) {
-      for (const { reduce, inputs } of states) yield reduce(await batch.columns(inputs), groups, action);
-    });
+    const [batch, inputs] = [new Batch(table, action), [] as Column[][]];
+    for (const bounds of parts) inputs.push(await batch.columns(bounds));
+    return collapse(inputs, reducers, table.numRows, action);
   };
-  const merge = (table: Table): Promise<Table> =>
-    collapse(partOf(table, 0), table.numRows, action, async function* (groups) {
-      for (const [i, { reduce, merge = reduce }] of states.entries()) yield merge(partOf(table, i + 1), groups, action);
-    });
-  const reduced = await (reduction.streams
+  const merge = (table: Table): Promise<Table> => {
+    const inputs = parts.map((_, part) => partOf(table, part));
+    return collapse(inputs, mergers, table.numRows, action);
+  };
+  const streams = mergers.length === states.length && !parts.flat().some(({ whole }) => whole);
+  const reduced = await (streams
     ? reader.fold(action, 'groupBy', reduce, merge)
     : reader.all(action, 'groupBy').then(reduce));
   const columns = partOf(reduced, 0);
-  for (const aggregate of reduction.aggregates)
-    columns.push(await action.run(aggregate.finish(partOf(reduced, 1 + reduction.stateOf(aggregate)), action)));
+  for (const { method, part } of results) columns.push(await finished(method, partOf(reduced, part), action));
   return { columns, numRows: reduced.numRows };
 }

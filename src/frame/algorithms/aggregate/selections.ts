@@ -1,4 +1,4 @@
-// Aggregates that choose among a group's cells. Each gives a column with a row for each code of the groups.
+// Aggregates that choose among a group's cells. Each gives one column with a row for each code of the groups.
 import { type Chunk, isMissing } from '../../../column/chunk.js';
 import { type Codes, firstRows, jointCodes } from '../../../column/codes.js';
 import type { Column } from '../../../column/column.js';
@@ -15,10 +15,10 @@ import { arrange } from '../sort/sort-pieces.js';
 import { accumulate } from './moments.js';
 
 /** Each group's least cell, or with a `sign` of -1 its greatest. */
-export function* extremes(column: Column, groups: Codes, sign: number): Work<Column> {
+export function* extremes(column: Column, groups: Codes, sign: number): Work<Column[]> {
   const [{ numbers, restore }, best] = [carrierOf(column, true), new Float64Array(groups.count).fill(Number.NaN)];
   yield* accumulate('keepExtremes', numbers, groups, [best], sign);
-  return yield* restore([best]);
+  return [yield* restore([best])];
 }
 
 function keepEnds(
@@ -36,22 +36,22 @@ function keepEnds(
 }
 
 /** Each group's first or last cell. */
-export function* ends(column: Column, { codes, count }: Codes, last: boolean, ignoreNulls: boolean): Work<Column> {
+export function* ends(column: Column, { codes, count }: Codes, last: boolean, ignoreNulls: boolean): Work<Column[]> {
   const rows = new Int32Array(count).fill(-1);
   yield* eachSlice(column, (chunk, offset) => keepEnds(chunk, offset, codes, last, ignoreNulls, rows));
-  return yield* takeRows(column, [rows], false);
+  return [yield* takeRows(column, [rows], false)];
 }
 
 /** How many different values each group has. */
-export function* distinctCounts(column: Column, { codes, count }: Codes): Work<Column> {
+export function* distinctCounts([column]: readonly Column[], { codes, count }: Codes): Work<Column[]> {
   const [chunk, counts] = [flatten(column), new Float64Array(count)];
   const firsts = yield* firstRows(yield* jointCodes([{ values: codes }, chunk], column.length));
   for (let i = 0; i < firsts.length; i++) if (!isMissing(chunk, firsts[i])) counts[codes[firsts[i]]]++;
-  return floatColumn([counts]);
+  return [floatColumn([counts])];
 }
 
 /** Each group's quantile, interpolated linearly. */
-export async function quantiles(column: Column, coded: Codes, fraction: number, action: Action): Promise<Column> {
+export async function quantiles(column: Column, coded: Codes, fraction: number, action: Action): Promise<Column[]> {
   const key = { column, encode: toNumbers, descending: false, nullsFirst: false };
   const { pieces, groups, orders } = await arrange(await action.run(partition(coded)), [key], action);
   const [arrays, results] = [
@@ -70,5 +70,5 @@ export async function quantiles(column: Column, coded: Codes, fraction: number, 
     }
     await action.pause();
   }
-  return floatColumn([results]);
+  return [floatColumn([results])];
 }

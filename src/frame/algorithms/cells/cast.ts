@@ -7,7 +7,7 @@ import { floorDivide, formatIsoTime, NS_PER_MS, parseIsoTime, stepOf } from '../
 import type { Work } from '../../../column/work.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { fromMilliseconds, rescale } from '../../time/instants.js';
-import { zoneOf } from '../../time/zone.js';
+import { UTC, zoneOf } from '../../time/zone.js';
 import { mapDistinct, type Stored } from './map-distinct.js';
 import { mapSlices } from './slices.js';
 
@@ -30,9 +30,12 @@ function parseTime(text: string, type: DataType): bigint | undefined {
   const time = parseIsoTime(text);
   if (!time) return undefined;
   if (type.kind === 'date') return floorDivide(parseIsoTime(text.slice(0, 10))?.nanoseconds ?? 0n, stepOf(type));
+  const zone = zoneOf(type);
+  if (zone === UTC || (!time.dateOnly && /(Z|[+-]\d\d:?\d\d)$/.test(text))) {
+    return floorDivide(time.nanoseconds, stepOf(type));
+  }
   const local = Number(floorDivide(time.nanoseconds, NS_PER_MS));
-  const shift = time.dateOnly || !/(Z|[+-]\d\d:?\d\d)$/.test(text) ? zoneOf(type).toInstant(local) - local : 0;
-  return floorDivide(time.nanoseconds + BigInt(shift) * NS_PER_MS, stepOf(type));
+  return floorDivide(time.nanoseconds + BigInt(zone.toInstant(local) - local) * NS_PER_MS, stepOf(type));
 }
 
 function parse(written: string, type: DataType, fail: Failure): Stored {
@@ -53,16 +56,12 @@ function format(stored: number | bigint, type: DataType): string {
 function convertNumbers(chunk: Chunk, type: DataType, fail: Failure): Chunk {
   const numbers = toNumbers(chunk);
   if (type.kind === 'float') return { values: numbers };
-  if (type.kind === 'boolean')
-    return fromNumbers(
-      type,
-      numbers.map((value) => Math.sign(Math.abs(value))),
-    );
   const [limit, wholes] = [limitOf(type), new Float64Array(numbers.length)];
   const isLong = chunk.values instanceof BigInt64Array && (type.kind === 'bigint' || type.kind === 'timestamp');
   if (isLong && limit === 2 ** 63) return chunk;
+  const isFlag = type.kind === 'boolean';
   for (let row = 0; row < numbers.length; row++) {
-    wholes[row] = Math.trunc(numbers[row]);
+    wholes[row] = isFlag ? Math.sign(Math.abs(numbers[row])) : Math.trunc(numbers[row]);
     if (wholes[row] >= limit || wholes[row] < -limit) wholes[row] = fail(chunk.values[row]) ?? Number.NaN;
   }
   const converted = fromNumbers(type, wholes);
@@ -93,7 +92,7 @@ export function* cast(column: Column, to: DataType, subject?: string): Work<Colu
     throw new QuantframeError('BAD_CAST', `${subject} has ${shown}, which cannot be converted to ${typeName(to)}.`);
   };
   if (from.kind === 'string') return yield* mapDistinct([column], to, (text: string) => parse(text, to, fail));
-  if (to.kind === 'string') return yield* mapDistinct([column], to, (stored: number) => format(stored, from));
+  if (to.kind === 'string') return yield* mapDistinct([column], to, (stored: number) => format(stored, from), true);
   const isTimes = isTemporal(from) && isTemporal(to);
   return yield* mapSlices(column, to, (chunk) =>
     isTimes ? convertTimes(chunk, from, to, fail) : convertNumbers(chunk, to, fail),

@@ -2,7 +2,7 @@ import { type Chunk, sliceChunk } from '../../../column/chunk.js';
 import { Column } from '../../../column/column.js';
 import { flatten } from '../../../column/flatten.js';
 import { take } from '../../../column/take.js';
-import { SLICE_ROWS, type Work } from '../../../column/work.js';
+import { SLICE_ROWS, sliceSizes, type Work } from '../../../column/work.js';
 
 /** The columns of one type, end to end. */
 export function concat(...columns: readonly Column[]): Column {
@@ -30,9 +30,10 @@ export function* flattenAll(columns: readonly Column[]): Work<Chunk[]> {
 /** The first cell of a column, `rows` times over. The chunks share their storage. */
 export function repeat(cell: Column, rows: number): Column {
   const full = take(flatten(cell), new Int32Array(Math.min(rows, SLICE_ROWS)), true);
-  const chunks: Chunk[] = [];
-  for (let left = rows; left > 0; left -= SLICE_ROWS) chunks.push(sliceChunk(full, 0, Math.min(left, SLICE_ROWS)));
-  return new Column(cell.type, chunks);
+  return new Column(
+    cell.type,
+    sliceSizes(rows).map((size) => sliceChunk(full, 0, size)),
+  );
 }
 
 /** Arrays of doubles as a column. */

@@ -1,14 +1,13 @@
 // A 64-bit integer is summed as three limbs of at most 22 bits, whose sums doubles hold exactly for 2^31 rows.
+
 import type { Chunk } from '../../../column/chunk.js';
-import { Column } from '../../../column/column.js';
+import type { Column } from '../../../column/column.js';
 import { BIGINT, INTEGER } from '../../../column/data-type.js';
 import { halvesOf } from '../../../column/int64.js';
-import { toNumbers } from '../../../column/numbers.js';
+import { fromNumbers, toNumbers } from '../../../column/numbers.js';
 import type { Work } from '../../../column/work.js';
 import { QuantframeError } from '../../../errors/error.js';
-import { flattenAll } from './columns.js';
-import { buildChunk } from './map-distinct.js';
-import { mapSlices } from './slices.js';
+import { encodeRows, mapSlices } from './slices.js';
 
 const MASK = 2 ** 21 - 1;
 
@@ -30,13 +29,19 @@ export function* splitLimbs(column: Column): Work<Column[]> {
 }
 
 /** The bigints that sums of limbs make. */
-export function* joinLimbs(sums: readonly Column[]): Work<Column> {
-  const [low, middle, high] = (yield* flattenAll(sums)).map(toNumbers);
-  const chunk = yield* buildChunk(BIGINT, low.length, (row) => {
-    if (Number.isNaN(low[row])) return null;
-    const sum = BigInt(low[row]) + (BigInt(middle[row]) << 21n) + (BigInt(high[row]) << 42n);
-    if (BigInt.asIntN(64, sum) === sum && Math.max(low[row], middle[row], Math.abs(high[row])) < 2 ** 53) return sum;
-    throw new QuantframeError('INTEGER_OVERFLOW', "A sum does not fit in 64 bits. Sum a cast to 'float' instead.");
+export function joinLimbs([lows, ...others]: readonly Column[]): Work<Column> {
+  return mapSlices(lows, BIGINT, (chunk, offset) => {
+    const low = toNumbers(chunk);
+    const [middle, high] = others.map((sums) => encodeRows(sums, toNumbers, offset, offset + low.length));
+    const joined = fromNumbers(BIGINT, low);
+    for (let row = 0; row < low.length; row++) {
+      if (Number.isNaN(low[row])) continue;
+      const sum = BigInt(low[row]) + (BigInt(middle[row]) << 21n) + (BigInt(high[row]) << 42n);
+      if (BigInt.asIntN(64, sum) !== sum || Math.max(low[row], middle[row], Math.abs(high[row])) >= 2 ** 53) {
+        throw new QuantframeError('INTEGER_OVERFLOW', "A sum does not fit in 64 bits. Sum a cast to 'float' instead.");
+      }
+      joined.values[row] = sum;
+    }
+    return joined;
   });
-  return new Column(BIGINT, [chunk]);
 }

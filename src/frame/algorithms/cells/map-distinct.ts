@@ -1,57 +1,56 @@
-import { allocate, allValid, type Chunk, isMissing, setMissing } from '../../../column/chunk.js';
+import { allocate, allValid, type Chunk, isMissing, isValid, setMissing } from '../../../column/chunk.js';
 import { firstRows, jointCodes } from '../../../column/codes.js';
 import { Column } from '../../../column/column.js';
 import type { DataType } from '../../../column/data-type.js';
 import { DictionaryBuilder } from '../../../column/dictionary.js';
-import { take, takeIntegers } from '../../../column/take.js';
 import { inSlices, ready, type Work } from '../../../column/work.js';
 import { flattenAll } from './columns.js';
+import { takeRows } from './take-rows.js';
 
-/** A cell as its column stores it, except that text is itself. Null and NaN are missing. */
+/** A cell as its column stores it, except that text is itself. Null is missing. */
 export type Stored = number | bigint | string | boolean | null;
 
-/** A chunk with one computed cell for each row. */
-export function* buildChunk(type: DataType, rows: number, cellAt: (row: number) => Stored): Work<Chunk> {
-  const [values, dictionary] = [allocate(type, rows), new DictionaryBuilder()];
-  let validity: Uint8Array | undefined;
-  yield* inSlices(rows, (from, to) => {
-    for (let row = from; row < to; row++) {
-      const cell = cellAt(row);
-      if (typeof cell === 'string') values[row] = dictionary.codeOf(cell);
-      else if (cell !== null && !Number.isNaN(cell)) values[row] = cell as number;
-      else if (type.kind === 'float') values[row] = Number.NaN;
-      else setMissing((validity ??= allValid(rows)), row);
-    }
-  });
-  return { values, validity, dictionary: type.kind === 'string' ? dictionary.strings : undefined };
+/** A row of a chunk. */
+function storedAt(chunk: Chunk, row: number): Stored {
+  if (chunk.dictionary) return isValid(chunk.validity, row) ? chunk.dictionary[chunk.values[row] as number] : null;
+  return isMissing(chunk, row) ? null : chunk.values[row];
 }
 
-/** Calls `map` once for each distinct combination of cells. A row with any missing cell is missing. */
+/**
+ * Calls `map` once for each distinct combination of cells. A row with any missing cell is missing. If it is
+ * `oneToOne`, the texts that it gives need not be compared.
+ */
 export function* mapDistinct(
   columns: readonly Column[],
   type: DataType,
   map: (...cells: never[]) => Stored,
+  oneToOne = false,
 ): Work<Column> {
   const chunks = yield* flattenAll(columns);
-  const coded = yield* jointCodes(chunks, columns[0].length);
-  const [firsts, places] = [yield* firstRows(coded), new Int32Array(coded.count)];
-  const results = yield* buildChunk(type, firsts.length, (place) => {
-    const row = firsts[place];
-    places[coded.codes[row]] = place;
-    if (chunks.some((chunk) => isMissing(chunk, row))) return null;
-    return map(
-      ...(chunks.map(({ values, dictionary }) => dictionary?.[values[row] as number] ?? values[row]) as never[]),
-    );
+  const { codes, count } = yield* jointCodes(chunks, columns[0].length);
+  const [firsts, cells] = [yield* firstRows({ codes, count }), chunks.map((): Stored => null) as never[]];
+  const [values, texts] = [allocate(type, count), new DictionaryBuilder()];
+  let validity: Uint8Array | undefined;
+  yield* inSlices(firsts.length, (from, to) => {
+    for (let at = from; at < to; at++) {
+      let isKnown = true;
+      for (let i = 0; i < chunks.length; i++)
+        isKnown &&= (cells[i] = storedAt(chunks[i], firsts[at]) as never) !== null;
+      // Spreading the arguments costs more than most calls do.
+      const cell = !isKnown ? null : cells.length === 1 ? map(cells[0]) : map(...cells);
+      const code = codes[firsts[at]];
+      if (typeof cell === 'string') values[code] = oneToOne ? texts.strings.push(cell) - 1 : texts.codeOf(cell);
+      else if (cell !== null) values[code] = cell as number;
+      else if (type.kind === 'float') values[code] = Number.NaN;
+      else setMissing((validity ??= allValid(count)), code);
+    }
   });
-  const mapped: Chunk[] = [];
-  yield* inSlices(coded.codes.length, (from, to) =>
-    mapped.push(take(results, takeIntegers(places, coded.codes.subarray(from, to)), true)),
-  );
-  return new Column(type, mapped);
+  const results = { values, validity, dictionary: type.kind === 'string' ? texts.strings : undefined };
+  return yield* takeRows(new Column(type, [results]), [codes]);
 }
 
 /** The same cells without a dictionary that dwarfs them, as a slice's can, so that later work need not go through it. */
 export function compacted(column: Column): Work<Column> {
   const isBloated = column.chunks.some(({ dictionary }) => dictionary && dictionary.length > 2 * column.length + 64);
-  return isBloated ? mapDistinct([column], column.type, (text: string) => text) : ready(column);
+  return isBloated ? mapDistinct([column], column.type, (text: string) => text, true) : ready(column);
 }

@@ -1,60 +1,60 @@
+import { ByteColumn, MISSING_BYTE } from '../../../column/byte-column.js';
+import type { Chunk } from '../../../column/chunk.js';
 import { Column } from '../../../column/column.js';
-import { BIGINT, BOOLEAN, type DataType } from '../../../column/data-type.js';
+import { BIGINT, type DataType } from '../../../column/data-type.js';
+import type { Work } from '../../../column/work.js';
 import { Codec } from '../../../exec/codec.js';
 import { joinLowBits } from '../../../exec/exact.js';
 import { compile, type Program } from '../../../plan/program.js';
 import type { Step } from '../../../plan/step.js';
 import type { Batch } from '../../bind/bound.js';
-import type { BoundWindow } from '../../bind/window.js';
-import { floatColumn } from '../cells/columns.js';
 import { compacted } from '../cells/map-distinct.js';
 import type { Formula } from './blocks.js';
+import type { FormulaWindow } from './over-window.js';
 import { overWindow } from './over-window.js';
+import type { Results } from './row-by-row.js';
 import { rowByRow } from './row-by-row.js';
 
 /** A formula that has been checked. It has a window only if it reads other rows. */
 export interface PlannedFormula extends Pick<Formula, 'roots' | 'reads'> {
   readonly steps: readonly Step[];
   readonly type: DataType;
-  /** Whether only the rows where it is true matter. A missing cell is then 0 or MISSING_BYTE. */
+  /** Whether only the rows where it is true matter. A missing cell may then be left as MISSING_BYTE. */
   readonly isCondition: boolean;
   /** Compiled by the first batch. */
   program?: Program;
-  readonly over?: { readonly window: BoundWindow; readonly alongTime: boolean; readonly across: boolean };
+  readonly over?: FormulaWindow;
 }
 
-function codecOf(steps: readonly Step[], columns: readonly Column[]): Codec {
+function codecOf({ steps, type }: PlannedFormula, columns: readonly Column[]): Codec {
   const texts = columns.flatMap(({ type, chunks }) => (type.kind === 'string' ? chunks : []));
+  const dictionaries = texts.map(({ dictionary = [] }) => dictionary);
   const literals = steps.flatMap((step) =>
     step.kind === 'constant' && typeof step.value === 'string' ? step.value : [],
   );
-  return new Codec(
-    texts.map(({ dictionary = [] }) => dictionary),
-    literals,
-  );
+  // Text that may be a result is quicker to decode if it is in a dictionary.
+  if (type.kind === 'string' && literals.length > 0) dictionaries.push([...new Set(literals)]);
+  return new Codec(dictionaries, literals);
 }
 
-function* decode(type: DataType, codec: Codec, [results, low]: Float64Array[][]): Generator<void, Column> {
-  if (type.kind === 'float' && !low) return floatColumn(results);
-  const chunks = [];
-  for (const [i, numbers] of results.entries()) {
+function* decode(type: DataType, codec: Codec, [results, low]: Results[][], isCondition: boolean): Work<Column> {
+  const chunks: Chunk[] = [];
+  for (const [i, values] of results.entries()) {
     if (i > 0) yield;
-    chunks.push(low ? joinLowBits(numbers, low[i]) : codec.decode(type, [numbers])[0]);
+    if (values instanceof Float64Array) {
+      chunks.push(low ? joinLowBits(values, low[i] as Float64Array) : codec.decode(type, [values])[0]);
+    } else if (isCondition || !values.includes(MISSING_BYTE)) chunks.push({ values });
+    else chunks.push(...new ByteColumn(type, [values]).chunks);
   }
   return new Column(low ? BIGINT : type, chunks);
 }
 
 /** A formula's values, from a column for each of its reads. */
 export async function formulaColumn(planned: PlannedFormula, inputs: readonly Column[], batch: Batch): Promise<Column> {
-  const [{ roots, steps, reads, type, isCondition, over }, columns] = [planned, [] as Column[]];
+  const [{ roots, reads, type, over }, columns] = [planned, [] as Column[]];
   for (const column of inputs) columns.push(await batch.action.run(compacted(column)));
   planned.program ??= compile(reads, roots);
-  const formula: Formula = { roots, reads, columns, program: planned.program, codec: codecOf(steps, columns) };
-  const results = await (over ? overWindow(formula, over.window, batch, over) : rowByRow(formula, batch, isCondition));
-  if (isCondition)
-    return new Column(
-      BOOLEAN,
-      results[0].map((flags) => ({ values: flags instanceof Uint8Array ? flags : new Uint8Array(flags) })),
-    );
-  return batch.action.run(decode(type, formula.codec, results as Float64Array[][]));
+  const formula: Formula = { roots, reads, columns, program: planned.program, codec: codecOf(planned, columns) };
+  const results = await (over ? overWindow(formula, over, batch) : rowByRow(formula, batch, type.kind === 'boolean'));
+  return batch.action.run(decode(type, formula.codec, results, planned.isCondition));
 }

@@ -6,19 +6,17 @@ import { arrangementOf } from '../window/arrangement.js';
 import { asPanel } from './as-panel.js';
 import { type Formula, type Rows, runBlocks, split } from './blocks.js';
 
-/**
- * Computes a formula in each partition of a window. If it goes both along time and across ids, partitions are its ids
- * and the order is its time, as for an engine's `history`.
- */
-export async function overWindow(
-  formula: Formula,
-  window: BoundWindow,
-  batch: Batch,
-  goes: { readonly alongTime: boolean; readonly across: boolean },
-): Promise<Float64Array[][]> {
+/** The window of a formula. */
+export interface FormulaWindow extends BoundWindow {
+  /** Whether the formula goes both along time and across ids. Partitions are then ids, and the order is time. */
+  readonly isPanel: boolean;
+}
+
+/** Computes a formula in each partition of a window, or else as an engine's `history` would. */
+export async function overWindow(formula: Formula, window: FormulaWindow, batch: Batch): Promise<Float64Array[][]> {
   const { action } = batch;
   if (batch.table.numRows === 0) return formula.roots.map(() => []);
-  const panel = goes.alongTime && goes.across ? await asPanel(window, batch) : undefined;
+  const panel = window.isPanel ? await asPanel(window, batch) : undefined;
   const { pieces, groups, orders } = panel?.arrangement ?? (await arrangementOf(window, batch));
   const inputs = await action.run(split(formula, pieces));
   const blocks: Rows[] = [];

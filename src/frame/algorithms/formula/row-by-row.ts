@@ -1,4 +1,4 @@
-import { SLICE_ROWS } from '../../../column/work.js';
+import { SLICE_ROWS, sliceSizes } from '../../../column/work.js';
 import { runTile, TILE_ROWS } from '../../../exec/tasks/tile.js';
 import { localRuntime } from '../../../wasm/load.js';
 import type { Batch } from '../../bind/bound.js';
@@ -35,8 +35,7 @@ export async function rowByRow(formula: Formula, { table, action }: Batch, packe
   for (let from = 0, slowRuns = 0; from < table.numRows; await action.pause()) {
     const isSent = slowRuns >= 3;
     const rows = Math.min(isSent ? SENT_ROWS : LOCAL_ROWS, table.numRows - from);
-    const sizes: number[] = [];
-    for (let left = rows; left > 0; left -= SLICE_ROWS) sizes.push(Math.min(left, SLICE_ROWS));
+    const sizes = sliceSizes(rows);
     const columns = formula.columns.map((column) => column.slice(from, from + rows));
     const inputs = await action.run(split({ ...formula, columns }, consecutivePieces(sizes)));
     from += rows;

@@ -5,6 +5,7 @@ import type { Aggregate } from '../../bind/aggregates.js';
 import type { Batch } from '../../bind/bound.js';
 import type { BoundWindow } from '../../bind/window.js';
 import { groupCodes } from '../aggregate/group-codes.js';
+import { finished, methodOf } from '../aggregate/methods.js';
 import { concat, floatColumn } from '../cells/columns.js';
 import { joinLimbs, splitLimbs } from '../cells/limbs.js';
 import { carrierOf } from '../cells/stand-ins.js';
@@ -51,11 +52,13 @@ export async function exactSums(window: BoundWindow, batch: Batch, sum: WindowCa
 export async function partitionAggregate(
   window: BoundWindow,
   batch: Batch,
-  { inputs, reduce, finish }: Aggregate,
+  aggregate: Aggregate,
   columns: readonly Column[],
 ): Promise<Column> {
   const { action, table } = batch;
   const coded = await groupCodes((await keysOf(window, batch)).groups, table.numRows, action);
-  const results = await action.run(finish(await reduce(columns.slice(0, inputs.length), coded, action), action));
+  const method = methodOf(aggregate);
+  const state = await action.run(method.reduce(columns.slice(0, aggregate.inputs.length), coded, action));
+  const results = await finished(method, state, action);
   return action.run(takeRows(results, [coded.codes]));
 }

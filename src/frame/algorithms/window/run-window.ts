@@ -1,7 +1,8 @@
 import type { Column } from '../../../column/column.js';
 import { toNumbers } from '../../../column/numbers.js';
 import { sortEncoders } from '../../../column/sort-keys.js';
-import type { Job } from '../../../exec/tasks/job.js';
+import { sliceSizes } from '../../../column/work.js';
+import type { Job, Slot } from '../../../exec/tasks/job.js';
 import type { WindowCall } from '../../../exec/tasks/window-call.js';
 import type { Action } from '../../action.js';
 import { borrow } from '../sort/scattered-pieces.js';
@@ -22,19 +23,31 @@ export function runWindow(arrangement: Arrangement, given: WindowCall, values: C
     for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
       inputs.push(await action.run(pieces.split(column, encode)));
     }
+    const outputs = pieces.sizes.map((size): Slot[] =>
+      pieces.consecutive
+        ? sliceSizes(size).map((length) => ({ length }))
+        : [slotOf(new Float64Array(borrow(8 * size), 0, size), false)],
+    );
     const jobs = orders.map(({ rows = new Int32Array(0), edges }, piece): Job => {
-      const length = pieces.sizes[piece];
-      const result = {
-        length,
-        values: pieces.consecutive ? undefined : new Float64Array(borrow(8 * length), 0, length),
+      const ties = seesTies ? (edges ?? new Uint8Array(pieces.sizes[piece] + 1).fill(1)) : new Uint8Array(0);
+      const read = [
+        slotOf(ties, true),
+        slotOf(rows, true),
+        ...inputs.map((of) => slotOf(of[piece], pieces.consecutive)),
+      ];
+      return {
+        task: {
+          kind: 'window',
+          starts: groups[piece].starts,
+          call,
+          descending: keys[0]?.descending,
+          reads: read.length,
+        },
+        slots: [...read, ...outputs[piece]],
       };
-      const read = inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive));
-      const task = { kind: 'window', starts: groups[piece].starts, call, descending: keys[0]?.descending } as const;
-      const ties = seesTies ? (edges ?? new Uint8Array(length + 1).fill(1)) : new Uint8Array(0);
-      return { task, slots: [result, slotOf(ties, true), slotOf(rows, true), ...read] };
     });
     await action.runner(worthSending).run(jobs, action.signal);
-    const results = await action.run(pieces.merge(jobs.map(({ slots }) => slots[0].values as Float64Array)));
+    const results = await action.run(pieces.merge(outputs.flat().map(({ values }) => values as Float64Array)));
     if (!pieces.consecutive) releaseSlots(jobs, 0);
     return results;
   });
