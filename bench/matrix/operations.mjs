@@ -166,7 +166,9 @@ const NO_WORK =
 export function checkCoverage() {
   const grouped = Object.getPrototypeOf(DataFrame.range(1).groupBy('id'));
   const names = [
-    ...[DataFrame.prototype, q.Expr.prototype, grouped].flatMap((owner) => Object.getOwnPropertyNames(owner)),
+    ...[DataFrame.prototype, Object.getPrototypeOf(DataFrame.prototype), q.Expr.prototype, grouped].flatMap((owner) =>
+      Object.getOwnPropertyNames(owner),
+    ),
     ...Object.getOwnPropertyNames(DataFrame).filter((name) => typeof DataFrame[name] === 'function'),
     ...Object.keys(q).filter((name) => /^[a-z]/.test(name)),
   ];

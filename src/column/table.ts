@@ -34,7 +34,9 @@ export class Table<R = Row> {
 
   /** A table with a copy of each array. */
   static from(data: Readonly<Record<string, ColumnData>>): Table {
-    if (typeof data !== 'object' || data === null || Array.isArray(data)) {
+    // A Map, a promise or a frame has no keys of its own, and must not pass for no columns.
+    const hasColumns = ((data as object)?.constructor ?? Object).name === 'Object' || Object.keys(data).length > 0;
+    if (typeof data !== 'object' || data === null || Array.isArray(data) || !hasColumns) {
       throw new QuantframeError('BAD_COLUMN', 'Give an object with an array for each column: { id: […], date: […] }.');
     }
     return new Table(Object.entries(data).map(([name, cells]) => [name, columnFrom(name, cells)]));

@@ -1,18 +1,15 @@
 import type { ColumnData } from '../column/column-from.js';
-import { type Field, typeName, type Value } from '../column/data-type.js';
+import type { Value } from '../column/data-type.js';
 import type { PartitionSource } from '../column/source.js';
 import { type Row, Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import { col, type Expr, expr } from '../expr/expr.js';
 import { FunctionTable } from '../expr/function-table.js';
-import { printName } from '../expr/print.js';
 import type { TypeName, Unchecked } from '../expr/typing.js';
-import type { ActionOptions } from './action.js';
-import { checkCount, keyNodes, namedNodes } from './api/arguments.js';
+import { checkCount, keyNodes, namedNodes, textEntries } from './api/arguments.js';
 import { groupKeys, keep, select, withColumns } from './api/columns.js';
 import { defaultFunctions } from './api/functions.js';
-import { loadActions } from './api/load-actions.js';
 import { tableOfRows } from './api/rows.js';
 import { dateTrunc, type ZoneOptions } from './api/times.js';
 import { runTransforms } from './api/transform.js';
@@ -33,6 +30,7 @@ import type {
   With,
 } from './api/typing.js';
 import { Binder } from './bind/binder.js';
+import { FrameActions } from './frame-actions.js';
 import { GroupedFrame } from './grouped-frame.js';
 import { type AsOfOptions, joinAsOf } from './relations/as-of.js';
 import { distinct } from './relations/distinct.js';
@@ -42,7 +40,7 @@ import { joinKeys } from './relations/join-keys.js';
 import { limit } from './relations/limit.js';
 import { orderBy } from './relations/order.js';
 import { range } from './relations/range.js';
-import { explain, namesOf, type Relation } from './relations/relation.js';
+import type { Relation } from './relations/relation.js';
 import { scan, scanTable } from './relations/scan.js';
 import { cache, repartition } from './relations/storage.js';
 import { union } from './relations/union.js';
@@ -55,12 +53,13 @@ const MOST_DEPTH = 1000;
  * Lazy, partitioned rows of the type `R`. A transform checks names and types at once, reads nothing, and gives a new
  * frame. An action reads what it needs. Without `R`, the compiler takes any name, and any frame is one of these.
  */
-export class DataFrame<R = Unchecked> {
+export class DataFrame<R = Unchecked> extends FrameActions<R> {
   readonly #relation: Relation;
   readonly #functions: FunctionTable;
   readonly #depth: number;
 
   private constructor(relation: Relation, functions = defaultFunctions(), depth = 0) {
+    super(relation);
     if (depth > MOST_DEPTH) {
       const remedy = 'Add many columns with one withColumns, or collect the frame and start a new one from that.';
       throw new QuantframeError('TOO_LARGE', `A frame can be at most ${MOST_DEPTH} transforms deep. ${remedy}`);
@@ -94,16 +93,6 @@ export class DataFrame<R = Unchecked> {
     return new DataFrame(end === undefined ? range(0, start, step) : range(start, end, step));
   }
 
-  /** The names and types of the columns. */
-  get schema(): readonly Field[] {
-    return this.#relation.schema;
-  }
-
-  /** The names of the columns, in order. */
-  get columns(): Name<R>[] {
-    return namesOf(this.#relation) as Name<R>[];
-  }
-
   /** Only these columns: names, expressions, or objects of them. With an aggregate among them, there is one row. */
   select<const S extends readonly (Key<R> | '*' | Definitions<R>)[]>(...columns: S): DataFrame<Selected<S, R>> {
     return this.#next(select(this.#relation, columns, this.#binder()));
@@ -133,7 +122,7 @@ export class DataFrame<R = Unchecked> {
   rename<const N extends { readonly [K in Name<R>]?: string }>(
     names: N & Record<Exclude<keyof N, keyof R>, never>,
   ): DataFrame<Renamed<R, N>> {
-    const renamed = new Map(this.#entries<string>('rename', names));
+    const renamed = new Map(textEntries('rename', names, this.#binder()));
     return this.#next(keep(this.#relation, this.#binder(), (name) => renamed.get(name) ?? name));
   }
 
@@ -141,7 +130,7 @@ export class DataFrame<R = Unchecked> {
   cast<const T extends { readonly [K in Name<R>]?: TypeName }>(
     types: T & Record<Exclude<keyof T, keyof R>, never>,
   ): DataFrame<With<R, Recast<T>>> {
-    const casts = this.#entries<TypeName>('cast', types).map(
+    const casts = textEntries<TypeName>('cast', types, this.#binder()).map(
       ([name, type]) => [name, col(name).cast(type).node] as const,
     );
     return this.#next(withColumns(this.#relation, casts, this.#binder()));
@@ -277,70 +266,6 @@ export class DataFrame<R = Unchecked> {
     return DataFrame.#check(runTransforms(expr(transform).node, new Map([['df', this]]), this.#functions) as DataFrame);
   }
 
-  /** Reads every row. */
-  async collect(options?: ActionOptions): Promise<Table<R>> {
-    // Binding such a frame to an engine then loads no more code.
-    if (this.#relation.table && options === undefined) return this.#relation.table as Table<R>;
-    return (await loadActions()).collect(this.#relation, options) as Promise<Table<R>>;
-  }
-
-  /** The number of rows. */
-  async count(options: ActionOptions = {}): Promise<number> {
-    return (await loadActions()).countRows(this.#relation, options);
-  }
-
-  /** The first `n` rows. It reads partitions from the front, and stops once it has them. */
-  async head(n = 5, options: ActionOptions = {}): Promise<R[]> {
-    const { end } = await loadActions();
-    return (await end('head', this.#relation, checkCount('head', n), options)).toRows() as R[];
-  }
-
-  /** The last `n` rows, in their order. It reads partitions from the back, and stops once it has them. */
-  async tail(n = 5, options: ActionOptions = {}): Promise<R[]> {
-    const { end } = await loadActions();
-    return (await end('tail', this.#relation, checkCount('tail', n), options)).toRows() as R[];
-  }
-
-  /** Prints the first `n` rows as a table. */
-  async show(n = 20, options: ActionOptions = {}): Promise<void> {
-    const { end } = await loadActions();
-    const table = await end('head', this.#relation, checkCount('show', n) + 1, options);
-    console.log(table.slice(0, n).toString(n) + (table.numRows > n ? '\n…' : ''));
-  }
-
-  /** The count, mean, standard deviation, least and greatest value of each column of numbers. */
-  async describe(options: ActionOptions = {}): Promise<Table> {
-    return (await loadActions()).describe(this.#relation, this.#binder(), options);
-  }
-
-  /** The steps that `collect` would run, with the columns and conditions that reach each source. */
-  explain(): string {
-    return explain(this.#relation);
-  }
-
-  /** The rows as a series of tables. Each is computed only when it is asked for. */
-  async *batches(options: ActionOptions = {}): AsyncGenerator<Table<R>> {
-    yield* (await loadActions()).batches(
-      'batches',
-      this.#relation,
-      { columns: this.columns, stepwise: true },
-      options,
-    ) as AsyncGenerator<Table<R>>;
-  }
-
-  [Symbol.asyncIterator](): AsyncGenerator<Table<R>> {
-    return this.batches();
-  }
-
-  /** The columns and their types. It reads no rows. */
-  toString(): string {
-    return `DataFrame [${this.schema.map(({ name, type }) => `${printName(name)}: ${typeName(type)}`).join(', ')}]`;
-  }
-
-  [Symbol.for('nodejs.util.inspect.custom')](): string {
-    return this.toString();
-  }
-
   static #check<S>(frame: DataFrame<S>): DataFrame<S> {
     if (frame instanceof DataFrame) return frame;
     throw new QuantframeError(
@@ -360,14 +285,5 @@ export class DataFrame<R = Unchecked> {
   #resolve(names: readonly (string | readonly string[])[]): string[] {
     const binder = this.#binder();
     return names.flat().map((name) => binder.resolve(name));
-  }
-
-  /** An object's entries, under the names of the columns that its keys mean. */
-  #entries<T>(owner: string, object: object): [string, T][] {
-    const entries: [string, unknown][] =
-      typeof object === 'object' && !Array.isArray(object) ? Object.entries(object ?? {}) : [['', undefined]];
-    if (entries.every(([, value]) => typeof value === 'string'))
-      return entries.map(([name, value]) => [this.#resolve([name])[0], value as T]);
-    throw new QuantframeError('BAD_ARGUMENT', `${owner} takes an object with text for each column: { column: '…' }.`);
   }
 }

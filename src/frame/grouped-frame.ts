@@ -58,7 +58,7 @@ export class GroupedFrame<R = Row, K = Row> {
     const [label] = groupKeys([column], binder);
     const pivoted = (labels: readonly Value[] | Column) =>
       new GroupedFrame<R>({ ...this.#grouping, keys: [...keys, label] }, labels);
-    if (Array.isArray(given)) return pivoted([...given]);
+    if (Array.isArray(given) || typeof given !== 'object') return pivoted([given].flat());
     const labels = limit(aggregate(input, [label], [], binder), MOST_PIVOT_VALUES + 1);
     const found = loadActions().then(({ collect }) => collect(labels, given as ActionOptions));
     return found.then((table) => pivoted(table.column(label.name)));

@@ -27,6 +27,11 @@ const trades = DataFrame.from({
 });
 
 describe('sources', () => {
+  it('takes rows whose own keys come in any order', async () => {
+    const rows = [{ a: 1, b: 'x' }, { b: 'y' }, { b: 'z', a: 3 }, Object.create({ a: 4 })];
+    expect(await columnsOf(DataFrame.fromRows(rows))).toEqual({ a: [1, null, 3, null], b: ['x', 'y', 'z', null] });
+  });
+
   it('takes rows whose keys differ, and names of any kind', async () => {
     const rows = [{ a: 1 }, JSON.parse('{ "__proto__": "x", "constructor": true }')];
     const table = await DataFrame.fromRows(rows).filter('!ISNULL(__proto__)').collect();
@@ -47,6 +52,16 @@ describe('sources', () => {
     expect(await DataFrame.range(2 ** 53).tail(1)).toEqual([{ id: 2 ** 53 - 1 }]);
     expectRefusal(() => DataFrame.range(1.5), 'BAD_ARGUMENT', /whole numbers/);
   });
+});
+
+describe('mistakes that must not pass quietly', () => {
+  it.each([
+    [() => DataFrame.from(new Map([['a', [1]]])), 'BAD_COLUMN', /array for each column/],
+    [() => DataFrame.from(trades.collect()), 'BAD_COLUMN', /array for each column/],
+    [() => DataFrame.fromRows([new Map([['a', 1]])]), 'BAD_ARGUMENT', /not an object/],
+    [() => trades.orderBy('price', false), 'BAD_ARGUMENT', /use desc/],
+    [() => trades.agg({ total: 'sum(price)' }), 'BAD_AGGREGATE', /Write aggregates as sum\('x'\)/],
+  ])('refuses %s', expectRefusal);
 });
 
 describe('columns', () => {
@@ -131,6 +146,22 @@ describe('rows', () => {
 });
 
 describe('groups', () => {
+  it('has no deviation beside an infinity, wherever that comes', async () => {
+    for (const x of [
+      [1, 2, Infinity],
+      [Infinity, 1, 2],
+    ])
+      expect(await valuesOf({ x }, stddev('x'))).toEqual([null]);
+  });
+
+  it('merges the moments of rows that are reduced apart', async () => {
+    const n = 4_300_000;
+    const frame = DataFrame.range(n).agg({ s: stddev('id'), r: corr('id', col('id').pow(2)) });
+    const [{ s, r }] = await frame.head();
+    expect(s / Math.sqrt((n * (n + 1)) / 12)).toBeCloseTo(1, 9);
+    expect(r).toBeCloseTo(Math.sqrt(15) / 4, 6);
+  });
+
   it('aggregates in order of key, leaving out missing values', async () => {
     const range = max('price').sub(min('price')).as('range');
     const frame = trades

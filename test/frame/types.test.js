@@ -54,6 +54,17 @@ it.each([
 describe('times', () => {
   const times = (...list) => ({ t: list.map((text) => text && new Date(text)) });
 
+  it('adds hours as time that passes, and days on the wall clock', async () => {
+    const later = (by) => valuesOf(times('2024-03-09T17:00Z'), q.dateAdd('t', by, { zone: 'America/New_York' }));
+    expect(await later('24h')).toEqual([new Date('2024-03-10T17:00Z')]);
+    expect(await later('1d')).toEqual([new Date('2024-03-10T16:00Z')]);
+    await expect(later('999999999y')).rejects.toThrow(/at most 10,000 years/);
+  });
+
+  it('takes no number for a date', async () => {
+    await expect(valuesOf({ day: [20_240_311] }, q.toDate('day'))).rejects.toThrow(/needs a time or text/);
+  });
+
   it.each([
     [q.year, [2021, 1969]],
     [q.quarter, [1, 4]],

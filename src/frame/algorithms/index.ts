@@ -1,7 +1,10 @@
 // What steps call as `action.algorithms`. Planning imports none of it, which keeps it out of the root entry's first load.
 export { firstOfEach } from './aggregate/group-codes.js';
 export { reduceAll } from './aggregate/reduce.js';
+export { cast } from './cells/cast.js';
+export { repeat } from './cells/columns.js';
 export { applyIntegerKernel } from './cells/integer-kernel.js';
+export { mapDistinct } from './cells/map-distinct.js';
 export { carrierOf } from './cells/stand-ins.js';
 export { copyRows, takeRows } from './cells/take-rows.js';
 export { localDates, shiftedTimes, timeParts, truncatedTimes } from './cells/times.js';

@@ -3,13 +3,14 @@ import { isNumeric } from '../../column/data-type.js';
 import { Table } from '../../column/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { Action, type ActionOptions } from '../action.js';
-import type { Binder } from '../bind/binder.js';
+import { Binder } from '../bind/binder.js';
 import { aggregate } from '../relations/group.js';
 import { planLimit } from '../relations/limit.js';
 import type { Named } from '../relations/project.js';
 import { Reader } from '../relations/reader.js';
 import { type Need, namesOf, type Operator, type Relation } from '../relations/relation.js';
 import { avg, count, max, min, stddev } from './aggregates.js';
+import { defaultFunctions } from './functions.js';
 
 export { distributions } from '../algorithms/distributions.js';
 
@@ -80,13 +81,15 @@ export async function end(
 }
 
 /** The count, mean, standard deviation, least and greatest value of each column of numbers. */
-export async function describe(relation: Relation, binder: Binder, options: ActionOptions): Promise<Table> {
+export async function describe(relation: Relation, options: ActionOptions): Promise<Table> {
   const statistics = { count, mean: avg, stddev, min, max };
   const names = relation.schema.flatMap(({ name, type }) => (isNumeric(type) ? [name] : []));
   const results = names.flatMap((name, i) =>
     Object.entries(statistics).map(([key, of]): Named => [`${key} ${i}`, of(name).node]),
   );
-  const [row] = (await collect(aggregate(relation, [], results, binder), options)).toRows();
+  const [row] = (
+    await collect(aggregate(relation, [], results, new Binder(relation.schema, defaultFunctions())), options)
+  ).toRows();
   const cells = (i: number) => Object.keys(statistics).map((key) => Number(row[`${key} ${i}`] ?? Number.NaN));
   let label = 'summary';
   while (names.includes(label)) label += '_';

@@ -13,7 +13,10 @@ export function input(value: Input): Expr {
 
 /** Keys, which may also come in one array. */
 export function keyNodes(keys: readonly (string | Expr)[]): Node[] {
-  return keys.flat().map((key) => input(key).node);
+  return keys.flat().map((key) => {
+    if (typeof key === 'string' || key instanceof Expr) return input(key).node;
+    throw new QuantframeError('BAD_ARGUMENT', "A key is a column's name or an expression. To reverse one, use desc.");
+  });
 }
 
 function named(node: Node, binder: Binder): Named {
@@ -45,6 +48,15 @@ export function checkCount(owner: string, count: number, least = 0): number {
   if (Number.isInteger(count) && count >= least) return count;
   throw new QuantframeError(
     'BAD_ARGUMENT',
-    `${owner} needs a whole number of at least ${least}, not ${String(count)}.`,
+    `${owner} needs a whole number of at least ${least}, not ${typeof count === 'string' ? `'${count}'` : count}.`,
   );
+}
+
+/** The entries of an object with text for each of some columns, under the names that its keys mean. */
+export function textEntries<T extends string>(owner: string, object: object, binder: Binder): [string, T][] {
+  const entries = typeof object === 'object' && !Array.isArray(object) ? Object.entries(object ?? {}) : undefined;
+  if (entries?.every(([, value]) => typeof value === 'string')) {
+    return entries.map(([name, value]) => [binder.resolve(name), value]);
+  }
+  throw new QuantframeError('BAD_ARGUMENT', `${owner} takes an object with text for each column: { column: '…' }.`);
 }

@@ -13,7 +13,7 @@ export function tableOfRows(rows: Iterable<object>): Table {
   const [names, lists] = [[] as string[], [] as unknown[][]];
   for (let index = 0; index < all.length; index++) {
     const row = all[index] as Record<string, unknown>;
-    if (typeof row !== 'object' || row === null || Array.isArray(row)) {
+    if (typeof row !== 'object' || row === null || Array.isArray(row) || row instanceof Map) {
       throw new QuantframeError('BAD_ARGUMENT', `The row at index ${index} is not an object such as { id, date }.`);
     }
     let at = 0;

@@ -11,6 +11,7 @@ export const COMPARISONS: readonly string[] = ['==', '!=', '<', '<=', '>', '>=']
 const SORTS = {
   'a number': (type: DataType) => isNumeric(type) || type.kind === 'boolean',
   'a time': isTemporal,
+  'a time or text': (type: DataType) => isTemporal(type) || type.kind === 'string',
   text: (type: DataType) => type.kind === 'string',
 };
 

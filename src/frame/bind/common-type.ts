@@ -22,3 +22,9 @@ export function requireCommonType(subject: string, a: DataType, b: DataType): Da
   const problem = `${subject} is ${typeName(a)} on one side and ${typeName(b)} on the other.`;
   throw new QuantframeError('TYPE_MISMATCH', `${problem} Cast one of them.`);
 }
+
+/** Says that a value does not fit a type. */
+export function refuseCast(subject: string, value: unknown, type: DataType): never {
+  const shown = typeof value === 'string' ? JSON.stringify(value.slice(0, 80)) : value;
+  throw new QuantframeError('BAD_CAST', `${subject} has ${shown}, which cannot be converted to ${typeName(type)}.`);
+}

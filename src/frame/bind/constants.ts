@@ -1,23 +1,23 @@
-import type { Column } from '../../column/column.js';
+import { Column } from '../../column/column.js';
 import { columnFrom } from '../../column/column-from.js';
 import { type DataType, isTemporal, typeName, type Value } from '../../column/data-type.js';
-import { parseIsoTime, stepOf } from '../../column/time.js';
-import { finish } from '../../column/work.js';
+import { fromNumbers, toNumbers } from '../../column/numbers.js';
+import { NS_PER_MS, parseIsoTime, stepOf } from '../../column/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { printValue } from '../../expr/print.js';
-import { cast } from '../algorithms/cells/cast.js';
-import { repeat } from '../algorithms/cells/columns.js';
+import { parseTime } from '../time/parse-time.js';
 import { type Bound, derive } from './bound.js';
-import { commonType } from './common-type.js';
+import { commonType, refuseCast } from './common-type.js';
 
 /** The first cell of a column, in every row. */
 export function constant(cell: Column): Bound {
-  return derive(cell.type, [], (_, { table }) => repeat(cell, table.numRows));
+  return derive(cell.type, [], (_, { table, action }) => action.algorithms.repeat(cell, table.numRows));
 }
 
-/** The same expression as another type. A value that does not fit is an error that names `subject`. */
-export function converted(bound: Bound, type: DataType, subject: string): Bound {
-  return bound.type === type ? bound : derive(type, [bound], ([column]) => cast(column, type, subject));
+/** An expression as another type. A value that does not fit is an error that names `subject`, or else missing. */
+export function converted(bound: Bound, type: DataType, subject?: string): Bound {
+  if (bound.type === type) return bound;
+  return derive(type, [bound], ([column], { action }) => action.algorithms.cast(column, type, subject));
 }
 
 /** The coarsest type that holds the times which some text spells. */
@@ -28,31 +28,44 @@ function typeOfTimes(texts: readonly Value[]): DataType {
   return types.find((type) => times.every(({ nanoseconds }) => nanoseconds % stepOf(type) === 0n)) as DataType;
 }
 
+/** A Date or text as a type stores it. */
+function storedTime(value: Value, type: DataType, subject: string): bigint {
+  const text = value instanceof Date ? value.toISOString() : String(value).trim();
+  const stored = value instanceof Date ? (BigInt(+value) * NS_PER_MS) / stepOf(type) : parseTime(text, type);
+  return stored !== undefined && BigInt.asIntN(64, stored) === stored ? stored : refuseCast(subject, text, type);
+}
+
+const isPresent = (value: Value): boolean => value !== null && !Number.isNaN(value);
+
 /**
  * Constants that are to stand beside cells of the type `like`, as a column of a type that holds both exactly. Text
  * beside times is read as times.
  */
 export function cellsBeside(like: DataType, values: readonly Value[], subject: string): Column {
-  const isPresent = (value: Value): boolean => value !== null && !Number.isNaN(value);
   const all = (test: (value: Value) => boolean): boolean => values.every((value) => !isPresent(value) || test(value));
+  const mapped = (map: (value: Value) => Value): Column =>
+    columnFrom(
+      subject,
+      values.map((value) => (isPresent(value) ? map(value) : null)),
+    );
   const asLong =
     like.kind !== 'float' &&
     all((value) => typeof value === 'bigint' || Number.isInteger(value)) &&
     (like.kind === 'bigint' || values.some((value) => typeof value === 'bigint'));
-  const column = columnFrom(
-    subject,
-    asLong ? values.map((v) => (Number.isInteger(v) ? BigInt(v as number) : v)) : values,
-  );
-  const first = values.find(isPresent);
+  let column = asLong ? mapped((value) => BigInt(value as number)) : columnFrom(subject, values);
   let own = column.type;
-  if (first === undefined || (like.kind === 'integer' && all((v) => typeof v === 'number' && v === (v | 0))))
-    own = like;
+  const first = values.find(isPresent) ?? null;
+  if (first === null || (like.kind === 'integer' && all((v) => typeof v === 'number' && v === (v | 0)))) own = like;
   else if (own.kind === 'string' && isTemporal(like)) own = typeOfTimes(values);
   else if (own.kind === 'bigint' && like.kind === 'float') own = like;
   const type = commonType(like, own);
-  if (type) return finish(cast(column, type, subject));
-  throw new QuantframeError(
-    'TYPE_MISMATCH',
-    `${subject} needs a ${typeName(like)} value, not ${printValue(first ?? null)}.`,
-  );
+  if (!type) {
+    throw new QuantframeError('TYPE_MISMATCH', `${subject} needs a ${typeName(like)} value, not ${printValue(first)}.`);
+  }
+  if (isTemporal(type)) column = mapped((value) => storedTime(value, type, subject));
+  const [chunk] = column.chunks;
+  const isStored = column.type.kind === (type.kind === 'timestamp' ? 'bigint' : type.kind);
+  return new Column(type, [
+    isStored ? chunk : fromNumbers(type, toNumbers(chunk), type.kind === 'string' ? [] : undefined),
+  ]);
 }

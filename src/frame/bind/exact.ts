@@ -111,7 +111,7 @@ export class Exactness {
     });
     const subject = `An operand of ${name}`;
     const type = isTemporal(wide) ? bounds.reduce((a, { type }) => requireCommonType(subject, a, type), wide) : wide;
-    return [type, bounds.map((bound, i) => (bound.type === type ? bound : converted(bound, type, textOf(nodes[i]))))];
+    return [type, bounds.map((bound, i) => converted(bound, type, textOf(nodes[i])))];
   }
 
   /** An operation whose overflows are marked and not yet errors, so that one in an untaken branch does no harm. */

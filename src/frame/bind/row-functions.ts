@@ -4,7 +4,6 @@ import { BOOLEAN, type DataType, type Value } from '../../column/data-type.js';
 import { finish, inSlices } from '../../column/work.js';
 import { suggest } from '../../errors/suggest.js';
 import type { Node } from '../../expr/node.js';
-import { cast } from '../algorithms/cells/cast.js';
 import { derive } from './bound.js';
 import { type Call, constantOf, type Native, textOf } from './call.js';
 import { cellsBeside, converted } from './constants.js';
@@ -28,7 +27,7 @@ function typeNamed(call: Call, index: number): DataType {
 function bindCast(call: Call, subject?: string): ReturnType<Native> {
   const [input, named] = [call.input(0), typeNamed(call, 1)];
   const type = named.kind === 'timestamp' && input.type.kind === 'timestamp' ? { ...input.type, ...named } : named;
-  return derive(type, [input], ([column]) => cast(column, type, subject));
+  return converted(input, type, subject);
 }
 
 const isIn: Native = (call) => {
@@ -45,7 +44,7 @@ const udf: Native = (call) => {
   const run =
     CALLBACKS.get(call.node.args[0]) ?? call.refuse('BAD_ARGUMENT', 'is made in TypeScript, with udf(callback).');
   const type = typeNamed(call, 0);
-  return derive(type, call.inputsFrom(1), function* (columns, { table }) {
+  return derive(type, call.inputsFrom(1), function* (columns, { table, action }) {
     const [chunks, subject] = [[] as Chunk[], 'The result of udf'];
     yield* inSlices(table.numRows, (from, to) => {
       const inputs = columns.map((column) => column.slice(from, to).toValues());
@@ -54,7 +53,7 @@ const udf: Native = (call) => {
         for (let i = 0; i < inputs.length; i++) cells[i] = inputs[i][row] as never;
         results[row] = (cells.length === 1 ? run(cells[0]) : run(...cells)) ?? null;
       }
-      chunks.push(...finish(cast(cellsBeside(type, results, subject), type, subject)).chunks);
+      chunks.push(...finish(action.algorithms.cast(cellsBeside(type, results, subject), type, subject)).chunks);
     });
     return new Column(type, chunks);
   });

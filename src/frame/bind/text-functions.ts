@@ -1,7 +1,7 @@
 import { BOOLEAN, type DataType, INTEGER, STRING } from '../../column/data-type.js';
 import { compareText } from '../../column/dictionary.js';
 import type { CallNode } from '../../expr/node.js';
-import { mapDistinct, type Stored } from '../algorithms/cells/map-distinct.js';
+import type { Stored } from '../algorithms/cells/map-distinct.js';
 import type { Binder } from './binder.js';
 import type { Bound } from './bound.js';
 import { derive } from './bound.js';
@@ -9,12 +9,13 @@ import type { Call, Native } from './call.js';
 import { COMPARISONS, constantOf } from './call.js';
 import { converted } from './constants.js';
 
+function mapped(type: DataType, inputs: readonly Bound[], map: (...texts: string[]) => Stored): Bound {
+  return derive(type, inputs, (columns, { action }) => action.algorithms.mapDistinct(columns, type, map));
+}
+
 /** A function of one column of text. `prepare` reads the constant arguments. */
 function ofText(type: DataType, prepare: (call: Call) => (text: string) => Stored): Native {
-  return (call) => {
-    const map = prepare(call);
-    return derive(type, [call.input(0, 'text')], (columns) => mapDistinct(columns, type, map));
-  };
+  return (call) => mapped(type, [call.input(0, 'text')], prepare(call));
 }
 
 function tested(method: 'includes' | 'startsWith' | 'endsWith'): Native {
@@ -62,7 +63,7 @@ export function bindTextComparison(node: CallNode, binder: Binder): Bound | unde
   const isOrdering = name !== '==' && name !== '!=';
   const test = (text: string): boolean =>
     text === other ? equal : isOrdering ? sign * compareText(text, other) > 0 : !equal;
-  return derive(BOOLEAN, [input], (columns) => mapDistinct(columns, BOOLEAN, test));
+  return mapped(BOOLEAN, [input], test);
 }
 
 /** Functions of text. They count in code points, and run once for each distinct value. */
@@ -91,8 +92,6 @@ export const TEXT_FUNCTIONS: Readonly<Record<string, Native>> = {
   }),
   concat(call) {
     const texts = [call.input(0), ...call.inputsFrom(1)].map((input) => converted(input, STRING, 'concat'));
-    return derive(STRING, texts, (columns) =>
-      mapDistinct(columns, STRING, (...parts: string[]) => parts.reduce((a, b) => a + b)),
-    );
+    return mapped(STRING, texts, (...parts) => parts.reduce((a, b) => a + b));
   },
 };

@@ -1,12 +1,12 @@
 import { DATE, type DataType, INTEGER } from '../../column/data-type.js';
 import { NS_PER_DAY, stepOf } from '../../column/time.js';
 import { callNode } from '../../expr/node.js';
-import { cast } from '../algorithms/cells/cast.js';
 import type { PartName } from '../time/calendar.js';
 import { type Duration, parseDuration } from '../time/duration.js';
 import { type Zone, zoneOf } from '../time/zone.js';
 import { derive } from './bound.js';
 import type { Call, Native } from './call.js';
+import { converted } from './constants.js';
 
 const PART_NAMES: readonly PartName[] = [
   'year',
@@ -59,15 +59,15 @@ const dateAdd: Native = (call) => {
 };
 
 const toDate: Native = (call) => {
-  const input = call.input(0);
-  if (input.type.kind !== 'timestamp') return derive(DATE, [input], ([column]) => cast(column, DATE, 'toDate'));
+  const input = call.input(0, 'a time or text');
+  if (input.type.kind !== 'timestamp') return converted(input, DATE, 'toDate');
   const zone = zoneArgument(call, input.type, 1);
   return derive(DATE, [input], ([column], { action }) => action.algorithms.localDates(column, zone));
 };
 
 const dateDiff: Native = (call) => {
   const days = [0, 1].map((index) => {
-    call.input(index);
+    call.input(index, 'a time or text');
     return callNode('.cast', [callNode('.toDate', [call.node.args[index]]), { kind: 'literal', value: 'integer' }]);
   });
   return call.binder.bind(callNode('-', days));

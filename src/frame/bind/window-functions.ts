@@ -58,7 +58,7 @@ export function bindWindowFunction(call: Call): Bound {
   const { name } = call;
   const window = call.binder.window;
   if (!window) {
-    const remedy = isAggregate(call.node) ? 'Use it in agg, or add' : 'Add';
+    const remedy = isAggregate(call.node) ? 'Use it in agg, outside other aggregates, or add' : 'Add';
     return call.refuse('BAD_WINDOW', `reads other rows. ${remedy} .over(Window.partitionBy(…).orderBy(…)).`);
   }
   const isOrdered = window.order.length > 0;

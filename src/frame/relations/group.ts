@@ -73,7 +73,8 @@ export function aggregate(
   for (const node of trees.flatMap(([, tree]) => [...nodesOf(tree)])) {
     if (node.kind !== 'name' || after.types.has(node.name) || !binder.types.has(node.name)) continue;
     const problem = `${printName(node.name)} is not a key, so it must be inside an aggregate, such as sum or first.`;
-    throw new FormulaError('BAD_AGGREGATE', problem, node.span);
+    const remedy = node.span ? " Write aggregates as sum('x'): in a formula's text, SUM(x, n) is a moving sum." : '';
+    throw new FormulaError('BAD_AGGREGATE', problem + remedy, node.span);
   }
   const kept = keyNames.map((name) => ({ name, bound: after.column(name) }));
   return project(grouped, [...kept, ...trees.map((tree) => outputOf(tree, after))]);

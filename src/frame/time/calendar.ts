@@ -47,9 +47,9 @@ export function truncate(instant: number, { nanoseconds, months }: Duration, zon
 }
 
 /** An instant some time later. Days and months keep the wall-clock time, and a short month ends on its last day. */
-export function shift(instant: number, { nanoseconds, months }: Duration, zone: Zone): number {
+export function shift(instant: number, { nanoseconds, months, isCalendar }: Duration, zone: Zone): number {
   const step = nanoseconds / 1e6;
-  if (step % MS_PER_DAY !== 0) return instant + step;
+  if (!isCalendar) return instant + step;
   if (months === 0) return zone.toInstant(zone.toLocal(instant) + step);
   const date = new Date(zone.toLocal(instant));
   const day = date.getUTCDate();

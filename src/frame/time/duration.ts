@@ -6,6 +6,8 @@ import { QuantframeError } from '../../errors/error.js';
 export interface Duration {
   readonly nanoseconds: number;
   readonly months: number;
+  /** Whether its unit is a day or longer. Where the clocks change, a day is not 24 hours. */
+  readonly isCalendar: boolean;
 }
 
 const UNITS: readonly (readonly [names: string, nanoseconds: number, months?: number])[] = [
@@ -26,8 +28,12 @@ const UNITS: readonly (readonly [names: string, nanoseconds: number, months?: nu
 export function parseDuration(text: unknown): Duration {
   const [, count = '1', written = ''] = /^\s*([+-]?\d{1,9})?\s*([a-zA-Z]+)\s*$/.exec(String(text)) ?? [];
   const name = written.length > 2 ? written.toLowerCase().replace(/s$/, '') : written;
-  const [, nanoseconds, months = 0] = UNITS.find(([names]) => names.split(' ').includes(name)) ?? [];
-  if (nanoseconds !== undefined) return { nanoseconds: nanoseconds * Number(count), months: months * Number(count) };
+  const [, step, months = 0] = UNITS.find(([names]) => names.split(' ').includes(name)) ?? [];
+  if (step !== undefined) {
+    const duration = { nanoseconds: step * +count, months: months * +count, isCalendar: step % 86_400e9 === 0 };
+    if (Math.abs(duration.nanoseconds / 365.25 / 86_400e9 + duration.months / 12) <= 10_000) return duration;
+    throw new QuantframeError('BAD_ARGUMENT', `A length of time is at most 10,000 years, not ${text}.`);
+  }
   const units = UNITS.map(([names]) => names.split(' ')[0]).join(', ');
   const remedy = `Write a whole number and a unit, as in '5m' or '1 day'. The units are ${units}.`;
   throw new QuantframeError('BAD_ARGUMENT', `${JSON.stringify(String(text))} is not a length of time. ${remedy}`);

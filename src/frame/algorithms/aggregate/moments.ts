@@ -57,7 +57,7 @@ export async function mergeTotals(state: readonly Column[], { codes, count }: Co
 
 /**
  * Adds rows to co-moments: a count, the sums of products xy, xx and yy about the means, and those means. A row is one
- * pair, or with `parts` the co-moments of several (Chan, Golub and LeVeque 1979). Constant groups get exact zeros.
+ * pair, or with `parts` the co-moments of several (Welford 1962; Chan, Golub and LeVeque 1979). Constant groups get exact zeros.
  */
 function addMoments(
   state: Float64Array[],
@@ -70,16 +70,15 @@ function addMoments(
   for (let row = 0; row < x.length; row++) {
     if (parts ? parts[0][row] === 0 : Number.isNaN(x[row]) || Number.isNaN(y[row])) continue;
     const group = codes[row];
-    const before = counts[group];
     const added = parts ? parts[0][row] : 1;
-    const share = added / (counts[group] = before + added);
+    const share = added / (counts[group] += added);
     const offX = x[row] - meansX[group];
     const offY = y[row] - meansY[group];
-    meansX[group] += offX * share;
-    meansY[group] += offY * share;
-    xy[group] += before * share * offX * offY;
-    xx[group] += before * share * offX * offX;
-    yy[group] += before * share * offY * offY;
+    const restX = added * (x[row] - (meansX[group] += offX * share));
+    const restY = added * (y[row] - (meansY[group] += offY * share));
+    xy[group] += offX * restY;
+    xx[group] += offX * restX;
+    yy[group] += offY * restY;
     for (let i = 1; parts && i <= 3; i++) state[i][group] += parts[i][row];
   }
 }

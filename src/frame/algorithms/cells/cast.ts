@@ -3,11 +3,12 @@ import { Column } from '../../../column/column.js';
 import { type DataType, isTemporal, typeName } from '../../../column/data-type.js';
 import { millisecondsOf } from '../../../column/milliseconds.js';
 import { fromNumbers, toNumbers } from '../../../column/numbers.js';
-import { floorDivide, formatIsoTime, NS_PER_MS, parseIsoTime, stepOf } from '../../../column/time.js';
+import { formatIsoTime, NS_PER_MS, stepOf } from '../../../column/time.js';
 import type { Work } from '../../../column/work.js';
-import { QuantframeError } from '../../../errors/error.js';
+import { refuseCast } from '../../bind/common-type.js';
 import { fromMilliseconds, rescale } from '../../time/instants.js';
-import { UTC, zoneOf } from '../../time/zone.js';
+import { parseTime } from '../../time/parse-time.js';
+import { zoneOf } from '../../time/zone.js';
 import { mapDistinct, type Stored } from './map-distinct.js';
 import { mapSlices } from './slices.js';
 
@@ -24,18 +25,6 @@ const TRUTHS = new Map([
 function limitOf(type: DataType): number {
   if (isTemporal(type)) return Math.min((8.64e15 * 1e6) / Number(stepOf(type)), 2 ** 63);
   return type.kind === 'bigint' ? 2 ** 63 : 2 ** 31;
-}
-
-function parseTime(text: string, type: DataType): bigint | undefined {
-  const time = parseIsoTime(text);
-  if (!time) return undefined;
-  if (type.kind === 'date') return floorDivide(parseIsoTime(text.slice(0, 10))?.nanoseconds ?? 0n, stepOf(type));
-  const zone = zoneOf(type);
-  if (zone === UTC || (!time.dateOnly && /(Z|[+-]\d\d:?\d\d)$/.test(text))) {
-    return floorDivide(time.nanoseconds, stepOf(type));
-  }
-  const local = Number(floorDivide(time.nanoseconds, NS_PER_MS));
-  return floorDivide(time.nanoseconds + BigInt(zone.toInstant(local) - local) * NS_PER_MS, stepOf(type));
 }
 
 function parse(written: string, type: DataType, fail: Failure): Stored {
@@ -86,11 +75,7 @@ function convertTimes(chunk: Chunk, from: DataType, to: DataType, fail: Failure)
 export function* cast(column: Column, to: DataType, subject?: string): Work<Column> {
   const from = column.type;
   if (typeName(from) === typeName(to)) return from === to ? column : new Column(to, column.chunks);
-  const fail: Failure = (value) => {
-    if (subject === undefined) return null;
-    const shown = typeof value === 'string' ? JSON.stringify(value.slice(0, 80)) : value;
-    throw new QuantframeError('BAD_CAST', `${subject} has ${shown}, which cannot be converted to ${typeName(to)}.`);
-  };
+  const fail: Failure = (value) => (subject === undefined ? null : refuseCast(subject, value, to));
   if (from.kind === 'string') return yield* mapDistinct([column], to, (text: string) => parse(text, to, fail));
   if (to.kind === 'string') return yield* mapDistinct([column], to, (stored: number) => format(stored, from), true);
   const isTimes = isTemporal(from) && isTemporal(to);
