@@ -1,7 +1,7 @@
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { appendFileSync } from 'node:fs';
 import { Bench } from 'tinybench';
+
+export { temporaryFolder } from '../test/support/temporary-folder.js';
 
 const flags = JSON.parse(process.env.BENCH ?? '{}');
 
@@ -22,13 +22,6 @@ export async function time(work, { seconds = 1, iterations = 5 } = {}) {
   globalThis.gc?.();
   const [task] = await new Bench({ ...effort, throws: true }).add('', work).run();
   return task.result.latency.p50;
-}
-
-/** A new folder, which is removed when the process ends. */
-export function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'quantframe-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }
 
 /** Keeps a measurement for --json. */

@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { quick } from './harness.mjs';
+import { quick, temporaryFolder } from './harness.mjs';
 
 /** The interpreter that has the peers of bench/python/requirements.txt. */
 export const PYTHON = process.env.PYTHON ?? 'python3';
@@ -12,7 +11,7 @@ export const PYTHON = process.env.PYTHON ?? 'python3';
  * measured, ready to spread into a peer. A label is absent if its package is not installed.
  */
 export function python(script, arrays, settings = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'quantframe-bench-'));
+  const folder = temporaryFolder();
   try {
     for (const [name, values] of Object.entries(arrays)) writeFileSync(join(folder, `${name}.f64`), values);
     const args = [join(import.meta.dirname, 'python', script), folder, JSON.stringify({ ...settings, quick })];

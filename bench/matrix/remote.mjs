@@ -59,9 +59,11 @@ async function serverHistory({ given, window }) {
 }
 
 async function serverLatest({ given, window }) {
+  // An engine's snapshots remember their answers too, so no two requests are equal.
+  let maxAge = 1e9;
   const client = await connect(given);
   return ({ formula }) => ({
-    work: () => client.latest(formula(window)),
+    work: () => client.latest(formula(window), { maxAge: maxAge++ }),
     newest: ({ rows }) => checkedRows(rows.length).map((row) => numberOf(rows[row].value)),
   });
 }

@@ -2,20 +2,11 @@
 // A text block straight after an example is its exact output. A shell block runs if it only queries.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, it } from 'node:test';
 import { promisify } from 'node:util';
+import { temporaryFolder } from '../support/temporary-folder.js';
 
 const BLOCK = /^```(js|sh)\n((?:(?!```).*\n)*)```\n(?:\n?```text\n((?:(?!```).*\n)*)```)?/gm;
 const QUERIES = /^((npx )?quantframe (query|functions|help)\b.*\n)+$/;
@@ -23,7 +14,7 @@ const PAGES = ['README.md', ...readdirSync('docs').flatMap((file) => (file.endsW
 
 /** `page` may show a file of functions, which its examples know as mine.qf. */
 function newProject(page) {
-  const folder = mkdtempSync(join(tmpdir(), 'quantframe-docs-'));
+  const folder = temporaryFolder();
   for (const name of ['node_modules', 'prices']) mkdirSync(join(folder, name));
   symlinkSync(resolve('.'), join(folder, 'node_modules/quantframe'));
   symlinkSync(resolve('node_modules/apache-arrow'), join(folder, 'node_modules/apache-arrow'));
@@ -45,14 +36,22 @@ function newProject(page) {
 
 async function outputOf(text, language, code) {
   const cwd = newProject(text);
-  try {
-    const command = `quantframe() { node '${resolve('dist/cli.js')}' "$@"; }; npx() { "$@"; }\n${code}`;
-    writeFileSync(join(cwd, 'example.mjs'), code);
-    const [program, ...args] = language === 'js' ? [process.execPath, 'example.mjs'] : ['bash', '-ec', command];
-    return (await promisify(execFile)(program, args, { cwd, timeout: 60_000 })).stdout;
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
+  const command = `quantframe() { node '${resolve('dist/cli.js')}' "$@"; }; npx() { "$@"; }\n${code}`;
+  writeFileSync(join(cwd, 'example.mjs'), code);
+  const [program, ...args] = language === 'js' ? [process.execPath, 'example.mjs'] : ['bash', '-ec', command];
+  return (await promisify(execFile)(program, args, { cwd, timeout: 60_000 })).stdout;
+}
+
+function leadsSomewhere(page, link) {
+  const [path, anchor] = link.split('#');
+  const file = path ? join(dirname(page), path) : page;
+  if (!existsSync(file) || !anchor) return existsSync(file);
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  return [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].some(([, heading]) => anchorOf(heading) === anchor);
 }
 
 for (const page of PAGES) {
@@ -66,12 +65,10 @@ for (const page of PAGES) {
       });
     }
 
-    it('links only to files that exist', () => {
-      const targets = Array.from(text.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g), ([, target]) =>
-        join(dirname(page), target),
-      );
+    it('links only to files and headings that exist', () => {
+      const links = Array.from(text.matchAll(/\]\((?!https?:)([^)\s]+)/g), ([, link]) => link);
       assert.deepEqual(
-        targets.filter((target) => !existsSync(target)),
+        links.filter((link) => !leadsSomewhere(page, link)),
         [],
       );
     });

@@ -1,12 +1,12 @@
 // Opens a page in a real browser, and waits for it to report back. Playwright cannot drive a stock Firefox.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { chromium } from 'playwright';
 import { launchOptions } from '../support/chromium.js';
-import { scratch } from './project.mjs';
+import { temporaryFolder } from '../support/temporary-folder.js';
 
 /** Starts a server on a free loopback port, and gives its address. */
 export async function listen(server) {
@@ -47,7 +47,7 @@ const OPENERS = {
     return () => browser.close();
   },
   async Firefox(url, fail, port) {
-    const profile = mkdtempSync(join(scratch, 'firefox-'));
+    const profile = temporaryFolder();
     const settings = Object.entries(firefoxSettings(port)).map(
       (pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`,
     );

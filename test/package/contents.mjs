@@ -53,7 +53,7 @@ test('the tarball has only what users need', async () => {
 });
 
 test('connector clients are not installed', () => {
-  const clients = ['pg', '@platformatic/kafka', ...Object.keys(manifest.peerDependencies ?? {})];
+  const clients = Object.keys(manifest.peerDependencies);
   assert.deepEqual(
     clients.filter((name) => existsSync(join(project, 'node_modules', name))),
     [],

@@ -21,7 +21,7 @@ test('the command is installed', async () => {
 });
 
 test('an install from a git URL builds the last commit, with its types', async () => {
-  const folder = await projectWith('git', `git+${pathToFileURL(checkout)}`);
+  const folder = await projectWith(`git+${pathToFileURL(checkout)}`);
   assertRanOnWorkers(await inNode(folder, 'import.js'));
   assert.ok(existsSync(join(folder, 'node_modules/quantframe/dist/types/index.d.ts')));
 });

@@ -1,18 +1,16 @@
 // A user's project, outside the checkout, with the packed library installed in it.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import * as built from '../../dist/index.js';
 import { entries } from '../../scripts/entries.mjs';
 import { pack } from '../../scripts/pack.mjs';
+import { temporaryFolder } from '../support/temporary-folder.js';
 import { mainJob } from './consumer/job.js';
 
 export const checkout = join(import.meta.dirname, '../..');
-export const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'quantframe-')));
-process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 /** Runs a program and gives its output. A failure quotes all that it printed. */
 export async function run(cwd, program, ...args) {
@@ -27,9 +25,8 @@ export async function run(cwd, program, ...args) {
 export const tool = (cwd, name, ...args) => run(cwd, join(checkout, 'node_modules/.bin', name), ...args);
 
 /** Makes a project with the files of consumer/, and runs `npm install` of one package there. */
-export async function projectWith(name, dependency) {
-  const folder = join(scratch, name);
-  mkdirSync(folder);
+export async function projectWith(dependency) {
+  const folder = temporaryFolder();
   cpSync(join(import.meta.dirname, 'consumer'), folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
   await run(folder, 'npm', 'install', '--prefer-offline', dependency);
@@ -43,17 +40,17 @@ export async function inNode(folder, ...args) {
   return { checksum, tasks };
 }
 
-export const tarball = pack(scratch);
-export const project = await projectWith('tarball', tarball);
+export const tarball = pack(temporaryFolder());
+export const project = await projectWith(tarball);
 
 /** What the main job gives on one thread in the checkout, which the other tests hold to references. */
 export const expected = await mainJob(built, { threads: 1 });
 
-const specifiers = [...new Set(entries.map(({ specifier }) => specifier))];
+const specifiers = entries.map(({ specifier }) => specifier);
 /** Entries that need a client which users install themselves. */
 export const connectors = specifiers.filter((name) => /\/(postgres|kafka)$/.test(name));
 export const forNode = specifiers.filter((name) => !connectors.includes(name));
-export const forBrowsers = forNode.filter((name) => !/\/(server|spark)$/.test(name));
+export const forBrowsers = forNode.filter((name) => name !== 'quantframe/server');
 
 /** Asserts that a consumer got the right answer, from workers, and broke no rule of its page's policy. */
 export function assertRanOnWorkers({ error, checksum, tasks, violations = [] }) {
