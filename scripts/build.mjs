@@ -6,8 +6,9 @@ import { build } from 'rolldown';
 import { entries } from './entries.mjs';
 import './generate.mjs';
 import { whenStale } from './stale.mjs';
+import { withoutProse } from './without-prose.mjs';
 
-const INPUTS = ['src', 'package.json', 'scripts/build.mjs'];
+const INPUTS = ['src', 'package.json', 'scripts/build.mjs', 'scripts/without-prose.mjs'];
 
 /** The modules that importing a source loads at once. */
 function loadedBy(source, graph) {
@@ -37,6 +38,7 @@ await whenStale('dist/index.js', INPUTS, async () => {
   await build({
     input: { ...Object.fromEntries(entries.map(({ output, source }) => [output, source])), cli: 'src/cli/main.ts' },
     external: (id) => !id.startsWith('.') && !isAbsolute(id),
+    plugins: [withoutProse],
     platform: 'neutral',
     transform: { target: 'es2023' },
     output: {
