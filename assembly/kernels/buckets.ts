@@ -1,12 +1,13 @@
 // Buckets need no sort. A histogram settles every value whose bin lies within one bucket, and only the few bins that
 // straddle an edge are put in order.
 import { Call, cell, slot } from '../drivers/call';
-import { endOfTie, item, rowAt, setItem, sortItems } from '../drivers/sort';
+import { endOfTie, item, rowAt, setItem, sortItems, sortRows } from '../drivers/sort';
 import { greater, lesser, loadLanes, mul, splat, sub, toIntegers } from '../math/lanes';
-import { reserve } from '../scratch';
+import { mark, release, reserve } from '../scratch';
 
 const MOST_BINS = 1 << 14;
 const SAMPLES = 32;
+const FEW = 6;
 
 /** SQL's ntile: the bucket of the value in a place counted from 0. The first buckets take the remainder. */
 function bucketAt(place: i32, count: i32, buckets: i32): i32 {
@@ -41,75 +42,87 @@ function assignBins(x: usize, count: i32, bins: i32, binOf: usize): void {
   }
 }
 
+function countBins(binOf: usize, count: i32, bins: i32, sizes: usize): void {
+  // Rows are counted four at a time, and those past the end go to a spare bin.
+  v128.store(slot(binOf, count), i32x4.splat(bins));
+  memory.fill(sizes, 0, slot(0, bins));
+  for (let at = binOf, end = slot(binOf, count); at < end; at += 16) {
+    increment(slot(sizes, load<i32>(at)));
+    increment(slot(sizes, load<i32>(at, 4)));
+    increment(slot(sizes, load<i32>(at, 8)));
+    increment(slot(sizes, load<i32>(at, 12)));
+  }
+}
+
+/** Gives each bin its bucket or, if it straddles an edge, the number of settled values before it, with the sign set. */
+function judgeBins(sizes: usize, count: i32, buckets: i32, verdicts: usize): void {
+  for (let bin = 0, place = 0, straddlers = 0; place < count; ) {
+    const bucket = bucketAt(place, count, buckets);
+    const edge = endOfBucket(bucket, count, buckets);
+    for (; place < edge; bin++) {
+      place += load<i32>(slot(sizes, bin));
+      store<f64>(cell(verdicts, bin), bucket);
+    }
+    if (place === edge) continue;
+    straddlers += load<i32>(slot(sizes, bin - 1));
+    store<f64>(cell(verdicts, bin - 1), -f64(place - straddlers));
+  }
+}
+
+/** Gives each row its bin's verdict. The rows that this does not settle become items, and it gives their number. */
+function settle(x: usize, out: usize, count: i32, buckets: i32, items: usize): i32 {
+  // Each bin costs a little and each straddler much more, so the best number grows as the root of their product.
+  const bins = i32(min(4 * Math.sqrt(f64(count) * f64(buckets)), f64(min(2 * count, MOST_BINS))));
+  const position = mark();
+  const binOf = reserve(slot(0, count));
+  const sizes = reserve(slot(0, bins));
+  const verdicts = reserve(cell(0, bins));
+  assignBins(x, count, bins, binOf);
+  countBins(binOf, count, bins, sizes);
+  judgeBins(sizes, count, buckets, verdicts);
+
+  let row = 0;
+  let next = 0;
+  for (; row + 4 <= count; row += 4) {
+    const four = slot(binOf, row);
+    const a = loadLanes(cell(verdicts, load<i32>(four)), cell(verdicts, load<i32>(four, 4)));
+    const b = loadLanes(cell(verdicts, load<i32>(four, 8)), cell(verdicts, load<i32>(four, 12)));
+    v128.store(cell(out, row), a);
+    v128.store(cell(out, row), b, 16);
+    for (let signs = i32x4.bitmask(i32x4.shuffle(a, b, 1, 3, 5, 7)); signs !== 0; signs &= signs - 1) {
+      setItem(items, next++, -load<f64>(cell(x, row + ctz(signs))), row + ctz(signs));
+    }
+  }
+  for (; row < count; row++) {
+    const verdict = load<i64>(cell(verdicts, load<i32>(slot(binOf, row))));
+    store<i64>(cell(out, row), verdict);
+    if (verdict < 0) setItem(items, next++, -load<f64>(cell(x, row)), row);
+  }
+  release(position);
+  return next;
+}
+
 /** Arguments: the number of buckets, and whether equal values stay together. Bucket 1 holds the highest values. */
 export function ntile(call: Call): void {
   const buckets = i32(call.arg(0));
   const together = call.arg(1) !== 0;
-  const longest = call.longest();
-  const binOf = reserve(slot(0, longest));
-  const items = reserve(item(0, longest));
-  const sizes = reserve(slot(0, MOST_BINS));
-  // Each bin's bucket or, if it straddles, the number of settled values before it, with the sign bit set.
-  const verdicts = reserve(cell(0, MOST_BINS));
-
+  const items = reserve(item(0, call.longest()));
   for (let group = 0; group < call.groups; group++) {
     const count = call.end(group) - call.begin(group);
-    if (count === 0) continue;
     const x = cell(call.input(0), call.begin(group));
     const out = cell(call.out, call.begin(group));
-    // Each bin costs a little and each straddler much more, so the best number grows as the root of their product.
-    const bins = max(2, i32(min(4 * Math.sqrt(f64(count) * f64(buckets)), f64(min(2 * count, MOST_BINS)))));
-    assignBins(x, count, bins, binOf);
-
-    // Rows are counted four at a time, and those past the end go to a spare bin.
-    v128.store(slot(binOf, count), i32x4.splat(bins));
-    memory.fill(sizes, 0, slot(0, bins));
-    for (let at = binOf, end = slot(binOf, count); at < end; at += 16) {
-      increment(slot(sizes, load<i32>(at)));
-      increment(slot(sizes, load<i32>(at, 4)));
-      increment(slot(sizes, load<i32>(at, 8)));
-      increment(slot(sizes, load<i32>(at, 12)));
-    }
-
-    let straddlers = 0;
-    for (let bin = 0, place = 0; place < count; ) {
-      const bucket = bucketAt(place, count, buckets);
-      const edge = endOfBucket(bucket, count, buckets);
-      for (; place < edge; bin++) {
-        place += load<i32>(slot(sizes, bin));
-        store<f64>(cell(verdicts, bin), bucket);
-      }
-      if (place === edge) continue;
-      straddlers += load<i32>(slot(sizes, bin - 1));
-      store<f64>(cell(verdicts, bin - 1), -f64(place - straddlers));
-    }
-
-    let row = 0;
-    let next = 0;
-    for (; row + 4 <= count; row += 4) {
-      const bins = slot(binOf, row);
-      const a = loadLanes(cell(verdicts, load<i32>(bins)), cell(verdicts, load<i32>(bins, 4)));
-      const b = loadLanes(cell(verdicts, load<i32>(bins, 8)), cell(verdicts, load<i32>(bins, 12)));
-      v128.store(cell(out, row), a);
-      v128.store(cell(out, row), b, 16);
-      for (let signs = i32x4.bitmask(i32x4.shuffle(a, b, 1, 3, 5, 7)); signs !== 0; signs &= signs - 1) {
-        setItem(items, next++, -load<f64>(cell(x, row + ctz(signs))), row + ctz(signs));
-      }
-    }
-    for (; row < count; row++) {
-      const verdict = load<i64>(cell(verdicts, load<i32>(slot(binOf, row))));
-      store<i64>(cell(out, row), verdict);
-      if (verdict < 0) setItem(items, next++, -load<f64>(cell(x, row)), row);
-    }
-
-    sortItems(items, straddlers);
-    for (let i = 0, bucket = 0, edge = 0; i < straddlers; ) {
-      const place = i - i32(load<f64>(cell(out, rowAt(items, i))));
+    // With only a few values to a bucket, most would straddle.
+    const sortsAll = count / FEW < buckets;
+    const unsettled = sortsAll ? count : settle(x, out, count, buckets, items);
+    if (sortsAll) sortRows(items, x, 0, count, -1);
+    else sortItems(items, unsettled);
+    for (let i = 0, bucket = 0, edge = 0; i < unsettled; ) {
+      const place = sortsAll ? i : i - i32(load<f64>(cell(out, rowAt(items, i))));
       if (place >= edge) {
         bucket = bucketAt(place, count, buckets);
         edge = endOfBucket(bucket, count, buckets);
       }
-      const end = together ? endOfTie(items, i, straddlers) : i + 1;
+      const end = together ? endOfTie(items, i, unsettled) : i + 1;
       for (; i < end; i++) store<f64>(cell(out, rowAt(items, i)), bucket);
     }
   }
