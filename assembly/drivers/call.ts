@@ -17,7 +17,7 @@ export function fillRows(array: usize, begin: i32, end: i32, value: f64): void {
 
 /**
  * What a time-series or cross-sectional kernel is given: columns, cut into groups. A group is one id's rows in time
- * order, or one time's rows in id order. src/exec/call.ts writes these fields, in this order.
+ * order, or one time's rows in id order. src/exec/tasks/call.ts writes these fields, in this order.
  */
 @unmanaged
 export class Call {
@@ -39,6 +39,8 @@ export class Call {
   window!: i32;
   /** A column whose values divide each group further, or 0. */
   keys!: usize;
+  /** For a recurrence, the rows after which it has most likely forgotten how it started. 0 if it never does. */
+  runUp!: i32;
   /** The call that this one is a rearranged copy of, or 0. */
   parent!: usize;
   /** For each row, its row in the parent. 0 if they are not mapped one by one. */

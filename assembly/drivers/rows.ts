@@ -3,12 +3,11 @@ export function strideOf(operand: usize): usize {
   return operand & 1 ? 0 : 16;
 }
 
-function stepAt<Kernel>(out: usize, a: usize, b: usize, c: usize, offset: usize): void {
+function step<Kernel>(a: usize, b: usize, c: usize): v128 {
   const kernel = changetype<Kernel>(0);
-  const x = v128.load(a + offset);
-  if (isDefined(kernel.unary)) v128.store(out + offset, kernel.unary(x));
-  else if (isDefined(kernel.binary)) v128.store(out + offset, kernel.binary(x, v128.load(b + offset)));
-  else v128.store(out + offset, kernel.ternary(x, v128.load(b + offset), v128.load(c + offset)));
+  if (isDefined(kernel.unary)) return kernel.unary(v128.load(a));
+  if (isDefined(kernel.binary)) return kernel.binary(v128.load(a), v128.load(b));
+  return kernel.ternary(v128.load(a), v128.load(b), v128.load(c));
 }
 
 /**
@@ -19,19 +18,17 @@ export function mapRows<Kernel>(out: usize, a: usize, b: usize, c: usize, count:
   const strideA = strideOf(a);
   const strideB = strideOf(b);
   const strideC = strideOf(c);
-  a &= ~1;
-  b &= ~1;
-  c &= ~1;
+  // Operands move before they are read. If they moved last, V8 would work their strides out anew on each trip.
+  a = (a & ~1) - strideA;
+  b = (b & ~1) - strideB;
+  c = (c & ~1) - strideC;
   for (const end = out + (usize(count) << 3); out < end; out += 16) {
-    inline.always(stepAt<Kernel>(out, a, b, c, 0));
-    a += strideA;
-    b += strideB;
-    c += strideC;
+    v128.store(out, inline.always(step<Kernel>((a += strideA), (b += strideB), (c += strideC))));
   }
 }
 
-/** Room for three constants, each in two vectors. */
-const WIDE_CONSTANTS = memory.data(96, 32);
+/** Room for two constants, each in two vectors. */
+const WIDE_CONSTANTS = memory.data(64, 32);
 
 /** An address at which two vectors of an operand can be read. */
 function widen(operand: usize, room: usize): usize {
@@ -41,23 +38,20 @@ function widen(operand: usize, room: usize): usize {
   return room;
 }
 
-/** The same as `mapRows`, for a step so short that the loop would cost more than it does. This takes two at a turn. */
+/** The same as `mapRows`, for a binary step so short that the loop would cost more than it does. This takes two a trip. */
 export function mapLightRows<Kernel>(out: usize, a: usize, b: usize, c: usize, count: i32): void {
   const done = count < 16 ? 0 : count & ~3;
   if (done > 0) {
     const strideA = strideOf(a) << 1;
     const strideB = strideOf(b) << 1;
-    const strideC = strideOf(c) << 1;
-    let x = widen(a, WIDE_CONSTANTS);
-    let y = widen(b, WIDE_CONSTANTS + 32);
-    let z = widen(c, WIDE_CONSTANTS + 64);
-    for (const end = out + (usize(done) << 3); out < end; out += 32, x += strideA, y += strideB, z += strideC) {
-      inline.always(stepAt<Kernel>(out, x, y, z, 0));
-      inline.always(stepAt<Kernel>(out, x, y, z, 16));
+    let x = widen(a, WIDE_CONSTANTS) - strideA;
+    let y = widen(b, WIDE_CONSTANTS + 32) - strideB;
+    for (const end = out + (usize(done) << 3); out < end; out += 32) {
+      v128.store(out, inline.always(step<Kernel>((x += strideA), (y += strideB), c)));
+      v128.store(out, inline.always(step<Kernel>(x + 16, y + 16, c)), 16);
     }
-    a = strideA ? x : a;
-    b = strideB ? y : b;
-    c = strideC ? z : c;
+    if (strideA) a = x + strideA;
+    if (strideB) b = y + strideB;
   }
   inline.always(mapRows<Kernel>(out, a, b, c, count - done));
 }

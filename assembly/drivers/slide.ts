@@ -4,14 +4,8 @@
 // and a constant window gives exact zeros. Blocks are independent, so two of them share the lanes.
 import { add, loadLanes, splat, storeLanes, sub } from '../math/lanes';
 import { reserve } from '../scratch';
-import { Call, cell, fillRows } from './call';
-
-/** Marks the rows of a group that have no full window as missing, and gives the first row that has one. */
-export function skipWarmUp(call: Call, group: i32): i32 {
-  const first = min(call.begin(group) + call.window - 1, call.end(group));
-  fillRows(call.out, call.begin(group), first, NaN);
-  return first;
-}
+import { pairStretches } from './blocks';
+import { Call, cell } from './call';
 
 /**
  * The base of a kernel that sums terms over a window. A kernel adds these inlined methods:
@@ -49,12 +43,19 @@ function merge1<Kernel>(kernel: Kernel, older0: v128, older1: v128, newer0: v128
   return isDefined(kernel.merge1) ? kernel.merge1(older0, older1, newer0, newer1) : add(older1, newer1);
 }
 
-/** One pass over the blocks at rows `first` and `second`: backwards over the rows before them, or else forwards. */
-function pass<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count: i32, backwards: bool): void {
+function keep(summary: usize, width: usize, s0: v128, s1: v128, s2: v128, s3: v128, s4: v128): void {
+  v128.store(summary, s0);
+  if (width > 16) v128.store(summary, s1, 16);
+  if (width > 32) v128.store(summary, s2, 32);
+  if (width > 48) v128.store(summary, s3, 48);
+  if (width > 64) v128.store(summary, s4, 64);
+}
+
+/** One pass over the block at row `first` and the one `apart` bytes on: back over the rows before them, or forwards. */
+function pass<Kernel>(call: Call, kernel: Kernel, first: i32, apart: usize, count: i32, backwards: bool): void {
   const suffixes = changetype<usize>(kernel) + offsetof<Summary>();
   const width = inline.always(widthOf(kernel));
   const paired = isDefined(kernel.paired);
-  const apart = cell(0, second - first);
   const x = cell(call.input(0), first);
   const y = paired ? cell(call.input(1), first) : x;
   const out = cell(call.out, first);
@@ -67,10 +68,7 @@ function pass<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count
   let s3 = s1;
   let s4 = s1;
   let suffix = backwards ? suffixes + usize(count) * width : suffixes;
-  if (backwards) {
-    v128.store(suffix, s0);
-    for (let at: usize = 16; at < width; at += 16) v128.store(suffix + at, s1);
-  }
+  if (backwards) inline.always(keep(suffix, width, s0, s1, s2, s3, s4));
   let at = splat(backwards ? -1 : 0);
   const step: i32 = backwards ? -8 : 8;
   const toY = y - x;
@@ -93,12 +91,7 @@ function pass<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count
     if (isDefined(kernel.term4)) s4 = add(s4, kernel.term4(a, b));
 
     if (backwards) {
-      suffix -= width;
-      v128.store(suffix, s0);
-      if (width > 16) v128.store(suffix, s1, 16);
-      if (width > 32) v128.store(suffix, s2, 32);
-      if (width > 48) v128.store(suffix, s3, 48);
-      if (width > 64) v128.store(suffix, s4, 64);
+      inline.always(keep((suffix -= width), width, s0, s1, s2, s3, s4));
     } else {
       const older = v128.load(suffix);
       const w0 = inline.always(merge0(kernel, older, s0));
@@ -119,38 +112,21 @@ function pass<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count
   }
 }
 
-function slidePair<Kernel>(call: Call, kernel: Kernel, first: i32, second: i32, count: i32): void {
-  const before = call.window - 1;
-  inline.always(pass<Kernel>(call, kernel, first, second, before, true));
-  inline.always(pass<Kernel>(call, kernel, first, second, count, false));
-}
-
 /** Runs a kernel that extends `Summary`. */
 export function slide<Kernel>(call: Call): void {
   const window = call.window;
   // The summaries of one block's suffixes follow the kernel's own fields.
-  const suffixes = usize(min(window, call.rows())) * widthOf(changetype<Kernel>(0));
+  const suffixes = usize(min(window, call.rows())) * inline.always(widthOf(changetype<Kernel>(0)));
   const kernel = changetype<Kernel>(reserve(offsetof<Summary>() + suffixes));
   kernel.n = splat(window);
   kernel.p = splat(call.arg(0));
   kernel.q = splat(call.arg(1));
-  // A block waits for another of its length. Full blocks and the short ones that end a series wait separately.
-  let full = -1;
-  let short = -1;
-  let shortCount = 0;
-  for (let group = 0; group < call.groups; group++) {
-    const end = call.end(group);
-    let row = skipWarmUp(call, group);
-    for (; row + window <= end; row += window) {
-      if (full >= 0) slidePair<Kernel>(call, kernel, full, row, window);
-      full = full >= 0 ? -1 : row;
+  for (let pair = pairStretches(call); pair.rows > 0; pair = pair.next()) {
+    const apart = cell(0, pair.second - pair.first);
+    const count = min(window, pair.rows);
+    for (let row = pair.first, end = row + pair.rows; row < end; row += window) {
+      inline.always(pass<Kernel>(call, kernel, row, apart, window - 1, true));
+      inline.always(pass<Kernel>(call, kernel, row, apart, count, false));
     }
-    if (row === end) continue;
-    const matches = short >= 0 && shortCount === end - row;
-    if (short >= 0) slidePair<Kernel>(call, kernel, short, matches ? row : short, shortCount);
-    short = matches ? -1 : row;
-    shortCount = end - row;
   }
-  if (full >= 0) slidePair<Kernel>(call, kernel, full, full, window);
-  if (short >= 0) slidePair<Kernel>(call, kernel, short, short, shortCount);
 }

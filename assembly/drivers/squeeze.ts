@@ -62,15 +62,25 @@ function compact(call: Call, checked: i32): Call {
   return child;
 }
 
+function anyMayHaveGap(call: Call, checked: i32, begin: i32, end: i32): bool {
+  for (let i = 0; i < checked; i++) if (mayHaveGap(call.input(i), begin, end)) return true;
+  return false;
+}
+
 /** The call without the gaps of its first inputs. Those that start a group, the usual kind, cost no copy. */
 export function squeeze(call: Call, checked: i32): Call {
   const trimmed = call.regrouped(call.groups);
+  // Short groups are looked at all together first, unless they plainly start with gaps.
+  const isWhole =
+    call.rows() < 64 * call.groups && !isGapAt(call, 0, checked) && !anyMayHaveGap(call, checked, 0, call.rows());
   for (let group = 0; group < call.groups; group++) {
     const end = call.end(group);
     let begin = call.begin(group);
-    while (begin < end && isGapAt(call, begin, checked)) begin++;
-    for (let i = 0; i < checked; i++) if (mayHaveGap(call.input(i), begin, end)) return compact(call, checked);
-    fillRows(call.out, call.begin(group), begin, NaN);
+    if (!isWhole) {
+      while (begin < end && isGapAt(call, begin, checked)) begin++;
+      if (anyMayHaveGap(call, checked, begin, end)) return compact(call, checked);
+      fillRows(call.out, call.begin(group), begin, NaN);
+    }
     trimmed.setGroup(group, begin, end);
   }
   return trimmed;

@@ -21,7 +21,7 @@ class RunningSum extends Running {
 }
 
 export function runningSum(call: Call): void {
-  scan<RunningSum>(call);
+  scan<RunningSum>(call, runningSum);
 }
 
 @unmanaged
@@ -32,7 +32,7 @@ class RunningProduct extends Running {
 }
 
 export function runningProduct(call: Call): void {
-  scan<RunningProduct>(call);
+  scan<RunningProduct>(call, runningProduct);
 }
 
 @unmanaged
@@ -43,7 +43,7 @@ class RunningHighest extends Running {
 }
 
 export function runningHighest(call: Call): void {
-  scan<RunningHighest>(call);
+  scan<RunningHighest>(call, runningHighest);
 }
 
 /** The one kernel that sees missing values. Its state is the last value with its bits flipped, so that zero is NaN. */

@@ -1,5 +1,5 @@
+import { skipWarmUp } from '../drivers/blocks';
 import { Call, cell } from '../drivers/call';
-import { skipWarmUp } from '../drivers/slide';
 import { add, div, splat, sub } from '../math/lanes';
 
 /**

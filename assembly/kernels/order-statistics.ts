@@ -1,7 +1,8 @@
 // A stretch of a few windows is sorted once, which gives each of its values a place. The window is then a set of
 // places, one bit each, and sliding it flips two bits (after Suomela, "Median filtering is equivalent to sorting", 2014).
+
+import { skipWarmUp } from '../drivers/blocks';
 import { Call, cell, slot } from '../drivers/call';
-import { skipWarmUp } from '../drivers/slide';
 import { interpolate, item, keyAt, rowAt, sortRows } from '../drivers/sort';
 import { div, splat } from '../math/lanes';
 import { reserve } from '../scratch';

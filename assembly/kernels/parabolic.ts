@@ -60,5 +60,5 @@ class Parabolic {
 }
 
 export function parabolic(call: Call): void {
-  scan<Parabolic>(call);
+  scan<Parabolic>(call, parabolic);
 }

@@ -1,5 +1,5 @@
+import { skipWarmUp } from '../drivers/blocks';
 import { Call, cell, fillRows } from '../drivers/call';
-import { skipWarmUp } from '../drivers/slide';
 
 /** The oldest value of the window. */
 export function lag(call: Call): void {

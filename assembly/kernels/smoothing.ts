@@ -24,7 +24,7 @@ class Exponential {
 
 /** Exponential smoothing from the mean of the first rows. Arguments: how many those are, and the weight. */
 export function smooth(call: Call): void {
-  scan<Exponential>(call);
+  scan<Exponential>(call, smooth);
 }
 
 @unmanaged
@@ -44,7 +44,7 @@ class Adaptive {
 
 /** Exponential smoothing with a weight for each row. */
 export function adaptive(call: Call): void {
-  scan<Adaptive>(call);
+  scan<Adaptive>(call, adaptive);
 }
 
 /** Wilder (1978). The averages are kept as n times themselves, which their ratio does not notice. */
@@ -80,5 +80,5 @@ class RelativeStrength {
 
 /** Arguments: the rows whose moves are summed plainly, and the decay after them. */
 export function relativeStrength(call: Call): void {
-  scan<RelativeStrength>(call);
+  scan<RelativeStrength>(call, relativeStrength);
 }

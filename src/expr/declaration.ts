@@ -45,11 +45,13 @@ export interface SeriesCall extends KernelCall {
   readonly window?: number;
   /** For any other kernel, how many doubles of state it keeps for each series. */
   readonly state?: number;
+  /** After so many rows its state is most likely the same whatever it started from: see assembly/drivers/stretches.ts. */
+  readonly runUp?: number;
   /** It reads later rows, and so needs each series whole and cannot be resumed. */
   readonly looksAhead?: boolean;
   /** It sees missing values, which are otherwise taken out before it runs. */
   readonly seesGaps?: boolean;
-  /** How many series it wants side by side, if more than the usual four. */
+  /** How many series it wants side by side. */
   readonly lanes?: number;
 }
 

@@ -86,7 +86,7 @@ export const AVERAGES: readonly Declaration[] = [
     name: '_FOLLOW',
     description: 'Exponential smoothing from a seed, with a weight for each row that is at least 1/241.',
     parameters: series('x', 'weight', 'seed'),
-    body: { kind: 'series', call: () => scanned('adaptive', { decay: 1 - 1 / 241 }) },
+    body: { kind: 'series', call: () => ({ ...scanned('adaptive', { decay: 1 - 1 / 241 }), runUp: 1000 }) },
   },
   part('_WEIGHT', 'adaptiveWeight', "Kaufman's weight.", 'net', 'path'),
   {

@@ -52,6 +52,8 @@ export function windowed(kernel: string, window: number, ...args: number[]): Ser
  * all but `decay` of the past with each row.
  */
 export function scanned(kernel: string, { lead = 1, fields = 0, decay = 1 }, ...args: number[]): SeriesCall {
-  const fading = decay < 1 ? Math.ceil(Math.log(1e-14) / Math.log(decay)) : Infinity;
-  return { kernel, args: [lead, ...args], state: 2 + fields, warmUp: lead - 1, lookback: lead - 1 + fading };
+  const warmUp = lead - 1;
+  const lookback = decay < 1 ? warmUp + Math.ceil(Math.log(1e-14) / Math.log(decay)) : Infinity;
+  const runUp = lookback < MAX_WINDOW ? Math.ceil(1.5 * lookback) + 16 : 0;
+  return { kernel, args: [lead, ...args], state: 2 + fields, lanes: 8, warmUp, lookback, runUp };
 }

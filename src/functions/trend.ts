@@ -65,6 +65,9 @@ export const TREND: readonly Declaration[] = [
     description: "Wilder's parabolic stop and reverse. Its factor grows by step with each new extreme, up to limit.",
     example: 'SAR(High, Low, 0.02, 0.2)',
     parameters: [...series('high', 'low'), bounded('step', 0, 1, 0.02), bounded('limit', 0, 1, 0.2)],
-    body: { kind: 'series', call: ({ step, limit }) => scanned('parabolic', { lead: 2, fields: 8 }, step, limit) },
+    body: {
+      kind: 'series',
+      call: ({ step, limit }) => ({ ...scanned('parabolic', { lead: 2, fields: 8 }, step, limit), runUp: 500 }),
+    },
   },
 ];

@@ -30,9 +30,6 @@ export interface Program {
   readonly lanes: number;
 }
 
-/** The kernels of assembly/drivers/scan.ts advance this many series at once. */
-const LANES = 4;
-
 function stateSizeOf(step: Step): number {
   if (step.kind !== 'series') return 0;
   return step.window ? 1 + step.inputs.length * (step.window - 1) : (step.state ?? 0);
@@ -92,6 +89,6 @@ export function compile(reads: readonly Step[], writes: readonly Step[]): Progra
     instructions.push({ kind: 'store', index, register });
     if (step.kind === 'constant' || !lastUser.has(step)) free.push(register);
   }
-  const lanes = instructions.reduce((most, next) => Math.max(most, (next.kind === 'series' && next.lanes) || 0), LANES);
+  const lanes = instructions.reduce((most, next) => Math.max(most, (next.kind === 'series' && next.lanes) || 0), 1);
   return { instructions, registers, constants, stateSize, leastRows, lanes };
 }

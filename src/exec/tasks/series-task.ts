@@ -43,10 +43,8 @@ function moveColumn(
 /** The caller gives back the scratch memory if this throws. */
 export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readonly SlotValues[]): void {
   const { program, lengths } = task;
-  const slice = Math.max(
-    Math.floor(MOST_ROWS / Math.min(program.lanes, Math.max(4, lengths.length))),
-    program.leastRows,
-  );
+  const fitting = program.lanes > 1 ? MOST_ROWS / Math.min(program.lanes, lengths.length) : TILE_ROWS;
+  const slice = Math.max(Math.floor(fitting), program.leastRows);
   // Series that must be whole are not waited for to fill the lanes, since each may be of any length.
   const lanes = slice === Infinity ? 1 : program.lanes;
   const ofBytes =

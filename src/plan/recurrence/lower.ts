@@ -71,7 +71,7 @@ export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: 
     const call = { args, state: 1 + initial.flat().length, warmUp: 0, lookback: Infinity, seesGaps: true };
     const label = `${loop.terms ? 'linear ' : ''}RECUR over (${inputs.map(() => '#').join(', ')})`;
     return graph.step(
-      { kind: 'series', kernel: 'recur', ...call, lanes: loop.terms ? undefined : LANES },
+      { kind: 'series', kernel: 'recur', ...call, lanes: loop.terms ? 2 : LANES },
       FLOAT,
       inputs,
       label,

@@ -1,0 +1,69 @@
+// One long series would leave most lanes idle. But a recurrence that forgets reaches the very same bits from any start,
+// given a long enough run-up. So the series is cut into stretches, which run side by side from states found that way.
+// A stretch is kept only if it did start where the one before it ended, and is run again otherwise.
+import { reserve } from '../scratch';
+import { Call, cell } from './call';
+import { LANES } from './lanes';
+
+/** The export that runs a kernel. */
+export type Export = (call: Call) => void;
+
+/** Fewer stretches than this do not repay their run-ups. */
+const LEAST_STRETCHES = 4;
+
+/** Each stretch is at least as long as a run-up, and the first is longer by one. */
+function stretchesIn(call: Call, group: i32): i32 {
+  return min(LANES, (call.end(group) - call.begin(group)) / call.runUp - 1);
+}
+
+/** The first word of a state is its count of rows, which matters only at the start of a series. */
+function areAlike(a: usize, b: usize, bytes: usize): bool {
+  while ((bytes -= 8) > 0) if (load<i64>(a + bytes) !== load<i64>(b + bytes)) return false;
+  return true;
+}
+
+function runGroup(call: Call, group: i32, bytes: usize, kernel: Export): void {
+  const count = stretchesIn(call, group);
+  const begin = call.begin(group);
+  const end = call.end(group);
+  const size = (end - begin - call.runUp) / count;
+  const state = call.stateOf(group);
+  const seen = load<f64>(state) + (end - begin);
+
+  const parts = call.regrouped(count);
+  const states = reserve(bytes * count);
+  const guesses = reserve(bytes * count);
+  parts.runUp = 0;
+  parts.groups = count;
+  parts.state = states;
+  parts.stride = bytes;
+  // The first stretch's run-up is its real beginning. The others' results are overwritten.
+  memory.fill(states, 0, bytes * count);
+  memory.copy(states, state, bytes);
+  for (let i = 0; i < count; i++) parts.setGroup(i, begin + i * size, begin + i * size + call.runUp);
+  kernel(parts);
+  memory.copy(guesses, states, bytes * count);
+  for (let i = 0; i < count; i++) parts.setGroup(i, parts.end(i), i + 1 < count ? parts.end(i) + size : end);
+  kernel(parts);
+
+  parts.groups = 1;
+  for (let i = 1; i < count; i++) {
+    parts.state = states + bytes * i;
+    if (areAlike(parts.state - bytes, guesses + bytes * i, bytes)) continue;
+    memory.copy(parts.state, parts.state - bytes, bytes);
+    parts.setGroup(0, begin + call.runUp + i * size, parts.end(i));
+    kernel(parts);
+  }
+  memory.copy(state, parts.state, bytes);
+  store<f64>(state, seen);
+}
+
+/** Runs the long groups of a call that has only one or two, and leaves them empty. A state is `words` doubles. */
+export function runInStretches(call: Call, words: i32, kernel: Export): void {
+  if (call.runUp === 0 || call.groups > 2) return;
+  for (let group = 0; group < call.groups; group++) {
+    if (stretchesIn(call, group) < LEAST_STRETCHES * call.groups) continue;
+    runGroup(call, group, cell(0, words), kernel);
+    call.setGroup(group, call.end(group), call.end(group));
+  }
+}
