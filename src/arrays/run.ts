@@ -1,3 +1,4 @@
+import { blank } from '../exec/tasks/bulk-memory.js';
 import { runSeriesTask, type SeriesTask } from '../exec/tasks/series-task.js';
 import type { Strand } from '../exec/tasks/strand.js';
 import { localRuntime } from '../wasm/load.js';
@@ -15,7 +16,7 @@ export function runCall(
   const lengths = new Int32Array(1);
   lengths[0] = rows;
   const strand = (slot: number): Strand => ({ pieces: [{ slot, starts: FIRST_ROW, counts: lengths }] });
-  const result = new Float64Array(rows);
+  const result = blank(rows) as Float64Array;
   const arrays = [result, state ?? result, ...reads.map((position) => args[position] as Float64Array)];
   const task: SeriesTask = {
     kind: 'series',

@@ -104,7 +104,8 @@ export class Run {
       ...delivered(step),
       ...(stage.handsOn.includes(step) ? [handed(step)] : []),
     ]);
-    const kept = resume && { length: lengths.length * program.stateSize, values: resume[level]?.[index]?.slice() };
+    const length = lengths.length * program.stateSize;
+    const kept = resume && { length, values: resume[level]?.[index]?.slice() ?? new Float64Array(length) };
     if (kept) (this.states[level] ??= [])[index] = kept;
     return {
       task: { kind: 'series', program, lengths, reads, writes, state: kept && list.add(kept) },

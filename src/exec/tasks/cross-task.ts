@@ -1,4 +1,5 @@
 import type { Runtime } from '../../wasm/runtime.js';
+import { copyInto } from './bulk-memory.js';
 import type { SlotValues } from './job.js';
 import { type Runnable, runTile } from './tile.js';
 
@@ -57,11 +58,11 @@ function transpose(
     const staged = packed
       ? runtime.u8.subarray(bytes, bytes + sizes[index])
       : runtime.f64.subarray(staging / 8, staging / 8 + sizes[index]);
-    if (inwards) staged.set(piece);
+    if (inwards) copyInto(staged, 0, piece);
     if (inwards && packed) runtime.kernel('unpack')(staging, bytes, sizes[index]);
     kernel(staging, register, cursors, runs + 4 * runStarts[index], runStarts[index + 1] - runStarts[index]);
     if (!inwards && packed) runtime.kernel('pack')(bytes, staging, sizes[index]);
-    if (!inwards) piece.set(staged);
+    if (!inwards) copyInto(piece, 0, staged);
   }
   runtime.release(position);
 }

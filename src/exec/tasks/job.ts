@@ -1,4 +1,5 @@
 import type { Runtime } from '../../wasm/runtime.js';
+import { blank } from './bulk-memory.js';
 import { type CrossTask, runCrossTask } from './cross-task.js';
 import { runSeriesTask, type SeriesTask } from './series-task.js';
 import type { SortTask } from './sort-task.js';
@@ -45,9 +46,9 @@ export function isOrdering(task: Task): task is SortTask | WindowTask {
   return task.kind === 'sort' || task.kind === 'window';
 }
 
-/** The arrays of a job's slots. Those for results are made now. */
+/** The arrays of a job's slots. Those for results are made now, with arbitrary contents. */
 export function arraysOf(slots: readonly Slot[]): SlotValues[] {
-  return slots.map((slot) => (slot.values ??= new (slot.packed ? Uint8Array : Float64Array)(slot.length)));
+  return slots.map((slot) => (slot.values ??= blank(slot.length, slot.packed)));
 }
 
 /** Runs a job on this thread, with the kernels of assembly/kernels. Afterwards every slot has its values. */

@@ -1,4 +1,5 @@
 import type { Runtime } from '../../wasm/runtime.js';
+import { copyInto } from './bulk-memory.js';
 import type { SlotValues } from './job.js';
 
 /** For each series, a run of rows in one of a task's arrays. */
@@ -49,9 +50,9 @@ function moveRuns(
   const staging = room + ((array.byteOffset + width * at) & 7);
   const start = (runs === 1 ? runtime.i32[list / 4] >>> 0 : staging) / width;
   const memory = width === 1 ? runtime.u8 : runtime.f64;
-  if (inwards) memory.set(rows === array.length ? array : array.subarray(at, at + rows), start);
+  if (inwards) copyInto(memory, start, rows === array.length ? array : array.subarray(at, at + rows));
   if (runs > 1) runtime.kernel('copyRuns')(staging, list, runs, Number(inwards));
-  if (!inwards) array.set(memory.subarray(start, start + rows), at);
+  if (!inwards) copyInto(array, at, memory.subarray(start, start + rows));
 }
 
 /** Copies a tile of a strand into a register, or out of it. */
@@ -63,8 +64,14 @@ export function moveTile(
   register: number,
   inwards: boolean,
 ): void {
-  if (pieces.length === 0) return;
   const groups = starts.length - 1;
+  // The results of one long series go to many strands, and a tile is in few of them.
+  const misses = groups === 1 && skips && pieces.length === 1;
+  if (
+    pieces.length === 0 ||
+    (misses && (from + starts[1] <= skips[first] || from >= skips[first] + pieces[0].counts[first]))
+  )
+    return;
   const width = arrays[pieces[0].slot].BYTES_PER_ELEMENT;
   const position = runtime.mark();
   const staging = runtime.reserve(9 * starts[groups] + 12 * groups + 32);
