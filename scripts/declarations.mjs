@@ -2,6 +2,7 @@ import { build } from 'esbuild';
 
 const contents = `
   export { BUILT_INS } from './src/functions/built-ins.js';
+  export { parse } from './src/expr/parse.js';
   export { isSetting, signatureOf } from './src/expr/declaration.js';`;
 const options = { bundle: true, format: 'esm', write: false };
 const [{ text }] = (await build({ stdin: { contents, resolveDir: `${import.meta.dirname}/..` }, ...options }))
@@ -15,6 +16,13 @@ export const declarations = source.BUILT_INS.list();
 
 /** Whether a function takes only arrays and constants. One that takes a formula has no form for arrays. */
 export const takesArrays = ({ body }) => ['row', 'series', 'cross', 'formula'].includes(body.kind);
+
+/** The type of a function's cells, or unknown if that depends on its arguments. */
+export function cellType({ body, result }) {
+  if (body.kind !== 'formula') return { boolean: 'boolean', cell: 'unknown' }[result] ?? 'number';
+  const { kind, name } = source.parse(body.formula);
+  return kind === 'call' ? cellType(source.BUILT_INS.require(name)) : 'unknown';
+}
 
 /** Second names for the functions whose own are words of JavaScript, and so cannot be imported as they are. */
 export const ALIASES = { IF: 'ifElse', VAR: 'variance' };

@@ -1,5 +1,14 @@
 // The typed forms of every declared function: a builder in the root entry, and a call in quantframe/arrays.
-import { ALIASES, camelName, declarations, isSetting, signatureOf, streams, takesArrays } from './declarations.mjs';
+import {
+  ALIASES,
+  camelName,
+  cellType,
+  declarations,
+  isSetting,
+  signatureOf,
+  streams,
+  takesArrays,
+} from './declarations.mjs';
 
 const KEYS = 'Numbers | readonly (string | Date | null)[]';
 
@@ -21,7 +30,7 @@ function listOf({ parameters, variadic }, typeOf, moreOptions) {
 function builder(declaration) {
   // A setting may be an expression, so that a user's function can pass its own parameter on.
   const list = listOf(declaration, (p) => (isSetting(p) ? `${settingType(p)} | Expr` : 'Input'), 'CallOptions');
-  return `${comment(declaration)}\nexport const ${declaration.name}: (${list}) => Expr = /* @__PURE__ */ builderOf('${declaration.name}');`;
+  return `${comment(declaration)}\nexport const ${declaration.name}: (${list}) => Expr<${cellType(declaration)}> = /* @__PURE__ */ builderOf('${declaration.name}');`;
 }
 
 function arrayCall(declaration) {
@@ -40,7 +49,7 @@ export const builders = `import { buildCall, type CallOptions, type Input } from
 import type { Expr } from '../expr/expr.js';
 import { BUILT_INS } from '../functions/built-ins.js';
 
-const builderOf = (name: string) => (...args: unknown[]): Expr => buildCall(BUILT_INS.require(name), args);
+const builderOf = <T>(name: string) => (...args: unknown[]) => buildCall(BUILT_INS.require(name), args) as Expr<T>;
 
 ${declarations.filter(takesArrays).map(builder).join('\n\n')}
 `;

@@ -1,7 +1,7 @@
-// All of the catalog that a query of one frame in memory does not need. It is loaded in one piece, by `loadDeferred`.
+// All of the catalog that a plain query of one frame in memory does not need. It is loaded in one piece, by `loadDeferred`.
+export { Ingestion } from './ingestion.js';
 export { Tracker } from './live/tracker.js';
 export { combine } from './query/combine.js';
 export { withJoins } from './query/join.js';
+export { narrowed } from './query/narrow.js';
 export { applyEdits } from './rows/apply.js';
-export { loadStore } from './stores/load.js';
-export { caughtUp, reconcile } from './streams/reconcile.js';

@@ -3,16 +3,16 @@ import { suggest } from '../errors/suggest.js';
 import type { Formula } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { matchingNames, namedColumns } from '../expr/names.js';
+import { Binding } from './binding.js';
 import { checkFrameOptions, type FrameOptions } from './frame-options.js';
 import { treesOf } from './generation.js';
-import { Ingestion } from './ingestion.js';
 import { ManagedFrame } from './managed-frame.js';
 import type { Dataset, Repository } from './repository.js';
 import { type FrameSource, isStore } from './source.js';
 import type { MemoryUse, Timeline } from './timeline.js';
 
 interface Entry {
-  readonly ingestion: Ingestion;
+  readonly binding: Binding;
   readonly frame: ManagedFrame;
 }
 
@@ -32,15 +32,14 @@ export class FrameRegistry {
   async bind(name: string, source: FrameSource, options: FrameOptions): Promise<ManagedFrame> {
     checkFrameOptions(options, isStore(source));
     this.#checkFree(name);
-    const store = isStore(source) ? source : undefined;
-    const ingestion = new Ingestion(name, store, { ...options }, this.#timeline, this.#functions);
-    const entry: Entry = { ingestion, frame: new ManagedFrame(ingestion) };
+    const binding = new Binding(name, { ...options }, this.#timeline, this.#functions);
+    const entry: Entry = { binding, frame: new ManagedFrame(binding) };
     this.#entries.set(name, entry);
     try {
-      await ingestion.start(source);
+      await binding.start(source);
       return entry.frame;
     } catch (error) {
-      ingestion.close();
+      binding.close();
       if (this.#entries.get(name) === entry) this.#entries.delete(name);
       throw error;
     }
@@ -61,7 +60,7 @@ export class FrameRegistry {
       const remedy = suggest(name, [...frames.keys(), ...views.keys()]);
       throw new QuantframeError('UNKNOWN_FRAME', `There is no frame ${name}. ${remedy}`);
     }
-    this.#entries.get(name)?.ingestion.close();
+    this.#entries.get(name)?.binding.close();
     this.#entries.delete(name);
     await this.#timeline.publish(name, {});
   }
@@ -121,7 +120,7 @@ export class FrameRegistry {
 
   /** Stops all refreshes and streams. The frames keep their rows. */
   close(): void {
-    for (const { ingestion } of this.#entries.values()) ingestion.close();
+    for (const { binding } of this.#entries.values()) binding.close();
   }
 
   #checkFree(name: string): void {

@@ -1,28 +1,23 @@
 import { QuantframeError } from '../errors/error.js';
-import type { FunctionTable } from '../expr/function-table.js';
-import type { FrameOptions } from './frame-options.js';
-import { type Generation, shapeOf } from './generation.js';
-import { loadDeferred } from './load-deferred.js';
+import type { Binding } from './binding.js';
+import type { Generation } from './generation.js';
 import { report, textOf } from './report.js';
-import type { Rows } from './rows/rows.js';
-import { type FrameSource, isStore, rowsOfTable, tableFrom } from './source.js';
+import { loadStore } from './stores/load.js';
 import { StoreMoved } from './stores/moved.js';
 import type { Store } from './stores/store.js';
-import type { BadMessageHandler } from './streams/reconcile.js';
-import { type BadMessage, hasReached, messagesBefore, type Offsets, type Stream } from './streams/stream.js';
-import type { Timeline } from './timeline.js';
+import { type BadMessageHandler, caughtUp, reconcile } from './streams/reconcile.js';
+import { type BadMessage, hasReached, messagesBefore, type Stream } from './streams/stream.js';
 
 const BAD_MESSAGES_KEPT = 1000;
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
 /** A frame with this many edits outside its subset asks the store whether it has them by now. */
 const FIRST_BACKLOG_CHECK = 1 << 18;
 
-/** Keeps one frame current: it loads the source, follows the stream, and refreshes from the store. */
+/** Keeps one frame current: it loads and refreshes from its store, and follows its stream. */
 export class Ingestion {
   readonly badMessages = new Map<string, BadMessage>();
   /** Why the frame may be behind its store or its stream. */
   readonly failures = new Map<'store' | 'stream', Error>();
-  readonly #closed = new AbortController();
   #following = new AbortController();
   #refreshes: Promise<unknown> = Promise.resolve();
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -30,27 +25,28 @@ export class Ingestion {
   #backlogCheck = FIRST_BACKLOG_CHECK;
 
   constructor(
-    readonly name: string,
+    readonly binding: Binding,
     readonly store: Store | undefined,
-    readonly options: FrameOptions,
-    readonly timeline: Timeline,
-    readonly functions: FunctionTable,
-  ) {}
+  ) {
+    binding.signal.addEventListener('abort', () => {
+      this.#following.abort();
+      clearTimeout(this.#timer);
+    });
+  }
 
-  /** Publishes the first generation, which has all that the stream held when the load ended. */
-  async start(source: FrameSource): Promise<void> {
-    const { options } = this;
-    let first: Generation;
-    if (isStore(source)) first = (await this.#load(source)) as Generation;
-    else if (source instanceof Object && 'restored' in source)
-      first = { ...this.#first(source.restored, source.offsets), epoch: source.epoch };
-    else first = this.#first(await rowsOfTable(await tableFrom(source, options.transform), options));
-    if (options.stream) first = await this.#catchUp(first, await options.stream.end(this.#closed.signal));
-    this.#closed.signal.throwIfAborted();
-    const published = this.timeline.publish(this.name, { generation: { ...first, time: Date.now() } });
+  /** The given rows, or else the store's, with all that the stream has now. */
+  async caughtUp(given: Generation | undefined): Promise<Generation> {
+    const { options, signal } = this.binding;
+    const first = given ?? ((await this.#load(this.store as Store)) as Generation);
+    return options.stream
+      ? caughtUp(first, options.stream, await options.stream.end(signal), this.#onBad, signal)
+      : first;
+  }
+
+  /** Goes on from the generation that is published. */
+  start(): void {
     this.#startFollowing();
     this.#scheduleRefresh();
-    await published;
   }
 
   /** Loads the store's new version, if it has one. On failure the last generation goes on serving. */
@@ -60,30 +56,19 @@ export class Ingestion {
     return done;
   }
 
-  close(): void {
-    this.#closed.abort(new QuantframeError('CLOSED', `The frame ${this.name} was closed.`));
-    this.#following.abort();
-    clearTimeout(this.#timer);
-  }
-
   #current(): Generation {
-    this.#closed.signal.throwIfAborted();
-    return this.timeline.now.frames.get(this.name) as Generation;
-  }
-
-  #first(rows: Rows, offsets: Offsets = {}): Generation {
-    const shape = shapeOf(this.name, rows.layout, this.options, this.functions);
-    return { shape, rows, offsets, epoch: messagesBefore(offsets), time: Date.now() };
+    this.binding.signal.throwIfAborted();
+    return this.binding.timeline.now.frames.get(this.binding.name) as Generation;
   }
 
   /** The store's present version, unless it is `known`. Without offsets, the whole log is replayed over it. */
   async #load(store: Store, known?: string, attempts = 3): Promise<Generation | undefined> {
-    const head = await store.head(this.#closed.signal);
+    const { name, options, signal } = this.binding;
+    const head = await store.head(signal);
     if (head.version === known) return undefined;
     try {
-      const { loadStore } = await loadDeferred();
-      const { rows, remote } = await loadStore(this.name, store, head, this.options, this.#closed.signal);
-      const generation = { ...this.#first(rows, this.options.stream && head.offsets), remote };
+      const { rows, remote } = await loadStore(name, store, head, options, signal);
+      const generation = { ...this.binding.generationOf(rows, options.stream && head.offsets), remote };
       this.#version = head.version;
       return generation;
     } catch (error) {
@@ -92,27 +77,22 @@ export class Ingestion {
     }
   }
 
-  async #catchUp(generation: Generation, goal: Offsets): Promise<Generation> {
-    const { caughtUp } = await loadDeferred();
-    return caughtUp(generation, this.options.stream as Stream, goal, this.#onBad, this.#closed.signal);
-  }
-
   async #refresh(store: Store): Promise<void> {
-    const known = this.#version;
+    const [known, { name, timeline, signal }, { stream }] = [this.#version, this.binding, this.binding.options];
     let loaded: Generation | undefined;
     try {
       loaded = await this.#load(store, known);
       if (loaded) {
         this.#following.abort();
         const before = this.#current();
-        const next = this.options.stream ? await this.#catchUp(loaded, before.offsets) : loaded;
+        const next = stream ? await caughtUp(loaded, stream, before.offsets, this.#onBad, signal) : loaded;
         const epoch = this.#current().epoch + 1 + messagesBefore(next.offsets) - messagesBefore(before.offsets);
-        await this.timeline.publish(this.name, { generation: { ...next, epoch, time: Date.now() } });
+        await timeline.publish(name, { generation: { ...next, epoch, time: Date.now() } });
       }
       this.failures.delete('store');
     } catch (error) {
       this.#version = known;
-      throw this.#fail('store', `Refreshing ${this.name} from ${store.name} failed`, error);
+      throw this.#fail('store', `Refreshing ${name} from ${store.name} failed`, error);
     } finally {
       if (loaded) this.#startFollowing();
     }
@@ -123,19 +103,20 @@ export class Ingestion {
   }
 
   #scheduleRefresh(): void {
-    if (this.options.refresh === undefined || this.#closed.signal.aborted) return;
-    this.#timer = setTimeout(() => this.#refreshUnseen().then(() => this.#scheduleRefresh()), this.options.refresh);
+    const { options, signal } = this.binding;
+    if (options.refresh === undefined || signal.aborted) return;
+    this.#timer = setTimeout(() => this.#refreshUnseen().then(() => this.#scheduleRefresh()), options.refresh);
     this.#timer.unref?.();
   }
 
   #startFollowing(): void {
-    if (!this.options.stream || this.#closed.signal.aborted) return;
+    const { options, signal } = this.binding;
+    if (!options.stream || signal.aborted) return;
     this.#following = new AbortController();
-    this.#follow(this.options.stream, this.#following.signal);
+    this.#follow(options.stream, this.#following.signal);
   }
 
   async #follow(stream: Stream, signal: AbortSignal): Promise<void> {
-    const { reconcile } = await loadDeferred();
     for (let pause = FIRST_PAUSE_MS; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
       try {
         // A quiet stream delivers nothing that would show that it is back.
@@ -147,7 +128,7 @@ export class Ingestion {
           this.failures.delete('stream');
           pause = FIRST_PAUSE_MS;
           const next = reconcile(this.#current(), messages, this.#onBad);
-          if (next) await this.timeline.publish(this.name, next);
+          if (next) await this.binding.timeline.publish(this.binding.name, next);
           this.#checkBacklog(next?.generation.remote?.backlog?.length);
         }
       } catch (error) {
@@ -173,7 +154,7 @@ export class Ingestion {
 
   readonly #onBad: BadMessageHandler = (message, cause) => {
     const { partition, offset } = message;
-    const { topic } = this.options.stream as Stream;
+    const { topic } = this.binding.options.stream as Stream;
     const place = `offset ${offset} of ${topic}, partition ${partition}`;
     if (this.badMessages.has(place)) return;
     const error = new QuantframeError('BAD_MESSAGE', `The message at ${place} was left out. ${textOf(cause)}`, {
@@ -194,6 +175,6 @@ export class Ingestion {
   }
 
   #report(error: Error): void {
-    if (!this.#closed.signal.aborted) report(error, this.options.onError);
+    if (!this.binding.signal.aborted) report(error, this.binding.options.onError);
   }
 }

@@ -1,4 +1,4 @@
-/** The code for changes, subscriptions, joins, stores and streams, once it is loaded. */
+/** The code for changes, subscriptions, joins, ranges, stores and streams, once it is loaded. */
 export let deferred: typeof import('./deferred.js') | undefined;
 
 /** Loads that code when it is first needed, so that a page that only queries does not pay for it. */

@@ -1,9 +1,9 @@
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
+import type { Binding } from './binding.js';
 import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
 import type { Generation } from './generation.js';
-import type { Ingestion } from './ingestion.js';
 import { deferred, loadDeferred } from './load-deferred.js';
 import { readChange } from './rows/read-change.js';
 import type { BadMessage } from './streams/stream.js';
@@ -20,32 +20,32 @@ export interface ApplyOptions {
 /** A named set of series that formulas find by its columns, and that can change while they run. */
 export class ManagedFrame {
   readonly name: string;
-  readonly #ingestion: Ingestion;
+  readonly #binding: Binding;
   #writes: Promise<unknown> = Promise.resolve();
 
   /** Frames come from `engine.frames.bind`. */
-  constructor(ingestion: Ingestion) {
-    this.name = ingestion.name;
-    this.#ingestion = ingestion;
+  constructor(binding: Binding) {
+    this.name = binding.name;
+    this.#binding = binding;
   }
 
   /** The present generation. */
   get generation(): Generation {
-    const generation = this.#ingestion.timeline.now.frames.get(this.name);
-    if (generation?.shape.options === this.#ingestion.options) return generation;
+    const generation = this.#binding.timeline.now.frames.get(this.name);
+    if (generation?.shape.options === this.#binding.options) return generation;
     throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
   }
 
   /** The last thousand messages of the stream that were left out, oldest first. */
   get badMessages(): BadMessage[] {
-    return [...this.#ingestion.badMessages.values()];
+    return [...(this.#binding.ingestion?.badMessages.values() ?? [])];
   }
 
   /** The frame's columns, depth, source and health, as plain data. */
   describe(): FrameDescription {
-    const { store, failures, badMessages } = this.#ingestion;
-    const stale = [...failures.values()].map(({ message }) => message).join(' ') || false;
-    return { ...describeGeneration(this.generation), source: store?.name, stale, badMessages: badMessages.size };
+    const { store, failures, badMessages } = this.#binding.ingestion ?? {};
+    const stale = [...(failures?.values() ?? [])].map(({ message }) => message).join(' ') || false;
+    return { ...describeGeneration(this.generation), source: store?.name, stale, badMessages: badMessages?.size ?? 0 };
   }
 
   /** Adds or revises rows. Resolves with the new epoch once subscribers have it. */
@@ -61,8 +61,8 @@ export class ManagedFrame {
   /** Deletes and upserts as one change, whole or not at all. Changes apply in the order of the calls. */
   async apply(change: Change, options: ApplyOptions = {}): Promise<number> {
     checkOptions('a change', options, ['beforeApply']);
-    const { store, timeline, options: bound } = this.#ingestion;
-    const owner = bound.stream ? `the stream ${bound.stream.topic}` : store?.name;
+    const { ingestion, timeline, options: bound } = this.#binding;
+    const owner = bound.stream ? `the stream ${bound.stream.topic}` : ingestion?.store?.name;
     if (owner) throw new QuantframeError('READ_ONLY', `The rows of ${this.name} come from ${owner}. Write them there.`);
     const edits = readChange(this.generation.rows.layout, change);
     let delivered: unknown;
@@ -83,7 +83,7 @@ export class ManagedFrame {
   }
 
   /** Loads the store's new version now, if it has one. If that fails, the last generation goes on serving. */
-  refresh(): Promise<void> {
-    return this.#ingestion.refresh();
+  async refresh(): Promise<void> {
+    await this.#binding.ingestion?.refresh();
   }
 }

@@ -5,7 +5,7 @@ import { toNumbers } from './numbers.js';
 import { toMilliseconds } from './time.js';
 
 /** What `toArray` gives for a column of `T`. */
-export type ArrayOf<T> = NonNullable<T> extends number ? Float64Array : (T | null)[];
+export type ArrayOf<T, All = T> = T extends number ? Float64Array : T extends null ? never : (All | null)[];
 
 /** One row of a chunk, as users see it. */
 export function cellOf(type: DataType, chunk: Chunk, row: number): Value {

@@ -1,14 +1,19 @@
+import type { Value } from '../column/data-type.js';
 import { QuantframeError } from '../errors/error.js';
 import { Expr, expr, type Formula } from '../expr/expr.js';
 import type { Node } from '../expr/node.js';
+import type { Resolved, ValueOf } from '../expr/typing.js';
 
 /** One formula, whose result is named `value`, or several by name. */
 export type Formulas = Formula | Readonly<Record<string, Formula>>;
 
-/** A row of a query's result. A formula's values are numbers unless it gives booleans, text or times. */
-export type ResultRow<F> = { id: string | number | bigint; time: Date | number | bigint } & {
-  [K in F extends Formula ? 'value' : keyof F]: number | null;
-};
+/** The cells of a formula. The compiler cannot see into text, so those may be of any type. */
+type CellOf<F> = F extends string ? Value : Resolved<ValueOf<F>, object>;
+
+/** A row of a query's result. */
+export type ResultRow<F> = { id: string | number | bigint; time: Date | number | bigint } & (F extends Formula
+  ? { value: CellOf<F> | null }
+  : { -readonly [K in keyof F]: CellOf<F[K]> | null });
 
 /** The trees of a query's formulas, with the names of their results. */
 export function namedFormulas(formulas: Formulas): [name: string, formula: Node][] {

@@ -1,7 +1,7 @@
 import type { FrameRegistry } from '../catalog/frame-registry.js';
 import { loadDeferred } from '../catalog/load-deferred.js';
+import { LruMap } from '../catalog/query/lru-map.js';
 import { Query } from '../catalog/query/query.js';
-import { Recent } from '../catalog/query/recent.js';
 import { type Ask, checkIds, resolve } from '../catalog/query/resolve.js';
 import { generationsOf, hasColumn, type Route, routeOf } from '../catalog/query/route.js';
 import { panelOf } from '../catalog/rows/rows.js';
@@ -9,8 +9,10 @@ import type { Moment, Timeline } from '../catalog/timeline.js';
 import type { Table } from '../column/table.js';
 import { history } from '../exec/history.js';
 import { latest } from '../exec/latest.js';
+import type { Panel } from '../exec/panel/panel.js';
 import type { Runner } from '../exec/runner.js';
 import type { FunctionTable } from '../expr/function-table.js';
+import type { Plan } from '../plan/step.js';
 import { type Formulas, formulasKey, namedFormulas } from './formulas.js';
 
 const QUERIES_KEPT = 512;
@@ -20,8 +22,8 @@ const MOST_KEPT_CELLS = 1 << 17;
 
 /** Takes formulas to their frames and runs them, for an engine, its snapshots and its subscriptions. */
 export class Queries {
-  readonly #known = new Recent<Query>(QUERIES_KEPT);
-  readonly #results = new Recent<{ query: Query; frames: WeakRef<object>[]; table: Table }>(RESULTS_KEPT);
+  readonly #known = new LruMap<Query>(QUERIES_KEPT);
+  readonly #results = new LruMap<{ query: Query; frames: WeakRef<object>[]; table: Table }>(RESULTS_KEPT);
 
   constructor(
     readonly frames: FrameRegistry,
@@ -54,9 +56,11 @@ export class Queries {
     checkIds(route.main.deep, plan);
     const run = ask.kind === 'history' ? history : latest;
     const options = { ...ask.options, signal: ask.signal };
-    let panel = panelOf(rows);
+    let [panel, own]: [Panel, Plan] = [panelOf(rows), { ...plan, listed: new Map() }];
     if (joins.length > 0) panel = (await loadDeferred()).withJoins(panel, joins);
-    return run(panel, { ...plan, listed: new Map() }, ask.runner, options);
+    if (options.from !== undefined)
+      [panel, own] = await (await loadDeferred()).narrowed(panel, own, ask.runner, options);
+    return run(panel, own, ask.runner, options);
   }
 
   /** The same, but a result is given again for as long as its frames are unchanged. */

@@ -12,14 +12,14 @@ import { hasReached } from '../streams/stream.js';
 import { assemble } from './assemble.js';
 import { type Need, possiblyNewer, uncovered } from './coverage.js';
 import { type Join, joinOf } from './join.js';
+import { LruMap } from './lru-map.js';
 import type { Query } from './query.js';
-import { Recent } from './recent.js';
 import { type Ask, columnQuery, exactNames, type Resolved } from './resolve.js';
 import type { Family, Route } from './route.js';
 import { commonColumns, isSuffix } from './suffix.js';
 
 const JOINS_KEPT = 8;
-type Joins = Recent<{ readonly epoch: number; readonly join: Join }>;
+type Joins = LruMap<{ readonly epoch: number; readonly join: Join }>;
 /** By binding and then functions. A join is as long as the frame that it joins, so only the newest one is kept. */
 const joinsByFrame = new WeakMap<FrameOptions, WeakMap<object, Joins>>();
 
@@ -48,7 +48,7 @@ async function joinFor(
   const crosses = stepsOf(own.outputs.map(({ step }) => step)).some(({ kind }) => kind === 'cross');
   const universe = deep.remote && !crosses ? plan.universe : undefined;
   const byFunctions = joinsByFrame.get(deep.shape.options) ?? new WeakMap<object, Joins>();
-  const known: Joins = byFunctions.get(query.functions) ?? new Recent(JOINS_KEPT);
+  const known: Joins = byFunctions.get(query.functions) ?? new LruMap(JOINS_KEPT);
   joinsByFrame.set(deep.shape.options, byFunctions.set(query.functions, known));
   const key = JSON.stringify([family.columns, asOf, afterDay, time, main.shape.name, universe && [...universe]]);
   const kept = known.get(key);

@@ -11,6 +11,13 @@ export async function typed(): Promise<[number | null, Float64Array]> {
   return [rows[0]?.decile ?? null, rsi([1, 2, 3], 2)];
 }
 
+export async function cells(engine: Engine): Promise<boolean | null | undefined> {
+  const [row] = (await engine.latest({ up: col('Price').gt(1), text: 'Sector' })).toRows();
+  // @ts-expect-error: a formula in text may give cells of any type.
+  row?.text satisfies number | null | undefined;
+  return row?.up;
+}
+
 export function mistakes(): void {
   // @ts-expect-error: a length is a number.
   rsi([1, 2, 3], '2');

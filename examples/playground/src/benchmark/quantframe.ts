@@ -8,7 +8,7 @@ export async function quantframe(columns: Columns, threads: number): Promise<Con
   return {
     attempt(job) {
       const run = () => engine.history(JOBS[job]);
-      return { run, values: async () => (await run()).column('value').toArray() };
+      return { run, values: async () => (await run()).column('value').toArray() as Float64Array };
     },
     close: () => engine.close(),
   };

@@ -1,5 +1,5 @@
 /** A map that keeps only its most recently used entries. */
-export class Recent<V> {
+export class LruMap<V> {
   readonly #entries = new Map<string, V>();
 
   constructor(readonly capacity: number) {}
