@@ -9,7 +9,6 @@ const MINUTE = 60_000;
 
 const METHODS = {
   from: [({ columns }) => DataFrame.from(columns)],
-  fromRows: [({ objects }) => DataFrame.fromRows(objects()), ({ aq, objects }) => aq.from(objects())],
   fromSource: [({ table }) => DataFrame.fromSource({ schema: table.schema, partitions: 1, read: () => table })],
   range: [({ table }) => DataFrame.range(table.numRows).rename({ id: 'value' })],
   select: [({ frame }) => frame.select('id', 'Close'), ({ frame }) => frame.select('id', 'Close')],
@@ -141,6 +140,12 @@ export const OPERATIONS = [
     over(() => Window.partitionBy('date').orderBy('Close')),
     ({ frame }, value) => frame.groupby('date').orderby('Close').derive({ value }),
   ),
+  // It comes last, because its objects slow every later garbage collection.
+  {
+    name: 'fromRows',
+    ours: ({ objects }) => DataFrame.fromRows(objects()),
+    arquero: ({ aq, objects }) => aq.from(objects()),
+  },
 ];
 
 /** What the operations work on. Text and times are added to the numbers, and times are a minute apart. */

@@ -15,11 +15,13 @@ if (!hasChromium) console.log('Skipping Chromium, which is not installed.');
 const isFunction = (item) => item.formula !== undefined;
 const onArrays = (item, shape) => arrayForm(item) !== undefined && !shape.shuffles;
 
+const ALL = ['trading-signals', 'technicalindicators', 'Arquero'];
+
 /**
  * The interfaces, in the order of their runs: the cases that each `offers`, the interface that it is compared `with`,
  * and its `peers`. No peer has a process to start, a network to cross, or a way to skip to the newest value.
+ * Those that go `byId` give one row for each id.
  */
-const ALL = ['trading-signals', 'technicalindicators', 'Arquero'];
 export const INTERFACES = {
   history: { offers: isFunction, peers: ALL },
   'one thread': { offers: (item) => item.isKernel, with: 'history', peers: ALL },
@@ -46,33 +48,37 @@ const PEER_OFFERS = {
 };
 
 /** Shares of each shape's full size. The peers are slow, and are timed on less, which also keeps them in cache. */
-export const SIZES = { peers: quick ? 1 / 300 : 1 / 100, tiny: 1 / 300, tenth: 1 / 10, full: 1 };
+export const SIZES = { peers: quick ? 1 / 300 : 1 / 100, tiny: 1 / 300, thirtieth: 1 / 30, tenth: 1 / 10, full: 1 };
 
-/**
- * By default, every pair of case, interface and shape occurs, but not every triple. At full size, functions go through
- * `history` on each shape. At a tenth, every case goes through each interface on the regular panel, and on other
- * shapes one in ten does, in rotation.
- */
-function isPlanned({ item, via, shape, size }, turn) {
-  const { window } = SHAPES[shape];
-  if (quick)
+/** Each plan says whether it has a cell. `turn` goes up by one from case to case and from shape to shape. */
+const PLANS = {
+  full: ({ size }) => size === 'full',
+
+  quick({ via, shape, size }, turn) {
+    const wanted = INTERFACES[via].isRemote
+      ? shape === 'regular' && turn % 25 === 0
+      : shape === 'regular' || turn % 25 === 0;
+    return size === 'tiny' && wanted;
+  },
+
+  /** Every case on every interface, and every case on every shape, but only some of the triples. */
+  usual({ item, via, shape, size }, turn) {
+    const isRegular = shape === 'regular';
+    if (!isFunction(item)) return size === 'thirtieth' && (via === 'DataFrame' || isRegular);
+    const isLarge = !SHAPES[shape].window && shape !== 'small';
+    if (size === 'full')
+      return via === 'history'
+        ? isLarge
+        : isRegular && ['one thread', 'subscription', 'Chromium history'].includes(via);
+    if (size !== 'tenth' || via === 'one thread') return false;
+    if (isRegular || (via === 'history' && !isLarge) || (via === 'arrays' && ['small', 'long'].includes(shape)))
+      return true;
     return (
-      size === 'tiny' &&
-      (INTERFACES[via].isRemote ? shape === 'regular' && turn % 25 === 0 : shape === 'regular' || turn % 25 === 0)
+      turn % (INTERFACES[via].isRemote ? 25 : 10) === 0 && !['Chromium arrays', 'Chromium DataFrame'].includes(via)
     );
-  if (full) return size === 'full';
-  if (size === 'full') {
-    const others = shape === 'regular' ? ['one thread', 'Chromium history'] : [];
-    return !window && shape !== 'small' && ['history', ...others].includes(via);
-  }
-  if (size !== 'tenth' || via === 'one thread') return false;
-  const whole = {
-    history: window || shape === 'small',
-    arrays: shape === 'small' || shape === 'long',
-    DataFrame: !isFunction(item),
-  };
-  return shape === 'regular' || whole[via] || turn % 10 === 0;
-}
+  },
+};
+const isPlanned = quick ? PLANS.quick : full ? PLANS.full : PLANS.usual;
 
 /** What --only is matched against. */
 export const nameOf = ({ item, via, shape, size }) => `${item.name} | ${via} | ${shape} | ${size}`;

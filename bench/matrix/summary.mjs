@@ -5,10 +5,8 @@ import { INTERFACES, nameOf } from './plan.mjs';
 import { withRatios } from './ratios.mjs';
 import { SHAPES } from './shapes.mjs';
 
-/** The most that a shape should cost as a multiple of the regular panel, and Chromium as one of Node. */
-const [MOST, MOST_IN_CHROMIUM] = [3, 1.3];
-/** The least that quantframe/arrays should gain on an indicator library. */
-const LEAST_ON_ARRAYS = 10;
+/** The most that a shape should cost, as a multiple of the regular panel. */
+const MOST = 3;
 
 const short = (x) => (Number.isFinite(x) ? `${Number(x.toPrecision(x < 100 ? 2 : 3))}` : '');
 const known = (cells, read) => cells.map(read).filter((x) => x !== undefined);
@@ -29,10 +27,46 @@ function printTable(title, rows) {
   console.log(`\n### ${title}\n${Table.from(Object.fromEntries(columns)).toString(rows.length)}`);
 }
 
-function printWorst(title, cells, read, count = 15) {
-  const sorted = cells.toSorted((a, b) => read(b) - read(a)).slice(0, count);
-  if (cells.length > 0) console.log(`\n### ${title}: ${cells.length}`);
-  for (const cell of sorted) console.log(`${short(read(cell)).padStart(6)}  ${nameOf(cell)}`);
+/** Each target, with the figure of a cell that it bounds. */
+const TARGETS = [
+  ['times the regular panel', MOST, ({ multiple }) => multiple],
+  ["times Node's time, in Chromium", 1.3, ({ via, overhead }) => via.startsWith('Chromium') && overhead],
+  ["times a JavaScript peer's time", 1, (cell) => 1 / againstPeers(cell)],
+  [
+    "times an indicator library's time, on arrays",
+    0.1,
+    ({ via, ratios }) => via === 'arrays' && 1 / againstPeers({ ratios: { ...ratios, Arquero: Infinity } }),
+  ],
+];
+
+/** Prints how many cells miss a target, and the worst three of each interface. */
+function printMisses(cells, [unit, most, read]) {
+  const missed = cells.filter((cell) => read(cell) > most).sort((a, b) => read(b) - read(a));
+  console.log(`\n### Over ${most} ${unit}: ${missed.length} of ${cells.filter(read).length} cells`);
+  for (const cell of groupsOf(missed, doorOf).flatMap((group) => group.slice(0, 3)))
+    console.log(`${short(read(cell)).padStart(6)}  ${nameOf(cell)}`);
+}
+
+function printKernels(cells) {
+  const kernels = cells.filter(({ copies }) => copies).sort((a, b) => a.copies - b.copies);
+  if (kernels.length === 0) return;
+  console.log(
+    `\n### Kernels on one thread, in plain copies of as many bytes: ${short(medianOf(kernels, ({ copies }) => copies))} at the median`,
+  );
+  console.log(kernels.map(({ item, copies }) => `${item.callee} ${short(copies)}`).join(', '));
+}
+
+/** Chromium beside Node, for the chart: the first case, which is the main job unless it is left out, and the median. */
+function reportChromium(cells) {
+  const page = cells.filter(({ via, size }) => via === 'Chromium history' && size === 'full');
+  if (page.length === 0) return;
+  const multiples = {
+    [page[0].item.name]: page[0].overhead,
+    'the median function': medianOf(page, ({ overhead }) => overhead),
+  };
+  console.log();
+  for (const [name, multiple] of Object.entries(multiples))
+    report(`Chromium, ${name}`, `${multiple.toFixed(2)} times Node's time`, { ratios: { Node: 1 / multiple } });
 }
 
 function lineOf(cells) {
@@ -103,40 +137,7 @@ export function summarise(planned) {
   const rows = (some, row) => groupsOf(some, (cell) => `${doorOf(cell)} ${cell.size}`).map(row);
   printTable('Interfaces on the regular panel, and their time beside that of another', rows(regular, interfaceRow));
   printTable('Shapes: the median and the worst multiple of the regular panel', rows(others, shapeRow));
-  const kernels = regular.filter(({ copies }) => copies).sort((a, b) => a.copies - b.copies);
-  const distances = kernels.map(({ item, copies }) => `${item.callee} ${short(copies)}`);
-  if (kernels.length > 0)
-    console.log(`\n### Kernels on one thread, in plain copies of as many bytes\n${distances.join(', ')}`);
-
-  printWorst(
-    `Cells over ${MOST} times the regular panel`,
-    cells.filter(({ multiple }) => multiple > MOST),
-    ({ multiple }) => multiple,
-  );
-  const page = regular.filter(({ via, size }) => via === 'Chromium history' && size === 'full');
-  for (const [name, some] of Object.entries(
-    page.length > 0 ? { [page[0].item.name]: [page[0]], 'the median function': page } : {},
-  )) {
-    const multiple = medianOf(some, ({ overhead }) => overhead);
-    report(`Chromium, ${name}`, `${multiple.toFixed(2)} times Node's time`, { ratios: { Node: 1 / multiple } });
-  }
-  const slowPages = cells.filter(({ via, overhead }) => via.startsWith('Chromium') && overhead > MOST_IN_CHROMIUM);
-  printWorst(
-    `Cells where Chromium takes over ${MOST_IN_CHROMIUM} times Node`,
-    slowPages,
-    ({ overhead }) => overhead,
-    5,
-  );
-  const losses = cells.filter((cell) => againstPeers(cell) < 1);
-  printWorst("Cells that lose to a peer, as multiples of the peer's time", losses, (cell) => 1 / againstPeers(cell));
-  const gains = cells
-    .filter(({ via }) => via === 'arrays')
-    .map((cell) => ({ ...cell, ratios: { ...cell.ratios, Arquero: Infinity } }));
-  const slight = gains.filter((cell) => againstPeers(cell) < LEAST_ON_ARRAYS);
-  printWorst(
-    `Cells on arrays that take over 1 / ${LEAST_ON_ARRAYS} of an indicator library's time`,
-    slight,
-    (cell) => 1 / againstPeers(cell),
-    5,
-  );
+  printKernels(regular);
+  reportChromium(regular);
+  for (const target of TARGETS) printMisses(cells, target);
 }
