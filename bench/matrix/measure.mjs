@@ -10,7 +10,7 @@ async function sample(work) {
 }
 
 /**
- * Milliseconds for the first call, and for the best of two to five warm samples: there are too many cells for more.
+ * Milliseconds for the first call, and for the best warm sample in 20 ms or two calls: there are too many cells for more.
  * `begin` is the first call, if that differs from the others. Without `warm`, there are no others.
  */
 export async function measure({ work, begin = work }, warm) {
@@ -18,8 +18,8 @@ export async function measure({ work, begin = work }, warm) {
   const result = await begin();
   const first = performance.now() - start;
   const times = [];
-  const end = performance.now() + 30;
-  const wanted = () => times.length < (first > 300 ? 1 : 2) || (times.length < 5 && performance.now() < end);
+  const end = performance.now() + 20;
+  const wanted = () => times.length < (first > 300 ? 1 : 2) || performance.now() < end;
   while (warm && wanted()) times.push(await sample(work));
   return { first, ms: warm ? Math.min(...times) : first, result };
 }

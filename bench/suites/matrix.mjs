@@ -1,7 +1,7 @@
 // Every function and DataFrame operation, through each interface that offers it, on each shape of data.
 // --only is matched against "case | interface | shape | size", as in --only '^RSI.*(arrays|latest) . ragged'.
 // By default a part of the product is measured (see matrix/plan.mjs), and with --full all of it, which takes hours.
-// A warm time is the best of two to five. A first call is the case's first on its interface, in a process for the shape.
+// A warm time is the best of a few. A first call is the case's first on its interface, in a process for the shape.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { CASES } from '../matrix/cases.mjs';
