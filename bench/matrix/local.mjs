@@ -122,9 +122,11 @@ async function dataFrame(data) {
 /** Turns an interface into one that measures each case that it is given. */
 export const timed = (open) => async (data, warm) => {
   const prepare = await open(data);
+  // The first case also warms the code that all of them share.
+  const warmMs = [300];
   return async (item) => {
     const cell = await prepare(item);
-    const { result, ...times } = await measure(cell, warm && !cell.alwaysFirst);
+    const { result, ...times } = await measure(cell, warm && !cell.alwaysFirst ? (warmMs.pop() ?? 20) : 0);
     return { ...times, rows: cell.rows, answer: await cell.answer?.(result), newest: await cell.newest?.(result) };
   };
 };

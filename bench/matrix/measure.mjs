@@ -10,18 +10,18 @@ async function sample(work) {
 }
 
 /**
- * Milliseconds for the first call, and for the best warm sample in 20 ms or two calls: there are too many cells for more.
- * `begin` is the first call, if that differs from the others. Without `warm`, there are no others.
+ * Milliseconds for the first call, and for the best of the warm samples in `warmMs`, or in two calls: there are too many
+ * cells for more. `begin` is the first call, if that differs from the others. With no `warmMs`, there are no others.
  */
-export async function measure({ work, begin = work }, warm) {
+export async function measure({ work, begin = work }, warmMs) {
   const start = performance.now();
   const result = await begin();
   const first = performance.now() - start;
   const times = [];
-  const end = performance.now() + 20;
+  const end = performance.now() + warmMs;
   const wanted = () => times.length < (first > 300 ? 1 : 2) || performance.now() < end;
-  while (warm && wanted()) times.push(await sample(work));
-  return { first, ms: warm ? Math.min(...times) : first, result };
+  while (warmMs && wanted()) times.push(await sample(work));
+  return { first, ms: warmMs ? Math.min(...times) : first, result };
 }
 
 /** A cell of any type as a number to compare. */
@@ -40,5 +40,5 @@ export const checkedCells = (column) => checkedRows(column.length).map((row) => 
 /** The time of a plain copy of one column into memory that is already there, on one thread. */
 export async function copyTime(column) {
   const target = column.slice();
-  return (await measure({ work: () => target.set(column) }, true)).ms;
+  return (await measure({ work: () => target.set(column) }, 50)).ms;
 }
