@@ -18,15 +18,12 @@ export function toNumbers({ values, validity }: Chunk): Float64Array {
 export function fromNumbers(type: DataType, numbers: Float64Array, dictionary?: readonly string[]): Chunk {
   if (type.kind === 'float') return { values: numbers };
   const values = allocate(type, numbers.length);
-  if (values instanceof BigInt64Array) {
-    const halves = halvesOf(values);
-    for (let row = 0; row < numbers.length; row++) setInt64(halves, row, numbers[row]);
-  } else values.set(numbers);
+  const halves = values instanceof BigInt64Array && halvesOf(values);
   let validity: Uint8Array | undefined;
   for (let row = 0; row < numbers.length; row++) {
-    if (!Number.isNaN(numbers[row])) continue;
-    validity ??= allValid(numbers.length);
-    setMissing(validity, row);
+    if (Number.isNaN(numbers[row])) setMissing((validity ??= allValid(numbers.length)), row);
+    else if (halves) setInt64(halves, row, numbers[row]);
+    else values[row] = numbers[row];
   }
   return { values, validity, dictionary };
 }

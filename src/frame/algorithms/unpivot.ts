@@ -2,10 +2,12 @@ import type { Column } from '../../column/column.js';
 import { columnFrom } from '../../column/column-from.js';
 import type { Field } from '../../column/data-type.js';
 import { Table } from '../../column/table.js';
-import type { Action } from '../action.js';
+import type { Work } from '../../column/work.js';
+import { SLICE_ROWS } from '../../column/work.js';
 import { cast } from './cells/cast.js';
 import { concat } from './cells/columns.js';
-import { takeRows } from './cells/take-rows.js';
+import { compacted } from './cells/map-distinct.js';
+import { takeRows, takeTable } from './cells/take-rows.js';
 
 /** For each cell of `rows` rows of `width`, row by row: its row, its column, and its place if columns are end to end. */
 function placesOf(rows: number, width: number): Int32Array[] {
@@ -21,18 +23,22 @@ function placesOf(rows: number, width: number): Int32Array[] {
 }
 
 /** A row for each cell of the `values` columns: the `kept` columns, and then its column's name and the cell itself. */
-export async function stackColumns(
+export function* stackColumns(
   table: Table,
   kept: readonly string[],
   values: readonly string[],
   [label, cell]: readonly Field[],
-  action: Action,
-): Promise<Table> {
-  const [rowOf, columnOf, cellOf] = placesOf(table.numRows, values.length);
-  const [cells, columns] = [[] as Column[], [] as [string, Column][]];
-  for (const name of values) cells.push(await action.run(cast(table.column(name), cell.type, name)));
-  for (const name of kept) columns.push([name, await action.run(takeRows(table.column(name), [rowOf]))]);
-  columns.push([label.name, await action.run(takeRows(columnFrom(label.name, values), [columnOf]))]);
-  columns.push([cell.name, await action.run(takeRows(concat(...cells), [cellOf]))]);
-  return new Table(columns);
+): Work<Table> {
+  const [labels, step, parts] = [columnFrom(label.name, values), Math.ceil(SLICE_ROWS / values.length), [] as Table[]];
+  for (let from = 0; from < table.numRows; from += step) {
+    const slice = table.slice(from, from + step);
+    const [rowOf, columnOf, cellOf] = placesOf(slice.numRows, values.length);
+    const [cells, columns] = [[] as Column[], new Map((yield* takeTable(slice, kept, [rowOf])).columns)];
+    for (const name of values) cells.push(yield* cast(yield* compacted(slice.column(name)), cell.type, name));
+    columns.set(label.name, yield* takeRows(labels, [columnOf]));
+    columns.set(cell.name, yield* takeRows(concat(...cells), [cellOf]));
+    parts.push(new Table(columns));
+    yield;
+  }
+  return Table.concat(parts[0].schema, parts);
 }

@@ -36,7 +36,7 @@ const isIn: Native = (call) => {
   if (values.includes(undefined)) call.refuse('BAD_ARGUMENT', 'needs a list of constants.');
   const cells = cellsBeside(given.type, values as Value[], 'isIn');
   return derive(BOOLEAN, [converted(given, cells.type, 'isIn')], ([column], { action }) =>
-    action.algorithms.areListed(column, cells, values.includes(null)),
+    action.algorithms.areListed(column, cells),
   );
 };
 

@@ -50,7 +50,7 @@ export function fieldsOf({ schema }: Pick<Relation, 'schema'>, names: readonly s
 
 /** The names in any of the lists, each once. */
 export function merged(...lists: readonly (readonly string[])[]): string[] {
-  return [...new Set(lists.flat())];
+  return [...new Set(([] as string[]).concat(...lists))];
 }
 
 /** The conditions on some columns, under the names that those have in an input. */

@@ -34,8 +34,8 @@ export function unpivot(
         conditions: passedOn(need, (name) => ids.includes(name) && name),
       };
       const turn = async (table: Table, action: Action): Promise<Table> => {
-        action.checkRoom('unpivot', table.numRows * width, widthOf(schema) + 12);
-        return action.algorithms.stackColumns(table, kept, values, schema.slice(-2), action);
+        action.checkRoom('unpivot', table.numRows * width, widthOf(schema));
+        return action.run(action.algorithms.stackColumns(table, kept, values, schema.slice(-2)));
       };
       return mapping(input, [need, asked], false, () => `Unpivot [${values.join(', ')}]`, turn);
     },

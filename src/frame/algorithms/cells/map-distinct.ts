@@ -2,7 +2,9 @@ import { allocate, allValid, type Chunk, isMissing, isValid, setMissing } from '
 import { firstRows, jointCodes } from '../../../column/codes.js';
 import { Column } from '../../../column/column.js';
 import type { DataType } from '../../../column/data-type.js';
+import { BOOLEAN } from '../../../column/data-type.js';
 import { DictionaryBuilder } from '../../../column/dictionary.js';
+import { flatten } from '../../../column/flatten.js';
 import { inSlices, ready, type Work } from '../../../column/work.js';
 import { flattenAll } from './columns.js';
 import { takeRows } from './take-rows.js';
@@ -40,7 +42,7 @@ export function* mapDistinct(
       const cell = !isKnown ? null : cells.length === 1 ? map(cells[0]) : map(...cells);
       const code = codes[firsts[at]];
       if (typeof cell === 'string') values[code] = oneToOne ? texts.strings.push(cell) - 1 : texts.codeOf(cell);
-      else if (cell !== null) values[code] = cell as number;
+      else if (cell !== null) values[code] = (cell === true ? 1 : cell === false ? 0 : cell) as number;
       else if (type.kind === 'float') values[code] = Number.NaN;
       else setMissing((validity ??= allValid(count)), code);
     }
@@ -53,4 +55,13 @@ export function* mapDistinct(
 export function compacted(column: Column): Work<Column> {
   const isBloated = column.chunks.some(({ dictionary }) => dictionary && dictionary.length > 2 * column.length + 64);
   return isBloated ? mapDistinct([column], column.type, (text: string) => text, true) : ready(column);
+}
+
+/** Whether each cell is one of `cells`, which are of its type. */
+export function areListed(column: Column, cells: Column): Work<Column> {
+  const chunk = flatten(cells);
+  const listed = new Set(Array.from({ length: cells.length }, (_, row) => storedAt(chunk, row)));
+  // As in SQL, a value that is not listed might still be the one that is missing from the list.
+  const unlisted = listed.has(null) ? null : false;
+  return mapDistinct([column], BOOLEAN, (cell) => listed.has(cell) || unlisted);
 }

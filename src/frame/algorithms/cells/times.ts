@@ -3,7 +3,7 @@ import type { Column } from '../../../column/column.js';
 import { DATE, type DataType, INTEGER } from '../../../column/data-type.js';
 import { millisecondsOf } from '../../../column/milliseconds.js';
 import { fromNumbers } from '../../../column/numbers.js';
-import { stepOf } from '../../../column/time.js';
+import { MS_PER_DAY, stepOf } from '../../../column/time.js';
 import type { Work } from '../../../column/work.js';
 import { PARTS, type PartName, shift, truncate } from '../../time/calendar.js';
 import type { Duration } from '../../time/duration.js';
@@ -11,15 +11,17 @@ import { fromMilliseconds } from '../../time/instants.js';
 import type { Zone } from '../../time/zone.js';
 import { mapSlices } from './slices.js';
 
-/** Maps times, once for each run of them within one `grain` of milliseconds. Neighbouring rows are often that close. */
+/** How many days' latest results `mapTimes` keeps. */
+const DAYS = 8192;
+
+/** Maps times, rounded down to a `grain` of milliseconds. Neighbouring rows, and the days of other ids, often repeat one. */
 function mapTimes(type: DataType, chunk: Chunk, map: (instant: number) => number, grain = 1): Float64Array {
-  const times = millisecondsOf(type, chunk);
-  for (let row = 0, from = Number.NaN, result = Number.NaN; row < times.length; row++) {
-    if (!(times[row] >= from && times[row] < from + grain)) {
-      from = Math.floor(times[row] / grain) * grain;
-      result = map(from);
-    }
-    times[row] = result;
+  const [times, known] = [millisecondsOf(type, chunk), new Float64Array(2 * DAYS).fill(Number.NaN)];
+  for (let row = 0; row < times.length; row++) {
+    const time = Math.floor(times[row] / grain) * grain;
+    const at = 2 * ((time / MS_PER_DAY) & (DAYS - 1));
+    if (known[at] !== time) known[at + 1] = map((known[at] = time));
+    times[row] = known[at + 1];
   }
   return times;
 }

@@ -2,8 +2,6 @@ import { isMissing } from '../../../column/chunk.js';
 import { firstRows, jointCodes } from '../../../column/codes.js';
 import type { Column } from '../../../column/column.js';
 import { columnFrom } from '../../../column/column-from.js';
-import { BOOLEAN } from '../../../column/data-type.js';
-import { fromNumbers } from '../../../column/numbers.js';
 import { groupedRows } from '../../../column/order.js';
 import type { Table } from '../../../column/table.js';
 import type { Work } from '../../../column/work.js';
@@ -12,7 +10,6 @@ import type { JoinKey } from '../../relations/join-keys.js';
 import { cast } from '../cells/cast.js';
 import { concat, flattenAll, repeat } from '../cells/columns.js';
 import { compacted } from '../cells/map-distinct.js';
-import { mapSlices } from '../cells/slices.js';
 import { takeRows } from '../cells/take-rows.js';
 
 /** The rows on the right that have the keys of each row on the left. */
@@ -58,18 +55,4 @@ export function* keyColumns(table: Table, keys: readonly JoinKey[], side: 'left'
   const columns: Column[] = [];
   for (const key of keys) columns.push(yield* cast(table.column(key[side]), key.type, key[side]));
   return columns;
-}
-
-/** Whether each cell is one of `cells`. */
-export function* areListed(column: Column, cells: Column, listsNull: boolean): Work<Column> {
-  // As in SQL, a value that is not listed might still be the one that is missing from the list.
-  const unlisted = listsNull ? Number.NaN : 0;
-  const { codes, counts } = yield* matchKeys([column], [cells]);
-  return yield* mapSlices(column, BOOLEAN, (chunk, offset) => {
-    const numbers = new Float64Array(chunk.values.length);
-    for (let row = 0; row < numbers.length; row++) {
-      numbers[row] = counts[codes[offset + row]] > 0 ? 1 : isMissing(chunk, row) ? Number.NaN : unlisted;
-    }
-    return fromNumbers(BOOLEAN, numbers);
-  });
 }
