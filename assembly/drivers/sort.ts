@@ -70,7 +70,8 @@ function distribute(items: usize, count: i32, evenly: bool): void {
   if (low === high) return;
 
   const position = mark();
-  const bins = min(4 * count, 1 << 16);
+  // Many items are first dealt into few bins, each of which then fits in cache.
+  const bins = count > 1 << 14 ? 1 << 10 : 4 * count;
   const starts = reserve(slot(0, bins));
   const copies = reserve(item(0, count));
   memory.fill(starts, 0, slot(0, bins));

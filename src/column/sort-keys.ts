@@ -4,7 +4,7 @@ import { halvesOf } from './int64.js';
 import { toNumbers } from './numbers.js';
 
 /** For each entry of a chunk's dictionary that is used, its position among those in code point order. */
-function rankTexts({ values, validity, dictionary = [] }: Chunk): { rankOf: Int32Array; sorted: string[] } {
+function rankTexts({ values, validity, dictionary = [] }: Chunk): Int32Array {
   let used = dictionary;
   if (dictionary.length > 64 + values.length / 16) {
     const marks = new Uint8Array(dictionary.length);
@@ -14,7 +14,7 @@ function rankTexts({ values, validity, dictionary = [] }: Chunk): { rankOf: Int3
   const sorted = sortText(used);
   const positions = new Map<string, number>();
   for (let rank = 0; rank < sorted.length; rank++) positions.set(sorted[rank], rank);
-  return { rankOf: new Int32Array(dictionary.map((text) => positions.get(text) ?? -1)), sorted };
+  return new Int32Array(dictionary.map((text) => positions.get(text) ?? -1));
 }
 
 /** A chunk of text as the ranks of `rankTexts`, with NaN for missing. */
@@ -53,6 +53,6 @@ export type Encoder = (chunk: Chunk) => Float64Array;
 /** One or two encoders whose doubles, compared in turn, order as the cells do. Text must be one chunk. */
 export function sortEncoders(chunks: readonly Chunk[]): Encoder[] {
   if (!chunks[0]?.dictionary) return chunks.some(exceedsDoubles) ? [toNumbers, residuals] : [toNumbers];
-  const { rankOf } = rankTexts(chunks[0]);
+  const rankOf = rankTexts(chunks[0]);
   return [(chunk) => textNumbers(chunk, rankOf)];
 }

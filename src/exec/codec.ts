@@ -26,6 +26,7 @@ export class Codec {
   /** The formula's own strings that are not among those, in order. Their codes are fractions that fall between. */
   readonly #others: Dictionary;
   readonly #recodings = new Map<Dictionary, Float64Array>();
+  #positions: Map<string, number> | undefined;
 
   constructor(dictionaries: Iterable<Dictionary>, literals: Iterable<string>) {
     const texts = sortedUnion([...new Set(dictionaries)]);
@@ -41,6 +42,15 @@ export class Codec {
     return position - 1 + (searchText(this.#others, value) + 1) / (this.#others.length + 1);
   }
 
+  /** The code of each text in a dictionary. */
+  #recoding(dictionary: Dictionary): Float64Array {
+    const positions = (this.#positions ??= new Map(this.#texts.map((text, i) => [text, i])));
+    const codes =
+      this.#recodings.get(dictionary) ?? Float64Array.from(dictionary, (t) => positions.get(t) ?? this.constant(t));
+    this.#recodings.set(dictionary, codes);
+    return codes;
+  }
+
   /** A chunk as doubles. The array may be the chunk's own, or shared: read it, never write to it. */
   encode(type: DataType, chunk: Chunk): Float64Array {
     if (chunk.values instanceof Float64Array) return chunk.values;
@@ -49,9 +59,7 @@ export class Codec {
     if (known?.texts === texts) return known.numbers;
     const numbers = isTemporal(type) ? millisecondsOf(type, chunk) : toNumbers(chunk);
     if (chunk.dictionary) {
-      const codes =
-        this.#recodings.get(chunk.dictionary) ?? Float64Array.from(chunk.dictionary, (t) => this.constant(t));
-      this.#recodings.set(chunk.dictionary, codes);
+      const codes = this.#recoding(chunk.dictionary);
       for (let row = 0; row < numbers.length; row++) numbers[row] = codes[numbers[row]] ?? Number.NaN;
     }
     converted.set(chunk, { numbers, texts });
@@ -68,7 +76,8 @@ export class Codec {
         ),
       );
     if (type.kind !== 'string') return results.map((numbers) => fromNumbers(type, numbers));
-    const dictionary = this.#others.length > 0 ? [...this.#texts, ...this.#others] : this.#texts;
+    if (this.#others.length === 0) return results.map((numbers) => fromNumbers(type, numbers, this.#texts));
+    const dictionary = [...this.#texts, ...this.#others];
     const positions = new Map(this.#others.map((text, i) => [this.constant(text), this.#texts.length + i]));
     const positionOf = (code: number): number => (Number.isInteger(code) ? code : (positions.get(code) ?? code));
     return results.map((numbers) => fromNumbers(type, numbers.map(positionOf), dictionary));

@@ -14,6 +14,7 @@ export interface SortTask {
   readonly forms: readonly KeyForm[];
 }
 
+/** Runs the task on its slots' arrays. */
 export function runSortTask(runtime: Runtime, { starts, first, forms }: SortTask, arrays: readonly SlotValues[]): void {
   const [rows, edges, codes] = [
     arrays[0] as Int32Array,

@@ -29,7 +29,7 @@ async function placesAmong(column: Column, values: Column, action: Action): Prom
 }
 
 /** One row for each combination of the keys. */
-export async function spreadRows(table: Table, spread: Spread, action: Action): Promise<Table> {
+export async function pivotTable(table: Table, spread: Spread, action: Action): Promise<Table> {
   const { keyNames, label, values, wanted, width } = spread;
   const groups = await groupCodes(
     keyNames.map((name) => table.column(name)),

@@ -23,7 +23,7 @@ function placesOf(rows: number, width: number): Int32Array[] {
 }
 
 /** A row for each cell of the `values` columns: the `kept` columns, and then its column's name and the cell itself. */
-export function* stackColumns(
+export function* unpivotTable(
   table: Table,
   kept: readonly string[],
   values: readonly string[],

@@ -155,11 +155,11 @@ export class Exactness {
     const standIns = derive(
       FLOAT,
       [input],
-      ([column], { action }) => action.algorithms.carrierOf(column, false).numbers,
+      ([column], { action }) => action.algorithms.standInsOf(column, false).numbers,
     );
     const moved = this.binder.bind({ ...node, args: [this.binder.nodeFor(standIns), ...node.args.slice(1)] });
     return derive(input.type, [input, moved], ([column, { chunks }], { action }) =>
-      action.algorithms.carrierOf(column, false).restore(chunks.map(({ values }) => values as Float64Array)),
+      action.algorithms.standInsOf(column, false).restore(chunks.map(({ values }) => values as Float64Array)),
     );
   }
 }

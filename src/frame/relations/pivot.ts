@@ -51,7 +51,7 @@ export function pivot(input: Relation, keyCount: number, labels: readonly Value[
         [reader],
         async (action) => {
           const table = await reader.all(action, 'A pivot');
-          return action.algorithms.spreadRows(
+          return action.algorithms.pivotTable(
             table,
             { keyNames, label: label.name, values, wanted, width: widthOf(schema) },
             action,

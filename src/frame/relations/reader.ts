@@ -4,6 +4,8 @@ import { SLICE_ROWS } from '../../column/work.js';
 import type { Action } from '../action.js';
 import { fieldsOf, type Need, type Operator, type Relation } from './relation.js';
 
+/** The rows that `fold` reduces at once. */
+const FOLD_ROWS = 1 << 22;
 const WIDTHS: Partial<Record<DataType['kind'], number>> = { boolean: 1, integer: 4, date: 4, string: 4 };
 
 /** The bytes that a row takes, its text aside. Even one with no columns needs room for a step to work in. */
@@ -25,9 +27,11 @@ export class Reader {
   readonly operator: Operator;
   readonly fields: readonly Field[];
   readonly #numRows: number;
+  readonly #backwards: boolean | undefined;
 
   constructor(relation: Relation, need: Need) {
     this.operator = relation.plan(need);
+    this.#backwards = need.backwards;
     this.fields = fieldsOf(relation, need.columns);
     this.#numRows = need.conditions?.length ? 0 : Math.min(relation.numRows ?? 0, need.rows ?? Infinity);
   }
@@ -41,16 +45,16 @@ export class Reader {
     );
   }
 
-  /** The batches that have rows, joined until each has at least `least`. */
-  async *batches(action: Action, least = 1): AsyncGenerator<Table> {
-    let [waiting, rows] = [[] as Table[], 0];
+  /** The batches that have rows, joined until each has at least `least`, or as many as came before, up to `growth`. */
+  async *batches(action: Action, least = 1, growth = 0): AsyncGenerator<Table> {
+    let [waiting, rows, done] = [[] as Table[], 0, 0];
     for await (const table of this.operator.batches(action)) {
       await action.pause();
       if (table.numRows === 0) continue;
-      waiting.push(table);
-      if ((rows += table.numRows) < least) continue;
+      waiting[this.#backwards ? 'unshift' : 'push'](table);
+      if ((rows += table.numRows) < Math.max(least, Math.min(done, growth))) continue;
       yield waiting.length === 1 ? table : this.join(waiting);
-      [waiting, rows] = [[], 0];
+      [waiting, rows, done] = [[], 0, done + rows];
     }
     if (rows > 0) yield this.join(waiting);
     action.advance(this.operator.tasks === undefined ? 1 : 0);
@@ -86,8 +90,6 @@ export class Reader {
     return partials.length > 1 ? settle() : (partials[0] ?? reduce(this.join([])));
   }
 }
-
-const FOLD_ROWS = 1 << 22;
 
 /** A step that needs all of its input before it has any result. */
 export function blocking(

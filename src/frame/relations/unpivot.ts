@@ -35,7 +35,7 @@ export function unpivot(
       };
       const turn = async (table: Table, action: Action): Promise<Table> => {
         action.checkRoom('unpivot', table.numRows * width, widthOf(schema));
-        return action.run(action.algorithms.stackColumns(table, kept, values, schema.slice(-2)));
+        return action.run(action.algorithms.unpivotTable(table, kept, values, schema.slice(-2)));
       };
       return mapping(input, [need, asked], false, () => `Unpivot [${values.join(', ')}]`, turn);
     },

@@ -8,15 +8,15 @@ import type { Work } from '../../../column/work.js';
 import type { Action } from '../../action.js';
 import { floatColumn } from '../cells/columns.js';
 import { eachSlice } from '../cells/slices.js';
-import { carrierOf } from '../cells/stand-ins.js';
+import { standInsOf } from '../cells/stand-ins.js';
 import { takeRows } from '../cells/take-rows.js';
 import { partition } from '../sort/partition.js';
-import { arrange } from '../sort/sort-pieces.js';
+import { sortPieces } from '../sort/sort-pieces.js';
 import { accumulate } from './moments.js';
 
 /** Each group's least cell, or with a `sign` of -1 its greatest. */
 export function* extremes(column: Column, groups: Codes, sign: number): Work<Column[]> {
-  const [{ numbers, restore }, best] = [carrierOf(column, true), new Float64Array(groups.count).fill(Number.NaN)];
+  const [{ numbers, restore }, best] = [standInsOf(column, true), new Float64Array(groups.count).fill(Number.NaN)];
   yield* accumulate('keepExtremes', numbers, groups, [best], sign);
   return [yield* restore([best])];
 }
@@ -53,7 +53,7 @@ export function* distinctCounts([column]: readonly Column[], { codes, count }: C
 /** Each group's quantile, interpolated linearly. */
 export async function quantiles(column: Column, coded: Codes, fraction: number, action: Action): Promise<Column[]> {
   const key = { column, encode: toNumbers, descending: false, nullsFirst: false };
-  const { pieces, groups, orders } = await arrange(await action.run(partition(coded)), [key], action);
+  const { pieces, groups, orders } = await sortPieces(await action.run(partition(coded)), [key], action);
   const [arrays, results] = [
     await action.run(pieces.split(column, toNumbers)),
     new Float64Array(coded.count).fill(Number.NaN),

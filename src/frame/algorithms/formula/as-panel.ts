@@ -15,9 +15,9 @@ import { groupCodes } from '../aggregate/group-codes.js';
 import { takeRows } from '../cells/take-rows.js';
 import { encodeKeys, type SortKey } from '../sort/keys.js';
 import { partition } from '../sort/partition.js';
-import { type Arrangement, arrange } from '../sort/sort-pieces.js';
+import { type SortedPieces, sortPieces } from '../sort/sort-pieces.js';
 import { sortRows } from '../sort/sort-rows.js';
-import { keysOf } from '../window/arrangement.js';
+import { keysOf } from '../window/sorted-window.js';
 
 /** Codes that rise with the keys, none of them unused. */
 async function denseRanks(keys: readonly SortKey[], rows: number, action: Action): Promise<Codes> {
@@ -43,7 +43,7 @@ async function denseRanks(keys: readonly SortKey[], rows: number, action: Action
 export async function asPanel(
   window: BoundWindow,
   batch: Batch,
-): Promise<{ arrangement: Arrangement; calendar: Chunk; ticks: Int32Array[] }> {
+): Promise<{ sorted: SortedPieces; calendar: Chunk; ticks: Int32Array[] }> {
   const [{ action, table }, { groups, order }] = [batch, await keysOf(window, batch)];
   const ids = await denseRanks(
     groups.map((column) => ({ ...ASCENDING, column })),
@@ -52,18 +52,18 @@ export async function asPanel(
   );
   const times = await denseRanks(order, table.numRows, action);
   const column = new Column(INTEGER, [{ values: times.codes }]);
-  const arrangement = await arrange(
+  const sorted = await sortPieces(
     await action.run(partition(ids, true)),
     encodeKeys([{ ...ASCENDING, column }]),
     action,
   );
-  const unsorted = await action.run(arrangement.pieces.split(column, toNumbers));
+  const unsorted = await action.run(sorted.pieces.split(column, toNumbers));
   const ticks: Int32Array[] = [];
-  for (const [piece, { rows, edges }] of arrangement.orders.entries()) {
+  for (const [piece, { rows, edges }] of sorted.orders.entries()) {
     ticks.push(new Int32Array(rows ? takeFloats(unsorted[piece], rows) : unsorted[piece]));
     const twin = edges?.subarray(0, -1).indexOf(0) ?? -1;
     if (twin >= 0) {
-      const { codes, starts } = arrangement.groups[piece];
+      const { codes, starts } = sorted.groups[piece];
       const id = codes[starts.findLastIndex((start) => start <= twin)];
       const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === ticks[piece][twin]);
       const cells = [...groups, ...order.map((key) => key.column)].map((key) =>
@@ -73,5 +73,5 @@ export async function asPanel(
     }
     await action.pause();
   }
-  return { arrangement, calendar: { values: countUp(times.count) }, ticks };
+  return { sorted, calendar: { values: countUp(times.count) }, ticks };
 }

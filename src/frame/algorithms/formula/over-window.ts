@@ -2,7 +2,7 @@ import { gather } from '../../../column/take.js';
 import type { Batch } from '../../bind/bound.js';
 import type { BoundWindow } from '../../bind/window.js';
 import { giveBack, unsort } from '../sort/scattered-pieces.js';
-import { arrangementOf } from '../window/arrangement.js';
+import { sortedWindow } from '../window/sorted-window.js';
 import { asPanel } from './as-panel.js';
 import { type Formula, type Rows, runBlocks, split } from './blocks.js';
 
@@ -17,7 +17,7 @@ export async function overWindow(formula: Formula, window: FormulaWindow, batch:
   const { action } = batch;
   if (batch.table.numRows === 0) return formula.roots.map(() => []);
   const panel = window.isPanel ? await asPanel(window, batch) : undefined;
-  const { pieces, groups, orders } = panel?.arrangement ?? (await arrangementOf(window, batch));
+  const { pieces, groups, orders } = panel?.sorted ?? (await sortedWindow(window, batch));
   const inputs = await action.run(split(formula, pieces));
   const blocks: Rows[] = [];
   for (const [piece, { rows }] of orders.entries()) {

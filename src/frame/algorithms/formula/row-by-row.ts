@@ -1,4 +1,5 @@
 import { SLICE_ROWS, sliceSizes } from '../../../column/work.js';
+import { blank } from '../../../exec/tasks/bulk-memory.js';
 import { runTile, TILE_ROWS } from '../../../exec/tasks/tile.js';
 import { localRuntime } from '../../../wasm/load.js';
 import type { Batch } from '../../bind/bound.js';
@@ -14,7 +15,7 @@ export type Results = Float64Array | Uint8Array;
 
 /** Each root's values, computed on this thread, where making a task of so few rows would cost as much as running it. */
 function runHere({ roots, program, codec }: Formula, inputs: Float64Array[], rows: number, packed: boolean): Results[] {
-  const [runtime, results] = [localRuntime(), roots.map(() => new (packed ? Uint8Array : Float64Array)(rows))];
+  const [runtime, results] = [localRuntime(), roots.map(() => blank(rows, packed))];
   const runnable = { ...program, constants: program.constants.map((value) => codec.constant(value)) };
   for (let from = 0; from < rows; from += TILE_ROWS) {
     const count = Math.min(TILE_ROWS, rows - from);

@@ -6,9 +6,9 @@ import type { WindowCall } from '../../../exec/tasks/window-call.js';
 import type { Action } from '../../action.js';
 import { concat, floatColumn, repeat } from '../cells/columns.js';
 import { encodeAll } from '../cells/slices.js';
-import { toRows } from '../cells/stand-ins.js';
-import { arrangeBy } from '../window/arrangement.js';
+import { rowNumbers } from '../cells/stand-ins.js';
 import { runWindow } from '../window/run-window.js';
+import { sortInGroups } from '../window/sorted-window.js';
 
 const LATEST: WindowCall = {
   kind: 'pick',
@@ -59,9 +59,9 @@ export async function nearestRows(
   for (const encode of sortEncoders(time.chunks)) times.push(await action.run(encodeAll(time, encode)));
   const [best, gaps] = [new Int32Array(left[0].length).fill(-1), new Float64Array(left[0].length)];
   for (const descending of ways) {
-    const arrangement = await arrangeBy(groups, [{ column: time, descending, nullsFirst: true }], time.length, action);
-    const found = floatColumn(await runWindow(arrangement, LATEST, values, action)).slice(right[0].length);
-    keepNearer(toRows(flatten(found).values as Float64Array), times, best, gaps, tolerance);
+    const sorted = await sortInGroups(groups, [{ column: time, descending, nullsFirst: true }], time.length, action);
+    const found = floatColumn(await runWindow(sorted, LATEST, values, action)).slice(right[0].length);
+    keepNearer(rowNumbers(flatten(found).values as Float64Array), times, best, gaps, tolerance);
   }
   return best;
 }

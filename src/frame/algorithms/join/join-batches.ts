@@ -40,9 +40,9 @@ export async function* joinBatches(join: PlannedJoin, action: Action): AsyncGene
   const otherKeys = await action.run(keyColumns(other, keys, 'right'));
   const others = sources.map((name) => flattened(other.column(name)));
   const used = join.keepsRight ? new Uint8Array(other.numRows) : undefined;
-  // Each batch is matched afresh, which takes time in proportion to the right side too.
+  // Each batch is matched afresh, which takes time in proportion to the right side too. So batches grow to its size.
   const least = join.stepwise ? 1 : Math.max(1 << 22, other.numRows);
-  for await (const table of join.left.batches(action, least)) {
+  for await (const table of join.left.batches(action, least, other.numRows)) {
     const matches = await action.run(matchKeys(await action.run(keyColumns(table, keys, 'left')), otherKeys));
     const pairing = await action.run(pairUp(matches, join.multiplicity));
     if (fields.length > 0 || used) action.checkRoom('A join', pairing.total, widthOf(fields) + 8);

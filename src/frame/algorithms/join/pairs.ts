@@ -16,7 +16,7 @@ export interface Multiplicity {
 }
 
 /** The result's rows for a slice of the left. On the right, -1 means no match. */
-export interface Pairs {
+interface Pairs {
   readonly from: number;
   readonly to: number;
   /** Counted from `from`. Absent if each row appears exactly once. */
@@ -75,7 +75,7 @@ export function* pairUp(matches: Matches, { least, most, unmatched }: Multiplici
 }
 
 /** Columns of both sides of a join. Those on the right are each one chunk. */
-export interface Sides {
+interface Sides {
   readonly left: readonly Column[];
   readonly right: readonly Column[];
 }

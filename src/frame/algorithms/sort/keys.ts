@@ -39,6 +39,7 @@ function coarse(keys: Float64Array, key: SortKey): Float64Array {
   return values;
 }
 
+/** Visits a key's coarse doubles, as `eachSlice` does. */
 export function eachCoarse(key: EncodedKey, visit: (values: Float64Array, offset: number) => unknown): Work<void> {
   return eachSlice(key.column, (chunk, offset) => visit(coarse(key.encode(chunk), key), offset));
 }

@@ -10,7 +10,7 @@ import type { Partitioning } from './partition.js';
 import { giveBack } from './scattered-pieces.js';
 
 /** Pieces whose groups have each been put in order. */
-export interface Arrangement extends Partitioning {
+export interface SortedPieces extends Partitioning {
   readonly keys: readonly EncodedKey[];
   /** For each piece, the results of its sort task. There are no rows if they were in order, nor edges if none tied. */
   readonly orders: readonly { readonly rows?: Int32Array; readonly edges?: Uint8Array }[];
@@ -38,7 +38,11 @@ export function releaseSlots(jobs: readonly Job[], first: number): void {
 }
 
 /** Sorts each group by the keys. Ties keep their order. */
-export async function arrange(parts: Partitioning, keys: readonly EncodedKey[], action: Action): Promise<Arrangement> {
+export async function sortPieces(
+  parts: Partitioning,
+  keys: readonly EncodedKey[],
+  action: Action,
+): Promise<SortedPieces> {
   const { pieces, groups, members } = parts;
   const largest = pieces.sizes.reduce((a, b) => Math.max(a, b), 0);
   if (largest > MOST_TOGETHER) {
@@ -74,16 +78,13 @@ export async function arrange(parts: Partitioning, keys: readonly EncodedKey[], 
 }
 
 /** A guess from the first rows of the first group, which decides only how the work is done. */
-export function looksSorted({ column, encode, descending }: EncodedKey, starts: Int32Array): boolean {
+function looksSorted({ column, encode, descending }: EncodedKey, starts: Int32Array): boolean {
   const sample = encodeRows(column, encode, 0, Math.min(starts[1], 16));
   return sample.every((value, row) => row === 0 || (descending ? value <= sample[row - 1] : value >= sample[row - 1]));
 }
 
 /** Whether a key puts each row after the one before it in its group, with no ties. Each group's rows must be together. */
-export function* isStrictlyOrdered(
-  { column, encode, long, descending }: EncodedKey,
-  { groups }: Partitioning,
-): Work<boolean> {
+function* isStrictlyOrdered({ column, encode, long, descending }: EncodedKey, { groups }: Partitioning): Work<boolean> {
   let [offset, ordered] = [0, true];
   for (const { starts } of groups) {
     const size = starts[starts.length - 1];

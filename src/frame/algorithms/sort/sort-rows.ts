@@ -10,7 +10,7 @@ import { ungrouped } from './partition.js';
 import { consecutivePieces, type Pieces } from './pieces.js';
 import { type Reorder, reorder } from './reorder.js';
 import { type ScatteredPieces, scatteredPieces } from './scattered-pieces.js';
-import { arrange } from './sort-pieces.js';
+import { sortPieces } from './sort-pieces.js';
 
 const SAMPLES_A_PIECE = 32;
 
@@ -51,7 +51,7 @@ export async function sortRows(sortKeys: readonly SortKey[], action: Action): Pr
   const { length } = keys[0].column;
   const inPlace = length <= 2 * SLICE_ROWS ? consecutivePieces([length]) : await action.run(presortedPieces(keys[0]));
   const pieces = inPlace ?? (await action.run(rangePieces(keys[0])));
-  const { orders } = await arrange(ungrouped(pieces), keys, action);
+  const { orders } = await sortPieces(ungrouped(pieces), keys, action);
   const lists = orders.map(({ rows }) => rows);
   return inPlace && lists.every((rows) => !rows) ? undefined : (column) => reorder(column, pieces, lists);
 }

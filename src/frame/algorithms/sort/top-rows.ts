@@ -17,7 +17,7 @@ function rowsUpTo(values: Float64Array, bound: number, first: number): Int32Arra
  * Lists of rows, in their own order, among which are the `n` that sort first. The nth of a sample is a bound that about
  * the square root of n times the rows are within, whatever order they come in.
  */
-export function* leadingCandidates(first: SortKey, n: number): Work<Int32Array[]> {
+function* leadingCandidates(first: SortKey, n: number): Work<Int32Array[]> {
   const [[key], lists] = [encodeKeys([first]), [] as Int32Array[]];
   const bound = (yield* sample(key, Math.ceil(Math.sqrt(n * key.column.length))))[n - 1];
   yield* eachCoarse(key, (values, offset) => lists.push(rowsUpTo(values, bound, offset)));

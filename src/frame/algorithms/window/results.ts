@@ -8,13 +8,13 @@ import { groupCodes } from '../aggregate/group-codes.js';
 import { finished, methodOf } from '../aggregate/methods.js';
 import { concat, floatColumn } from '../cells/columns.js';
 import { joinLimbs, splitLimbs } from '../cells/limbs.js';
-import { carrierOf } from '../cells/stand-ins.js';
+import { standInsOf } from '../cells/stand-ins.js';
 import { takeRows } from '../cells/take-rows.js';
-import { arrangementOf, keysOf } from './arrangement.js';
 import { runWindow } from './run-window.js';
+import { keysOf, sortedWindow } from './sorted-window.js';
 
 async function run(window: BoundWindow, batch: Batch, call: WindowCall, values?: Column): Promise<Float64Array[]> {
-  return runWindow(await arrangementOf(window, batch), call, values, batch.action);
+  return runWindow(await sortedWindow(window, batch), call, values, batch.action);
 }
 
 /** The results of a window function that gives numbers. */
@@ -35,7 +35,7 @@ export async function chosenCells(
   column: Column,
   extra?: Column,
 ): Promise<Column> {
-  const { numbers, restore } = carrierOf(extra ? concat(column, extra) : column, callWith(0).kind === 'summary');
+  const { numbers, restore } = standInsOf(extra ? concat(column, extra) : column, callWith(0).kind === 'summary');
   const [standIn] = extra ? numbers.slice(-1).chunks.map(toNumbers)[0] : [Number.NaN];
   return batch.action.run(restore(await run(window, batch, callWith(standIn), numbers.slice(0, column.length))));
 }

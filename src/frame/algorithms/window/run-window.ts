@@ -6,11 +6,11 @@ import type { Job, Slot } from '../../../exec/tasks/job.js';
 import type { WindowCall } from '../../../exec/tasks/window-call.js';
 import type { Action } from '../../action.js';
 import { borrow } from '../sort/scattered-pieces.js';
-import { type Arrangement, releaseSlots, slotOf } from '../sort/sort-pieces.js';
+import { releaseSlots, type SortedPieces, slotOf } from '../sort/sort-pieces.js';
 
-/** Runs a window function over arranged rows. Its results are in the rows' own order. */
-export function runWindow(arrangement: Arrangement, given: WindowCall, values: Column | undefined, action: Action) {
-  const { pieces, groups, orders, keys, worthSending } = arrangement;
+/** Runs a window function over sorted rows. Its results are in the rows' own order. */
+export function runWindow(sorted: SortedPieces, given: WindowCall, values: Column | undefined, action: Action) {
+  const { pieces, groups, orders, keys, worthSending } = sorted;
   const extent = 'extent' in given && given.extent.unit === 'range' ? [given.extent.start, given.extent.end] : [];
   const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
   const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];

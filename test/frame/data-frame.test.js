@@ -1,23 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import {
-  avg,
-  col,
-  corr,
-  count,
-  countDistinct,
-  DataFrame,
-  desc,
-  first,
-  last,
-  lit,
-  max,
-  median,
-  min,
-  stddev,
-  sum,
-  udf,
-  when,
-} from '../../src/index.js';
+import { col, DataFrame, desc, lit, sum, udf, when } from '../../src/index.js';
 import { columnsOf, expectRefusal, valuesOf } from './frames.js';
 
 const trades = DataFrame.from({
@@ -145,119 +127,6 @@ describe('rows', () => {
   });
 });
 
-describe('groups', () => {
-  it('has no deviation beside an infinity, wherever that comes', async () => {
-    for (const x of [
-      [1, 2, Infinity],
-      [Infinity, 1, 2],
-    ])
-      expect(await valuesOf({ x }, stddev('x'))).toEqual([null]);
-  });
-
-  it('merges the moments of rows that are reduced apart', async () => {
-    const n = 4_300_000;
-    const frame = DataFrame.range(n).agg({ s: stddev('id'), r: corr('id', col('id').pow(2)) });
-    const [{ s, r }] = await frame.head();
-    expect(s / Math.sqrt((n * (n + 1)) / 12)).toBeCloseTo(1, 9);
-    expect(r).toBeCloseTo(Math.sqrt(15) / 4, 6);
-  });
-
-  it('aggregates in order of key, leaving out missing values', async () => {
-    const range = max('price').sub(min('price')).as('range');
-    const frame = trades
-      .groupBy('id')
-      .agg(sum('price'), range, { rows: count(), known: count('price'), end: last('price') });
-    expect(await columnsOf(frame)).toEqual({
-      id: [null, 'a', 'b'],
-      'sum(price)': [7, 40, 2],
-      range: [0, 20, 0],
-      rows: [1, 2, 2],
-      known: [1, 2, 1],
-      end: [7, 30, null],
-    });
-  });
-
-  it('gives one row for no rows, unless there are keys', async () => {
-    const [none, all] = [
-      trades.limit(0),
-      { n: count(), s: sum('price'), m: median('price'), d: countDistinct('id'), f: first('id'), g: max('id') },
-    ];
-    expect(await none.agg(all).head()).toEqual([{ n: 0, s: null, m: null, d: 0, f: null, g: null }]);
-    expect(await none.groupBy('id').agg(all).head()).toEqual([]);
-    expect(await trades.select(avg('size').as('mean')).head()).toEqual([{ mean: 3 }]);
-  });
-
-  it('finds no spread in a constant, and no correlation with one', async () => {
-    const frame = DataFrame.from({ x: [1, 2, 4], y: [0.1, 0.1, 0.1] });
-    expect(await frame.agg({ s: stddev('y'), r: corr('x', 'y'), self: corr('x', 'x') }).head()).toEqual([
-      { s: 0, r: null, self: expect.closeTo(1, 14) },
-    ]);
-  });
-
-  it('merges the groups of a stream that is never held whole', async () => {
-    const rows = 9e6;
-    const frame = DataFrame.range(rows)
-      .groupBy({ odd: 'id % 2' })
-      .agg({ n: count(), s: sum('id'), d: stddev('id'), f: first('id'), m: max('id') });
-    const half = rows / 2;
-    const deviation = expect.closeTo(2 * Math.sqrt((half * (half + 1)) / 12), 3);
-    expect(await frame.head(2, { maxBytes: 1e6 })).toEqual([
-      { odd: 0, n: half, s: half * (half - 1), d: deviation, f: 0, m: rows - 2 },
-      { odd: 1, n: half, s: half * half, d: deviation, f: 1, m: rows - 1 },
-    ]);
-  });
-
-  it('pivots and unpivots', async () => {
-    const long = DataFrame.from({ day: [1, 1, 2], id: ['y', 'x', 'y'], price: [1, 2, 3] });
-    const wide = (await long.groupBy('day').pivot('id')).agg(sum('price'));
-    expect(await columnsOf(wide)).toEqual({ day: [1, 2], x: [2, null], y: [1, 3] });
-    expect(
-      long
-        .groupBy('day')
-        .pivot('id', ['y'])
-        .agg({ a: sum('price'), b: count() }).columns,
-    ).toEqual(['day', 'y_a', 'y_b']);
-    expect(await columnsOf(wide.unpivot(['day'], ['y', 'x'], 'id', 'price'))).toEqual({
-      day: [1, 1, 2, 2],
-      id: ['y', 'x', 'y', 'x'],
-      price: [1, 2, 3, null],
-    });
-  });
-});
-
-describe('joins', () => {
-  const sectors = DataFrame.from({ ticker: ['a', 'c', null], size: [1, 2, 3] });
-  const joined = (how) => columnsOf(trades.drop('price').join(sectors, { id: 'ticker' }, how));
-
-  it('never matches missing keys, and keeps the order of the left', async () => {
-    expect(await joined('inner')).toEqual({ id: ['a', 'a'], size: [2, 5], size_right: [1, 1] });
-    expect(await joined('anti')).toEqual({ id: ['b', null, 'b'], size: [1, 3, 4] });
-    expect(await joined('full')).toEqual({
-      id: ['b', 'a', null, 'b', 'a', 'c', null],
-      size: [1, 2, 3, 4, 5, null, null],
-      size_right: [null, 1, null, null, 1, 2, 3],
-    });
-    expect(await trades.join(sectors, { id: 'ticker' }, 'right').select('id').tail(3)).toEqual([
-      { id: 'a' },
-      { id: 'c' },
-      { id: null },
-    ]);
-    expect(await trades.crossJoin(sectors).count()).toBe(15);
-  });
-
-  it('finds the nearest row in time', async () => {
-    const [left, right] = [
-      DataFrame.from({ t: [5, 10, 1, null, 14] }),
-      DataFrame.from({ t: [8, 2, 10, null, 2], v: [1, 2, 3, 4, 5] }),
-    ];
-    const values = (options) => valuesOf(left.joinAsOf(right, { on: 't', ...options }), 'v');
-    expect(await values({})).toEqual([5, 3, null, null, 3]);
-    expect(await values({ tolerance: 3 })).toEqual([5, 3, null, null, null]);
-    expect(await values({ direction: 'forward' })).toEqual([1, 3, 5, null, null]);
-    expect(await values({ direction: 'nearest' })).toEqual([5, 3, 5, null, 3]);
-  });
-});
-
 describe('looking', () => {
   it('describes, shows and explains', async () => {
     expect((await trades.describe()).column('size').toValues()).toEqual([5, 3, Math.sqrt(2.5), 1, 5]);
@@ -303,4 +172,12 @@ it('runs the deepest frame that it allows, and refuses a deeper one', async () =
   expect((await valuesOf(trades, tall(450)))[0]).toBe(451);
   expectRefusal(() => trades.select(tall(20_000)), 'TOO_LARGE', /deep/);
   expectRefusal(() => trades.withColumn('tall', tall(20_000)), 'TOO_LARGE', /deep/);
+});
+
+it('unpivots more rows than one slice holds', async () => {
+  const frame = DataFrame.range(20_000).withColumns({ a: 'id', b: '-id', c: 'id / 2' }).unpivot(['id']);
+  const { id, variable, value } = await columnsOf(frame);
+  const expected = (row) => ({ a: id[row], b: -id[row], c: id[row] / 2 })[variable[row]];
+  const isRight = (row) => id[row] === Math.floor(row / 3) && variable[row] === 'abc'[row % 3];
+  expect([value.length, value.findIndex((cell, row) => !isRight(row) || cell !== expected(row))]).toEqual([60_000, -1]);
 });

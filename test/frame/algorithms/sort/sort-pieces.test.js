@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { col, count, DataFrame, desc, lag, lead, rank, sum, Window } from '../../src/index.js';
+import { col, count, DataFrame, desc, lag, lead, rank, sum, Window } from '../../../../src/index.js';
 
 const ROWS = 70_001;
 const column = async (frame, expression) =>

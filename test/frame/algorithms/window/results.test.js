@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import * as q from '../../src/index.js';
-import { columnsOf, expectRefusal, randomNumbers, valuesOf } from './frames.js';
+import * as q from '../../../../src/index.js';
+import { columnsOf, expectRefusal, randomNumbers, valuesOf } from '../../frames.js';
 
 const { col, DataFrame, desc, Engine, expr, lag, Window } = q;
 const inOrder = Window.orderBy('t');

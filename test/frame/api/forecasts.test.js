@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { poissonCdf, poissonQuantile } from '../../src/arrays/index.js';
-import { DataFrame, poissonDistributions, Table } from '../../src/index.js';
+import { poissonCdf, poissonQuantile } from '../../../src/arrays/index.js';
+import { DataFrame, poissonDistributions, Table } from '../../../src/index.js';
 
 const forecasts = DataFrame.from({ item: ['tea', 'jam', 'rice'], mean: [2, null, 40] });
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import * as quantframe from '../../src/index.js';
-import { columnsOf, expectRefusal, randomNumbers, valuesOf } from './frames.js';
-import { talkTransforms } from './talk.js';
+import * as quantframe from '../../../src/index.js';
+import { columnsOf, expectRefusal, randomNumbers, valuesOf } from '../frames.js';
+import { talkTransforms } from '../talk.js';
 
 const { DataFrame, Engine, expr, Window } = quantframe;
 const { RSI, Decile } = talkTransforms(quantframe);
