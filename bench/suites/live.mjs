@@ -12,9 +12,9 @@ const TWENTY = Object.fromEntries(
 );
 
 /** Gives a function that makes the next bar for all ids. The prices are drawn beforehand. */
-function bars(days) {
+function bars(series, days) {
   const next = random(7);
-  const ids = market(SERIES, 1).id;
+  const ids = market(series, 1).id;
   const pool = Array.from({ length: 64 }, () =>
     ids.map((id, s) => ({ id, date: new Date(0), Close: (20 + (s % 180)) * (0.9 + 0.2 * next()) })),
   );
@@ -32,49 +32,65 @@ async function live(days, formulas, series = SERIES) {
   const [engine, frame] = await bound({ id, date, Close });
   let result;
   if (formulas) await engine.subscribe(formulas, (table) => (result = table));
-  const nextBar = bars(days);
-  return { frame, tick: () => frame.upsert(nextBar()).then(() => result) };
+  const nextBar = bars(series, days);
+  return { engine, frame, tick: () => frame.upsert(nextBar()).then(() => result) };
 }
 
 /** One RSI object for each id, and a sort for the deciles. */
-function tradingSignals(days) {
-  const { id, Close } = market(SERIES, days);
+function tradingSignals(series, days) {
+  const { id, Close } = market(series, days);
   const byId = new Map(Array.from(new Set(id), (name) => [name, new RSI(14)]));
   for (const [row, name] of id.entries()) byId.get(name).update(Close[row], false);
-  const [nextBar, values, order] = [bars(days), new Float64Array(SERIES), Array.from({ length: SERIES }, (_, s) => s)];
+  const [nextBar, values, order] = [bars(series, days), new Float64Array(series), [...Array(series).keys()]];
   return () => {
     const bar = nextBar();
-    for (let s = 0; s < SERIES; s++) values[s] = byId.get(bar[s].id).update(bar[s].Close, false);
+    for (let s = 0; s < series; s++) values[s] = byId.get(bar[s].id).update(bar[s].Close, false);
     const sorted = order.toSorted((a, b) => values[b] - values[a]);
-    const deciles = new Float64Array(SERIES);
-    for (let place = 0; place < SERIES; place++) deciles[sorted[place]] = 1 + Math.floor((10 * place) / SERIES);
+    const deciles = new Float64Array(series);
+    for (let place = 0; place < series; place++) deciles[sorted[place]] = 1 + Math.floor((10 * place) / series);
     return deciles;
   };
 }
 
-async function latencies(name, days, formulas) {
+/** Times new bars for all ids or, with `back`, corrections of one id's row that is that many from the end. */
+async function latencies(name, formulas, { days = DAYS, series = SERIES, ticks = TICKS, back } = {}) {
   if (!selected(name)) return;
-  const { tick } = await live(days, formulas);
+  const [{ engine, frame, tick }, { id }] = [await live(days, formulas, series), market(series, 1)];
+  const date = new Date(Date.UTC(2010, 0, 1 + days - back));
   const times = [];
-  for (let i = 0; i < 1.3 * TICKS; i++) {
+  for (let i = 0; i < 1.3 * ticks; i++) {
     const start = performance.now();
-    await tick();
+    await (back ? frame.upsert([{ id: id[(37 * i) % series], date, Close: 20 + i / ticks }]) : tick());
     times.push(performance.now() - start);
   }
-  const sorted = times.slice(-TICKS).sort((a, b) => a - b);
-  const [p50, p99] = [0.5, 0.99].map((q) => sorted[Math.floor(q * TICKS)]);
+  const sorted = times.slice(-ticks).sort((a, b) => a - b);
+  const [p50, p99] = [0.5, 0.99].map((q) => sorted[Math.floor(q * ticks)]);
   report(name, `p50 ${p50.toPrecision(3)} ms, p99 ${p99.toPrecision(3)} ms`, { p50, p99 });
+  await engine.close();
 }
 
-const BAR = `a bar for ${SERIES} ids to DECILE(RSI)`;
-if (selected(BAR)) {
+for (const series of new Set([SERIES, 50, 1])) {
+  const name = `a bar for ${series} ids to DECILE(RSI)`;
+  if (!selected(name)) continue;
   const check = (table, deciles) => assertClose(table.column('value').toArray(), deciles);
-  const peers = { 'trading-signals': { run: tradingSignals(DAYS), check, target: 2 } };
-  await compare(BAR, { rows: SERIES, ours: (await live(DAYS, ONE)).tick, peers, seconds: 0.7 });
+  const peers = { 'trading-signals': { run: tradingSignals(series, DAYS), check, target: series > 50 ? 2 : 1 } };
+  await compare(name, { rows: series, ours: (await live(DAYS, ONE, series)).tick, peers, seconds: 0.7 });
 }
-await latencies(`latency, 1 formula, ${DAYS} days`, DAYS, ONE);
-await latencies(`latency, 1 formula, ${10 * DAYS} days`, 10 * DAYS, ONE);
-await latencies(`latency, 20 formulas, ${DAYS} days`, DAYS, TWENTY);
+await latencies(`latency, 1 formula, ${DAYS} days`, ONE);
+await latencies(`latency, 1 formula, ${10 * DAYS} days`, ONE, { days: 10 * DAYS });
+await latencies(`latency, 20 formulas, ${DAYS} days`, TWENTY);
+const COUPLED = 'SMA(RANK(ROC(Close, 5)), 10)';
+const few = { ticks: TICKS / 5 };
+for (const formula of [COUPLED, 'RECUR(PREV(1) > Close ? 0.99 * PREV(1) : Close, [0])', 'MEDIAN(Close, 100)']) {
+  await latencies(`latency, ${formula}`, formula, few);
+}
+for (const formula of ['SMA(Close, 5000)', 'MEDIAN(Close, 5000)']) {
+  await latencies(`latency, ${formula}, 50 ids`, formula, { ...few, series: 50, days: 24 * DAYS });
+}
+for (const back of [1, 10, DAYS - 20]) {
+  await latencies(`a correction ${back} back, ${ONE.value}`, ONE, { back });
+  await latencies(`a correction ${back} back, ${COUPLED}`, COUPLED, { back, ticks: TICKS / 20 });
+}
 
 if (selected('ingestion')) {
   const { tick } = await live(DAYS);

@@ -8,6 +8,9 @@ import type { FromWorker, ToWorker } from './messages.js';
 const port = (globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ??
   globalThis) as unknown as MessagePort;
 const kept = new Map<number, SlotValues>();
+// A worker makes too little garbage to collect a dropped copy soon. Sending it to a closed port frees it at once.
+const bin = new MessageChannel().port1;
+bin.close();
 let formulas: Runtime;
 let ordering: Runtime;
 
@@ -38,8 +41,10 @@ function run({ task, slots: sent }: Extract<ToWorker, { kind: 'run' }>): void {
 
 port.addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
   if (data.kind === 'run') run(data);
-  else if (data.kind === 'forget') kept.delete(data.key);
-  else {
+  else if (data.kind === 'forget') {
+    const values = kept.get(data.key);
+    if (kept.delete(data.key)) bin.postMessage(0, [values?.buffer as ArrayBuffer]);
+  } else {
     [formulas, ordering] = [new Runtime(data.formulas), new Runtime(data.ordering)];
     answer({ kind: 'ready' });
   }

@@ -32,6 +32,28 @@ it('does not grow with the number of queries', async () => {
   expect(Number(growth)).toBeLessThan(150e6);
 });
 
+it("frees a worker's copy of a column as soon as the column is gone", async () => {
+  const left = await outputOf(`
+    const settled = async () => {
+      for (let i = 0; i < 3; i++) {
+        await gc({ execution: 'async', type: 'major' });
+        await engine.latest('RANK(EMA(EMA(x, 2), 2))', { frame: 'prices' });
+      }
+      return process.memoryUsage().arrayBuffers;
+    };
+    const before = await settled();
+    for (let i = 0; i < 4; i++) {
+      await engine.frames.bind('other', DataFrame.from(columns), { id: 'id', time: 'date' });
+      await engine.latest('RANK(EMA(EMA(x, 2), 2))', { frame: 'other' });
+      await engine.frames.unbind('other');
+    }
+    // These push the unbound frames out of the retained past.
+    for (let i = 0; i < 40; i++) await engine.frames.define('view' + i, { ['y' + i]: 'x' });
+    console.log((await settled()) - before);`);
+  // The four copies take 32 MB.
+  expect(Number(left)).toBeLessThan(12e6);
+});
+
 it('gives back frames, and what large work needed, once they are not in use', async () => {
   const held = await outputOf(`
     const { rank } = await import('quantframe/arrays');

@@ -8,7 +8,7 @@ export interface Edits {
   readonly times: readonly StoredTime[];
   /** 1 where the edit deletes its row. */
   readonly deletes: Uint8Array;
-  /** For each column that any edit sets, its cells. Undefined leaves a cell as it is. */
+  /** For each column that any edit sets, its cells. Undefined leaves a cell as it is. Numbers may be a Float64Array. */
   readonly cells: ReadonlyMap<string, readonly (Cell | undefined)[]>;
 }
 

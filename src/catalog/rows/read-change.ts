@@ -45,7 +45,8 @@ function readValues(field: Field, values: unknown[]): (Cell | undefined)[] {
 export function readColumn(field: Field, column: Column): (Cell | undefined)[] {
   if (!isTemporal(column.type)) return readValues(field, column.toValues());
   const chunk = flatten(column);
-  const times = Array.from(timesOf(column.type, chunk), (time, row) => (isMissing(chunk, row) ? null : time));
+  const [stored, times] = [timesOf(column.type, chunk), [] as (StoredTime | null)[]];
+  for (let row = 0; row < stored.length; row++) times.push(isMissing(chunk, row) ? null : stored[row]);
   if (typeName(column.type) === typeName(field.type)) return times;
   // Text keeps the digits that a Date would lose.
   const texts = new Map(Array.from(new Set(times), (t) => [t, t === null ? t : formatIsoTime(column.type, t)]));
@@ -100,7 +101,13 @@ function readRows({ id, time, fields }: Layout, rows: RowsInput, deletes: boolea
   let ids: unknown[] = [];
   let times: unknown[] = [];
   (isTable ? rows.columns : transpose(rows, fieldOf)).forEach((given: Column<unknown> | unknown[], name: string) => {
-    const read = Array.isArray(given) ? readValues(fieldOf(name), given) : readColumn(fieldOf(name), given as Column);
+    const field = fieldOf(name);
+    let read: (Cell | undefined)[];
+    if (Array.isArray(given)) read = readValues(field, given);
+    // NaN clears a cell as null does, so numbers need no reading.
+    else if (field.type.kind === 'float' && given.type.kind === 'float' && field !== id && field !== time)
+      read = given.toArray() as never;
+    else read = readColumn(field, given as Column);
     if (name === id.name) ids = read;
     else if (name === time.name) times = read;
     else cells.set(name, read);

@@ -108,7 +108,8 @@ export class Splice {
       const exists = times.length > start && times[times.length - 1] === time;
       if (deletes[edit]) {
         for (let j = i; j >= begin && wanted[order[j]] === time; j--) places[order[j]] = -1;
-        if (exists) for (const list of [times, move?.starts, move?.counts, move?.targets]) list?.pop();
+        if (exists) times.pop();
+        if (exists && move) move.counts[move.counts.length - 1]--;
         this.resized ||= exists;
         continue;
       }
@@ -186,9 +187,16 @@ export class Splice {
   /** Puts the oldest row that was cut at the end of the tail. */
   #restore(): Cut['move'] {
     const move = this.#cutFrom.pop()?.move as NonNullable<Cut['move']>;
-    move.starts.push(this.#cutRow.pop() as number);
-    move.counts.push(1);
-    move.targets.push(this.times.push(this.#cutTime.pop() as StoredTime) - 1);
+    const { starts, counts, targets } = move;
+    const row = this.#cutRow.pop() as number;
+    const target = this.times.push(this.#cutTime.pop() as StoredTime) - 1;
+    const last = counts.length - 1;
+    if (last >= 0 && starts[last] + counts[last] === row && targets[last] + counts[last] === target) counts[last]++;
+    else {
+      starts.push(row);
+      counts.push(1);
+      targets.push(target);
+    }
     return move;
   }
 }

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { restoreGeneration, saveGeneration } from '../../src/catalog/checkpoint.js';
-import { Engine, Table } from '../../src/index.js';
-import { day, engineOver, market, random } from '../support/market.js';
+import { restoreGeneration, saveGeneration } from '../../../src/catalog/checkpoint.js';
+import { Engine, Table } from '../../../src/index.js';
+import { day, engineOver, market, random } from '../../support/market.js';
 
 const FORMULAS = [
   { rsi: 'DECILE(RSI(Close, 3))', mean: 'SMA(Close, 4)', volume: 'EMA(Volume, 3)', fill: 'FILL(Open)' },

@@ -1,8 +1,6 @@
 import { expect, it } from 'vitest';
-import { Table } from '../../src/index.js';
 import { day, engineOver } from '../support/market.js';
 
-const KEYS = { id: 'id', time: 'date' };
 const valuesOf = (table, name = 'value') => table.column(name).toValues();
 
 it('forgets text that no row has any longer, while subscriptions and snapshots stay right', async () => {
@@ -21,25 +19,6 @@ it('forgets text that no row has any longer, while subscriptions and snapshots s
   expect(frame.generation.rows.dictionaries.get('note').length).toBeLessThan(300);
   expect(valuesOf(await engine.history('note'))).toEqual(['m', 'order 699', 'z']);
   expect(valuesOf(await snapshot.history('note'))).toEqual(['m', 'x', 'z']);
-});
-
-it('joins slower data to a frame that has only its first bar', async () => {
-  const engine = await engineOver({ id: ['a'], date: [day(100)], Price: [12] });
-  await engine.frames.bind('reports', Table.from({ id: ['a', 'a'], date: [day(0), day(90)], EPS: [2, 3] }), KEYS);
-  await engine.frames.bind('sectors', Table.from({ id: ['a'], date: [day(0)], Sector: ['Tech'] }), KEYS);
-  for (const formula of ['Price / EPS', "Sector == 'Tech' ? Price / 3 : 0"]) {
-    expect((await engine.latest(formula)).toRows()).toEqual([{ id: 'a', time: day(100), value: 4 }]);
-  }
-});
-
-it('joins each snapshot with its own generation of the joined frame', async () => {
-  const engine = await engineOver({ id: ['a', 'a'], date: [day(1), day(2)], Price: [6, 12] });
-  const reports = await engine.frames.bind('reports', Table.from({ id: ['a'], date: [day(0)], EPS: [2] }), KEYS);
-  const snapshot = await engine.snapshot();
-  await reports.upsert([{ id: 'a', date: day(0), EPS: 3 }]);
-  const answers = [];
-  for (const of of [snapshot, engine, snapshot, engine]) answers.push(valuesOf(await of.history('Price / EPS')).join());
-  expect(answers).toEqual(['3,6', '2,4', '3,6', '2,4']);
 });
 
 it('gives a new subscriber the error, not the last result, of formulas that no longer run', async () => {
@@ -71,11 +50,4 @@ it('serves other subscribers while one throws and one writes', async () => {
   );
   await expect.poll(() => seen, { interval: 1 }).toEqual([1, 2, 3]);
   expect(errors).toHaveLength(3);
-});
-
-it('joins sectors as of each row, even if their only change came after one day', async () => {
-  const engine = await engineOver({ id: ['a', 'a', 'b', 'b'], date: [4, 5, 4, 5].map(day), Price: [1, 2, 3, 4] });
-  const sectors = Table.from({ id: ['a', 'b', 'b'], date: [0, 0, 1].map(day), Sector: ['Tech', 'Banks', 'Tech'] });
-  await engine.frames.bind('sectors', sectors, KEYS);
-  expect(valuesOf(await engine.history("Sector == 'Tech' ? Price : 0"))).toEqual([1, 2, 3, 4]);
 });

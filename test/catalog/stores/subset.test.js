@@ -1,8 +1,8 @@
 import { expect, it, vi } from 'vitest';
-import { MemoryStore } from '../../src/catalog/stores/memory-store.js';
-import { MemoryStream } from '../../src/catalog/streams/memory-stream.js';
-import { Engine, Table } from '../../src/index.js';
-import { day, engineOver, market, random } from '../support/market.js';
+import { MemoryStore } from '../../../src/catalog/stores/memory-store.js';
+import { MemoryStream } from '../../../src/catalog/streams/memory-stream.js';
+import { Engine, Table } from '../../../src/index.js';
+import { day, engineOver, market, random } from '../../support/market.js';
 
 const KEYS = { id: 'id', time: 'date' };
 const columns = market({ series: 9, days: 300, rough: true });
