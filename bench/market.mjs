@@ -40,6 +40,10 @@ export function market(series, days, seed = 1, { labels = true } = {}) {
   return { id, date, day, Open, High, Low, Close, Volume };
 }
 
+/** An object with the same keys, and each value changed. */
+export const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+
 /** The same columns with their rows in a seeded random order. */
 export function shuffled(columns, seed = 2) {
   const next = random(seed);
@@ -48,9 +52,7 @@ export function shuffled(columns, seed = 2) {
     const j = Math.floor(next() * (i + 1));
     [order[i], order[j]] = [order[j], order[i]];
   }
-  return Object.fromEntries(
-    Object.entries(columns).map(([name, cells]) => [name, cells.map((_, i) => cells[order[i]])]),
-  );
+  return mapValues(columns, (cells) => cells.map((_, i) => cells[order[i]]));
 }
 
 /** A new engine, and its frame `prices` with these columns. */

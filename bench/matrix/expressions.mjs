@@ -1,15 +1,15 @@
 // The DataFrame's expressions. Each has its form for quantframe, and for Arquero where it has the same operation.
 import * as quantframe from '../../dist/index.js';
+import { mapValues } from '../market.mjs';
 
 const q = { ...quantframe };
 const [open, close, name, time] = ['Open', 'Close', 'name', 'time'].map((column) => q.col(column));
-const withOpen = (signs) =>
-  Object.entries(signs).map(([method, sign]) => [method, [close[method](open), `d.Close ${sign} d.Open`]]);
+const withOpen = (signs) => mapValues(signs, (sign, method) => [close[method](open), `d.Close ${sign} d.Open`]);
 
 /** Row by row. */
 export const ROW_WISE = {
-  ...Object.fromEntries(withOpen({ add: '+', sub: '-', mul: '*', div: '/', mod: '%' })),
-  ...Object.fromEntries(withOpen({ eq: '===', ne: '!==', lt: '<', le: '<=', gt: '>', ge: '>=' })),
+  ...withOpen({ add: '+', sub: '-', mul: '*', div: '/', mod: '%' }),
+  ...withOpen({ eq: '===', ne: '!==', lt: '<', le: '<=', gt: '>', ge: '>=' }),
   pow: [close.pow(1.5), 'op.pow(d.Close, 1.5)'],
   neg: [close.neg(), '-d.Close'],
   and: [close.gt(30).and(open.gt(30)), 'd.Close > 30 && d.Open > 30'],
@@ -51,8 +51,7 @@ export const ROW_WISE = {
   toDate: [q.toDate(time), 'op.floor(d.time / 864e5) * 864e5'],
 };
 
-const ofClose = (names) =>
-  Object.fromEntries(Object.entries(names).map(([ours, op]) => [ours, [q[ours](close), op && `op.${op}(d.Close)`]]));
+const ofClose = (ops) => mapValues(ops, (op, ours) => [q[ours](close), op && `op.${op}(d.Close)`]);
 
 /** Aggregates that also run over a moving frame. */
 export const MOVING = {

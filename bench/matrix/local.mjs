@@ -2,7 +2,7 @@
 // Each takes a shape's data, and gives a function that prepares a case: its `work`, and the `answer` in work's result.
 import * as arrays from '../../dist/arrays.js';
 import { DataFrame, expr, Table, Window } from '../../dist/index.js';
-import { bound } from '../market.mjs';
+import { bound, mapValues } from '../market.mjs';
 import { checkedCells, checkedRows, measure, numberOf } from './measure.mjs';
 import { inputsOf } from './operations.mjs';
 
@@ -36,14 +36,10 @@ async function latest({ given, window }) {
 /** The first call subscribes. Each later one revises the newest bar of every id, and waits for the result. */
 async function subscription({ given, sorted, series, window }) {
   const [engine, prices] = await bound(given);
-  const bar = (factor) => {
-    const cells = (name, all) =>
-      series.map(([, end]) => all[end - 1] * (name === 'id' || name === 'date' ? 1 : factor));
-    return Table.from(
-      Object.fromEntries(Object.entries(sorted).map(([name, all]) => [name, all.constructor.from(cells(name, all))])),
-    );
-  };
-  const [original, revised] = [bar(1), bar(1.01)];
+  const lastOf = (all) => all.constructor.from(series, ([, end]) => all[end - 1]);
+  const { id, date, ...bar } = mapValues(sorted, lastOf);
+  const scaled = (factor) => Table.from({ id, date, ...mapValues(bar, (cells) => cells.map((x) => x * factor)) });
+  const [original, revised] = [scaled(1), scaled(1.01)];
   return ({ formula }) => {
     let [newest, calls] = [undefined, 0];
     return {

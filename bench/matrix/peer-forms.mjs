@@ -1,6 +1,7 @@
 // The functions that the JavaScript peers have too, by our name for them.
 import ti from 'technicalindicators';
 import * as ts from 'trading-signals';
+import { mapValues } from '../market.mjs';
 
 const plain = (...all) => Object.fromEntries(all.map((Indicator) => [Indicator.name, made(Indicator)]));
 const macd = (fast, slow, signal = 9) => new ts.MACD(new ts.EMA(fast), new ts.EMA(slow), new ts.EMA(signal));
@@ -81,12 +82,11 @@ export const TECHNICAL_INDICATORS = {
   AD: called('adl'),
 };
 
-const each = (ops, form) => Object.fromEntries(Object.entries(ops).map(([name, op]) => [name, form(op)]));
 const call = (op, args) => `op.${op}(${args.join(', ')})`;
 
 /** From the arguments: Arquero's expression, with the rows of its frame, and whether it ranks by the first argument. */
 export const ARQUERO = {
-  ...each(
+  ...mapValues(
     {
       SUM: 'sum',
       PRODUCT: 'product',
@@ -103,11 +103,11 @@ export const ARQUERO = {
     (op) =>
       (...args) => ({ text: call(op, args.slice(0, -1)), rows: args.at(-1) }),
   ),
-  ...each({ CUMSUM: 'sum', CUMPROD: 'product', CUMMAX: 'max', CUMMIN: 'min' }, (op) => (x) => ({
+  ...mapValues({ CUMSUM: 'sum', CUMPROD: 'product', CUMMAX: 'max', CUMMIN: 'min' }, (op) => (x) => ({
     text: call(op, [x]),
     rows: Infinity,
   })),
-  ...each(
+  ...mapValues(
     {
       LAG: 'lag',
       LEAD: 'lead',

@@ -50,35 +50,37 @@ const PEER_OFFERS = {
 /** Shares of each shape's full size. The peers are slow, and are timed on less, which also keeps them in cache. */
 export const SIZES = { peers: quick ? 1 / 300 : 1 / 100, tiny: 1 / 300, thirtieth: 1 / 30, tenth: 1 / 10, full: 1 };
 
-/** Each plan says whether it has a cell. `turn` goes up by one from case to case and from shape to shape. */
+const isLarge = (shape) => !SHAPES[shape].window && shape !== 'small';
+
+/**
+ * A plan says which cells it has at each size. `turn` goes up by one from case to case and from shape to shape, so
+ * where only some cases run, they are others on each shape.
+ */
 const PLANS = {
-  full: ({ size }) => size === 'full',
-
-  quick({ via, shape, size }, turn) {
-    const wanted = INTERFACES[via].isRemote
-      ? shape === 'regular' && turn % 25 === 0
-      : shape === 'regular' || turn % 25 === 0;
-    return size === 'tiny' && wanted;
+  full: { full: () => true },
+  quick: {
+    tiny({ via, shape }, turn) {
+      const [isRegular, hasTurn] = [shape === 'regular', turn % 25 === 0];
+      return INTERFACES[via].isRemote ? isRegular && hasTurn : isRegular || hasTurn;
+    },
   },
-
-  /** Every case on every interface, and every case on every shape, but only some of the triples. */
-  usual({ item, via, shape, size }, turn) {
-    const isRegular = shape === 'regular';
-    if (!isFunction(item)) return size === 'thirtieth' && (via === 'DataFrame' || isRegular);
-    const isLarge = !SHAPES[shape].window && shape !== 'small';
-    if (size === 'full')
-      return via === 'history'
-        ? isLarge
-        : isRegular && ['one thread', 'subscription', 'Chromium history'].includes(via);
-    if (size !== 'tenth' || via === 'one thread') return false;
-    if (isRegular || (via === 'history' && !isLarge) || (via === 'arrays' && ['small', 'long'].includes(shape)))
-      return true;
-    return (
-      turn % (INTERFACES[via].isRemote ? 25 : 10) === 0 && !['Chromium arrays', 'Chromium DataFrame'].includes(via)
-    );
+  // Every case on every interface, and every case on every shape, but only some of the triples.
+  usual: {
+    thirtieth: ({ item, via, shape }) => !isFunction(item) && (via === 'DataFrame' || shape === 'regular'),
+    tenth({ item, via, shape }, turn) {
+      if (!isFunction(item) || via === 'one thread') return false;
+      if (shape === 'regular' || (via === 'history' && !isLarge(shape))) return true;
+      if (via === 'arrays' && ['small', 'long'].includes(shape)) return true;
+      if (['Chromium arrays', 'Chromium DataFrame'].includes(via)) return false;
+      return turn % (INTERFACES[via].isRemote ? 25 : 10) === 0;
+    },
+    full({ via, shape }) {
+      if (via === 'history') return isLarge(shape);
+      return shape === 'regular' && ['one thread', 'subscription', 'Chromium history'].includes(via);
+    },
   },
 };
-const isPlanned = quick ? PLANS.quick : full ? PLANS.full : PLANS.usual;
+const plan = quick ? PLANS.quick : full ? PLANS.full : PLANS.usual;
 
 /** What --only is matched against. */
 export const nameOf = ({ item, via, shape, size }) => `${item.name} | ${via} | ${shape} | ${size}`;
@@ -101,10 +103,10 @@ export function plannedCells() {
   };
   for (const [s, [shape, { window }]] of Object.entries(SHAPES).entries()) {
     const items = [...CASES.values()].filter(({ hasWindow }) => hasWindow || !window);
-    const all = Object.keys(INTERFACES).flatMap((via) => Object.keys(SIZES).map((size) => ({ via, shape, size })));
+    const all = Object.keys(INTERFACES).flatMap((via) => Object.keys(plan).map((size) => ({ via, shape, size })));
     for (const [i, item] of items.entries())
       for (const cell of all.map((place) => ({ ...place, item })))
-        if (isPlanned(cell, i + s) && selected(nameOf(cell))) add(cell);
+        if (plan[cell.size](cell, i + s) && selected(nameOf(cell))) add(cell);
   }
   return cells;
 }

@@ -1,4 +1,4 @@
-import { market, random, shuffled } from '../market.mjs';
+import { mapValues, market, random, shuffled } from '../market.mjs';
 
 const PRICES = ['Open', 'High', 'Low', 'Close'];
 
@@ -17,9 +17,7 @@ function ragged(scale) {
   const spans = Array.from({ length: columns.id.at(-1) + 1 }, () => [1260 * next() ** 2, 2520 - 1260 * next() ** 2]);
   const listed = (day, [from, to]) => day >= from && day < to;
   const mask = columns.date.map((day, row) => listed(day, spans[columns.id[row]]) && next() > 1 / 3);
-  return Object.fromEntries(
-    Object.entries(columns).map(([name, cells]) => [name, cells.filter((_, row) => mask[row])]),
-  );
+  return mapValues(columns, (cells) => cells.filter((_, row) => mask[row]));
 }
 
 const changed = (make, change) => (scale) => {

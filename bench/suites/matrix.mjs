@@ -5,7 +5,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { CASES } from '../matrix/cases.mjs';
-import { checkCoverage } from '../matrix/operations.mjs';
+import { checkCoverage } from '../matrix/coverage.mjs';
 import { INTERFACES, nameOf, plannedCells, SIZES } from '../matrix/plan.mjs';
 import { SHAPES } from '../matrix/shapes.mjs';
 import { summarise } from '../matrix/summary.mjs';
