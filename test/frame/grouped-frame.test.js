@@ -31,6 +31,11 @@ describe('groups', () => {
       expect(await valuesOf({ x }, stddev('x'))).toEqual([null]);
   });
 
+  it('counts both zeros as one value, and missing ones not at all', async () => {
+    const frame = DataFrame.from({ id: [1, 2, 1, 1, 3, 1, 3], x: [0, null, -0, Infinity, 2.5, Infinity, null] });
+    expect((await columnsOf(frame.groupBy('id').agg({ n: countDistinct('x') }))).n).toEqual([2, 0, 1]);
+  });
+
   it('merges the moments of rows that are reduced apart', async () => {
     const n = 4_300_000;
     const frame = DataFrame.range(n).agg({ s: stddev('id'), r: corr('id', col('id').pow(2)) });

@@ -43,6 +43,8 @@ function* scatter(coded: Codes): Work<Partitioning> {
   const pieces = yield* scatteredPieces(codes.length, groups.length, (from, to) =>
     takeIntegers(pieceOf, codes.subarray(from, to)),
   );
+  const holdsOneGroup = ({ starts }: (typeof groups)[number]) => starts.every((at) => at === 0 || at === starts.at(-1));
+  if (groups.every(holdsOneGroup)) return { pieces, groups };
   return { pieces, groups, members: () => pieces.splitIntegers((from, to) => codes.subarray(from, to)) };
 }
 

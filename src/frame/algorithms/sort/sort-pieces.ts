@@ -23,7 +23,7 @@ const LEAST_SENT = 1 << 17;
 /** A larger piece would keep the event loop waiting. */
 const MOST_KEPT = 1 << 21;
 /** A window function needs up to 105 bytes for each row of a piece, and WebAssembly has 4 GiB. */
-const MOST_TOGETHER = 40_000_000;
+export const MOST_TOGETHER = 40_000_000;
 
 /** A slot for an array. One that is `shared` is copied to a worker, and any other is lent to it. */
 export function slotOf(values: SlotValues, shared: boolean): Slot {
