@@ -2,15 +2,13 @@
 // The script forbids eval, as a strict Content Security Policy does.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { Table } from 'quantframe';
 import { readArrow, readParquet, toArrowIpc, toParquet } from 'quantframe/io';
 
-const folder = mkdtempSync(join(tmpdir(), 'quantframe-interop-'));
-after(() => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 
 const peers = (...args) =>
   execFileSync(process.env.PYTHON ?? 'python3', [join(import.meta.dirname, 'peers.py'), ...args], {

@@ -1,15 +1,13 @@
 // npm run test:interop. CSV goes both ways between the built package and pyarrow, Polars and DuckDB.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { Table } from 'quantframe';
 import { readCsv, readParquet, toCsv } from 'quantframe/io';
 
-const folder = mkdtempSync(join(tmpdir(), 'quantframe-interop-'));
-after(() => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 
 const table = Table.from({
   id: ['0700', 'NA', 'a, "b"\nc', 'Žluť 株', null],
