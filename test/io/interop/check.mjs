@@ -7,6 +7,7 @@ import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { Table } from 'quantframe';
 import { readArrow, readParquet, toArrowIpc, toParquet } from 'quantframe/io';
+import { temporaryFolder } from '../../support/temporary-folder.js';
 
 const folder = temporaryFolder();
 
