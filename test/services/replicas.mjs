@@ -37,7 +37,8 @@ async function replicasOf(test, broker, topic) {
     );
     await sleep(10, sent++);
   });
-  test.after(stopSending);
+  // A hook that throws would skip those that stop the servers.
+  test.after(() => Promise.allSettled([stopSending()]));
   const servers = await Promise.all([1, 2].map(async () => (await serverProcess(test, config)).start()));
   const batches = async (count) => {
     const goal = sent + count;

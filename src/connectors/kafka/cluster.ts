@@ -1,11 +1,9 @@
 import type { BaseOptions } from '@platformatic/kafka';
 import { QuantframeError } from '../../errors/error.js';
-import { completeCodecs } from './codecs.js';
 import type { ClusterOptions } from './options.js';
 
 /** The options of a client. It never retries: whoever does starts again from an offset, on new connections. */
 export function clientOptions({ brokers, tls, sasl }: ClusterOptions): BaseOptions {
-  completeCodecs();
   return {
     clientId: 'quantframe',
     bootstrapBrokers: [...brokers],

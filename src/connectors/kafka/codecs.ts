@@ -1,5 +1,7 @@
 import { compressionsAlgorithms } from '@platformatic/kafka';
-import { decompress } from 'fzstd';
+import { ZstdDecoder } from '@tootallnate/zstd-wasm';
+import { zstdBinary } from '../../generated/zstd-binary.js';
+import { bytesOf } from '../../wasm/bytes-as-text.js';
 
 const { none, snappy, zstd } = compressionsAlgorithms;
 const plainSnappy = snappy.decompressSync;
@@ -20,9 +22,11 @@ function unsnappy(data: Buffer): Buffer {
 }
 
 /** Adds what the client cannot read: Snappy as Kafka's own producer frames it, and Zstandard before Node 22.15. */
-export function completeCodecs(): void {
-  const bytesOf = none.decompressSync;
-  Object.assign(snappy, { decompressSync: (data: Buffer) => unsnappy(bytesOf(data)) });
+export async function completeCodecs(): Promise<void> {
+  const plain = none.decompressSync;
+  Object.assign(snappy, { decompressSync: (data: Buffer) => unsnappy(plain(data)) });
   if (zstd.available) return;
-  Object.assign(zstd, { decompressSync: (data: Buffer) => Buffer.from(decompress(bytesOf(data))) });
+  // A decoder that has met damage is of no more use, so each reader that starts, or starts again, brings a new one.
+  const decoder = await ZstdDecoder.create(bytesOf(zstdBinary));
+  Object.assign(zstd, { decompressSync: (data: Buffer) => Buffer.from(decoder.decode(plain(data))) });
 }

@@ -2,6 +2,7 @@ import { Consumer } from '@platformatic/kafka';
 import type { Offsets } from '../../catalog/streams/stream.js';
 import { QuantframeError } from '../../errors/error.js';
 import { clientOptions, kafkaFailure, using } from './cluster.js';
+import { completeCodecs } from './codecs.js';
 import type { ClusterOptions } from './options.js';
 import { type KafkaRecord, recordsOf } from './records.js';
 
@@ -70,6 +71,7 @@ export async function* followTopic(
 
   signal.addEventListener('abort', abort);
   try {
+    await completeCodecs();
     take(await startsOf(consumer, topic, from));
     while (!signal.aborted) {
       // The client keeps metadata for a few seconds, after which a new partition or leader shows here.

@@ -14,7 +14,10 @@ function after(start: Offsets, messages: readonly Message[]): Offsets {
 }
 
 /** A stream that holds messages back until the shared log lets them through, so that replicas stop at equal offsets. */
-export class Gate extends EventEmitter<{ arrival: []; allowance: []; progress: [] }> implements Stream {
+export class Gate
+  extends EventEmitter<{ arrival: []; allowance: [failure?: unknown]; progress: [] }>
+  implements Stream
+{
   readonly topic: string;
   /** How far the source has been read. */
   seen: Offsets = {};
@@ -55,7 +58,8 @@ export class Gate extends EventEmitter<{ arrival: []; allowance: []; progress: [
         this.#advance(held);
         if (allowed !== this.#allowed) continue;
         if (held.length === 0 || !hasReached(this.seen, allowed)) break;
-        await once(this, 'allowance', { signal });
+        const [failure] = await once(this, 'allowance', { signal });
+        if (failure) throw failure;
       }
     }
   }
@@ -65,6 +69,11 @@ export class Gate extends EventEmitter<{ arrival: []; allowance: []; progress: [
     this.#allowed = furthest(this.#allowed, offsets);
     this.emit('allowance');
     while (!hasReached(this.#passed, this.#allowed)) await once(this, 'progress', { signal });
+  }
+
+  /** Fails a reader that is waiting for the log. Its frame is behind, and would not otherwise say so. */
+  interrupt(failure: unknown): void {
+    this.emit('allowance', failure);
   }
 
   #advance(held: readonly Message[] = []): void {

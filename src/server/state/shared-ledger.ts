@@ -121,6 +121,7 @@ export class SharedLedger implements Ledger {
         if (!this.problem) this.books.log('shared-log', { error });
         [this.problem, this.#applying] = [error as Error, false];
         this.#waiters.get(this.#first)?.reject(error);
+        for (const gate of this.gates) gate.interrupt(error);
         await sleep(RETRY_MS);
         // Only an entry shows that the log is back, so one is sent.
         this.tick();
