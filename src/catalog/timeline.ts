@@ -3,7 +3,7 @@ import { checkOptions } from '../errors/options.js';
 import type { Node } from '../expr/node.js';
 import { unseenBytes } from './bytes.js';
 import { checkRange } from './frame-options.js';
-import type { Generation } from './generation.js';
+import { type Generation, type Stamp, stampOf } from './generation.js';
 import type { Reach } from './rows/apply.js';
 
 /** All frames at one instant. It never changes. */
@@ -14,6 +14,20 @@ export interface Moment {
   readonly frames: ReadonlyMap<string, Generation>;
   /** The columns of each frame that is defined by formulas and stores nothing. */
   readonly views: ReadonlyMap<string, ReadonlyMap<string, Node>>;
+}
+
+/** Which state of the frames an answer is from. */
+export interface Position {
+  /** Rises with every change to any frame of the engine. */
+  readonly epoch: number;
+  readonly generations: ReadonlyMap<string, Stamp>;
+}
+
+/** A moment's position, which keeps no rows alive. */
+export function positionOf({ epoch, frames }: Moment): Position {
+  const generations = new Map<string, Stamp>();
+  for (const [name, generation] of frames) generations.set(name, stampOf(generation));
+  return { epoch, generations };
 }
 
 /** How much of the past an engine keeps. */

@@ -1,4 +1,7 @@
 import { FrameRegistry } from '../catalog/frame-registry.js';
+import type { Feed } from '../catalog/live/feed.js';
+import type { Listener, SubscribeOptions, Subscription } from '../catalog/live/subscriber.js';
+import { loadDeferred } from '../catalog/load-deferred.js';
 import { planOf } from '../catalog/query/resolve.js';
 import { report } from '../catalog/report.js';
 import { StoreMoved } from '../catalog/stores/moved.js';
@@ -11,11 +14,9 @@ import { DECLARATIONS } from '../functions/built-ins.js';
 import { explain } from '../plan/explain.js';
 import { closed } from '../workers/lost.js';
 import { Pool } from '../workers/pool.js';
-import type { Feed } from './feed.js';
 import type { Formulas, ResultRow } from './formulas.js';
 import { Queries } from './queries.js';
 import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot } from './snapshot.js';
-import type { Listener, SubscribeOptions, Subscription } from './subscriber.js';
 
 /** The options of an engine. */
 export interface EngineOptions {
@@ -97,7 +98,7 @@ export class Engine {
     const queries = this.#queries;
     const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
     const closings = this.#closings;
-    const { subscribe } = await import('./subscriptions.js');
+    const { subscribe } = await loadDeferred();
     await this.frames.open(queries.unbound(query, queries.timeline.now));
     options.signal?.throwIfAborted();
     if (closings !== this.#closings) throw closed();

@@ -1,5 +1,5 @@
-import { type Generation, type Stamp, stampOf } from '../catalog/generation.js';
-import type { Holder, Moment } from '../catalog/timeline.js';
+import type { Generation, Stamp } from '../catalog/generation.js';
+import { type Holder, type Moment, type Position, positionOf } from '../catalog/timeline.js';
 import type { Table } from '../column/table.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
@@ -19,20 +19,6 @@ export interface FrameChoice {
 export interface LatestOptions extends NewestOptions, FrameChoice {}
 /** The options of `history`. */
 export interface HistoryOptions extends RangeOptions, FrameChoice {}
-
-/** Which state of the frames an answer is from. */
-export interface Position {
-  /** Rises with every change to any frame of the engine. */
-  readonly epoch: number;
-  readonly generations: ReadonlyMap<string, Stamp>;
-}
-
-/** A moment's position, which keeps no rows alive. */
-export function positionOf({ epoch, frames }: Moment): Position {
-  const generations = new Map<string, Stamp>();
-  for (const [name, generation] of frames) generations.set(name, stampOf(generation));
-  return { epoch, generations };
-}
 
 const OPTIONS = { latest: ['at', 'maxAge'], history: ['from', 'to'] };
 

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
+import type { Position } from '../../catalog/timeline.js';
 import type { Table } from '../../column/table.js';
-import type { Position } from '../../engine/snapshot.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkCells, rowsJson } from '../http/answer.js';
 import { failureOf } from '../http/failure.js';

@@ -1,20 +1,28 @@
-import { Tracker } from '../catalog/deferred.js';
-import type { Query } from '../catalog/query/query.js';
-import { checkIds, resolve } from '../catalog/query/resolve.js';
-import { generationsOf } from '../catalog/query/route.js';
-import type { Reach } from '../catalog/rows/apply.js';
-import { StoreMoved } from '../catalog/stores/moved.js';
-import type { Moment, Watcher } from '../catalog/timeline.js';
-import type { Table } from '../column/table.js';
-import { QuantframeError } from '../errors/error.js';
-import type { Queries } from './queries.js';
-import { type Position, positionOf } from './snapshot.js';
+import type { Table } from '../../column/table.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { Runner } from '../../exec/runner.js';
+import type { FrameRegistry } from '../frame-registry.js';
+import type { Query } from '../query/query.js';
+import { checkIds, resolve } from '../query/resolve.js';
+import { generationsOf, type Route } from '../query/route.js';
+import type { Reach } from '../rows/apply.js';
+import { StoreMoved } from '../stores/moved.js';
+import { type Moment, type Position, positionOf, type Timeline, type Watcher } from '../timeline.js';
 import type { SubscribeOptions, Subscriber } from './subscriber.js';
+import { Tracker } from './tracker.js';
 
 /** With more changes than this waiting, it is as quick to start again. */
 const MOST_CHANGES = 1024;
 /** A store that moves on this many times running, before it can be read, is reported. */
 const MOST_MOVES = 3;
+
+/** What a feed needs of its engine. */
+export interface Host {
+  readonly frames: FrameRegistry;
+  readonly timeline: Timeline;
+  readonly runner: Runner;
+  route(query: Query, moment: Moment, frame: string | undefined): Route;
+}
 
 /** One live result, for everyone who subscribes to the same formulas. */
 export class Feed {
@@ -37,18 +45,18 @@ export class Feed {
   #next: Promise<void> | undefined;
 
   constructor(
-    readonly queries: Queries,
+    readonly host: Host,
     readonly query: Query,
     readonly options: Pick<SubscribeOptions, 'frame' | 'maxAge'>,
   ) {
-    queries.timeline.watchers.add(this.#watch);
+    host.timeline.watchers.add(this.#watch);
     this.started = this.#update();
     this.#running = this.started.catch(() => {});
   }
 
   close(): void {
     for (const subscriber of this.subscribers) subscriber.close();
-    this.queries.timeline.watchers.delete(this.#watch);
+    this.host.timeline.watchers.delete(this.#watch);
     this.#closed.abort(new QuantframeError('CLOSED', 'The subscription was closed.'));
   }
 
@@ -77,9 +85,9 @@ export class Feed {
     const fail = (cause: Error): void => {
       for (const subscriber of this.subscribers) subscriber.fail(cause);
     };
-    const frame = error instanceof StoreMoved && this.queries.frames.lookup(error.frame);
+    const frame = error instanceof StoreMoved && this.host.frames.lookup(error.frame);
     if (frame && ++this.#moves < MOST_MOVES) {
-      const { timeline } = this.queries;
+      const { timeline } = this.host;
       const before = timeline.now.frames.get(frame.name);
       frame.refresh().then(() => timeline.now.frames.get(frame.name) === before && fail(error), fail);
     } else {
@@ -89,7 +97,7 @@ export class Feed {
   }
 
   async #update(): Promise<void> {
-    const moment = this.queries.timeline.now;
+    const moment = this.host.timeline.now;
     const changes = this.#changes;
     const generation = this.#isPlain && changes?.length && moment.frames.get((this.#frames as string[])[0]);
     let table: Table | undefined;
@@ -106,13 +114,13 @@ export class Feed {
 
   /** Finds the frames afresh, and gives the result unless it is as it was. */
   async #resolve(moment: Moment): Promise<Table | undefined> {
-    const [{ queries, query, options }, { signal }] = [this, this.#closed];
-    const route = queries.route(query, moment, options.frame);
+    const [{ host, query, options }, { signal }] = [this, this.#closed];
+    const route = host.route(query, moment, options.frame);
     const frames = generationsOf(route).map(({ shape }) => shape.name);
     const changes = frames[0] === this.#frames?.[0] ? this.#changes : undefined;
     [this.#frames, this.#changes] = [frames, []];
     this.#isPlain = frames.length === 1 && !route.main.deep.remote;
-    const ask = { kind: 'subscription', options, runner: queries.runner, signal } as const;
+    const ask = { kind: 'subscription', options, runner: host.runner, signal } as const;
     const { plan, generation, rows, joins } = await resolve(query, route, ask);
     if (!this.newest) checkIds(generation, plan);
     const old = this.#tracker;

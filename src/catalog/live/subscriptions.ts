@@ -1,19 +1,18 @@
-import type { Query } from '../catalog/query/query.js';
-import { Feed } from './feed.js';
-import type { Queries } from './queries.js';
+import type { Query } from '../query/query.js';
+import { Feed, type Host } from './feed.js';
 import { type Listener, type SubscribeOptions, Subscriber, type Subscription } from './subscriber.js';
 
 /** Adds a listener to the feed of a query among `feeds`, which is made if there is none, and ends with its last one. */
 export async function subscribe(
   feeds: Set<Feed>,
-  queries: Queries,
+  host: Host,
   query: Query,
   listener: Listener,
   { frame, maxAge, signal, onError }: SubscribeOptions,
 ): Promise<Subscription> {
   const isSame = (of: Feed): boolean =>
     !of.isFailing && of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
-  const feed = [...feeds].find(isSame) ?? new Feed(queries, query, { frame, maxAge });
+  const feed = [...feeds].find(isSame) ?? new Feed(host, query, { frame, maxAge });
   const subscriber = new Subscriber(listener, onError);
   const close = (): void => {
     subscriber.close();

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { day, engineOver } from '../support/market.js';
+import { day, engineOver } from '../../support/market.js';
 
 const valuesOf = (table, name = 'value') => table.column(name).toValues();
 

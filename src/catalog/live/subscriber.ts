@@ -1,12 +1,15 @@
-import { report } from '../catalog/report.js';
-import type { Table } from '../column/table.js';
-import type { LatestOptions, Position } from './snapshot.js';
+import type { Table } from '../../column/table.js';
+import type { LatestOptions } from '../../exec/latest.js';
+import { report } from '../report.js';
+import type { Position } from '../timeline.js';
 
 /** Takes each new result. While a promise that it returned is pending, only the newest result is kept for it. */
 export type Listener<R = unknown> = (table: Table<R>, position: Position) => unknown;
 
 /** The options of `subscribe`. */
-export interface SubscribeOptions extends Pick<LatestOptions, 'frame' | 'maxAge'> {
+export interface SubscribeOptions extends Pick<LatestOptions, 'maxAge'> {
+  /** The frame whose rows the result has. By default it is found through the columns that the formulas name. */
+  readonly frame?: string;
   /** Closes the subscription. */
   readonly signal?: AbortSignal;
   /** Told when an update or the listener fails. The subscription goes on. The default is `console.error`. */
