@@ -14,7 +14,7 @@ class Exponential {
   }
 
   @inline start(mean: v128, x: v128, _weight: v128, _: v128, count: v128): v128 {
-    return add(mean, div(sub(x, mean), count));
+    return approach(mean, x, div(splat(1), count));
   }
 
   @inline step(previous: v128, x: v128, weight: v128, _: v128): v128 {
