@@ -27,17 +27,13 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
   if (values.length > positions && !variadic) {
     refuse(`${name} takes at most ${positions} argument${positions === 1 ? '' : 's'} by position.`, values[positions]);
   }
+  const names = parameters.map((parameter) => parameter.name);
   for (const [key, value] of call.named) {
-    const index = parameters.findIndex((parameter) => parameter.name.toLowerCase() === key.toLowerCase());
+    const index = names.findIndex((known) => known.toLowerCase() === key.toLowerCase());
     if (index < 0) {
-      const nearest = nearestName(
-        key,
-        parameters.map((parameter) => parameter.name),
-      );
-      refuse(
-        `${name} has no parameter ${key}. ${nearest ? `Did you mean ${nearest}?` : 'To compare, write ==.'}`,
-        value,
-      );
+      const nearest = nearestName(key, names);
+      const remedy = nearest ? `Did you mean ${nearest}?` : 'To compare, write ==.';
+      refuse(`${name} has no parameter ${key}. ${remedy}`, value);
     }
     if (values[index]) refuse(`${name} is given ${parameters[index].name} twice.`, value);
     values[index] = value;

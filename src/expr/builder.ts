@@ -35,14 +35,8 @@ export function buildCall({ name, parameters }: Declaration, given: readonly unk
     else named.push([parameters[index].name, node]);
   }
   for (const [key, arg] of Object.entries(options)) {
-    if (arg !== undefined)
-      named.push([
-        key,
-        nodeOf(
-          arg,
-          parameters.find((parameter) => parameter.name === key),
-        ),
-      ]);
+    const parameter = parameters.find((parameter) => parameter.name === key);
+    if (arg !== undefined) named.push([key, nodeOf(arg, parameter)]);
   }
   if (ids !== undefined) args.push(nodeOf(ids, undefined));
   return new Expr({ kind: 'call', name, args, named });

@@ -3,7 +3,7 @@ import { suggest } from '../errors/suggest.js';
 import type { Input } from './builder.js';
 import { col, Expr, expr, type Formula, lit } from './expr.js';
 import { FormulaError } from './formula-error.js';
-import { type CallNode, callNode, type Node } from './node.js';
+import { type CallNode, callNode, mapChildren, type Node } from './node.js';
 
 /** An initial value: a number, or a formula that is evaluated on its row. */
 export type Initial = Formula | number | bigint | null;
@@ -62,11 +62,7 @@ function resolved(names: readonly string[], steps: readonly Node[]): Node[] {
     if (node.kind === 'name' && names.includes(node.name)) return stepOf(names.indexOf(node.name));
     if (node.kind !== 'call' || isCallOf(node, 'RECUR')) return node;
     if (isCallOf(node, 'PREV')) return previous(node, own);
-    const result = done[own].get(node) ?? {
-      ...node,
-      args: node.args.map((arg) => rewritten(arg, own)),
-      named: node.named.map(([key, arg]) => [key, rewritten(arg, own)] as const),
-    };
+    const result = done[own].get(node) ?? mapChildren(node, (child) => rewritten(child, own));
     done[own].set(node, result);
     return result;
   };

@@ -30,14 +30,11 @@ export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' | 'rec
   const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
   const inputs = args.filter(({ parameter }) => !isSetting(parameter)).map(({ step }) => step);
   switch (body.kind) {
-    case 'row':
-      if (declaration.variadic) return inputs.reduce((a, b) => graph.step(body, type, [a, b], label));
-      return graph.step(
-        body,
-        type,
-        args.map(({ step }) => step),
-        label,
-      );
+    case 'row': {
+      const operands = args.map(({ step }) => step);
+      if (!declaration.variadic) return graph.step(body, type, operands, label);
+      return operands.reduce((a, b) => graph.step(body, type, [a, b], label));
+    }
     case 'series':
       return graph.step({ kind: 'series', ...body.call(settings) }, type, inputs, label);
     case 'previous':

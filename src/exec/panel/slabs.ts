@@ -1,7 +1,5 @@
-import { Column } from '../../column/column.js';
-import { flatten } from '../../column/flatten.js';
-import { ranksOf } from '../../column/ranks.js';
-import { type Block, type Panel, startsOf, total } from './panel.js';
+import { type Panel, startsOf, total } from './panel.js';
+import { type Runs, runsOf } from './runs.js';
 
 /** The rows that one block has in one slab. They are laid out series by series. */
 export interface Share {
@@ -25,79 +23,57 @@ export interface Slab {
 /** With fewer times than this in a slab, moving rows costs more than the threads gain. */
 const LEAST_TIMES = 8;
 
-type RunVisitor = (block: number, series: number, first: number, length: number) => void;
-
-/** Gives the number of distinct times, and a way to visit each run of consecutive ones in each series. */
-function runsOf({ blocks, time }: Panel): [times: number, forEachRun: (visit: RunVisitor) => void] {
-  const calendars = [...new Set(blocks.flatMap(({ parts }) => parts.map(({ segment }) => segment.calendar)))];
-  const merged = calendars.length > 1 ? ranksOf(flatten(new Column(time.type, calendars))) : undefined;
-  const offsets = startsOf(Int32Array.from(calendars, ({ values }) => values.length));
-
-  const visitBlock = ({ ids, parts }: Block, block: number, visit: RunVisitor): void => {
-    const maps = parts.map(({ segment }) => merged?.ranks.subarray(offsets[calendars.indexOf(segment.calendar)]));
-    for (let series = 0; series < ids.values.length; series++) {
-      for (let part = 0; part < parts.length; part++) {
-        const { segment, starts, counts } = parts[part];
-        const [{ ticks }, map] = [segment, maps[part]];
-        const end = starts[series] + counts[series];
-        for (let row = starts[series], stop = end; row < end; row = stop) {
-          // Ticks only rise, so a run is consecutive if its two ends are as far apart as its rows.
-          const shift = (map ? map[ticks[row]] : ticks[row]) - row;
-          stop = (map ? map[ticks[end - 1]] : ticks[end - 1]) - (end - 1) === shift ? end : row + 1;
-          while (stop < end && (map ? map[ticks[stop]] : ticks[stop]) - stop === shift) stop++;
-          visit(block, series, row + shift, stop - row);
-        }
-      }
-    }
-  };
-  const times = (merged?.distinct ?? calendars[0])?.values.length ?? 0;
-  return [times, (visit) => void blocks.forEach((block, index) => void visitBlock(block, index, visit))];
-}
-
-function cut(panel: Panel, wanted: number): Slab[] {
-  const [times, forEachRun] = runsOf(panel);
-  const differences = new Int32Array(times + 1);
+/** The first time of each slab and then the number of times, and the slab of each time. */
+function edgesOf(runs: Runs, wanted: number): [edges: number[], slabOf: Int32Array] {
+  const differences = new Int32Array(runs.times + 1);
   let rows = 0;
-  forEachRun((_block, _series, first, length) => {
+  runs.each((_block, _series, first, length) => {
     differences[first]++;
     differences[first + length]--;
     rows += length;
   });
-
-  const count = Math.max(1, Math.min(wanted, Math.floor(times / LEAST_TIMES)));
-  const slabOf = new Int32Array(times);
+  const count = Math.max(1, Math.min(wanted, Math.floor(runs.times / LEAST_TIMES)));
+  const slabOf = new Int32Array(runs.times);
   const edges = [0];
-  for (let tick = 0, width = 0, before = 0; tick < times; tick++) {
+  for (let tick = 0, width = 0, before = 0; tick < runs.times; tick++) {
     if (before > 0 && before < rows && before >= (rows * edges.length) / count) edges.push(tick);
     slabOf[tick] = edges.length - 1;
     width += differences[tick];
     before += width;
   }
-  edges.push(times);
+  return [[...edges, runs.times], slabOf];
+}
 
-  // A task by id is sent the counts and starts of all its shares. In one buffer they cost one copy.
-  const tables = panel.blocks.map(({ ids }) => new Int32Array(2 * edges.length * ids.values.length));
-  const drafts = edges.slice(1).map((_, slab) =>
-    panel.blocks.map(
-      (
-        {
-          ids: {
-            values: { length },
-          },
-        },
-        block,
-      ) => {
-        const [counts, starts] = [2 * slab, 2 * slab + 1].map((row) =>
-          tables[block].subarray(row * length, (row + 1) * length),
-        );
-        return { runs: [] as number[], counts, starts };
-      },
-    ),
-  );
-  forEachRun((block, series, first, length) => {
+/** A share while its runs are being listed. */
+interface Draft extends Omit<Share, 'rows'> {
+  readonly runs: number[];
+}
+
+/** A block's draft for each slab. A task by id is sent all their counts and starts: in one buffer that is one copy. */
+function draftsOf(series: number, slabs: number): Draft[] {
+  const table = new Int32Array(2 * slabs * series);
+  const row = (index: number): Int32Array => table.subarray(index * series, (index + 1) * series);
+  return Array.from({ length: slabs }, (_, slab) => ({ runs: [], counts: row(2 * slab), starts: row(2 * slab + 1) }));
+}
+
+function slabFrom(drafts: readonly Draft[], times: number): Slab {
+  const runStarts = [0];
+  for (const draft of drafts) runStarts.push(runStarts[runStarts.length - 1] + draft.runs.length);
+  const runs = new Int32Array(runStarts[drafts.length]);
+  for (const [block, draft] of drafts.entries()) runs.set(draft.runs, runStarts[block]);
+  for (const { counts, starts } of drafts) starts.set(startsOf(counts));
+  const shares = drafts.map(({ counts, starts }) => ({ counts, starts, rows: total(counts) }));
+  return { times, shares, runs, runStarts };
+}
+
+function cut(panel: Panel, wanted: number): Slab[] {
+  const all = runsOf(panel);
+  const [edges, slabOf] = edgesOf(all, wanted);
+  const drafts = panel.blocks.map(({ ids }) => draftsOf(ids.values.length, edges.length - 1));
+  all.each((block, series, first, length) => {
     for (let tick = first; tick < first + length; ) {
       const slab = slabOf[tick];
-      const { runs, counts } = drafts[slab][block];
+      const { runs, counts } = drafts[block][slab];
       const [start, size] = [tick - edges[slab], Math.min(first + length, edges[slab + 1]) - tick];
       const last = runs.length - 3;
       if (last >= 0 && runs[last] === start && runs[last + 1] === size) runs[last + 2]++;
@@ -106,19 +82,9 @@ function cut(panel: Panel, wanted: number): Slab[] {
       tick += size;
     }
   });
-
-  return drafts.map((shares, slab) => {
-    const runStarts = [0];
-    for (const share of shares) runStarts.push(runStarts[runStarts.length - 1] + share.runs.length);
-    const runs = new Int32Array(runStarts[shares.length]);
-    for (const [block, share] of shares.entries()) runs.set(share.runs, runStarts[block]);
-    for (const { counts, starts } of shares) starts.set(startsOf(counts));
-    return {
-      times: edges[slab + 1] - edges[slab],
-      shares: shares.map(({ counts, starts }) => ({ counts, starts, rows: total(counts) })),
-      runs,
-      runStarts,
-    };
+  return edges.slice(1).map((end, slab) => {
+    const ofSlab = drafts.map((ofBlock) => ofBlock[slab]);
+    return slabFrom(ofSlab, end - edges[slab]);
   });
 }
 

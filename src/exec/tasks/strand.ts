@@ -65,13 +65,10 @@ export function moveTile(
   inwards: boolean,
 ): void {
   const groups = starts.length - 1;
+  if (pieces.length === 0) return;
   // The results of one long series go to many strands, and a tile is in few of them.
-  const misses = groups === 1 && skips && pieces.length === 1;
-  if (
-    pieces.length === 0 ||
-    (misses && (from + starts[1] <= skips[first] || from >= skips[first] + pieces[0].counts[first]))
-  )
-    return;
+  const skipped = (skips?.[first] ?? 0) - from;
+  if (groups === 1 && pieces.length === 1 && (skipped >= starts[1] || skipped + pieces[0].counts[first] <= 0)) return;
   const width = arrays[pieces[0].slot].BYTES_PER_ELEMENT;
   const position = runtime.mark();
   const staging = runtime.reserve(9 * starts[groups] + 12 * groups + 32);

@@ -13,8 +13,10 @@ function isPowerOfTwo(step: Step): boolean {
   return step.kind === 'constant' && step.value === 2 ** Math.round(Math.log2(Number(step.value)));
 }
 
-/** The step as a sum of weighted earlier results that includes PREV(1), and a rest, if it is one.
- * `looped` is all that depends on PREV. */
+/**
+ * The step as a sum of weighted earlier results that includes PREV(1), and a rest, if it is one. `looped` is all that
+ * depends on PREV.
+ */
 export function linearForm(graph: Graph, root: Step, looped: readonly Step[]): [Weighted[], Step] | undefined {
   const [zero, one] = [graph.constant(0), graph.constant(1)];
   const apply = (kernel: string, a: Step, b: Step): Step => {
