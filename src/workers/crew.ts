@@ -12,6 +12,8 @@ import { Residents } from './residents.js';
 
 /** A worker has its next task in hand while it runs one, so that it never waits for the calling thread. */
 const IN_HAND = 2;
+/** Of its own short tasks it has this much in hand, since their results make the calling thread pause to collect. */
+const PAUSE_MS = 6;
 /** An idle worker takes a job whose data another holds only if at least this many are waiting, since it costs a copy. */
 const STEAL_FROM = 3;
 /** Idle workers are stopped after this long, which frees their copies and their scratch memory. */
@@ -78,9 +80,12 @@ export class Crew {
     for (let size = this.#members.size; !this.#forbidden && size < Math.min(this.#threads, waiting + busy); size++)
       this.#hire();
     if (this.#forbidden && this.#members.size === 0) for (const batch of batches) this.#runHere(batch);
-    for (let depth = 0; depth < IN_HAND; depth++) {
+    const threads = Array.from(this.#members, ({ thread }) => thread);
+    for (const batch of batches) if (batch.started === 0) this.#residents.settle(batch.waiting, threads);
+    const ahead = batches.length === 1 ? (PAUSE_MS * batches[0].rate) / this.#threads : 0;
+    for (let depth = 0; depth < Math.max(IN_HAND, ahead); depth++) {
       for (const member of this.#members)
-        if (member.ready && member.running.length === depth) this.#feed(member, batches);
+        if (member.ready && member.running.length === depth) this.#feed(member, batches, threads);
     }
     for (const { thread } of this.#members) thread.hold(batches.length > 0);
     clearTimeout(this.#idleTimer);
@@ -89,14 +94,13 @@ export class Crew {
     this.#idleTimer.unref?.();
   }
 
-  /** Gives a worker a job: one whose data it holds, or else one whose data nobody holds, or else one that would wait long. */
-  #feed(member: Member, batches: readonly Batch[]): void {
-    const alive = new Set<Thread | undefined>(Array.from(this.#members, ({ thread }) => thread));
+  /** Gives a worker a job: one that belongs with it, or else with nobody, or else one that would wait long. */
+  #feed(member: Member, batches: readonly Batch[], alive: readonly (Thread | undefined)[]): void {
     for (const batch of batches.toSorted((a, b) => a.started - b.started)) {
-      const holders = batch.waiting.map((job) => this.#residents.holderOf(job));
-      let index = holders.indexOf(member.thread);
-      if (index < 0) index = holders.findIndex((holder) => !alive.has(holder));
-      if (index < 0 && member.running.length === 0 && holders.length >= STEAL_FROM) index = holders.length - 1;
+      const homes = batch.waiting.map((job) => this.#residents.homeOf(job));
+      let index = homes.indexOf(member.thread);
+      if (index < 0 && member.running.length < IN_HAND) index = homes.findIndex((home) => !alive.includes(home));
+      if (index < 0 && member.running.length === 0 && homes.length >= STEAL_FROM) index = homes.length - 1;
       if (index < 0) continue;
       const [job] = batch.waiting.splice(index, 1);
       batch.started++;

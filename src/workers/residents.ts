@@ -4,7 +4,9 @@ import type { SentSlot } from './messages.js';
 
 interface Resident {
   readonly key: number;
+  /** The worker that has the copy, and the one that has it or is meant to. */
   holder?: Thread;
+  home?: Thread;
 }
 
 /**
@@ -16,22 +18,32 @@ export class Residents {
   readonly #collected = new FinalizationRegistry<Resident>(({ key, holder }) => holder?.post({ kind: 'forget', key }));
   #nextKey = 0;
 
-  /** The worker that has the job's largest shared array, if that is large enough to matter. */
-  holderOf({ slots }: Job): Thread | undefined {
-    let largest: SlotValues | undefined;
-    for (const { shared, values, length } of slots) if (shared && length > (largest?.length ?? 4096)) largest = values;
-    return largest && this.#known.get(largest)?.holder;
+  /** The worker that a job belongs with, because of its largest shared array. It has none if that is small. */
+  homeOf(job: Job): Thread | undefined {
+    return this.#largestOf(job)?.home;
+  }
+
+  /** Gives a home to each job that needs one, so that the workers have equal shares now and in later queries. */
+  settle(jobs: readonly Job[], threads: readonly Thread[]): void {
+    const residents = jobs.flatMap((job) => this.#largestOf(job) ?? []);
+    const shares = threads.map((thread) => residents.filter(({ home }) => home === thread).length);
+    for (const resident of residents) {
+      if (threads.length === 0 || threads.includes(resident.home as Thread)) continue;
+      const least = shares.indexOf(Math.min(...shares));
+      resident.home = threads[least];
+      shares[least]++;
+    }
   }
 
   /** Sends a job, with a copy of each shared array that the worker does not have yet. */
   send(thread: Thread, { task, slots }: Job): void {
     const sent = slots.map(({ length, values, shared, packed }): SentSlot => {
       if (!shared || !values) return { length, values, packed };
-      const resident = this.#known.get(values) ?? this.#register(values);
+      const resident = this.#residentOf(values);
       const { key, holder } = resident;
       if (holder === thread) return { length, key };
       holder?.post({ kind: 'forget', key });
-      resident.holder = thread;
+      resident.holder = resident.home = thread;
       return { length, key, values: values.slice() };
     });
     thread.post(
@@ -40,7 +52,15 @@ export class Residents {
     );
   }
 
-  #register(values: SlotValues): Resident {
+  #largestOf({ slots }: Job): Resident | undefined {
+    let largest: SlotValues | undefined;
+    for (const { shared, values, length } of slots) if (shared && length > (largest?.length ?? 4096)) largest = values;
+    return largest && this.#residentOf(largest);
+  }
+
+  #residentOf(values: SlotValues): Resident {
+    const known = this.#known.get(values);
+    if (known) return known;
     const resident = { key: this.#nextKey++ };
     this.#known.set(values, resident);
     this.#collected.register(values, resident);
