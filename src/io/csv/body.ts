@@ -24,7 +24,7 @@ export class Body {
   #batch: Rows = { cells: [], lines: [] };
   #line = -1;
   #longest = 0;
-  /** Rows that are a footnote if no data follows them. */
+  /** Rows that are left out if no data follows them. */
   #notes: [row: string[], line: number][] = [];
 
   constructor(
@@ -69,6 +69,8 @@ export class Body {
   /** Whether the row is empty, is the header again as in files joined end to end, or may be a footnote. */
   #setAside(row: string[], line: number): boolean {
     const first = row[0].trim();
+    // In a lone column an empty row is a missing value, unless the data has ended.
+    if (first === '' && this.#readers.length === 1 && row.length === 1) return this.#notes.push([row, line]) > 0;
     if (first === '') return row.every(isMissingText);
     if (
       row.length > 1 &&

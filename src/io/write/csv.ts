@@ -22,7 +22,9 @@ const CSV: Spelling = {
 export function* csvChunks(table: Table<unknown>): Generator<string> {
   checkTable('toCsv', table);
   const prefixes = table.columnNames.map((_, i) => (i > 0 ? ',' : ''));
-  const rows = spellRows(table as Table, CSV, prefixes, '\n');
+  // A row of one missing value would be an empty line, which some readers skip.
+  const spelling = prefixes.length === 1 ? { ...CSV, missing: '""' } : CSV;
+  const rows = spellRows(table as Table, spelling, prefixes, '\n');
   yield `${table.columnNames.map(CSV.text).join(',')}\n`;
   yield* rows;
 }

@@ -17,6 +17,14 @@ test('CSV is read back equal', async () => {
   expect((await tableOf(toCsv(table))).toRows()).toEqual(table.toRows());
 });
 
+test('a missing value keeps its row in a CSV of one column', async () => {
+  const text = toCsv(Table.from({ x: [1, null, 3] }));
+  expect(text).toBe('x\n1\n""\n3\n');
+  for (const written of [text, 'x\n1\n\n3\n\n']) {
+    expect((await tableOf(written)).column('x').toValues()).toEqual([1, null, 3]);
+  }
+});
+
 test('text in CSV never becomes a formula, and numbers stay numbers', () => {
   const risky = Table.from({ '=h': ['=1+1', '+1', '-1', '@A1', ' =1', 'a;=1', 'BRK-B'], x: Array(7).fill(-1) });
   const cells = ["'=1+1", "'+1", "'-1", "'@A1", "' =1", '"a;=1"', 'BRK-B'];
