@@ -1,32 +1,25 @@
 import { blank } from '../exec/tasks/bulk-memory.js';
-import { runSeriesTask, type SeriesTask } from '../exec/tasks/series-task.js';
-import type { Strand } from '../exec/tasks/strand.js';
+import { runTile, sliceOf } from '../exec/tasks/tile.js';
 import { localRuntime } from '../wasm/load.js';
 import type { Compiled } from './compile.js';
 
-const FIRST_ROW = new Int32Array(1);
+const STARTS = new Int32Array(2);
 
-/** Runs a call over one series of `rows` rows. With `state`, it goes on from there, and advances it. */
-export function runCall(
-  { program, reads }: Compiled,
-  args: readonly unknown[],
-  rows: number,
-  state?: Float64Array,
-): Float64Array {
-  const lengths = new Int32Array(1);
-  lengths[0] = rows;
-  const strand = (slot: number): Strand => ({ pieces: [{ slot, starts: FIRST_ROW, counts: lengths }] });
-  const result = blank(rows) as Float64Array;
-  const arrays = [result, state ?? result, ...reads.map((position) => args[position] as Float64Array)];
-  const task: SeriesTask = {
-    kind: 'series',
-    program,
-    lengths,
-    reads: reads.map((_, i) => strand(2 + i)),
-    writes: [[strand(0)]],
-    state: state && 1,
-  };
+/** Runs a call over one series of `rows` rows, whose arrays are among `args`. */
+export function runCall({ program, reads }: Compiled, args: readonly unknown[], rows: number): Float64Array {
   const runtime = localRuntime();
-  runtime.scoped(() => runSeriesTask(runtime, task, arrays));
+  const result = blank(rows) as Float64Array;
+  const slice = sliceOf(program, 1);
+  runtime.scoped(() => {
+    const state = rows > slice ? runtime.place(new Float64Array(program.stateSize)) : 0;
+    for (let from = 0; from < rows; from += slice) {
+      const count = (STARTS[1] = Math.min(rows - from, slice));
+      runTile(runtime, program, STARTS, state, (kind, index, address) => {
+        const values = args[reads[index]] as Float64Array;
+        if (kind === 'store') result.set(runtime.f64.subarray(address / 8, address / 8 + count), from);
+        else runtime.f64.set(count === rows ? values : values.subarray(from, from + count), address / 8);
+      });
+    }
+  });
   return result;
 }

@@ -1,7 +1,7 @@
 import type { Runtime } from '../../wasm/runtime.js';
 import type { SlotValues } from './job.js';
 import { moveTile, type Source, type Strand, type Tile } from './strand.js';
-import { type Runnable, runTile, TILE_ROWS } from './tile.js';
+import { type Runnable, runTile, sliceOf, TILE_ROWS } from './tile.js';
 
 /** Runs a stage by id over the series of one block. */
 export interface SeriesTask {
@@ -17,8 +17,6 @@ export interface SeriesTask {
   readonly state?: number;
 }
 
-/** Long series are taken in slices, so that the slices of all lanes have no more rows than this, and fit in cache. */
-const MOST_ROWS = 24_576;
 const MOST_SERIES = 2048;
 
 function moveColumn(
@@ -43,8 +41,7 @@ function moveColumn(
 /** The caller gives back the scratch memory if this throws. */
 export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readonly SlotValues[]): void {
   const { program, lengths } = task;
-  const fitting = program.lanes > 1 ? MOST_ROWS / Math.min(program.lanes, lengths.length) : TILE_ROWS;
-  const slice = Math.max(Math.floor(fitting), program.leastRows);
+  const slice = sliceOf(program, lengths.length);
   // Series that must be whole are not waited for to fill the lanes, since each may be of any length.
   const lanes = slice === Infinity ? 1 : program.lanes;
   const ofBytes =

@@ -6,6 +6,8 @@ import { runScript } from './script.js';
 
 /** The rows that a tile should have: enough to amortise a call, and few enough for its registers to stay in cache. */
 export const TILE_ROWS = 8192;
+/** The most that it grows to for the sake of a recurrence's lanes. */
+const MOST_ROWS = 24_576;
 
 /** Only the kernel of recurrences returns anything: whether this has happened. */
 const OVERFLOW =
@@ -18,6 +20,11 @@ export interface Runnable extends Program {
 
 /** Moves one of a program's columns between a register's address and wherever the column lives. */
 export type Mover = (kind: 'load' | 'store', index: number, address: number) => void;
+
+/** How many rows of each series a tile takes, when there are so many series. Longer ones go in slices, to fit in cache. */
+export function sliceOf({ lanes, leastRows }: Program, series: number): number {
+  return Math.max(lanes > 1 ? Math.floor(MOST_ROWS / Math.min(lanes, series)) : TILE_ROWS, leastRows);
+}
 
 function runGroups(runtime: Runtime, layout: Layout, instruction: Extract<Instruction, { stateAt: number }>): void {
   const position = runtime.mark();
