@@ -77,7 +77,7 @@ export const CALLING_THREAD: Runner = {
       signal?.throwIfAborted();
       if (isOrdering(task)) {
         ordering ??= await import('./ordering.js');
-        ordering.runOrderingJob(ordering.orderingRuntime(), task, slots);
+        ordering.runOrderingJob(ordering.orderingRuntimes(), task, slots);
       } else runFormulaJob(localRuntime(), task, slots);
       onDone?.();
     }

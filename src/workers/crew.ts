@@ -1,5 +1,5 @@
 import { QuantframeError } from '../errors/error.js';
-import { orderingModule } from '../exec/ordering.js';
+import { orderingRuntimes } from '../exec/ordering.js';
 import { CALLING_THREAD } from '../exec/runner.js';
 import type { Job } from '../exec/tasks/job.js';
 import { host } from '../wasm/host.js';
@@ -121,7 +121,7 @@ export class Crew {
         (cause) => this.#bury(member, cause),
       );
       const member: Member = { thread, ready: false, running: [] };
-      thread.post({ kind: 'start', formulas: localRuntime().module, ordering: orderingModule() });
+      thread.post({ kind: 'start', modules: [localRuntime(), ...orderingRuntimes()].map(({ module }) => module) });
       this.#members.add(member);
     } catch (error) {
       this.#refused(error);

@@ -10,7 +10,7 @@ export interface SentSlot {
 
 /** What the pool tells a worker. */
 export type ToWorker =
-  | { readonly kind: 'start'; readonly formulas: object; readonly ordering: object }
+  | { readonly kind: 'start'; readonly modules: readonly object[] }
   | { readonly kind: 'run'; readonly task: Task; readonly slots: readonly SentSlot[] }
   | { readonly kind: 'forget'; readonly key: number };
 

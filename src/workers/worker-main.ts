@@ -12,7 +12,7 @@ const kept = new Map<number, SlotValues>();
 const bin = new MessageChannel().port1;
 bin.close();
 let formulas: Runtime;
-let ordering: Runtime;
+let ordering: Runtime[];
 
 function answer(message: FromWorker, transfer: Transferable[] = []): void {
   port.postMessage(message, transfer);
@@ -45,7 +45,7 @@ port.addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
     const values = kept.get(data.key);
     if (kept.delete(data.key)) bin.postMessage(0, [values?.buffer as ArrayBuffer]);
   } else {
-    [formulas, ordering] = [new Runtime(data.formulas), new Runtime(data.ordering)];
+    [formulas, ...ordering] = data.modules.map((module) => new Runtime(module));
     answer({ kind: 'ready' });
   }
 });

@@ -3,9 +3,12 @@ import { arraysOf, type Slot } from './job.js';
 import { runSortTask, type SortTask } from './sort-task.js';
 import { runWindowTask, type WindowTask } from './window-task.js';
 
-/** As `runFormulaJob`, with the kernels of assembly/ordering.ts and assembly/windows. */
-export function runOrderingJob(runtime: Runtime, task: SortTask | WindowTask, slots: readonly Slot[]): void {
-  runtime.scoped(() =>
-    task.kind === 'sort' ? runSortTask(runtime, task, arraysOf(slots)) : runWindowTask(runtime, task, slots),
-  );
+/** As `runFormulaJob`, with two runtimes: that of assembly/tables for a sort, and that of assembly/windows. */
+export function runOrderingJob(
+  [tables, windows]: Runtime[],
+  task: SortTask | WindowTask,
+  slots: readonly Slot[],
+): void {
+  if (task.kind === 'sort') runSortTask(tables, task, arraysOf(slots));
+  else windows.scoped(() => runWindowTask(windows, task, slots));
 }
