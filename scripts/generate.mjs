@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { filesUnder, whenStale } from './stale.mjs';
 
 mkdirSync('src/generated', { recursive: true });
+const KERNEL_SOURCES = ['assembly', 'scripts/generate.mjs', 'scripts/rotate-loops.mjs'];
 const HAND_WRITTEN = filesUnder('src').filter((file) => !file.includes('generated'));
 
 /** Eight characters that tell one build of a file from another, so that a stale copy of it is refused. */
@@ -24,37 +25,34 @@ const moduleOf = (texts) =>
     .map(([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`)
     .join('');
 
+const OPTIONS =
+  '-O3 --converge --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4 --exportTable';
+
 /** Whatever a file in one of the parts exports is a kernel, so there is no list of them to keep. */
 async function compile(name, ...parts) {
   const { main } = await import('assemblyscript/asc');
   const { rotateLoops } = await import('./rotate-loops.mjs');
-  const options = '-O3 --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4';
   const entries = ['scratch.ts', ...parts].flatMap((part) => filesUnder(`assembly/${part}`));
   const file = `src/generated/${name}.wasm`;
-  const { error } = await main([...entries, ...options.split(' '), '--exportTable', '-o', file], {
-    stderr: process.stderr,
-    transforms: [rotateLoops],
-  });
+  const { error, stderr } = await main([...entries, ...OPTIONS.split(' '), '-o', file], { transforms: [rotateLoops] });
+  // The optimiser remarks on its last round, which is of no interest.
+  process.stderr.write(String(stderr).replace(/^Last converge.*\s*/m, ''));
   if (error) throw error;
   return readFileSync(file);
 }
 
 // The kernels are inlined in three parts: quantframe/arrays needs only the first, and only a DataFrame's tasks need the
 // last. The file for hosts has all.
-await whenStale(
-  'src/generated/binary.ts',
-  ['assembly', 'scripts/generate.mjs', 'scripts/rotate-loops.mjs'],
-  async () => {
-    const stamp = stampOf(await compile('quantframe', 'kernels', 'tables', 'windows'));
-    // An empty custom section, named by the stamp: its id, its size, and the length of its name.
-    appendFileSync('src/generated/quantframe.wasm', `\x00\x09\x08${stamp}`);
-    const [binary, tableBinary] = [await compile('kernels', 'kernels'), await compile('tables', 'tables')].map(textOf);
-    const orderingBinary = textOf(await compile('ordering', 'ordering.ts', 'windows'));
-    writeFileSync('src/generated/ordering-binary.ts', moduleOf({ orderingBinary }));
-    writeFileSync('src/generated/table-binary.ts', moduleOf({ tableBinary }));
-    writeFileSync('src/generated/binary.ts', moduleOf({ binary, binaryStamp: stamp }));
-  },
-);
+await whenStale('src/generated/binary.ts', KERNEL_SOURCES, async () => {
+  const stamp = stampOf(await compile('quantframe', 'kernels', 'tables', 'windows'));
+  // An empty custom section, named by the stamp: its id, its size, and the length of its name.
+  appendFileSync('src/generated/quantframe.wasm', `\x00\x09\x08${stamp}`);
+  const [binary, tableBinary] = [await compile('kernels', 'kernels'), await compile('tables', 'tables')].map(textOf);
+  const orderingBinary = textOf(await compile('ordering', 'ordering.ts', 'windows'));
+  writeFileSync('src/generated/ordering-binary.ts', moduleOf({ orderingBinary }));
+  writeFileSync('src/generated/table-binary.ts', moduleOf({ tableBinary }));
+  writeFileSync('src/generated/binary.ts', moduleOf({ binary, binaryStamp: stamp }));
+});
 
 await whenStale('src/generated/worker-source.ts', [...HAND_WRITTEN, 'scripts/generate.mjs'], async () => {
   const options = { bundle: true, minify: true, format: 'iife', target: 'es2023', write: false };

@@ -64,16 +64,12 @@ export const AVERAGES: readonly Declaration[] = [
     parameters: [...series('x'), period('n', 30)],
     body: composed('3 * (EMA(x, n) - EMA(EMA(x, n), n)) + EMA(EMA(EMA(x, n), n), n)'),
   },
-  {
-    name: '_T3',
-    description: "Tillson's weights on the third EMA and the three after it, as corrections to the third.",
-    parameters: series('e3', 'n', 'a'),
-    body: {
-      kind: 'formula',
-      formula: `e3 + (6*a*a + 3*a + 3*a^3) * (e3 - EMA(e3, n)) - (3*a*a + 3*a^3) * (e3 - EMA(EMA(e3, n), n))
+  // Tillson's weights on the third EMA and the three after it, as corrections to the third.
+  part('_T3', series('e3', 'n', 'a'), {
+    kind: 'formula',
+    formula: `e3 + (6*a*a + 3*a + 3*a^3) * (e3 - EMA(e3, n)) - (3*a*a + 3*a^3) * (e3 - EMA(EMA(e3, n), n))
         + a^3 * (e3 - EMA(EMA(EMA(e3, n), n), n))`,
-    },
-  },
+  }),
   {
     name: 'T3',
     category,
@@ -82,13 +78,13 @@ export const AVERAGES: readonly Declaration[] = [
     parameters: [...series('x'), period('n', 5), bounded('factor', 0, 1, 0.7)],
     body: composed('_T3(EMA(EMA(EMA(x, n), n), n), n, factor)'),
   },
-  {
-    name: '_FOLLOW',
-    description: 'Exponential smoothing from a seed, with a weight for each row that is at least 1/241.',
-    parameters: series('x', 'weight', 'seed'),
-    body: { kind: 'series', call: () => ({ ...scanned('adaptive', { decay: 1 - 1 / 241 }), runUp: 1000 }) },
-  },
-  part('_WEIGHT', 'adaptiveWeight', "Kaufman's weight.", 'net', 'path'),
+  // Exponential smoothing from a seed, with a weight for each row that is at least 1/241.
+  part('_FOLLOW', series('x', 'weight', 'seed'), {
+    kind: 'series',
+    call: () => ({ ...scanned('adaptive', { decay: 1 - 1 / 241 }), runUp: 1000 }),
+  }),
+  // Kaufman's weight.
+  part('_WEIGHT', series('net', 'path'), { kind: 'row', kernel: 'adaptiveWeight' }),
   {
     name: 'KAMA',
     category,

@@ -65,7 +65,8 @@ export const MOMENTUM: readonly Declaration[] = [
     parameters: [...series('x'), period('fast', 12), period('slow', 26)],
     body: composed('MACD(x, fast, slow) / EMA(x, GREATEST(fast, slow)) * 100'),
   },
-  part('_WITHIN', 'percentOfRange', 'Where x lies in a range, from 0 to 100.', 'x', 'low', 'high'),
+  // Where x lies in a range, from 0 to 100.
+  part('_WITHIN', series('x', 'low', 'high'), { kind: 'row', kernel: 'percentOfRange' }),
   {
     name: 'WILLR',
     category,
@@ -99,12 +100,11 @@ export const MOMENTUM: readonly Declaration[] = [
     parameters: [...series('x'), period('n', 14, 2), period('window', 5, 2)],
     body: composed('_WITHIN(RSI(x, n), MIN(RSI(x, n), window), MAX(RSI(x, n), window))'),
   },
-  {
-    name: '_DEVIATIONS',
-    description: 'How many mean absolute deviations x is above the mean of its last n values.',
-    parameters: [...series('x'), period('n')],
-    body: { kind: 'series', call: ({ n }) => windowed('meanDeviations', n) },
-  },
+  // How many mean absolute deviations x is above the mean of its last n values.
+  part('_DEVIATIONS', [...series('x'), period('n')], {
+    kind: 'series',
+    call: ({ n }) => windowed('meanDeviations', n),
+  }),
   {
     name: 'CCI',
     category,
@@ -113,15 +113,11 @@ export const MOMENTUM: readonly Declaration[] = [
     parameters: [...series('high', 'low', 'close'), period('n', 14, 2)],
     body: { kind: 'formula', formula: '_DEVIATIONS(high + low + close, n) * (1 / 0.015)' },
   },
-  {
-    name: '_PRESSURE',
-    description: 'Buying pressure as a share of the true range, over n rows.',
-    parameters: series('high', 'low', 'close', 'n', 'scale'),
-    body: {
-      kind: 'formula',
-      formula: '_SHARE(close - LEAST(low, LAG(close)), _RANGE(high, low, LAG(close)), n, scale)',
-    },
-  },
+  // Buying pressure as a share of the true range, over n rows.
+  part('_PRESSURE', series('high', 'low', 'close', 'n', 'scale'), {
+    kind: 'formula',
+    formula: '_SHARE(close - LEAST(low, LAG(close)), _RANGE(high, low, LAG(close)), n, scale)',
+  }),
   {
     name: 'ULTOSC',
     category,

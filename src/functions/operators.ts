@@ -1,12 +1,12 @@
 import type { Declaration, Parameter } from '../expr/declaration.js';
-import { cells, series } from './parameters.js';
+import { cells, part, series } from './parameters.js';
 
 function primitive(name: string, kernel: string, parameters: Parameter[], result?: 'boolean'): Declaration {
-  return { name, description: `The operator ${name}.`, parameters, result, body: { kind: 'row', kernel } };
+  return part(name, parameters, { kind: 'row', kernel }, result);
 }
 
 function rewritten(name: string, formula: string, parameters: Parameter[]): Declaration {
-  return { name, description: `The operator ${name}.`, parameters, body: { kind: 'formula', formula } };
+  return part(name, parameters, { kind: 'formula', formula });
 }
 
 export const OPERATORS: readonly Declaration[] = [

@@ -37,9 +37,9 @@ export function composed(formula: string): Body {
   return { kind: 'formula', formula, sharesGaps: true };
 }
 
-/** A row kernel that only other functions call. */
-export function part(name: string, kernel: string, description: string, ...inputs: string[]): Declaration {
-  return { name, description, parameters: series(...inputs), body: { kind: 'row', kernel } };
+/** A function that is never listed: an operator, or a part of other functions. */
+export function part(name: string, parameters: Parameter[], body: Body, result?: 'boolean'): Declaration {
+  return { name, description: '', parameters, body, result };
 }
 
 /** A kernel whose result comes from the last `window` values. */

@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { series } from './parameters.js';
+import { part, series } from './parameters.js';
 
 const category = 'Row by row';
 
@@ -37,10 +37,6 @@ export const POWERS: readonly Declaration[] = [
     parameters: [...series('x'), { name: 'digits', kind: 'integer', min: -22, max: 22, default: 0 }],
     body: { kind: 'formula', formula: '_ROUND(x, 10 ^ GREATEST(digits, 0), 10 ^ GREATEST(-digits, 0))' },
   },
-  {
-    name: '_ROUND',
-    description: 'x rounded to a multiple of times / over.',
-    parameters: series('x', 'over', 'times'),
-    body: { kind: 'row', kernel: 'round' },
-  },
+  // x rounded to a multiple of times / over.
+  part('_ROUND', series('x', 'over', 'times'), { kind: 'row', kernel: 'round' }),
 ];

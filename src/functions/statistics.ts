@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { composed, period, series, windowed } from './parameters.js';
+import { composed, part, period, series, windowed } from './parameters.js';
 
 const category = 'Statistics';
 
@@ -20,12 +20,8 @@ export const STATISTICS: readonly Declaration[] = [
     parameters: [...series('x'), period('n', undefined, 2)],
     body: composed('SQRT(VAR(x, n))'),
   },
-  {
-    name: '_VAR_POP',
-    description: 'The population variance.',
-    parameters: [...series('x'), period('n')],
-    body: { kind: 'series', call: ({ n }) => windowed('variance', n, n * n) },
-  },
+  // The population variance.
+  part('_VAR_POP', [...series('x'), period('n')], { kind: 'series', call: ({ n }) => windowed('variance', n, n * n) }),
   {
     name: 'STDDEV_POP',
     category,

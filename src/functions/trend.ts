@@ -4,19 +4,18 @@ import { bounded, composed, part, period, scanned, series } from './parameters.j
 const category = 'Trend';
 
 export const TREND: readonly Declaration[] = [
-  part('_MOVEMENT', 'movement', 'Movement in one direction.', 'toward', 'away'),
-  {
-    name: '_UP',
-    description: 'Smoothed upward movement.',
-    parameters: series('high', 'low', 'n'),
-    body: { kind: 'formula', formula: 'RMA(_MOVEMENT(DIFF(high), LAG(low) - low), n)' },
-  },
-  {
-    name: '_DOWN',
-    description: 'Smoothed downward movement.',
-    parameters: series('high', 'low', 'n'),
-    body: { kind: 'formula', formula: 'RMA(_MOVEMENT(LAG(low) - low, DIFF(high)), n)' },
-  },
+  // Movement in one direction.
+  part('_MOVEMENT', series('toward', 'away'), { kind: 'row', kernel: 'movement' }),
+  // Smoothed upward movement.
+  part('_UP', series('high', 'low', 'n'), {
+    kind: 'formula',
+    formula: 'RMA(_MOVEMENT(DIFF(high), LAG(low) - low), n)',
+  }),
+  // Smoothed downward movement.
+  part('_DOWN', series('high', 'low', 'n'), {
+    kind: 'formula',
+    formula: 'RMA(_MOVEMENT(LAG(low) - low, DIFF(high)), n)',
+  }),
   {
     name: 'PLUS_DI',
     category,

@@ -20,7 +20,8 @@ export const VOLATILITY: readonly Declaration[] = [
     parameters: [...series('x'), period('n', 20), bounded('width', 0, Infinity, 2)],
     body: composed('SMA(x, n) - width * STDDEV_POP(x, n)'),
   },
-  part('_RANGE', 'trueRange', 'The true range.', 'high', 'low', 'before'),
+  // The true range.
+  part('_RANGE', series('high', 'low', 'before'), { kind: 'row', kernel: 'trueRange' }),
   {
     name: 'TRANGE',
     category,

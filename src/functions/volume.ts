@@ -4,16 +4,13 @@ import { composed, part, period, series } from './parameters.js';
 const category = 'Volume';
 
 export const VOLUME: readonly Declaration[] = [
-  part('_LOCATION', 'closeLocation', 'Where the close lies in its bar, from -1 to 1.', 'high', 'low', 'close'),
-  {
-    name: '_MFI',
-    description: 'The money flow index of a price.',
-    parameters: series('price', 'volume', 'n'),
-    body: {
-      kind: 'formula',
-      formula: '_SHARE((price > LAG(price)) * (price * volume), (price != LAG(price)) * (price * volume), n, 100)',
-    },
-  },
+  // Where the close lies in its bar, from -1 to 1.
+  part('_LOCATION', series('high', 'low', 'close'), { kind: 'row', kernel: 'closeLocation' }),
+  // The money flow index of a price.
+  part('_MFI', series('price', 'volume', 'n'), {
+    kind: 'formula',
+    formula: '_SHARE((price > LAG(price)) * (price * volume), (price != LAG(price)) * (price * volume), n, 100)',
+  }),
   {
     name: 'MFI',
     category,

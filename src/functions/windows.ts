@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { bounded, composed, period, series, windowed } from './parameters.js';
+import { bounded, composed, part, period, series, windowed } from './parameters.js';
 
 const category = 'Over a window';
 
@@ -12,12 +12,11 @@ export const WINDOWS: readonly Declaration[] = [
     parameters: [...series('x'), period('n')],
     body: { kind: 'series', call: ({ n }) => windowed('total', n) },
   },
-  {
-    name: '_SHARE',
-    description: 'scale times the sum of a part over the sum of a whole.',
-    parameters: [...series('part', 'whole'), period('n'), bounded('scale', 0, 100)],
-    body: { kind: 'series', call: ({ n, scale }) => windowed('share', n, scale) },
-  },
+  // scale times the sum of a part over the sum of a whole.
+  part('_SHARE', [...series('part', 'whole'), period('n'), bounded('scale', 0, 100)], {
+    kind: 'series',
+    call: ({ n, scale }) => windowed('share', n, scale),
+  }),
   {
     name: 'PRODUCT',
     category,
