@@ -1,5 +1,6 @@
 import { reserve } from '../scratch';
 import { Call, cell, fillRows, slot } from './call';
+import { float, integer, setFloat, setInteger } from './cells';
 
 /** How many series a recurrence advances side by side. src/functions/parameters.ts asks for tiles of so many. */
 export const LANES = 8;
@@ -46,21 +47,21 @@ export class Lanes {
     const words = this.words;
     let active = 0;
     for (let lane = 0; lane < this.active; lane++) {
-      const group = load<i32>(slot(this.groups, lane));
+      const group = integer(this.groups, lane);
       const state = call.stateOf(group);
       const from = cell(this.pair(lane), lane & 1);
-      for (let word = 1; word < words; word++) store<f64>(cell(state, word), load<f64>(cell(from, 2 * word)));
+      for (let word = 1; word < words; word++) setFloat(state, word, float(from, 2 * word));
       const seen = load<f64>(state) + this.run;
       store<f64>(state, seen);
       const row = call.begin(group) + this.run;
       if (limit < Infinity) fillRows(call.out, call.begin(group), row - i32(seen === limit), NaN);
-      store<i32>(slot(call.begins, group), row);
-      if (row < call.end(group) && seen < limit) store<i32>(slot(this.groups, active++), group);
+      setInteger(call.begins, group, row);
+      if (row < call.end(group) && seen < limit) setInteger(this.groups, active++, group);
     }
     for (; active < LANES && this.waiting < call.groups; this.waiting++) {
       const group = this.waiting;
       if (call.begin(group) < call.end(group) && load<f64>(call.stateOf(group)) < limit) {
-        store<i32>(slot(this.groups, active++), group);
+        setInteger(this.groups, active++, group);
       }
     }
     this.active = active;
@@ -69,10 +70,10 @@ export class Lanes {
     let run = i32.MAX_VALUE;
     // An idle lane repeats the first, and so writes the same results.
     for (let lane = 0; lane < (active > 2 ? LANES : 2); lane++) {
-      const group = load<i32>(slot(this.groups, lane < active ? lane : 0));
+      const group = integer(this.groups, lane < active ? lane : 0);
       const state = call.stateOf(group);
       const to = cell(this.pair(lane), lane & 1);
-      for (let word = 0; word < words; word++) store<f64>(cell(to, 2 * word), load<f64>(cell(state, word)));
+      for (let word = 0; word < words; word++) setFloat(to, 2 * word, float(state, word));
       store<usize>(slot(this.offsets, lane), cell(0, call.begin(group)));
       run = min(run, call.end(group) - call.begin(group));
       if (limit - load<f64>(state) < run) run = i32(limit - load<f64>(state));

@@ -1,5 +1,6 @@
 import { reserve } from '../scratch';
-import { Call, cell, fillRows, slot } from './call';
+import { Call, fillRows, slot } from './call';
+import { float, integer, setInteger } from './cells';
 import { gatherInputs, isGapAt } from './squeeze';
 
 /** The call with each group divided by key, keeping the order of rows. Gaps and rows without a key are left out. */
@@ -20,39 +21,39 @@ export function regroup(call: Call): Call {
   let subgroups = 0;
   for (let group = 0; group < call.groups; group++) {
     for (let begin = call.begin(group), row = begin; row < call.end(group); row++) {
-      const key = load<f64>(cell(keys, row)) + 0;
+      const key = float(keys, row) + 0;
       let subgroup = -1;
       if (!isNaN(key) && !isGapAt(call, row, call.arity)) {
         const pattern = reinterpret<u64>(key);
         let place = i32((u32(pattern ^ (pattern >> 32) ^ (pattern >> 45)) * 0x9e3779b1) >>> (32 - bits));
-        let first = load<i32>(slot(firsts, place));
-        while (first >= begin && load<f64>(cell(keys, first)) !== key) {
+        let first = integer(firsts, place);
+        while (first >= begin && float(keys, first) !== key) {
           place = (place + 1) & ((1 << bits) - 1);
-          first = load<i32>(slot(firsts, place));
+          first = integer(firsts, place);
         }
         if (first < begin) {
-          store<i32>(slot(firsts, place), row);
+          setInteger(firsts, place, row);
           subgroup = subgroups++;
-          store<i32>(slot(counts, subgroup), 0);
-        } else subgroup = load<i32>(slot(subgroupOf, first));
-        store<i32>(slot(counts, subgroup), load<i32>(slot(counts, subgroup)) + 1);
+          setInteger(counts, subgroup, 0);
+        } else subgroup = integer(subgroupOf, first);
+        setInteger(counts, subgroup, integer(counts, subgroup) + 1);
       }
-      store<i32>(slot(subgroupOf, row), subgroup);
+      setInteger(subgroupOf, row, subgroup);
     }
   }
 
   let kept = 0;
   for (let subgroup = 0; subgroup < subgroups; subgroup++) {
-    const count = load<i32>(slot(counts, subgroup));
+    const count = integer(counts, subgroup);
     child.setGroup(subgroup, kept, kept);
     kept += count;
   }
   for (let row = 0; row < rows; row++) {
-    const subgroup = load<i32>(slot(subgroupOf, row));
+    const subgroup = integer(subgroupOf, row);
     if (subgroup < 0) continue;
     const next = child.end(subgroup);
-    store<i32>(slot(child.origins, next), row);
-    store<i32>(slot(child.ends, subgroup), next + 1);
+    setInteger(child.origins, next, row);
+    setInteger(child.ends, subgroup, next + 1);
   }
   child.groups = subgroups;
   gatherInputs(call, child, kept);

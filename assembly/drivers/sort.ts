@@ -1,7 +1,9 @@
 // A stable distribution sort of items, each a finite f64 key and the row that it came from.
+
 import { firstLane, greater, lesser, loadLanes, secondLane, splat } from '../math/lanes';
 import { mark, release, reserve } from '../scratch';
-import { cell, slot } from './call';
+import { slot } from './call';
+import { float, integer, setInteger } from './cells';
 
 /** Insertion sort finishes runs of up to this many items. */
 const SMALL = 16;
@@ -86,7 +88,7 @@ function distribute(items: usize, count: i32, evenly: bool): void {
       evenly ? reinterpret<i64>((key - low) * scale + 4503599627370496.0) : (ordinal(key) - base) >>> shift,
     );
     v128.store(item(copies, i), i32x4.replace_lane(v128.load(item(items, i)), 3, bin));
-    store<i32>(slot(starts, bin), load<i32>(slot(starts, bin)) + 1);
+    setInteger(starts, bin, integer(starts, bin) + 1);
   }
   const crowded = accumulate(starts, bins);
   for (let i = 0; i < count; i++) {
@@ -95,7 +97,7 @@ function distribute(items: usize, count: i32, evenly: bool): void {
     store<i32>(next, load<i32>(next) + 1);
   }
   for (let bin = 0, begin = 0; crowded && bin < bins; bin++) {
-    const end = load<i32>(slot(starts, bin));
+    const end = integer(starts, bin);
     if (end - begin > SMALL) distribute(item(items, begin), end - begin, false);
     begin = end;
   }
@@ -120,7 +122,7 @@ export function sortItems(items: usize, count: i32): void {
 
 /** Fills `items` with some rows of a column, sorted: ascending if `sign` is 1, descending (keys negated) if it is -1. */
 export function sortRows(items: usize, column: usize, begin: i32, end: i32, sign: f64): void {
-  for (let row = begin; row < end; row++) setItem(items, row - begin, sign * load<f64>(cell(column, row)), row);
+  for (let row = begin; row < end; row++) setItem(items, row - begin, sign * float(column, row), row);
   sortItems(items, end - begin);
 }
 

@@ -1,10 +1,12 @@
 // Kernels never see a gap: a row where any input is missing or infinite is taken out first, and its result is missing.
+
 import { add, isGap, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 import { Call, cell, fillRows, slot } from './call';
+import { float, integer, setFloat, setInteger } from './cells';
 
 export function isGapAt(call: Call, row: i32, checked: i32): bool {
-  for (let i = 0; i < checked; i++) if (!isFinite(load<f64>(cell(call.input(i), row)))) return true;
+  for (let i = 0; i < checked; i++) if (!isFinite(float(call.input(i), row))) return true;
   return false;
 }
 
@@ -31,8 +33,7 @@ export function gatherInputs(call: Call, child: Call, rows: i32): void {
   for (let i = 0; i < call.arity; i++) {
     const from = call.input(i);
     const to = child.input(i);
-    for (let row = 0; row < rows; row++)
-      store<f64>(cell(to, row), load<f64>(cell(from, load<i32>(slot(origins, row)))));
+    for (let row = 0; row < rows; row++) setFloat(to, row, float(from, integer(origins, row)));
   }
 }
 
@@ -53,7 +54,7 @@ function compact(call: Call, checked: i32): Call {
   for (let group = 0; group < call.groups; group++) {
     const begin = kept;
     for (let row = call.begin(group), end = call.end(group); row < end; row++) {
-      store<i32>(slot(origins, kept), row);
+      setInteger(origins, kept, row);
       kept += i32(load<i64>(cell(out, row)) === 0);
     }
     child.setGroup(group, begin, kept);
@@ -92,6 +93,6 @@ export function scatterResults(child: Call, parent: Call): void {
   const to = parent.out;
   const origins = child.origins;
   for (let row = 0, rows = child.rows(); row < rows; row++) {
-    store<f64>(cell(to, load<i32>(slot(origins, row))), load<f64>(cell(from, row)));
+    setFloat(to, integer(origins, row), float(from, row));
   }
 }

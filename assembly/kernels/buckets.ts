@@ -1,6 +1,8 @@
 // Buckets need no sort. A histogram settles every value whose bin lies within one bucket, and only the few bins that
 // straddle an edge are put in order.
+
 import { Call, cell, slot } from '../drivers/call';
+import { float, integer, setFloat } from '../drivers/cells';
 import { endOfTie, item, rowAt, setItem, sortItems, sortRows } from '../drivers/sort';
 import { greater, lesser, loadLanes, mul, splat, sub, toIntegers } from '../math/lanes';
 import { mark, release, reserve } from '../scratch';
@@ -60,12 +62,12 @@ function judgeBins(sizes: usize, count: i32, buckets: i32, verdicts: usize): voi
     const bucket = bucketAt(place, count, buckets);
     const edge = endOfBucket(bucket, count, buckets);
     for (; place < edge; bin++) {
-      place += load<i32>(slot(sizes, bin));
-      store<f64>(cell(verdicts, bin), bucket);
+      place += integer(sizes, bin);
+      setFloat(verdicts, bin, bucket);
     }
     if (place === edge) continue;
-    straddlers += load<i32>(slot(sizes, bin - 1));
-    store<f64>(cell(verdicts, bin - 1), -f64(place - straddlers));
+    straddlers += integer(sizes, bin - 1);
+    setFloat(verdicts, bin - 1, -f64(place - straddlers));
   }
 }
 
@@ -90,13 +92,13 @@ function settle(x: usize, out: usize, count: i32, buckets: i32, items: usize): i
     v128.store(cell(out, row), a);
     v128.store(cell(out, row), b, 16);
     for (let signs = i32x4.bitmask(i32x4.shuffle(a, b, 1, 3, 5, 7)); signs !== 0; signs &= signs - 1) {
-      setItem(items, next++, -load<f64>(cell(x, row + ctz(signs))), row + ctz(signs));
+      setItem(items, next++, -float(x, row + ctz(signs)), row + ctz(signs));
     }
   }
   for (; row < count; row++) {
-    const verdict = load<i64>(cell(verdicts, load<i32>(slot(binOf, row))));
+    const verdict = load<i64>(cell(verdicts, integer(binOf, row)));
     store<i64>(cell(out, row), verdict);
-    if (verdict < 0) setItem(items, next++, -load<f64>(cell(x, row)), row);
+    if (verdict < 0) setItem(items, next++, -float(x, row), row);
   }
   release(position);
   return next;
@@ -117,13 +119,13 @@ export function ntile(call: Call): void {
     if (sortsAll) sortRows(items, x, 0, count, -1);
     else sortItems(items, unsettled);
     for (let i = 0, bucket = 0, edge = 0; i < unsettled; ) {
-      const place = sortsAll ? i : i - i32(load<f64>(cell(out, rowAt(items, i))));
+      const place = sortsAll ? i : i - i32(float(out, rowAt(items, i)));
       if (place >= edge) {
         bucket = bucketAt(place, count, buckets);
         edge = endOfBucket(bucket, count, buckets);
       }
       const end = together ? endOfTie(items, i, unsettled) : i + 1;
-      for (; i < end; i++) store<f64>(cell(out, rowAt(items, i)), bucket);
+      for (; i < end; i++) setFloat(out, rowAt(items, i), bucket);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { cell, fillRows } from '../drivers/call';
+import { float, setFloat } from '../drivers/cells';
 import { firstLane, splat } from '../math/lanes';
 import { mass } from '../poisson/mass';
 
@@ -11,17 +12,17 @@ function distribution(out: usize, rate: f64, bound: i32, beyond: f64): void {
   const peak = firstLane(mass(splat(mode), splat(rate)));
   let term = peak;
   for (let k = mode; k >= 0; k--) {
-    store<f64>(cell(out, k), term);
+    setFloat(out, k, term);
     term = flushed(term * (k / rate));
   }
   term = peak;
-  for (let k = mode + 1; k <= bound; k++) store<f64>(cell(out, k), (term = flushed(term * (rate / k))));
+  for (let k = mode + 1; k <= bound; k++) setFloat(out, k, (term = flushed(term * (rate / k))));
 
   let sum = 0.0;
-  for (let k = 0; k <= mode; k++) store<f64>(cell(out, k), (sum += load<f64>(cell(out, k))));
+  for (let k = 0; k <= mode; k++) setFloat(out, k, (sum += float(out, k)));
   for (let k = bound; k > mode; k--) {
-    const above = beyond + load<f64>(cell(out, k));
-    store<f64>(cell(out, k), 1 - beyond);
+    const above = beyond + float(out, k);
+    setFloat(out, k, 1 - beyond);
     beyond = above;
   }
 }
@@ -34,8 +35,8 @@ function flushed(term: f64): f64 {
 /** For each rate in turn, `bound + 1` values of the CDF. `survivals` holds each rate's P(X > bound). */
 export function poissonDistributions(out: usize, rates: usize, survivals: usize, bound: i32, count: i32): void {
   for (let row = 0; row < count; row++, out = cell(out, bound + 1)) {
-    const beyond = load<f64>(cell(survivals, row));
+    const beyond = float(survivals, row);
     if (isNaN(beyond)) fillRows(out, 0, bound + 1, NaN);
-    else distribution(out, load<f64>(cell(rates, row)), bound, beyond);
+    else distribution(out, float(rates, row), bound, beyond);
   }
 }

@@ -1,4 +1,5 @@
 import { Call, cell, fillRows } from '../drivers/call';
+import { float, setFloat } from '../drivers/cells';
 import { interpolate, item, keyAt, sortRows } from '../drivers/sort';
 import { add, firstLane, mul, secondLane, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
@@ -23,7 +24,7 @@ function sumAbout(call: Call, group: i32, centre: f64, squared: bool): f64 {
 
 /** Measured from the first value, so that equal values have exactly that mean. */
 function meanOf(call: Call, group: i32): f64 {
-  const first = load<f64>(cell(call.input(0), call.begin(group)));
+  const first = float(call.input(0), call.begin(group));
   return first + sumAbout(call, group, first, false) / (call.end(group) - call.begin(group));
 }
 
@@ -48,7 +49,7 @@ export function standardise(call: Call): void {
     let row = call.begin(group);
     for (; row + 1 < end; row += 2)
       v128.store(cell(out, row), mul(sub(v128.load(cell(x, row)), splat(mean)), splat(scale)));
-    if (row < end) store<f64>(cell(out, row), (load<f64>(cell(x, row)) - mean) * scale);
+    if (row < end) setFloat(out, row, (float(x, row) - mean) * scale);
   }
 }
 

@@ -3,6 +3,7 @@
 
 import { skipWarmUp } from '../drivers/blocks';
 import { Call, cell, slot } from '../drivers/call';
+import { integer, setFloat, setInteger } from '../drivers/cells';
 import { interpolate, item, keyAt, rowAt, sortRows } from '../drivers/sort';
 import { div, splat } from '../math/lanes';
 import { reserve } from '../scratch';
@@ -36,14 +37,13 @@ class Stretch {
   /** Sorts the rows, and empties the window. */
   open(column: usize, begin: i32, end: i32): void {
     sortRows(this.items, column, begin, end, 1);
-    for (let place = 0; place < end - begin; place++)
-      store<i32>(slot(this.places, rowAt(this.items, place) - begin), place);
+    for (let place = 0; place < end - begin; place++) setInteger(this.places, rowAt(this.items, place) - begin, place);
     memory.fill(this.bits, 0, cell(0, 2 * this.words));
   }
 
   /** Puts a row in the window, or takes it out. Gives its place. */
   @inline flip(index: i32): i32 {
-    const place = load<i32>(slot(this.places, index));
+    const place = integer(this.places, index);
     const word = cell(this.bits, place >> 6);
     store<i64>(word, load<i64>(word) ^ (i64(1) << place));
     return place;
@@ -51,14 +51,14 @@ class Stretch {
 
   @inline count(place: i32, change: i32): void {
     for (let node = (place >> 6) + 1; node < this.words; node += node & -node) {
-      store<i32>(slot(this.counts, node), load<i32>(slot(this.counts, node)) + change);
+      setInteger(this.counts, node, integer(this.counts, node) + change);
     }
   }
 
   /** How many counted places of the window are before one. */
   @inline before(place: i32): i32 {
     let count = i32(popcnt(load<i64>(cell(this.bits, place >> 6)) & ((i64(1) << place) - 1)));
-    for (let node = place >> 6; node > 0; node &= node - 1) count += load<i32>(slot(this.counts, node));
+    for (let node = place >> 6; node > 0; node &= node - 1) count += integer(this.counts, node);
     return count;
   }
 
@@ -95,7 +95,7 @@ function quantiles(call: Call, stretch: Stretch, begin: i32, end: i32): void {
     for (cursor = stretch.next(cursor); below < wanted; below++) cursor = stretch.next(cursor + 1);
     let value = keyAt(stretch.items, cursor);
     if (fraction > 0) value = interpolate(value, keyAt(stretch.items, stretch.next(cursor + 1)), fraction);
-    store<f64>(cell(call.out, begin + i), value);
+    setFloat(call.out, begin + i, value);
     below -= i32(stretch.flip(i - before) < cursor);
   }
 }
@@ -115,7 +115,7 @@ function ranks(call: Call, stretch: Stretch, begin: i32, end: i32): void {
     if (i < before) continue;
     // The sort is stable, so the newest value is the last of its ties.
     const twice = stretch.before(rowAt(items, place)) + stretch.before(place) + 2;
-    store<f64>(cell(call.out, begin + i), f64(twice) / f64(2 * call.window));
+    setFloat(call.out, begin + i, f64(twice) / f64(2 * call.window));
     stretch.count(stretch.flip(i - before), -1);
   }
 }

@@ -1,4 +1,5 @@
-import { Call, cell } from '../drivers/call';
+import { Call } from '../drivers/call';
+import { setFloat } from '../drivers/cells';
 import { item, keyAt, rowAt, sortRows } from '../drivers/sort';
 import { reserve } from '../scratch';
 
@@ -19,7 +20,7 @@ export function rank(call: Call): void {
     for (let i = 0; i < count; i++) {
       if (keyAt(items, i) !== previous) result = percent ? (100 * f64(i)) / others : f64(i + 1);
       previous = keyAt(items, i);
-      store<f64>(cell(out, rowAt(items, i)), result);
+      setFloat(out, rowAt(items, i), result);
     }
   }
 }

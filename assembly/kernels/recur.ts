@@ -1,5 +1,7 @@
 // A series' state is its count of initial rows so far, and then the last `depth` values of each of its states.
+
 import { Call, cell, slot } from '../drivers/call';
+import { integer, setInteger } from '../drivers/cells';
 import { squeeze } from '../drivers/squeeze';
 import { combine } from '../recurrence/linear';
 import { Machine, Output } from '../recurrence/machine';
@@ -30,7 +32,7 @@ function start(call: Call, machine: Machine, group: i32): void {
     finish(machine, cell(call.out, row), 1);
   }
   store<f64>(call.stateOf(group), seen);
-  store<i32>(slot(call.begins, group), row);
+  setInteger(call.begins, group, row);
 }
 
 /** Turns a run of results into doubles, if they are integers. */
@@ -45,8 +47,8 @@ function exchange(call: Call, machine: Machine, groups: usize, lanes: i32, rows:
   const pitch = cell(0, machine.width);
   const depth = machine.depth;
   for (let lane = 0; lane < lanes; lane += 2) {
-    const a = load<i32>(slot(groups, lane));
-    const b = load<i32>(slot(groups, lane + 1));
+    const a = integer(groups, lane);
+    const b = integer(groups, lane + 1);
     for (let state = 0; state < machine.states; state++) {
       const first = historyOf(call, machine, a, state);
       const second = historyOf(call, machine, b, state);
@@ -67,20 +69,20 @@ function exchange(call: Call, machine: Machine, groups: usize, lanes: i32, rows:
 
 /** Advances the series in `groups` by `rows` rows each. An odd last one fills both lanes of its pair. */
 function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
-  store<i32>(slot(groups, lanes), load<i32>(slot(groups, lanes - 1)));
+  setInteger(groups, lanes, integer(groups, lanes - 1));
   exchange(call, machine, groups, lanes, rows, true);
   if (machine.isLinear) {
     for (let lane = 0; lane < lanes; lane += 2) {
-      const first = call.begin(load<i32>(slot(groups, lane)));
-      combine(machine, call.out, lane, cell(0, first), cell(0, call.begin(load<i32>(slot(groups, lane + 1)))), rows);
+      const first = call.begin(integer(groups, lane));
+      combine(machine, call.out, lane, cell(0, first), cell(0, call.begin(integer(groups, lane + 1))), rows);
     }
   } else if (lanes <= 2) interpretPair(machine, lanes, rows);
   else interpret(machine, lanes, rows);
   exchange(call, machine, groups, lanes, rows, false);
   for (let lane = 0; lane < lanes; lane++) {
-    const group = load<i32>(slot(groups, lane));
+    const group = integer(groups, lane);
     finish(machine, cell(call.out, call.begin(group)), rows);
-    store<i32>(slot(call.begins, group), call.begin(group) + rows);
+    setInteger(call.begins, group, call.begin(group) + rows);
   }
 }
 
@@ -98,11 +100,11 @@ export function recur(given: Call): bool {
     let kept = 0;
     let rows = machine.height;
     for (let lane = 0; kept < machine.width && (lane < lanes || waiting < call.groups); lane++) {
-      const group = lane < lanes ? load<i32>(slot(groups, lane)) : waiting++;
+      const group = lane < lanes ? integer(groups, lane) : waiting++;
       if (lane >= lanes) start(call, machine, group);
       const left = call.end(group) - call.begin(group);
       if (left === 0) continue;
-      store<i32>(slot(groups, kept++), group);
+      setInteger(groups, kept++, group);
       rows = min(rows, left);
     }
     if ((lanes = kept) === 0) break;

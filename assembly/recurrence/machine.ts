@@ -1,6 +1,8 @@
 // A recurrence runs on tiles. A tile holds one column for several series and a stretch of time, with the series side
 // by side, so that one call of a row kernel advances them all and PREV(k) is just the address k rows up.
+
 import { Call, cell } from '../drivers/call';
+import { float } from '../drivers/cells';
 import { integerFromWhole } from '../kernels/integer';
 import { loadLanes, splat } from '../math/lanes';
 import { reserve } from '../scratch';
@@ -140,7 +142,7 @@ export class Machine {
   }
 
   columnOf(call: Call, loaded: i32): usize {
-    return call.input(i32(load<f64>(cell(this.loaded, loaded))));
+    return call.input(i32(float(this.loaded, loaded)));
   }
 
   /** The address of a row in a tile. The states' tiles come first, and then those of the loaded inputs. */
