@@ -66,6 +66,14 @@ function takeRun<Kernel>(lanes: Lanes, lane: i32, wide: bool, starting: bool): v
   v128.store(pair + 3 * apart, d, LAST_RESULT);
 }
 
+function takePairs<Kernel>(lanes: Lanes, starting: bool): void {
+  for (let lane = 0; lane < lanes.active; lane += 2) {
+    const kernel = changetype<Kernel>(cell(lanes.pair(lane), 2 * OWN_WORDS));
+    if (isDefined(kernel.configure)) kernel.configure(lanes.call);
+    inline.always(takeRun<Kernel>(lanes, lane, false, starting));
+  }
+}
+
 /**
  * Runs a recurrence kernel: a class whose v128 fields are its state, zero at first, with three inlined methods.
  * - `arity()` is the number of inputs, up to 3.
@@ -78,15 +86,9 @@ function takeRun<Kernel>(lanes: Lanes, lane: i32, wide: bool, starting: bool): v
 export function scan<Kernel>(call: Call, caller: Export): void {
   const lanes = Lanes.open(call, OWN_WORDS + i32(offsetof<Kernel>() >> 4));
   runInStretches(call, lanes.words, caller);
-  while (lanes.next(call.arg(0)) > 0) {
-    for (let lane = 0; lane < lanes.active; lane += 2) {
-      const kernel = changetype<Kernel>(cell(lanes.pair(lane), 2 * OWN_WORDS));
-      if (isDefined(kernel.configure)) kernel.configure(call);
-      inline.always(takeRun<Kernel>(lanes, lane, false, true));
-    }
-  }
+  while (lanes.next(call.arg(0)) > 0) takePairs<Kernel>(lanes, true);
   while (lanes.next(Infinity) > 0) {
     if (lanes.active > 2) inline.always(takeRun<Kernel>(lanes, 0, true, false));
-    else inline.always(takeRun<Kernel>(lanes, 0, false, false));
+    else takePairs<Kernel>(lanes, false);
   }
 }
