@@ -41,15 +41,15 @@ async function compile(name, ...parts) {
   return readFileSync(file);
 }
 
-// The kernels are inlined in three parts: quantframe/arrays needs only the first, and only a DataFrame's tasks need the
+// The kernels are inlined in three parts: quantframe/arrays needs only the first, and only a DataFrame's windows need the
 // last. The file for hosts has all.
 await whenStale('src/generated/binary.ts', KERNEL_SOURCES, async () => {
   const stamp = stampOf(await compile('quantframe', 'kernels', 'tables', 'windows'));
   // An empty custom section, named by the stamp: its id, its size, and the length of its name.
   appendFileSync('src/generated/quantframe.wasm', `\x00\x09\x08${stamp}`);
   const [binary, tableBinary] = [await compile('kernels', 'kernels'), await compile('tables', 'tables')].map(textOf);
-  const orderingBinary = textOf(await compile('ordering', 'ordering.ts', 'windows'));
-  writeFileSync('src/generated/ordering-binary.ts', moduleOf({ orderingBinary }));
+  const windowBinary = textOf(await compile('windows', 'windows'));
+  writeFileSync('src/generated/window-binary.ts', moduleOf({ windowBinary }));
   writeFileSync('src/generated/table-binary.ts', moduleOf({ tableBinary }));
   writeFileSync('src/generated/binary.ts', moduleOf({ binary, binaryStamp: stamp }));
 });

@@ -1,14 +1,16 @@
 import { type Places, placesOf } from '../plan/places.js';
 import { isSource, type Stage } from '../plan/stages.js';
 import { isSmall, type Step } from '../plan/step.js';
+import { localRuntime } from '../wasm/load.js';
 import { borrowArena, returnArena } from './arena.js';
 import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
 import type { Slab } from './panel/slabs.js';
 import type { Context, Request } from './request.js';
 import { sourceOf } from './sources.js';
 import { borrowSlot, returnSlots } from './spare-arrays.js';
-import type { SlabColumn } from './tasks/cross-task.js';
+import { runCrossTask, type SlabColumn } from './tasks/cross-task.js';
 import { type Job, type Slot, SlotList } from './tasks/job.js';
+import { runSeriesTask } from './tasks/series-task.js';
 import type { Piece, Strand } from './tasks/strand.js';
 import type { Runnable } from './tasks/tile.js';
 
@@ -110,6 +112,8 @@ export class Run {
     return {
       task: { kind: 'series', program, lengths, reads, writes, state: kept && list.add(kept) },
       slots: list.slots,
+      routine: runSeriesTask,
+      runtime: localRuntime,
     };
   }
 
@@ -130,6 +134,6 @@ export class Run {
       reads: stage.reads.map(handed),
       writes: stage.writes.map(handed),
     } as const;
-    return { task, slots: list.slots };
+    return { task, slots: list.slots, routine: runCrossTask, runtime: localRuntime };
   }
 }

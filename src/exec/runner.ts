@@ -1,6 +1,5 @@
 import type { Work } from '../column/work.js';
-import { localRuntime } from '../wasm/load.js';
-import { isOrdering, type Job, runFormulaJob } from './tasks/job.js';
+import { type Job, runJob } from './tasks/job.js';
 
 /** How far an action has come, in tasks. */
 export interface Progress {
@@ -65,20 +64,15 @@ export async function inTurns<T>(work: Work<T>, turn: Turn = new Turn(), signal?
   }
 }
 
-let ordering: typeof import('./ordering.js') | undefined;
-
 /** Runs jobs here, and lets other events in between them. */
 export const CALLING_THREAD: Runner = {
   threads: 1,
   async run(jobs, signal, onDone) {
     const turn = new Turn();
-    for (const { task, slots } of jobs) {
+    for (const job of jobs) {
       if (turn.isOver) await turn.pass();
       signal?.throwIfAborted();
-      if (isOrdering(task)) {
-        ordering ??= await import('./ordering.js');
-        ordering.runOrderingJob(ordering.orderingRuntimes(), task, slots);
-      } else runFormulaJob(localRuntime(), task, slots);
+      runJob(job);
       onDone?.();
     }
   },

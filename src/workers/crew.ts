@@ -1,9 +1,7 @@
 import { QuantframeError } from '../errors/error.js';
-import { orderingRuntimes } from '../exec/ordering.js';
 import { CALLING_THREAD } from '../exec/runner.js';
 import type { Job } from '../exec/tasks/job.js';
 import { host } from '../wasm/host.js';
-import { localRuntime } from '../wasm/load.js';
 import { Batch } from './batch.js';
 import { type Launcher, launch, type Thread } from './launch.js';
 import { closed, Lost } from './lost.js';
@@ -121,7 +119,6 @@ export class Crew {
         (cause) => this.#bury(member, cause),
       );
       const member: Member = { thread, ready: false, running: [] };
-      thread.post({ kind: 'start', modules: [localRuntime(), ...orderingRuntimes()].map(({ module }) => module) });
       this.#members.add(member);
     } catch (error) {
       this.#refused(error);

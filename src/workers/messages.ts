@@ -10,11 +10,15 @@ export interface SentSlot {
 
 /** What the pool tells a worker. */
 export type ToWorker =
-  | { readonly kind: 'start'; readonly modules: readonly object[] }
-  | { readonly kind: 'run'; readonly task: Task; readonly slots: readonly SentSlot[] }
+  | /** A binary comes with the first task that needs it. Later ones name it by its place among those sent. */ {
+      readonly kind: 'run';
+      readonly task: Task;
+      readonly slots: readonly SentSlot[];
+      readonly module: object | number;
+    }
   | { readonly kind: 'forget'; readonly key: number };
 
-/** What a worker answers: once to `start`, and then to each `run` in turn. */
+/** What a worker says: that it has started, and then its answer to each `run` in turn. */
 export type FromWorker =
   | { readonly kind: 'ready' }
   | /** The values of each slot that has no key. */ {

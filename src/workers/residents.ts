@@ -16,6 +16,7 @@ interface Resident {
 export class Residents {
   readonly #known = new WeakMap<SlotValues, Resident>();
   readonly #collected = new FinalizationRegistry<Resident>(({ key, holder }) => holder?.post({ kind: 'forget', key }));
+  readonly #modules = new WeakMap<Thread, readonly object[]>();
   #nextKey = 0;
 
   /** The worker that a job belongs with, because of its largest shared array. It has none if that is small. */
@@ -35,8 +36,10 @@ export class Residents {
     }
   }
 
-  /** Sends a job, with a copy of each shared array that the worker does not have yet. */
-  send(thread: Thread, { task, slots }: Job): void {
+  /** Sends a job, with its binary and a copy of each shared array, if the worker does not have them yet. */
+  send(thread: Thread, { task, slots, runtime }: Job): void {
+    const [{ module }, modules] = [runtime(), this.#modules.get(thread) ?? []];
+    const place = modules.indexOf(module);
     const sent = slots.map(({ length, values, shared, packed }): SentSlot => {
       if (!shared || !values) return { length, values, packed };
       const resident = this.#residentOf(values);
@@ -47,9 +50,10 @@ export class Residents {
       return { length, key, values: values.slice() };
     });
     thread.post(
-      { kind: 'run', task, slots: sent },
+      { kind: 'run', task, slots: sent, module: place < 0 ? module : place },
       sent.flatMap(({ values }) => (values?.buffer instanceof ArrayBuffer ? values.buffer : [])),
     );
+    if (place < 0) this.#modules.set(thread, [...modules, module]);
   }
 
   #largestOf({ slots }: Job): Resident | undefined {

@@ -1,7 +1,10 @@
 // The whole program of a worker. The build bundles it into a string.
 import { QuantframeError } from '../errors/error.js';
-import { isOrdering, runFormulaJob, type SlotValues } from '../exec/tasks/job.js';
-import { runOrderingJob } from '../exec/tasks/ordering-job.js';
+import { runCrossTask } from '../exec/tasks/cross-task.js';
+import { runJob, type SlotValues } from '../exec/tasks/job.js';
+import { runSeriesTask } from '../exec/tasks/series-task.js';
+import { runSortTask } from '../exec/tasks/sort-task.js';
+import { runWindowTask } from '../exec/tasks/window-task.js';
 import { Runtime } from '../wasm/runtime.js';
 import type { FromWorker, ToWorker } from './messages.js';
 
@@ -11,19 +14,19 @@ const kept = new Map<number, SlotValues>();
 // A worker makes too little garbage to collect a dropped copy soon. Sending it to a closed port frees it at once.
 const bin = new MessageChannel().port1;
 bin.close();
-let formulas: Runtime;
-let ordering: Runtime[];
+const runtimes: Runtime[] = [];
+const ROUTINES = { series: runSeriesTask, cross: runCrossTask, sort: runSortTask, window: runWindowTask };
 
 function answer(message: FromWorker, transfer: Transferable[] = []): void {
   port.postMessage(message, transfer);
 }
 
-function run({ task, slots: sent }: Extract<ToWorker, { kind: 'run' }>): void {
+function run({ task, slots: sent, module }: Extract<ToWorker, { kind: 'run' }>): void {
   for (const { key, values } of sent) if (key !== undefined && values) kept.set(key, values);
   const slots = sent.map((slot) => ({ ...slot, values: slot.key === undefined ? slot.values : kept.get(slot.key) }));
+  const place = typeof module === 'number' ? module : runtimes.push(new Runtime(module)) - 1;
   try {
-    if (isOrdering(task)) runOrderingJob(ordering, task, slots);
-    else runFormulaJob(formulas, task, slots);
+    runJob({ task, slots, routine: ROUTINES[task.kind], runtime: () => runtimes[place] });
   } catch (error) {
     const code = error instanceof QuantframeError ? error.code : 'TASK_FAILED';
     answer({ kind: 'failed', code, message: (error as Error).message });
@@ -41,11 +44,9 @@ function run({ task, slots: sent }: Extract<ToWorker, { kind: 'run' }>): void {
 
 port.addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
   if (data.kind === 'run') run(data);
-  else if (data.kind === 'forget') {
+  else {
     const values = kept.get(data.key);
     if (kept.delete(data.key)) bin.postMessage(0, [values?.buffer as ArrayBuffer]);
-  } else {
-    [formulas, ...ordering] = data.modules.map((module) => new Runtime(module));
-    answer({ kind: 'ready' });
   }
 });
+answer({ kind: 'ready' });

@@ -8,6 +8,7 @@ import { BUILT_INS } from '../../src/functions/built-ins.js';
 import { expand } from '../../src/plan/expand.js';
 import { launch } from '../../src/workers/launch.js';
 import { Pool } from '../../src/workers/pool.js';
+import { Residents } from '../../src/workers/residents.js';
 import { market } from '../support/market.js';
 
 const panelOf = (shape) => buildPanel(Table.from(market(shape)), { id: 'id', time: 'date' });
@@ -54,6 +55,19 @@ it('starts workers only for large work', async () => {
   expect(isExpected(await run(pool, { onProgress: (step) => progress.push(step) }))).toBe(true);
   expect(log.started).toBe(2);
   expect(progress.at(-1)).toEqual({ done: log.tasks, total: log.tasks });
+});
+
+it('gives workers equal shares of the blocks, however the first query was timed', () => {
+  const [residents, threads] = [new Residents(), [{}, {}, {}]];
+  const jobs = Array.from({ length: 9 }, () => ({
+    slots: [{ length: 5000, values: new Float64Array(5000), shared: true }],
+  }));
+  const shares = (alive) => alive.map((thread) => jobs.filter((job) => residents.homeOf(job) === thread).length);
+  residents.settle(jobs.slice(0, 2), threads.slice(0, 1));
+  residents.settle(jobs, threads);
+  expect(shares(threads)).toEqual([3, 3, 3]);
+  residents.settle(jobs, threads.slice(1));
+  expect(shares(threads)).toEqual([0, 5, 4]);
 });
 
 it('keeps queries apart when they run at once', async () => {

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../wasm/runtime.js';
 import { copyInto } from './bulk-memory.js';
-import type { SlotValues } from './job.js';
+import { arraysOf, type Slot, type SlotValues } from './job.js';
 import { type Runnable, runTile } from './tile.js';
 
 /** One column of a slab: the slot of each piece, and which of the columns in those arrays it is. */
@@ -67,7 +67,9 @@ function transpose(
   runtime.release(position);
 }
 
-export function runCrossTask(runtime: Runtime, task: CrossTask, arrays: readonly SlotValues[]): void {
+/** The routine of a CrossTask. */
+export function runCrossTask(runtime: Runtime, task: CrossTask, slots: readonly Slot[]): void {
+  const arrays = arraysOf(slots);
   const { program, times, sizes } = task;
   const runs = runtime.place(arrays[task.runs] as Int32Array);
   const starts = timeStarts(runtime, times, runs, arrays[task.runs].length);

@@ -1,7 +1,7 @@
 import type { Runtime } from '../../wasm/runtime.js';
 import { blank } from './bulk-memory.js';
-import { type CrossTask, runCrossTask } from './cross-task.js';
-import { runSeriesTask, type SeriesTask } from './series-task.js';
+import type { CrossTask } from './cross-task.js';
+import type { SeriesTask } from './series-task.js';
 import type { SortTask } from './sort-task.js';
 import type { WindowTask } from './window-task.js';
 
@@ -22,10 +22,15 @@ export interface Slot {
 /** Work for any thread, as plain data. */
 export type Task = SeriesTask | CrossTask | SortTask | WindowTask;
 
-/** A task with its arrays. */
+/** Runs one kind of task. Afterwards every slot has its values. The caller gives back the scratch memory. */
+export type Routine = (runtime: Runtime, task: never, slots: readonly Slot[]) => void;
+
+/** A task with its arrays, and the means to run it on the calling thread. A worker is sent the runtime's module. */
 export interface Job {
   readonly task: Task;
   readonly slots: readonly Slot[];
+  readonly routine: Routine;
+  readonly runtime: () => Runtime;
 }
 
 /** Collects the slots of a job. */
@@ -41,20 +46,13 @@ export class SlotList {
   }
 }
 
-/** Whether a task is one of a DataFrame's, for `runOrderingJob`. Any other is for `runFormulaJob`. */
-export function isOrdering(task: Task): task is SortTask | WindowTask {
-  return task.kind === 'sort' || task.kind === 'window';
-}
-
 /** The arrays of a job's slots. Those for results are made now, with arbitrary contents. */
 export function arraysOf(slots: readonly Slot[]): SlotValues[] {
   return slots.map((slot) => (slot.values ??= blank(slot.length, slot.packed)));
 }
 
-/** Runs a job on this thread, with the kernels of assembly/kernels. Afterwards every slot has its values. */
-export function runFormulaJob(runtime: Runtime, task: SeriesTask | CrossTask, slots: readonly Slot[]): void {
-  const arrays = arraysOf(slots);
-  runtime.scoped(() =>
-    task.kind === 'series' ? runSeriesTask(runtime, task, arrays) : runCrossTask(runtime, task, arrays),
-  );
+/** Runs a job on this thread. */
+export function runJob({ task, slots, routine, runtime }: Job): void {
+  const own = runtime();
+  own.scoped(() => routine(own, task as never, slots));
 }

@@ -1,5 +1,5 @@
 import type { Runtime } from '../../wasm/runtime.js';
-import type { SlotValues } from './job.js';
+import { arraysOf, type Slot, type SlotValues } from './job.js';
 import { moveTile, type Source, type Strand, type Tile } from './strand.js';
 import { type Runnable, runTile, sliceOf, TILE_ROWS } from './tile.js';
 
@@ -38,8 +38,9 @@ function moveColumn(
   }
 }
 
-/** The caller gives back the scratch memory if this throws. */
-export function runSeriesTask(runtime: Runtime, task: SeriesTask, arrays: readonly SlotValues[]): void {
+/** The routine of a SeriesTask. */
+export function runSeriesTask(runtime: Runtime, task: SeriesTask, slots: readonly Slot[]): void {
+  const arrays = arraysOf(slots);
   const { program, lengths } = task;
   const slice = sliceOf(program, lengths.length);
   // Series that must be whole are not waited for to fill the lanes, since each may be of any length.

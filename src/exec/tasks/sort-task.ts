@@ -1,6 +1,6 @@
 import { type KeyForm, sortGroups } from '../../column/sort-groups.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import type { SlotValues } from './job.js';
+import { arraysOf, type Slot } from './job.js';
 
 /**
  * Runs `sortGroups` over one piece of a table. Its slots are the rows and the edges that it writes, then each key, and
@@ -14,8 +14,9 @@ export interface SortTask {
   readonly forms: readonly KeyForm[];
 }
 
-/** Runs the task on its slots' arrays. */
-export function runSortTask(runtime: Runtime, { starts, first, forms }: SortTask, arrays: readonly SlotValues[]): void {
+/** The routine of a SortTask. */
+export function runSortTask(runtime: Runtime, { starts, first, forms }: SortTask, slots: readonly Slot[]): void {
+  const arrays = arraysOf(slots);
   const [rows, edges, codes] = [
     arrays[0] as Int32Array,
     arrays[1] as Uint8Array,

@@ -17,7 +17,7 @@ export interface WindowTask {
   readonly reads: number;
 }
 
-/** Runs the task, and gives its result slots their values. */
+/** The routine of a WindowTask. */
 export function runWindowTask(runtime: Runtime, task: WindowTask, slots: readonly Slot[]): void {
   const [{ call }, [edgeBytes, order, ...inputs]] = [task, arraysOf(slots.slice(0, task.reads))];
   const run = (kernel: string, ...args: number[]): number => runtime.kernel(kernel)(...args);

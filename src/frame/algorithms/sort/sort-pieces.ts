@@ -2,7 +2,8 @@ import { bitsOf } from '../../../column/sort-keys.js';
 import { inSlices, type Work } from '../../../column/work.js';
 import { QuantframeError } from '../../../errors/error.js';
 import type { Job, Slot, SlotValues } from '../../../exec/tasks/job.js';
-import { listRows } from '../../../wasm/tables.js';
+import { runSortTask } from '../../../exec/tasks/sort-task.js';
+import { listRows, tableRuntime } from '../../../wasm/tables.js';
 import type { Action } from '../../action.js';
 import { encodeRows } from '../cells/slices.js';
 import type { EncodedKey } from './keys.js';
@@ -65,7 +66,8 @@ export async function sortPieces(
     const jobs = pieces.sizes.map((size, piece): Job => {
       const results = [new Int32Array(size), new Uint8Array(size + 2)].map((values) => slotOf(values, false));
       const slots = [...results, ...inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive))];
-      return { task: { kind: 'sort', starts: groups[piece].starts, first: groups[piece].codes[0], forms }, slots };
+      const task = { kind: 'sort', starts: groups[piece].starts, first: groups[piece].codes[0], forms } as const;
+      return { task, slots, routine: runSortTask, runtime: tableRuntime };
     });
     await action.runner(worthSending).run(jobs, action.signal);
     releaseSlots(jobs, 2);

@@ -4,6 +4,8 @@ import { sortEncoders } from '../../../column/sort-keys.js';
 import { sliceSizes } from '../../../column/work.js';
 import type { Job, Slot } from '../../../exec/tasks/job.js';
 import type { WindowCall } from '../../../exec/tasks/window-call.js';
+import { runWindowTask } from '../../../exec/tasks/window-task.js';
+import { windowRuntime } from '../../../wasm/windows.js';
 import type { Action } from '../../action.js';
 import { borrow } from '../sort/scattered-pieces.js';
 import { releaseSlots, type SortedPieces, slotOf } from '../sort/sort-pieces.js';
@@ -44,6 +46,8 @@ export function runWindow(sorted: SortedPieces, given: WindowCall, values: Colum
           reads: read.length,
         },
         slots: [...read, ...outputs[piece]],
+        routine: runWindowTask,
+        runtime: windowRuntime,
       };
     });
     await action.runner(worthSending).run(jobs, action.signal);
