@@ -5,6 +5,7 @@ import { unseenBytes } from './bytes.js';
 import { checkRange } from './frame-options.js';
 import { type Generation, type Stamp, stampOf } from './generation.js';
 import type { Reach } from './rows/apply.js';
+import { forgetPanel } from './rows/rows.js';
 
 /** All frames at one instant. It never changes. */
 export interface Moment {
@@ -97,6 +98,7 @@ export class Timeline {
     else if (!frames.delete(name))
       views = new Map(view ? [...views, [name, view]] : [...views].filter(([key]) => key !== name));
     const old = before.frames.get(name);
+    if (old && old.rows !== generation?.rows) forgetPanel(old.rows);
     const epoch = before.epoch + Math.max(1, (generation?.epoch ?? 0) - (old?.epoch ?? -1));
     this.#now = { epoch, time: Math.max(before.time, generation?.time ?? Date.now()), frames, views };
     if (this.#past.push(before) > this.#limits.generations) this.#past.shift();

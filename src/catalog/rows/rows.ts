@@ -82,6 +82,11 @@ export function mapBlocks<T>(blocks: readonly Block[], map: (block: Block, first
 
 const panels = new WeakMap<Rows, Panel>();
 
+/** Lets go of what the executor has worked out for rows that are now past, which can take a megabyte for each generation. */
+export function forgetPanel(rows: Rows): void {
+  panels.delete(rows);
+}
+
 /** The rows as the executor takes them. It is the same object each time, since the executor's caches go by it. */
 export function panelOf(rows: Rows): Panel {
   const panel = panels.get(rows) ?? {

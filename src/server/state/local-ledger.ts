@@ -65,7 +65,7 @@ export class LocalLedger implements Ledger {
 
   async shorten(end: number, signal: AbortSignal): Promise<void> {
     const { journal, books } = this;
-    if (!journal?.isLong || this.problem) return;
+    if (!journal?.isLongAt(end) || this.problem) return;
     await journal.shorten(
       end,
       await neededEntries(journal.records(0, end), books.timeline.engine.frames, signal),

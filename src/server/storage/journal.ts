@@ -47,9 +47,9 @@ export class Journal {
     return journal;
   }
 
-  /** Whether shortening is due. */
-  get isLong(): boolean {
-    return this.size - this.#shortenedTo > Math.max(LEAST_GROWTH, this.#shortenedTo - this.#start);
+  /** Whether shortening up to a position is due. */
+  isLongAt(end: number): boolean {
+    return end - this.#shortenedTo > Math.max(LEAST_GROWTH, this.#shortenedTo - this.#start);
   }
 
   /** The whole records from a position up to another. */

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { panelOf } from '../../../src/catalog/rows/rows.js';
 import { Engine, Table } from '../../../src/index.js';
-import { random } from '../../support/market.js';
+import { engineOver, random } from '../../support/market.js';
 
 it('keeps a frame near its size, however many old rows are corrected', async () => {
   const [series, days, next] = [200, 1000, random(1)];
@@ -39,4 +40,13 @@ it('keeps cells of every type, and their gaps, through merges', async () => {
     times.map((_, i) => rowAt(i + 1, id)).map(({ t, big, ...rest }) => ({ ...rest, time: t, big: big && true })),
   );
   expect(rows).toEqual(expected);
+});
+
+it('keeps nothing that was worked out for queries with the generations that are past', async () => {
+  const frame = (await engineOver({ id: ['a'], date: [0], x: [1] })).frames.lookup('prices');
+  const { rows } = frame.generation;
+  const panel = panelOf(rows);
+  expect(panelOf(rows)).toBe(panel);
+  await frame.upsert([{ id: 'a', date: 1, x: 2 }]);
+  expect(panelOf(rows)).not.toBe(panel);
 });
