@@ -13,6 +13,9 @@ export interface Thread {
 /** Starts a worker. It may throw, or call `onDeath`, if the host forbids them. */
 export type Launcher = (onMessage: (message: FromWorker) => void, onDeath: (cause: unknown) => void) => Thread;
 
+/** A task makes few objects. Left alone, each worker's young generation grows by tens of megabytes over many queries. */
+const resourceLimits = { maxYoungGenerationSizeMb: 4 };
+
 let blobUrl: string | undefined;
 
 /** Starts a worker from the inlined source, so that no bundler has a file to find, or from the configured URL. */
@@ -21,7 +24,7 @@ export const launch: Launcher = (onMessage, onDeath) => {
   const threads = globalThis.process?.getBuiltinModule?.('node:worker_threads');
   if (threads) {
     // The host's flags and preloaded modules are not meant for this program.
-    const options = { eval: !workerUrl, workerData: workerStamp, execArgv: [], env: {} };
+    const options = { eval: !workerUrl, workerData: workerStamp, execArgv: [], env: {}, resourceLimits };
     const file = String(workerUrl).startsWith('file:') ? new URL(String(workerUrl)) : workerUrl;
     const worker = new threads.Worker(file ?? workerSource, options);
     worker
