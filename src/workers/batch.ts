@@ -8,9 +8,7 @@ export class Batch {
   /** How many of its jobs have been handed out. The batch with the fewest goes first, so a small one is not kept waiting. */
   started = 0;
   settled = false;
-  readonly #began = Date.now();
-  readonly #size: number;
-  #finished = 0;
+  #left: number;
   #resolve!: () => void;
   #reject!: (reason: unknown) => void;
 
@@ -20,16 +18,11 @@ export class Batch {
     readonly onDone: (() => void) | undefined,
   ) {
     this.waiting = [...jobs];
-    this.#size = jobs.length;
+    this.#left = jobs.length;
     this.promise = new Promise((resolve, reject) => {
       this.#resolve = resolve;
       this.#reject = reject;
     });
-  }
-
-  /** The jobs finished in a millisecond, so far. */
-  get rate(): number {
-    return this.#finished / Math.max(1, Date.now() - this.#began);
   }
 
   /** Books one finished job. */
@@ -40,7 +33,7 @@ export class Batch {
     } catch (error) {
       this.fail(error);
     }
-    if (++this.#finished < this.#size) return;
+    if (--this.#left > 0) return;
     this.settled = true;
     this.#resolve();
   }

@@ -10,8 +10,6 @@ import { Residents } from './residents.js';
 
 /** A worker has its next task in hand while it runs one, so that it never waits for the calling thread. */
 const IN_HAND = 2;
-/** Of its own short tasks it has this much in hand, since their results make the calling thread pause to collect. */
-const PAUSE_MS = 6;
 /** An idle worker takes a job whose data another holds only if at least this many are waiting, since it costs a copy. */
 const STEAL_FROM = 3;
 /** Idle workers are stopped after this long, which frees their copies and their scratch memory. */
@@ -80,8 +78,7 @@ export class Crew {
     if (this.#forbidden && this.#members.size === 0) for (const batch of batches) this.#runHere(batch);
     const threads = Array.from(this.#members, ({ thread }) => thread);
     for (const batch of batches) if (batch.started === 0) this.#residents.settle(batch.waiting, threads);
-    const ahead = batches.length === 1 ? (PAUSE_MS * batches[0].rate) / this.#threads : 0;
-    for (let depth = 0; depth < Math.max(IN_HAND, ahead); depth++) {
+    for (let depth = 0; depth < IN_HAND; depth++) {
       for (const member of this.#members)
         if (member.ready && member.running.length === depth) this.#feed(member, batches, threads);
     }
@@ -97,7 +94,7 @@ export class Crew {
     for (const batch of batches.toSorted((a, b) => a.started - b.started)) {
       const homes = batch.waiting.map((job) => this.#residents.homeOf(job));
       let index = homes.indexOf(member.thread);
-      if (index < 0 && member.running.length < IN_HAND) index = homes.findIndex((home) => !alive.includes(home));
+      if (index < 0) index = homes.findIndex((home) => !alive.includes(home));
       if (index < 0 && member.running.length === 0 && homes.length >= STEAL_FROM) index = homes.length - 1;
       if (index < 0) continue;
       const [job] = batch.waiting.splice(index, 1);
