@@ -11,7 +11,7 @@ import type { Slot } from './tasks/job.js';
 const SMALL_WORK = 6e6;
 const WEIGHTS: Partial<Record<Step['kind'], number>> = { series: 4, cross: 16, constant: 0 };
 /** The values that a slab should hold, so that it stays in the last level of cache. */
-const SLAB_VALUES = 1 << 20;
+const SLAB_VALUES = 1 << 21;
 const MOST_SLABS = 32;
 
 function weightOf(step: Step): number {

@@ -13,13 +13,30 @@ export function blank(length: number, packed?: boolean): Float64Array | Uint8Arr
   return NodeBuffer && bytes >= 8 * LEAST_BYTES ? new Kind(NodeBuffer.allocUnsafeSlow(bytes).buffer) : new Kind(length);
 }
 
-const isShared = ({ buffer }: SlotValues): boolean => buffer instanceof SharedArrayBuffer;
+/** An array of a task as its bytes. */
+export interface Bytes {
+  readonly bytes: Uint8Array;
+  /** The bytes of one value. */
+  readonly width: number;
+  readonly isShared: boolean;
+}
 
-/** Copies an array to a position in another of its kind. `set` would take shared memory a word at a time. */
-export function copyInto(target: SlotValues, at: number, source: SlotValues): void {
-  const { byteLength, BYTES_PER_ELEMENT } = source;
-  if (NodeBuffer && byteLength >= LEAST_BYTES && (isShared(source) || isShared(target))) {
-    const pattern = new Uint8Array(source.buffer, source.byteOffset, byteLength);
-    NodeBuffer.from(target.buffer, target.byteOffset + at * BYTES_PER_ELEMENT, byteLength).fill(pattern);
-  } else target.set(source, at);
+/** The bytes of an array. */
+export function bytesOf({ buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width }: SlotValues): Bytes {
+  return { bytes: new Uint8Array(buffer, byteOffset, byteLength), width, isShared: !(buffer instanceof ArrayBuffer) };
+}
+
+/** Copies bytes from a place in an array to scratch memory, or back. `set` would take shared ones a word at a time. */
+export function copyBytes(
+  { bytes, isShared }: Bytes,
+  at: number,
+  memory: Uint8Array,
+  address: number,
+  length: number,
+  inwards: boolean,
+): void {
+  const source = inwards ? bytes.subarray(at, at + length) : memory.subarray(address, address + length);
+  const [target, to] = inwards ? [memory, address] : [bytes, at];
+  if (NodeBuffer && isShared && length >= LEAST_BYTES) NodeBuffer.prototype.fill.call(target, source, to, to + length);
+  else target.set(source, to);
 }

@@ -1,6 +1,6 @@
 import type { Runtime } from '../../wasm/runtime.js';
-import { copyInto } from './bulk-memory.js';
-import { arraysOf, type Slot, type SlotValues } from './job.js';
+import { type Bytes, bytesOf, copyBytes } from './bulk-memory.js';
+import { arraysOf, type Slot } from './job.js';
 import { type Runnable, runTile } from './tile.js';
 
 /** One column of a slab: the slot of each piece, and which of the columns in those arrays it is. */
@@ -36,46 +36,49 @@ function timeStarts(runtime: Runtime, times: number, runs: number, count: number
   return starts;
 }
 
+/** A slab's runs in scratch memory, and each time's first row. */
+interface Order {
+  readonly runs: number;
+  readonly starts: Int32Array;
+}
+
 /** Moves a column between its pieces and a register, which is in time order. */
 function transpose(
   runtime: Runtime,
   { runStarts, sizes }: CrossTask,
-  pieces: readonly SlotValues[],
-  { runs, starts }: { runs: number; starts: Int32Array },
+  { runs, starts }: Order,
+  pieces: readonly Bytes[],
+  column: number,
   register: number,
   inwards: boolean,
 ): void {
   const position = runtime.mark();
-  const [cursors, staging, room] = [
-    runtime.place(starts),
-    ...[8, 1].map((width) => runtime.reserve(width * Math.max(0, ...sizes))),
-  ];
+  const most = Math.max(0, ...sizes);
+  const [cursors, staging, room] = [runtime.place(starts), runtime.reserve(8 * most), runtime.reserve(most)];
   const kernel = runtime.kernel(inwards ? 'toTimeOrder' : 'toIdOrder');
   for (const [index, piece] of pieces.entries()) {
-    const packed = piece instanceof Uint8Array;
+    const [rows, packed] = [sizes[index], piece.width === 1];
+    const at = column * rows * piece.width;
     // See moveRuns for why the bytes are not aligned.
-    const bytes = room + (piece.byteOffset & 7);
-    const staged = packed
-      ? runtime.u8.subarray(bytes, bytes + sizes[index])
-      : runtime.f64.subarray(staging / 8, staging / 8 + sizes[index]);
-    if (inwards) copyInto(staged, 0, piece);
-    if (inwards && packed) runtime.kernel('unpack')(staging, bytes, sizes[index]);
+    const address = packed ? room + ((piece.bytes.byteOffset + at) & 7) : staging;
+    if (inwards) copyBytes(piece, at, runtime.u8, address, rows * piece.width, true);
+    if (inwards && packed) runtime.kernel('unpack')(staging, address, rows);
     kernel(staging, register, cursors, runs + 4 * runStarts[index], runStarts[index + 1] - runStarts[index]);
-    if (!inwards && packed) runtime.kernel('pack')(bytes, staging, sizes[index]);
-    if (!inwards) copyInto(piece, 0, staged);
+    if (!inwards && packed) runtime.kernel('pack')(address, staging, rows);
+    if (!inwards) copyBytes(piece, at, runtime.u8, address, rows * piece.width, false);
   }
   runtime.release(position);
 }
 
 /** The routine of a CrossTask. */
 export function runCrossTask(runtime: Runtime, task: CrossTask, slots: readonly Slot[]): void {
-  const arrays = arraysOf(slots);
-  const { program, times, sizes } = task;
-  const runs = runtime.place(arrays[task.runs] as Int32Array);
-  const starts = timeStarts(runtime, times, runs, arrays[task.runs].length);
-  runTile(runtime, program, starts, 0, (kind, index, register) => {
+  const values = arraysOf(slots);
+  const arrays = values.map(bytesOf);
+  const runs = runtime.place(values[task.runs] as Int32Array);
+  const starts = timeStarts(runtime, task.times, runs, values[task.runs].length);
+  runTile(runtime, task.program, starts, 0, (kind, index, register) => {
     const { pieces, column } = (kind === 'load' ? task.reads : task.writes)[index];
-    const views = pieces.map((slot, i) => arrays[slot].subarray(column * sizes[i], (column + 1) * sizes[i]));
-    transpose(runtime, task, views, { runs, starts }, register, kind === 'load');
+    const own = pieces.map((slot) => arrays[slot]);
+    transpose(runtime, task, { runs, starts }, own, column, register, kind === 'load');
   });
 }

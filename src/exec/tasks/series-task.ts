@@ -1,5 +1,6 @@
 import type { Runtime } from '../../wasm/runtime.js';
-import { arraysOf, type Slot, type SlotValues } from './job.js';
+import { type Bytes, bytesOf } from './bulk-memory.js';
+import { arraysOf, type Slot } from './job.js';
 import { moveTile, type Source, type Strand, type Tile } from './strand.js';
 import { type Runnable, runTile, sliceOf, TILE_ROWS } from './tile.js';
 
@@ -22,7 +23,7 @@ const MOST_SERIES = 2048;
 function moveColumn(
   runtime: Runtime,
   task: SeriesTask,
-  arrays: readonly SlotValues[],
+  arrays: readonly Bytes[],
   tile: Tile,
   stores: boolean,
   index: number,
@@ -40,17 +41,18 @@ function moveColumn(
 
 /** The routine of a SeriesTask. */
 export function runSeriesTask(runtime: Runtime, task: SeriesTask, slots: readonly Slot[]): void {
-  const arrays = arraysOf(slots);
+  const values = arraysOf(slots);
+  const arrays = values.map(bytesOf);
   const { program, lengths } = task;
   const slice = sliceOf(program, lengths.length);
   // Series that must be whole are not waited for to fill the lanes, since each may be of any length.
   const lanes = slice === Infinity ? 1 : program.lanes;
   const ofBytes =
-    arrays.every((array) => array.BYTES_PER_ELEMENT === 1) &&
+    arrays.every(({ width }) => width === 1) &&
     task.reads.every((source) => 'pieces' in source) &&
     program.instructions.every((instruction) => 'register' in instruction);
   const tileRows = ofBytes ? 8 * TILE_ROWS : TILE_ROWS;
-  const kept = task.state === undefined ? undefined : (arrays[task.state] as Float64Array);
+  const kept = task.state === undefined ? undefined : (values[task.state] as Float64Array);
 
   for (let first = 0, last = 0; first < lengths.length; first = last) {
     let rows = 0;

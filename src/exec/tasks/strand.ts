@@ -1,6 +1,5 @@
 import type { Runtime } from '../../wasm/runtime.js';
-import { copyInto } from './bulk-memory.js';
-import type { SlotValues } from './job.js';
+import { type Bytes, copyBytes } from './bulk-memory.js';
 
 /** For each series, a run of rows in one of a task's arrays. */
 export interface Piece {
@@ -37,7 +36,7 @@ export interface Tile {
  */
 function moveRuns(
   runtime: Runtime,
-  array: SlotValues,
+  array: Bytes,
   at: number,
   rows: number,
   list: number,
@@ -45,21 +44,20 @@ function moveRuns(
   room: number,
   inwards: boolean,
 ): void {
-  const width = array.BYTES_PER_ELEMENT;
+  const { bytes, width } = array;
   // Shared memory is copied a byte at a time, unless both sides are equally far from a word's edge.
-  const staging = room + ((array.byteOffset + width * at) & 7);
-  const start = (runs === 1 ? runtime.i32[list / 4] >>> 0 : staging) / width;
-  const memory = width === 1 ? runtime.u8 : runtime.f64;
-  if (inwards) copyInto(memory, start, rows === array.length ? array : array.subarray(at, at + rows));
-  if (runs > 1) runtime.kernel('copyRuns')(staging, list, runs, Number(inwards));
-  if (!inwards) copyInto(array, at, memory.subarray(start, start + rows));
+  const staging = room + ((bytes.byteOffset + width * at) & 7);
+  const address = runs === 1 ? runtime.i32[list / 4] >>> 0 : staging;
+  if (runs > 1 && !inwards) runtime.kernel('copyRuns')(staging, list, runs, 0);
+  copyBytes(array, width * at, runtime.u8, address, width * rows, inwards);
+  if (runs > 1 && inwards) runtime.kernel('copyRuns')(staging, list, runs, 1);
 }
 
 /** Copies a tile of a strand into a register, or out of it. */
 export function moveTile(
   runtime: Runtime,
   { pieces, skips, column = 0 }: Strand,
-  arrays: readonly SlotValues[],
+  arrays: readonly Bytes[],
   { first, from, starts, ofBytes }: Tile,
   register: number,
   inwards: boolean,
@@ -69,7 +67,7 @@ export function moveTile(
   // The results of one long series go to many strands, and a tile is in few of them.
   const skipped = (skips?.[first] ?? 0) - from;
   if (groups === 1 && pieces.length === 1 && (skipped >= starts[1] || skipped + pieces[0].counts[first] <= 0)) return;
-  const width = arrays[pieces[0].slot].BYTES_PER_ELEMENT;
+  const width = arrays[pieces[0].slot].width;
   const position = runtime.mark();
   const staging = runtime.reserve(9 * starts[groups] + 12 * groups + 32);
   const list = staging + 8 * starts[groups] + 16;
