@@ -5,7 +5,7 @@ import { addressOf, type Layout, writeCall } from './call.js';
 import { runScript } from './script.js';
 
 /** The rows that a tile should have: enough to amortise a call, and few enough for its registers to stay in cache. */
-export const TILE_ROWS = 8192;
+export const TILE_ROWS = 16_384;
 /** The most that it grows to for the sake of a recurrence's lanes. */
 const MOST_ROWS = 24_576;
 
