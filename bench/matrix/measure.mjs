@@ -9,17 +9,20 @@ async function sample(work) {
   return (performance.now() - start) / calls;
 }
 
+/** Warm samples are taken for `warmMs`, and until there are this many or they have taken PATIENCE_MS. */
+const [SAMPLES, PATIENCE_MS] = [6, 200];
+
 /**
- * Milliseconds for the first call, and for the best of the warm samples in `warmMs`, or in two calls: there are too many
- * cells for more. `begin` is the first call, if that differs from the others. With no `warmMs`, there are no others.
+ * Milliseconds for the first call, and for the best warm sample: there are too many cells for medians. `begin` is the
+ * first call, if that differs from the others. With no `warmMs`, there are no others.
  */
 export async function measure({ work, begin = work }, warmMs) {
   const start = performance.now();
   const result = await begin();
   const first = performance.now() - start;
   const times = [];
-  const end = performance.now() + warmMs;
-  const wanted = () => times.length < (first > 300 ? 1 : 2) || performance.now() < end;
+  const spent = () => performance.now() - start - first;
+  const wanted = () => spent() < (times.length < SAMPLES ? Math.max(warmMs, PATIENCE_MS) : warmMs);
   while (warmMs && wanted()) times.push(await sample(work));
   return { first, ms: warmMs ? Math.min(...times) : first, result };
 }

@@ -5,15 +5,14 @@ import { CASES } from './cases.mjs';
 import { copyTime } from './measure.mjs';
 import { dataOf, SHAPES } from './shapes.mjs';
 
-const [{ shape, scale, names, forPeers, anyRemote }] = await once(process, 'message');
-const { REMOTE, stops = [] } = anyRemote ? await import('./remote.mjs') : {};
+const [{ shape, scale, names, forPeers, isRemote, expected }] = await once(process, 'message');
+const { REMOTE, stops = [] } = isRemote ? await import('./remote.mjs') : {};
 const interfaces = forPeers
   ? (await import('./peers.mjs')).PEERS
   : { ...(await import('./local.mjs')).LOCAL, ...REMOTE };
 const data = dataOf(shape, SHAPES[shape].make(scale));
 
 /** The first answer of each kind to a case is what later interfaces must give. A stream gives only its start. */
-const expected = new Map();
 function checkAgreement(via, key, values) {
   if (!expected.has(key)) expected.set(key, { via, values });
   const first = expected.get(key);
@@ -41,7 +40,4 @@ for (const [via, list] of Object.entries(names)) {
   for (const stop of stops.splice(0)) await stop();
 }
 const copy = await copyTime(data.sorted.Close);
-process.send(
-  cells.map((cell) => ({ ...cell, copy })),
-  () => process.exit(),
-);
+process.send({ measured: cells.map((cell) => ({ ...cell, copy })), answers: expected }, () => process.exit());
