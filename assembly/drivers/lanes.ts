@@ -45,23 +45,25 @@ export class Lanes {
   next(limit: f64): i32 {
     const call = this.call;
     const words = this.words;
+    const groups = this.groups;
+    const taken = this.run;
     let active = 0;
     for (let lane = 0; lane < this.active; lane++) {
-      const group = integer(this.groups, lane);
+      const group = integer(groups, lane);
       const state = call.stateOf(group);
       const from = cell(this.pair(lane), lane & 1);
       for (let word = 1; word < words; word++) setFloat(state, word, float(from, 2 * word));
-      const seen = load<f64>(state) + this.run;
+      const seen = load<f64>(state) + taken;
       store<f64>(state, seen);
-      const row = call.begin(group) + this.run;
+      const row = call.begin(group) + taken;
       if (limit < Infinity) fillRows(call.out, call.begin(group), row - i32(seen === limit), NaN);
       setInteger(call.begins, group, row);
-      if (row < call.end(group) && seen < limit) setInteger(this.groups, active++, group);
+      if (row < call.end(group) && seen < limit) setInteger(groups, active++, group);
     }
     for (; active < LANES && this.waiting < call.groups; this.waiting++) {
       const group = this.waiting;
       if (call.begin(group) < call.end(group) && load<f64>(call.stateOf(group)) < limit) {
-        setInteger(this.groups, active++, group);
+        setInteger(groups, active++, group);
       }
     }
     this.active = active;
@@ -70,7 +72,7 @@ export class Lanes {
     let run = i32.MAX_VALUE;
     // An idle lane repeats the first, and so writes the same results.
     for (let lane = 0; lane < (active > 2 ? LANES : 2); lane++) {
-      const group = integer(this.groups, lane < active ? lane : 0);
+      const group = integer(groups, lane < active ? lane : 0);
       const state = call.stateOf(group);
       const to = cell(this.pair(lane), lane & 1);
       for (let word = 0; word < words; word++) setFloat(to, 2 * word, float(state, word));

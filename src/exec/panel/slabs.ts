@@ -56,13 +56,24 @@ function draftsOf(series: number, slabs: number): Draft[] {
   return Array.from({ length: slabs }, (_, slab) => ({ runs: [], counts: row(2 * slab), starts: row(2 * slab + 1) }));
 }
 
+/** Runs as they are or, if they have few rows each, as one list of times. */
+function shortest(runs: number[], rows: number): number[] {
+  if (rows >= 2 * runs.length || rows === 0) return runs;
+  const listed = [0, 0, rows];
+  for (let run = 0; run < runs.length; run += 3) {
+    for (let row = 0; row < runs[run + 1] * runs[run + 2]; row++) listed.push(runs[run] + (row % runs[run + 1]));
+  }
+  return listed;
+}
+
 function slabFrom(drafts: readonly Draft[], times: number): Slab {
-  const runStarts = [0];
-  for (const draft of drafts) runStarts.push(runStarts[runStarts.length - 1] + draft.runs.length);
-  const runs = new Int32Array(runStarts[drafts.length]);
-  for (const [block, draft] of drafts.entries()) runs.set(draft.runs, runStarts[block]);
   for (const { counts, starts } of drafts) starts.set(startsOf(counts));
   const shares = drafts.map(({ counts, starts }) => ({ counts, starts, rows: total(counts) }));
+  const lists = drafts.map(({ runs }, block) => shortest(runs, shares[block].rows));
+  const runStarts = [0];
+  for (const { length } of lists) runStarts.push(runStarts[runStarts.length - 1] + length);
+  const runs = new Int32Array(runStarts[drafts.length]);
+  for (const [block, list] of lists.entries()) runs.set(list, runStarts[block]);
   return { times, shares, runs, runStarts };
 }
 
