@@ -44,9 +44,15 @@ for (const { formula, beside } of TALIB_CASES) {
     rows: SERIES * DAYS,
     ours: () => engine.history(formulas),
     peers: Object.fromEntries(peers.map((peer) => [peer.label, fastest(peer, formula)])),
-    seconds: 0.2,
   });
   for (const { label, ratios } of peers) if (result?.ratios[label]) ratios.push(result.ratios[label]);
+}
+// What any indicator costs before it computes anything: its columns go to the workers' scratch memory, and back.
+for (const formulas of [['Close'], ['High', 'Low', 'Close']]) {
+  await compare(`${formulas.join(', ')}, unchanged`, {
+    rows: SERIES * DAYS,
+    ours: () => engine.history({ ...formulas }),
+  });
 }
 for (const { label, ratios, targetOfMean } of peers.filter(({ ratios }) => ratios.length > 0)) {
   const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
