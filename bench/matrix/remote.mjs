@@ -94,6 +94,8 @@ const inChromium =
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     const types = Object.entries(sorted).map(([column, cells]) => [column, cells.constructor.name]);
+    // A browser that has just started keeps both cores busy for a few seconds.
+    if (warm) await page.waitForTimeout(5000);
     await page.evaluate(setUpPage, { shape, types, name, warm });
     return (item) => page.evaluate((chosen) => globalThis.run(chosen), item.name);
   };
