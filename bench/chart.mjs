@@ -7,8 +7,11 @@ import { parseArgs } from 'node:util';
 const HEADLINES = [
   '^deciles: (?!threads)',
   '^factors:',
-  '^indicators: (geometric mean|(EMA|MACD|BB_UPPER)\\(.*TA-Lib)',
+  '^indicators: (geometric mean|(EMA|T3|MACD)\\(.*TA-Lib)',
   '^poisson: .* 0.05 to 5,000:',
+  '^frame: (filter|sort), 10,000,000.*Polars',
+  '^csv: read 1 million',
+  '^arrow: (readParquet, snappy|toParquet), 1,000,000.*polars',
   '^matrix: Chromium, ',
 ].join('|');
 const [WIDTH, ROW, LEFT, RIGHT, TOP] = [720, 18, 390, 670, 44];
