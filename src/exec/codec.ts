@@ -4,6 +4,8 @@ import { searchText, sortText } from '../column/dictionary.js';
 import { millisecondsOf } from '../column/milliseconds.js';
 import { fromNumbers, toNumbers } from '../column/numbers.js';
 import { MS_PER_DAY } from '../column/time.js';
+import type { Program } from '../plan/program.js';
+import type { Runnable } from './tasks/tile.js';
 
 type Dictionary = readonly string[];
 
@@ -49,6 +51,12 @@ export class Codec {
       this.#recodings.get(dictionary) ?? Float64Array.from(dictionary, (t) => positions.get(t) ?? this.constant(t));
     this.#recodings.set(dictionary, codes);
     return codes;
+  }
+
+  /** A program with its text constants as doubles. */
+  runnable(program: Program): Runnable {
+    if (program.constants.every((value) => typeof value === 'number')) return program as Runnable;
+    return { ...program, constants: program.constants.map((value) => this.constant(value)) };
   }
 
   /** A chunk as doubles. The array may be the chunk's own, or shared: read it, never write to it. */

@@ -1,18 +1,15 @@
-import type { Program } from '../plan/program.js';
 import { localRuntime } from '../wasm/load.js';
-import type { Codec } from './codec.js';
 import { type Runnable, runTile } from './tasks/tile.js';
 
-/** An array for each of a program's loads, and for each of its stores. */
+/** An array for each of a program's loads, and for each of its stores. Small values can be stored as bytes. */
 export interface Columns {
   readonly reads: readonly Float64Array[];
-  readonly writes: readonly Float64Array[];
+  readonly writes: readonly (Float64Array | Uint8Array)[];
 }
 
 /** Runs a program here, over one tile of plain arrays from the row `first` on. See `runTile` for the other arguments. */
 export function runOverColumns(
-  program: Program,
-  codec: Codec,
+  program: Runnable,
   { reads, writes }: Columns,
   starts: Int32Array,
   first = 0,
@@ -20,11 +17,14 @@ export function runOverColumns(
 ): void {
   const runtime = localRuntime();
   const rows = starts[starts.length - 1];
-  const hasText = program.constants.some((value) => typeof value === 'string');
-  const runnable = hasText ? { ...program, constants: program.constants.map((c) => codec.constant(c)) } : program;
-  runTile(runtime, runnable as Runnable, starts, state, (kind, index, address) => {
+  runTile(runtime, program, starts, state, (kind, index, address) => {
     const base = address >>> 3;
-    if (kind === 'store') writes[index].set(runtime.f64.subarray(base, base + rows), first);
-    else runtime.f64.set(reads[index].length > rows ? reads[index].subarray(first, first + rows) : reads[index], base);
+    if (kind === 'load') {
+      runtime.f64.set(reads[index].length > rows ? reads[index].subarray(first, first + rows) : reads[index], base);
+    } else if (writes[index] instanceof Uint8Array) {
+      const bytes = runtime.reserve(rows);
+      runtime.kernel('pack')(bytes, address, rows);
+      writes[index].set(runtime.u8.subarray(bytes, bytes + rows), first);
+    } else writes[index].set(runtime.f64.subarray(base, base + rows), first);
   });
 }

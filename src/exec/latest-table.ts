@@ -58,7 +58,7 @@ function crossSection({ group, times, values, oldest }: NewestValues, codec: Cod
   const writes = group.writes.map(() => new Float64Array(length));
   const starts = new Int32Array(2);
   starts[1] = length;
-  runOverColumns(group.program, codec, { reads, writes }, starts);
+  runOverColumns(codec.runnable(group.program), { reads, writes }, starts);
   if (!fresh) return writes;
   const places = new Int32Array(times.length).fill(-1);
   for (let i = 0; i < length; i++) places[fresh[i]] = i;

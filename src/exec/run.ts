@@ -65,7 +65,7 @@ export class Run {
   jobs(level: number): Job[] {
     const stage = this.stages[level];
     if (stage.writes.length === 0) return [];
-    const program = { ...stage.program, constants: stage.program.constants.map((c) => this.context.codec.constant(c)) };
+    const program = this.context.codec.runnable(stage.program);
     if (stage.by === 'time') return this.slabs.map((_, slab) => this.#crossJob(stage, program, slab));
     return this.panel.blocks.map((_, block) => this.#seriesJob(level, program, block));
   }

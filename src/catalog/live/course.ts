@@ -6,8 +6,8 @@ import { newestRows, rowCounts } from '../../exec/panel/newest.js';
 import type { Part, StoredTime } from '../../exec/panel/panel.js';
 import { timesOf } from '../../exec/panel/times.js';
 import type { Runner } from '../../exec/runner.js';
+import type { Runnable } from '../../exec/tasks/tile.js';
 import { type NewestGroup, splitAtNewest } from '../../plan/newest.js';
-import type { Program } from '../../plan/program.js';
 import { cutStages, isSource, type Stage } from '../../plan/stages.js';
 import { needsWholeSeries, type Plan, type Step, stepsOf } from '../../plan/step.js';
 import { localRuntime } from '../../wasm/load.js';
@@ -21,7 +21,7 @@ const [MOST_SERIES, MOST_STATE] = [1024, 1 << 15];
 const SINGLE_ROWS = /* @__PURE__ */ Int32Array.from({ length: MOST_SERIES + 1 }, (_, row) => row);
 
 /** Runs a stage by id over one row of each series, and advances their state. */
-function runSingleRows(program: Program, codec: Codec, columns: Columns, lane: Lane, series: Int32Array): void {
+function runSingleRows(program: Runnable, columns: Columns, lane: Lane, series: Int32Array): void {
   const runtime = localRuntime();
   const size = Math.min(MOST_SERIES, program.lanes * Math.ceil(MOST_STATE / program.lanes / lane.width));
   for (let first = 0; first < series.length; first += size) {
@@ -29,7 +29,7 @@ function runSingleRows(program: Program, codec: Codec, columns: Columns, lane: L
     runtime.scoped(() => {
       const state = runtime.reserve(8 * own.length * lane.width);
       moveLane(lane, own, runtime.f64, state / 8, false);
-      runOverColumns(program, codec, columns, SINGLE_ROWS.subarray(0, own.length + 1), first, state);
+      runOverColumns(program, columns, SINGLE_ROWS.subarray(0, own.length + 1), first, state);
       moveLane(lane, own, runtime.f64, state / 8, true);
     });
   }
@@ -123,8 +123,8 @@ export class Course {
 
     this.stages.forEach(({ by, program, reads, writes }, stage) => {
       const columns = { reads: reads.map(valuesOf), writes: writes.map(valuesOf) };
-      if (by === 'id') runSingleRows(program, codec, columns, mark.lanes[stage], series);
-      else runOverColumns(program, codec, columns, Int32Array.of(0, series.length));
+      if (by === 'id') runSingleRows(codec.runnable(program), columns, mark.lanes[stage], series);
+      else runOverColumns(codec.runnable(program), columns, Int32Array.of(0, series.length));
     });
     let lane = this.stages.length;
     this.groups.forEach((group, index) => {

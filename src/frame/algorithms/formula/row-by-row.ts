@@ -1,7 +1,7 @@
 import { SLICE_ROWS, sliceSizes } from '../../../column/work.js';
+import { runOverColumns } from '../../../exec/columns-tile.js';
 import { blank } from '../../../exec/tasks/bulk-memory.js';
-import { runTile, TILE_ROWS } from '../../../exec/tasks/tile.js';
-import { localRuntime } from '../../../wasm/load.js';
+import { TILE_ROWS } from '../../../exec/tasks/tile.js';
 import type { Batch } from '../../bind/bound.js';
 import { consecutivePieces } from '../sort/pieces.js';
 import { type Formula, runBlocks, split } from './blocks.js';
@@ -14,20 +14,11 @@ const [LOCAL_ROWS, SENT_ROWS] = [2 * SLICE_ROWS, 128 * SLICE_ROWS];
 export type Results = Float64Array | Uint8Array;
 
 /** Each root's values, computed on this thread, where making a task of so few rows would cost as much as running it. */
-function runHere({ roots, program, codec }: Formula, inputs: Float64Array[], rows: number, packed: boolean): Results[] {
-  const [runtime, results] = [localRuntime(), roots.map(() => blank(rows, packed))];
-  const runnable = { ...program, constants: program.constants.map((value) => codec.constant(value)) };
-  for (let from = 0; from < rows; from += TILE_ROWS) {
-    const count = Math.min(TILE_ROWS, rows - from);
-    runTile(runtime, runnable, Int32Array.of(0, count), 0, (kind, index, register) => {
-      if (kind === 'load') return runtime.f64.set(inputs[index].subarray(from, from + count), register / 8);
-      if (!packed) return results[index].set(runtime.f64.subarray(register / 8, register / 8 + count), from);
-      const bytes = runtime.reserve(count);
-      runtime.kernel('pack')(bytes, register, count);
-      results[index].set(runtime.u8.subarray(bytes, bytes + count), from);
-    });
-  }
-  return results;
+function runHere({ roots, program, codec }: Formula, reads: Float64Array[], rows: number, packed: boolean): Results[] {
+  const [runnable, writes] = [codec.runnable(program), roots.map(() => blank(rows, packed))];
+  for (let from = 0; from < rows; from += TILE_ROWS)
+    runOverColumns(runnable, { reads, writes }, Int32Array.of(0, Math.min(TILE_ROWS, rows - from)), from);
+  return writes;
 }
 
 /** Computes a formula that reads no other rows. It moves to the workers if it proves slow, and then packs nothing. */
