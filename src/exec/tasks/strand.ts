@@ -64,9 +64,6 @@ export function moveTile(
 ): void {
   const groups = starts.length - 1;
   if (pieces.length === 0) return;
-  // The results of one long series go to many strands, and a tile is in few of them.
-  const skipped = (skips?.[first] ?? 0) - from;
-  if (groups === 1 && pieces.length === 1 && (skipped >= starts[1] || skipped + pieces[0].counts[first] <= 0)) return;
   const width = arrays[pieces[0].slot].width;
   const position = runtime.mark();
   const staging = runtime.reserve(9 * starts[groups] + 12 * groups + 32);
@@ -75,7 +72,8 @@ export function moveTile(
   const positions = list / 4 + 2 * groups;
   const converts = width === 1 && !ofBytes;
   const base = converts ? 4 * (positions + groups) : register;
-  if (converts && !inwards) runtime.kernel('pack')(base, register, starts[groups]);
+  // A strand may have none of a tile's rows, so they are packed only once it is found to have some.
+  let unpacked = converts && !inwards;
 
   const { i32 } = runtime;
   for (let group = 0; group < groups; group++) i32[positions + group] = (skips ? skips[first + group] : 0) - from;
@@ -90,6 +88,8 @@ export function moveTile(
       const low = Math.max(begins, 0);
       const size = Math.min(ends, starts[group + 1] - starts[group]) - low;
       if (size <= 0) continue;
+      if (unpacked) runtime.kernel('pack')(base, register, starts[groups]);
+      unpacked = false;
       const offset = column * (piece.stride ?? 0) + piece.starts[first + group] + low - begins;
       if (offset !== at + rows) {
         if (runs > 0) moveRuns(runtime, arrays[piece.slot], at, rows, list, runs, staging, inwards);
