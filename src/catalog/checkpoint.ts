@@ -2,6 +2,7 @@ import type { Chunk } from '../column/chunk.js';
 import { Column } from '../column/column.js';
 import { QuantframeError } from '../errors/error.js';
 import type { Part } from '../exec/panel/panel.js';
+import { asBytes } from '../wasm/bytes.js';
 import type { Generation } from './generation.js';
 import { type Layout, panelOf, rowsFrom } from './rows/rows.js';
 import { pruned } from './rows/settle.js';
@@ -61,7 +62,7 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
   }));
   return {
     header: { epoch, offsets, layout: rows.layout, dictionaries: [...dictionaries.keys()], blocks },
-    buffers: Array.from(arrays.keys(), (values) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength)),
+    buffers: Array.from(arrays.keys(), asBytes),
   };
 }
 

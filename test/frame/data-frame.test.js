@@ -1,12 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { col, DataFrame, desc, lit, sum, udf, when } from '../../src/index.js';
-import { columnsOf, expectRefusal, valuesOf } from './frames.js';
-
-const trades = DataFrame.from({
-  id: ['b', 'a', null, 'b', 'a'],
-  price: [2, 10, 7, null, 30],
-  size: Int32Array.of(1, 2, 3, 4, 5),
-});
+import { columnsOf, expectRefusal, trades, valuesOf } from './frames.js';
 
 describe('sources', () => {
   it('takes rows whose own keys come in any order', async () => {

@@ -1,6 +1,13 @@
 import { expect } from 'vitest';
 import { Column, DataFrame, Table } from '../../src/index.js';
 
+/** A small frame with a missing key and a missing value. */
+export const trades = DataFrame.from({
+  id: ['b', 'a', null, 'b', 'a'],
+  price: [2, 10, 7, null, 30],
+  size: Int32Array.of(1, 2, 3, 4, 5),
+});
+
 /** A frame's columns as plain arrays. */
 export async function columnsOf(frame, options) {
   const table = await frame.collect(options);

@@ -14,13 +14,7 @@ import {
   stddev,
   sum,
 } from '../../src/index.js';
-import { columnsOf, valuesOf } from './frames.js';
-
-const trades = DataFrame.from({
-  id: ['b', 'a', null, 'b', 'a'],
-  price: [2, 10, 7, null, 30],
-  size: Int32Array.of(1, 2, 3, 4, 5),
-});
+import { columnsOf, trades, valuesOf } from './frames.js';
 
 describe('groups', () => {
   it('has no deviation beside an infinity, wherever that comes', async () => {

@@ -1,5 +1,5 @@
 // Node's Buffer can do two things that typed arrays cannot. Each is worth up to a tenth of a large query's time.
-import { viewOf } from '../../wasm/bytes.js';
+import { asBytes } from '../../wasm/bytes.js';
 import type { SlotValues } from './job.js';
 
 const NodeBuffer = globalThis.process?.getBuiltinModule?.('node:buffer').Buffer;
@@ -24,7 +24,7 @@ export interface Bytes {
 
 /** The bytes of an array. */
 export function bytesOf(array: SlotValues): Bytes {
-  return { bytes: viewOf(array), width: array.BYTES_PER_ELEMENT, isShared: !(array.buffer instanceof ArrayBuffer) };
+  return { bytes: asBytes(array), width: array.BYTES_PER_ELEMENT, isShared: !(array.buffer instanceof ArrayBuffer) };
 }
 
 /** Copies bytes from a place in an array to scratch memory, or back. `set` would take shared ones a word at a time. */

@@ -2,6 +2,7 @@ import type { Table as ArrowTable } from 'apache-arrow';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { DataFrame } from '../../frame/data-frame.js';
+import { asBytes } from '../../wasm/bytes.js';
 import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
 import { FILES, type Input } from '../input/input.js';
 import { type ByteSource, labelOf, seekable } from '../input/source.js';
@@ -35,7 +36,7 @@ export function fromArrow(
     const remedy = 'For a path, a Blob, a Response or a stream, use readArrow.';
     throw new QuantframeError('BAD_INPUT', `fromArrow takes an apache-arrow Table or IPC bytes. ${remedy}`);
   }
-  const bytes = 'buffer' in data ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+  const bytes = 'buffer' in data ? asBytes(data) : new Uint8Array(data);
   return DataFrame.fromSource(arrowSource(parseIpc(bytes, labelOf({})), copy));
 }
 

@@ -1,4 +1,5 @@
 import { QuantframeError } from '../../errors/error.js';
+import { asBytes } from '../../wasm/bytes.js';
 import { openPath } from './files.js';
 import { quoted } from './messages.js';
 import { type ByteSource, blobSource, bytesSource, chunksOf } from './source.js';
@@ -41,7 +42,7 @@ export interface OpenedInput {
 
 function contentSource(data: Content, name?: string): ByteSource {
   if (typeof data === 'string') return { name, size: data.length, chunks: () => [data] };
-  if (ArrayBuffer.isView(data)) return bytesSource(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), name);
+  if (ArrayBuffer.isView(data)) return bytesSource(asBytes(data), name);
   if (data instanceof Blob) return blobSource(data, name ?? (data as File).name);
   if (typeof data === 'object' && data !== null) {
     if ('byteLength' in data) return bytesSource(new Uint8Array(data), name);
