@@ -25,7 +25,7 @@ function loadedBy(source, graph) {
 function coreChunk(id, graph) {
   if (!loadedBy('src/index.ts', graph).has(id)) return null;
   // Apart, so that the bundle of a program that uses only Engine can leave it out.
-  if (id.startsWith(resolve('src/frame') + sep)) return 'core-frame';
+  if (id.startsWith(resolve('src/api/frame') + sep)) return 'core-frame';
   // What only the root uses stays in its file, which spares passing each of its exports from one chunk to another.
   if (graph.getModuleInfo(id).importers.every((importer) => importer === resolve('src/index.ts'))) return null;
   const light = entries.filter(({ output }) => ['arrays', 'client'].includes(output));

@@ -1,34 +1,57 @@
-// Holds imports to the layering of docs/architecture.md: a folder may use only its own level and those below.
+// Holds imports to the layering of docs/architecture.md: a folder may use only its own level and those below, and no
+// files import each other in a circle. Imports of types count too.
 import { readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { filesUnder } from './stale.mjs';
 
 const OUTSIDE = ['cli', 'server', 'client', 'connectors', 'spark'];
-const LEVELS = [
-  OUTSIDE,
-  ['io', 'index'],
-  ['engine', 'frame', 'arrays'],
-  ['catalog'],
-  ['exec', 'workers'],
-  ['plan'],
-  ['functions'],
-  ['expr'],
-  ['column', 'wasm'],
-  ['errors'],
+const INSIDE = [
+  'io',
+  'index',
+  'api',
+  'live',
+  'store',
+  'ops',
+  'runtime',
+  'plan',
+  'functions',
+  'expr',
+  'data',
+  'wasm',
+  'errors',
 ];
 
-const layerOf = (file) => file.split(sep)[1].replace(/\.[jt]s$/, '');
-const levelOf = (file) => LEVELS.findIndex((level) => level.includes(layerOf(file)));
+const layerOf = (file) => file.split(sep)[1].replace(/\.ts$/, '');
+const isOutside = (file) => OUTSIDE.includes(layerOf(file));
+const levelOf = (file) => INSIDE.indexOf(layerOf(file));
+const isWritten = (file) => file.endsWith('.ts') && layerOf(file) !== 'generated';
 
 const faults = [];
-for (const file of filesUnder('src').filter((name) => name.endsWith('.ts') && layerOf(name) !== 'generated')) {
-  if (levelOf(file) < 0) faults.push(`${file} is in no layer`);
-  for (const [, specifier] of readFileSync(file, 'utf8').matchAll(/(?:from|import\(?) ?'([^'\s]+)'/g)) {
-    if (specifier.startsWith('node:') && !OUTSIDE.includes(layerOf(file))) faults.push(`${file} uses ${specifier}`);
-    if (!specifier.startsWith('.')) continue;
-    const target = join(dirname(file), specifier);
-    if (layerOf(target) !== 'generated' && levelOf(target) < levelOf(file)) faults.push(`${file} imports ${target}`);
+const imports = new Map();
+for (const file of filesUnder('src').filter(isWritten)) {
+  if (levelOf(file) < 0 && !isOutside(file)) faults.push(`${file} is in no layer`);
+  const specifiers = Array.from(
+    readFileSync(file, 'utf8').matchAll(/(?:from|import\(?) ?'([^'\s]+)'/g),
+    ([, name]) => name,
+  );
+  for (const name of specifiers) if (name.startsWith('node:') && !isOutside(file)) faults.push(`${file} uses ${name}`);
+  const targets = specifiers
+    .filter((name) => name.startsWith('.'))
+    .map((name) => join(dirname(file), name).replace(/\.js$/, '.ts'))
+    .filter(isWritten);
+  for (const target of targets) if (levelOf(target) < levelOf(file)) faults.push(`${file} imports ${target}`);
+  imports.set(file, new Set(targets));
+}
+
+const cleared = new Set();
+function findCircles(file, path) {
+  if (path.includes(file)) faults.push(`A circle: ${[...path.slice(path.indexOf(file)), file].join(' > ')}`);
+  else if (!cleared.has(file)) {
+    for (const target of imports.get(file) ?? []) findCircles(target, [...path, file]);
+    cleared.add(file);
   }
 }
-console.log(faults.length > 0 ? faults.join('\n') : 'Imports follow the layers.');
+for (const file of imports.keys()) findCircles(file, []);
+
+console.log(faults.length > 0 ? faults.join('\n') : 'Imports follow the layers, without circles.');
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -54,9 +54,9 @@ const builderOf = <T>(name: string) => (...args: unknown[]) => buildCall(BUILT_I
 ${declarations.filter(takesArrays).map(builder).join('\n\n')}
 `;
 
-export const arrays = `import { arrayFunction } from '../arrays/array-function.js';
-import type { Cell, Numbers } from '../arrays/doubles.js';
-import type { Stream } from '../arrays/stream.js';
+export const arrays = `import { arrayFunction } from '../api/arrays/array-function.js';
+import type { Cell, Numbers } from '../api/arrays/doubles.js';
+import type { Stream } from '../api/arrays/stream.js';
 
 ${declarations.filter(takesArrays).map(arrayCall).join('\n\n')}
 `;

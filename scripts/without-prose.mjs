@@ -15,7 +15,7 @@ function* proseIn(node) {
 export const withoutProse = {
   name: 'without-prose',
   async resolveId(source, importer) {
-    if (!isIn('arrays', importer) && !importer?.endsWith(MARK)) return null;
+    if (!isIn('api/arrays', importer) && !importer?.endsWith(MARK)) return null;
     const { id } = await this.resolve(source, importer);
     return isIn('functions', id) ? id + MARK : id;
   },

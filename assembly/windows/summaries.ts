@@ -5,7 +5,7 @@ import { float, integer, setFloat } from '../drivers/cells';
 import { div, mul, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 
-/** The kinds of `summarise`, in the order of SUMMARIES in src/exec/tasks/window-call.ts. */
+/** The kinds of `summarise`, in the order of SUMMARIES in src/runtime/tasks/window-call.ts. */
 enum Kind {
   Count,
   Sum,

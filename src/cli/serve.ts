@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { Engine } from '../engine/engine.js';
+import { Engine } from '../api/engine/engine.js';
 import type { SeriesOptions } from '../io/series/options.js';
 import type { ServerOptions } from '../server/options.js';
 import { describeFailure } from './failure.js';

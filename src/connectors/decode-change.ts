@@ -1,6 +1,6 @@
-import type { Change } from '../catalog/change.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
+import type { Change } from '../store/change.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 

@@ -1,4 +1,4 @@
-import type { Stream } from '../catalog/streams/stream.js';
+import type { Stream } from '../store/streams/stream.js';
 
 /** One sequence of entries that several servers append to, and that all of them read in the same order. */
 export interface SharedLog {

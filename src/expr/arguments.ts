@@ -1,7 +1,7 @@
 import { nearestName } from '../errors/suggest.js';
 import { type Declaration, signatureOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
-import type { CallNode, Node } from './node.js';
+import type { CallNode, Node } from './syntax.js';
 
 /** A call's arguments, matched with a function's parameters. */
 export interface Arguments {

@@ -1,7 +1,7 @@
-import type { Value } from '../column/data-type.js';
+import type { Value } from '../data/data-type.js';
 import { type Declaration, isSetting, type Parameter } from './declaration.js';
 import { col, Expr, lit } from './expr.js';
-import type { Node } from './node.js';
+import type { Node } from './syntax.js';
 
 /** What a builder takes for a value in each row. A string here names a column; use `lit` for text. */
 export type Input = Expr | Value;

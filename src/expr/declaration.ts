@@ -1,6 +1,6 @@
-import type { Node } from './node.js';
 import { parse } from './parse.js';
 import { printValue } from './print.js';
+import type { Node } from './syntax.js';
 
 /** A value that is fixed for a whole query. */
 export type Constant = number | string | boolean | null;

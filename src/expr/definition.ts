@@ -2,8 +2,8 @@ import { checkOptions } from '../errors/options.js';
 import type { Constant, Declaration, Parameter, Script, Transform } from './declaration.js';
 import { col, type Expr, expr, type Formula } from './expr.js';
 import { FormulaError } from './formula-error.js';
-import type { Node } from './node.js';
 import { KEYWORDS, parseDefinition } from './parse.js';
+import type { Node } from './syntax.js';
 import { PLAIN_NAME } from './tokens.js';
 
 /** A user's function, defined in TypeScript. */

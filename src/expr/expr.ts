@@ -1,8 +1,8 @@
-import type { Value } from '../column/data-type.js';
+import type { Value } from '../data/data-type.js';
 import { FormulaError } from './formula-error.js';
-import { callNode, FRAME_ONLY, type Node } from './node.js';
 import { parse } from './parse.js';
 import { print } from './print.js';
+import { callNode, FRAME_ONLY, type Node } from './syntax.js';
 import type { Arithmetic, CellOf, ColumnsOf, Like, TypeName, Unchecked, ValueOf } from './typing.js';
 
 /** A formula, as text or as built in TypeScript. */

@@ -1,5 +1,5 @@
 import { QuantframeError } from '../errors/error.js';
-import type { Span } from './node.js';
+import type { Span } from './syntax.js';
 
 const CONTEXT = 40;
 

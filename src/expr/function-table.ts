@@ -1,7 +1,7 @@
 import { suggest } from '../errors/suggest.js';
 import type { Declaration } from './declaration.js';
 import { FormulaError } from './formula-error.js';
-import { FRAME_ONLY, type Span } from './node.js';
+import { FRAME_ONLY, type Span } from './syntax.js';
 
 /** Declarations by name, in any letter case. */
 export class FunctionTable {

@@ -2,8 +2,8 @@ import { suggest } from '../errors/suggest.js';
 import { treeOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
 import type { FunctionTable } from './function-table.js';
-import { type Node, nodesOf, type Span } from './node.js';
 import { printName } from './print.js';
+import { type Node, nodesOf, type Span } from './syntax.js';
 
 /** The known names that `name` can mean: itself, or else all that differ from it only in letter case. */
 export function matchingNames(name: string, known: readonly string[]): string[] {

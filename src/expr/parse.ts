@@ -1,8 +1,8 @@
-import type { Value } from '../column/data-type.js';
+import type { Value } from '../data/data-type.js';
 import { FormulaError } from './formula-error.js';
 import { MAX_DEPTH } from './limits.js';
-import { type CallNode, callNode, childrenOf, type Node, type Span } from './node.js';
 import { COMPARISON, CONDITIONAL, PRECEDENCE, PREFIX } from './operators.js';
+import { type CallNode, callNode, childrenOf, type Node, type Span } from './syntax.js';
 import { type Token, tokenize } from './tokens.js';
 
 /** Words that are values, in any letter case. A column of such a name needs backticks. */

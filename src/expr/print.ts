@@ -1,7 +1,7 @@
-import type { Value } from '../column/data-type.js';
-import { FRAME_ONLY, type Node } from './node.js';
+import type { Value } from '../data/data-type.js';
 import { COMPARISON, CONDITIONAL, PRECEDENCE, PREFIX } from './operators.js';
 import { KEYWORDS } from './parse.js';
+import { FRAME_ONLY, type Node } from './syntax.js';
 import { PLAIN_NAME } from './tokens.js';
 
 function quoted(text: string, quote: string): string {

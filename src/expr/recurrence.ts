@@ -3,7 +3,7 @@ import { suggest } from '../errors/suggest.js';
 import type { Input } from './builder.js';
 import { col, Expr, expr, type Formula, lit } from './expr.js';
 import { FormulaError } from './formula-error.js';
-import { type CallNode, callNode, mapChildren, type Node } from './node.js';
+import { type CallNode, callNode, mapChildren, type Node } from './syntax.js';
 
 /** An initial value: a number, or a formula that is evaluated on its row. */
 export type Initial = Formula | number | bigint | null;

@@ -6,7 +6,7 @@ import { type Definition, declareFromObject, declareFromText } from './definitio
 import type { Expr } from './expr.js';
 import { FormulaError } from './formula-error.js';
 import { FunctionTable } from './function-table.js';
-import { type CallNode, nodesOf } from './node.js';
+import { type CallNode, nodesOf } from './syntax.js';
 
 /** The options of `bind`. */
 export interface BindOptions {

@@ -1,6 +1,6 @@
 import { FormulaError } from './formula-error.js';
 import { MAX_LENGTH } from './limits.js';
-import type { Span } from './node.js';
+import type { Span } from './syntax.js';
 
 /** One word of a formula. `value` is its text without quotes. */
 export interface Token extends Span {

@@ -1,5 +1,5 @@
 // What the compiler knows about an expression. None of this exists at run time.
-import type { TimeUnit, Value } from '../column/data-type.js';
+import type { TimeUnit, Value } from '../data/data-type.js';
 
 /** Columns that the compiler cannot see into. They pass every check. */
 // biome-ignore lint/suspicious/noExplicitAny: only `any` is assignable both to and from a set of names.

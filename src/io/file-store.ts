@@ -1,7 +1,7 @@
-import { filterTable } from '../catalog/stores/conditions.js';
-import type { Store } from '../catalog/stores/store.js';
-import { Table } from '../column/table.js';
+import { Table } from '../data/table.js';
 import { QuantframeError } from '../errors/error.js';
+import { filterTable } from '../store/external/conditions.js';
+import type { Store } from '../store/external/store.js';
 import { DATA_FILES, openInput } from './input/input.js';
 import { checkSeriesOptions, type SeriesOptions } from './series/options.js';
 import { readSeriesTable } from './series/read-series.js';

@@ -1,6 +1,6 @@
-export { type CheckpointHeader, restoreGeneration, saveGeneration } from '../catalog/checkpoint.js';
-export { MemoryStore } from '../catalog/stores/memory-store.js';
-export { MemoryStream } from '../catalog/streams/memory-stream.js';
+export { MemoryStore } from '../store/external/memory-store.js';
+export { type CheckpointHeader, restoreGeneration, saveGeneration } from '../store/saved-generation.js';
+export { MemoryStream } from '../store/streams/memory-stream.js';
 export { type FromArrowOptions, fromArrow, readArrow } from './arrow/read.js';
 export { toArrow } from './arrow/to-arrow.js';
 export { type ArrowIpcOptions, toArrowIpc, toArrowStream } from './arrow/write.js';

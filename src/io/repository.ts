@@ -1,9 +1,9 @@
-import type { FrameOptions } from '../catalog/frame-options.js';
-import type { Dataset, Repository } from '../catalog/repository.js';
-import type { Store } from '../catalog/stores/store.js';
-import type { Stream } from '../catalog/streams/stream.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
+import type { Store } from '../store/external/store.js';
+import type { FrameOptions } from '../store/frame-options.js';
+import type { Dataset, Repository } from '../store/repository.js';
+import type { Stream } from '../store/streams/stream.js';
 import { fileStore } from './file-store.js';
 import { openInput } from './input/input.js';
 import { readAll } from './input/source.js';

@@ -1,5 +1,5 @@
-import type { Store } from '../catalog/stores/store.js';
-import type { Table } from '../column/table.js';
+import type { Table } from '../data/table.js';
+import type { Store } from '../store/external/store.js';
 import type { SeriesOptions } from './series/options.js';
 import { readSeriesTable } from './series/read-series.js';
 

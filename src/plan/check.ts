@@ -1,10 +1,10 @@
-import { type DataType, FLOAT, isTemporal, TIMESTAMP } from '../column/data-type.js';
-import { NS_PER_MS, parseIsoTime } from '../column/time.js';
+import { type DataType, FLOAT, isTemporal, TIMESTAMP } from '../data/data-type.js';
+import { NS_PER_MS, parseIsoTime } from '../data/time/time.js';
 import { type Declaration, type Parameter, signatureOf } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
-import type { Node } from '../expr/node.js';
+import type { Node } from '../expr/syntax.js';
 import type { Graph } from './graph.js';
-import type { Step } from './step.js';
+import type { Step } from './node.js';
 
 /** An argument as it was written and as it was planned. */
 export interface Argument {

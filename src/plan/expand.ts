@@ -1,19 +1,19 @@
-import { BOOLEAN, type DataType, FLOAT, isNumeric, STRING, TIMESTAMP, type Value } from '../column/data-type.js';
+import { BOOLEAN, type DataType, FLOAT, isNumeric, STRING, TIMESTAMP, type Value } from '../data/data-type.js';
 import { matchArguments } from '../expr/arguments.js';
 import { type Declaration, isSetting, treeOf } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
 import { resolveName } from '../expr/names.js';
-import type { CallNode, Node, Span } from '../expr/node.js';
 import { tooDeep } from '../expr/parse.js';
 import { printName } from '../expr/print.js';
+import type { CallNode, Node, Span } from '../expr/syntax.js';
 import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.js';
 import { Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
+import type { IdSet, Plan, Step, Term } from './node.js';
 import { Recurrences } from './recurrence/recurrences.js';
-import type { IdSet, Plan, Step, Term } from './step.js';
 
 /** What the names in a formula can mean. */
 export interface Scope {

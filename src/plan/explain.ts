@@ -1,6 +1,6 @@
 import { lookbackOf } from './lookback.js';
+import { type Plan, type Step, stepsOf } from './node.js';
 import { cutStages, isSource } from './stages.js';
-import { type Plan, type Step, stepsOf } from './step.js';
 
 /** A plan in words: its stages, the parts that are shared, and the history that each result needs. */
 export function explain(plan: Plan): string {

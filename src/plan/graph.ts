@@ -1,6 +1,6 @@
-import { type DataType, FLOAT, typeName } from '../column/data-type.js';
+import { type DataType, FLOAT, typeName } from '../data/data-type.js';
 import { localRuntime } from '../wasm/load.js';
-import type { Operation, Step } from './step.js';
+import type { Operation, Step } from './node.js';
 
 /** Runs a row kernel on constants. The kernel itself does it, so a folded value is the one that it would have given. */
 function fold(kernel: string, operands: readonly number[]): number {

@@ -1,4 +1,4 @@
-import type { IdSet } from './step.js';
+import type { IdSet } from './node.js';
 
 /** The ids that are in all of the sets. */
 export function intersect(sets: readonly IdSet[]): IdSet {

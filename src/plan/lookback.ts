@@ -1,4 +1,4 @@
-import { type Step, stepsOf } from './step.js';
+import { type Step, stepsOf } from './node.js';
 
 /** How much history a result needs, in rows without gaps. */
 export interface Lookback {

@@ -1,10 +1,10 @@
-import { BOOLEAN, type DataType, FLOAT } from '../column/data-type.js';
+import { BOOLEAN, type DataType, FLOAT } from '../data/data-type.js';
 import { type Body, type Declaration, isSetting, type Settings } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import { PRECEDENCE } from '../expr/operators.js';
 import { type Argument, isNull } from './check.js';
 import type { Graph } from './graph.js';
-import type { IdSet, Step } from './step.js';
+import type { IdSet, Step } from './node.js';
 
 /** A call whose arguments have been planned and checked. */
 export interface CheckedCall {

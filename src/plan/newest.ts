@@ -1,6 +1,6 @@
+import { isAlongTime, type Plan, type Step, stepsOf } from './node.js';
 import { compile, type Program } from './program.js';
 import { isSource } from './stages.js';
-import { isAlongTime, type Plan, type Step, stepsOf } from './step.js';
 
 /** The outputs of a plan that agree on which row of an id is its newest, because they read the same numbers. */
 export interface NewestGroup {

@@ -1,5 +1,5 @@
+import { isSmall, type Step } from './node.js';
 import { isSource, type Stage } from './stages.js';
-import { isSmall, type Step } from './step.js';
 
 /** Where values wait between stages: in a column of doubles, or in a column of bytes if they are small. */
 export interface Places {

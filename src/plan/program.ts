@@ -1,4 +1,4 @@
-import { needsWholeSeries, type Operation, type Step, stepsOf } from './step.js';
+import { needsWholeSeries, type Operation, type Step, stepsOf } from './node.js';
 
 /** A register from 0 up, which holds a tile of one column, or the constant with index `~operand`. */
 export type Operand = number;

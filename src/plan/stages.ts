@@ -1,5 +1,5 @@
+import { isAlongTime, type Step, stepsOf } from './node.js';
 import { compile, type Program } from './program.js';
-import { isAlongTime, type Step, stepsOf } from './step.js';
 
 /** Steps that run together, tile by tile, over rows grouped one way. */
 export interface Stage {

@@ -1,7 +1,7 @@
-import type { Repository } from '../catalog/repository.js';
-import type { Engine } from '../engine/engine.js';
+import type { Engine } from '../api/engine/engine.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
+import type { Repository } from '../store/repository.js';
 import type { Dataset } from './datasets/dataset.js';
 import { type AccessOptions, isLoopback } from './http/access.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';

@@ -1,4 +1,4 @@
-import type { Engine } from '../engine/engine.js';
+import type { Engine } from '../api/engine/engine.js';
 import { QuantframeError } from '../errors/error.js';
 import { Access } from './http/access.js';
 import { listenerFor } from './http/app.js';

@@ -1,4 +1,4 @@
-import { Engine } from '../engine/engine.js';
+import { Engine } from '../api/engine/engine.js';
 import { Lane } from './http/lane.js';
 import type { Limits } from './limits.js';
 import { Feeds } from './live/feeds.js';

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { Table } from '../column/table.js';
-import { Engine } from '../engine/engine.js';
+import { Engine } from '../api/engine/engine.js';
+import { Table } from '../data/table.js';
 import { QuantframeError } from '../errors/error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { describe } from './describe.js';

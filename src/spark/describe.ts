@@ -1,7 +1,7 @@
-import { Column } from '../column/column.js';
-import { Table } from '../column/table.js';
-import { buildPanel } from '../exec/panel/build.js';
-import { checkListedIds } from '../exec/panel/select.js';
+import { Column } from '../data/column.js';
+import { Table } from '../data/table.js';
+import { buildPanel } from '../ops/build-panel.js';
+import { checkListedIds } from '../runtime/panel/select.js';
 import type { Query } from './query.js';
 import type { Stage } from './stage.js';
 import { typeToSpark } from './types.js';

@@ -1,4 +1,4 @@
-import type { Table } from '../column/table.js';
+import type { Table } from '../data/table.js';
 import type { Query } from './query.js';
 import { keylessStage } from './row-wise.js';
 import { legsOf } from './shuffles.js';

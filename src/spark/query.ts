@@ -1,14 +1,14 @@
-import { type Field, FLOAT } from '../column/data-type.js';
-import { namedFormulas } from '../engine/formulas.js';
+import { namedFormulas } from '../api/engine/formulas.js';
+import { type Field, FLOAT } from '../data/data-type.js';
 import { QuantframeError } from '../errors/error.js';
-import { oldestAllowed } from '../exec/panel/newest.js';
-import type { StoredTime } from '../exec/panel/panel.js';
-import { storedBound } from '../exec/panel/select.js';
 import { expr } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { resolveName } from '../expr/names.js';
 import { expand, type Scope } from '../plan/expand.js';
-import { type Plan, stepsOf } from '../plan/step.js';
+import { type Plan, stepsOf } from '../plan/node.js';
+import { oldestAllowed } from '../runtime/panel/newest.js';
+import type { StoredTime } from '../runtime/panel/panel.js';
+import { storedBound } from '../runtime/panel/select.js';
 import { typeFromSpark } from './types.js';
 
 /** A call of the adapter, as it sends it. The driver and every task plan the same one, and so agree. */

@@ -1,10 +1,10 @@
-import { Column } from '../column/column.js';
-import { INTEGER } from '../column/data-type.js';
-import { flatten } from '../column/flatten.js';
-import { countUp } from '../column/order.js';
-import { Table } from '../column/table.js';
-import type { Panel } from '../exec/panel/panel.js';
-import { type Step, stepsOf } from '../plan/step.js';
+import { Column } from '../data/column.js';
+import { INTEGER } from '../data/data-type.js';
+import { flatten } from '../data/flatten.js';
+import { countUp } from '../data/order.js';
+import { Table } from '../data/table.js';
+import { type Step, stepsOf } from '../plan/node.js';
+import type { Panel } from '../runtime/panel/panel.js';
 import type { Query } from './query.js';
 import { fieldsOf, historyOf, type Stage } from './stage.js';
 

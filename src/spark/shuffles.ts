@@ -1,5 +1,5 @@
+import { isAlongTime, type Step, stepsOf } from '../plan/node.js';
 import { cutStages } from '../plan/stages.js';
-import { isAlongTime, type Step, stepsOf } from '../plan/step.js';
 
 /** The work between two shuffles. */
 export interface Leg {

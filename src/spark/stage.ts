@@ -1,10 +1,10 @@
-import type { Field } from '../column/data-type.js';
-import type { Table } from '../column/table.js';
-import { history } from '../exec/history.js';
-import { buildPanel } from '../exec/panel/build.js';
-import type { Panel } from '../exec/panel/panel.js';
-import { CALLING_THREAD } from '../exec/runner.js';
-import { needsWholeSeries, type Plan, type Step, stepsOf } from '../plan/step.js';
+import type { Field } from '../data/data-type.js';
+import type { Table } from '../data/table.js';
+import { buildPanel } from '../ops/build-panel.js';
+import { needsWholeSeries, type Plan, type Step, stepsOf } from '../plan/node.js';
+import { history } from '../runtime/history.js';
+import type { Panel } from '../runtime/panel/panel.js';
+import { CALLING_THREAD } from '../runtime/runner.js';
 import type { Query } from './query.js';
 import { carriedName, type Leg, resumedFrom } from './shuffles.js';
 

@@ -1,4 +1,4 @@
-import { BIGINT, BOOLEAN, DATE, type DataType, FLOAT, INTEGER, STRING } from '../column/data-type.js';
+import { BIGINT, BOOLEAN, DATE, type DataType, FLOAT, INTEGER, STRING } from '../data/data-type.js';
 
 /** The Spark types that travel between the adapter and this process, by their names in Spark SQL. */
 const TRAVELLING = new Map<string, DataType>([

@@ -1,21 +1,21 @@
 // What every function promises. A function is tested by being declared, and fails without a reference.
 import { describe, expect, it } from 'vitest';
-import * as arrays from '../../src/arrays/index.js';
-import { Table } from '../../src/column/table.js';
-import { execute } from '../../src/exec/execute.js';
-import { buildPanel } from '../../src/exec/panel/build.js';
-import { countEarly, upTo } from '../../src/exec/panel/select.js';
-import { CALLING_THREAD } from '../../src/exec/runner.js';
-import { codecFor } from '../../src/exec/sources.js';
+import * as arrays from '../../src/api/arrays/index.js';
+import { Table } from '../../src/data/table.js';
 import { matchArguments } from '../../src/expr/arguments.js';
 import { isSetting } from '../../src/expr/declaration.js';
 import { parse } from '../../src/expr/parse.js';
 import { print } from '../../src/expr/print.js';
 import { BUILT_INS } from '../../src/functions/built-ins.js';
 import * as root from '../../src/index.js';
+import { buildPanel } from '../../src/ops/build-panel.js';
 import { expand } from '../../src/plan/expand.js';
 import { lookbackOf } from '../../src/plan/lookback.js';
-import { needsWholeSeries, stepsOf } from '../../src/plan/step.js';
+import { needsWholeSeries, stepsOf } from '../../src/plan/node.js';
+import { execute } from '../../src/runtime/execute.js';
+import { countEarly, upTo } from '../../src/runtime/panel/select.js';
+import { CALLING_THREAD } from '../../src/runtime/runner.js';
+import { codecFor } from '../../src/runtime/sources.js';
 import { day, engineOver, market } from '../support/market.js';
 import { evaluate, references } from './naive.js';
 

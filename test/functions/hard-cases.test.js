@@ -1,6 +1,6 @@
 // Small inputs that other libraries get wrong.
 import { describe, expect, it } from 'vitest';
-import { rsi, sma, trange } from '../../src/arrays/index.js';
+import { rsi, sma, trange } from '../../src/api/arrays/index.js';
 import { day, engineOver, overIds, overSeries } from '../support/market.js';
 
 const last = async (formula, columns) => (await overSeries(formula, columns)).at(-1);

@@ -1,6 +1,6 @@
 // Histograms and distribution sorts have paths that only large or lopsided groups reach.
 import { expect, it } from 'vitest';
-import { csMedian, ntile, quantile, rank, tsRank } from '../../src/arrays/index.js';
+import { csMedian, ntile, quantile, rank, tsRank } from '../../src/api/arrays/index.js';
 import { random } from '../support/market.js';
 import { references } from './naive.js';
 

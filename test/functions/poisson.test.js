@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { poissonCdf, poissonPmf, poissonQuantile, poissonSf } from '../../src/arrays/index.js';
+import { poissonCdf, poissonPmf, poissonQuantile, poissonSf } from '../../src/api/arrays/index.js';
 import { random } from '../support/market.js';
 
 const NONE = Number.NaN;

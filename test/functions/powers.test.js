@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { exp, log, pow, round } from '../../src/arrays/index.js';
+import { exp, log, pow, round } from '../../src/api/arrays/index.js';
 
 const NONE = Number.NaN;
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isMissing } from '../../src/column/chunk.js';
+import { isMissing } from '../../src/data/chunk.js';
 import { Column, Table } from '../../src/index.js';
 
 const int64 = fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n);

@@ -1,4 +1,4 @@
-import type { Table } from '../../column/table.js';
+import type { Table } from '../../data/table.js';
 import { FILES } from '../../io/input/input.js';
 import { csvChunks } from '../../io/write/csv.js';
 import { jsonChunks } from '../../io/write/json.js';

@@ -1,12 +1,12 @@
-import { Column } from '../../column/column.js';
-import { columnFrom } from '../../column/column-from.js';
-import { isNumeric } from '../../column/data-type.js';
-import { flatten } from '../../column/flatten.js';
-import { toNumbers } from '../../column/numbers.js';
-import { groupRows } from '../../column/order.js';
-import { ranksOf } from '../../column/ranks.js';
-import { Table } from '../../column/table.js';
-import { take } from '../../column/take.js';
+import { Column } from '../../data/column.js';
+import { columnFrom } from '../../data/column-from.js';
+import { isNumeric } from '../../data/data-type.js';
+import { flatten } from '../../data/flatten.js';
+import { toNumbers } from '../../data/numbers.js';
+import { groupRows } from '../../data/order.js';
+import { ranksOf } from '../../data/ranks.js';
+import { Table } from '../../data/table.js';
+import { take } from '../../data/take.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
 

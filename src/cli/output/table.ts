@@ -1,4 +1,4 @@
-import type { Table } from '../../column/table.js';
+import type { Table } from '../../data/table.js';
 import { summarize } from './sparklines.js';
 
 /** A history is cut to its two ends on a terminal, where its sparklines say more. */

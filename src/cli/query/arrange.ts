@@ -1,6 +1,6 @@
-import type { Table } from '../../column/table.js';
-import { asc, desc } from '../../frame/api/window-functions.js';
-import { DataFrame } from '../../frame/data-frame.js';
+import { asc, desc } from '../../api/frame/api/window-functions.js';
+import { DataFrame } from '../../api/frame/data-frame.js';
+import type { Table } from '../../data/table.js';
 import { findName } from '../../io/input/names.js';
 
 /** The first `limit` rows in the order of `keys`, each a column's name with or without ` desc`. Missing values go last. */

@@ -1,10 +1,10 @@
-import { Column } from '../../column/column.js';
-import { flatten } from '../../column/flatten.js';
-import { ranksOf } from '../../column/ranks.js';
-import { Table } from '../../column/table.js';
-import { take } from '../../column/take.js';
+import { DataFrame } from '../../api/frame/data-frame.js';
+import { Column } from '../../data/column.js';
+import { flatten } from '../../data/flatten.js';
+import { ranksOf } from '../../data/ranks.js';
+import { Table } from '../../data/table.js';
+import { take } from '../../data/take.js';
 import { QuantframeError } from '../../errors/error.js';
-import { DataFrame } from '../../frame/data-frame.js';
 import { DATA_FILES, openInput } from '../../io/input/input.js';
 import { quoted } from '../../io/input/messages.js';
 import { findName, idRank } from '../../io/input/names.js';

@@ -1,13 +1,13 @@
-import { isTemporal } from '../../column/data-type.js';
-import type { Table } from '../../column/table.js';
-import { Engine } from '../../engine/engine.js';
-import type { RunOptions } from '../../exec/runner.js';
+import { Engine } from '../../api/engine/engine.js';
+import { DataFrame } from '../../api/frame/data-frame.js';
+import { isTemporal } from '../../data/data-type.js';
+import type { Table } from '../../data/table.js';
 import { namedColumns } from '../../expr/names.js';
 import { parse } from '../../expr/parse.js';
-import { DataFrame } from '../../frame/data-frame.js';
 import { DATA_FILES, type Input, openInput } from '../../io/input/input.js';
 import { findName } from '../../io/input/names.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
+import type { RunOptions } from '../../runtime/runner.js';
 import { printable } from '../failure.js';
 import { bindFunctionFiles, FUNCTION_FILES } from '../function-file.js';
 import { checkDestination, writeTo } from '../output/destination.js';

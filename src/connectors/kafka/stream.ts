@@ -1,6 +1,6 @@
-import type { Message } from '../../catalog/streams/stream.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
+import type { Message } from '../../store/streams/stream.js';
 import { decodeChange } from '../decode-change.js';
 import type { ReplicableStream } from '../shared-log.js';
 import { kafkaLog } from './log.js';

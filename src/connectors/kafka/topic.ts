@@ -1,6 +1,6 @@
 import { Consumer } from '@platformatic/kafka';
-import type { Offsets } from '../../catalog/streams/stream.js';
 import { QuantframeError } from '../../errors/error.js';
+import type { Offsets } from '../../store/streams/stream.js';
 import { clientOptions, kafkaFailure, using } from './cluster.js';
 import { completeCodecs } from './codecs.js';
 import type { ClusterOptions } from './options.js';

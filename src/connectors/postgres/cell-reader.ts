@@ -1,7 +1,7 @@
-import { allocate, allValid, type Chunk, setMissing, type Values } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import type { DataType } from '../../column/data-type.js';
-import { DictionaryBuilder } from '../../column/dictionary.js';
+import { allocate, allValid, type Chunk, setMissing, type Values } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import type { DataType } from '../../data/data-type.js';
+import { DictionaryBuilder } from '../../data/dictionary.js';
 
 const [FIRST_ROWS, MOST_ROWS] = [1 << 8, 1 << 16];
 /** PostgreSQL counts time from 2000. Its infinities are the extreme integers, and are read as missing. */

@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { Table } from '../../column/table.js';
+import { Table } from '../../data/table.js';
 import { CellReader } from './cell-reader.js';
 import type { SqlField } from './relation.js';
 

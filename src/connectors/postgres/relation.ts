@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { BIGINT, BOOLEAN, DATE, type DataType, type Field, FLOAT, INTEGER, STRING } from '../../column/data-type.js';
+import { BIGINT, BOOLEAN, DATE, type DataType, type Field, FLOAT, INTEGER, STRING } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
 

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type pg from 'pg';
-import type { Store, StoreAnswer, StoreRequest } from '../../catalog/stores/store.js';
-import type { Offsets } from '../../catalog/streams/stream.js';
-import { FLOAT } from '../../column/data-type.js';
+import { FLOAT } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
+import type { Store, StoreAnswer, StoreRequest } from '../../store/external/store.js';
+import type { Offsets } from '../../store/streams/stream.js';
 import { copyOut } from './copy.js';
 import { Database, versionOf } from './database.js';
 import { describe, fieldOf, type Relation, type SqlField } from './relation.js';

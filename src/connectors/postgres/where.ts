@@ -1,6 +1,6 @@
 import type pg from 'pg';
-import { isTemporal, type Value } from '../../column/data-type.js';
-import type { Condition } from '../../column/source.js';
+import { isTemporal, type Value } from '../../data/data-type.js';
+import type { Condition } from '../../data/source.js';
 import { fieldOf, type Relation, type SqlField } from './relation.js';
 
 const OPERATORS = { '==': '=', '!=': '<>', '<': '<', '<=': '<=', '>': '>', '>=': '>=' } as const;

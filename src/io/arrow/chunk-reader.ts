@@ -1,10 +1,10 @@
 import { type Data, type Dictionary, DataType as Is, Precision, util, type Vector } from 'apache-arrow';
-import { allocate, type Chunk, isValid, sliceBitmap, sliceChunk, type Values } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import type { DataType } from '../../column/data-type.js';
-import { flatten } from '../../column/flatten.js';
-import { toNumbers } from '../../column/numbers.js';
-import { take } from '../../column/take.js';
+import { allocate, type Chunk, isValid, sliceBitmap, sliceChunk, type Values } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import type { DataType } from '../../data/data-type.js';
+import { flatten } from '../../data/flatten.js';
+import { toNumbers } from '../../data/numbers.js';
+import { take } from '../../data/take.js';
 import { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { fromDecimals, fromUnsigned } from '../decoding/wide-numbers.js';
 import { stringCodes } from './strings.js';

@@ -1,7 +1,7 @@
 import type { Table as ArrowTable } from 'apache-arrow';
+import { DataFrame } from '../../api/frame/data-frame.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
-import { DataFrame } from '../../frame/data-frame.js';
 import { asBytes } from '../../wasm/bytes.js';
 import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
 import { FILES, type Input } from '../input/input.js';

@@ -1,6 +1,6 @@
 import type { Data, RecordBatch, Schema } from 'apache-arrow';
-import type { Column } from '../../column/column.js';
-import { Table } from '../../column/table.js';
+import type { Column } from '../../data/column.js';
+import { Table } from '../../data/table.js';
 import type { FileSource } from '../decoding/file-source.js';
 import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
 import { ChunkReader } from './chunk-reader.js';

@@ -1,5 +1,5 @@
 import { type Data, DataType } from 'apache-arrow';
-import { isValid } from '../../column/chunk.js';
+import { isValid } from '../../data/chunk.js';
 import type { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { viewOf } from '../input/source.js';
 

@@ -1,6 +1,6 @@
 import * as arrow from 'apache-arrow';
-import { allValid, type Chunk, setMissing } from '../../column/chunk.js';
-import type { Table } from '../../column/table.js';
+import { allValid, type Chunk, setMissing } from '../../data/chunk.js';
+import type { Table } from '../../data/table.js';
 import { batchesOf } from '../write/batches.js';
 import { checkTable } from '../write/check-table.js';
 import { typeToArrow } from './types.js';

@@ -9,7 +9,7 @@ import {
   STRING,
   TIMESTAMP,
   type TimeUnit,
-} from '../../column/data-type.js';
+} from '../../data/data-type.js';
 import { decimalType } from '../decoding/wide-numbers.js';
 
 /** In the order of Arrow's TimeUnit. */

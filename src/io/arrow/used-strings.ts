@@ -1,6 +1,6 @@
-import { type Chunk, isValid } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { DictionaryBuilder } from '../../column/dictionary.js';
+import { type Chunk, isValid } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { DictionaryBuilder } from '../../data/dictionary.js';
 
 function markUsed({ values, validity }: Chunk, used: Int32Array): void {
   const codes = values as Int32Array;

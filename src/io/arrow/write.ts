@@ -6,7 +6,7 @@ import {
   RecordBatchStreamWriter,
   type Schema,
 } from 'apache-arrow';
-import type { Table } from '../../column/table.js';
+import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { checkTable } from '../write/check-table.js';

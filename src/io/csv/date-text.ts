@@ -1,4 +1,4 @@
-import { MS_PER_DAY } from '../../column/time.js';
+import { MS_PER_DAY } from '../../data/time/time.js';
 import type { DateOrder } from './options.js';
 
 /** A day, and whether another order of day and month would have made it a different one. */

@@ -1,4 +1,4 @@
-import type { Column } from '../../column/column.js';
+import type { Column } from '../../data/column.js';
 
 /** One batch of a column, read in one style. */
 export type Reading<Part> =

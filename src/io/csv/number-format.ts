@@ -1,5 +1,5 @@
-import { Column } from '../../column/column.js';
-import { FLOAT } from '../../column/data-type.js';
+import { Column } from '../../data/column.js';
+import { FLOAT } from '../../data/data-type.js';
 import type { Format } from './format.js';
 import { isMissingText } from './missing.js';
 import { type Mark, parseNumber, parsePlain } from './number-text.js';

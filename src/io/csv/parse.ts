@@ -1,5 +1,5 @@
-import { Column } from '../../column/column.js';
-import { Table } from '../../column/table.js';
+import { Column } from '../../data/column.js';
+import { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { option } from '../input/messages.js';
 import { type ByteSource, labelOf } from '../input/source.js';

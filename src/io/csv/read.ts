@@ -1,6 +1,6 @@
-import { isTemporal } from '../../column/data-type.js';
+import { DataFrame } from '../../api/frame/data-frame.js';
+import { isTemporal } from '../../data/data-type.js';
 import { checkOptions } from '../../errors/options.js';
-import { DataFrame } from '../../frame/data-frame.js';
 import { FILES, type Input, openInput } from '../input/input.js';
 import { columnNamed } from '../series/file-table.js';
 import { findNamedId, sharedIdName, withIds } from '../series/id-column.js';

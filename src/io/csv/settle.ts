@@ -1,4 +1,4 @@
-import { Column } from '../../column/column.js';
+import { Column } from '../../data/column.js';
 import type { QuantframeError } from '../../errors/error.js';
 import { lineError, option, quoted } from '../input/messages.js';
 import { isTimeName } from '../input/names.js';

@@ -1,7 +1,7 @@
-import { allocate, allValid, type Chunk, setMissing } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { BIGINT, BOOLEAN, type DataType, STRING } from '../../column/data-type.js';
-import { DictionaryBuilder } from '../../column/dictionary.js';
+import { allocate, allValid, type Chunk, setMissing } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { BIGINT, BOOLEAN, type DataType, STRING } from '../../data/data-type.js';
+import { DictionaryBuilder } from '../../data/dictionary.js';
 import type { Format } from './format.js';
 import { isMissingText } from './missing.js';
 import { detach } from './rows.js';

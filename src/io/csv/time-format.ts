@@ -1,7 +1,7 @@
-import { Column } from '../../column/column.js';
-import { DATE, type DataType, TIMESTAMP } from '../../column/data-type.js';
-import { fromNumbers } from '../../column/numbers.js';
-import { MS_PER_DAY } from '../../column/time.js';
+import { Column } from '../../data/column.js';
+import { DATE, type DataType, TIMESTAMP } from '../../data/data-type.js';
+import { fromNumbers } from '../../data/numbers.js';
+import { MS_PER_DAY } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Format } from './format.js';
 import { isMissingText } from './missing.js';

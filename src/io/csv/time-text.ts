@@ -1,4 +1,4 @@
-import { MS_PER_DAY } from '../../column/time.js';
+import { MS_PER_DAY } from '../../data/time/time.js';
 import { type Day, parseDay } from './date-text.js';
 import type { DateOrder } from './options.js';
 

@@ -1,7 +1,7 @@
-import { typeName } from '../../column/data-type.js';
-import type { PartitionSource } from '../../column/source.js';
+import { DataFrame } from '../../api/frame/data-frame.js';
+import { typeName } from '../../data/data-type.js';
+import type { PartitionSource } from '../../data/source.js';
 import { QuantframeError } from '../../errors/error.js';
-import { DataFrame } from '../../frame/data-frame.js';
 import { type Input, openInput } from '../input/input.js';
 import type { ByteSource } from '../input/source.js';
 

@@ -1,6 +1,6 @@
-import type { Chunk } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { type DataType, type Field, FLOAT } from '../../column/data-type.js';
+import type { Chunk } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { type DataType, type Field, FLOAT } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 
 /** Sound data that no column can hold. The message says what it is, to follow "Column x holds". */

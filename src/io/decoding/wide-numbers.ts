@@ -1,6 +1,6 @@
-import { isValid } from '../../column/chunk.js';
-import { BIGINT, type DataType, FLOAT } from '../../column/data-type.js';
-import { halvesOf } from '../../column/int64.js';
+import { isValid } from '../../data/chunk.js';
+import { BIGINT, type DataType, FLOAT } from '../../data/data-type.js';
+import { halvesOf } from '../../data/int64.js';
 import { Unrepresentable } from './problems.js';
 
 /** Decimals as unscaled two's complement integers, each of `width` words with the lowest first. */

@@ -1,4 +1,4 @@
-import { sortText } from '../../column/dictionary.js';
+import { sortText } from '../../data/dictionary.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { ByteSource, SeekableSource } from './source.js';
 

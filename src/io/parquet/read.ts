@@ -1,4 +1,4 @@
-import type { DataFrame } from '../../frame/data-frame.js';
+import type { DataFrame } from '../../api/frame/data-frame.js';
 import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
 import { FILES, type Input } from '../input/input.js';
 import { type ByteSource, seekable } from '../input/source.js';

@@ -1,7 +1,7 @@
 import { type ColumnMetaData, parquetMetadataAsync, parquetSchema, type RowGroup } from 'hyparquet';
-import { Column } from '../../column/column.js';
-import type { Condition, ReadRequest } from '../../column/source.js';
-import { Table } from '../../column/table.js';
+import { Column } from '../../data/column.js';
+import type { Condition, ReadRequest } from '../../data/source.js';
+import { Table } from '../../data/table.js';
 import type { FileSource } from '../decoding/file-source.js';
 import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
 import { labelOf, type SeekableSource } from '../input/source.js';

@@ -1,8 +1,8 @@
 import type { ParquetParsers, SchemaTree, Statistics } from 'hyparquet';
-import { type DataType, isNumeric, isTemporal, type Value } from '../../column/data-type.js';
-import { compareText } from '../../column/dictionary.js';
-import type { Condition } from '../../column/source.js';
-import { NS_PER_MS, stepOf } from '../../column/time.js';
+import { type DataType, isNumeric, isTemporal, type Value } from '../../data/data-type.js';
+import { compareText } from '../../data/dictionary.js';
+import type { Condition } from '../../data/source.js';
+import { NS_PER_MS, stepOf } from '../../data/time/time.js';
 import { meaningOf, typeFromParquet } from './types.js';
 
 const asStored = <T>(stored: T): T => stored;

@@ -1,6 +1,6 @@
 import type { SchemaElement, SchemaTree } from 'hyparquet';
 import type { SchemaElement as WrittenElement } from 'hyparquet-writer';
-import { BIGINT, BOOLEAN, DATE, type DataType, FLOAT, INTEGER, STRING } from '../../column/data-type.js';
+import { BIGINT, BOOLEAN, DATE, type DataType, FLOAT, INTEGER, STRING } from '../../data/data-type.js';
 import { decimalType } from '../decoding/wide-numbers.js';
 
 const UNITS = { MILLIS: 'ms', MICROS: 'us', NANOS: 'ns' } as const;

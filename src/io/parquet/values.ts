@@ -1,9 +1,9 @@
 import type { DecodedArray, SchemaElement } from 'hyparquet';
 import { DEFAULT_PARSERS, parseFloat16 } from 'hyparquet/src/convert.js';
-import { allocate, type Values } from '../../column/chunk.js';
-import type { DataType } from '../../column/data-type.js';
-import { halvesOf } from '../../column/int64.js';
-import { NS_PER_DAY } from '../../column/time.js';
+import { allocate, type Values } from '../../data/chunk.js';
+import type { DataType } from '../../data/data-type.js';
+import { halvesOf } from '../../data/int64.js';
+import { NS_PER_DAY } from '../../data/time/time.js';
 import { Unrepresentable } from '../decoding/problems.js';
 import type { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { fromDecimals, fromUnsigned } from '../decoding/wide-numbers.js';

@@ -1,7 +1,7 @@
-import { Column } from '../../column/column.js';
-import { BIGINT, INTEGER } from '../../column/data-type.js';
-import { flatten } from '../../column/flatten.js';
-import type { Table } from '../../column/table.js';
+import { Column } from '../../data/column.js';
+import { BIGINT, INTEGER } from '../../data/data-type.js';
+import { flatten } from '../../data/flatten.js';
+import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { checkTable } from '../write/check-table.js';

@@ -1,6 +1,6 @@
 // Parquet records only whether a time is in UTC. pyarrow and Polars keep its zone in an Arrow schema beside the data.
 import type { KeyValue } from 'hyparquet';
-import type { DataType, Field } from '../../column/data-type.js';
+import type { DataType, Field } from '../../data/data-type.js';
 
 const KEY = 'ARROW:schema';
 

@@ -1,5 +1,5 @@
-import { isNumeric } from '../../column/data-type.js';
-import { Table } from '../../column/table.js';
+import { isNumeric } from '../../data/data-type.js';
+import { Table } from '../../data/table.js';
 import type { FileKind } from '../input/peek.js';
 import type { ByteSource } from '../input/source.js';
 import type { FileTable } from './file-table.js';

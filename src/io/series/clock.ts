@@ -1,9 +1,9 @@
-import { isMissing } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { isNumeric, TIMESTAMP } from '../../column/data-type.js';
-import { flatten } from '../../column/flatten.js';
-import { fromNumbers, toNumbers } from '../../column/numbers.js';
-import { MS_PER_DAY } from '../../column/time.js';
+import { isMissing } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { isNumeric, TIMESTAMP } from '../../data/data-type.js';
+import { flatten } from '../../data/flatten.js';
+import { fromNumbers, toNumbers } from '../../data/numbers.js';
+import { MS_PER_DAY } from '../../data/time/time.js';
 import { parseClock } from '../csv/time-text.js';
 import { quoted } from '../input/messages.js';
 import { isTimeName, sameName } from '../input/names.js';

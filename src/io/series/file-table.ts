@@ -1,5 +1,5 @@
-import type { PlaceOf } from '../../column/origins.js';
-import type { Table } from '../../column/table.js';
+import type { PlaceOf } from '../../data/origins.js';
+import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
 import { lineError } from '../input/messages.js';

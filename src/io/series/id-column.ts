@@ -1,7 +1,7 @@
-import type { Column } from '../../column/column.js';
-import { flatten } from '../../column/flatten.js';
-import { ranksOf } from '../../column/ranks.js';
-import { Table } from '../../column/table.js';
+import type { Column } from '../../data/column.js';
+import { flatten } from '../../data/flatten.js';
+import { ranksOf } from '../../data/ranks.js';
+import { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { option } from '../input/messages.js';
 import { idRank, isCodeName, isTimeName } from '../input/names.js';

@@ -1,10 +1,10 @@
-import { Column } from '../../column/column.js';
-import { DATE } from '../../column/data-type.js';
-import { flatten } from '../../column/flatten.js';
-import { fromNumbers } from '../../column/numbers.js';
-import { ranksOf } from '../../column/ranks.js';
-import { take } from '../../column/take.js';
-import { MS_PER_DAY, NS_PER_MS, stepOf, toMilliseconds } from '../../column/time.js';
+import { Column } from '../../data/column.js';
+import { DATE } from '../../data/data-type.js';
+import { flatten } from '../../data/flatten.js';
+import { fromNumbers } from '../../data/numbers.js';
+import { ranksOf } from '../../data/ranks.js';
+import { take } from '../../data/take.js';
+import { MS_PER_DAY, NS_PER_MS, stepOf, toMilliseconds } from '../../data/time/time.js';
 import { parseClock } from '../csv/time-text.js';
 
 /** How many milliseconds a zone is ahead of UTC at a time, or NaN if the zone is not known. */

@@ -1,9 +1,9 @@
-import { isMissing } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { STRING } from '../../column/data-type.js';
-import { flatten } from '../../column/flatten.js';
-import { Table } from '../../column/table.js';
-import { take } from '../../column/take.js';
+import { isMissing } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { STRING } from '../../data/data-type.js';
+import { flatten } from '../../data/flatten.js';
+import { Table } from '../../data/table.js';
+import { take } from '../../data/take.js';
 import { stack } from './stack.js';
 
 /** One column of a wide file: a field of one series. */

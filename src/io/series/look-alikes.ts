@@ -1,5 +1,5 @@
-import { flatten } from '../../column/flatten.js';
-import { ranksOf } from '../../column/ranks.js';
+import { flatten } from '../../data/flatten.js';
+import { ranksOf } from '../../data/ranks.js';
 import { option, quoted } from '../input/messages.js';
 import { type FileTable, rowError } from './file-table.js';
 

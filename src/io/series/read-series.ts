@@ -1,7 +1,7 @@
-import { isMissing } from '../../column/chunk.js';
-import { setOrigin } from '../../column/origins.js';
-import { Table } from '../../column/table.js';
-import { DataFrame } from '../../frame/data-frame.js';
+import { DataFrame } from '../../api/frame/data-frame.js';
+import { isMissing } from '../../data/chunk.js';
+import { setOrigin } from '../../data/origins.js';
+import { Table } from '../../data/table.js';
 import { DATA_FILES, type Input, openInput } from '../input/input.js';
 import { readBinary } from './binary.js';
 import { type FileTable, placesIn, rowError } from './file-table.js';

@@ -1,9 +1,9 @@
-import { allocate, type Chunk, isMissing } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { BIGINT, type DataType, FLOAT, isNumeric, isTemporal, typeName } from '../../column/data-type.js';
-import { toNumbers } from '../../column/numbers.js';
-import { Table } from '../../column/table.js';
-import { formatIsoTime, stepOf } from '../../column/time.js';
+import { allocate, type Chunk, isMissing } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { BIGINT, type DataType, FLOAT, isNumeric, isTemporal, typeName } from '../../data/data-type.js';
+import { toNumbers } from '../../data/numbers.js';
+import { Table } from '../../data/table.js';
+import { formatIsoTime, stepOf } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { findName } from '../input/names.js';
 import type { FileTable } from './file-table.js';

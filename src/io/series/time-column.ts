@@ -1,5 +1,5 @@
-import { isNumeric, isTemporal } from '../../column/data-type.js';
-import { Table } from '../../column/table.js';
+import { isNumeric, isTemporal } from '../../data/data-type.js';
+import { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { option, quoted } from '../input/messages.js';
 import { isDateName, isTimeName } from '../input/names.js';

@@ -1,5 +1,5 @@
-import type { Column } from '../../column/column.js';
-import { isNumeric } from '../../column/data-type.js';
+import type { Column } from '../../data/column.js';
+import { isNumeric } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { option, quoted } from '../input/messages.js';
 import { findName, isFieldName } from '../input/names.js';

@@ -1,6 +1,6 @@
-import { type Chunk, sliceChunk } from '../../column/chunk.js';
-import { Column } from '../../column/column.js';
-import { flatten } from '../../column/flatten.js';
+import { type Chunk, sliceChunk } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { flatten } from '../../data/flatten.js';
 
 /** Shorter chunks are joined, since each batch costs its reader about as much as this many rows. */
 const FEWEST_ROWS = 2048;

@@ -1,8 +1,8 @@
-import { type Chunk, isMissing } from '../../column/chunk.js';
-import { Column, cellOf } from '../../column/column.js';
-import { isTemporal } from '../../column/data-type.js';
-import type { Table } from '../../column/table.js';
-import { formatIsoTime, NS_PER_DAY, stepOf } from '../../column/time.js';
+import { type Chunk, isMissing } from '../../data/chunk.js';
+import { Column, cellOf } from '../../data/column.js';
+import { isTemporal } from '../../data/data-type.js';
+import type { Table } from '../../data/table.js';
+import { formatIsoTime, NS_PER_DAY, stepOf } from '../../data/time/time.js';
 import { batchesOf } from './batches.js';
 
 const BATCH_CELLS = 1 << 14;

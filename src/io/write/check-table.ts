@@ -1,4 +1,4 @@
-import { Table } from '../../column/table.js';
+import { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 
 /** Refuses what a writer cannot take, which is most often a frame or a promise. */

@@ -1,4 +1,4 @@
-import type { Table } from '../../column/table.js';
+import type { Table } from '../../data/table.js';
 import { type Spelling, spellRows } from './cells.js';
 import { checkTable } from './check-table.js';
 

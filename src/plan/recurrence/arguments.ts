@@ -2,9 +2,9 @@ import type { Declaration } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { MAX_INITIAL_VALUES, MAX_STATES } from '../../expr/limits.js';
-import { type CallNode, type Node, nodesOf } from '../../expr/node.js';
+import { type CallNode, type Node, nodesOf } from '../../expr/syntax.js';
 import { checkNumeric, checkSetting } from '../check.js';
-import type { Step } from '../step.js';
+import type { Step } from '../node.js';
 import type { Recurrence } from './lower.js';
 
 /** A call of RECUR, with its arguments in the order of its parameters and the means to plan them. */

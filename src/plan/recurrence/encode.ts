@@ -1,7 +1,7 @@
 // The arguments of the `recur` kernel, which assembly/recurrence/machine.ts reads: a header, the input of each loaded
 // tile, each state's initial values, and the instructions. An operand is two numbers, a place and a value.
 import { localRuntime } from '../../wasm/load.js';
-import type { Step } from '../step.js';
+import type { Step } from '../node.js';
 
 /** A place from 0 up is a tile, whose value is the number of rows back. For an initial value it is an input. */
 const [CONSTANT, INTEGER, REGISTER] = [-1, -2, -3];

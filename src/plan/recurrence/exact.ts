@@ -1,8 +1,8 @@
-import { BIGINT, BOOLEAN, FLOAT } from '../../column/data-type.js';
+import { BIGINT, BOOLEAN, FLOAT } from '../../data/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
-import type { Span } from '../../expr/node.js';
+import type { Span } from '../../expr/syntax.js';
 import type { Graph } from '../graph.js';
-import type { Step } from '../step.js';
+import type { Step } from '../node.js';
 
 const ARITHMETIC: Readonly<Record<string, string>> = {
   plus: 'integerPlus',

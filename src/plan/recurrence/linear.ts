@@ -1,6 +1,6 @@
-import { FLOAT } from '../../column/data-type.js';
+import { FLOAT } from '../../data/data-type.js';
 import type { Graph } from '../graph.js';
-import type { Step } from '../step.js';
+import type { Step } from '../node.js';
 import type { Weighted } from './encode.js';
 
 /** Each PREV with its weight, and under `undefined` the part without one. */

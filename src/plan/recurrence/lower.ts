@@ -1,9 +1,9 @@
-import { FLOAT } from '../../column/data-type.js';
+import { FLOAT } from '../../data/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { MAX_LOOPED } from '../../expr/limits.js';
-import type { Span } from '../../expr/node.js';
+import type { Span } from '../../expr/syntax.js';
 import type { Graph } from '../graph.js';
-import { type Step, stepsOf } from '../step.js';
+import { type Step, stepsOf } from '../node.js';
 import { encode, type Output, type System } from './encode.js';
 import { Exact } from './exact.js';
 import { linearForm } from './linear.js';

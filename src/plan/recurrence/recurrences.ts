@@ -1,6 +1,6 @@
 import { FormulaError } from '../../expr/formula-error.js';
 import type { Graph } from '../graph.js';
-import { type Plan, type Step, stepsOf } from '../step.js';
+import { type Plan, type Step, stepsOf } from '../node.js';
 import { type RecurrenceCall, readRecurrence } from './arguments.js';
 import { lowerRecurrence } from './lower.js';
 

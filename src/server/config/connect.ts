@@ -1,8 +1,8 @@
-import type { Repository } from '../../catalog/repository.js';
-import type { Store } from '../../catalog/stores/store.js';
-import type { Stream } from '../../catalog/streams/stream.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
+import type { Store } from '../../store/external/store.js';
+import type { Repository } from '../../store/repository.js';
+import type { Stream } from '../../store/streams/stream.js';
 import type { Config, Connector, DatasetConfig } from './schema.js';
 
 function find<T extends Connector['type']>({ connectors = {} }: Config, name: string, wanted: T) {

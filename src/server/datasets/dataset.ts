@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { FrameOptions } from '../../catalog/frame-options.js';
-import type { Store } from '../../catalog/stores/store.js';
-import { BIGINT, BOOLEAN, DATE, FLOAT, INTEGER, STRING, TIMESTAMP } from '../../column/data-type.js';
-import { Table } from '../../column/table.js';
+import { BIGINT, BOOLEAN, DATE, FLOAT, INTEGER, STRING, TIMESTAMP } from '../../data/data-type.js';
+import { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { fileStore } from '../../io/file-store.js';
 import { DATA_FILES, openInput } from '../../io/input/input.js';
 import type { SeriesOptions } from '../../io/series/options.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
+import type { Store } from '../../store/external/store.js';
+import type { FrameOptions } from '../../store/frame-options.js';
 
 /** The types that `columns` may name. */
 export const COLUMN_TYPES = {

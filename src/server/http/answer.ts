@@ -1,4 +1,4 @@
-import { Table } from '../../column/table.js';
+import { Table } from '../../data/table.js';
 import { jsonChunks } from '../../io/write/json.js';
 import { type Limits, pastLimit } from '../limits.js';
 import { ARROW_TYPE, JSON_TYPE, toJsonText } from './exchange.js';

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
-import type { Position } from '../../catalog/timeline.js';
-import type { Table } from '../../column/table.js';
+import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
+import type { Position } from '../../store/timeline.js';
 import { checkCells, rowsJson } from '../http/answer.js';
 import { failureOf } from '../http/failure.js';
 import type { Limits } from '../limits.js';

@@ -1,6 +1,6 @@
-import { StoreMoved } from '../../catalog/stores/moved.js';
-import type { Engine } from '../../engine/engine.js';
-import type { Cost, RunOptions } from '../../exec/runner.js';
+import type { Engine } from '../../api/engine/engine.js';
+import type { Cost, RunOptions } from '../../runtime/runner.js';
+import { StoreMoved } from '../../store/external/moved.js';
 import { type Answer, encode, type LongAnswer } from '../http/answer.js';
 import { AnswerCache } from '../http/answer-cache.js';
 import { type Exchange, parseBody } from '../http/exchange.js';

@@ -1,4 +1,4 @@
-import type { Engine } from '../../engine/engine.js';
+import type { Engine } from '../../api/engine/engine.js';
 import type { Limits } from '../limits.js';
 import type { JsonSchema } from '../schema.js';
 

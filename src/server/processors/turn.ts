@@ -1,4 +1,4 @@
-import type { Cost } from '../../exec/runner.js';
+import type { Cost } from '../../runtime/runner.js';
 import type { Exchange } from '../http/exchange.js';
 import type { Lane } from '../http/lane.js';
 import { pastLimit } from '../limits.js';

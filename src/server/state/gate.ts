@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { hasReached, type Message, type Offsets, type Stream } from '../../catalog/streams/stream.js';
+import { hasReached, type Message, type Offsets, type Stream } from '../../store/streams/stream.js';
 
 function furthest(a: Offsets, b: Offsets): Offsets {
   const merged: Record<number, number> = { ...a };

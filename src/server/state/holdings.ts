@@ -1,8 +1,8 @@
-import type { ManagedFrame } from '../../catalog/managed-frame.js';
+import type { Engine } from '../../api/engine/engine.js';
 import { decodeChange } from '../../connectors/decode-change.js';
-import type { Engine } from '../../engine/engine.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
+import type { ManagedFrame } from '../../store/managed-frame.js';
 
 /** A function that a client binds. */
 export interface FunctionWrite {

@@ -1,9 +1,9 @@
-import type { Change } from '../../catalog/change.js';
-import { applyEdits } from '../../catalog/rows/apply.js';
-import { concatEdits, type Edits } from '../../catalog/rows/edits.js';
-import { readChange } from '../../catalog/rows/read-change.js';
-import { type Layout, panelOf, type Rows, rowsFrom } from '../../catalog/rows/rows.js';
-import { FLOAT } from '../../column/data-type.js';
+import { FLOAT } from '../../data/data-type.js';
+import type { Change } from '../../store/change.js';
+import { applyEdits } from '../../store/rows/apply.js';
+import { concatEdits, type Edits } from '../../store/rows/edits.js';
+import { readChange } from '../../store/rows/read-change.js';
+import { type Layout, panelOf, type Rows, rowsFrom } from '../../store/rows/rows.js';
 
 const [UPSERTED, DELETED] = ['\0upserted', '\0deleted'];
 /** Changes are applied together, up to this many rows. */

@@ -1,6 +1,6 @@
-import type { FrameRegistry } from '../../catalog/frame-registry.js';
 import { decodeChange } from '../../connectors/decode-change.js';
 import { QuantframeError } from '../../errors/error.js';
+import type { FrameRegistry } from '../../store/frame-registry.js';
 import type { JournalRecord } from '../storage/journal.js';
 import { unpack } from '../storage/record.js';
 import type { Write } from './holdings.js';

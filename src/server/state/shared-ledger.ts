@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Offsets } from '../../catalog/streams/stream.js';
 import type { SharedLog } from '../../connectors/shared-log.js';
 import { QuantframeError } from '../../errors/error.js';
+import type { Offsets } from '../../store/streams/stream.js';
 import { checkFormat, FORMAT } from '../storage/files.js';
 import { pack, unpack } from '../storage/record.js';
 import type { Gate } from './gate.js';

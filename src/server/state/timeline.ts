@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
-import type { Engine } from '../../engine/engine.js';
-import type { Snapshot } from '../../engine/snapshot.js';
+import type { Engine } from '../../api/engine/engine.js';
+import type { Snapshot } from '../../api/engine/snapshot.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { FunctionWrite } from './holdings.js';
 

@@ -1,8 +1,8 @@
 import { open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
-import { restoreGeneration, saveGeneration } from '../../catalog/checkpoint.js';
-import type { Generation } from '../../catalog/generation.js';
-import type { Restored } from '../../catalog/source.js';
+import type { Generation } from '../../store/generation.js';
+import { restoreGeneration, saveGeneration } from '../../store/saved-generation.js';
+import type { Restored } from '../../store/source.js';
 import { damaged, writeWhole } from './files.js';
 import { HEAD_BYTES, isIntact, lengthAfter, pack, seal, unpack } from './record.js';
 

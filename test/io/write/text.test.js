@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Table } from '../../../src/column/table.js';
+import { Table } from '../../../src/data/table.js';
 import { toCsv } from '../../../src/io/write/csv.js';
 import { toJson } from '../../../src/io/write/json.js';
 import { tableOf } from '../csv/reading.js';

@@ -1,0 +1,76 @@
+import { QuantframeError } from '../../errors/error.js';
+import { checkOptions } from '../../errors/options.js';
+import { type Declaration, isSetting } from '../../expr/declaration.js';
+import { BUILT_INS } from '../../functions/built-ins.js';
+import { COLUMN, type Compiled, compileCall } from './compile.js';
+import { toDoubles } from './doubles.js';
+import { runCall } from './run.js';
+import { Stream } from './stream.js';
+
+/** How many different sets of constant arguments each function keeps a plan for. */
+const KEPT_PLANS = 16;
+
+/** Keys of groups as numbers, so that they may be text, dates, or integers too long for a double. */
+function codesOf(keys: ArrayLike<unknown>): Float64Array {
+  const codes = new Map<unknown, number>();
+  return Float64Array.from(keys, (cell) => {
+    const key = cell instanceof Date ? cell.getTime() : cell;
+    if (key === null || key === undefined || Number.isNaN(key)) return Number.NaN;
+    if (!codes.has(key)) codes.set(key, codes.size);
+    return codes.get(key) as number;
+  });
+}
+
+/** Moves a last argument such as `{ by, where }` to the positions of its parameters. */
+function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void {
+  const last = args.at(-1);
+  if (typeof last !== 'object' || last === null || 'length' in last) return;
+  args.pop();
+  checkOptions(
+    name,
+    last,
+    parameters.slice(args.length).map((parameter) => parameter.name),
+  );
+  for (const [key, value] of Object.entries(last)) {
+    const index = parameters.findIndex((parameter) => parameter.name === key);
+    const coded = Array.isArray(value) || value instanceof BigInt64Array || value instanceof BigUint64Array;
+    args[index] = parameters[index].kind === 'any' && coded ? codesOf(value) : value;
+  }
+}
+
+/** A built-in function as a synchronous call on arrays. src/generated/arrays.ts gives each its precise type. */
+export function arrayFunction<Signature>(name: string): Signature {
+  const declaration = BUILT_INS.require(name);
+  const { parameters } = declaration;
+  const plans: { shape: unknown[]; compiled: Compiled }[] = [];
+
+  const call = (...args: unknown[]): Float64Array => {
+    spreadOptions(declaration, args);
+    const shape: unknown[] = [];
+    let rows = -1;
+    for (let index = 0; index < args.length; index++) {
+      const [arg, parameter] = [args[index], parameters[Math.min(index, parameters.length - 1)]];
+      const isArray = typeof arg === 'object' && arg !== null && 'length' in arg;
+      shape.push(isArray && !isSetting(parameter) ? COLUMN : arg);
+      if (shape[index] !== COLUMN) continue;
+      const { length } = (args[index] = toDoubles(name, parameter.name, arg as ArrayLike<unknown>));
+      if (rows >= 0 && length !== rows) {
+        const problem = `The arrays of ${name} must be equally long, but ${parameter.name} has ${length} values, not ${rows}.`;
+        throw new QuantframeError('BAD_ARGUMENT', problem);
+      }
+      rows = length;
+    }
+    if (rows < 0 && declaration.body.kind !== 'row') {
+      throw new QuantframeError('BAD_ARGUMENT', `${name} needs an array for ${parameters[0].name}.`);
+    }
+    const same = (other: unknown[]): boolean =>
+      other.length === shape.length && other.every((arg, i) => arg === shape[i]);
+    let compiled = plans.find((plan) => same(plan.shape))?.compiled;
+    if (!compiled) {
+      compiled = compileCall(declaration, shape);
+      if (plans.unshift({ shape, compiled }) > KEPT_PLANS) plans.pop();
+    }
+    return runCall(compiled, args, rows < 0 ? 1 : rows);
+  };
+  return Object.assign(call, { stream: (...settings: unknown[]) => new Stream(declaration, settings) }) as Signature;
+}

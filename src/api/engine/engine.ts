@@ -1,0 +1,152 @@
+import type { Table } from '../../data/table.js';
+import { QuantframeError } from '../../errors/error.js';
+import { checkOptions } from '../../errors/options.js';
+import { FunctionRegistry } from '../../expr/registry.js';
+import { DECLARATIONS } from '../../functions/built-ins.js';
+import type { Feed } from '../../live/feed.js';
+import type { Listener, SubscribeOptions, Subscription } from '../../live/subscriber.js';
+import { explain } from '../../plan/explain.js';
+import { closed } from '../../runtime/workers/lost.js';
+import { Pool } from '../../runtime/workers/pool.js';
+import { StoreMoved } from '../../store/external/moved.js';
+import { FrameRegistry } from '../../store/frame-registry.js';
+import { loadDeferred } from '../../store/load-deferred.js';
+import { planOf } from '../../store/query/resolve.js';
+import { report } from '../../store/report.js';
+import { type Retention, Timeline } from '../../store/timeline.js';
+import type { Formulas, ResultRow } from './formulas.js';
+import { Queries } from './queries.js';
+import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot } from './snapshot.js';
+
+/** The options of an engine. */
+export interface EngineOptions {
+  /** How many workers large queries use. The default is the number of cores. With 1, all runs on the calling thread. */
+  readonly threads?: number;
+  /** How much of the frames' past to keep. */
+  readonly retain?: Retention;
+}
+
+/** Which state of the frames a snapshot holds. By default it is the present one. */
+export interface SnapshotOptions {
+  /** A reference time: the state that was current then, by this machine's clock. */
+  readonly asOf?: Date;
+  /** An earlier `engine.epoch`. */
+  readonly epoch?: number;
+}
+
+/** Runs formulas over bound frames. */
+export class Engine {
+  readonly functions: FunctionRegistry = new FunctionRegistry(DECLARATIONS);
+  readonly frames: FrameRegistry;
+  readonly #pool: Pool;
+  readonly #queries: Queries;
+  readonly #feeds = new Set<Feed>();
+  /** How often `close` has been called, so that a subscription which was still starting can tell. */
+  #closings = 0;
+
+  constructor(options: EngineOptions = {}) {
+    checkOptions('Engine', options, ['threads', 'retain']);
+    const timeline = new Timeline(options.retain);
+    this.#pool = new Pool(options.threads);
+    this.frames = new FrameRegistry(this.functions, timeline);
+    this.#queries = new Queries(this.frames, timeline, this.#pool);
+  }
+
+  /** A number that rises with every change to any frame. */
+  get epoch(): number {
+    return this.#queries.timeline.now.epoch;
+  }
+
+  /** One row for each id: its newest values. */
+  latest<F extends Formulas>(formulas: F, options?: LatestOptions): Promise<Table<ResultRow<F>>> {
+    return this.#now((snapshot) => snapshot.latest(formulas, options));
+  }
+
+  /** One row for each input row, by id and then time. */
+  history<F extends Formulas>(formulas: F, options?: HistoryOptions): Promise<Table<ResultRow<F>>> {
+    return this.#now((snapshot) => snapshot.history(formulas, options));
+  }
+
+  /** Holds all frames and functions still, for several queries that must agree. Release it when they are done. */
+  async snapshot(options: SnapshotOptions = {}): Promise<Snapshot> {
+    checkOptions('snapshot', options, ['asOf', 'epoch']);
+    const { asOf, epoch } = options;
+    if (asOf !== undefined && !(asOf instanceof Date && asOf.getTime() <= Infinity)) {
+      throw new QuantframeError('BAD_OPTION', `asOf must be a Date, not ${asOf}.`);
+    }
+    const moment = this.#queries.timeline.find(
+      (known) => known.time <= (asOf?.getTime() ?? Infinity) && known.epoch === (epoch ?? known.epoch),
+    );
+    if (moment) return new Snapshot(this.#queries, this.functions.frozen, moment, true);
+    const wanted = asOf ? `as of ${asOf.toISOString()}` : `of epoch ${epoch}`;
+    throw new QuantframeError('NOT_RETAINED', `There is no state ${wanted}. To keep more, raise retain.generations.`);
+  }
+
+  /** Gives a listener the result of `latest` now, and again after each change. Resolves once it has the first. */
+  async subscribe<F extends Formulas>(
+    formulas: F,
+    listener: Listener<ResultRow<F>>,
+    options: SubscribeOptions = {},
+  ): Promise<Subscription> {
+    checkOptions('subscribe', options, ['frame', 'maxAge', 'signal', 'onError']);
+    if (typeof listener !== 'function')
+      throw new QuantframeError('BAD_ARGUMENT', 'subscribe needs a function to call.');
+    return this.#aligned(() => this.#subscribe(formulas, listener as Listener, options));
+  }
+
+  async #subscribe(formulas: Formulas, listener: Listener, options: SubscribeOptions): Promise<Subscription> {
+    const queries = this.#queries;
+    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    const closings = this.#closings;
+    const { subscribe } = await loadDeferred();
+    await this.frames.open(queries.unbound(query, queries.timeline.now));
+    options.signal?.throwIfAborted();
+    if (closings !== this.#closings) throw closed();
+    return subscribe(this.#feeds, queries, query, listener, options);
+  }
+
+  /** Calls a function straight after each change to any frame, bindings included. Gives a function that stops it. */
+  onChange(listener: (frame: string) => void): () => void {
+    const { watchers } = this.#queries.timeline;
+    const watcher = async (name: string): Promise<void> => listener(name);
+    const guarded = (name: string): Promise<void> => watcher(name).catch(report);
+    watchers.add(guarded);
+    return () => void watchers.delete(guarded);
+  }
+
+  /** How formulas would run: the stages, the shared parts and the lookback. */
+  explain(formulas: Formulas, options: FrameChoice = {}): string {
+    checkOptions('explain', options, ['frame']);
+    const queries = this.#queries;
+    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    return explain(planOf(query, queries.route(query, queries.timeline.now, options.frame)));
+  }
+
+  /** Stops the workers, subscriptions, streams and refreshes. Only a stream would keep a process alive. */
+  close(): Promise<void> {
+    this.#closings++;
+    for (const feed of this.#feeds) feed.close();
+    this.#feeds.clear();
+    this.frames.close();
+    return this.#pool.close();
+  }
+
+  /** Runs a query on the present state. */
+  #now<T>(run: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    return this.#aligned(() => {
+      const snapshot = new Snapshot(this.#queries, this.functions.frozen, this.#queries.timeline.now, false);
+      return run(snapshot).finally(() => snapshot.release());
+    });
+  }
+
+  /** If a store has moved on from the state that a task read, the frame catches up and the task runs again. */
+  async #aligned<T>(task: () => Promise<T>, attempts = 3): Promise<T> {
+    try {
+      return await task();
+    } catch (error) {
+      if (!(error instanceof StoreMoved) || attempts === 1) throw error;
+      await this.frames.lookup(error.frame)?.refresh();
+      return this.#aligned(task, attempts - 1);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { LruMap } from '../../data/lru-map.js';
+import type { Table } from '../../data/table.js';
+import type { FunctionTable } from '../../expr/function-table.js';
+import type { Plan } from '../../plan/node.js';
+import { history } from '../../runtime/history.js';
+import { latest } from '../../runtime/latest.js';
+import type { Panel } from '../../runtime/panel/panel.js';
+import type { Runner } from '../../runtime/runner.js';
+import type { FrameRegistry } from '../../store/frame-registry.js';
+import { loadDeferred } from '../../store/load-deferred.js';
+import { Query } from '../../store/query/query.js';
+import { type Ask, checkIds, resolve } from '../../store/query/resolve.js';
+import { generationsOf, hasColumn, type Route, routeOf } from '../../store/query/route.js';
+import { panelOf } from '../../store/rows/rows.js';
+import type { Moment, Timeline } from '../../store/timeline.js';
+import { type Formulas, formulasKey, namedFormulas } from './formulas.js';
+
+const QUERIES_KEPT = 512;
+const RESULTS_KEPT = 64;
+/** A larger result of `latest`, in cells, is not kept. */
+const MOST_KEPT_CELLS = 1 << 17;
+
+/** Takes formulas to their frames and runs them, for an engine, its snapshots and its subscriptions. */
+export class Queries {
+  readonly #known = new LruMap<Query>(QUERIES_KEPT);
+  readonly #results = new LruMap<{ query: Query; frames: WeakRef<object>[]; table: Table }>(RESULTS_KEPT);
+
+  constructor(
+    readonly frames: FrameRegistry,
+    readonly timeline: Timeline,
+    readonly runner: Runner,
+  ) {}
+
+  /** Parsed formulas. Those given as text are remembered, with their plans. */
+  parse(formulas: Formulas, functions: FunctionTable, { views }: Moment): Query {
+    const key = formulasKey(formulas);
+    const known = key === undefined ? undefined : this.#known.get(key);
+    if (known?.functions === functions && known.views === views) return known;
+    const query = new Query(namedFormulas(formulas), functions, views);
+    return key === undefined ? query : this.#known.set(key, query);
+  }
+
+  /** The columns of a query that no frame has, and that a repository may. */
+  unbound({ columns }: Query, moment: Moment): string[] {
+    const frames = [...moment.frames.values()];
+    return [...columns.keys()].filter((name) => !frames.some((frame) => hasColumn(frame, name)));
+  }
+
+  route(query: Query, moment: Moment, frame: string | undefined): Route {
+    return routeOf(moment, query, frame, () => this.frames.fields());
+  }
+
+  /** Runs `latest` or `history`. */
+  async run(query: Query, route: Route, ask: Ask): Promise<Table> {
+    const { plan, rows, joins } = await resolve(query, route, ask);
+    checkIds(route.main.deep, plan);
+    const run = ask.kind === 'history' ? history : latest;
+    const options = { ...ask.options, signal: ask.signal };
+    let [panel, own]: [Panel, Plan] = [panelOf(rows), { ...plan, listed: new Map() }];
+    if (joins.length > 0) panel = (await loadDeferred()).withJoins(panel, joins);
+    if (options.from !== undefined)
+      [panel, own] = await (await loadDeferred()).narrowed(panel, own, ask.runner, options);
+    return run(panel, own, ask.runner, options);
+  }
+
+  /** The same, but a result is given again for as long as its frames are unchanged. */
+  async recall(key: string, query: Query, route: Route, ask: Ask): Promise<Table> {
+    const frames = generationsOf(route);
+    const known = this.#results.get(key);
+    const isCurrent = known?.query === query && known.frames.length === frames.length;
+    if (isCurrent && known.frames.every((frame, i) => frame.deref() === frames[i])) return known.table;
+    const table = await this.run(query, route, ask);
+    if (table.numRows * table.columns.size <= MOST_KEPT_CELLS) {
+      this.#results.set(key, { query, frames: frames.map((frame) => new WeakRef(frame)), table });
+    }
+    return table;
+  }
+}

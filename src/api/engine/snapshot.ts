@@ -1,0 +1,114 @@
+import type { Table } from '../../data/table.js';
+import { QuantframeError } from '../../errors/error.js';
+import { checkOptions } from '../../errors/options.js';
+import type { FunctionTable } from '../../expr/function-table.js';
+import type { HistoryOptions as RangeOptions } from '../../runtime/history.js';
+import type { LatestOptions as NewestOptions } from '../../runtime/latest.js';
+import type { Generation, Stamp } from '../../store/generation.js';
+import { type Holder, type Moment, type Position, positionOf } from '../../store/timeline.js';
+import { type Formulas, formulasKey, type ResultRow } from './formulas.js';
+import type { Queries } from './queries.js';
+
+/** Which frame a query is about. */
+export interface FrameChoice {
+  /** The frame whose rows the result has. By default it is found through the columns that the formulas name. */
+  readonly frame?: string;
+}
+
+/** The options of `latest`. */
+export interface LatestOptions extends NewestOptions, FrameChoice {}
+/** The options of `history`. */
+export interface HistoryOptions extends RangeOptions, FrameChoice {}
+
+const OPTIONS = { latest: ['at', 'maxAge'], history: ['from', 'to'] };
+
+/** All frames and functions as they were at one instant. It holds their rows until it is released. */
+export class Snapshot implements Position {
+  readonly epoch: number;
+  readonly generations: ReadonlyMap<string, Stamp>;
+  readonly #queries: Queries;
+  readonly #functions: FunctionTable;
+  readonly #holder: Holder & { moment: Moment | undefined };
+  readonly #running = new Set<AbortController>();
+  readonly #recalls: boolean;
+  #ended: Error | 'released' | undefined;
+
+  /** Snapshots come from `engine.snapshot`. If `recalls`, a repeated `latest` is answered from memory. */
+  constructor(queries: Queries, functions: FunctionTable, moment: Moment, recalls: boolean) {
+    ({ epoch: this.epoch, generations: this.generations } = positionOf(moment));
+    this.#queries = queries;
+    this.#functions = functions;
+    this.#recalls = recalls;
+    this.#holder = { moment, reclaim: (reason) => this.#reclaim(reason) };
+    queries.timeline.holders.add(this.#holder);
+  }
+
+  /** One row for each id: its newest values. */
+  latest<F extends Formulas>(formulas: F, options: LatestOptions = {}): Promise<Table<ResultRow<F>>> {
+    return this.#run('latest', formulas, options) as Promise<Table<ResultRow<F>>>;
+  }
+
+  /** One row for each input row, by id and then time. */
+  history<F extends Formulas>(formulas: F, options: HistoryOptions = {}): Promise<Table<ResultRow<F>>> {
+    return this.#run('history', formulas, options) as Promise<Table<ResultRow<F>>>;
+  }
+
+  /** A frame's generation, for `saveGeneration`. */
+  generation(frame: string): Generation | undefined {
+    return this.#moment().frames.get(frame);
+  }
+
+  /** Lets go of the rows, once the queries that are running have finished. */
+  release(): void {
+    this.#ended ??= 'released';
+    if (this.#running.size > 0) return;
+    this.#queries.timeline.holders.delete(this.#holder);
+    this.#holder.moment = undefined;
+  }
+
+  #moment(): Moment {
+    if (!this.#ended) return this.#holder.moment as Moment;
+    throw this.#ended === 'released' ? new QuantframeError('RELEASED', 'The snapshot was released.') : this.#ended;
+  }
+
+  #reclaim(reason: Error): void {
+    this.#ended = reason;
+    this.#holder.moment = undefined;
+    for (const controller of this.#running) controller.abort(reason);
+  }
+
+  async #run(kind: 'latest' | 'history', formulas: Formulas, options: LatestOptions & HistoryOptions): Promise<Table> {
+    checkOptions(kind, options, [...OPTIONS[kind], 'frame', 'signal', 'onProgress', 'beforeRun']);
+    const queries = this.#queries;
+    const query = queries.parse(formulas, this.#functions, this.#moment());
+    const { signal: outer, frame, at, maxAge } = options;
+    outer?.throwIfAborted();
+    const controller = new AbortController();
+    const abort = (): void => controller.abort(outer?.reason);
+    outer?.addEventListener('abort', abort);
+    this.#running.add(controller);
+    try {
+      const unbound = queries.unbound(query, this.#moment());
+      if (unbound.length > 0) await this.#adopt(unbound);
+      controller.signal.throwIfAborted();
+      const route = queries.route(query, this.#holder.moment as Moment, frame);
+      const ask = { kind, options, runner: queries.runner, signal: controller.signal };
+      const key = this.#recalls && kind === 'latest' && formulasKey(formulas);
+      if (!key) return await queries.run(query, route, ask);
+      const when = `${typeof at} ${at instanceof Date ? at.getTime() : at}`;
+      return await queries.recall(`${key} ${when} ${typeof maxAge} ${maxAge}`, query, route, ask);
+    } finally {
+      outer?.removeEventListener('abort', abort);
+      this.#running.delete(controller);
+      if (this.#ended) this.release();
+    }
+  }
+
+  /** A dataset that is first opened after the snapshot was taken joins it as it is then. */
+  async #adopt(columns: readonly string[]): Promise<void> {
+    const opened = await this.#queries.frames.open(columns);
+    const { moment } = this.#holder;
+    const added = opened.filter(({ name }) => !moment?.frames.has(name)).map((of) => [of.name, of.generation] as const);
+    this.#holder.moment = moment && { ...moment, frames: new Map([...moment.frames, ...added]) };
+  }
+}

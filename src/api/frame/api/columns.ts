@@ -1,0 +1,67 @@
+// The transforms that choose, add and rename columns, all as projections.
+
+import { FormulaError } from '../../../expr/formula-error.js';
+import { matchingNames } from '../../../expr/names.js';
+import { printName } from '../../../expr/print.js';
+import { nodesOf } from '../../../expr/syntax.js';
+import type { Binder } from '../bind/binder.js';
+import { checkName } from '../bind/binder.js';
+import { aggregate, replaceAggregates } from '../relations/group.js';
+import { type Named, type Output, outputOf, project } from '../relations/project.js';
+import { namesOf, type Relation } from '../relations/relation.js';
+import { namedNodes } from './arguments.js';
+
+/** The columns for which `nameOf` gives a name, under that name. */
+export function keep(input: Relation, binder: Binder, nameOf: (name: string) => string | false): Relation {
+  const outputs = namesOf(input).flatMap((old) => {
+    const name = nameOf(old);
+    return name === false ? [] : { name, bound: binder.column(old) };
+  });
+  return project(input, outputs);
+}
+
+/** The keys of `groupBy`. */
+export function groupKeys(items: readonly unknown[], binder: Binder): Output[] {
+  return namedNodes(items, binder).map((item) => outputOf(item, binder));
+}
+
+/** `select`, in which `'*'` stands for every column. */
+export function select(input: Relation, items: readonly unknown[], binder: Binder): Relation {
+  const columns = namedNodes(
+    items.flat().flatMap((item) => (item === '*' ? namesOf(input) : [item])),
+    binder,
+  );
+  let aggregates = false;
+  for (const [, node] of columns) replaceAggregates(node, (call) => (aggregates = true) && call, binder);
+  return aggregates
+    ? aggregate(input, [], columns, binder)
+    : project(
+        input,
+        columns.map((item) => outputOf(item, binder)),
+      );
+}
+
+/** Explains a column that is defined by its own earlier values, which looks like any other unknown one. */
+function checkNotRecursive([name, root]: Named, names: readonly string[]): void {
+  const own = [...nodesOf(root)].find((node) => node.kind === 'name' && node.name === name);
+  if (!own || matchingNames(name, names).length > 0) return;
+  const remedy =
+    "For values made from their own earlier ones, use RECUR: expr('RECUR(PREV(1) + PREV(2), [0, 1])').over(window).";
+  const problem = `${printName(name)} does not exist yet, so it cannot be computed from itself.`;
+  throw new FormulaError('UNKNOWN_COLUMN', `${problem} ${remedy}`, own.span);
+}
+
+/** Every column, with some replaced in place and others added at the end. */
+export function withColumns(input: Relation, columns: readonly Named[], binder: Binder): Relation {
+  const names = namesOf(input);
+  const outputs = new Map<string, Output>(names.map((name) => [name, { name, bound: binder.column(name) }]));
+  for (const column of columns) {
+    try {
+      outputs.set(checkName(column[0]), outputOf(column, binder));
+    } catch (error) {
+      checkNotRecursive(column, names);
+      throw error;
+    }
+  }
+  return project(input, [...outputs.values()]);
+}

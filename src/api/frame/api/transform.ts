@@ -1,0 +1,34 @@
+import { matchArguments } from '../../../expr/arguments.js';
+import { treeOf } from '../../../expr/declaration.js';
+import { FormulaError } from '../../../expr/formula-error.js';
+import type { FunctionTable } from '../../../expr/function-table.js';
+import type { Node } from '../../../expr/syntax.js';
+import { constantOf, textOf } from '../bind/call.js';
+
+/** The value of a tree of bound transforms, such as `DECILES(STRENGTH(df, 14))`. Names are in lower case in `scope`. */
+export function runTransforms(node: Node, scope: ReadonlyMap<string, unknown>, functions: FunctionTable): unknown {
+  const refuse = (problem: string): never => {
+    throw new FormulaError('BAD_TRANSFORM', problem, node.span);
+  };
+  const value = constantOf(node);
+  if (value !== undefined) return value;
+  if (node.kind !== 'call') {
+    const name = textOf(node).toLowerCase();
+    return scope.has(name)
+      ? scope.get(name)
+      : refuse(`${textOf(node)} means nothing here. The frame is df, and text goes in quotes.`);
+  }
+  const declaration = functions.require(node.name, node.span);
+  const { name, parameters, body } = declaration;
+  if (body.kind !== 'transform' && body.kind !== 'formula')
+    return refuse(`${name} works on columns, not frames. Use it in withColumn.`);
+  const { values, ids } = matchArguments(declaration, node);
+  if (ids) refuse(`${name} takes no list here.`);
+  const args = values.map((arg) => runTransforms(arg, scope, functions));
+  if (body.kind === 'transform') return body.run(...(args as never[]));
+  return runTransforms(
+    treeOf(body),
+    new Map(parameters.map(({ name }, i) => [name.toLowerCase(), args[i]])),
+    functions,
+  );
+}

@@ -1,0 +1,56 @@
+import type { Column } from '../../../data/column.js';
+import type { DataType } from '../../../data/data-type.js';
+import type { Table } from '../../../data/table.js';
+import type { Work } from '../../../data/work.js';
+import type { Action } from '../../../ops/action.js';
+
+/** An expression that has been checked against a schema, and can be computed. */
+export interface Bound {
+  readonly type: DataType;
+  /** The columns that it needs. */
+  readonly reads: readonly string[];
+  /** Whether a row's value depends on other rows, so that it must see them all at once. */
+  readonly whole: boolean;
+  compute(batch: Batch): Column | Promise<Column>;
+}
+
+/** Rows on which expressions are being computed. A part that several of them share is computed once. */
+export class Batch {
+  readonly #done = new Map<Bound, Column>();
+
+  constructor(
+    readonly table: Table,
+    readonly action: Action,
+  ) {}
+
+  /** The values of each expression. */
+  async columns(bounds: readonly Bound[]): Promise<Column[]> {
+    const columns: Column[] = [];
+    for (const bound of bounds) {
+      const column = this.#done.get(bound) ?? (await bound.compute(this));
+      this.#done.set(bound, column);
+      columns.push(column);
+    }
+    return columns;
+  }
+}
+
+/** The columns that any of the expressions needs. */
+export function readsOf(bounds: readonly Bound[]): string[] {
+  return [...new Set(bounds.flatMap(({ reads }) => reads))];
+}
+
+/** An expression that is computed from the values of others. */
+export function derive(
+  type: DataType,
+  inputs: readonly Bound[],
+  compute: (columns: Column[], batch: Batch) => Column | Promise<Column> | Work<Column>,
+  whole = false,
+): Bound {
+  return {
+    type,
+    reads: readsOf(inputs),
+    whole: whole || inputs.some((input) => input.whole),
+    compute: async (batch) => batch.action.run(compute(await batch.columns(inputs), batch)),
+  };
+}

@@ -1,0 +1,64 @@
+import { BIGINT, typeName } from '../../../data/data-type.js';
+import { FormulaError } from '../../../expr/formula-error.js';
+import { mapChildren, type Node } from '../../../expr/syntax.js';
+import { expand } from '../../../plan/expand.js';
+import { isAlongTime, stepsOf } from '../../../plan/node.js';
+import type { Binder } from './binder.js';
+import { type Bound, derive } from './bound.js';
+
+/** The tree with a column's name in place of each part that is computed apart. */
+function hoist(root: Node, binder: Binder, parts: Map<string, Bound>): Node {
+  const done = new Map<Node, Node>();
+  const visit = (node: Node): Node => {
+    const result = done.get(node) ?? binder.nested(node, () => rewrite(node));
+    done.set(node, result);
+    return result;
+  };
+  const rewrite = (node: Node): Node => {
+    if (node.kind !== 'call') return mapChildren(node, visit);
+    const part = binder.apart(node);
+    if (!part) return mapChildren(node, visit);
+    const name = `${node.name} #${parts.size}`;
+    parts.set(name, part);
+    return { kind: 'name', name, span: node.span };
+  };
+  return visit(root);
+}
+
+/** Binds a formula. A condition must be true or false, and is fit only for finding the rows where it is true. */
+export function bindFormula(root: Node, binder: Binder, isCondition = false): Bound {
+  const parts = new Map<string, Bound>();
+  const tree = hoist(root, binder, parts);
+  const columns = new Map([...binder.types, ...Array.from(parts, ([name, { type }]) => [name, type] as const)]);
+  const { outputs, listed } = expand([['value', tree]], { functions: binder.functions, columns });
+  for (const span of listed.values()) {
+    throw new FormulaError('BAD_ARGUMENT', 'A DataFrame takes no list of ids. Filter its rows with isIn.', span);
+  }
+  const roots = outputs.map(({ step }) => step);
+  const steps = stepsOf(roots);
+  const reads = steps.filter((step) => step.kind === 'column');
+  const inputs = reads.map(({ name }) => parts.get(name) ?? binder.column(name));
+  const [alongTime, across] = [steps.find(isAlongTime), steps.find(({ kind }) => kind === 'cross')];
+  const { window } = binder;
+  const label = (alongTime ?? across)?.label.replaceAll('#', '…');
+  if (label && (!window || (alongTime && window.order.length === 0))) {
+    const example = alongTime
+      ? "an ordered window: add .over(Window.partitionBy('id').orderBy('date'))"
+      : "a window: add .over(Window.partitionBy('date'))";
+    throw new FormulaError('BAD_WINDOW', `${label} reads other rows, so it needs ${example}.`, root.span);
+  }
+  if (label && window?.extent) {
+    throw new FormulaError('BAD_WINDOW', `${label} chooses its own rows, so its window takes no frame.`, root.span);
+  }
+  if (isCondition && roots[0].type.kind !== 'boolean') {
+    const problem = `A filter needs a condition, such as x > 0, but this is ${typeName(roots[0].type)}.`;
+    throw new FormulaError('TYPE_MISMATCH', problem, root.span);
+  }
+  if (roots.length === 1 && roots[0].kind === 'column') return inputs[0];
+  const { type } = roots[0];
+  const over = label && window ? { ...window, isPanel: !!(alongTime && across) } : undefined;
+  const planned = { roots, steps, reads, type, isCondition, over };
+  const compute: Parameters<typeof derive>[2] = (given, batch) =>
+    batch.action.algorithms.formulaColumn(planned, given.slice(0, inputs.length), batch);
+  return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.keys ?? [])], compute, !!label);
+}

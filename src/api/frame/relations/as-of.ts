@@ -1,0 +1,88 @@
+import { isNumeric, isTemporal, typeName } from '../../../data/data-type.js';
+import { Table } from '../../../data/table.js';
+import { distanceIn } from '../../../data/time/duration.js';
+import { QuantframeError } from '../../../errors/error.js';
+import { checkOptions } from '../../../errors/options.js';
+import { addedFields, type JoinOn, joinKeys } from './join-keys.js';
+import { blocking, Reader } from './reader.js';
+import { merged, namesOf, passedOn, type Relation } from './relation.js';
+
+/** The options of `joinAsOf`. */
+export interface AsOfOptions<On = JoinOn> {
+  /** The column of times or numbers, or `{ left: 'right' }` if its names differ. */
+  readonly on: On;
+  /** Columns that must be equal too. */
+  readonly by?: On;
+  /** The greatest distance that still matches: text such as `'5s'` for times, or a number. */
+  readonly tolerance?: string | number;
+  /** Where to look: at or before the row's time, which is the default, at or after it, or both ways. */
+  readonly direction?: 'backward' | 'forward' | 'nearest';
+  /** What is added to the name of a right column that the left has too. The default is `_right`. */
+  readonly suffix?: string;
+}
+
+const DESCENDING = new Map([
+  ['backward', [false]],
+  ['forward', [true]],
+  ['nearest', [false, true]],
+]);
+
+/** Each row on the left, with the row on the right that is nearest in time. Neither side need be sorted. */
+export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions): Relation {
+  checkOptions('joinAsOf', options, ['on', 'by', 'tolerance', 'direction', 'suffix']);
+  const { on, by = [], direction = 'backward', suffix = '_right' } = options;
+  const refuse = (problem: string): never => {
+    throw new QuantframeError('BAD_OPTION', `joinAsOf needs ${problem}.`);
+  };
+  const [time = refuse('the name of a time column as on'), another] = joinKeys(left, right, on);
+  if (another) refuse('one column as on. Give the others as by');
+  if (!isNumeric(time.type) && !isTemporal(time.type))
+    refuse(`times or numbers, but ${time.left} is ${typeName(time.type)}`);
+  const ways =
+    DESCENDING.get(direction) ?? refuse(`a direction of 'backward', 'forward' or 'nearest', not ${direction}`);
+  const tolerance = distanceIn(time.type, options.tolerance ?? Infinity, 'A tolerance');
+  if (tolerance < 0) refuse('a tolerance that is not negative');
+  const keys = [time, ...joinKeys(left, right, by)];
+  const [added, leftNames] = [addedFields(left, right, keys, suffix), new Set(namesOf(left))];
+  return {
+    schema: [...left.schema, ...added.map(({ name, type }) => ({ name, type }))],
+    numRows: left.numRows,
+    plan(need) {
+      const wanted = added.filter(({ name }) => need.columns.includes(name));
+      if (wanted.length === 0) return left.plan(need);
+      const columns = merged(
+        need.columns.filter((name) => leftNames.has(name)),
+        keys.map((key) => key.left),
+      );
+      const readers = [
+        new Reader(left, { columns, conditions: passedOn(need, (name) => leftNames.has(name) && name) }),
+        new Reader(right, {
+          columns: merged(
+            wanted.map(({ source }) => source),
+            keys.map((key) => key.right),
+          ),
+        }),
+      ];
+      return blocking(
+        need,
+        () => `Join as of ${time.left} (${direction})`,
+        readers,
+        async (action) => {
+          const [table, other] = [
+            await readers[0].all(action, 'An as-of join'),
+            await readers[1].all(action, 'An as-of join'),
+          ];
+          const [these, those] = [
+            await action.run(action.algorithms.keyColumns(table, keys, 'left')),
+            await action.run(action.algorithms.keyColumns(other, keys, 'right')),
+          ];
+          const rows = await action.algorithms.nearestRows(these, those, ways, tolerance, action);
+          const result = new Map(table.columns);
+          for (const { name, source } of wanted)
+            result.set(name, await action.run(action.algorithms.takeRows(other.column(source), [rows], false)));
+          return new Table(result, table.numRows);
+        },
+      );
+    },
+  };
+}

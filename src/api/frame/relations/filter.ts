@@ -1,0 +1,25 @@
+import type { Table } from '../../../data/table.js';
+import type { Node } from '../../../expr/syntax.js';
+import type { Action } from '../../../ops/action.js';
+import type { Binder } from '../bind/binder.js';
+import { textOf } from '../bind/call.js';
+import { bindFormula } from '../bind/formula.js';
+import { conditionsOf } from './conditions.js';
+import { mapping } from './project.js';
+import { merged, type Relation } from './relation.js';
+
+/** The rows where a predicate is true. */
+export function filter(input: Relation, node: Node, binder: Binder): Relation {
+  const predicate = bindFormula(node, binder, true);
+  const conditions = conditionsOf(node, binder);
+  return {
+    schema: input.schema,
+    plan(need) {
+      const columns = merged(need.columns, predicate.reads);
+      const asked = { ...need, columns, conditions: [...(need.conditions ?? []), ...conditions], rows: undefined };
+      const keep = (table: Table, action: Action) =>
+        action.algorithms.filterTable(table, need.columns, predicate, action);
+      return mapping(input, [need, asked], predicate.whole, () => `Filter ${textOf(node)}`, keep);
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { QuantframeError } from '../../../errors/error.js';
+import { suggest } from '../../../errors/suggest.js';
+import type { Multiplicity } from '../../../ops/join/pairs.js';
+import { addedFields, type JoinKey } from './join-keys.js';
+import { fromTheFront, Reader } from './reader.js';
+import { merged, namesOf, type Operator, passedOn, type Relation } from './relation.js';
+
+const KINDS = {
+  inner: { least: 0, most: Infinity },
+  left: { least: 1, most: Infinity },
+  right: { least: 0, most: Infinity },
+  full: { least: 1, most: Infinity },
+  semi: { least: 0, most: 1 },
+  anti: { least: 0, most: 1, unmatched: true },
+} satisfies Record<string, Multiplicity>;
+
+/** Which rows a join keeps. */
+export type JoinKind = keyof typeof KINDS;
+
+/** An equality join, in the left's order. The right side is held in memory, and the left passes it in batches. */
+export function join(
+  left: Relation,
+  right: Relation,
+  keys: readonly JoinKey[],
+  kind: JoinKind,
+  suffix: string,
+): Relation {
+  if (!Object.hasOwn(KINDS, kind)) {
+    throw new QuantframeError('BAD_ARGUMENT', `There is no ${kind} join. ${suggest(String(kind), Object.keys(KINDS))}`);
+  }
+  const keepsRight = kind === 'right' || kind === 'full';
+  const keyOf = (name: string): JoinKey | undefined => keys.find((key) => key.left === name);
+  const own = left.schema.map(({ name, type }) => ({ name, type: (keepsRight && keyOf(name)?.type) || type }));
+  const added = kind === 'semi' || kind === 'anti' ? [] : addedFields(left, right, keys, suffix);
+  const schema = [...own, ...added.map(({ name, type }) => ({ name, type }))];
+  const [leftKeys, rightKeys] = [keys.map((key) => key.left), keys.map((key) => key.right)];
+
+  const plan: Relation['plan'] = (need) => {
+    const wanted = new Set(need.columns);
+    const fromLeft = own.filter(({ name }) => wanted.has(name));
+    const fromRight = added.filter(({ name }) => wanted.has(name));
+    const [fields, sources] = [[...fromLeft, ...fromRight], fromRight.map(({ source }) => source)];
+    const { stepwise, backwards } = keepsRight ? { stepwise: false, backwards: false } : need;
+    const leftReader = new Reader(left, {
+      columns: merged(namesOf({ schema: fromLeft }), leftKeys),
+      conditions: keepsRight ? [] : passedOn(need, (name) => own.some((field) => field.name === name) && name),
+      stepwise,
+      backwards,
+    });
+    const rightReader = new Reader(right, {
+      columns: merged(sources, rightKeys),
+      conditions: kind === 'inner' ? passedOn(need, (name) => added.find((field) => field.name === name)?.source) : [],
+    });
+
+    const batches: Operator['batches'] = (action) =>
+      action.algorithms.joinBatches(
+        {
+          left: leftReader,
+          right: rightReader,
+          keys,
+          multiplicity: KINDS[kind],
+          keepsRight,
+          fields,
+          sources,
+          stepwise: stepwise || backwards,
+        },
+        action,
+      );
+    const label = (): string => `Join (${kind}) on [${leftKeys.join(', ')}]`;
+    return { label, inputs: [leftReader.operator, rightReader.operator], batches };
+  };
+
+  return {
+    schema,
+    // The right's unmatched rows come last, and are not known until the left has been read.
+    plan: (need): Operator => (keepsRight && need.backwards ? fromTheFront({ schema, plan }, need) : plan(need)),
+  };
+}

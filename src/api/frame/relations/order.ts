@@ -1,0 +1,55 @@
+import type { Table } from '../../../data/table.js';
+import { QuantframeError } from '../../../errors/error.js';
+import type { Node } from '../../../expr/syntax.js';
+import type { Action } from '../../../ops/action.js';
+import type { SortKey } from '../../../ops/sort/keys.js';
+import type { Binder } from '../bind/binder.js';
+import { Batch, readsOf } from '../bind/bound.js';
+import { textOf } from '../bind/call.js';
+import { bindKey } from '../bind/window.js';
+import { blocking, Reader } from './reader.js';
+import { merged, type Relation } from './relation.js';
+
+/** With more rows wanted than this, selecting them first gains little. */
+const MOST_SELECTED = 1 << 20;
+
+/** The rows in order. Ties keep theirs. If only the first or last few are wanted, only those are ever held and sorted. */
+export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder): Relation {
+  if (nodes.length === 0) throw new QuantframeError('BAD_ARGUMENT', 'orderBy needs at least one key.');
+  const order = nodes.map((node) => bindKey(node, binder));
+  const bounds = order.map(({ bound }) => bound);
+  const whole = bounds.some((bound) => bound.whole);
+  const keysOf = async (table: Table, action: Action): Promise<SortKey[]> =>
+    (await new Batch(table, action).columns(bounds)).map((column, i) => ({ ...order[i], column }));
+  return {
+    schema: input.schema,
+    numRows: input.numRows,
+    plan(need) {
+      if (need.columns.length === 0) return input.plan(need);
+      const { rows = Infinity, backwards } = need;
+      const columns = merged(need.columns, readsOf(bounds));
+      const reader = new Reader(input, { columns, conditions: whole ? [] : need.conditions });
+      const by = (): string => nodes.map(textOf).join(', ');
+      if (whole || rows > MOST_SELECTED) {
+        return blocking(
+          need,
+          () => `Sort by ${by()}`,
+          [reader],
+          async (action) => {
+            const table = await reader.all(action, 'A sort');
+            return action.algorithms.sortTable(table, need.columns, await keysOf(table, action), action);
+          },
+        );
+      }
+      return blocking(
+        need,
+        () => `Select the ${backwards ? 'last' : 'first'} ${rows} by ${by()}`,
+        [reader],
+        (action) =>
+          reader.fold(action, 'A sort', (table) =>
+            action.algorithms.endRows(reader.join([table]), (part) => keysOf(part, action), rows, !!backwards, action),
+          ),
+      );
+    },
+  };
+}

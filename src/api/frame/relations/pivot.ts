@@ -1,0 +1,63 @@
+import type { Column } from '../../../data/column.js';
+import type { Value } from '../../../data/data-type.js';
+import { cellTexts } from '../../../data/format.js';
+import { QuantframeError } from '../../../errors/error.js';
+import { cellsBeside } from '../bind/constants.js';
+import { checkDistinct } from './project.js';
+import { blocking, Reader, widthOf } from './reader.js';
+import { merged, namesOf, passedOn, type Relation } from './relation.js';
+
+/** The most columns that a pivot makes from values, as in Spark. */
+export const MOST_PIVOT_VALUES = 10_000;
+
+/** Spreads rows whose columns are `keyCount` keys, a label and then results, into a column for each label and result. */
+export function pivot(input: Relation, keyCount: number, labels: readonly Value[] | Column): Relation {
+  const [keys, [label, ...results]] = [input.schema.slice(0, keyCount), input.schema.slice(keyCount)];
+  if (labels.length > MOST_PIVOT_VALUES) {
+    throw new QuantframeError(
+      'TOO_LARGE',
+      `${label.name} has over ${MOST_PIVOT_VALUES} values, which is too many to pivot on.`,
+    );
+  }
+  const values = 'chunks' in labels ? labels : cellsBeside(label.type, labels, `The pivot on ${label.name}`);
+  const spread = cellTexts(values).flatMap((text, place) =>
+    results.map(({ name, type }) => ({
+      name: results.length > 1 ? `${text}_${name}` : `${text}`,
+      type,
+      place,
+      source: name,
+    })),
+  );
+  const schema = [...keys, ...spread.map(({ name, type }) => ({ name, type }))];
+  checkDistinct(namesOf({ schema }), 'List each value once, and rename a key that has the name of one.');
+  const keyNames = namesOf({ schema: keys });
+  return {
+    schema,
+    plan(need) {
+      const names = new Set(need.columns);
+      const wanted = spread.filter(({ name }) => names.has(name));
+      const columns = merged(
+        keyNames,
+        [label.name],
+        wanted.map(({ source }) => source),
+      );
+      const reader = new Reader(input, {
+        columns,
+        conditions: passedOn(need, (name) => keyNames.includes(name) && name),
+      });
+      return blocking(
+        need,
+        () => `Pivot on ${label.name}`,
+        [reader],
+        async (action) => {
+          const table = await reader.all(action, 'A pivot');
+          return action.algorithms.pivotTable(
+            table,
+            { keyNames, label: label.name, values, wanted, width: widthOf(schema) },
+            action,
+          );
+        },
+      );
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import { Table } from '../../../data/table.js';
+import { QuantframeError } from '../../../errors/error.js';
+import { printName } from '../../../expr/print.js';
+import type { Node } from '../../../expr/syntax.js';
+import type { Action } from '../../../ops/action.js';
+import type { Binder } from '../bind/binder.js';
+import { Batch, type Bound, readsOf } from '../bind/bound.js';
+import { textOf } from '../bind/call.js';
+import { inSteps, Reader } from './reader.js';
+import { type Need, type Operator, passedOn, type Relation } from './relation.js';
+
+/** A column of a projection. */
+export interface Output {
+  readonly name: string;
+  readonly bound: Bound;
+  /** How it was written, unless it is a column of the input as it is. */
+  readonly node?: Node;
+}
+
+/** An expression with the name of its column. */
+export type Named = readonly [name: string, node: Node];
+
+/** Binds an expression as a column of a projection. */
+export function outputOf([name, node]: Named, binder: Binder): Output {
+  return { name, bound: binder.bind(node), node: node.kind === 'name' ? undefined : node };
+}
+
+/** Batches of this many rows give the workers enough to share, if an expression is slow. */
+export const LEAST_BATCH = 1 << 21;
+
+/** A step that maps each batch to another. With `whole`, there is just one. */
+export function mapping(
+  input: Relation,
+  [need, asked]: readonly [own: Need, ofInput: Need],
+  whole: boolean,
+  label: () => string,
+  map: (table: Table, action: Action) => Promise<Table>,
+): Operator {
+  const reader = new Reader(input, whole ? { columns: asked.columns } : asked);
+  return {
+    label,
+    inputs: [reader.operator],
+    async *batches(action) {
+      if (whole) return yield* inSteps(await map(await reader.all(action, 'A window'), action), need);
+      const least = need.stepwise || need.backwards ? 1 : LEAST_BATCH;
+      for await (const table of reader.batches(action, least)) yield await map(table, action);
+    },
+  };
+}
+
+/** Refuses two columns of one name. */
+export function checkDistinct(names: readonly string[], remedy: string): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name))
+      throw new QuantframeError('DUPLICATE_COLUMN', `Two columns would be named ${printName(name)}. ${remedy}`);
+    seen.add(name);
+  }
+}
+
+/** The same rows with other columns. Those that nothing reads are never computed. */
+export function project(input: Relation, outputs: readonly Output[]): Relation {
+  checkDistinct(
+    outputs.map(({ name }) => name),
+    'Give one of them another name.',
+  );
+  const byName = new Map(outputs.map((output) => [output.name, output]));
+  return {
+    schema: outputs.map(({ name, bound }) => ({ name, type: bound.type })),
+    numRows: input.numRows,
+    plan(need) {
+      const used = need.columns.map((name) => byName.get(name) as Output);
+      const bounds = used.map(({ bound }) => bound);
+      const conditions = passedOn(need, (name) => !byName.get(name)?.node && byName.get(name)?.bound.reads[0]);
+      const asked = { ...need, columns: readsOf(bounds), conditions };
+      const changed = used.filter(({ name, bound, node }) => node || bound.reads[0] !== name);
+      if (changed.length === 0) return input.plan(asked);
+      const shown = ({ name, bound, node }: Output): string =>
+        `${printName(name)} = ${node ? textOf(node) : printName(bound.reads[0])}`;
+      const label = (): string => `Compute ${changed.map(shown).join(', ')}`;
+      return mapping(
+        input,
+        [need, asked],
+        bounds.some(({ whole }) => whole),
+        label,
+        async (table, action) => {
+          const columns = await new Batch(table, action).columns(bounds);
+          return new Table(
+            used.map(({ name }, i) => [name, columns[i]]),
+            table.numRows,
+          );
+        },
+      );
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { typeName } from '../../../data/data-type.js';
+import type { Condition, PartitionSource } from '../../../data/source.js';
+import { Table } from '../../../data/table.js';
+import { QuantframeError } from '../../../errors/error.js';
+import { printName, printValue } from '../../../expr/print.js';
+import { inSteps } from './reader.js';
+import { fieldsOf, type Need, type Operator, type Relation } from './relation.js';
+
+function printCondition(condition: Condition): string {
+  const values = condition.operator === 'in' ? condition.values : [condition.value];
+  const shown = values.slice(0, 5).map(printValue).join(', ') + (values.length > 5 ? ', …' : '');
+  return `${printName(condition.column)} ${condition.operator} ${condition.operator === 'in' ? `[${shown}]` : shown}`;
+}
+
+function checkAnswer(source: PartitionSource, columns: readonly string[], partition: number, answer: Table): Table {
+  const refuse = (problem: string): never => {
+    throw new QuantframeError('BAD_SOURCE', `Partition ${partition} of the source ${problem}.`);
+  };
+  if (!(answer instanceof Table)) refuse('is not a Table. Make one with Table.from');
+  for (const { name, type } of fieldsOf(source, columns)) {
+    const given = answer.columns.get(name)?.type ?? refuse(`has no column ${name}`);
+    if (typeName(given) !== typeName(type)) refuse(`has ${name} as ${typeName(given)}, not ${typeName(type)}`);
+  }
+  return answer;
+}
+
+/** Reads a source's partitions in turn, each only once the rows before it have been used. */
+export function planScan(source: PartitionSource, need: Need, kind: string): Operator {
+  const { columns, conditions = [], backwards } = need;
+  const { partitions } = source;
+  return {
+    label() {
+      const where = conditions.length > 0 ? ` where ${conditions.map(printCondition).join(' && ')}` : '';
+      const extent = `${partitions.toLocaleString('en-US')} partition${partitions === 1 ? '' : 's'}`;
+      return `Read [${columns.map(printName).join(', ')}]${where} from ${kind} of ${extent}${backwards ? ', last first' : ''}`;
+    },
+    inputs: [],
+    tasks: partitions,
+    async *batches(action) {
+      for (let done = 0; done < partitions; done++) {
+        const partition = backwards ? partitions - 1 - done : done;
+        const answer = await source.read(partition, { columns, conditions, signal: action.signal });
+        action.advance();
+        yield* inSteps(checkAnswer(source, columns, partition, answer), need);
+      }
+    },
+  };
+}
+
+/** The rows of a source. */
+export function scan(source: PartitionSource, kind = 'a source'): Relation {
+  const { schema, partitions, numRows, read } = source ?? {};
+  if (!Array.isArray(schema) || !Number.isSafeInteger(partitions) || partitions < 0 || typeof read !== 'function') {
+    throw new QuantframeError('BAD_SOURCE', 'A source has a schema, a whole number of partitions and a read function.');
+  }
+  return { schema, numRows, plan: (need) => planScan(source, need, kind) };
+}
+
+/** The rows of a table. */
+export function scanTable(table: Table): Relation {
+  const source = { schema: table.schema, partitions: 1, numRows: table.numRows, read: () => table };
+  return { ...scan(source, 'a table'), table };
+}

@@ -1,0 +1,60 @@
+import { type Field, typeName } from '../../../data/data-type.js';
+import { QuantframeError } from '../../../errors/error.js';
+import { callNode } from '../../../expr/syntax.js';
+import type { Binder } from '../bind/binder.js';
+import { requireCommonType } from '../bind/common-type.js';
+import { converted } from '../bind/constants.js';
+import { project } from './project.js';
+import { Reader } from './reader.js';
+import { namesOf, type Relation } from './relation.js';
+
+/** The parts of each union, so that a union built up in a loop stays one level deep. */
+const partsOf = new WeakMap<Relation, readonly Relation[]>();
+
+function conformed(part: Relation, schema: readonly Field[], binderOf: (relation: Relation) => Binder): Relation {
+  const types = new Map(part.schema.map(({ name, type }) => [name, typeName(type)]));
+  if (schema.every(({ name, type }) => types.get(name) === typeName(type))) return part;
+  const binder = binderOf(part);
+  const outputs = schema.map(({ name, type }) => {
+    if (types.get(name) === typeName(type)) return { name, bound: binder.column(name) };
+    const node = callNode('.cast', [
+      { kind: 'name', name },
+      { kind: 'literal', value: typeName(type) },
+    ]);
+    return { name, bound: converted(binder.column(name), type, name), node };
+  });
+  return project(part, outputs);
+}
+
+/** The rows of one relation and then another's. Columns are matched by name, and widened to a type that holds both. */
+export function union(first: Relation, second: Relation, binderOf: (relation: Relation) => Binder): Relation {
+  const [names, others] = [new Set(namesOf(first)), new Map(second.schema.map(({ name, type }) => [name, type]))];
+  const odd = [...names, ...others.keys()].find((name) => !names.has(name) || !others.has(name));
+  if (odd !== undefined) {
+    const problem = `union needs the same columns on both sides, but only the ${names.has(odd) ? 'first' : 'second'} has ${odd}.`;
+    throw new QuantframeError('UNKNOWN_COLUMN', problem);
+  }
+  const schema = first.schema.map(({ name, type }) => ({
+    name,
+    type: requireCommonType(name, type, others.get(name) ?? type),
+  }));
+  const parts = [first, second]
+    .map((side) => conformed(side, schema, binderOf))
+    .flatMap((side) => partsOf.get(side) ?? side);
+  const relation: Relation = {
+    schema,
+    numRows: first.numRows === undefined || second.numRows === undefined ? undefined : first.numRows + second.numRows,
+    plan(need) {
+      const readers = parts.map((part) => new Reader(part, need));
+      return {
+        label: () => 'Union',
+        inputs: readers.map(({ operator }) => operator),
+        async *batches(action) {
+          for (const reader of need.backwards ? readers.toReversed() : readers) yield* reader.batches(action);
+        },
+      };
+    },
+  };
+  partsOf.set(relation, parts);
+  return relation;
+}

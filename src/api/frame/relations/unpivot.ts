@@ -1,0 +1,43 @@
+import { STRING } from '../../../data/data-type.js';
+import type { Table } from '../../../data/table.js';
+import { QuantframeError } from '../../../errors/error.js';
+import type { Action } from '../../../ops/action.js';
+import { requireCommonType } from '../bind/common-type.js';
+import { checkDistinct, mapping } from './project.js';
+import { widthOf } from './reader.js';
+import { fieldsOf, merged, namesOf, passedOn, type Relation } from './relation.js';
+
+/** Turns each row into one for each of the `values` columns, with that column's name and its cell. */
+export function unpivot(
+  input: Relation,
+  ids: readonly string[],
+  values: readonly string[],
+  names: readonly [string, string],
+): Relation {
+  if (values.length === 0) throw new QuantframeError('BAD_ARGUMENT', 'unpivot needs at least one column of values.');
+  const [first, ...others] = fieldsOf(input, values);
+  const type = others.reduce(
+    (a, b) => requireCommonType(`The value of ${first.name} and ${b.name}`, a, b.type),
+    first.type,
+  );
+  const schema = [...fieldsOf(input, ids), { name: names[0], type: STRING }, { name: names[1], type }];
+  checkDistinct(namesOf({ schema }), 'Give unpivot other names for its two columns.');
+  const width = values.length;
+  return {
+    schema,
+    numRows: input.numRows === undefined ? undefined : input.numRows * width,
+    plan(need) {
+      const kept = ids.filter((name) => need.columns.includes(name));
+      const asked = {
+        ...need,
+        columns: merged(kept, values),
+        conditions: passedOn(need, (name) => ids.includes(name) && name),
+      };
+      const turn = async (table: Table, action: Action): Promise<Table> => {
+        action.checkRoom('unpivot', table.numRows * width, widthOf(schema));
+        return action.run(action.algorithms.unpivotTable(table, kept, values, schema.slice(-2)));
+      };
+      return mapping(input, [need, asked], false, () => `Unpivot [${values.join(', ')}]`, turn);
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import type { Duration } from './duration.js';
+import { MS_PER_DAY } from './time.js';
+import type { Zone } from './zone.js';
+
+const MS_PER_WEEK = 7 * MS_PER_DAY;
+/** Weeks start on Mondays, of which 5 January 1970 was the first. */
+const FIRST_MONDAY = 4 * MS_PER_DAY;
+
+const floorTo = (value: number, step: number): number => Math.floor(value / step) * step;
+const within = (value: number, cycle: number): number => value - floorTo(value, cycle);
+
+/** ISO 8601: a week belongs to the year of its Thursday. */
+function weekOfYear(local: number): number {
+  const thursday = floorTo(local - FIRST_MONDAY, MS_PER_WEEK) + FIRST_MONDAY + 3 * MS_PER_DAY;
+  return Math.ceil(PARTS.dayOfYear(thursday) / 7);
+}
+
+/** The parts of a wall-clock time, numbered as in Spark. */
+export const PARTS = {
+  year: (local: number): number => new Date(local).getUTCFullYear(),
+  quarter: (local: number): number => Math.floor(new Date(local).getUTCMonth() / 3) + 1,
+  month: (local: number): number => new Date(local).getUTCMonth() + 1,
+  weekOfYear,
+  dayOfYear: (local: number): number => (local - new Date(local).setUTCMonth(0, 1)) / MS_PER_DAY + 1,
+  dayOfMonth: (local: number): number => new Date(local).getUTCDate(),
+  dayOfWeek: (local: number): number => within(Math.floor(local / MS_PER_DAY) + 4, 7) + 1,
+  hour: (local: number): number => within(Math.floor(local / 3_600_000), 24),
+  minute: (local: number): number => within(Math.floor(local / 60_000), 60),
+  second: (local: number): number => within(Math.floor(local / 1000), 60),
+};
+
+/** The name of a part of a time. */
+export type PartName = keyof typeof PARTS;
+
+/** The start of the interval that an instant is in. Intervals are counted from 1970 on the zone's wall clock. */
+export function truncate(instant: number, { nanoseconds, months }: Duration, zone: Zone): number {
+  const [local, step] = [zone.toLocal(instant), nanoseconds / 1e6];
+  if (months > 0) {
+    const month = (PARTS.year(local) - 1970) * 12 + PARTS.month(local) - 1;
+    return zone.toInstant(Date.UTC(1970, floorTo(month, months)));
+  }
+  const origin = step % MS_PER_WEEK === 0 ? FIRST_MONDAY : 0;
+  const start = floorTo(local - origin, step) + origin;
+  // Keeping the instant's own offset tells apart the two passes of an hour that the clocks repeat.
+  const sameOffset = start - (local - instant);
+  return step < MS_PER_DAY && zone.toLocal(sameOffset) === start ? sameOffset : zone.toInstant(start);
+}
+
+/** An instant some time later. Days and months keep the wall-clock time, and a short month ends on its last day. */
+export function shift(instant: number, { nanoseconds, months, isCalendar }: Duration, zone: Zone): number {
+  const step = nanoseconds / 1e6;
+  if (!isCalendar) return instant + step;
+  if (months === 0) return zone.toInstant(zone.toLocal(instant) + step);
+  const date = new Date(zone.toLocal(instant));
+  const day = date.getUTCDate();
+  date.setUTCMonth(date.getUTCMonth() + months);
+  return zone.toInstant(date.getUTCDate() === day ? date.getTime() : date.setUTCDate(0));
+}

@@ -1,0 +1,64 @@
+import { QuantframeError } from '../../errors/error.js';
+import type { DataType } from '../data-type.js';
+import { MS_PER_DAY } from './time.js';
+
+/** Converts between instants and wall-clock times, both as milliseconds since 1970. NaN stays NaN. */
+export interface Zone {
+  toLocal(instant: number): number;
+  /** A time that occurs twice is the earlier instant. One that is skipped moves forward, as the clocks did. */
+  toInstant(local: number): number;
+}
+
+/** The zone of dates, and of timestamps that name none. */
+export const UTC: Zone = { toLocal: (instant) => instant, toInstant: (local) => local };
+const zones = new Map([['UTC', UTC]]);
+
+function parseOffset(text: string): number {
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):?(\d\d)?:?(\d\d)?$/.exec(text) ?? [];
+  return (sign === '-' ? -1000 : 1000) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
+}
+
+function offsetsOf(name: string): (instant: number) => number {
+  if (/^[+-]\d\d:?\d\d$/.test(name)) {
+    const fixed = parseOffset(name);
+    return () => fixed;
+  }
+  let format: Intl.DateTimeFormat;
+  try {
+    format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
+  } catch {
+    throw new QuantframeError(
+      'BAD_ARGUMENT',
+      `There is no time zone ${name}. Write one as America/New_York or +05:30.`,
+    );
+  }
+  // Intl takes microseconds, so it is asked once for each midnight, and by the minute on days when the clocks change.
+  const known = new Map<number, number>();
+  const at = (instant: number): number => {
+    const offset = known.get(instant) ?? parseOffset(format.format(Math.max(-8.64e15, Math.min(instant, 8.64e15))));
+    known.set(instant, offset);
+    return offset;
+  };
+  return (instant) => {
+    if (Number.isNaN(instant)) return 0;
+    const midnight = Math.floor(instant / MS_PER_DAY) * MS_PER_DAY;
+    const offset = at(midnight);
+    return offset === at(midnight + MS_PER_DAY) ? offset : at(Math.floor(instant / 60_000) * 60_000);
+  };
+}
+
+/** The named zone, or else that of a column of timestamps, or else UTC. Dates have none. */
+export function zoneOf(type: DataType, given?: string): Zone {
+  const name = type.kind === 'timestamp' ? (given ?? type.zone ?? 'UTC') : 'UTC';
+  if (!zones.has(name)) {
+    const offsetAt = offsetsOf(name);
+    zones.set(name, {
+      toLocal: (instant) => instant + offsetAt(instant),
+      toInstant(local) {
+        const [before, after] = [offsetAt(local - MS_PER_DAY), offsetAt(local + MS_PER_DAY)];
+        return local - (offsetAt(local - before) !== before && offsetAt(local - after) === after ? after : before);
+      },
+    });
+  }
+  return zones.get(name) as Zone;
+}

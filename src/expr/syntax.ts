@@ -1,0 +1,57 @@
+import type { Value } from '../data/data-type.js';
+
+/** A stretch of a formula's text. */
+export interface Span {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A call of a function or an operator. An operator's name is its symbol; a prefix minus is `unary-`. */
+export interface CallNode {
+  readonly kind: 'call';
+  readonly name: string;
+  readonly args: readonly Node[];
+  readonly named: readonly (readonly [name: string, value: Node])[];
+  readonly span?: Span;
+}
+
+/** The expression tree. It is plain data, and only nodes that were parsed have a span. */
+export type Node =
+  | { readonly kind: 'literal'; readonly value: Value; readonly span?: Span }
+  | { readonly kind: 'name'; readonly name: string; readonly span?: Span }
+  | { readonly kind: 'list'; readonly items: readonly Node[]; readonly span?: Span }
+  | CallNode;
+
+/** What the name of a call starts with if only a DataFrame knows it. It keeps `sum` apart from the formula `SUM`. */
+export const FRAME_ONLY = '.';
+
+/** A call with positional arguments. */
+export function callNode(name: string, args: readonly Node[], span?: Span): CallNode {
+  return { kind: 'call', name, args, named: [], span };
+}
+
+/** The nodes directly beneath one. */
+export function childrenOf(node: Node): readonly Node[] {
+  if (node.kind === 'call') return [...node.args, ...node.named.map(([, value]) => value)];
+  return node.kind === 'list' ? node.items : [];
+}
+
+/** The same node with each one directly beneath it replaced. */
+export function mapChildren(node: Node, map: (child: Node) => Node): Node {
+  if (node.kind === 'list') return { ...node, items: node.items.map(map) };
+  if (node.kind !== 'call') return node;
+  return { ...node, args: node.args.map(map), named: node.named.map(([key, value]) => [key, map(value)]) };
+}
+
+/** Each distinct node of a tree once, parents first and then left to right. */
+export function nodesOf(root: Node): Set<Node> {
+  const seen = new Set<Node>();
+  for (const stack = [root]; stack.length > 0; ) {
+    const node = stack.pop() as Node;
+    if (seen.has(node)) continue;
+    seen.add(node);
+    for (const child of childrenOf(node).toReversed()) stack.push(child);
+  }
+  return seen;
+}

@@ -1,0 +1,68 @@
+import type { Aggregate } from '../../api/frame/bind/aggregates.js';
+import type { Codes } from '../../data/codes.js';
+import type { Column } from '../../data/column.js';
+import type { Work } from '../../data/work.js';
+import type { Action } from '../action.js';
+import { floatColumn } from '../cells/columns.js';
+import { joinLimbs } from '../cells/limbs.js';
+import { comoments, limbTotals, mergeComoments, mergeTotals, numbersOf, totals } from './moments.js';
+import { distinctCounts, ends, extremes, quantiles } from './selections.js';
+/** Reduces columns to others that have a row for each code of the groups. */
+export type Reducer = (columns: readonly Column[], groups: Codes, action: Action) => Work<Column[]> | Promise<Column[]>;
+
+/** How an aggregate is computed. Those with the same `reduce` and inputs can share a state. */
+export interface Method {
+  /** Gives the state of each group. */
+  readonly reduce: Reducer;
+  /** Makes one state of several. Without it, the aggregate needs all rows at once. */
+  readonly merge?: Reducer;
+  /** Without it, the state is the result. */
+  readonly finish?: (state: Column[]) => Column | Work<Column>;
+}
+
+/** Finishes with a formula of each group's count and its other totals, in the order of its state. */
+function computed(formula: (count: number, a: number, b: number, c: number) => number): (state: Column[]) => Column {
+  return (state) => {
+    const [counts, a, b = a, c = a] = state.map(numbersOf);
+    return floatColumn([counts.map((count, group) => formula(count, a[group], b[group], c[group]))]);
+  };
+}
+
+const sumOrMissing = computed((count, sum) => (count > 0 ? sum : Number.NaN));
+const summed = (finish: Method['finish']): Method => ({ reduce: totals, merge: mergeTotals, finish });
+const spread = (finish: Method['finish']): Method => ({ reduce: comoments, merge: mergeComoments, finish });
+/** Cells that were chosen from parts of a group merge as the cells did. */
+const chosen = (reduce: Reducer): Method => ({ reduce, merge: reduce });
+
+/** The method of an aggregate. */
+export function methodOf({ name, type, setting }: Aggregate): Method {
+  switch (name) {
+    case 'count':
+      return summed(([counts]) => counts);
+    case 'avg':
+      return summed(computed((count, sum) => sum / count));
+    case 'sum':
+      if (type.kind !== 'bigint') return summed(sumOrMissing);
+      return { ...summed((state) => joinLimbs([sumOrMissing(state), ...state.slice(2)])), reduce: limbTotals };
+    case 'corr':
+      return spread(computed((_, xy, xx, yy) => Math.max(-1, Math.min((xy / xx) * Math.sqrt(xx / yy), 1))));
+    case 'min':
+    case 'max':
+      return chosen(([column], groups) => extremes(column, groups, name === 'min' ? 1 : -1));
+    case 'first':
+    case 'last':
+      return chosen(([column], groups) => ends(column, groups, name === 'last', setting === true));
+    case 'median':
+    case 'percentile':
+      return { reduce: ([column], groups, action) => quantiles(column, groups, Number(setting ?? 0.5), action) };
+    case 'countDistinct':
+      return { reduce: distinctCounts };
+  }
+  const [lost, scale] = [name.endsWith('Pop') ? 0 : 1, name.startsWith('stddev') ? Math.sqrt : Number];
+  return spread(computed((count, products) => (count > lost ? scale(products / (count - lost)) : Number.NaN)));
+}
+
+/** Each group's result, from its state. */
+export function finished({ finish = ([result]) => result }: Method, state: Column[], action: Action): Promise<Column> {
+  return action.run(finish(state));
+}

@@ -1,0 +1,95 @@
+// Aggregates that choose among a group's cells. Each gives one column with a row for each code of the groups.
+
+import { type Chunk, isMissing } from '../../data/chunk.js';
+import { type Codes, firstRows, jointCodes } from '../../data/codes.js';
+import type { Column } from '../../data/column.js';
+import { flatten } from '../../data/flatten.js';
+import { toNumbers } from '../../data/numbers.js';
+import type { Work } from '../../data/work.js';
+import type { Action } from '../action.js';
+import { floatColumn } from '../cells/columns.js';
+import { eachSlice } from '../cells/slices.js';
+import { standInsOf } from '../cells/stand-ins.js';
+import { takeRows } from '../cells/take-rows.js';
+import { partition } from '../sort/partition.js';
+import { MOST_TOGETHER, sortPieces } from '../sort/sort-pieces.js';
+import { accumulate } from './moments.js';
+
+/** Each group's least cell, or with a `sign` of -1 its greatest. */
+export function* extremes(column: Column, groups: Codes, sign: number): Work<Column[]> {
+  const [{ numbers, restore }, best] = [standInsOf(column, true), new Float64Array(groups.count).fill(Number.NaN)];
+  yield* accumulate('keepExtremes', numbers, groups, [best], sign);
+  return [yield* restore([best])];
+}
+
+function keepEnds(
+  chunk: Chunk,
+  offset: number,
+  codes: Int32Array,
+  last: boolean,
+  ignoreNulls: boolean,
+  rows: Int32Array,
+) {
+  for (let row = 0, { length } = chunk.values; row < length; row++) {
+    const group = codes[offset + row];
+    if ((last || rows[group] < 0) && !(ignoreNulls && isMissing(chunk, row))) rows[group] = offset + row;
+  }
+}
+
+/** Each group's first or last cell. */
+export function* ends(column: Column, { codes, count }: Codes, last: boolean, ignoreNulls: boolean): Work<Column[]> {
+  const rows = new Int32Array(count).fill(-1);
+  yield* eachSlice(column, (chunk, offset) => keepEnds(chunk, offset, codes, last, ignoreNulls, rows));
+  return [yield* takeRows(column, [rows], false)];
+}
+
+/** Summarises each group from its `count` values, of which `at` gives the one at each place in ascending order. */
+async function summariseSorted(
+  column: Column,
+  coded: Codes,
+  results: Float64Array,
+  action: Action,
+  summary: (at: (place: number) => number, count: number) => number,
+): Promise<Column[]> {
+  const key = { column, encode: toNumbers, descending: false, nullsFirst: false };
+  const { pieces, groups, orders } = await sortPieces(await action.run(partition(coded)), [key], action);
+  const arrays = await action.run(pieces.split(column, toNumbers));
+  for (const [piece, { codes, starts }] of groups.entries()) {
+    const [values, { rows }] = [arrays[piece], orders[piece]];
+    let group = 0;
+    const at = (place: number): number => values[rows ? rows[starts[group] + place] : starts[group] + place];
+    for (; group < codes.length; group++) {
+      let count = starts[group + 1] - starts[group];
+      while (count > 0 && Number.isNaN(at(count - 1))) count--;
+      if (count > 0) results[codes[group]] = summary(at, count);
+    }
+    await action.pause();
+  }
+  return [floatColumn([results])];
+}
+
+/** Each group's quantile, interpolated linearly. */
+export function quantiles(column: Column, coded: Codes, fraction: number, action: Action): Promise<Column[]> {
+  return summariseSorted(column, coded, new Float64Array(coded.count).fill(Number.NaN), action, (at, count) => {
+    const place = fraction * (count - 1);
+    const [low, high] = [at(Math.floor(place)), at(Math.ceil(place))];
+    return low === high ? low : low * (1 - (place % 1)) + high * (place % 1);
+  });
+}
+
+/** How many different values each group has. */
+export async function distinctCounts([column]: readonly Column[], coded: Codes, action: Action): Promise<Column[]> {
+  const [{ codes }, counts] = [coded, new Float64Array(coded.count)];
+  // Floats seldom repeat, so a table of them would outgrow the cache, while each group's sort stays within it.
+  if (column.type.kind === 'float' && column.length <= MOST_TOGETHER) {
+    return summariseSorted(column, coded, counts, action, (at, count) => {
+      let distinct = 1;
+      for (let place = 1; place < count; place++) if (at(place) !== at(place - 1)) distinct++;
+      return distinct;
+    });
+  }
+  const chunk = flatten(column);
+  const firsts = await action.run(firstRows(await action.run(jointCodes([{ values: codes }, chunk], column.length))));
+  for (let i = 0; i < firsts.length; i++) if (!isMissing(chunk, firsts[i])) counts[codes[firsts[i]]]++;
+  return [floatColumn([counts])];
+}

@@ -1,0 +1,108 @@
+import { type Chunk, sliceChunk } from '../data/chunk.js';
+import { Column } from '../data/column.js';
+import { type Field, isTemporal, typeName } from '../data/data-type.js';
+import { flatten } from '../data/flatten.js';
+import { cellTexts } from '../data/format.js';
+import { groupedRows, groupRows } from '../data/order.js';
+import { originOf } from '../data/origins.js';
+import { type Ranks, ranksOf } from '../data/ranks.js';
+import type { Table } from '../data/table.js';
+import { take, takeIntegers } from '../data/take.js';
+import { parseTimes } from '../data/time/parse-times.js';
+import { finish, type Work } from '../data/work.js';
+import { QuantframeError } from '../errors/error.js';
+import type { Block, Panel } from '../runtime/panel/panel.js';
+
+/** Enough blocks to keep the threads busy, and each large enough to be worth a message. */
+const BLOCKS = 16;
+const [LEAST_BLOCK, MOST_BLOCK] = [1 << 16, 1 << 21];
+
+function keyRanks(role: 'id' | 'time', name: string, column: Column): Ranks {
+  if (column.type.kind === 'boolean' || (role === 'id' && isTemporal(column.type))) {
+    throw new QuantframeError('BAD_KEY', `The ${role} column ${name} cannot be of type ${typeName(column.type)}.`);
+  }
+  const ranked = ranksOf(flatten(column));
+  const missing = ranked.ranks.indexOf(-1);
+  if (missing < 0) return ranked;
+  throw new QuantframeError('BAD_KEY', `The ${role} column ${name} has no value at index ${missing}.`);
+}
+
+/** The first position in `rows` whose time is not after that of the one before it in its series, or -1. */
+function firstOutOfOrder(ticks: Int32Array, rows: Int32Array, starts: Int32Array): number {
+  for (let series = 0; series + 1 < starts.length; series++) {
+    for (let i = starts[series] + 1; i < starts[series + 1]; i++) if (ticks[rows[i]] <= ticks[rows[i - 1]]) return i;
+  }
+  return -1;
+}
+
+/** Gives a function that copies rows of a column. One that cannot be read stays that way, and harms no other. */
+function rowTaker(column: Column): (rows: Int32Array) => Column {
+  try {
+    const chunk: Chunk = flatten(column);
+    return (rows) => new Column(column.type, [take(chunk, rows)]);
+  } catch (error) {
+    if (!(error instanceof QuantframeError)) throw error;
+    return (rows) => Column.unreadable(column.type, rows.length, error);
+  }
+}
+
+/** The names of the id and time columns. */
+interface Keys {
+  readonly id: string;
+  readonly time: string;
+}
+
+/** A panel with a sorted copy of a table's rows, which may be in any order. */
+export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
+  const [idColumn, given] = [table.column(keys.id), table.column(keys.time)];
+  const timeColumn = given.type.kind === 'string' ? parseTimes(keys.time, given) : given;
+  const ids = keyRanks('id', keys.id, idColumn);
+  yield;
+  const { ranks: ticks, distinct: calendar } = keyRanks('time', keys.time, timeColumn);
+  const count = ids.distinct.values.length;
+
+  // Most tables are in time order within each id, and need no sort by time.
+  let { rows, starts } = yield* groupedRows({ codes: ids.ranks, count });
+  if (firstOutOfOrder(ticks, rows, starts) >= 0) {
+    const byTime = yield* groupedRows({ codes: ticks, count: calendar.values.length });
+    rows = groupRows(ids.ranks, count, byTime.rows).rows;
+    yield;
+    const twin = firstOutOfOrder(ticks, rows, starts);
+    if (twin >= 0) {
+      const [id, time] = [idColumn, timeColumn].map((key) => cellTexts(key.slice(rows[twin], rows[twin] + 1))[0]);
+      const [pair, placeOf] = [[rows[twin - 1], rows[twin]], originOf(given)];
+      const places = placeOf
+        ? `in ${[...new Set(pair.map(placeOf))].join(' and in ')}`
+        : `at indexes ${pair.join(' and ')}`;
+      throw new QuantframeError('DUPLICATE_ROW', `Two rows have ${keys.id} ${id} and ${keys.time} ${time}, ${places}.`);
+    }
+  }
+
+  const fields: Field[] = table.schema.filter(({ name }) => name !== keys.id && name !== keys.time);
+  const takers = fields.map(({ name }) => [name, rowTaker(table.column(name))] as const);
+  const size = Math.min(Math.max(rows.length / BLOCKS, LEAST_BLOCK), MOST_BLOCK);
+  const blocks: Block[] = [];
+  for (let first = 0, last = 0; first < count; first = last) {
+    while (last < count && starts[last] - starts[first] < size) last++;
+    yield;
+    const own = rows.subarray(starts[first], starts[last]);
+    const columns = new Map(takers.map(([name, takeRows]) => [name, takeRows(own)]));
+    const part = {
+      segment: { calendar, ticks: takeIntegers(ticks, own), columns },
+      starts: starts.slice(first, last).map((start) => start - starts[first]),
+      counts: starts.slice(first, last).map((start, i) => starts[first + i + 1] - start),
+    };
+    blocks.push({ ids: sliceChunk(ids.distinct, first, last), parts: [part] });
+  }
+  return {
+    id: { name: keys.id, type: idColumn.type },
+    time: { name: keys.time, type: timeColumn.type },
+    fields,
+    blocks,
+  };
+}
+
+/** The same, without a pause. */
+export function buildPanel(table: Table, keys: Keys): Panel {
+  return finish(sortedPanel(table, keys));
+}

@@ -1,0 +1,67 @@
+import { allocate, allValid, type Chunk, isMissing, isValid, setMissing } from '../../data/chunk.js';
+import { firstRows, jointCodes } from '../../data/codes.js';
+import { Column } from '../../data/column.js';
+import type { DataType } from '../../data/data-type.js';
+import { BOOLEAN } from '../../data/data-type.js';
+import { DictionaryBuilder } from '../../data/dictionary.js';
+import { flatten } from '../../data/flatten.js';
+import { inSlices, ready, type Work } from '../../data/work.js';
+import { flattenAll } from './columns.js';
+import { takeRows } from './take-rows.js';
+
+/** A cell as its column stores it, except that text is itself. Null is missing. */
+export type Stored = number | bigint | string | boolean | null;
+
+/** A row of a chunk. */
+function storedAt(chunk: Chunk, row: number): Stored {
+  if (chunk.dictionary) return isValid(chunk.validity, row) ? chunk.dictionary[chunk.values[row] as number] : null;
+  return isMissing(chunk, row) ? null : chunk.values[row];
+}
+
+/**
+ * Calls `map` once for each distinct combination of cells. A row with any missing cell is missing. If it is
+ * `oneToOne`, the texts that it gives need not be compared.
+ */
+export function* mapDistinct(
+  columns: readonly Column[],
+  type: DataType,
+  map: (...cells: never[]) => Stored,
+  oneToOne = false,
+): Work<Column> {
+  const chunks = yield* flattenAll(columns);
+  const { codes, count } = yield* jointCodes(chunks, columns[0].length);
+  const [firsts, cells] = [yield* firstRows({ codes, count }), chunks.map((): Stored => null) as never[]];
+  const [values, texts] = [allocate(type, count), new DictionaryBuilder()];
+  let validity: Uint8Array | undefined;
+  yield* inSlices(firsts.length, (from, to) => {
+    for (let at = from; at < to; at++) {
+      let isKnown = true;
+      for (let i = 0; i < chunks.length; i++)
+        isKnown &&= (cells[i] = storedAt(chunks[i], firsts[at]) as never) !== null;
+      // Spreading the arguments costs more than most calls do.
+      const cell = !isKnown ? null : cells.length === 1 ? map(cells[0]) : map(...cells);
+      const code = codes[firsts[at]];
+      if (typeof cell === 'string') values[code] = oneToOne ? texts.strings.push(cell) - 1 : texts.codeOf(cell);
+      else if (cell !== null) values[code] = (cell === true ? 1 : cell === false ? 0 : cell) as number;
+      else if (type.kind === 'float') values[code] = Number.NaN;
+      else setMissing((validity ??= allValid(count)), code);
+    }
+  });
+  const results = { values, validity, dictionary: type.kind === 'string' ? texts.strings : undefined };
+  return yield* takeRows(new Column(type, [results]), [codes]);
+}
+
+/** The same cells without a dictionary that dwarfs them, as a slice's can, so that later work need not go through it. */
+export function compacted(column: Column): Work<Column> {
+  const isBloated = column.chunks.some(({ dictionary }) => dictionary && dictionary.length > 2 * column.length + 64);
+  return isBloated ? mapDistinct([column], column.type, (text: string) => text, true) : ready(column);
+}
+
+/** Whether each cell is one of `cells`, which are of its type. */
+export function areListed(column: Column, cells: Column): Work<Column> {
+  const chunk = flatten(cells);
+  const listed = new Set(Array.from({ length: cells.length }, (_, row) => storedAt(chunk, row)));
+  // As in SQL, a value that is not listed might still be the one that is missing from the list.
+  const unlisted = listed.has(null) ? null : false;
+  return mapDistinct([column], BOOLEAN, (cell) => listed.has(cell) || unlisted);
+}

@@ -1,0 +1,62 @@
+import { Batch, type Bound } from '../api/frame/bind/bound.js';
+import { LEAST_BATCH } from '../api/frame/relations/project.js';
+import type { Chunk } from '../data/chunk.js';
+import { Column } from '../data/column.js';
+import { flatten } from '../data/flatten.js';
+import { toNumbers } from '../data/numbers.js';
+import { Table } from '../data/table.js';
+import { take } from '../data/take.js';
+import { SLICE_ROWS, type Work } from '../data/work.js';
+import { runKernel } from '../wasm/tables.js';
+import type { Action } from './action.js';
+import { eachSlice } from './cells/slices.js';
+
+const SMALL_PART = 1 << 16;
+/** The time for each row beyond which a filter counts as slow. */
+const SLOW_MS = 30e-6;
+
+/** Holds each slice's rows while they are taken. A new list for each would hasten the next garbage collection. */
+let scratch: Int32Array | undefined;
+
+function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
+  const [columns, kept] = [names.map((name) => table.column(name)), names.map((): Chunk[] => [])];
+  let numRows = 0;
+  yield* eachSlice(flags, (chunk, offset) => {
+    const { length } = chunk.values;
+    const bytes = chunk.validity ? new Uint8Array(toNumbers(chunk)) : chunk.values;
+    const list = (scratch ??= new Int32Array(SLICE_ROWS)).subarray(0, length);
+    const rows = list.subarray(0, runKernel('trueRows', { reads: [bytes], writes: [list] }, length));
+    numRows += rows.length;
+    for (const [i, column] of rows.length > 0 ? columns.entries() : []) {
+      const slice = column.slice(offset, offset + length);
+      if (rows.length === length) kept[i].push(...slice.chunks);
+      else kept[i].push(take(flatten(slice), rows, true));
+    }
+  });
+  return new Table(
+    names.map((name, i) => [name, new Column(columns[i].type, kept[i])]),
+    numRows,
+  );
+}
+
+/** Some columns of the rows where a predicate is true. */
+export async function filterTable(
+  table: Table,
+  names: readonly string[],
+  predicate: Bound,
+  action: Action,
+): Promise<Table> {
+  const keep = async (part: Table): Promise<Table> => {
+    const [flags] = await new Batch(part, action).columns([predicate]);
+    return action.run(keepWhere(part, names, flags));
+  };
+  if (predicate.whole || table.numRows <= SMALL_PART) return keep(table);
+  // A part is still in cache when its rows are taken. Only a slow predicate gets parts large enough for the workers.
+  const parts: Table[] = [];
+  for (let from = 0, size = SMALL_PART; from < table.numRows; await action.pause()) {
+    const started = performance.now();
+    parts.push(await keep(table.slice(from, (from += size))));
+    size = performance.now() - started > size * SLOW_MS ? Math.min(2 * size, 2 * LEAST_BATCH) : SMALL_PART;
+  }
+  return Table.concat(parts[0].schema, parts);
+}

@@ -1,0 +1,77 @@
+import type { Batch } from '../../api/frame/bind/bound.js';
+import type { BoundWindow } from '../../api/frame/bind/window.js';
+import type { Chunk } from '../../data/chunk.js';
+import { type Codes, firstRows } from '../../data/codes.js';
+import { Column } from '../../data/column.js';
+import { INTEGER } from '../../data/data-type.js';
+import { cellTexts } from '../../data/format.js';
+import { toNumbers } from '../../data/numbers.js';
+import { countUp } from '../../data/order.js';
+import { ASCENDING } from '../../data/sort-groups.js';
+import { takeFloats, takeIntegers } from '../../data/take.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { Action } from '../action.js';
+import { groupCodes } from '../aggregate/group-codes.js';
+import { takeRows } from '../cells/take-rows.js';
+import { encodeKeys, type SortKey } from '../sort/keys.js';
+import { partition } from '../sort/partition.js';
+import { type SortedPieces, sortPieces } from '../sort/sort-pieces.js';
+import { sortRows } from '../sort/sort-rows.js';
+import { keysOf } from '../window/sorted-window.js';
+
+/** Codes that rise with the keys, none of them unused. */
+async function denseRanks(keys: readonly SortKey[], rows: number, action: Action): Promise<Codes> {
+  const columns = keys.map(({ column }) => column);
+  const coded = await groupCodes(columns, rows, action);
+  if (keys.length === 0) return coded;
+  const firsts = await action.run(firstRows(coded));
+  const distinct: SortKey[] = [];
+  for (const key of keys) distinct.push({ ...key, column: await action.run(takeRows(key.column, [firsts])) });
+  const [rankOf, used] = [
+    new Int32Array(coded.count),
+    new Column(INTEGER, [{ values: takeIntegers(coded.codes, firsts) }]),
+  ];
+  const reorder = await sortRows(distinct, action);
+  let count = 0;
+  for (const { values } of (reorder ? await action.run(reorder(used)) : used).chunks) {
+    for (const code of values as Int32Array) rankOf[code] = count++;
+  }
+  return { codes: takeIntegers(rankOf, coded.codes), count };
+}
+
+/** A window's rows as a panel has them: by ascending id, each with the position of its time in one calendar. */
+export async function asPanel(
+  window: BoundWindow,
+  batch: Batch,
+): Promise<{ sorted: SortedPieces; calendar: Chunk; ticks: Int32Array[] }> {
+  const [{ action, table }, { groups, order }] = [batch, await keysOf(window, batch)];
+  const ids = await denseRanks(
+    groups.map((column) => ({ ...ASCENDING, column })),
+    table.numRows,
+    action,
+  );
+  const times = await denseRanks(order, table.numRows, action);
+  const column = new Column(INTEGER, [{ values: times.codes }]);
+  const sorted = await sortPieces(
+    await action.run(partition(ids, true)),
+    encodeKeys([{ ...ASCENDING, column }]),
+    action,
+  );
+  const unsorted = await action.run(sorted.pieces.split(column, toNumbers));
+  const ticks: Int32Array[] = [];
+  for (const [piece, { rows, edges }] of sorted.orders.entries()) {
+    ticks.push(new Int32Array(rows ? takeFloats(unsorted[piece], rows) : unsorted[piece]));
+    const twin = edges?.subarray(0, -1).indexOf(0) ?? -1;
+    if (twin >= 0) {
+      const { codes, starts } = sorted.groups[piece];
+      const id = codes[starts.findLastIndex((start) => start <= twin)];
+      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === ticks[piece][twin]);
+      const cells = [...groups, ...order.map((key) => key.column)].map((key) =>
+        String(cellTexts(key.slice(row, row + 1))),
+      );
+      throw new QuantframeError('DUPLICATE_ROW', `Two rows have the partition and order ${cells.join(', ')}.`);
+    }
+    await action.pause();
+  }
+  return { sorted, calendar: { values: countUp(times.count) }, ticks };
+}

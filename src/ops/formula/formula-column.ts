@@ -1,0 +1,60 @@
+import type { Batch } from '../../api/frame/bind/bound.js';
+import { ByteColumn, MISSING_BYTE } from '../../data/byte-column.js';
+import type { Chunk } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { BIGINT, type DataType } from '../../data/data-type.js';
+import type { Work } from '../../data/work.js';
+import type { Step } from '../../plan/node.js';
+import { compile, type Program } from '../../plan/program.js';
+import { Codec } from '../../runtime/codec.js';
+import { joinLowBits } from '../../runtime/exact.js';
+import { compacted } from '../cells/map-distinct.js';
+import type { Formula } from './blocks.js';
+import type { FormulaWindow } from './over-window.js';
+import { overWindow } from './over-window.js';
+import type { Results } from './row-by-row.js';
+import { rowByRow } from './row-by-row.js';
+
+/** A formula that has been checked. It has a window only if it reads other rows. */
+export interface PlannedFormula extends Pick<Formula, 'roots' | 'reads'> {
+  readonly steps: readonly Step[];
+  readonly type: DataType;
+  /** Whether only the rows where it is true matter. A missing cell may then be left as MISSING_BYTE. */
+  readonly isCondition: boolean;
+  /** Compiled by the first batch. */
+  program?: Program;
+  readonly over?: FormulaWindow;
+}
+
+function codecOf({ steps, type }: PlannedFormula, columns: readonly Column[]): Codec {
+  const texts = columns.flatMap(({ type, chunks }) => (type.kind === 'string' ? chunks : []));
+  const dictionaries = texts.map(({ dictionary = [] }) => dictionary);
+  const literals = steps.flatMap((step) =>
+    step.kind === 'constant' && typeof step.value === 'string' ? step.value : [],
+  );
+  // Text that may be a result is quicker to decode if it is in a dictionary.
+  if (type.kind === 'string' && literals.length > 0) dictionaries.push([...new Set(literals)]);
+  return new Codec(dictionaries, literals);
+}
+
+function* decode(type: DataType, codec: Codec, [results, low]: Results[][], isCondition: boolean): Work<Column> {
+  const chunks: Chunk[] = [];
+  for (const [i, values] of results.entries()) {
+    if (i > 0) yield;
+    if (values instanceof Float64Array) {
+      chunks.push(low ? joinLowBits(values, low[i] as Float64Array) : codec.decode(type, [values])[0]);
+    } else if (isCondition || !values.includes(MISSING_BYTE)) chunks.push({ values });
+    else chunks.push(...new ByteColumn(type, [values]).chunks);
+  }
+  return new Column(low ? BIGINT : type, chunks);
+}
+
+/** A formula's values, from a column for each of its reads. */
+export async function formulaColumn(planned: PlannedFormula, inputs: readonly Column[], batch: Batch): Promise<Column> {
+  const [{ roots, reads, type, over }, columns] = [planned, [] as Column[]];
+  for (const column of inputs) columns.push(await batch.action.run(compacted(column)));
+  planned.program ??= compile(reads, roots);
+  const formula: Formula = { roots, reads, columns, program: planned.program, codec: codecOf(planned, columns) };
+  const results = await (over ? overWindow(formula, over, batch) : rowByRow(formula, batch, type.kind === 'boolean'));
+  return batch.action.run(decode(type, formula.codec, results, planned.isCondition));
+}

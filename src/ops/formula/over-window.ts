@@ -1,0 +1,39 @@
+import type { Batch } from '../../api/frame/bind/bound.js';
+import type { BoundWindow } from '../../api/frame/bind/window.js';
+import { gather } from '../../data/take.js';
+import { giveBack, unsort } from '../sort/scattered-pieces.js';
+import { sortedWindow } from '../window/sorted-window.js';
+import { asPanel } from './as-panel.js';
+import { type Formula, type Rows, runBlocks, split } from './blocks.js';
+
+/** The window of a formula. */
+export interface FormulaWindow extends BoundWindow {
+  /** Whether the formula goes both along time and across ids. Partitions are then ids, and the order is time. */
+  readonly isPanel: boolean;
+}
+
+/** Computes a formula in each partition of a window, or else as an engine's `history` would. */
+export async function overWindow(formula: Formula, window: FormulaWindow, batch: Batch): Promise<Float64Array[][]> {
+  const { action } = batch;
+  if (batch.table.numRows === 0) return formula.roots.map(() => []);
+  const panel = window.isPanel ? await asPanel(window, batch) : undefined;
+  const { pieces, groups, orders } = panel?.sorted ?? (await sortedWindow(window, batch));
+  const inputs = await action.run(split(formula, pieces));
+  const blocks: Rows[] = [];
+  for (const [piece, { rows }] of orders.entries()) {
+    const inOrder = (values: Float64Array): Float64Array =>
+      rows ? gather(values, rows, pieces.consecutive ? undefined : values) : values;
+    blocks.push({ starts: groups[piece].starts, inputs: inputs[piece].map(inOrder), ticks: panel?.ticks[piece] });
+    await action.pause();
+  }
+  const results = await runBlocks(formula, blocks, action, action.pool, panel?.calendar);
+  if (!pieces.consecutive) giveBack(inputs.flat());
+  for (const [root, arrays] of results.entries()) {
+    for (const [piece, { rows }] of orders.entries()) {
+      if (rows) unsort(arrays[piece], rows, arrays[piece]);
+      await action.pause();
+    }
+    results[root] = await action.run(pieces.merge(arrays));
+  }
+  return results;
+}

@@ -1,0 +1,47 @@
+import type { Batch } from '../../api/frame/bind/bound.js';
+import { SLICE_ROWS, sliceSizes } from '../../data/work.js';
+import { runOverColumns } from '../../runtime/columns-tile.js';
+import { blank } from '../../runtime/tasks/bulk-memory.js';
+import { TILE_ROWS } from '../../runtime/tasks/tile.js';
+import { consecutivePieces } from '../sort/pieces.js';
+import { type Formula, runBlocks, split } from './blocks.js';
+
+/** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
+const WORTH_SENDING_MS = 12e-6;
+const [LOCAL_ROWS, SENT_ROWS] = [2 * SLICE_ROWS, 128 * SLICE_ROWS];
+
+/** A root's values for some rows: doubles, or if they were `packed` a byte each. */
+export type Results = Float64Array | Uint8Array;
+
+/** Each root's values, computed on this thread, where making a task of so few rows would cost as much as running it. */
+function runHere({ roots, program, codec }: Formula, reads: Float64Array[], rows: number, packed: boolean): Results[] {
+  const [runnable, writes] = [codec.runnable(program), roots.map(() => blank(rows, packed))];
+  for (let from = 0; from < rows; from += TILE_ROWS)
+    runOverColumns(runnable, { reads, writes }, Int32Array.of(0, Math.min(TILE_ROWS, rows - from)), from);
+  return writes;
+}
+
+/** Computes a formula that reads no other rows. It moves to the workers if it proves slow, and then packs nothing. */
+export async function rowByRow(formula: Formula, { table, action }: Batch, packed: boolean): Promise<Results[][]> {
+  const results: Results[][] = formula.roots.map(() => []);
+  for (let from = 0, slowRuns = 0; from < table.numRows; await action.pause()) {
+    const isSent = slowRuns >= 3;
+    const rows = Math.min(isSent ? SENT_ROWS : LOCAL_ROWS, table.numRows - from);
+    const sizes = sliceSizes(rows);
+    const columns = formula.columns.map((column) => column.slice(from, from + rows));
+    const inputs = await action.run(split({ ...formula, columns }, consecutivePieces(sizes)));
+    from += rows;
+    if (isSent) {
+      const blocks = sizes.map((size, i) => ({ starts: Int32Array.of(0, size), inputs: inputs[i] }));
+      for (const [i, arrays] of (await runBlocks(formula, blocks, action, action.pool)).entries())
+        results[i].push(...arrays);
+      continue;
+    }
+    const started = performance.now();
+    for (const [piece, size] of sizes.entries()) {
+      for (const [i, values] of runHere(formula, inputs[piece], size, packed).entries()) results[i].push(values);
+    }
+    slowRuns = performance.now() - started > rows * WORTH_SENDING_MS ? slowRuns + 1 : 0;
+  }
+  return results;
+}

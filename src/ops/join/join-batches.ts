@@ -1,0 +1,62 @@
+import type { JoinKey } from '../../api/frame/relations/join-keys.js';
+import { type Reader, widthOf } from '../../api/frame/relations/reader.js';
+import type { Column } from '../../data/column.js';
+import type { Field } from '../../data/data-type.js';
+import { countUp } from '../../data/order.js';
+import { Table } from '../../data/table.js';
+import type { Action } from '../action.js';
+import { cast } from '../cells/cast.js';
+import { flattened } from '../cells/columns.js';
+import { takeRows } from '../cells/take-rows.js';
+import { keyColumns, matchKeys } from './match.js';
+import { joinRows, type Multiplicity, pairUp } from './pairs.js';
+
+/** An equality join that is ready to run. */
+export interface PlannedJoin {
+  readonly left: Reader;
+  readonly right: Reader;
+  readonly keys: readonly JoinKey[];
+  readonly multiplicity: Multiplicity;
+  /** Whether the right's unmatched rows follow the others. */
+  readonly keepsRight: boolean;
+  /** The result's columns: the left's, and then one for each of `sources`, which are their names on the right. */
+  readonly fields: readonly Field[];
+  readonly sources: readonly string[];
+  /** Whether its reader may stop early. */
+  readonly stepwise?: boolean;
+}
+
+/** Holds the right side in memory, and joins the left to it a batch at a time. */
+export async function* joinBatches(join: PlannedJoin, action: Action): AsyncGenerator<Table> {
+  const { keys, fields, sources } = join;
+  const fromLeft = fields.slice(0, fields.length - sources.length);
+  const result = async (columns: readonly Column[], rows: number): Promise<Table> => {
+    const named: [string, Column][] = [];
+    for (const [i, { name, type }] of fields.entries())
+      named.push([name, await action.run(cast(columns[i], type, name))]);
+    return new Table(named, rows);
+  };
+  const other = await join.right.all(action, 'The right side of a join');
+  const otherKeys = await action.run(keyColumns(other, keys, 'right'));
+  const others = sources.map((name) => flattened(other.column(name)));
+  const used = join.keepsRight ? new Uint8Array(other.numRows) : undefined;
+  // Each batch is matched afresh, which takes time in proportion to the right side too. So batches grow to its size.
+  const least = join.stepwise ? 1 : Math.max(1 << 22, other.numRows);
+  for await (const table of join.left.batches(action, least, other.numRows)) {
+    const matches = await action.run(matchKeys(await action.run(keyColumns(table, keys, 'left')), otherKeys));
+    const pairing = await action.run(pairUp(matches, join.multiplicity));
+    if (fields.length > 0 || used) action.checkRoom('A join', pairing.total, widthOf(fields) + 8);
+    const sides = { left: fromLeft.map(({ name }) => table.column(name)), right: others };
+    yield await result(await action.run(joinRows(sides, pairing, used)), pairing.total);
+  }
+  if (!used) return;
+  const rest = countUp(other.numRows).filter((row) => !used[row]);
+  const [absent, none, columns] = [join.left.join([]), new Int32Array(rest.length).fill(-1), [] as Column[]];
+  for (const { name } of fromLeft) {
+    const key = keys.find(({ left }) => left === name);
+    const [column, rows] = key ? [other.column(key.right), rest] : [absent.column(name), none];
+    columns.push(await action.run(takeRows(column, [rows], false)));
+  }
+  for (const column of others) columns.push(await action.run(takeRows(column, [rest])));
+  yield await result(columns, rest.length);
+}

@@ -1,0 +1,86 @@
+import { type Grouping, groupRows } from '../../data/order.js';
+import { gather } from '../../data/take.js';
+import { inSlices, SLICE_ROWS, type Work } from '../../data/work.js';
+import { borrowSlot, returnSlots } from '../../runtime/spare-arrays.js';
+import { runKernel } from '../../wasm/tables.js';
+import { encodeRows } from '../cells/slices.js';
+import type { Pieces } from './pieces.js';
+
+/** Pieces whose rows lie anywhere. Their arrays are borrowed. */
+export interface ScatteredPieces extends Pieces {
+  /** As `split`, for the integers that `read` gives for each slice of rows. */
+  splitIntegers(read: (from: number, to: number) => Int32Array): Work<Int32Array[]>;
+}
+
+/** A buffer of at least this size, with arbitrary contents. Reused memory is several times as fast as new. */
+export function borrow(bytes: number): ArrayBuffer {
+  const { length, values = new Float64Array(length) } = borrowSlot(Math.ceil(bytes / 8));
+  return values.buffer as ArrayBuffer;
+}
+
+/** Gives back the buffers of arrays that nothing else holds. */
+export function giveBack(arrays: readonly ArrayBufferView[]): void {
+  const whole = arrays.map(({ buffer }) => new Float64Array(buffer));
+  returnSlots(whole.map((values) => ({ length: values.length, values })));
+}
+
+/**
+ * Deals rows into `count` pieces, given the piece of each row of a slice. Doing that, and then ordering each piece while
+ * it is in cache, is several times as fast as moving each row straight to its place in a large array.
+ */
+export function* scatteredPieces(
+  rows: number,
+  count: number,
+  classify: (from: number, to: number) => Int32Array,
+): Work<ScatteredPieces> {
+  const staging = new Float64Array(Math.min(rows, SLICE_ROWS));
+  const [slices, sizes] = [[] as Grouping[], new Array<number>(count).fill(0)];
+  yield* inSlices(rows, (from, to) => {
+    const { starts } = slices[slices.push(groupRows(classify(from, to), count)) - 1];
+    for (let piece = 0; piece < count; piece++) sizes[piece] += starts[piece + 1] - starts[piece];
+  });
+
+  function* deal<T extends Float64Array | Int32Array>(
+    kind: new (buffer: ArrayBuffer, offset: number, length: number) => T,
+    width: number,
+    read: (from: number, to: number) => T,
+  ): Work<T[]> {
+    const [arrays, next] = [sizes.map((size) => new kind(borrow(width * size), 0, size)), new Int32Array(count)];
+    yield* inSlices(rows, (from, to) => {
+      const { rows, starts } = slices[from / SLICE_ROWS];
+      const sorted = gather(read(from, to), rows, new kind(staging.buffer, 0, to - from));
+      for (let piece = 0; piece < count; piece++) {
+        arrays[piece].set(sorted.subarray(starts[piece], starts[piece + 1]), next[piece]);
+        next[piece] += starts[piece + 1] - starts[piece];
+      }
+    });
+    return arrays;
+  }
+
+  return {
+    sizes,
+    consecutive: false,
+    split: (column, encode) => deal(Float64Array, 8, (from, to) => encodeRows(column, encode, from, to)),
+    splitIntegers: (read) => deal(Int32Array, 4, read),
+    *merge(arrays) {
+      const [chunks, next] = [[] as Float64Array[], new Int32Array(count)];
+      yield* inSlices(rows, (from, to) => {
+        const { rows, starts } = slices[from / SLICE_ROWS];
+        for (let piece = 0; piece < count; piece++) {
+          staging.set(
+            arrays[piece].subarray(next[piece], (next[piece] += starts[piece + 1] - starts[piece])),
+            starts[piece],
+          );
+        }
+        chunks.push(unsort(staging.subarray(0, to - from), rows, new Float64Array(to - from)));
+      });
+      return chunks;
+    },
+  };
+}
+
+/** Puts each of the sorted values back in the row that it came from. `out` may be the same array. */
+export function unsort(sorted: Float64Array, rows: Int32Array, out: Float64Array): Float64Array {
+  runKernel('scatterCells', { reads: [sorted, rows], writes: [out] }, rows.length);
+  return out;
+}

@@ -1,0 +1,108 @@
+import { bitsOf } from '../../data/sort-keys.js';
+import { inSlices, type Work } from '../../data/work.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { Job, Slot, SlotValues } from '../../runtime/tasks/job.js';
+import { runSortTask } from '../../runtime/tasks/sort-task.js';
+import { listRows, tableRuntime } from '../../wasm/tables.js';
+import type { Action } from '../action.js';
+import { encodeRows } from '../cells/slices.js';
+import type { EncodedKey } from './keys.js';
+import type { Partitioning } from './partition.js';
+import { giveBack } from './scattered-pieces.js';
+
+/** Pieces whose groups have each been put in order. */
+export interface SortedPieces extends Partitioning {
+  readonly keys: readonly EncodedKey[];
+  /** For each piece, the results of its sort task. There are no rows if they were in order, nor edges if none tied. */
+  readonly orders: readonly { readonly rows?: Int32Array; readonly edges?: Uint8Array }[];
+  /** Whether work on these pieces gains from workers. */
+  readonly worthSending: boolean;
+}
+
+/** Fewer rows than this are done before a worker could be handed them. */
+const LEAST_SENT = 1 << 17;
+/** A larger piece would keep the event loop waiting. */
+const MOST_KEPT = 1 << 21;
+/** A window function needs up to 105 bytes for each row of a piece, and WebAssembly has 4 GiB. */
+export const MOST_TOGETHER = 40_000_000;
+
+/** A slot for an array. One that is `shared` is copied to a worker, and any other is lent to it. */
+export function slotOf(values: SlotValues, shared: boolean): Slot {
+  return { length: values.length, values, shared };
+}
+
+/** Gives back the borrowed arrays of finished jobs: those in slots from `first` on that are not shared. */
+export function releaseSlots(jobs: readonly Job[], first: number): void {
+  giveBack(
+    jobs.flatMap(({ slots }) => slots.slice(first).flatMap(({ shared, values }) => (shared ? [] : (values ?? [])))),
+  );
+}
+
+/** Sorts each group by the keys. Ties keep their order. */
+export async function sortPieces(
+  parts: Partitioning,
+  keys: readonly EncodedKey[],
+  action: Action,
+): Promise<SortedPieces> {
+  const { pieces, groups, members } = parts;
+  const largest = pieces.sizes.reduce((a, b) => Math.max(a, b), 0);
+  if (largest > MOST_TOGETHER) {
+    const problem = `${largest.toLocaleString('en-US')} rows would have to be ordered together, and the limit is 40 million.`;
+    throw new QuantframeError('TOO_LARGE', `${problem} Partition the window, or sort first by a key with more values.`);
+  }
+  const forms = keys.map(({ descending, nullsFirst, long }) => ({ descending, nullsFirst, long }));
+  const seemsSorted =
+    pieces.consecutive && groups.length > 0 && (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
+  const worthSending =
+    pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !(seemsSorted && largest <= MOST_KEPT);
+  if (seemsSorted && !members && keys.length > 0 && (await action.run(isStrictlyOrdered(keys[0], parts)))) {
+    return { ...parts, keys, orders: pieces.sizes.map(() => ({})), worthSending };
+  }
+  return action.pool.retrying(async () => {
+    const inputs: SlotValues[][] = [];
+    for (const { column, encode, long } of keys)
+      inputs.push(await action.run(pieces.split(column, long ? bitsOf : encode)));
+    if (members) inputs.push(await action.run(members()));
+    const jobs = pieces.sizes.map((size, piece): Job => {
+      const results = [new Int32Array(size), new Uint8Array(size + 2)].map((values) => slotOf(values, false));
+      const slots = [...results, ...inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive))];
+      const task = { kind: 'sort', starts: groups[piece].starts, first: groups[piece].codes[0], forms } as const;
+      return { task, slots, routine: runSortTask, runtime: tableRuntime };
+    });
+    await action.runner(worthSending).run(jobs, action.signal);
+    releaseSlots(jobs, 2);
+    const orders = jobs.map(({ slots }) => {
+      const [rows, edges] = [slots[0].values as Int32Array, slots[1].values as Uint8Array];
+      return { rows: edges[edges.length - 1] ? rows : undefined, edges };
+    });
+    return { ...parts, keys, orders, worthSending };
+  });
+}
+
+/** A guess from the first rows of the first group, which decides only how the work is done. */
+function looksSorted({ column, encode, descending }: EncodedKey, starts: Int32Array): boolean {
+  const sample = encodeRows(column, encode, 0, Math.min(starts[1], 16));
+  return sample.every((value, row) => row === 0 || (descending ? value <= sample[row - 1] : value >= sample[row - 1]));
+}
+
+/** Whether a key puts each row after the one before it in its group, with no ties. Each group's rows must be together. */
+function* isStrictlyOrdered({ column, encode, long, descending }: EncodedKey, { groups }: Partitioning): Work<boolean> {
+  let [offset, ordered] = [0, true];
+  for (const { starts } of groups) {
+    const size = starts[starts.length - 1];
+    let group = 0;
+    yield* inSlices(size - 1, (from, to) => {
+      const keys = encodeRows(column, long ? bitsOf : encode, offset + from, offset + to + 1);
+      const falls = listRows('findFalls', { reads: [keys] }, keys.length, Number(long), Number(descending));
+      for (let i = 0; ordered && i < falls.length; i++) {
+        while (starts[group] < from + falls[i]) group++;
+        ordered = starts[group] === from + falls[i];
+      }
+      return !ordered;
+    });
+    if (!ordered) return false;
+    offset += size;
+    yield;
+  }
+  return true;
+}

@@ -1,0 +1,80 @@
+import type { DataType } from '../data/data-type.js';
+import type { KernelCall, Script, SeriesCall } from '../expr/declaration.js';
+import type { Span } from '../expr/syntax.js';
+
+/** What a step does. */
+export type Operation =
+  | { readonly kind: 'column'; readonly name: string }
+  | { readonly kind: 'constant'; readonly value: number | string }
+  | /** 1 in the rows of these ids, and 0 in the others. */ {
+      readonly kind: 'members';
+      readonly ids: readonly string[];
+    }
+  | {
+      readonly kind: 'row';
+      readonly kernel: string;
+      readonly weight?: number;
+      readonly starts?: 'earliest' | 'at once';
+    }
+  | /** A recurrence's earlier value. It is never part of a finished plan. */ {
+      readonly kind: 'previous';
+      readonly state: number;
+      readonly lag: number;
+    }
+  | ({ readonly kind: 'series' } & SeriesCall)
+  | /** A second input holds the keys of its groups. */ ({ readonly kind: 'cross' } & KernelCall)
+  | { readonly kind: 'script'; readonly name: string; readonly args: readonly number[]; readonly run: Script };
+
+/**
+ * One distinct computation. Whatever its type, it runs as doubles with NaN for missing: a boolean is 0 or 1, a time
+ * is milliseconds since 1970, and text is a code that orders as the text does.
+ */
+export type Step = Operation & {
+  /** Greater than that of each input, so that sorting by it gives an order in which steps can run. */
+  readonly id: number;
+  readonly type: DataType;
+  readonly inputs: readonly Step[];
+  /** The call that it came from, with a `#` for each input, for `explain`. */
+  readonly label: string;
+};
+
+/** A set of ids, as text. Undefined means all of them. */
+export type IdSet = ReadonlySet<string> | undefined;
+
+/** A step, with the ids that lists in the formula restrict it to. */
+export interface Term {
+  readonly step: Step;
+  readonly ids?: IdSet;
+}
+
+/** Formulas with their composites expanded and their common parts merged. */
+export interface Plan {
+  /** One for each formula, and then one with the low bits of each that is an exact integer: see src/runtime/exact.ts. */
+  readonly outputs: readonly (Term & { readonly name: string; readonly lowBitsOf?: string })[];
+  /** The ids whose rows can affect an output. */
+  readonly universe: IdSet;
+  /** Each id that a list names, with its place. */
+  readonly listed: ReadonlyMap<string, Span | undefined>;
+}
+
+/** The steps that `roots` need, in an order in which they can run. Nothing beneath a `given` step is visited. */
+export function stepsOf(roots: readonly Step[], given: (step: Step) => boolean = () => false): Step[] {
+  const steps = new Set(roots);
+  for (const step of steps) if (!given(step)) for (const input of step.inputs) steps.add(input);
+  return [...steps].sort((a, b) => a.id - b.id);
+}
+
+/** Whether a step runs along each id's rows. */
+export function isAlongTime(step: Step): boolean {
+  return step.kind === 'series' || step.kind === 'script';
+}
+
+/** Whether a step needs each series whole, so that it can be neither cut short nor resumed. */
+export function needsWholeSeries(step: Step): boolean {
+  return step.kind === 'script' || (step.kind === 'series' && step.looksAhead === true);
+}
+
+/** Whether each of a step's values fits in a byte. */
+export function isSmall(step: Step): boolean {
+  return step.type.kind === 'boolean' || (step.kind === 'cross' && step.small === true);
+}

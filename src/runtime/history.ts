@@ -1,0 +1,93 @@
+import { ByteColumn, MISSING_BYTE } from '../data/byte-column.js';
+import { Column } from '../data/column.js';
+import { Table } from '../data/table.js';
+import { unite } from '../plan/id-sets.js';
+import { type IdSet, isSmall, needsWholeSeries, type Plan, stepsOf } from '../plan/node.js';
+import { withExactIntegers } from './exact.js';
+import { execute } from './execute.js';
+import { keyColumns } from './key-columns.js';
+import { type Block, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
+import { checkListedIds, countEarly, membership, storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
+import type { Selection } from './request.js';
+import type { Runner, RunOptions } from './runner.js';
+import { codecFor } from './sources.js';
+
+/** Allocators reuse memory for arrays of this many doubles. One of several times as many gets fresh pages, which are slow. */
+const CHUNK_ROWS = 1 << 20;
+
+/** The options of `history`. */
+export interface HistoryOptions extends RunOptions {
+  /** The first time to return. Earlier rows still feed the results. */
+  readonly from?: TimeInput;
+  /** The last time to return. */
+  readonly to?: TimeInput;
+}
+
+/** The part of a panel that can affect a plan's results up to a time. */
+export function relevantRows(panel: Panel, plan: Plan, last: StoredTime | undefined): Panel {
+  checkListedIds(panel, plan);
+  const listed = withIds(panel, plan.universe);
+  const looksAhead = stepsOf(plan.outputs.map(({ step }) => step)).some(needsWholeSeries);
+  return last === undefined || looksAhead ? listed : upTo(listed, last);
+}
+
+function select(block: Block, ids: IdSet, first: StoredTime | undefined, last: StoredTime | undefined): Selection {
+  const early = (test: (time: StoredTime) => boolean): Int32Array =>
+    lengthsOf({ ...block, parts: block.parts.map((part) => ({ ...part, counts: countEarly(part, test) })) });
+  const skips = first === undefined ? undefined : early((time) => time < first);
+  const ends = last === undefined ? lengthsOf(block) : early((time) => time <= last);
+  if (!skips && !ids) return { counts: ends };
+  const members = membership(block, ids);
+  return { skips, counts: ends.map((end, series) => members[series] * Math.max(0, end - (skips?.[series] ?? 0))) };
+}
+
+/** Each block's selection cut into the same number of runs of CHUNK_ROWS rows, of which the last may be short or empty. */
+function inChunks(rows: readonly Selection[]): (readonly Selection[])[] {
+  const longest = Math.max(0, ...rows.map(({ counts }) => total(counts)));
+  if (longest <= 3 * CHUNK_ROWS) return [rows];
+  return Array.from({ length: Math.ceil(longest / CHUNK_ROWS) }, (_, chunk) =>
+    rows.map(({ skips, counts }) => {
+      const starts = startsOf(counts);
+      const before = (row: number): Int32Array =>
+        counts.map((count, i) => Math.max(0, Math.min(row - starts[i], count)));
+      const [low, high] = [before(chunk * CHUNK_ROWS), before((chunk + 1) * CHUNK_ROWS)];
+      return { skips: low.map((skip, i) => skip + (skips?.[i] ?? 0)), counts: high.map((end, i) => end - low[i]) };
+    }),
+  );
+}
+
+/** Writes `missing` over the rows of the series that are not among `ids`. */
+function blankOthers(values: Float64Array, block: Block, { counts }: Selection, ids: IdSet, missing: number): void {
+  const members = membership(block, ids);
+  for (const [series, start] of startsOf(counts).entries()) {
+    if (!members[series]) values.fill(missing, start, start + counts[series]);
+  }
+}
+
+/** A plan's results for each row of a panel, by id and then time. */
+export async function history(whole: Panel, plan: Plan, runner: Runner, options: HistoryOptions): Promise<Table> {
+  const { from, to, ...run } = options;
+  const first = from === undefined ? undefined : storedBound(whole.time, 'from', from, 'first');
+  const last = to === undefined ? undefined : storedBound(whole.time, 'to', to, 'last');
+  const panel = relevantRows(whole, plan, last);
+  const shown = unite(plan.outputs.map(({ ids }) => ids));
+  const rows = panel.blocks.map((block) => select(block, shown, first, last));
+  const chunks = inChunks(rows);
+  const steps = plan.outputs.map(({ step }) => step);
+  const codec = codecFor(panel, steps);
+  const requests = steps.flatMap((step) => chunks.map((rows) => ({ step, rows, packed: isSmall(step) })));
+  const { values } = await execute(panel, requests, { ...run, runner, codec });
+
+  const results = plan.outputs.map(({ name, step, ids }) => {
+    const byChunk = values.splice(0, chunks.length);
+    const pieces = panel.blocks.flatMap((block, index) =>
+      byChunk.map(({ [index]: piece }, chunk) => {
+        if (ids) blankOthers(piece, block, chunks[chunk][index], ids, isSmall(step) ? MISSING_BYTE : Number.NaN);
+        return piece;
+      }),
+    );
+    if (isSmall(step)) return [name, new ByteColumn(step.type, pieces as unknown as Uint8Array[])] as const;
+    return [name, new Column(step.type, codec.decode(step.type, pieces))] as const;
+  });
+  return withExactIntegers(new Table([...keyColumns(panel, rows), ...results]), plan);
+}

@@ -1,0 +1,47 @@
+import type { Job } from '../tasks/job.js';
+
+/** The jobs of one call of `run`, and its promise. */
+export class Batch {
+  readonly promise: Promise<void>;
+  /** The jobs that no worker has been given yet. */
+  readonly waiting: Job[];
+  /** How many of its jobs have been handed out. The batch with the fewest goes first, so a small one is not kept waiting. */
+  started = 0;
+  settled = false;
+  #left: number;
+  #resolve!: () => void;
+  #reject!: (reason: unknown) => void;
+
+  constructor(
+    jobs: readonly Job[],
+    readonly signal: AbortSignal | undefined,
+    readonly onDone: (() => void) | undefined,
+  ) {
+    this.waiting = [...jobs];
+    this.#left = jobs.length;
+    this.promise = new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.#reject = reject;
+    });
+  }
+
+  /** Books one finished job. */
+  finishOne(): void {
+    if (this.settled) return;
+    try {
+      this.onDone?.();
+    } catch (error) {
+      this.fail(error);
+    }
+    if (--this.#left > 0) return;
+    this.settled = true;
+    this.#resolve();
+  }
+
+  /** Rejects the promise, and drops the jobs that have not started. */
+  fail(reason: unknown): void {
+    this.settled = true;
+    this.waiting.length = 0;
+    this.#reject(reason);
+  }
+}

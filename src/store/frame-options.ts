@@ -1,0 +1,69 @@
+import type { Condition } from '../data/source.js';
+import type { Table } from '../data/table.js';
+import { QuantframeError } from '../errors/error.js';
+import { checkOptions } from '../errors/options.js';
+import type { Formula } from '../expr/expr.js';
+import type { Change } from './change.js';
+import type { Stream } from './streams/stream.js';
+
+/** A table, or something that can give one, such as a DataFrame. */
+export type Collectable = Table<unknown> | { collect(): Promise<Table<unknown>> };
+
+/** How to bind a frame. */
+export interface FrameOptions {
+  /** The column that tells the series apart. */
+  readonly id: string;
+  readonly time: string;
+  /** Further columns, as formulas over the others. */
+  readonly derived?: Readonly<Record<string, Formula>>;
+  /** Frames of one dataset hold the same rows to different depths, and a query takes the cheapest that will do. */
+  readonly dataset?: string;
+  /** Whether a join takes this frame's latest row, or only one of the same time. By default the former, if it is slower. */
+  readonly asOf?: boolean;
+  /** With `read-through`, a store's rows are read only when a query needs them. */
+  readonly storage?: 'memory' | 'read-through';
+  /** Which of a store's rows stay in memory: conditions, or text such as `Sector == 'Tech' && date >= '2020-01-01'`. */
+  readonly subset?: string | readonly Condition[];
+  /** The most bytes of fetched rows to keep. The default is 64 MiB. */
+  readonly cacheBytes?: number;
+  /** How often to look for a new version of the store, in milliseconds. */
+  readonly refresh?: number;
+  /** Reshapes rows on their way from the source. If the frame is partly in memory, it must treat each row alone. */
+  readonly transform?: (rows: Table) => Collectable | Promise<Collectable>;
+  /** A log of changes to follow. */
+  readonly stream?: Stream;
+  /** Reshapes each message of the stream. */
+  readonly transformChange?: (change: Change) => Change;
+  /** Told of each bad message, and of each failure to refresh or to follow. The default is `console.error`. */
+  readonly onError?: (error: Error) => void;
+}
+
+const FOR_STORES = ['storage', 'subset', 'cacheBytes', 'refresh'] as const;
+const FUNCTIONS = ['transform', 'transformChange', 'onError'] as const;
+
+/** Refuses an option that is not a number within a range. */
+export function checkRange(name: string, value: unknown, least: number, most = Infinity): void {
+  if (value === undefined || (typeof value === 'number' && value >= least && value <= most)) return;
+  throw new QuantframeError('BAD_OPTION', `${name} must be a number from ${least} to ${most}, not ${String(value)}.`);
+}
+
+/** Refuses options that are misspelt, out of range or at odds with each other. */
+export function checkFrameOptions(options: FrameOptions, hasStore: boolean): void {
+  checkOptions('bind', options, ['id', 'time', 'derived', 'dataset', 'asOf', 'stream', ...FOR_STORES, ...FUNCTIONS]);
+  const refuse = (problem: string): never => {
+    throw new QuantframeError('BAD_OPTION', problem);
+  };
+  const { id, time, storage = 'memory', subset, stream } = options;
+  if (typeof id !== 'string' || typeof time !== 'string' || id === time) {
+    refuse("bind needs the names of two key columns: { id: 'ticker', time: 'date' }.");
+  }
+  if (storage !== 'memory' && storage !== 'read-through') refuse("storage must be 'memory' or 'read-through'.");
+  if (storage === 'read-through' && subset) refuse('A read-through frame keeps no rows, so it takes no subset.');
+  const needsStore = FOR_STORES.find((name) => options[name] !== undefined && options[name] !== 'memory');
+  if (needsStore && !hasStore) refuse(`${needsStore} is for a frame that is bound to a store.`);
+  if (stream && typeof stream.follow !== 'function') refuse('stream must be a Stream, such as a MemoryStream.');
+  for (const name of FUNCTIONS)
+    if (typeof (options[name] ?? refuse) !== 'function') refuse(`${name} must be a function.`);
+  checkRange('refresh', options.refresh, 1, 2 ** 31 - 1);
+  checkRange('cacheBytes', options.cacheBytes, 0);
+}

@@ -1,0 +1,63 @@
+import { QuantframeError } from '../errors/error.js';
+import { expr, type Formula } from '../expr/expr.js';
+import type { FunctionTable } from '../expr/function-table.js';
+import type { Node } from '../expr/syntax.js';
+import { expand, type Scope } from '../plan/expand.js';
+import type { Remote } from './external/remote.js';
+import type { FrameOptions } from './frame-options.js';
+import type { Layout, Rows } from './rows/rows.js';
+import type { Offsets } from './streams/stream.js';
+
+/** Which state of a frame an answer is from. */
+export interface Stamp {
+  /** The sum of the offsets, and one for each other change. */
+  readonly epoch: number;
+  /** Every message before these offsets is in it, and no other. Replicas with equal offsets have equal rows. */
+  readonly offsets: Offsets;
+  /** When it was made, in milliseconds since 1970. */
+  readonly time: number;
+}
+
+/** What the generations of a frame have in common, for as long as its columns stay the same. */
+export interface Shape {
+  readonly name: string;
+  readonly options: FrameOptions;
+  readonly columns: Scope['columns'];
+}
+
+/** One state of a frame. It never changes, and shares all unchanged rows with its neighbours. */
+export interface Generation extends Stamp {
+  readonly shape: Shape;
+  readonly rows: Rows;
+  /** The rest of the rows, if only some are in memory. */
+  readonly remote?: Remote;
+}
+
+/** A generation's stamp alone, which keeps no rows alive. */
+export function stampOf({ epoch, offsets, time }: Stamp): Stamp {
+  return { epoch, offsets, time };
+}
+
+/** The trees of named formulas. */
+export function treesOf(formulas: Readonly<Record<string, Formula>>): [string, Node][] {
+  return Object.entries(formulas).map(([name, formula]) => [name, expr(formula).node]);
+}
+
+/** A frame's shape, once its derived columns are known to be sound. */
+export function shapeOf(
+  name: string,
+  { id, time, fields }: Layout,
+  options: FrameOptions,
+  functions: FunctionTable,
+): Shape {
+  const columns = new Map([id, time, ...fields].map((field) => [field.name, field.type])) as Map<string, unknown>;
+  const derived = treesOf(options.derived ?? {});
+  for (const [key, formula] of derived) {
+    if (columns.has(key))
+      throw new QuantframeError('DUPLICATE_COLUMN', `The derived column ${key} is also a stored one.`);
+    columns.set(key, { kind: 'derived', formula });
+  }
+  const shape = { name, options, columns: columns as Scope['columns'] };
+  expand(derived, { functions, columns: shape.columns });
+  return shape;
+}

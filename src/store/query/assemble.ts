@@ -1,0 +1,72 @@
+import { lookbackOf } from '../../plan/lookback.js';
+import { stepsOf } from '../../plan/node.js';
+import type { StoredTime } from '../../runtime/panel/panel.js';
+import { maxTime, minTime } from '../../runtime/panel/times.js';
+import { editsIn } from '../external/backlog.js';
+import type { Remote } from '../external/remote.js';
+import type { Generation } from '../generation.js';
+import { applyEdits } from '../rows/apply.js';
+import { concatEdits, type Edits, filterEdits } from '../rows/edits.js';
+import type { Id } from '../rows/ids.js';
+import type { Rows } from '../rows/rows.js';
+import { depthOf, spacingOf } from '../statistics.js';
+import { horizonOf, type Need, possiblyNewer, uncovered } from './coverage.js';
+import { reachOf } from './warm-up.js';
+
+/** A time from which rows will probably be enough for the warm-up, with room to spare for gaps. */
+function likelyStart(generation: Generation, { plan, first, last, whole }: Need): StoredTime {
+  const newest = depthOf(generation)?.last ?? Infinity;
+  const start = first ?? minTime(last, newest);
+  const warmUp = Math.max(...plan.outputs.map(({ step }) => lookbackOf(step).warmUp));
+  const rows = reachOf(plan) === 0 && first !== undefined ? 0 : 1.25 * (reachOf(plan) + warmUp) + 8;
+  const margin = rows && Math.ceil(rows * spacingOf(generation));
+  if (whole || !Number.isFinite(margin + Number(start))) return -Infinity;
+  const from = typeof start === 'bigint' ? start - BigInt(margin) : start - margin;
+  return from > (depthOf(generation)?.first ?? Infinity) ? from : -Infinity;
+}
+
+/** The rows with some ids' absent rows added: those of the store, and then what the stream has done to them. */
+async function withFetched(
+  rows: Rows,
+  remote: Remote,
+  ids: readonly Id[],
+  from: StoredTime,
+  need: Need,
+): Promise<Rows> {
+  const held = ids.map(remote.heldFrom).reduce(maxTime);
+  const to = minTime(held, horizonOf(need));
+  const wanted = new Map(ids.map((id) => [id, remote.heldFrom(id)]));
+  const within = (edits: Edits): Edits =>
+    filterEdits(edits, (edit) => {
+      const time = edits.times[edit];
+      return time >= from && time <= to && time < (wanted.get(edits.ids[edit]) ?? -Infinity);
+    });
+  const stored = within(await remote.cache.fetch(rows.layout, ids, { from, to }, need.signal));
+  const loaded = applyEdits(rows, stored, true)?.rows ?? rows;
+  return applyEdits(loaded, concatEdits(editsIn(remote.backlog).map(within)))?.rows ?? loaded;
+}
+
+/** Rows that give a query the answer that all of a generation's would. They are its own if nothing had to be fetched. */
+export async function assemble(generation: Generation, need: Need): Promise<Rows> {
+  const { remote, rows: own } = generation;
+  if (!remote) return own;
+  const read = stepsOf(need.plan.outputs.map(({ step }) => step)).flatMap((s) => (s.kind === 'column' ? s.name : []));
+  const fields = own.layout.fields.filter(({ name }) => read.includes(name));
+  const narrow: Rows = { ...own, layout: { ...own.layout, fields } };
+  const absent = new Map(remote.absent);
+  let rows = narrow;
+  for (const from of new Set([likelyStart(generation, need), -Infinity])) {
+    const missing = await uncovered(rows, absent, need);
+    if (missing.length === 0) break;
+    const ids = missing.filter((id) => (absent.get(id)?.heldFrom ?? Infinity) > from);
+    if (ids.length > 0) rows = await withFetched(rows, remote, ids, from, need);
+    for (const id of ids) {
+      const rest = absent.get(id);
+      if (rest && rest.first < from) absent.set(id, { ...rest, heldFrom: from });
+      else absent.delete(id);
+    }
+  }
+  const newer = possiblyNewer(rows, absent, need);
+  if (newer) rows = await withFetched(rows, remote, ...newer, need);
+  return rows === narrow ? own : rows;
+}

@@ -1,0 +1,118 @@
+import { type Chunk, isValid, setMissing } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { cellTexts } from '../../data/format.js';
+import { groupRows } from '../../data/order.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { StoredTime } from '../../runtime/panel/panel.js';
+import { chunkOfTimes } from '../../runtime/panel/times.js';
+import type { Cell } from './cells.js';
+import { withTail } from './compaction.js';
+import { type Edits, filterEdits } from './edits.js';
+import { calendarOf, gather } from './gather.js';
+import { compareKeys, type Ids } from './ids.js';
+import { renumbered } from './renumber.js';
+import type { Layout, Rows } from './rows.js';
+import { integers } from './small-arrays.js';
+import { Splice } from './splice.js';
+import { codesOf, withTextsOf } from './texts.js';
+
+/** How far back a change reached. */
+export interface Reach {
+  readonly ids: Ids;
+  /** For each of those series, how many of its first rows are as they were. */
+  readonly kept: Int32Array;
+  /** Those that had an edit, in order. */
+  readonly series: Int32Array;
+  /** The earliest time that was touched. */
+  readonly since: StoredTime;
+}
+
+/** The edits' positions by series and then time, and otherwise as they came. */
+function inOrder(series: Int32Array, count: number, times: Edits['times']): Int32Array {
+  const order = integers(series.length);
+  let ascends = true;
+  for (let i = 0; i < order.length; i++) {
+    order[i] = i;
+    if (i > 0 && series[i] <= series[i - 1]) ascends = false;
+  }
+  if (ascends) return order;
+  const { rows, starts } = groupRows(series, count);
+  for (let i = 1; i < rows.length; i++) {
+    const own = series[rows[i]];
+    if (own !== series[rows[i - 1]] || times[rows[i - 1]] <= times[rows[i]]) continue;
+    rows.subarray(starts[own], starts[own + 1]).sort((a, b) => compareKeys(times[a], times[b]) || a - b);
+    i = starts[own + 1];
+  }
+  return rows;
+}
+
+/** Writes cells into a new chunk, and tells whether any differed from the one that it replaced. */
+function write(
+  { values, validity, dictionary }: Chunk,
+  cells: readonly (Cell | undefined)[],
+  places: Int32Array,
+): boolean {
+  const codes = dictionary && codesOf(dictionary);
+  let differs = false;
+  for (let edit = 0; edit < places.length; edit++) {
+    const row = places[edit];
+    const cell = cells[edit];
+    if (row < 0 || cell === undefined) continue;
+    if (!validity) {
+      differs ||= !Object.is(values[row], cell ?? Number.NaN);
+      values[row] = (cell ?? Number.NaN) as number;
+      continue;
+    }
+    const before = isValid(validity, row) ? values[row] : null;
+    if (cell === null) setMissing(validity, row);
+    else {
+      values[row] = (codes?.get(cell as string) ?? (values instanceof BigInt64Array ? BigInt(cell) : cell)) as never;
+      validity[row >>> 3] |= 1 << (row & 7);
+    }
+    differs ||= before !== (cell === null ? null : values[row]);
+  }
+  return differs;
+}
+
+function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): never {
+  const [when] = cellTexts(new Column(time.type, [chunkOfTimes(time.type, [times[edit]])]));
+  const problem = `Two rows of the batch have ${id.name} ${ids[edit]} and ${time.name} ${when}.`;
+  throw new QuantframeError('DUPLICATE_ROW', `${problem} Nothing was changed.`);
+}
+
+/**
+ * The rows after some edits, or undefined if they change nothing. The work is in proportion to the number of series
+ * and to the rows from each edit on. If `distinct`, two edits that write one row are an error; otherwise the later wins.
+ */
+export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows: Rows; reach: Reach } | undefined {
+  const series = before.ids.find(edits.ids, integers(edits.ids.length));
+  if (series.includes(-1)) {
+    const added = new Set(edits.ids.filter((_, edit) => series[edit] < 0 && !edits.deletes[edit]));
+    const rows = added.size > 0 ? renumbered(before, [...before.ids.list, ...added].sort(compareKeys)) : before;
+    const known = filterEdits(edits, (edit) => series[edit] >= 0 || added.has(edits.ids[edit]));
+    return applyEdits(rows, known, distinct);
+  }
+
+  const rows = withTextsOf(before, edits);
+  const order = inOrder(series, rows.lengths.length, edits.times);
+  const splice = new Splice(rows, edits);
+  const reached = splice.mergeAll(series, order);
+  if (distinct && splice.twin >= 0) refuseTwin(rows.layout, edits, splice.twin);
+
+  let changed = splice.resized;
+  const times = calendarOf(rows.layout.time.type, splice.times);
+  const segment = gather(rows.layout, times, splice.moves, ({ values, validity }, name) => {
+    const [chunk, cells] = [{ values, validity, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
+    if (cells && write(chunk, cells, splice.places)) changed = true;
+    return chunk;
+  });
+  if (!changed) return undefined;
+
+  const { starts, counts, lengths } = splice;
+  const after = withTail(splice.remainder(), { segment, starts, counts });
+  const remaining = splice.emptied && rows.ids.list.filter((_, i) => lengths[i] > 0);
+  return {
+    rows: remaining ? renumbered(after, remaining) : after,
+    reach: { ids: rows.ids, kept: splice.kept, series: reached, since: splice.since },
+  };
+}

@@ -1,0 +1,69 @@
+import { type Field, typeName } from '../../data/data-type.js';
+import { MS_PER_DAY, NS_PER_MS, parseIsoTime, stepOf } from '../../data/time/time.js';
+import { isWide } from '../../runtime/panel/times.js';
+
+/** A cell as a column stores it, but with text as itself. Null is missing. */
+export type Cell = string | number | bigint | null;
+
+/** Gives a user's value as a cell, or undefined if the column cannot hold it exactly. */
+export type CellReader = (value: unknown) => Cell | undefined;
+
+const WANTED: Record<string, string> = {
+  float: 'a number',
+  integer: 'a whole number of 32 bits',
+  bigint: 'a whole number of 64 bits',
+  string: 'text',
+  boolean: 'true or false',
+  date: 'a date without a time of day, such as 2024-03-11',
+};
+
+/** What a column accepts, in words. */
+export function wantedBy({ type }: Field): string {
+  return WANTED[type.kind] ?? `a Date or ISO text that fits ${typeName(type)}`;
+}
+
+/** An instant as a temporal column stores it, unless that would round it. */
+export function storedInstant({ type }: Field, nanoseconds: bigint): Cell | undefined {
+  const stored = nanoseconds / stepOf(type);
+  if (stored * stepOf(type) !== nanoseconds || BigInt.asIntN(64, stored) !== stored) return undefined;
+  return isWide(type) ? stored : Number.isSafeInteger(Number(stored)) ? Number(stored) : undefined;
+}
+
+function timeReader(field: Field): CellReader {
+  const step = field.type.kind === 'date' ? MS_PER_DAY : stepOf(field.type) === NS_PER_MS ? 1 : 0;
+  // The rows of a batch mostly share one time.
+  let [lastGiven, lastRead]: [unknown, Cell | undefined] = [undefined, undefined];
+  return (value) => {
+    const given = value instanceof Date ? value.getTime() : typeof value === 'string' ? value : Number.NaN;
+    if (given === lastGiven) return lastRead;
+    lastGiven = given;
+    if (typeof given === 'string') {
+      const parsed = parseIsoTime(given);
+      lastRead = parsed && storedInstant(field, parsed.nanoseconds);
+    } else if (given % step === 0) lastRead = given / step;
+    else lastRead = Number.isNaN(given) ? undefined : storedInstant(field, BigInt(given) * NS_PER_MS);
+    return lastRead;
+  };
+}
+
+function readBigint(value: unknown): bigint | undefined {
+  const whole = typeof value === 'string' ? /^-?\d{1,19}$/.test(value) : Number.isSafeInteger(value);
+  const read = whole ? BigInt(value as string) : value;
+  return typeof read === 'bigint' && BigInt.asIntN(64, read) === read ? read : undefined;
+}
+
+const readFloat: CellReader = (value) =>
+  typeof value === 'number' ? value : typeof value === 'bigint' ? Number(value) : undefined;
+
+const READERS: Record<string, CellReader> = {
+  float: readFloat,
+  integer: (value) => (readFloat(value) === (Number(readFloat(value)) | 0) ? Number(value) : undefined),
+  bigint: readBigint,
+  string: (value) => (typeof value === 'string' ? value : undefined),
+  boolean: (value) => (typeof value === 'boolean' ? Number(value) : undefined),
+};
+
+/** The reader for a column. It is not for missing values. */
+export function cellReader(field: Field): CellReader {
+  return READERS[field.type.kind] ?? timeReader(field);
+}

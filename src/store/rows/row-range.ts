@@ -1,0 +1,68 @@
+import { take } from '../../data/take.js';
+import type { Block, Panel, Part, StoredTime } from '../../runtime/panel/panel.js';
+import { countEarly } from '../../runtime/panel/select.js';
+import { mapBlocks, panelOf, type Rows } from './rows.js';
+import { integers } from './small-arrays.js';
+
+/** For some series, in order, their rows from one position up to another. The positions are given for all series. */
+export interface Stretch {
+  readonly series: Int32Array;
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+}
+
+/** The runs that hold a stretch, sought from the newest part back. Undefined if it begins before all of them. */
+function runsOf(parts: readonly Part[], first: number, lengths: Int32Array, stretch: Stretch): Part[] | undefined {
+  const { series, from, to } = stretch;
+  const [found, ends] = [[] as Part[], lengths.slice(first, series[series.length - 1] + 1)];
+  for (let index = parts.length - 1; index >= 0; index--) {
+    const part = parts[index];
+    const [starts, counts] = [new Int32Array(series.length), new Int32Array(series.length)];
+    let [rows, unfinished] = [0, false];
+    for (let i = 0; i < series.length; i++) {
+      const own = series[i] - first;
+      const high = Math.min(ends[own], to[series[i]]);
+      const begin = (ends[own] -= part.counts[own]);
+      const low = Math.max(begin, from[series[i]]);
+      starts[i] = part.starts[own] + Math.min(low - begin, part.counts[own]);
+      rows += counts[i] = Math.max(0, high - low);
+      if (begin > from[series[i]]) unfinished = true;
+    }
+    if (rows > 0) found.unshift({ segment: part.segment, starts, counts });
+    if (!unfinished) return found;
+  }
+  return undefined;
+}
+
+/** For each series, how many of its rows are before a time. */
+export function rowsBefore({ blocks, tails, lengths }: Rows, limit: StoredTime): Int32Array {
+  const counts = integers(lengths.length, lengths);
+  const isEarly = (time: StoredTime): boolean => time < limit;
+  const dropLate = (parts: readonly Part[], first: number): void => {
+    for (const part of parts) {
+      const early = countEarly(part, isEarly);
+      if (early !== part.counts) for (let s = 0; s < early.length; s++) counts[first + s] -= part.counts[s] - early[s];
+    }
+  };
+  mapBlocks(blocks, ({ parts }, first) => dropLate(parts, first));
+  dropLate(tails, 0);
+  return counts;
+}
+
+/** A stretch as a panel, without a copy. If the tails hold all of it, it is one block however many the frame has. */
+export function panelOfStretch(rows: Rows, stretch: Stretch): Panel {
+  const { layout, ids, lengths } = rows;
+  const idsOf = (series: Int32Array): Block['ids'] =>
+    series.length === lengths.length ? ids.chunk : take(ids.chunk, series);
+  const recent = runsOf(rows.tails, 0, lengths, stretch);
+  if (recent) return { ...layout, blocks: [{ ids: idsOf(stretch.series), parts: recent }] };
+  let next = 0;
+  const blocks = mapBlocks(panelOf(rows).blocks, ({ parts }, first, end): Block[] => {
+    const start = next;
+    while (next < stretch.series.length && stretch.series[next] < end) next++;
+    const series = stretch.series.subarray(start, next);
+    if (series.length === 0) return [];
+    return [{ ids: idsOf(series), parts: runsOf(parts, first, lengths, { ...stretch, series }) as Part[] }];
+  });
+  return { ...layout, blocks: blocks.flat() };
+}
