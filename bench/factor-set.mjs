@@ -76,7 +76,7 @@ export const FACTORS = [
  * Formulas as the steps that bench/python/steps.py reads: each distinct column, number and call once, after its
  * arguments, which it names by position. So every peer is told which parts are shared.
  */
-export function stepsOf(formulas) {
+export function nodesBeneath(formulas) {
   const positions = new Map();
   const visit = (node) => {
     const step = node.kind === 'literal' ? { value: node.value } : { name: node.name, args: node.args?.map(visit) };

@@ -40,7 +40,7 @@ export class Call {
   /** A column whose values divide each group further, or 0. */
   keys!: usize;
   /** For a recurrence, the rows after which it has most likely forgotten how it started. 0 if it never does. */
-  runUp!: i32;
+  burnIn!: i32;
   /** The call that this one is a rearranged copy of, or 0. */
   parent!: usize;
   /** For each row, its row in the parent. 0 if they are not mapped one by one. */

@@ -1,5 +1,5 @@
 // One long series would leave most lanes idle. But a recurrence that forgets reaches the very same bits from any start,
-// given a long enough run-up. So the series is cut into stretches, which run side by side from states found that way.
+// given a long enough burn-in. So the series is cut into stretches, which run side by side from states found that way.
 // A stretch is kept only if it did start where the one before it ended, and is run again otherwise.
 import { reserve } from '../scratch';
 import { Call, cell } from './call';
@@ -8,12 +8,12 @@ import { LANES } from './lanes';
 /** The export that runs a kernel. */
 export type Export = (call: Call) => void;
 
-/** Fewer stretches than this do not repay their run-ups. */
+/** Fewer stretches than this do not repay their burn-ins. */
 const LEAST_STRETCHES = 4;
 
-/** Each stretch is at least as long as a run-up, and the first is longer by one. */
+/** Each stretch is at least as long as a burn-in, and the first is longer by one. */
 function stretchesIn(call: Call, group: i32): i32 {
-  return min(LANES, (call.end(group) - call.begin(group)) / call.runUp - 1);
+  return min(LANES, (call.end(group) - call.begin(group)) / call.burnIn - 1);
 }
 
 /** The first word of a state is its count of rows, which matters only at the start of a series. */
@@ -26,21 +26,21 @@ function runGroup(call: Call, group: i32, bytes: usize, kernel: Export): void {
   const count = stretchesIn(call, group);
   const begin = call.begin(group);
   const end = call.end(group);
-  const size = (end - begin - call.runUp) / count;
+  const size = (end - begin - call.burnIn) / count;
   const state = call.stateOf(group);
   const seen = load<f64>(state) + (end - begin);
 
   const parts = call.regrouped(count);
   const states = reserve(bytes * count);
   const guesses = reserve(bytes * count);
-  parts.runUp = 0;
+  parts.burnIn = 0;
   parts.groups = count;
   parts.state = states;
   parts.stride = bytes;
-  // The first stretch's run-up is its real beginning. The others' results are overwritten.
+  // The first stretch's burn-in is its real beginning. The others' results are overwritten.
   memory.fill(states, 0, bytes * count);
   memory.copy(states, state, bytes);
-  for (let i = 0; i < count; i++) parts.setGroup(i, begin + i * size, begin + i * size + call.runUp);
+  for (let i = 0; i < count; i++) parts.setGroup(i, begin + i * size, begin + i * size + call.burnIn);
   kernel(parts);
   memory.copy(guesses, states, bytes * count);
   for (let i = 0; i < count; i++) parts.setGroup(i, parts.end(i), i + 1 < count ? parts.end(i) + size : end);
@@ -51,7 +51,7 @@ function runGroup(call: Call, group: i32, bytes: usize, kernel: Export): void {
     parts.state = states + bytes * i;
     if (areAlike(parts.state - bytes, guesses + bytes * i, bytes)) continue;
     memory.copy(parts.state, parts.state - bytes, bytes);
-    parts.setGroup(0, begin + call.runUp + i * size, parts.end(i));
+    parts.setGroup(0, begin + call.burnIn + i * size, parts.end(i));
     kernel(parts);
   }
   memory.copy(state, parts.state, bytes);
@@ -60,7 +60,7 @@ function runGroup(call: Call, group: i32, bytes: usize, kernel: Export): void {
 
 /** Runs the long groups of a call that has only one or two, and leaves them empty. A state is `words` doubles. */
 export function runInStretches(call: Call, words: i32, kernel: Export): void {
-  if (call.runUp === 0 || call.groups > 2) return;
+  if (call.burnIn === 0 || call.groups > 2) return;
   for (let group = 0; group < call.groups; group++) {
     if (stretchesIn(call, group) < LEAST_STRETCHES * call.groups) continue;
     runGroup(call, group, cell(0, words), kernel);

@@ -1,4 +1,4 @@
-import { FACTORS, stepsOf } from '../factor-set.mjs';
+import { FACTORS, nodesBeneath } from '../factor-set.mjs';
 import { assertClose, compare, quick, report, selected, shown } from '../harness.mjs';
 import { bound, market } from '../market.mjs';
 import { python } from '../python.mjs';
@@ -23,7 +23,7 @@ const agrees = (formulas) => (table, theirs) => {
 async function compareSet(name, formulas, targets = {}) {
   if (!selected(name)) return;
   const { id, date, day: _day, ...columns } = market(SERIES, DAYS);
-  const settings = { ...stepsOf(formulas), series: SERIES, days: DAYS, checked: CHECKED };
+  const settings = { ...nodesBeneath(formulas), series: SERIES, days: DAYS, checked: CHECKED };
   const { Polars } = python('factors_polars.py', columns, settings);
   // KunQuant's compiler takes too long for quick mode. Its time is never counted.
   const { KunQuant } = quick ? {} : python('factors_kunquant.py', columns, settings);

@@ -1,23 +1,23 @@
 import { nearestName } from '../errors/suggest.js';
 import { type Declaration, signatureOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
-import type { CallNode, Node } from './syntax.js';
+import type { CallNode, SyntaxNode } from './syntax.js';
 
 /** A call's arguments, matched with a function's parameters. */
 export interface Arguments {
   /** One for each parameter, with defaults filled in, and then any further ones of a variadic function. */
-  readonly values: readonly Node[];
+  readonly values: readonly SyntaxNode[];
   /** The items of the list of ids that restricts the call. */
-  readonly ids?: readonly Node[];
+  readonly ids?: readonly SyntaxNode[];
 }
 
 /** Matches arguments by position and by name. Their types and ranges are the planner's business. */
 export function matchArguments(declaration: Declaration, call: CallNode): Arguments {
   const { name, parameters, variadic } = declaration;
-  const refuse = (problem: string, node: Node): never => {
+  const refuse = (problem: string, node: SyntaxNode): never => {
     throw new FormulaError('BAD_ARGUMENT', `${problem} It is called as ${signatureOf(declaration)}.`, node.span);
   };
-  const values: Node[] = [...call.args];
+  const values: SyntaxNode[] = [...call.args];
   const last = values.at(-1);
   const mayBeIds = declaration.category && !parameters.slice(values.length - 1).some(({ kind }) => kind === 'list');
   const ids = last?.kind === 'list' && mayBeIds ? last.items : undefined;

@@ -1,7 +1,7 @@
 import type { Value } from '../data/data-type.js';
 import { type Declaration, isSetting, type Parameter } from './declaration.js';
 import { col, Expr, lit } from './expr.js';
-import type { Node } from './syntax.js';
+import type { SyntaxNode } from './syntax.js';
 
 /** What a builder takes for a value in each row. A string here names a column; use `lit` for text. */
 export type Input = Expr | Value;
@@ -16,7 +16,7 @@ function isOptions(arg: unknown): arg is Record<string, unknown> {
   return typeof arg === 'object' && arg !== null && Object.getPrototypeOf(arg) === Object.prototype;
 }
 
-function nodeOf(arg: unknown, parameter: Parameter | undefined): Node {
+function nodeOf(arg: unknown, parameter: Parameter | undefined): SyntaxNode {
   if (Array.isArray(arg)) return { kind: 'list', items: arg.map((item) => lit(item).node) };
   const names = typeof arg === 'string' && !(parameter && isSetting(parameter));
   return (names ? col(arg) : lit(arg as Input)).node;
@@ -26,8 +26,8 @@ function nodeOf(arg: unknown, parameter: Parameter | undefined): Node {
 export function buildCall({ name, parameters }: Declaration, given: readonly unknown[]): Expr {
   const last = given.at(-1);
   const { ids, ...options } = isOptions(last) ? last : ({} as Record<string, unknown>);
-  const args: Node[] = [];
-  const named: [string, Node][] = [];
+  const args: SyntaxNode[] = [];
+  const named: [string, SyntaxNode][] = [];
   for (const [index, arg] of (isOptions(last) ? given.slice(0, -1) : given).entries()) {
     if (arg === undefined) continue;
     const node = nodeOf(arg, parameters[index]);

@@ -1,6 +1,6 @@
 import { parse } from './parse.js';
 import { printValue } from './print.js';
-import type { Node } from './syntax.js';
+import type { SyntaxNode } from './syntax.js';
 
 /** A value that is fixed for a whole query. */
 export type Constant = number | string | boolean | null;
@@ -46,7 +46,7 @@ export interface SeriesCall extends KernelCall {
   /** For any other kernel, how many doubles of state it keeps for each series. */
   readonly state?: number;
   /** After so many rows its state is most likely the same whatever it started from: see assembly/drivers/stretches.ts. */
-  readonly runUp?: number;
+  readonly burnIn?: number;
   /** It reads later rows, and so needs each series whole and cannot be resumed. */
   readonly looksAhead?: boolean;
   /** It sees missing values, which are otherwise taken out before it runs. */
@@ -77,7 +77,7 @@ export type Body =
     }
   | {
       readonly kind: 'formula';
-      readonly formula: string | Node;
+      readonly formula: string | SyntaxNode;
       /** A row with a gap in one `series` argument is a gap in all of them, as in any time-series function. */
       readonly sharesGaps?: boolean;
     }
@@ -112,10 +112,10 @@ export function signatureOf({ name, parameters, variadic }: Declaration): string
   return `${name}(${parts.join(', ')}${variadic ? ', …' : ''})`;
 }
 
-const parsedBodies = new WeakMap<Body, Node>();
+const parsedBodies = new WeakMap<Body, SyntaxNode>();
 
 /** The tree of a composed function. Built-in ones are parsed when they are first used, to keep imports fast. */
-export function treeOf(body: Body & { kind: 'formula' }): Node {
+export function treeOf(body: Body & { kind: 'formula' }): SyntaxNode {
   if (typeof body.formula !== 'string') return body.formula;
   const tree = parsedBodies.get(body) ?? parse(body.formula);
   parsedBodies.set(body, tree);

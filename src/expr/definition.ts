@@ -3,7 +3,7 @@ import type { Constant, Declaration, Parameter, Script, Transform } from './decl
 import { col, type Expr, expr, type Formula } from './expr.js';
 import { FormulaError } from './formula-error.js';
 import { KEYWORDS, parseDefinition } from './parse.js';
-import type { Node } from './syntax.js';
+import type { SyntaxNode } from './syntax.js';
 import { PLAIN_NAME } from './tokens.js';
 
 /** A user's function, defined in TypeScript. */
@@ -36,14 +36,14 @@ export type Definition = {
 
 const CATEGORY = 'Your own';
 
-function defaultOf(node: Node): Constant {
+function defaultOf(node: SyntaxNode): Constant {
   if (node.kind === 'literal') return node.value as Constant;
   const operand = node.kind === 'call' && node.name === 'unary-' ? node.args[0] : undefined;
   if (operand?.kind === 'literal' && typeof operand.value === 'number') return -operand.value;
   throw new FormulaError('BAD_DEFINITION', 'A default is a number, a string, true, false or null.', node.span);
 }
 
-function checked(declaration: Declaration, head?: Node): Declaration {
+function checked(declaration: Declaration, head?: SyntaxNode): Declaration {
   const names = declaration.parameters.map(({ name }) => name);
   for (const name of [declaration.name, ...names]) {
     if (typeof name === 'string' && PLAIN_NAME.test(name) && !KEYWORDS.has(name.toLowerCase())) continue;
@@ -57,7 +57,7 @@ function checked(declaration: Declaration, head?: Node): Declaration {
 /** The declaration for `NAME(x, n = 20) = formula`. */
 export function declareFromText(text: string, description = text): Declaration {
   const { head, body } = parseDefinition(text);
-  const refuse = (node: Node): never => {
+  const refuse = (node: SyntaxNode): never => {
     throw new FormulaError(
       'BAD_DEFINITION',
       'A definition starts with names, as in MOMENTUM(x, n = 20) = ….',

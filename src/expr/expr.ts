@@ -2,7 +2,7 @@ import type { Value } from '../data/data-type.js';
 import { FormulaError } from './formula-error.js';
 import { parse } from './parse.js';
 import { print } from './print.js';
-import { callNode, FRAME_ONLY, type Node } from './syntax.js';
+import { callNode, FRAME_ONLY, type SyntaxNode } from './syntax.js';
 import type { Arithmetic, CellOf, ColumnsOf, Like, TypeName, Unchecked, ValueOf } from './typing.js';
 
 /** A formula, as text or as built in TypeScript. */
@@ -31,10 +31,10 @@ export function frameCall<T, C extends string>(name: string, ...args: readonly O
  * of its cells, `C` the columns that it reads, and `N` the name that it gives a column.
  */
 export class Expr<T = unknown, C extends string = Unchecked, N extends string = string> {
-  readonly node: Node;
+  readonly node: SyntaxNode;
   declare readonly types?: { readonly cell: T; readonly columns: C; readonly name: N };
 
-  constructor(node: Node) {
+  constructor(node: SyntaxNode) {
     this.node = node;
   }
 
@@ -176,7 +176,7 @@ export class Expr<T = unknown, C extends string = Unchecked, N extends string = 
   }
 
   /** On a DataFrame, a window function, an aggregate or a formula, computed over a window. */
-  over<W extends string>(window: { readonly node: Node; readonly columns?: W }): Expr<T, C | W> {
+  over<W extends string>(window: { readonly node: SyntaxNode; readonly columns?: W }): Expr<T, C | W> {
     if (window?.node?.kind !== 'call' || window.node.name !== '.window') {
       throw new FormulaError('BAD_WINDOW', "over takes a window, such as Window.partitionBy('id').orderBy('date').");
     }

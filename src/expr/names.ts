@@ -3,7 +3,7 @@ import { treeOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
 import type { FunctionTable } from './function-table.js';
 import { printName } from './print.js';
-import { type Node, nodesOf, type Span } from './syntax.js';
+import { type Span, type SyntaxNode, subtreesOf } from './syntax.js';
 
 /** The known names that `name` can mean: itself, or else all that differ from it only in letter case. */
 export function matchingNames(name: string, known: readonly string[]): string[] {
@@ -24,11 +24,11 @@ export function resolveName(name: string, known: readonly string[], span?: Span)
 }
 
 /** The columns that formulas name, those inside the functions that they call included, each with its first place. */
-export function namedColumns(formulas: readonly Node[], functions: FunctionTable): Map<string, Span | undefined> {
+export function namedColumns(formulas: readonly SyntaxNode[], functions: FunctionTable): Map<string, Span | undefined> {
   const columns = new Map<string, Span | undefined>();
-  const bodies = new Map<Node, readonly string[]>(formulas.map((formula) => [formula, []]));
+  const bodies = new Map<SyntaxNode, readonly string[]>(formulas.map((formula) => [formula, []]));
   for (const [body, parameters] of bodies) {
-    for (const node of nodesOf(body)) {
+    for (const node of subtreesOf(body)) {
       if (node.kind === 'name' && !parameters.includes(node.name.toLowerCase()) && !columns.has(node.name)) {
         columns.set(node.name, node.span);
       }

@@ -2,7 +2,7 @@ import type { Value } from '../data/data-type.js';
 import { FormulaError } from './formula-error.js';
 import { MAX_DEPTH } from './limits.js';
 import { COMPARISON, CONDITIONAL, PRECEDENCE, PREFIX } from './operators.js';
-import { type CallNode, callNode, childrenOf, type Node, type Span } from './syntax.js';
+import { type CallNode, callNode, childrenOf, type Span, type SyntaxNode } from './syntax.js';
 import { type Token, tokenize } from './tokens.js';
 
 /** Words that are values, in any letter case. A column of such a name needs backticks. */
@@ -21,7 +21,7 @@ const SPELLED_OUT: ReadonlyMap<string, string> = new Map([
 /** Precedence climbing over the tokens of one formula. */
 class Parser {
   readonly #tokens: Token[];
-  readonly #heights = new Map<Node, number>();
+  readonly #heights = new Map<SyntaxNode, number>();
   #position = 0;
   #depth = 0;
 
@@ -29,7 +29,7 @@ class Parser {
     this.#tokens = tokenize(text);
   }
 
-  expression(loosest = CONDITIONAL): Node {
+  expression(loosest = CONDITIONAL): SyntaxNode {
     const first = this.#peek();
     if (++this.#depth > MAX_DEPTH) throw tooDeep(first);
     let left = this.#operand();
@@ -63,7 +63,7 @@ class Parser {
     throw unexpected(token, wanted, SPELLED_OUT.get(token.value.toLowerCase()) ?? spaced);
   }
 
-  #operand(): Node {
+  #operand(): SyntaxNode {
     const token = this.#tokens[this.#position++];
     const { kind, value } = token;
     const span = this.#since(token);
@@ -79,7 +79,7 @@ class Parser {
       return this.#measured(callNode(value === '-' ? 'unary-' : '!', [this.expression(PREFIX)], this.#since(token)));
     }
     if (value === '[') {
-      const items: Node[] = [];
+      const items: SyntaxNode[] = [];
       this.#separated(']', () => items.push(this.expression()));
       return this.#measured({ kind: 'list', items, span: this.#since(token) });
     }
@@ -90,8 +90,8 @@ class Parser {
   }
 
   #call(name: Token): CallNode {
-    const args: Node[] = [];
-    const named: [string, Node][] = [];
+    const args: SyntaxNode[] = [];
+    const named: [string, SyntaxNode][] = [];
     this.#separated(')', () => {
       const first = this.#peek();
       if (first.kind === 'name' && this.#peek(1).kind === 'symbol' && this.#peek(1).value === '=') {
@@ -116,7 +116,7 @@ class Parser {
   }
 
   /** A chain of operators makes a tall tree without any nesting in the text. */
-  #measured<N extends Node>(node: N): N {
+  #measured<N extends SyntaxNode>(node: N): N {
     const height = 1 + childrenOf(node).reduce((most, child) => Math.max(most, this.#heights.get(child) ?? 0), 0);
     if (height > MAX_DEPTH) throw tooDeep(this.#peek(-1));
     this.#heights.set(node, height);
@@ -150,7 +150,7 @@ export function tooDeep(span?: Span): FormulaError {
 }
 
 /** The tree of a formula. Only its syntax is checked here. */
-export function parse(text: string): Node {
+export function parse(text: string): SyntaxNode {
   const parser = new Parser(text);
   const node = parser.expression();
   parser.expect('', 'an operator or the end of the formula');
@@ -158,7 +158,7 @@ export function parse(text: string): Node {
 }
 
 /** The two sides of `NAME(x, n = 20) = formula`, or of `name = formula`. */
-export function parseDefinition(text: string): { head: Node; body: Node } {
+export function parseDefinition(text: string): { head: SyntaxNode; body: SyntaxNode } {
   const parser = new Parser(text);
   const head = parser.expression();
   parser.expect('=', 'an = and a formula, as in MOMENTUM(x, n = 20) = x / LAG(x, n) - 1');

@@ -1,7 +1,7 @@
 import type { Value } from '../data/data-type.js';
 import { COMPARISON, CONDITIONAL, PRECEDENCE, PREFIX } from './operators.js';
 import { KEYWORDS } from './parse.js';
-import { FRAME_ONLY, type Node } from './syntax.js';
+import { FRAME_ONLY, type SyntaxNode } from './syntax.js';
 import { PLAIN_NAME } from './tokens.js';
 
 function quoted(text: string, quote: string): string {
@@ -21,7 +21,7 @@ export function printValue(value: Value): string {
 }
 
 /** A formula's text, with only the parentheses that it needs where the surroundings bind at `context`. */
-export function print(node: Node, context = CONDITIONAL): string {
+export function print(node: SyntaxNode, context = CONDITIONAL): string {
   const within = (level: number, text: string): string => (level < context ? `(${text})` : text);
   if (node.kind === 'name') return printName(node.name);
   if (node.kind === 'list') return `[${node.items.map((item) => print(item)).join(', ')}]`;

@@ -3,7 +3,7 @@ import { suggest } from '../errors/suggest.js';
 import type { Input } from './builder.js';
 import { col, Expr, expr, type Formula, lit } from './expr.js';
 import { FormulaError } from './formula-error.js';
-import { type CallNode, callNode, mapChildren, type Node } from './syntax.js';
+import { type CallNode, callNode, mapChildren, type SyntaxNode } from './syntax.js';
 
 /** An initial value: a number, or a formula that is evaluated on its row. */
 export type Initial = Formula | number | bigint | null;
@@ -25,14 +25,14 @@ export interface RecurrenceOptions {
   readonly type?: 'float' | 'bigint';
 }
 
-const list = (items: readonly Node[]): Node => ({ kind: 'list', items });
+const list = (items: readonly SyntaxNode[]): SyntaxNode => ({ kind: 'list', items });
 const isCallOf = (node: CallNode, name: string): boolean => node.name.toUpperCase() === name;
 
 /** The steps with each name of a state resolved: in PREV to its number, and elsewhere to that state's own step. */
-function resolved(names: readonly string[], steps: readonly Node[]): Node[] {
-  const done = steps.map(() => new Map<Node, Node>());
+function resolved(names: readonly string[], steps: readonly SyntaxNode[]): SyntaxNode[] {
+  const done = steps.map(() => new Map<SyntaxNode, SyntaxNode>());
   const open: string[] = [];
-  const stepOf = (state: number): Node => {
+  const stepOf = (state: number): SyntaxNode => {
     const name = names[state];
     if (open.includes(name)) {
       const path = [...open.slice(open.indexOf(name)), name].join(' → ');
@@ -43,9 +43,9 @@ function resolved(names: readonly string[], steps: readonly Node[]): Node[] {
     open.pop();
     return step;
   };
-  const previous = (call: CallNode, own: number): Node => {
+  const previous = (call: CallNode, own: number): SyntaxNode => {
     const [first, ...rest] = call.args;
-    const stated = (state: number, args: readonly Node[]): Node => ({
+    const stated = (state: number, args: readonly SyntaxNode[]): SyntaxNode => ({
       ...call,
       args,
       named: [...call.named, ['state', lit(state + 1).node]],
@@ -58,7 +58,7 @@ function resolved(names: readonly string[], steps: readonly Node[]): Node[] {
       first.span,
     );
   };
-  const rewritten = (node: Node, own: number): Node => {
+  const rewritten = (node: SyntaxNode, own: number): SyntaxNode => {
     if (node.kind === 'name' && names.includes(node.name)) return stepOf(names.indexOf(node.name));
     if (node.kind !== 'call' || isCallOf(node, 'RECUR')) return node;
     if (isCallOf(node, 'PREV')) return previous(node, own);
@@ -69,14 +69,14 @@ function resolved(names: readonly string[], steps: readonly Node[]): Node[] {
   return steps.map((_, state) => stepOf(state));
 }
 
-function recurCall(step: Node, initial: Node, named: Record<string, Input | undefined>): Expr {
+function recurCall(step: SyntaxNode, initial: SyntaxNode, named: Record<string, Input | undefined>): Expr {
   const given = Object.entries(named).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, lit(value).node] as const],
   );
   return new Expr({ ...callNode('RECUR', [step, initial]), named: given });
 }
 
-function initialList(initial: State['initial']): Node {
+function initialList(initial: State['initial']): SyntaxNode {
   return list([initial].flat().map((value) => (typeof value === 'string' ? expr(value) : lit(value)).node));
 }
 

@@ -6,7 +6,7 @@ import { type Definition, declareFromObject, declareFromText } from './definitio
 import type { Expr } from './expr.js';
 import { FormulaError } from './formula-error.js';
 import { FunctionTable } from './function-table.js';
-import { type CallNode, nodesOf } from './syntax.js';
+import { type CallNode, subtreesOf } from './syntax.js';
 
 /** The options of `bind`. */
 export interface BindOptions {
@@ -17,7 +17,7 @@ export interface BindOptions {
 }
 
 function callsOf({ body }: Declaration): CallNode[] {
-  return body.kind === 'formula' ? [...nodesOf(treeOf(body))].filter((node) => node.kind === 'call') : [];
+  return body.kind === 'formula' ? [...subtreesOf(treeOf(body))].filter((node) => node.kind === 'call') : [];
 }
 
 /** The functions that one engine's formulas can call: the built-in ones, and those that its users bind. */

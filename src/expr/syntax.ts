@@ -11,44 +11,44 @@ export interface Span {
 export interface CallNode {
   readonly kind: 'call';
   readonly name: string;
-  readonly args: readonly Node[];
-  readonly named: readonly (readonly [name: string, value: Node])[];
+  readonly args: readonly SyntaxNode[];
+  readonly named: readonly (readonly [name: string, value: SyntaxNode])[];
   readonly span?: Span;
 }
 
 /** The expression tree. It is plain data, and only nodes that were parsed have a span. */
-export type Node =
+export type SyntaxNode =
   | { readonly kind: 'literal'; readonly value: Value; readonly span?: Span }
   | { readonly kind: 'name'; readonly name: string; readonly span?: Span }
-  | { readonly kind: 'list'; readonly items: readonly Node[]; readonly span?: Span }
+  | { readonly kind: 'list'; readonly items: readonly SyntaxNode[]; readonly span?: Span }
   | CallNode;
 
 /** What the name of a call starts with if only a DataFrame knows it. It keeps `sum` apart from the formula `SUM`. */
 export const FRAME_ONLY = '.';
 
 /** A call with positional arguments. */
-export function callNode(name: string, args: readonly Node[], span?: Span): CallNode {
+export function callNode(name: string, args: readonly SyntaxNode[], span?: Span): CallNode {
   return { kind: 'call', name, args, named: [], span };
 }
 
 /** The nodes directly beneath one. */
-export function childrenOf(node: Node): readonly Node[] {
+export function childrenOf(node: SyntaxNode): readonly SyntaxNode[] {
   if (node.kind === 'call') return [...node.args, ...node.named.map(([, value]) => value)];
   return node.kind === 'list' ? node.items : [];
 }
 
 /** The same node with each one directly beneath it replaced. */
-export function mapChildren(node: Node, map: (child: Node) => Node): Node {
+export function mapChildren(node: SyntaxNode, map: (child: SyntaxNode) => SyntaxNode): SyntaxNode {
   if (node.kind === 'list') return { ...node, items: node.items.map(map) };
   if (node.kind !== 'call') return node;
   return { ...node, args: node.args.map(map), named: node.named.map(([key, value]) => [key, map(value)]) };
 }
 
 /** Each distinct node of a tree once, parents first and then left to right. */
-export function nodesOf(root: Node): Set<Node> {
-  const seen = new Set<Node>();
+export function subtreesOf(root: SyntaxNode): Set<SyntaxNode> {
+  const seen = new Set<SyntaxNode>();
   for (const stack = [root]; stack.length > 0; ) {
-    const node = stack.pop() as Node;
+    const node = stack.pop() as SyntaxNode;
     if (seen.has(node)) continue;
     seen.add(node);
     for (const child of childrenOf(node).toReversed()) stack.push(child);

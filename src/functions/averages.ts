@@ -81,7 +81,7 @@ export const AVERAGES: readonly Declaration[] = [
   // Exponential smoothing from a seed, with a weight for each row that is at least 1/241.
   part('_FOLLOW', series('x', 'weight', 'seed'), {
     kind: 'series',
-    call: () => ({ ...scanned('adaptive', { decay: 1 - 1 / 241 }), runUp: 1000 }),
+    call: () => ({ ...scanned('adaptive', { decay: 1 - 1 / 241 }), burnIn: 1000 }),
   }),
   // Kaufman's weight.
   part('_WEIGHT', series('net', 'path'), { kind: 'row', kernel: 'adaptiveWeight' }),

@@ -54,6 +54,6 @@ export function windowed(kernel: string, window: number, ...args: number[]): Ser
 export function scanned(kernel: string, { lead = 1, fields = 0, decay = 1 }, ...args: number[]): SeriesCall {
   const warmUp = lead - 1;
   const lookback = decay < 1 ? warmUp + Math.ceil(Math.log(1e-14) / Math.log(decay)) : Infinity;
-  const runUp = lookback < MAX_WINDOW ? Math.ceil(1.5 * lookback) + 16 : 0;
-  return { kernel, args: [lead, ...args], state: 2 + fields, lanes: 8, warmUp, lookback, runUp };
+  const burnIn = lookback < MAX_WINDOW ? Math.ceil(1.5 * lookback) + 16 : 0;
+  return { kernel, args: [lead, ...args], state: 2 + fields, lanes: 8, warmUp, lookback, burnIn };
 }

@@ -66,7 +66,7 @@ export const TREND: readonly Declaration[] = [
     parameters: [...series('high', 'low'), bounded('step', 0, 1, 0.02), bounded('limit', 0, 1, 0.2)],
     body: {
       kind: 'series',
-      call: ({ step, limit }) => ({ ...scanned('parabolic', { lead: 2, fields: 8 }, step, limit), runUp: 500 }),
+      call: ({ step, limit }) => ({ ...scanned('parabolic', { lead: 2, fields: 8 }, step, limit), burnIn: 500 }),
     },
   },
 ];

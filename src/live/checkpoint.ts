@@ -2,26 +2,26 @@ import { takeIntegers } from '../data/take.js';
 import type { StoredTime } from '../runtime/panel/panel.js';
 
 /** Doubles for each series in turn, `width` of them for each. */
-export interface Lane {
+export interface StateColumn {
   readonly width: number;
   values: Float64Array;
 }
 
 /** All that a subscription knows of each series after some of its rows: enough to go on from there. */
-export interface Mark {
+export interface Checkpoint {
   /** For each series, how many rows that is. */
   readonly rows: Int32Array;
   /** The kernel state of each stage, and then the newest value of each step of the frontier. */
-  readonly lanes: readonly Lane[];
+  readonly stateColumns: readonly StateColumn[];
   /** For each group of outputs, the time of each series' newest row. */
   readonly times: (StoredTime | undefined)[][];
 }
 
-/** The mark before any row. */
-export function emptyMark(series: number, widths: readonly number[], groups: number): Mark {
+/** The checkpoint before any row. */
+export function emptyCheckpoint(series: number, widths: readonly number[], groups: number): Checkpoint {
   return {
     rows: new Int32Array(series),
-    lanes: widths.map((width) => ({ width, values: new Float64Array(series * width) })),
+    stateColumns: widths.map((width) => ({ width, values: new Float64Array(series * width) })),
     times: Array.from({ length: groups }, () => new Array(series).fill(undefined)),
   };
 }
@@ -37,12 +37,13 @@ function copy<T extends Float64Array | Int32Array>(
   else for (let i = 0; i < length; i++) to[target + i] = from[start + i];
 }
 
-/** Copies the series from `first` up to `end` from another mark, or without one takes them back to the start. */
-export function copySeries(target: Mark, source: Mark | undefined, first: number, end: number): void {
+/** Copies the series from `first` up to `end` from another checkpoint, or without one takes them back to the start. */
+export function copySeries(target: Checkpoint, source: Checkpoint | undefined, first: number, end: number): void {
   if (source) copy(source.rows, first, target.rows, first, end - first);
   else target.rows.fill(0, first, end);
-  target.lanes.forEach(({ width, values }, lane) => {
-    if (source) copy(source.lanes[lane].values, first * width, values, first * width, (end - first) * width);
+  target.stateColumns.forEach(({ width, values }, stateColumn) => {
+    if (source)
+      copy(source.stateColumns[stateColumn].values, first * width, values, first * width, (end - first) * width);
     else values.fill(0, first * width, end * width);
   });
   target.times.forEach((times, group) => {
@@ -51,9 +52,15 @@ export function copySeries(target: Mark, source: Mark | undefined, first: number
   });
 }
 
-/** Copies some series of a lane to consecutive places of an array from `at` on, or back. A negative one is skipped. */
-export function moveLane(lane: Lane, series: Int32Array, array: Float64Array, at: number, back: boolean): void {
-  const { width, values } = lane;
+/** Copies some series of a state column to consecutive places of an array from `at` on, or back. A negative one is skipped. */
+export function moveStateColumn(
+  stateColumn: StateColumn,
+  series: Int32Array,
+  array: Float64Array,
+  at: number,
+  back: boolean,
+): void {
+  const { width, values } = stateColumn;
   for (let first = 0, end = 1; first < series.length; first = end++) {
     if (series[first] < 0) continue;
     while (end < series.length && series[end] === series[end - 1] + 1) end++;
@@ -62,18 +69,21 @@ export function moveLane(lane: Lane, series: Int32Array, array: Float64Array, at
   }
 }
 
-/** The values of some series of a lane. A negative series has zeros. */
-export function takeLane(lane: Lane, series: Int32Array): Float64Array {
-  const taken = new Float64Array(series.length * lane.width);
-  moveLane(lane, series, taken, 0, false);
+/** The values of some series of a state column. A negative series has zeros. */
+export function takeStateColumn(stateColumn: StateColumn, series: Int32Array): Float64Array {
+  const taken = new Float64Array(series.length * stateColumn.width);
+  moveStateColumn(stateColumn, series, taken, 0, false);
   return taken;
 }
 
-/** A mark for a new list of series, given each one's former position or -1. */
-export function renumberMark({ rows, lanes, times }: Mark, former: Int32Array): Mark {
+/** A checkpoint for a new list of series, given each one's former position or -1. */
+export function renumberCheckpoint({ rows, stateColumns, times }: Checkpoint, former: Int32Array): Checkpoint {
   return {
     rows: takeIntegers(rows, former),
-    lanes: lanes.map((lane) => ({ width: lane.width, values: takeLane(lane, former) })),
+    stateColumns: stateColumns.map((stateColumn) => ({
+      width: stateColumn.width,
+      values: takeStateColumn(stateColumn, former),
+    })),
     times: times.map((ofGroup) => Array.from(former, (series) => ofGroup[series])),
   };
 }

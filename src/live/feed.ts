@@ -6,9 +6,9 @@ import type { FrameRegistry } from '../store/frame-registry.js';
 import type { Query } from '../store/query/query.js';
 import { checkIds, resolve } from '../store/query/resolve.js';
 import { generationsOf, type Route } from '../store/query/route.js';
-import type { Reach } from '../store/rows/apply.js';
+import type { DirtyRows } from '../store/rows/apply.js';
 import { type Moment, type Position, positionOf, type Timeline, type Watcher } from '../store/timeline.js';
-import { Tracker } from './incremental-view.js';
+import { IncrementalView } from './incremental-view.js';
 import type { SubscribeOptions, Subscriber } from './subscriber.js';
 
 /** With more changes than this waiting, it is as quick to start again. */
@@ -33,11 +33,11 @@ export class Feed {
   /** Whether the last update failed, so that there is no result to give a new subscriber. */
   isFailing = false;
   readonly #closed = new AbortController();
-  #tracker: Tracker | undefined;
+  #incrementalView: IncrementalView | undefined;
   /** The names of the frames that the result reads, the main one first. */
   #frames: string[] | undefined;
-  /** The changes to the main frame since the last result, or undefined if the tracker cannot follow them. */
-  #changes: Reach[] | undefined;
+  /** The changes to the main frame since the last result, or undefined if the incremental view cannot follow them. */
+  #changes: DirtyRows[] | undefined;
   /** Whether the result reads one frame, wholly in memory, and no frame has come or gone since that was found. */
   #isPlain = false;
   #moves = 0;
@@ -103,7 +103,7 @@ export class Feed {
     let table: Table | undefined;
     if (generation) {
       this.#changes = [];
-      table = await this.#tracker?.advance(generation.rows, changes, this.options.maxAge, this.#closed.signal);
+      table = await this.#incrementalView?.advance(generation.rows, changes, this.options.maxAge, this.#closed.signal);
     } else table = await this.#resolve(moment);
     this.#moves = 0;
     this.isFailing = false;
@@ -123,13 +123,13 @@ export class Feed {
     const ask = { kind: 'subscription', options, runner: host.runner, signal } as const;
     const { plan, generation, rows, joins } = await resolve(query, route, ask);
     if (!this.newest) checkIds(generation, plan);
-    const old = this.#tracker;
+    const old = this.#incrementalView;
     const isOwn = rows === generation.rows;
     const follows = changes && isOwn && old?.plan === plan && joins.every((join, i) => join === old.joins[i]);
     if (follows && changes.length === 0) return undefined;
-    const tracker = follows ? old : new Tracker(plan, joins, ask.runner, rows.layout);
+    const incrementalView = follows ? old : new IncrementalView(plan, joins, ask.runner, rows.layout);
     // Changes describe the rows in memory, so they are no guide to rows that were fetched.
-    this.#tracker = isOwn ? tracker : undefined;
-    return tracker.advance(rows, follows ? changes : [], options.maxAge, signal);
+    this.#incrementalView = isOwn ? incrementalView : undefined;
+    return incrementalView.advance(rows, follows ? changes : [], options.maxAge, signal);
   }
 }

@@ -1,6 +1,6 @@
 import type { Chunk } from '../data/chunk.js';
 import { type NewestGroup, splitAtNewest } from '../plan/newest.js';
-import { needsWholeSeries, type Plan, type Step, stepsOf } from '../plan/node.js';
+import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
 import { cutStages, isSource, type Stage } from '../plan/stages.js';
 import type { Codec } from '../runtime/codec.js';
 import { type Columns, runOverColumns } from '../runtime/columns-tile.js';
@@ -11,41 +11,41 @@ import { timesOf } from '../runtime/panel/times.js';
 import type { Runner } from '../runtime/runner.js';
 import type { Runnable } from '../runtime/tasks/tile.js';
 import { type Join, withJoins } from '../store/query/join.js';
-import { panelOfStretch } from '../store/rows/row-range.js';
-import { type Layout, mapBlocks, type Rows } from '../store/rows/rows.js';
+import { panelOfRowRange } from '../store/rows/row-range.js';
+import { type Layout, mapIdPartitions, type Rows } from '../store/rows/rows.js';
 import { localRuntime } from '../wasm/load.js';
-import { type Lane, type Mark, moveLane, takeLane } from './checkpoint.js';
+import { type Checkpoint, moveStateColumn, type StateColumn, takeStateColumn } from './checkpoint.js';
 
 /** A tile of single rows has at most this many series, and fewer if their state would not stay in cache. */
 const [MOST_SERIES, MOST_STATE] = [1024, 1 << 15];
 const SINGLE_ROWS = /* @__PURE__ */ Int32Array.from({ length: MOST_SERIES + 1 }, (_, row) => row);
 
 /** Runs a stage by id over one row of each series, and advances their state. */
-function runSingleRows(program: Runnable, columns: Columns, lane: Lane, series: Int32Array): void {
+function runSingleRows(program: Runnable, columns: Columns, stateColumn: StateColumn, series: Int32Array): void {
   const runtime = localRuntime();
-  const size = Math.min(MOST_SERIES, program.lanes * Math.ceil(MOST_STATE / program.lanes / lane.width));
+  const size = Math.min(MOST_SERIES, program.lanes * Math.ceil(MOST_STATE / program.lanes / stateColumn.width));
   for (let first = 0; first < series.length; first += size) {
     const own = series.length > size ? series.subarray(first, first + size) : series;
     runtime.scoped(() => {
-      const state = runtime.reserve(8 * own.length * lane.width);
-      moveLane(lane, own, runtime.f64, state / 8, false);
+      const state = runtime.reserve(8 * own.length * stateColumn.width);
+      moveStateColumn(stateColumn, own, runtime.f64, state / 8, false);
       runOverColumns(program, columns, SINGLE_ROWS.subarray(0, own.length + 1), first, state);
-      moveLane(lane, own, runtime.f64, state / 8, true);
+      moveStateColumn(stateColumn, own, runtime.f64, state / 8, true);
     });
   }
 }
 
-/** The part of a plan that goes along time, which takes a mark on through further rows. */
-export class Course {
+/** The part of a plan that goes along time, which takes a checkpoint on through further rows. */
+export class IncrementalPlan {
   readonly groups: readonly NewestGroup[];
-  readonly frontier: readonly Step[];
+  readonly frontier: readonly PlanNode[];
   readonly stages: readonly Stage[];
   /** A cross-section lies beneath a time-series function, so a change to one series reaches all of them. */
   readonly coupled: boolean;
   readonly resumable: boolean;
-  readonly #sources: readonly Step[];
-  /** For `step`, the values of each step that is loaded or stored. They are used again by the next one. */
-  readonly #values = new Map<Step, Float64Array>();
+  readonly #sources: readonly PlanNode[];
+  /** For `node`, the values of each node that is loaded or stored. They are used again by the next one. */
+  readonly #values = new Map<PlanNode, Float64Array>();
 
   constructor(
     plan: Plan,
@@ -56,15 +56,15 @@ export class Course {
     this.groups = splitAtNewest(plan, [id.name, time.name]);
     this.frontier = this.groups.flatMap(({ frontier }) => frontier);
     this.stages = cutStages(this.frontier);
-    const steps = stepsOf(this.frontier);
-    this.coupled = steps.some(({ kind }) => kind === 'cross');
-    this.resumable = !steps.some(needsWholeSeries);
-    this.#sources = steps.filter(isSource);
+    const nodes = nodesBeneath(this.frontier);
+    this.coupled = nodes.some(({ kind }) => kind === 'cross');
+    this.resumable = !nodes.some(needsWholeSeries);
+    this.#sources = nodes.filter(isSource);
   }
 
-  /** Takes some series of a mark on to their targets. */
+  /** Takes some series of a checkpoint on to their targets. */
   async run(
-    mark: Mark,
+    checkpoint: Checkpoint,
     rows: Rows,
     series: Int32Array,
     to: Int32Array,
@@ -72,73 +72,82 @@ export class Course {
     signal: AbortSignal,
   ): Promise<void> {
     const { groups, stages, runner } = this;
-    const panel = withJoins(panelOfStretch(rows, { series, from: mark.rows, to }), this.joins);
-    const ofBlocks = mapBlocks(panel.blocks, (_, first, end) => series.subarray(first, end));
+    const panel = withJoins(panelOfRowRange(rows, { series, from: checkpoint.rows, to }), this.joins);
+    const ofIdPartitions = mapIdPartitions(panel.idPartitions, (_, first, end) => series.subarray(first, end));
     const resume = this.resumable
-      ? stages.map((_, stage) => ofBlocks.map((own) => takeLane(mark.lanes[stage], own)))
+      ? stages.map((_, stage) => ofIdPartitions.map((own) => takeStateColumn(checkpoint.stateColumns[stage], own)))
       : undefined;
     const newest = groups.map(({ columns }) =>
-      panel.blocks.map((block) => newestRows(block, columns, panel.time.type)),
+      panel.idPartitions.map((idPartition) => newestRows(idPartition, columns, panel.time.type)),
     );
-    const requests = groups.flatMap(({ frontier }, group) => frontier.map((step) => ({ step, rows: newest[group] })));
+    const requests = groups.flatMap(({ frontier }, group) => frontier.map((node) => ({ node, rows: newest[group] })));
     const { states, values } = await execute(panel, requests, { runner, codec, signal, stages, resume });
 
-    for (const [block, own] of ofBlocks.entries()) {
-      for (const [stage, state] of states.entries()) if (state) moveLane(mark.lanes[stage], own, state[block], 0, true);
+    for (const [idPartition, own] of ofIdPartitions.entries()) {
+      for (const [stage, state] of states.entries())
+        if (state) moveStateColumn(checkpoint.stateColumns[stage], own, state[idPartition], 0, true);
       let request = 0;
       for (const [group, { frontier }] of groups.entries()) {
-        const { times } = newest[group][block];
-        for (const [i, time] of times.entries()) if (time !== undefined) mark.times[group][own[i]] = time;
+        const { times } = newest[group][idPartition];
+        for (const [i, time] of times.entries()) if (time !== undefined) checkpoint.times[group][own[i]] = time;
         const found = own.filter((_, i) => times[i] !== undefined);
         for (const _ of frontier)
-          moveLane(mark.lanes[stages.length + request], found, values[request++][block], 0, true);
+          moveStateColumn(
+            checkpoint.stateColumns[stages.length + request],
+            found,
+            values[request++][idPartition],
+            0,
+            true,
+          );
       }
     }
-    for (const own of series) mark.rows[own] = to[own];
+    for (const own of series) checkpoint.rows[own] = to[own];
   }
 
   /**
-   * Takes some series of the last mark on to their ends, if each lacks only the one row that it has in the newest tail,
+   * Takes some series of the last checkpoint on to their ends, if each lacks only the one row that it has in the newest delta,
    * as after a bar or a revision of it. That needs no panel and no tasks, which cost many times what the rows do.
    */
-  step(mark: Mark, rows: Rows, series: Int32Array, codec: Codec): boolean {
+  step(checkpoint: Checkpoint, rows: Rows, series: Int32Array, codec: Codec): boolean {
     const { layout, lengths } = rows;
-    let tail = rows.tails.at(-1);
-    if (!tail || !this.resumable) return false;
-    if (!lackOnlyTail(mark, lengths, tail, series)) return false;
+    let delta = rows.deltas.at(-1);
+    if (!delta || !this.resumable) return false;
+    if (!lackOnlyDelta(checkpoint, lengths, delta, series)) return false;
     if (this.joins.length > 0) {
-      tail = withJoins({ ...layout, blocks: [{ ids: rows.ids.chunk, parts: [tail] }] }, this.joins).blocks[0].parts[0];
+      delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, this.joins)
+        .idPartitions[0].parts[0];
     }
-    const valuesOf = (step: Step): Float64Array => {
-      const known = this.#values.get(step);
+    const valuesOf = (node: PlanNode): Float64Array => {
+      const known = this.#values.get(node);
       if (known && known.length >= series.length) return known;
-      return this.#values.set(step, new Float64Array(lengths.length)).get(step) as Float64Array;
+      return this.#values.set(node, new Float64Array(lengths.length)).get(node) as Float64Array;
     };
-    const { segment, starts } = tail;
-    for (const step of this.#sources) {
-      const column = step.kind === 'column' && segment.columns.get(step.name);
+    const { segment, starts } = delta;
+    for (const node of this.#sources) {
+      const column = node.kind === 'column' && segment.columns.get(node.name);
       if (!column) return false;
-      pickRows(codec.encode(column.type, column.chunks[0]), starts, series, valuesOf(step));
+      pickRows(codec.encode(column.type, column.chunks[0]), starts, series, valuesOf(node));
     }
 
     this.stages.forEach(({ by, program, reads, writes }, stage) => {
       const columns = { reads: reads.map(valuesOf), writes: writes.map(valuesOf) };
-      if (by === 'id') runSingleRows(codec.runnable(program), columns, mark.lanes[stage], series);
+      if (by === 'id') runSingleRows(codec.runnable(program), columns, checkpoint.stateColumns[stage], series);
       else runOverColumns(codec.runnable(program), columns, Int32Array.of(0, series.length));
     });
-    let lane = this.stages.length;
+    let stateColumn = this.stages.length;
     this.groups.forEach((group, index) => {
-      const found = putTimes(mark.times[index], layout, tail, series, group.columns);
-      for (const step of group.frontier) moveLane(mark.lanes[lane++], found, valuesOf(step), 0, true);
+      const found = putTimes(checkpoint.times[index], layout, delta, series, group.columns);
+      for (const node of group.frontier)
+        moveStateColumn(checkpoint.stateColumns[stateColumn++], found, valuesOf(node), 0, true);
     });
-    for (let i = 0; i < series.length; i++) mark.rows[series[i]]++;
+    for (let i = 0; i < series.length; i++) checkpoint.rows[series[i]]++;
     return true;
   }
 }
 
 /** Notes the time of each series' one row in a part, if it counts as its newest. Gives the series, with -1 where not. */
 function putTimes(
-  times: Mark['times'][number],
+  times: Checkpoint['times'][number],
   { time }: Layout,
   { segment, starts }: Part,
   series: Int32Array,
@@ -147,19 +156,19 @@ function putTimes(
   const calendar = timesOf(time.type, segment.calendar);
   const chunks = columns.map((name) => segment.columns.get(name)?.chunks[0] as Chunk);
   let found = series;
-  let tick = -1;
+  let timeIndex = -1;
   let value: StoredTime | undefined;
   for (let i = 0; i < series.length; i++) {
     const row = starts[series[i]];
     // Series mostly end at one time, and then share one boxed value.
-    if (segment.ticks[row] !== tick) value = calendar[(tick = segment.ticks[row])];
+    if (segment.timeIndexes[row] !== timeIndex) value = calendar[(timeIndex = segment.timeIndexes[row])];
     if (rowCounts(chunks, row)) times[series[i]] = value;
     else (found = found === series ? series.slice() : found)[i] = -1;
   }
   return found;
 }
 
-function lackOnlyTail({ rows }: Mark, lengths: Int32Array, { counts }: Part, series: Int32Array): boolean {
+function lackOnlyDelta({ rows }: Checkpoint, lengths: Int32Array, { counts }: Part, series: Int32Array): boolean {
   for (let i = 0; i < series.length; i++) {
     if (counts[series[i]] !== 1 || rows[series[i]] !== lengths[series[i]] - 1) return false;
   }

@@ -1,29 +1,29 @@
 import type { Table } from '../data/table.js';
 import { takeIntegers } from '../data/take.js';
-import { isAlongTime, type Plan, type Step, stepsOf } from '../plan/node.js';
+import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
 import { Codec } from '../runtime/codec.js';
 import { latestTable } from '../runtime/latest-table.js';
 import { latestOf, newestTime, oldestAllowed } from '../runtime/panel/newest.js';
 import { minTime } from '../runtime/panel/times.js';
 import type { Runner } from '../runtime/runner.js';
 import { type Join, withJoins } from '../store/query/join.js';
-import type { Reach } from '../store/rows/apply.js';
+import type { DirtyRows } from '../store/rows/apply.js';
 import type { Ids } from '../store/rows/ids.js';
 import { rowsBefore } from '../store/rows/row-range.js';
 import { type Layout, panelOf, type Rows } from '../store/rows/rows.js';
-import { emptyMark, type Mark, renumberMark } from './checkpoint.js';
-import { Course } from './incremental-plan.js';
-import { type Damage, isSound, rewind } from './rewind.js';
-import { MARKS, targetsByRow, targetsByTime } from './targets.js';
+import { type Checkpoint, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
+import { IncrementalPlan } from './incremental-plan.js';
+import { type DirtyRange, isSound, rewind } from './rewind.js';
+import { CHECKPOINTS, targetsByRow, targetsByTime } from './targets.js';
 
 /**
- * Keeps the result of `latest` current by advancing kernel state. It has marks at the end of each series, before its
- * last row and further back, and after a change goes on from the latest mark that the change left alone.
+ * Keeps the result of `latest` current by advancing kernel state. It has checkpoints at the end of each series, before its
+ * last row and further back, and after a change goes on from the latest checkpoint that the change left alone.
  */
-export class Tracker {
-  readonly #course: Course;
-  readonly #texts: readonly Step[];
-  #marks: Mark[] = [];
+export class IncrementalView {
+  readonly #incrementalPlan: IncrementalPlan;
+  readonly #texts: readonly PlanNode[];
+  #checkpoints: Checkpoint[] = [];
   #ids: Ids | undefined;
   /** The series that can affect the result: all of them, unless the formulas have lists of ids. */
   #members = new Int32Array(0);
@@ -36,84 +36,89 @@ export class Tracker {
     runner: Runner,
     layout: Layout,
   ) {
-    this.#course = new Course(plan, joins, runner, layout);
-    this.#texts = stepsOf(plan.outputs.map(({ step }) => step)).filter(({ type }) => type.kind === 'string');
+    this.#incrementalPlan = new IncrementalPlan(plan, joins, runner, layout);
+    this.#texts = nodesBeneath(plan.outputs.map(({ node }) => node)).filter(({ type }) => type.kind === 'string');
   }
 
-  /** The result over `rows`, which differ from the last ones by these changes. After a failure, start a new tracker. */
+  /** The result over `rows`, which differ from the last ones by these changes. After a failure, start a new incremental view. */
   async advance(
     rows: Rows,
-    changes: readonly Reach[],
+    changes: readonly DirtyRows[],
     maxAge: number | undefined,
     signal: AbortSignal,
   ): Promise<Table> {
     const codec = this.#codecFor(rows);
-    const damage = this.#damageBy(changes, rows, this.#renumber(rows));
-    const [course, marks] = [this.#course, this.#marks];
-    for (let index = 0; index < marks.length; index++) {
-      const [mark, level] = [marks[index], index + MARKS - marks.length];
-      const to = (course.coupled ? targetsByTime : targetsByRow)(level, mark, rows, damage);
+    const dirtyRange = this.#dirtyRangeBy(changes, rows, this.#renumber(rows));
+    const [incrementalPlan, checkpoints] = [this.#incrementalPlan, this.#checkpoints];
+    for (let index = 0; index < checkpoints.length; index++) {
+      const [checkpoint, level] = [checkpoints[index], index + CHECKPOINTS - checkpoints.length];
+      const to = (incrementalPlan.coupled ? targetsByTime : targetsByRow)(level, checkpoint, rows, dirtyRange);
       if (!to) continue;
-      // Series that are coupled must all go on from the same mark.
-      const candidates = marks.slice(index).filter((other) => !course.coupled || isSound(other, damage, to));
-      const behind = rewind(mark, candidates, index > 0 ? marks[index - 1] : undefined, damage, to);
-      if (behind.length === 0 || (level === MARKS - 1 && course.step(mark, rows, behind, codec))) continue;
-      await course.run(mark, rows, behind, to, codec, signal);
+      // Series that are coupled must all go on from the same checkpoint.
+      const candidates = checkpoints
+        .slice(index)
+        .filter((other) => !incrementalPlan.coupled || isSound(other, dirtyRange, to));
+      const behind = rewind(checkpoint, candidates, index > 0 ? checkpoints[index - 1] : undefined, dirtyRange, to);
+      if (behind.length === 0 || (level === CHECKPOINTS - 1 && incrementalPlan.step(checkpoint, rows, behind, codec)))
+        continue;
+      await incrementalPlan.run(checkpoint, rows, behind, to, codec, signal);
     }
     return this.#table(rows, maxAge, codec);
   }
 
   #table(rows: Rows, maxAge: number | undefined, codec: Codec): Table {
     const { id, time } = rows.layout;
-    const { lanes, times } = this.#marks[this.#marks.length - 1];
-    let lane = this.#course.stages.length;
-    const known = this.#course.groups.map((group, index) => {
+    const { stateColumns, times } = this.#checkpoints[this.#checkpoints.length - 1];
+    let stateColumn = this.#incrementalPlan.stages.length;
+    const known = this.#incrementalPlan.groups.map((group, index) => {
       const newest = this.plan.universe
         ? newestTime(withJoins(panelOf(rows), this.joins), group.columns)
         : latestOf(times[index]);
-      const values = group.frontier.map(() => lanes[lane++].values);
+      const values = group.frontier.map(() => stateColumns[stateColumn++].values);
       return { group, times: times[index], values, oldest: oldestAllowed(time, newest, maxAge) };
     });
     return latestTable({ id, time, ids: rows.ids.chunk, lastTimes: () => rows.lastTimes }, this.plan, known, codec);
   }
 
-  /** Text runs as its place in the sorted dictionary, so new text changes the codes that the marks hold. */
+  /** Text runs as its place in the sorted dictionary, so new text changes the codes that the checkpoints hold. */
   #codecFor({ layout, ids, dictionaries }: Rows): Codec {
     const dictionaryOf = (name: string): readonly string[] | undefined =>
       name === layout.id.name
         ? ids.chunk.dictionary
         : (dictionaries.get(name) ??
           this.joins.find(({ cells }) => cells.has(name))?.cells.get(name)?.chunk.dictionary);
-    const used = this.#texts.map((step) => (step.kind === 'column' ? dictionaryOf(step.name) : undefined));
+    const used = this.#texts.map((node) => (node.kind === 'column' ? dictionaryOf(node.name) : undefined));
     const old = this.#codec;
     if (old && used.every((dictionary, i) => dictionary === this.#dictionaries[i])) return old;
-    const literals = this.#texts.flatMap((step) =>
-      step.kind === 'constant' && typeof step.value === 'string' ? step.value : [],
+    const literals = this.#texts.flatMap((node) =>
+      node.kind === 'constant' && typeof node.value === 'string' ? node.value : [],
     );
     const codec = new Codec(
       used.filter((dictionary) => dictionary !== undefined),
       literals,
     );
     if (this.#texts.some(isAlongTime)) this.#ids = undefined;
-    for (const [index, { type }] of this.#course.frontier.entries()) {
-      for (const { lanes } of old && type.kind === 'string' ? this.#marks : []) {
-        const lane = lanes[this.#course.stages.length + index];
-        lane.values = codec.encode(type, (old as Codec).decode(type, [lane.values])[0]);
+    for (const [index, { type }] of this.#incrementalPlan.frontier.entries()) {
+      for (const { stateColumns } of old && type.kind === 'string' ? this.#checkpoints : []) {
+        const stateColumn = stateColumns[this.#incrementalPlan.stages.length + index];
+        stateColumn.values = codec.encode(type, (old as Codec).decode(type, [stateColumn.values])[0]);
       }
     }
     this.#dictionaries = used;
     return (this.#codec = codec);
   }
 
-  /** Fits the marks to the frame's ids, and tells whether those have changed. */
+  /** Fits the checkpoints to the frame's ids, and tells whether those have changed. */
   #renumber({ ids }: Rows): boolean {
     if (ids === this.#ids) return false;
-    const { stages, frontier, groups, resumable } = this.#course;
+    const { stages, frontier, groups, resumable } = this.#incrementalPlan;
     const former = this.#ids?.find(ids.list);
     const widths = [...stages.map(({ program }) => program.stateSize), ...frontier.map(() => 1)];
-    this.#marks = former
-      ? this.#marks.map((mark) => renumberMark(mark, former))
-      : Array.from({ length: resumable ? MARKS : 1 }, () => emptyMark(ids.list.length, widths, groups.length));
+    this.#checkpoints = former
+      ? this.#checkpoints.map((checkpoint) => renumberCheckpoint(checkpoint, former))
+      : Array.from({ length: resumable ? CHECKPOINTS : 1 }, () =>
+          emptyCheckpoint(ids.list.length, widths, groups.length),
+        );
     this.#members = Int32Array.from(ids.list.keys()).filter(
       (own) => this.plan.universe?.has(String(ids.list[own])) !== false,
     );
@@ -122,8 +127,8 @@ export class Tracker {
   }
 
   /** The series whose results may have changed, and how many of the first rows of each still give what they gave. */
-  #damageBy(changes: readonly Reach[], rows: Rows, renumbered: boolean): Damage {
-    const [{ lengths }, { coupled, resumable }, series] = [rows, this.#course, this.#members];
+  #dirtyRangeBy(changes: readonly DirtyRows[], rows: Rows, renumbered: boolean): DirtyRange {
+    const [{ lengths }, { coupled, resumable }, series] = [rows, this.#incrementalPlan, this.#members];
     if (coupled) {
       const since = changes.reduce((earliest, { since }) => minTime(since, earliest), Infinity as number | bigint);
       return { series, kept: rowsBefore(rows, resumable || since === Infinity ? since : -Infinity) };

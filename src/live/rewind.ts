@@ -1,14 +1,14 @@
 import { integers } from '../store/rows/small-arrays.js';
-import { copySeries, type Mark } from './checkpoint.js';
+import { type Checkpoint, copySeries } from './checkpoint.js';
 
 /** What a change did: the series that it reached, in order, and for all series how many rows it left as they were. */
-export interface Damage {
+export interface DirtyRange {
   readonly series: Int32Array;
   readonly kept: Int32Array;
 }
 
-/** Whether no series of a mark has rows that changed, or is past its target. */
-export function isSound({ rows }: Mark, { series, kept }: Damage, to: Int32Array): boolean {
+/** Whether no series of a checkpoint has rows that changed, or is past its target. */
+export function isSound({ rows }: Checkpoint, { series, kept }: DirtyRange, to: Int32Array): boolean {
   for (let i = 0; i < series.length; i++) {
     if (rows[series[i]] > kept[series[i]] || rows[series[i]] > to[series[i]]) return false;
   }
@@ -16,20 +16,20 @@ export function isSound({ rows }: Mark, { series, kept }: Damage, to: Int32Array
 }
 
 /**
- * Sets each series of a mark to the latest sound state that is not past its target, and gives those that have rows still
- * to run. It chooses among `candidates`, and falls back on an `earlier` mark that is up to date, or on the start.
+ * Sets each series of a checkpoint to the latest sound state that is not past its target, and gives those that have rows still
+ * to run. It chooses among `candidates`, and falls back on an `earlier` checkpoint that is up to date, or on the start.
  */
 export function rewind(
-  mark: Mark,
-  candidates: readonly Mark[],
-  earlier: Mark | undefined,
-  { series, kept }: Damage,
+  checkpoint: Checkpoint,
+  candidates: readonly Checkpoint[],
+  earlier: Checkpoint | undefined,
+  { series, kept }: DirtyRange,
   to: Int32Array,
 ): Int32Array {
   const behind = integers(series.length);
   let count = 0;
-  // Neighbours that come from one mark are copied together.
-  let pending: Mark | undefined = mark;
+  // Neighbours that come from one checkpoint are copied together.
+  let pending: Checkpoint | undefined = checkpoint;
   let first = 0;
   let end = 0;
   for (let i = 0; i < series.length; i++) {
@@ -39,19 +39,19 @@ export function rewind(
     let reached = earlier ? earlier.rows[own] : 0;
     for (let index = 0; index < candidates.length; index++) {
       const position = candidates[index].rows[own];
-      if (position > most || position < reached || (position === reached && candidates[index] !== mark)) continue;
+      if (position > most || position < reached || (position === reached && candidates[index] !== checkpoint)) continue;
       source = candidates[index];
       reached = position;
       if (reached === most) break;
     }
     if (reached < to[own]) behind[count++] = own;
     if (source !== pending || own !== end) {
-      if (pending !== mark) copySeries(mark, pending, first, end);
+      if (pending !== checkpoint) copySeries(checkpoint, pending, first, end);
       pending = source;
       first = own;
     }
     end = own + 1;
   }
-  if (pending !== mark) copySeries(mark, pending, first, end);
+  if (pending !== checkpoint) copySeries(checkpoint, pending, first, end);
   return count < series.length ? behind.subarray(0, count) : behind;
 }

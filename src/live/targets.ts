@@ -1,47 +1,57 @@
 import { latestOf } from '../runtime/panel/newest.js';
 import type { StoredTime } from '../runtime/panel/panel.js';
 import { timesOf } from '../runtime/panel/times.js';
-import { panelOfStretch, rowsBefore } from '../store/rows/row-range.js';
+import { panelOfRowRange, rowsBefore } from '../store/rows/row-range.js';
 import type { Rows } from '../store/rows/rows.js';
 import { integers } from '../store/rows/small-arrays.js';
-import type { Mark } from './checkpoint.js';
-import { type Damage, isSound } from './rewind.js';
+import type { Checkpoint } from './checkpoint.js';
+import { type DirtyRange, isSound } from './rewind.js';
 
-/** A correction up to this many rows back, and often twice as many, is replayed from a mark and not from the start. */
+/** A correction up to this many rows back, and often twice as many, is replayed from a checkpoint and not from the start. */
 const SPACING = 64;
 
-/** How many marks a subscription keeps: two at multiples of `SPACING`, one before the last row, and one after it. */
-export const MARKS = 4;
+/** How many checkpoints a subscription keeps: two at multiples of `SPACING`, one before the last row, and one after it. */
+export const CHECKPOINTS = 4;
 
-/** Where a mark but the last belongs in a series of this many rows. */
+/** Where a checkpoint but the last belongs in a series of this many rows. */
 function targetOf(level: number, length: number): number {
   const target = level === 2 ? length - 1 : ((length - 1) & -SPACING) - (1 - level) * SPACING;
   return Math.max(0, target);
 }
 
-/** Where a mark belongs for each series that a change reached, if they run apart. Undefined if it is there already. */
-export function targetsByRow(level: number, mark: Mark, { lengths }: Rows, damage: Damage): Int32Array | undefined {
-  if (level === MARKS - 1) return lengths;
-  const { series, kept } = damage;
+/** Where a checkpoint belongs for each series that a change reached, if they run apart. Undefined if it is there already. */
+export function targetsByRow(
+  level: number,
+  checkpoint: Checkpoint,
+  { lengths }: Rows,
+  dirtyRange: DirtyRange,
+): Int32Array | undefined {
+  if (level === CHECKPOINTS - 1) return lengths;
+  const { series, kept } = dirtyRange;
   let targets: Int32Array | undefined;
   for (let i = 0; i < series.length; i++) {
     const own = series[i];
     const target = targetOf(level, lengths[own]);
-    if (target !== mark.rows[own] || target > kept[own])
-      (targets ??= integers(lengths.length, mark.rows))[own] = target;
+    if (target !== checkpoint.rows[own] || target > kept[own])
+      (targets ??= integers(lengths.length, checkpoint.rows))[own] = target;
   }
   return targets;
 }
 
 /** The same if all series must stop at one time. The longest sets the older times. */
-export function targetsByTime(level: number, mark: Mark, rows: Rows, damage: Damage): Int32Array | undefined {
-  const [{ lengths }, { series }] = [rows, damage];
-  if (level === MARKS - 1 || series.length === 0) return lengths;
-  if (level === MARKS - 2) return rowsBefore(rows, latestOf(rows.lastTimes) as StoredTime);
+export function targetsByTime(
+  level: number,
+  checkpoint: Checkpoint,
+  rows: Rows,
+  dirtyRange: DirtyRange,
+): Int32Array | undefined {
+  const [{ lengths }, { series }] = [rows, dirtyRange];
+  if (level === CHECKPOINTS - 1 || series.length === 0) return lengths;
+  if (level === CHECKPOINTS - 2) return rowsBefore(rows, latestOf(rows.lastTimes) as StoredTime);
   const longest = series.reduce((best, own) => (lengths[own] > lengths[best] ? own : best));
   const target = targetOf(level, lengths[longest]);
-  if (mark.rows[longest] === target && isSound(mark, damage, lengths)) return undefined;
-  const stretch = { series: Int32Array.of(longest), from: integers(lengths.length).fill(target), to: lengths };
-  const [{ segment, starts }] = panelOfStretch(rows, stretch).blocks[0].parts;
-  return rowsBefore(rows, timesOf(rows.layout.time.type, segment.calendar)[segment.ticks[starts[0]]]);
+  if (checkpoint.rows[longest] === target && isSound(checkpoint, dirtyRange, lengths)) return undefined;
+  const rowRange = { series: Int32Array.of(longest), from: integers(lengths.length).fill(target), to: lengths };
+  const [{ segment, starts }] = panelOfRowRange(rows, rowRange).idPartitions[0].parts;
+  return rowsBefore(rows, timesOf(rows.layout.time.type, segment.calendar)[segment.timeIndexes[starts[0]]]);
 }

@@ -11,11 +11,11 @@ import { take, takeIntegers } from '../data/take.js';
 import { parseTimes } from '../data/time/parse-times.js';
 import { finish, type Work } from '../data/work.js';
 import { QuantframeError } from '../errors/error.js';
-import type { Block, Panel } from '../runtime/panel/panel.js';
+import type { IdPartition, Panel } from '../runtime/panel/panel.js';
 
-/** Enough blocks to keep the threads busy, and each large enough to be worth a message. */
-const BLOCKS = 16;
-const [LEAST_BLOCK, MOST_BLOCK] = [1 << 16, 1 << 21];
+/** Enough id partitions to keep the threads busy, and each large enough to be worth a message. */
+const ID_PARTITIONS = 16;
+const [LEAST_ID_PARTITION, MOST_ID_PARTITION] = [1 << 16, 1 << 21];
 
 function keyRanks(role: 'id' | 'time', name: string, column: Column): Ranks {
   if (column.type.kind === 'boolean' || (role === 'id' && isTemporal(column.type))) {
@@ -28,9 +28,10 @@ function keyRanks(role: 'id' | 'time', name: string, column: Column): Ranks {
 }
 
 /** The first position in `rows` whose time is not after that of the one before it in its series, or -1. */
-function firstOutOfOrder(ticks: Int32Array, rows: Int32Array, starts: Int32Array): number {
+function firstOutOfOrder(timeIndexes: Int32Array, rows: Int32Array, starts: Int32Array): number {
   for (let series = 0; series + 1 < starts.length; series++) {
-    for (let i = starts[series] + 1; i < starts[series + 1]; i++) if (ticks[rows[i]] <= ticks[rows[i - 1]]) return i;
+    for (let i = starts[series] + 1; i < starts[series + 1]; i++)
+      if (timeIndexes[rows[i]] <= timeIndexes[rows[i - 1]]) return i;
   }
   return -1;
 }
@@ -58,16 +59,16 @@ export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
   const timeColumn = given.type.kind === 'string' ? parseTimes(keys.time, given) : given;
   const ids = keyRanks('id', keys.id, idColumn);
   yield;
-  const { ranks: ticks, distinct: calendar } = keyRanks('time', keys.time, timeColumn);
+  const { ranks: timeIndexes, distinct: calendar } = keyRanks('time', keys.time, timeColumn);
   const count = ids.distinct.values.length;
 
   // Most tables are in time order within each id, and need no sort by time.
   let { rows, starts } = yield* groupedRows({ codes: ids.ranks, count });
-  if (firstOutOfOrder(ticks, rows, starts) >= 0) {
-    const byTime = yield* groupedRows({ codes: ticks, count: calendar.values.length });
+  if (firstOutOfOrder(timeIndexes, rows, starts) >= 0) {
+    const byTime = yield* groupedRows({ codes: timeIndexes, count: calendar.values.length });
     rows = groupRows(ids.ranks, count, byTime.rows).rows;
     yield;
-    const twin = firstOutOfOrder(ticks, rows, starts);
+    const twin = firstOutOfOrder(timeIndexes, rows, starts);
     if (twin >= 0) {
       const [id, time] = [idColumn, timeColumn].map((key) => cellTexts(key.slice(rows[twin], rows[twin] + 1))[0]);
       const [pair, placeOf] = [[rows[twin - 1], rows[twin]], originOf(given)];
@@ -80,25 +81,25 @@ export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
 
   const fields: Field[] = table.schema.filter(({ name }) => name !== keys.id && name !== keys.time);
   const takers = fields.map(({ name }) => [name, rowTaker(table.column(name))] as const);
-  const size = Math.min(Math.max(rows.length / BLOCKS, LEAST_BLOCK), MOST_BLOCK);
-  const blocks: Block[] = [];
+  const size = Math.min(Math.max(rows.length / ID_PARTITIONS, LEAST_ID_PARTITION), MOST_ID_PARTITION);
+  const idPartitions: IdPartition[] = [];
   for (let first = 0, last = 0; first < count; first = last) {
     while (last < count && starts[last] - starts[first] < size) last++;
     yield;
     const own = rows.subarray(starts[first], starts[last]);
     const columns = new Map(takers.map(([name, takeRows]) => [name, takeRows(own)]));
     const part = {
-      segment: { calendar, ticks: takeIntegers(ticks, own), columns },
+      segment: { calendar, timeIndexes: takeIntegers(timeIndexes, own), columns },
       starts: starts.slice(first, last).map((start) => start - starts[first]),
       counts: starts.slice(first, last).map((start, i) => starts[first + i + 1] - start),
     };
-    blocks.push({ ids: sliceChunk(ids.distinct, first, last), parts: [part] });
+    idPartitions.push({ ids: sliceChunk(ids.distinct, first, last), parts: [part] });
   }
   return {
     id: { name: keys.id, type: idColumn.type },
     time: { name: keys.time, type: timeColumn.type },
     fields,
-    blocks,
+    idPartitions,
   };
 }
 

@@ -7,25 +7,25 @@ import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
 import { resolveName } from '../expr/names.js';
 import { tooDeep } from '../expr/parse.js';
 import { printName } from '../expr/print.js';
-import type { CallNode, Node, Span } from '../expr/syntax.js';
+import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
 import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.js';
 import { Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
-import type { IdSet, Plan, Step, Term } from './node.js';
+import type { IdSet, Plan, PlanNode, Term } from './node.js';
 import { Recurrences } from './recurrence/recurrences.js';
 
 /** What the names in a formula can mean. */
 export interface Scope {
   readonly functions: FunctionTable;
   /** Each column's type or, for a derived column, its formula. */
-  readonly columns: ReadonlyMap<string, DataType | { readonly kind: 'derived'; readonly formula: Node }>;
+  readonly columns: ReadonlyMap<string, DataType | { readonly kind: 'derived'; readonly formula: SyntaxNode }>;
 }
 
 /** The arguments of the function whose body is being expanded, by lower-case name. Each node of it is expanded once. */
 interface Frame {
   readonly args: ReadonlyMap<string, Term>;
-  readonly done: Map<Node, Term>;
+  readonly done: Map<SyntaxNode, Term>;
   /** The ids that the calls around the body are restricted to. */
   readonly ids?: IdSet;
 }
@@ -46,21 +46,26 @@ class Expander {
     this.recurrences = Planner && new Planner(this.#graph);
   }
 
-  term(node: Node, frame: Frame): Term {
-    if (node.kind === 'literal') return { step: this.#literal(node.value) };
-    if (node.kind === 'list') {
-      throw new FormulaError('BAD_ARGUMENT', "A list of ids goes last in a call: RSI(Price, 14, ['IBM']).", node.span);
+  term(syntax: SyntaxNode, frame: Frame): Term {
+    if (syntax.kind === 'literal') return { node: this.#literal(syntax.value) };
+    if (syntax.kind === 'list') {
+      throw new FormulaError(
+        'BAD_ARGUMENT',
+        "A list of ids goes last in a call: RSI(Price, 14, ['IBM']).",
+        syntax.span,
+      );
     }
-    if (node.kind === 'name') return frame.args.get(node.name.toLowerCase()) ?? this.#column(node.name, node.span);
+    if (syntax.kind === 'name')
+      return frame.args.get(syntax.name.toLowerCase()) ?? this.#column(syntax.name, syntax.span);
     // Text is held to MAX_DEPTH by the parser. This leaves room for the insides of the functions that it calls.
-    if (++this.#depth > MAX_DEPTH + 100) throw tooDeep(node.span);
-    const term = frame.done.get(node) ?? this.#call(node, frame);
-    frame.done.set(node, term);
+    if (++this.#depth > MAX_DEPTH + 100) throw tooDeep(syntax.span);
+    const term = frame.done.get(syntax) ?? this.#call(syntax, frame);
+    frame.done.set(syntax, term);
     this.#depth--;
     return term;
   }
 
-  #literal(value: Value): Step {
+  #literal(value: Value): PlanNode {
     if (typeof value === 'string') return this.#graph.constant(value, STRING);
     const type = typeof value === 'boolean' ? BOOLEAN : value instanceof Date ? TIMESTAMP : FLOAT;
     return this.#graph.constant(Number(value ?? Number.NaN), type);
@@ -72,7 +77,7 @@ class Expander {
     const column = columns.get(name) ?? FLOAT;
     if (column.kind !== 'derived') {
       const type = isNumeric(column) ? FLOAT : column.kind === 'timestamp' ? TIMESTAMP : column;
-      return { step: this.#graph.step({ kind: 'column', name }, type, [], printName(name)) };
+      return { node: this.#graph.node({ kind: 'column', name }, type, [], printName(name)) };
     }
     if (this.#deriving.includes(name) || this.#deriving.length > MAX_DEPTH) {
       const path = [...this.#deriving.slice(this.#deriving.indexOf(name)), name].join(' → ');
@@ -84,50 +89,51 @@ class Expander {
     return term;
   }
 
-  #call(node: CallNode, frame: Frame): Term {
+  #call(syntax: CallNode, frame: Frame): Term {
     if (++this.#calls > MAX_CALLS) {
-      throw new FormulaError('TOO_LARGE', `The formulas expand to more than ${MAX_CALLS} calls.`, node.span);
+      throw new FormulaError('TOO_LARGE', `The formulas expand to more than ${MAX_CALLS} calls.`, syntax.span);
     }
-    const declaration = this.#scope.functions.require(node.name, node.span);
+    const declaration = this.#scope.functions.require(syntax.name, syntax.span);
     const { parameters, body } = declaration;
-    const matched = matchArguments(declaration, node);
+    const matched = matchArguments(declaration, syntax);
     const terms: Term[] = [];
-    const plan = (value: Node): Step => terms[terms.push(this.term(value, frame)) - 1].step;
+    const plan = (value: SyntaxNode): PlanNode => terms[terms.push(this.term(value, frame)) - 1].node;
     if (body.kind === 'recurrence') {
-      if (!this.recurrences) throw new FormulaError('BAD_RECURRENCE', `${declaration.name} needs a frame.`, node.span);
-      const step = this.recurrences.plan({
+      if (!this.recurrences)
+        throw new FormulaError('BAD_RECURRENCE', `${declaration.name} needs a frame.`, syntax.span);
+      const node = this.recurrences.plan({
         declaration,
-        node,
+        syntax,
         values: matched.values,
         functions: this.#scope.functions,
         plan,
       });
-      return { step, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
+      return { node, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
     }
     for (const value of matched.values) plan(value);
     const restriction = intersect([frame.ids, this.#idList(matched.ids, frame)]);
     const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
-    const given = terms.map(({ step }, i) => ({
+    const given = terms.map(({ node }, i) => ({
       parameter: parameters[Math.min(i, parameters.length - 1)],
-      node: matched.values[i],
-      step,
+      syntax: matched.values[i],
+      node,
     }));
     const call = this.#checked(declaration, given, ids);
     if (body.kind === 'cross') this.crossSections.push(ids);
-    if (body.kind !== 'formula') return { step: lower(this.#graph, body, call), ids };
+    if (body.kind !== 'formula') return { node: lower(this.#graph, body, call), ids };
 
     const numbers = call.args.filter(({ parameter }) => parameter.kind === 'series');
-    const shared = body.sharesGaps ? this.#graph.withSharedGaps(numbers.map(({ step }) => step)) : [];
+    const shared = body.sharesGaps ? this.#graph.withSharedGaps(numbers.map(({ node }) => node)) : [];
     const args = call.args.map((arg, i): [string, Term] => [
       arg.parameter.name.toLowerCase(),
-      { step: shared[numbers.indexOf(arg)] ?? arg.step, ids: terms[i].ids },
+      { node: shared[numbers.indexOf(arg)] ?? arg.node, ids: terms[i].ids },
     ]);
     try {
       const result = this.term(treeOf(body), { args: new Map(args), done: new Map(), ids: restriction });
-      return { step: result.step, ids: intersect([result.ids, ids]) };
+      return { node: result.node, ids: intersect([result.ids, ids]) };
     } catch (error) {
       if (!(error instanceof FormulaError) || frame !== this.top) throw error;
-      throw new FormulaError(error.code, `Inside ${declaration.name}: ${error.problem}`, node.span);
+      throw new FormulaError(error.code, `Inside ${declaration.name}: ${error.problem}`, syntax.span);
     }
   }
 
@@ -136,16 +142,16 @@ class Expander {
     const constants = given.filter(({ parameter }) => isSetting(parameter));
     const settings = Object.fromEntries(constants.map((arg) => [arg.parameter.name, checkSetting(declaration, arg)]));
     const cells = given.filter(({ parameter }) => parameter.kind === 'cell');
-    const [cellType, steps] = unifyCells(this.#graph, declaration, cells);
+    const [cellType, nodes] = unifyCells(this.#graph, declaration, cells);
     let next = 0;
-    const args = given.map((arg) => (arg.parameter.kind === 'cell' ? { ...arg, step: steps[next++] } : arg));
+    const args = given.map((arg) => (arg.parameter.kind === 'cell' ? { ...arg, node: nodes[next++] } : arg));
     return { declaration, args, settings, cellType, ids };
   }
 
-  #idList(items: readonly Node[] | undefined, frame: Frame): IdSet {
-    const idOf = (item: Node): string => {
-      const step = item.kind === 'call' ? this.term(item, frame).step : undefined;
-      const value = item.kind === 'literal' ? item.value : step?.kind === 'constant' ? step.value : null;
+  #idList(items: readonly SyntaxNode[] | undefined, frame: Frame): IdSet {
+    const idOf = (item: SyntaxNode): string => {
+      const node = item.kind === 'call' ? this.term(item, frame).node : undefined;
+      const value = item.kind === 'literal' ? item.value : node?.kind === 'constant' ? node.value : null;
       if (value === null)
         throw new FormulaError('BAD_ARGUMENT', "An id is a number, or text in quotes: 'IBM'.", item.span);
       if (!this.listed.has(String(value))) this.listed.set(String(value), item.span);
@@ -155,16 +161,16 @@ class Expander {
   }
 }
 
-/** Checks named formulas and turns them into steps. Every mistake in a formula is found here or by the parser. */
-export function expand(formulas: Iterable<readonly [name: string, formula: Node]>, scope: Scope): Plan {
+/** Checks named formulas and turns them into nodes. Every mistake in a formula is found here or by the parser. */
+export function expand(formulas: Iterable<readonly [name: string, formula: SyntaxNode]>, scope: Scope): Plan {
   const expander = new Expander(scope, Recurrences);
   const outputs = Array.from(formulas, ([name, formula]) => ({ name, ...expander.term(formula, expander.top) }));
   const universe = unite([...expander.crossSections, ...outputs.map(({ ids }) => ids)]);
   return { outputs: (expander.recurrences as Recurrences).finish(outputs), universe, listed: expander.listed };
 }
 
-/** The step of one call that has no recurrence in it. A bundle that uses only this leaves their planner out. */
-export function expandCall(call: CallNode, scope: Scope): Step {
+/** The node of one call that has no recurrence in it. A bundle that uses only this leaves their planner out. */
+export function expandCall(call: CallNode, scope: Scope): PlanNode {
   const expander = new Expander(scope);
-  return expander.term(call, expander.top).step;
+  return expander.term(call, expander.top).node;
 }

@@ -1,6 +1,6 @@
 import { type DataType, FLOAT, typeName } from '../data/data-type.js';
 import { localRuntime } from '../wasm/load.js';
-import type { Operation, Step } from './node.js';
+import type { Operation, PlanNode } from './node.js';
 
 /** Runs a row kernel on constants. The kernel itself does it, so a folded value is the one that it would have given. */
 function fold(kernel: string, operands: readonly number[]): number {
@@ -12,14 +12,14 @@ function fold(kernel: string, operands: readonly number[]): number {
   });
 }
 
-/** Makes steps, and gives the same one again for the same computation, which merges the common parts of formulas. */
+/** Makes nodes, and gives the same one again for the same computation, which merges the common parts of formulas. */
 export class Graph {
-  readonly #steps = new Map<string, Step>();
-  /** Steps that map to the same one are known to have the same gaps. */
-  readonly #gapsOf = new Map<Step, Step>();
+  readonly #nodes = new Map<string, PlanNode>();
+  /** Nodes that map to the same one are known to have the same gaps. */
+  readonly #gapsOf = new Map<PlanNode, PlanNode>();
 
-  /** The step that applies an operation to inputs. */
-  step(operation: Operation, type: DataType, inputs: readonly Step[], label: string): Step {
+  /** The node that applies an operation to inputs. */
+  node(operation: Operation, type: DataType, inputs: readonly PlanNode[], label: string): PlanNode {
     const numbers = inputs.flatMap((input) => (input.kind === 'constant' ? input.value : []));
     if (operation.kind === 'row' && numbers.length === inputs.length && numbers.every((n) => typeof n === 'number')) {
       return this.constant(fold(operation.kernel, numbers), type);
@@ -29,34 +29,34 @@ export class Graph {
     if (identity.includes('null'))
       identity = JSON.stringify(operation, (_, value) => (typeof value === 'number' ? `${value}` : value));
     const key = `${identity} ${typeName(type)} ${inputs.map(({ id }) => id)}`;
-    const step = this.#steps.get(key) ?? { id: this.#steps.size, type, inputs, label, ...operation };
-    this.#steps.set(key, step);
-    return step;
+    const node = this.#nodes.get(key) ?? { id: this.#nodes.size, type, inputs, label, ...operation };
+    this.#nodes.set(key, node);
+    return node;
   }
 
   /** The same value in every row. */
-  constant(value: number | string, type: DataType = FLOAT): Step {
-    return this.step({ kind: 'constant', value }, type, [], typeof value === 'string' ? `'${value}'` : `${value}`);
+  constant(value: number | string, type: DataType = FLOAT): PlanNode {
+    return this.node({ kind: 'constant', value }, type, [], typeof value === 'string' ? `'${value}'` : `${value}`);
   }
 
-  /** `step` where `condition` is true, and missing elsewhere. */
-  where(step: Step, condition: Step): Step {
-    if (condition.kind === 'constant' && condition.value === 1) return step;
-    return this.step({ kind: 'row', kernel: 'keepWhere' }, step.type, [step, condition], '# where #');
+  /** `node` where `condition` is true, and missing elsewhere. */
+  where(node: PlanNode, condition: PlanNode): PlanNode {
+    if (condition.kind === 'constant' && condition.value === 1) return node;
+    return this.node({ kind: 'row', kernel: 'keepWhere' }, node.type, [node, condition], '# where #');
   }
 
-  /** The steps, each made missing wherever another of them has a gap. */
-  withSharedGaps(steps: readonly Step[]): Step[] {
-    const mask = (step: Step, b: Step, c: Step = b): Step =>
-      this.step({ kind: 'row', kernel: 'keepWith' }, step.type, [step, b, c], '# without the gaps of # and #');
-    const [first, ...others] = new Set(steps);
+  /** The nodes, each made missing wherever another of them has a gap. */
+  withSharedGaps(nodes: readonly PlanNode[]): PlanNode[] {
+    const mask = (node: PlanNode, b: PlanNode, c: PlanNode = b): PlanNode =>
+      this.node({ kind: 'row', kernel: 'keepWith' }, node.type, [node, b, c], '# without the gaps of # and #');
+    const [first, ...others] = new Set(nodes);
     // One composed function often passes its arguments on to another.
-    if (others.every((step) => this.#gapsOf.has(step) && this.#gapsOf.get(step) === this.#gapsOf.get(first)))
-      return [...steps];
+    if (others.every((node) => this.#gapsOf.has(node) && this.#gapsOf.get(node) === this.#gapsOf.get(first)))
+      return [...nodes];
     let whole = first;
     for (let i = 0; i < others.length; i += 2) whole = mask(whole, others[i], others[i + 1]);
-    const masked = steps.map((step) => (step === first ? whole : mask(step, whole)));
-    for (const step of masked) this.#gapsOf.set(step, whole);
+    const masked = nodes.map((node) => (node === first ? whole : mask(node, whole)));
+    for (const node of masked) this.#gapsOf.set(node, whole);
     return masked;
   }
 }

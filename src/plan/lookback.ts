@@ -1,4 +1,4 @@
-import { type Step, stepsOf } from './node.js';
+import { nodesBeneath, type PlanNode } from './node.js';
 
 /** How much history a result needs, in rows without gaps. */
 export interface Lookback {
@@ -8,15 +8,15 @@ export interface Lookback {
   readonly lookback: number;
 }
 
-/** The lookback of a step, through all that is beneath it. */
-export function lookbackOf(root: Step): Lookback {
-  const known = new Map<Step, Lookback>();
-  for (const step of stepsOf([root])) {
-    const inputs = step.inputs.map((input) => known.get(input) as Lookback);
-    const starts = step.kind === 'row' ? step.starts : undefined;
+/** The lookback of a node, through all that is beneath it. */
+export function lookbackOf(root: PlanNode): Lookback {
+  const known = new Map<PlanNode, Lookback>();
+  for (const node of nodesBeneath([root])) {
+    const inputs = node.inputs.map((input) => known.get(input) as Lookback);
+    const starts = node.kind === 'row' ? node.starts : undefined;
     const warmUps = starts === 'at once' ? [] : inputs.map(({ warmUp }) => warmUp);
-    const own = step.kind === 'series' ? step : { warmUp: 0, lookback: step.kind === 'script' ? Infinity : 0 };
-    known.set(step, {
+    const own = node.kind === 'series' ? node : { warmUp: 0, lookback: node.kind === 'script' ? Infinity : 0 };
+    known.set(node, {
       warmUp: own.warmUp + (starts === 'earliest' ? Math.min(...warmUps) : Math.max(0, ...warmUps)),
       lookback: own.lookback + Math.max(0, ...inputs.map(({ lookback }) => lookback)),
     });

@@ -4,7 +4,7 @@ import { FormulaError } from '../expr/formula-error.js';
 import { PRECEDENCE } from '../expr/operators.js';
 import { type Argument, isNull } from './check.js';
 import type { Graph } from './graph.js';
-import type { IdSet, Step } from './node.js';
+import type { IdSet, PlanNode } from './node.js';
 
 /** A call whose arguments have been planned and checked. */
 export interface CheckedCall {
@@ -19,26 +19,30 @@ export interface CheckedCall {
 function labelOf({ name }: Declaration, args: readonly Argument[]): string {
   if (PRECEDENCE.has(name)) return `# ${name} #`;
   const shown = args.filter(({ parameter }) => isSetting(parameter) || !parameter.namedOnly);
-  const parts = shown.map(({ parameter, step }) => (isSetting(parameter) ? step.label : '#'));
+  const parts = shown.map(({ parameter, node }) => (isSetting(parameter) ? node.label : '#'));
   return `${name.replace('unary', '')}(${parts.join(', ')})`;
 }
 
-/** The step for a call of a function that is not composed of others. */
-export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' | 'recurrence' }>, call: CheckedCall): Step {
+/** The node for a call of a function that is not composed of others. */
+export function lower(
+  graph: Graph,
+  body: Exclude<Body, { kind: 'formula' | 'recurrence' }>,
+  call: CheckedCall,
+): PlanNode {
   const { declaration, args, settings, ids } = call;
   const type = declaration.result === 'cell' ? call.cellType : declaration.result === 'boolean' ? BOOLEAN : FLOAT;
   const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
-  const inputs = args.filter(({ parameter }) => !isSetting(parameter)).map(({ step }) => step);
+  const inputs = args.filter(({ parameter }) => !isSetting(parameter)).map(({ node }) => node);
   switch (body.kind) {
     case 'row': {
-      const operands = args.map(({ step }) => step);
-      if (!declaration.variadic) return graph.step(body, type, operands, label);
-      return operands.reduce((a, b) => graph.step(body, type, [a, b], label));
+      const operands = args.map(({ node }) => node);
+      if (!declaration.variadic) return graph.node(body, type, operands, label);
+      return operands.reduce((a, b) => graph.node(body, type, [a, b], label));
     }
     case 'series':
-      return graph.step({ kind: 'series', ...body.call(settings) }, type, inputs, label);
+      return graph.node({ kind: 'series', ...body.call(settings) }, type, inputs, label);
     case 'previous':
-      return graph.step(
+      return graph.node(
         { kind: 'previous', state: settings.state - 1, lag: settings.k },
         type,
         [],
@@ -50,14 +54,14 @@ export function lower(graph: Graph, body: Exclude<Body, { kind: 'formula' | 'rec
         `${declaration.name} works on frames: call it in a DataFrame's transform.`,
       );
     case 'script':
-      return graph.step({ ...body, name: declaration.name, args: Object.values(settings) }, type, inputs, label);
+      return graph.node({ ...body, name: declaration.name, args: Object.values(settings) }, type, inputs, label);
     case 'cross': {
       const [x, by, where] = inputs;
       let value = graph.where(x, where);
-      if (ids) value = graph.where(value, graph.step({ kind: 'members', ids: [...ids] }, BOOLEAN, [], 'listed'));
+      if (ids) value = graph.where(value, graph.node({ kind: 'members', ids: [...ids] }, BOOLEAN, [], 'listed'));
       const operation = { kind: 'cross', ...body.call(settings) } as const;
-      if (isNull(by)) return graph.step(operation, type, [value], label);
-      return graph.step(operation, type, [value, by], `${label} by #`);
+      if (isNull(by)) return graph.node(operation, type, [value], label);
+      return graph.node(operation, type, [value, by], `${label} by #`);
     }
   }
 }

@@ -2,7 +2,7 @@ import type { DataType } from '../data/data-type.js';
 import type { KernelCall, Script, SeriesCall } from '../expr/declaration.js';
 import type { Span } from '../expr/syntax.js';
 
-/** What a step does. */
+/** What a node does. */
 export type Operation =
   | { readonly kind: 'column'; readonly name: string }
   | { readonly kind: 'constant'; readonly value: number | string }
@@ -29,11 +29,11 @@ export type Operation =
  * One distinct computation. Whatever its type, it runs as doubles with NaN for missing: a boolean is 0 or 1, a time
  * is milliseconds since 1970, and text is a code that orders as the text does.
  */
-export type Step = Operation & {
-  /** Greater than that of each input, so that sorting by it gives an order in which steps can run. */
+export type PlanNode = Operation & {
+  /** Greater than that of each input, so that sorting by it gives an order in which nodes can run. */
   readonly id: number;
   readonly type: DataType;
-  readonly inputs: readonly Step[];
+  readonly inputs: readonly PlanNode[];
   /** The call that it came from, with a `#` for each input, for `explain`. */
   readonly label: string;
 };
@@ -41,9 +41,9 @@ export type Step = Operation & {
 /** A set of ids, as text. Undefined means all of them. */
 export type IdSet = ReadonlySet<string> | undefined;
 
-/** A step, with the ids that lists in the formula restrict it to. */
+/** A node, with the ids that lists in the formula restrict it to. */
 export interface Term {
-  readonly step: Step;
+  readonly node: PlanNode;
   readonly ids?: IdSet;
 }
 
@@ -57,24 +57,24 @@ export interface Plan {
   readonly listed: ReadonlyMap<string, Span | undefined>;
 }
 
-/** The steps that `roots` need, in an order in which they can run. Nothing beneath a `given` step is visited. */
-export function stepsOf(roots: readonly Step[], given: (step: Step) => boolean = () => false): Step[] {
-  const steps = new Set(roots);
-  for (const step of steps) if (!given(step)) for (const input of step.inputs) steps.add(input);
-  return [...steps].sort((a, b) => a.id - b.id);
+/** The nodes that `roots` need, in an order in which they can run. Nothing beneath a `given` node is visited. */
+export function nodesBeneath(roots: readonly PlanNode[], given: (node: PlanNode) => boolean = () => false): PlanNode[] {
+  const nodes = new Set(roots);
+  for (const node of nodes) if (!given(node)) for (const input of node.inputs) nodes.add(input);
+  return [...nodes].sort((a, b) => a.id - b.id);
 }
 
-/** Whether a step runs along each id's rows. */
-export function isAlongTime(step: Step): boolean {
-  return step.kind === 'series' || step.kind === 'script';
+/** Whether a node runs along each id's rows. */
+export function isAlongTime(node: PlanNode): boolean {
+  return node.kind === 'series' || node.kind === 'script';
 }
 
-/** Whether a step needs each series whole, so that it can be neither cut short nor resumed. */
-export function needsWholeSeries(step: Step): boolean {
-  return step.kind === 'script' || (step.kind === 'series' && step.looksAhead === true);
+/** Whether a node needs each series whole, so that it can be neither cut short nor resumed. */
+export function needsWholeSeries(node: PlanNode): boolean {
+  return node.kind === 'script' || (node.kind === 'series' && node.looksAhead === true);
 }
 
-/** Whether each of a step's values fits in a byte. */
-export function isSmall(step: Step): boolean {
-  return step.type.kind === 'boolean' || (step.kind === 'cross' && step.small === true);
+/** Whether each of a node's values fits in a byte. */
+export function isSmall(node: PlanNode): boolean {
+  return node.type.kind === 'boolean' || (node.kind === 'cross' && node.small === true);
 }

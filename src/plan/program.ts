@@ -1,4 +1,4 @@
-import { needsWholeSeries, type Operation, type Step, stepsOf } from './node.js';
+import { needsWholeSeries, nodesBeneath, type Operation, type PlanNode } from './node.js';
 
 /** A register from 0 up, which holds a tile of one column, or the constant with index `~operand`. */
 export type Operand = number;
@@ -30,22 +30,22 @@ export interface Program {
   readonly lanes: number;
 }
 
-function stateSizeOf(step: Step): number {
-  if (step.kind !== 'series') return 0;
-  return step.window ? 1 + step.inputs.length * (step.window - 1) : (step.state ?? 0);
+function stateSizeOf(node: PlanNode): number {
+  if (node.kind !== 'series') return 0;
+  return node.window ? 1 + node.inputs.length * (node.window - 1) : (node.state ?? 0);
 }
 
-/** Orders the steps from `reads` to `writes`, reusing each register as soon as its value is dead, to stay in cache. */
-export function compile(reads: readonly Step[], writes: readonly Step[]): Program {
-  const readIndex = new Map(reads.map((step, index) => [step, index]));
-  const writeIndex = new Map(writes.map((step, index) => [step, index]));
-  const steps = stepsOf(writes, (step) => readIndex.has(step));
-  const lastUser = new Map<Step, Step>();
-  for (const step of steps) if (!readIndex.has(step)) for (const input of step.inputs) lastUser.set(input, step);
+/** Orders the nodes from `reads` to `writes`, reusing each register as soon as its value is dead, to stay in cache. */
+export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[]): Program {
+  const readIndex = new Map(reads.map((node, index) => [node, index]));
+  const writeIndex = new Map(writes.map((node, index) => [node, index]));
+  const nodes = nodesBeneath(writes, (node) => readIndex.has(node));
+  const lastUser = new Map<PlanNode, PlanNode>();
+  for (const node of nodes) if (!readIndex.has(node)) for (const input of node.inputs) lastUser.set(input, node);
 
   const instructions: Instruction[] = [];
   const constants: (number | string)[] = [];
-  const operands = new Map<Step, Operand>();
+  const operands = new Map<PlanNode, Operand>();
   const free: number[] = [];
   let [registers, stateSize, leastRows] = [0, 0, 0];
   const claim = (): number => free.pop() ?? registers++;
@@ -55,39 +55,39 @@ export function compile(reads: readonly Step[], writes: readonly Step[]): Progra
     instructions.push({ kind: 'row', kernel: 'copy', out, inputs: [operand] });
     return out;
   };
-  const operandOf = (step: Step): Operand => {
-    const index = readIndex.get(step);
-    if (index !== undefined && !operands.has(step)) {
+  const operandOf = (node: PlanNode): Operand => {
+    const index = readIndex.get(node);
+    if (index !== undefined && !operands.has(node)) {
       const register = claim();
-      operands.set(step, register);
+      operands.set(node, register);
       instructions.push({ kind: 'load', index, register });
     }
-    return operands.get(step) as Operand;
+    return operands.get(node) as Operand;
   };
 
-  for (const step of steps) {
-    if (step.kind === 'constant') operands.set(step, ~(constants.push(step.value) - 1));
-    else if (!readIndex.has(step) && step.kind !== 'column' && step.kind !== 'members') {
-      const given = step.inputs.map(operandOf);
-      const inputs = step.kind === 'row' ? given : given.map(inRegister);
-      const dead = new Set(inputs.filter((r, i) => r >= 0 && (given[i] < 0 || lastUser.get(step.inputs[i]) === step)));
+  for (const node of nodes) {
+    if (node.kind === 'constant') operands.set(node, ~(constants.push(node.value) - 1));
+    else if (!readIndex.has(node) && node.kind !== 'column' && node.kind !== 'members') {
+      const given = node.inputs.map(operandOf);
+      const inputs = node.kind === 'row' ? given : given.map(inRegister);
+      const dead = new Set(inputs.filter((r, i) => r >= 0 && (given[i] < 0 || lastUser.get(node.inputs[i]) === node)));
       // Only a row kernel may write over its own input.
-      if (step.kind === 'row') free.push(...dead);
+      if (node.kind === 'row') free.push(...dead);
       const out = claim();
-      if (step.kind !== 'row') free.push(...dead);
-      operands.set(step, out);
-      const { id: _id, type: _type, label: _label, ...operation } = step;
+      if (node.kind !== 'row') free.push(...dead);
+      operands.set(node, out);
+      const { id: _id, type: _type, label: _label, ...operation } = node;
       instructions.push({ ...operation, out, inputs, stateAt: stateSize } as Instruction);
-      stateSize += stateSizeOf(step);
+      stateSize += stateSizeOf(node);
       // A window kernel goes over up to two windows of old rows each time that it resumes.
-      const wanted = needsWholeSeries(step) ? Infinity : step.kind === 'series' ? 16 * (step.window ?? 0) : 0;
+      const wanted = needsWholeSeries(node) ? Infinity : node.kind === 'series' ? 16 * (node.window ?? 0) : 0;
       leastRows = Math.max(leastRows, wanted);
     }
-    const index = writeIndex.get(step);
+    const index = writeIndex.get(node);
     if (index === undefined) continue;
-    const register = inRegister(operandOf(step));
+    const register = inRegister(operandOf(node));
     instructions.push({ kind: 'store', index, register });
-    if (step.kind === 'constant' || !lastUser.has(step)) free.push(register);
+    if (node.kind === 'constant' || !lastUser.has(node)) free.push(register);
   }
   const lanes = instructions.reduce((most, next) => Math.max(most, (next.kind === 'series' && next.lanes) || 0), 1);
   return { instructions, registers, constants, stateSize, leastRows, lanes };

@@ -21,7 +21,7 @@ function sortedUnion(dictionaries: readonly Dictionary[]): Dictionary {
   return sorted;
 }
 
-/** Turns cells of any type into the doubles that programs run on, and back. See `Step` for the encoding. */
+/** Turns cells of any type into the doubles that programs run on, and back. See `PlanNode` for the encoding. */
 export class Codec {
   /** All text in the columns, in order. A text's code is its position. */
   readonly #texts: Dictionary;

@@ -1,55 +1,61 @@
-import type { Step } from '../plan/node.js';
+import type { PlanNode } from '../plan/node.js';
 import { cutStages, type Stage } from '../plan/stages.js';
 import { type Panel, rowsOf, total } from './panel/panel.js';
-import { slabsOf } from './panel/time-partitions.js';
+import { timePartitionsOf } from './panel/time-partitions.js';
 import type { Context, Outcome, Request } from './request.js';
 import { Run } from './run.js';
 import { CALLING_THREAD, type Cost } from './runner.js';
 import type { Slot } from './tasks/job.js';
 
-/** Work below this, in row-wise steps over one row, takes about as long as handing it to workers. */
+/** Work below this, in row-wise nodes over one row, takes about as long as handing it to workers. */
 const SMALL_WORK = 6e6;
-const WEIGHTS: Partial<Record<Step['kind'], number>> = { series: 4, cross: 16, constant: 0 };
-/** The values that a slab should hold, so that it stays in the last level of cache. */
-const SLAB_VALUES = 1 << 21;
-const MOST_SLABS = 32;
+const WEIGHTS: Partial<Record<PlanNode['kind'], number>> = { series: 4, cross: 16, constant: 0 };
+/** The values that a time partition should hold, so that it stays in the last level of cache. */
+const TIME_PARTITION_VALUES = 1 << 21;
+const MOST_TIME_PARTITIONS = 32;
 
-function weightOf(step: Step): number {
-  return ('weight' in step ? step.weight : undefined) ?? WEIGHTS[step.kind] ?? 1;
+function weightOf(node: PlanNode): number {
+  return ('weight' in node ? node.weight : undefined) ?? WEIGHTS[node.kind] ?? 1;
 }
 
 function costOf(stages: readonly Stage[], rows: number, requests: readonly Request[]): Cost {
-  const weights = stages.flatMap(({ steps }) => steps.map(weightOf));
-  const handed = rows * total(stages.map(({ handsOn }) => handsOn.length));
+  const weights = stages.flatMap(({ nodes }) => nodes.map(weightOf));
+  const exchanged = rows * total(stages.map(({ exchanges }) => exchanges.length));
   const wanted = total(requests.flatMap((request) => request.rows.map(({ counts }) => total(counts))));
-  return { steps: rows * total(weights), bytes: Float64Array.BYTES_PER_ELEMENT * (handed + wanted) };
+  return { steps: rows * total(weights), bytes: Float64Array.BYTES_PER_ELEMENT * (exchanged + wanted) };
 }
 
-function slabCount(stages: readonly Stage[], rows: number, threads: number): number {
+function timePartitionCount(stages: readonly Stage[], rows: number, threads: number): number {
   const width = Math.max(1, ...stages.map(({ by, program }) => (by === 'time' ? program.registers : 0)));
-  const forCache = Math.min(2 ** Math.ceil(Math.log2(1 + (rows * width) / SLAB_VALUES)), MOST_SLABS);
+  const forCache = Math.min(
+    2 ** Math.ceil(Math.log2(1 + (rows * width) / TIME_PARTITION_VALUES)),
+    MOST_TIME_PARTITIONS,
+  );
   return Math.max(forCache, threads > 1 ? 4 * threads : 1);
 }
 
-/** Computes steps over a panel. Small work stays on the calling thread, and so does a stage with a user's script. */
+/** Computes nodes over a panel. Small work stays on the calling thread, and so does a stage with a user's script. */
 export async function execute(panel: Panel, requests: readonly Request[], context: Context): Promise<Outcome> {
-  const { signal, onProgress, stages = cutStages(requests.map(({ step }) => step)) } = context;
+  const { signal, onProgress, stages = cutStages(requests.map(({ node }) => node)) } = context;
   const rows = rowsOf(panel);
   const cost = costOf(stages, rows, requests);
   if (context.beforeRun) await context.beforeRun(cost);
   const runner = cost.steps < SMALL_WORK ? CALLING_THREAD : context.runner;
-  const slabs = stages.length > 1 ? slabsOf(panel, slabCount(stages, rows, runner.threads)) : [];
+  const timePartitions =
+    stages.length > 1 ? timePartitionsOf(panel, timePartitionCount(stages, rows, runner.threads)) : [];
   const tasks = total(
-    stages.map(({ by, writes }) => (writes.length > 0 ? (by === 'id' ? panel.blocks : slabs).length : 0)),
+    stages.map(({ by, writes }) =>
+      writes.length > 0 ? (by === 'id' ? panel.idPartitions : timePartitions).length : 0,
+    ),
   );
   const valuesOf = (slots: Slot[]): Float64Array[] => slots.map(({ values }) => values as Float64Array);
 
   return runner.retrying(async () => {
-    const run = new Run(panel, slabs, stages, requests, context, runner.threads > 1);
+    const run = new Run(panel, timePartitions, stages, requests, context, runner.threads > 1);
     let done = 0;
-    for (const [level, { steps }] of stages.entries()) {
+    for (const [level, { nodes }] of stages.entries()) {
       signal?.throwIfAborted();
-      const where = steps.some(({ kind }) => kind === 'script') ? CALLING_THREAD : runner;
+      const where = nodes.some(({ kind }) => kind === 'script') ? CALLING_THREAD : runner;
       await where.run(run.jobs(level), signal, () => onProgress?.({ done: ++done, total: tasks }));
     }
     run.release();

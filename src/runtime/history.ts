@@ -2,11 +2,11 @@ import { ByteColumn, MISSING_BYTE } from '../data/byte-column.js';
 import { Column } from '../data/column.js';
 import { Table } from '../data/table.js';
 import { unite } from '../plan/id-sets.js';
-import { type IdSet, isSmall, needsWholeSeries, type Plan, stepsOf } from '../plan/node.js';
+import { type IdSet, isSmall, needsWholeSeries, nodesBeneath, type Plan } from '../plan/node.js';
 import { withExactIntegers } from './exact.js';
 import { execute } from './execute.js';
 import { keyColumns } from './key-columns.js';
-import { type Block, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
+import { type IdPartition, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
 import { checkListedIds, countEarly, membership, storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
 import type { Selection } from './request.js';
 import type { Runner, RunOptions } from './runner.js';
@@ -27,21 +27,29 @@ export interface HistoryOptions extends RunOptions {
 export function relevantRows(panel: Panel, plan: Plan, last: StoredTime | undefined): Panel {
   checkListedIds(panel, plan);
   const listed = withIds(panel, plan.universe);
-  const looksAhead = stepsOf(plan.outputs.map(({ step }) => step)).some(needsWholeSeries);
+  const looksAhead = nodesBeneath(plan.outputs.map(({ node }) => node)).some(needsWholeSeries);
   return last === undefined || looksAhead ? listed : upTo(listed, last);
 }
 
-function select(block: Block, ids: IdSet, first: StoredTime | undefined, last: StoredTime | undefined): Selection {
+function select(
+  idPartition: IdPartition,
+  ids: IdSet,
+  first: StoredTime | undefined,
+  last: StoredTime | undefined,
+): Selection {
   const early = (test: (time: StoredTime) => boolean): Int32Array =>
-    lengthsOf({ ...block, parts: block.parts.map((part) => ({ ...part, counts: countEarly(part, test) })) });
+    lengthsOf({
+      ...idPartition,
+      parts: idPartition.parts.map((part) => ({ ...part, counts: countEarly(part, test) })),
+    });
   const skips = first === undefined ? undefined : early((time) => time < first);
-  const ends = last === undefined ? lengthsOf(block) : early((time) => time <= last);
+  const ends = last === undefined ? lengthsOf(idPartition) : early((time) => time <= last);
   if (!skips && !ids) return { counts: ends };
-  const members = membership(block, ids);
+  const members = membership(idPartition, ids);
   return { skips, counts: ends.map((end, series) => members[series] * Math.max(0, end - (skips?.[series] ?? 0))) };
 }
 
-/** Each block's selection cut into the same number of runs of CHUNK_ROWS rows, of which the last may be short or empty. */
+/** Each id partition's selection cut into the same number of runs of CHUNK_ROWS rows, of which the last may be short or empty. */
 function inChunks(rows: readonly Selection[]): (readonly Selection[])[] {
   const longest = Math.max(0, ...rows.map(({ counts }) => total(counts)));
   if (longest <= 3 * CHUNK_ROWS) return [rows];
@@ -57,8 +65,14 @@ function inChunks(rows: readonly Selection[]): (readonly Selection[])[] {
 }
 
 /** Writes `missing` over the rows of the series that are not among `ids`. */
-function blankOthers(values: Float64Array, block: Block, { counts }: Selection, ids: IdSet, missing: number): void {
-  const members = membership(block, ids);
+function blankOthers(
+  values: Float64Array,
+  idPartition: IdPartition,
+  { counts }: Selection,
+  ids: IdSet,
+  missing: number,
+): void {
+  const members = membership(idPartition, ids);
   for (const [series, start] of startsOf(counts).entries()) {
     if (!members[series]) values.fill(missing, start, start + counts[series]);
   }
@@ -71,23 +85,23 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
   const last = to === undefined ? undefined : storedBound(whole.time, 'to', to, 'last');
   const panel = relevantRows(whole, plan, last);
   const shown = unite(plan.outputs.map(({ ids }) => ids));
-  const rows = panel.blocks.map((block) => select(block, shown, first, last));
+  const rows = panel.idPartitions.map((idPartition) => select(idPartition, shown, first, last));
   const chunks = inChunks(rows);
-  const steps = plan.outputs.map(({ step }) => step);
-  const codec = codecFor(panel, steps);
-  const requests = steps.flatMap((step) => chunks.map((rows) => ({ step, rows, packed: isSmall(step) })));
+  const nodes = plan.outputs.map(({ node }) => node);
+  const codec = codecFor(panel, nodes);
+  const requests = nodes.flatMap((node) => chunks.map((rows) => ({ node, rows, packed: isSmall(node) })));
   const { values } = await execute(panel, requests, { ...run, runner, codec });
 
-  const results = plan.outputs.map(({ name, step, ids }) => {
+  const results = plan.outputs.map(({ name, node, ids }) => {
     const byChunk = values.splice(0, chunks.length);
-    const pieces = panel.blocks.flatMap((block, index) =>
+    const pieces = panel.idPartitions.flatMap((idPartition, index) =>
       byChunk.map(({ [index]: piece }, chunk) => {
-        if (ids) blankOthers(piece, block, chunks[chunk][index], ids, isSmall(step) ? MISSING_BYTE : Number.NaN);
+        if (ids) blankOthers(piece, idPartition, chunks[chunk][index], ids, isSmall(node) ? MISSING_BYTE : Number.NaN);
         return piece;
       }),
     );
-    if (isSmall(step)) return [name, new ByteColumn(step.type, pieces as unknown as Uint8Array[])] as const;
-    return [name, new Column(step.type, codec.decode(step.type, pieces))] as const;
+    if (isSmall(node)) return [name, new ByteColumn(node.type, pieces as unknown as Uint8Array[])] as const;
+    return [name, new Column(node.type, codec.decode(node.type, pieces))] as const;
   });
   return withExactIntegers(new Table([...keyColumns(panel, rows), ...results]), plan);
 }

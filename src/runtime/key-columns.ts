@@ -1,7 +1,7 @@
 import { allocate, type Chunk } from '../data/chunk.js';
 import { Column } from '../data/column.js';
 import { take } from '../data/take.js';
-import { type Block, type Panel, startsOf, total } from './panel/panel.js';
+import { type IdPartition, type Panel, startsOf, total } from './panel/panel.js';
 import type { Selection } from './request.js';
 
 function idChunk(ids: Chunk, { counts }: Selection): Chunk {
@@ -10,11 +10,11 @@ function idChunk(ids: Chunk, { counts }: Selection): Chunk {
   return take(ids, series, true);
 }
 
-/** Gives a function that makes a block's times. It holds only the times, so a result does not keep its frame alive. */
-function timeChunk({ type }: Panel['time'], block: Block, { skips, counts }: Selection): () => Chunk {
-  const parts = block.parts.map(({ segment, ...runs }) => ({
+/** Gives a function that makes an id partition's times. It holds only the times, so a result does not keep its frame alive. */
+function timeChunk({ type }: Panel['time'], idPartition: IdPartition, { skips, counts }: Selection): () => Chunk {
+  const parts = idPartition.parts.map(({ segment, ...runs }) => ({
     ...runs,
-    ticks: segment.ticks,
+    timeIndexes: segment.timeIndexes,
     times: segment.calendar.values,
   }));
   return () => {
@@ -22,9 +22,9 @@ function timeChunk({ type }: Panel['time'], block: Block, { skips, counts }: Sel
     for (let series = 0, next = 0; series < counts.length; series++) {
       let skip = skips?.[series] ?? 0;
       const stop = next + counts[series];
-      for (const { ticks, times, starts, counts: lengths } of parts) {
+      for (const { timeIndexes, times, starts, counts: lengths } of parts) {
         const end = starts[series] + lengths[series];
-        for (let row = starts[series] + skip; row < end && next < stop; row++) values[next++] = times[ticks[row]];
+        for (let row = starts[series] + skip; row < end && next < stop; row++) values[next++] = times[timeIndexes[row]];
         skip = Math.max(0, skip - lengths[series]);
       }
     }
@@ -35,8 +35,8 @@ function timeChunk({ type }: Panel['time'], block: Block, { skips, counts }: Sel
 /** The id and time columns of some rows of a panel. They are made only if they are read, since many callers know them. */
 export function keyColumns(panel: Panel, rows: readonly Selection[]): [string, Column][] {
   const length = total(rows.map(({ counts }) => total(counts)));
-  const ids = panel.blocks.map((block, i) => idChunk.bind(null, block.ids, rows[i]));
-  const times = panel.blocks.map((block, i) => timeChunk(panel.time, block, rows[i]));
+  const ids = panel.idPartitions.map((idPartition, i) => idChunk.bind(null, idPartition.ids, rows[i]));
+  const times = panel.idPartitions.map((idPartition, i) => timeChunk(panel.time, idPartition, rows[i]));
   return [
     ['id', new Column(panel.id.type, made.bind(null, ids), length)],
     ['time', new Column(panel.time.type, made.bind(null, times), length)],

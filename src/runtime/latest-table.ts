@@ -19,7 +19,7 @@ export interface NewestValues {
   readonly group: NewestGroup;
   /** The time of the series' newest row, if it has one. */
   readonly times: NewestRows['times'];
-  /** For each step of the frontier, its value in that row. */
+  /** For each node of the frontier, its value in that row. */
   readonly values: readonly Float64Array[];
   /** A series whose newest row is before this is missing. */
   readonly oldest: StoredTime;
@@ -33,9 +33,10 @@ export interface Series extends Pick<Panel, 'id' | 'time'> {
 }
 
 /** The series of a panel. */
-export function seriesOf({ id, time, blocks }: Panel): Series {
-  const chunks = blocks.map((block) => block.ids);
-  const lastTimes = (): NewestRows['times'] => blocks.flatMap((block) => newestRows(block, [], time.type).times);
+export function seriesOf({ id, time, idPartitions }: Panel): Series {
+  const chunks = idPartitions.map((idPartition) => idPartition.ids);
+  const lastTimes = (): NewestRows['times'] =>
+    idPartitions.flatMap((idPartition) => newestRows(idPartition, [], time.type).times);
   return { id, time, ids: flatten(new Column(id.type, chunks)), lastTimes };
 }
 
@@ -88,10 +89,10 @@ export function latestTable(series: Series, plan: Plan, groups: readonly NewestV
   for (const known of groups) {
     const results = crossSection(known, codec);
     for (const index of known.group.outputs) {
-      const { name, step, ids } = plan.outputs[index];
-      const [all, members] = [results[known.group.writes.indexOf(step)], membersOf(ids)];
+      const { name, node, ids } = plan.outputs[index];
+      const [all, members] = [results[known.group.writes.indexOf(node)], membersOf(ids)];
       const own = members ? all.map((value, s) => (members[s] ? value : Number.NaN)) : all;
-      columns[2 + index] = [name, new Column(step.type, codec.decode(step.type, [rows ? takeFloats(own, rows) : own]))];
+      columns[2 + index] = [name, new Column(node.type, codec.decode(node.type, [rows ? takeFloats(own, rows) : own]))];
     }
   }
   return withExactIntegers(new Table(columns), plan);

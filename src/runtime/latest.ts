@@ -30,26 +30,26 @@ export async function latest(whole: Panel, plan: Plan, runner: Runner, options: 
   const listed = withIds(past, plan.universe);
 
   const groups = splitAtNewest(plan, [panel.id.name, panel.time.name]).map((group) => {
-    const rows = listed.blocks.map((block) => newestRows(block, group.columns, panel.time.type));
+    const rows = listed.idPartitions.map((idPartition) => newestRows(idPartition, group.columns, panel.time.type));
     const newest =
       listed === past ? latestOf(rows.map(({ times }) => latestOf(times))) : newestTime(past, group.columns);
     return { group, rows, oldest: oldestAllowed(panel.time, newest, maxAge) };
   });
-  const requests = groups.flatMap(({ group, rows }) => group.frontier.map((step) => ({ step, rows })));
+  const requests = groups.flatMap(({ group, rows }) => group.frontier.map((node) => ({ node, rows })));
   const codec = codecFor(
     panel,
-    plan.outputs.map(({ step }) => step),
+    plan.outputs.map(({ node }) => node),
   );
   const { values } = await execute(panel, requests, { ...run, runner, codec });
 
   const known = groups.map(({ group, rows, oldest }) => {
     const times = ([] as (StoredTime | undefined)[]).concat(...rows.map((own) => own.times));
-    const frontier = values.splice(0, group.frontier.length).map((blocks) => {
+    const frontier = values.splice(0, group.frontier.length).map((idPartitions) => {
       const all = new Float64Array(times.length);
       let series = 0;
-      for (const [block, { counts }] of rows.entries()) {
+      for (const [idPartition, { counts }] of rows.entries()) {
         for (let i = 0, next = 0; i < counts.length; i++)
-          all[series++] = counts[i] ? blocks[block][next++] : Number.NaN;
+          all[series++] = counts[i] ? idPartitions[idPartition][next++] : Number.NaN;
       }
       return all;
     });

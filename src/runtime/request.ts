@@ -1,19 +1,19 @@
-import type { Step } from '../plan/node.js';
+import type { PlanNode } from '../plan/node.js';
 import type { Stage } from '../plan/stages.js';
 import type { Codec } from './codec.js';
 import type { Runner, RunOptions } from './runner.js';
 
-/** For each series of a block, `counts` consecutive rows after its first `skips`. */
+/** For each series of an id partition, `counts` consecutive rows after its first `skips`. */
 export interface Selection {
   readonly skips?: Int32Array;
   readonly counts: Int32Array;
 }
 
-/** A step whose values are wanted, with a selection of rows for each block. */
+/** A node whose values are wanted, with a selection of rows for each id partition. */
 export interface Request {
-  readonly step: Step;
+  readonly node: PlanNode;
   readonly rows: readonly Selection[];
-  /** The step is small, and its values are wanted as the Uint8Arrays of a ByteColumn, not as doubles. */
+  /** The node is small, and its values are wanted as the Uint8Arrays of a ByteColumn, not as doubles. */
   readonly packed?: boolean;
 }
 
@@ -21,10 +21,10 @@ export interface Request {
 export interface Context extends RunOptions {
   readonly runner: Runner;
   readonly codec: Codec;
-  /** The result of `cutStages` for the requested steps, if the caller has kept it. */
+  /** The result of `cutStages` for the requested nodes, if the caller has kept it. */
   readonly stages?: readonly Stage[];
   /**
-   * Kernel state by stage and block: `program.stateSize` doubles for each series in turn. With it, the panel's rows
+   * Kernel state by stage and id partition: `program.stateSize` doubles for each series in turn. With it, the panel's rows
    * continue the series that made the state. Where there is none they start afresh. It is not changed.
    */
   readonly resume?: readonly (readonly (Float64Array | undefined)[] | undefined)[];
@@ -32,7 +32,7 @@ export interface Context extends RunOptions {
 
 /** What a run gives. */
 export interface Outcome {
-  /** By request and block, the selected rows. */
+  /** By request and id partition, the selected rows. */
   readonly values: Float64Array[][];
   /** If the context had `resume`, the state after the panel's rows, in the same form. */
   readonly states: Float64Array[][];

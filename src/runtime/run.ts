@@ -1,14 +1,14 @@
-import { isSmall, type Step } from '../plan/node.js';
+import { isSmall, type PlanNode } from '../plan/node.js';
 import { type Places, placesOf } from '../plan/places.js';
 import { isSource, type Stage } from '../plan/stages.js';
 import { localRuntime } from '../wasm/load.js';
 import { borrowArena, returnArena } from './arena.js';
 import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
-import type { Slab } from './panel/time-partitions.js';
+import type { TimePartition } from './panel/time-partitions.js';
 import type { Context, Request } from './request.js';
 import { sourceOf } from './sources.js';
 import { borrowSlot, returnSlots } from './spare-arrays.js';
-import { runCrossTask, type SlabColumn } from './tasks/cross-task.js';
+import { runCrossTask, type TimePartitionColumn } from './tasks/cross-task.js';
 import { type Job, type Slot, SlotList } from './tasks/job.js';
 import { runSeriesTask } from './tasks/series-task.js';
 import type { Piece, Strand } from './tasks/strand.js';
@@ -26,7 +26,7 @@ export class Run {
   readonly states: Slot[][] = [];
   readonly #places: Places;
   /**
-   * By block and slab, the columns that stages hand on. They share arrays, since every array is work for the garbage
+   * By id partition and time partition, the columns that stages hand on. They share arrays, since every array is work for the garbage
    * collector each time that it changes threads.
    */
   readonly #doubles: Slot[][];
@@ -36,7 +36,7 @@ export class Run {
 
   constructor(
     readonly panel: Panel,
-    readonly slabs: readonly Slab[],
+    readonly timePartitions: readonly TimePartition[],
     readonly stages: readonly Stage[],
     readonly requests: readonly Request[],
     readonly context: Context,
@@ -44,18 +44,21 @@ export class Run {
   ) {
     this.results = requests.map(({ rows, packed }) => rows.map(({ counts }) => ({ length: total(counts), packed })));
     const { doubles, bytes } = (this.#places = placesOf(stages));
-    const eachShare = (slotFor: (rows: number) => Slot): Slot[][] =>
-      panel.blocks.map((_, block) => slabs.map(({ shares }) => slotFor(shares[block].rows)));
-    const size = (8 * doubles + bytes) * total(slabs.flatMap(({ shares }) => shares.map(({ rows }) => rows)));
+    const eachBuffer = (slotFor: (rows: number) => Slot): Slot[][] =>
+      panel.idPartitions.map((_, idPartition) =>
+        timePartitions.map(({ buffers }) => slotFor(buffers[idPartition].rows)),
+      );
+    const size =
+      (8 * doubles + bytes) * total(timePartitions.flatMap(({ buffers }) => buffers.map(({ rows }) => rows)));
     const arena = (this.#arena = threaded && size > 0 ? borrowArena(size) : undefined);
     let used = 0;
-    this.#doubles = eachShare((rows) => {
+    this.#doubles = eachBuffer((rows) => {
       const length = doubles * rows;
       return arena
         ? { length, values: new Float64Array(arena, (used += 8 * length) - 8 * length, length) }
         : borrowSlot(length);
     });
-    this.#bytes = eachShare((rows) => {
+    this.#bytes = eachBuffer((rows) => {
       const length = bytes * rows;
       return { length, packed: true, values: arena && new Uint8Array(arena, (used += length) - length, length) };
     });
@@ -66,8 +69,9 @@ export class Run {
     const stage = this.stages[level];
     if (stage.writes.length === 0) return [];
     const program = this.context.codec.runnable(stage.program);
-    if (stage.by === 'time') return this.slabs.map((_, slab) => this.#crossJob(stage, program, slab));
-    return this.panel.blocks.map((_, block) => this.#seriesJob(level, program, block));
+    if (stage.by === 'time')
+      return this.timePartitions.map((_, timePartition) => this.#crossJob(stage, program, timePartition));
+    return this.panel.idPartitions.map((_, idPartition) => this.#seriesJob(level, program, idPartition));
   }
 
   release(): void {
@@ -75,36 +79,36 @@ export class Run {
     else returnSlots(this.#doubles.flat());
   }
 
-  #placeOf(step: Step): [slots: Slot[][], column: number] {
-    return [isSmall(step) ? this.#bytes : this.#doubles, this.#places.columnOf.get(step) as number];
+  #placeOf(node: PlanNode): [slots: Slot[][], column: number] {
+    return [isSmall(node) ? this.#bytes : this.#doubles, this.#places.columnOf.get(node) as number];
   }
 
   #seriesJob(level: number, program: Runnable, index: number): Job {
-    const [stage, block, list] = [this.stages[level], this.panel.blocks[index], new SlotList()];
+    const [stage, idPartition, list] = [this.stages[level], this.panel.idPartitions[index], new SlotList()];
     const piecesIn = once((slots: Slot[][]): Piece[] =>
-      this.slabs.map(({ shares }, slab) => {
-        const { starts, counts, rows } = shares[index];
-        return { slot: list.add(slots[index][slab]), starts, counts, stride: rows };
+      this.timePartitions.map(({ buffers }, timePartition) => {
+        const { starts, counts, rows } = buffers[index];
+        return { slot: list.add(slots[index][timePartition]), starts, counts, stride: rows };
       }),
     );
-    const handed = (step: Step): Strand => {
-      const [slots, column] = this.#placeOf(step);
+    const exchanged = (node: PlanNode): Strand => {
+      const [slots, column] = this.#placeOf(node);
       return { pieces: piecesIn(slots), column };
     };
-    const delivered = (step: Step): Strand[] =>
+    const delivered = (node: PlanNode): Strand[] =>
       this.requests.flatMap((request, i) => {
-        if (request.step !== step || !stage.delivers.includes(step)) return [];
+        if (request.node !== node || !stage.delivers.includes(node)) return [];
         const { skips, counts } = request.rows[index];
         return { skips, pieces: [{ slot: list.add(this.results[i][index]), starts: startsOf(counts), counts }] };
       });
     const { codec, resume } = this.context;
-    const lengths = lengthsOf(block);
-    const reads = stage.reads.map((step) =>
-      isSource(step) ? sourceOf(this.panel, block, step, codec, list) : handed(step),
+    const lengths = lengthsOf(idPartition);
+    const reads = stage.reads.map((node) =>
+      isSource(node) ? sourceOf(this.panel, idPartition, node, codec, list) : exchanged(node),
     );
-    const writes = stage.writes.map((step) => [
-      ...delivered(step),
-      ...(stage.handsOn.includes(step) ? [handed(step)] : []),
+    const writes = stage.writes.map((node) => [
+      ...delivered(node),
+      ...(stage.exchanges.includes(node) ? [exchanged(node)] : []),
     ]);
     const length = lengths.length * program.stateSize;
     const kept = resume && { length, values: resume[level]?.[index]?.slice() ?? new Float64Array(length) };
@@ -118,10 +122,10 @@ export class Run {
   }
 
   #crossJob(stage: Stage, program: Runnable, index: number): Job {
-    const [{ times, runs, runStarts, shares }, list] = [this.slabs[index], new SlotList()];
-    const piecesIn = once((slots: Slot[][]): number[] => slots.map((ofBlock) => list.add(ofBlock[index])));
-    const handed = (step: Step): SlabColumn => {
-      const [slots, column] = this.#placeOf(step);
+    const [{ times, runs, runStarts, buffers }, list] = [this.timePartitions[index], new SlotList()];
+    const piecesIn = once((slots: Slot[][]): number[] => slots.map((ofIdPartition) => list.add(ofIdPartition[index])));
+    const exchanged = (node: PlanNode): TimePartitionColumn => {
+      const [slots, column] = this.#placeOf(node);
       return { pieces: piecesIn(slots), column };
     };
     const task = {
@@ -130,9 +134,9 @@ export class Run {
       times,
       runs: list.add({ length: runs.length, values: runs, shared: true }),
       runStarts,
-      sizes: shares.map(({ rows }) => rows),
-      reads: stage.reads.map(handed),
-      writes: stage.writes.map(handed),
+      sizes: buffers.map(({ rows }) => rows),
+      reads: stage.reads.map(exchanged),
+      writes: stage.writes.map(exchanged),
     } as const;
     return { task, slots: list.slots, routine: runCrossTask, runtime: localRuntime };
   }

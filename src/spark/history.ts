@@ -8,7 +8,7 @@ import { fieldsOf, historyOf, leadingStages, panelOf, type Stage } from './stage
 export function historyStages(query: Query): Stage[] {
   const { request, plan, id, time } = query;
   const legs = legsOf(
-    plan.outputs.map(({ step }) => step),
+    plan.outputs.map(({ node }) => node),
     [id.name, time.name],
   );
   const { by, reads } = legs[legs.length - 1];

@@ -6,7 +6,7 @@ import { ranksOf } from '../data/ranks.js';
 import { Table } from '../data/table.js';
 import { take } from '../data/take.js';
 import { type NewestGroup, splitAtNewest } from '../plan/newest.js';
-import { type Step, stepsOf } from '../plan/node.js';
+import { nodesBeneath, type PlanNode } from '../plan/node.js';
 import { Codec } from '../runtime/codec.js';
 import { latestTable, seriesOf } from '../runtime/latest-table.js';
 import { later, newestRows, oldestAllowed } from '../runtime/panel/newest.js';
@@ -21,9 +21,9 @@ import { fieldsOf, historyOf, leadingStages, numbered, panelOf, type Stage } fro
 function newestPositions(panel: Panel, columns: readonly string[]): Int32Array {
   const positions: number[] = [];
   let start = 0;
-  for (const block of panel.blocks) {
-    const { skips, counts } = newestRows(block, columns);
-    for (const [series, length] of lengthsOf(block).entries()) {
+  for (const idPartition of panel.idPartitions) {
+    const { skips, counts } = newestRows(idPartition, columns);
+    for (const [series, length] of lengthsOf(idPartition).entries()) {
       if (length > 0) positions.push(counts[series] > 0 ? start + skips[series] : -1);
       start += length;
     }
@@ -35,7 +35,7 @@ function newestPositions(panel: Panel, columns: readonly string[]): Int32Array {
 async function newestOf(
   query: Query,
   groups: readonly NewestGroup[],
-  reads: readonly Step[],
+  reads: readonly PlanNode[],
   rows: Table,
 ): Promise<Table> {
   const panel = panelOf(query, rows);
@@ -58,8 +58,8 @@ function acrossNewest(query: Query, groups: readonly NewestGroup[], rows: Table)
   const { ranks, distinct } = ranksOf(flatten(rows.column(id.name)));
   const byId = groupRows(ranks, distinct.values.length).rows;
   const carried = [...rows.columns.values()].slice(2).map((of) => ({ type: of.type, chunk: take(flatten(of), byId) }));
-  const literals = stepsOf(plan.outputs.map(({ step }) => step)).flatMap((step) =>
-    step.kind === 'constant' && typeof step.value === 'string' ? step.value : [],
+  const literals = nodesBeneath(plan.outputs.map(({ node }) => node)).flatMap((node) =>
+    node.kind === 'constant' && typeof node.value === 'string' ? node.value : [],
   );
   const codec = new Codec(
     carried.map(({ chunk }) => chunk.dictionary ?? []),
@@ -82,7 +82,7 @@ export function latestStages(query: Query): Stage[] {
   const frontier = groups.flatMap((group) => group.frontier);
   // Which row is the newest depends on the columns themselves, so they travel all the way.
   const counted = new Set(groups.flatMap(({ columns }) => columns));
-  const columns = stepsOf(frontier).filter((step) => step.kind === 'column' && counted.has(step.name));
+  const columns = nodesBeneath(frontier).filter((node) => node.kind === 'column' && counted.has(node.name));
   const legs = legsOf([...frontier, ...columns], keys);
   const { reads } = legs[legs.length - 1];
   const newest = groups.flatMap((group) => [time, ...fieldsOf(query, group.frontier).slice(2)]);

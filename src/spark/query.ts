@@ -5,7 +5,7 @@ import { expr } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { resolveName } from '../expr/names.js';
 import { expand, type Scope } from '../plan/expand.js';
-import { type Plan, stepsOf } from '../plan/node.js';
+import { nodesBeneath, type Plan } from '../plan/node.js';
 import { oldestAllowed } from '../runtime/panel/newest.js';
 import type { StoredTime } from '../runtime/panel/panel.js';
 import { storedBound } from '../runtime/panel/select.js';
@@ -75,8 +75,8 @@ export function planQuery(request: Request, functions: FunctionTable): Query {
     ...Object.entries(request.derived).map(([name, text]) => [name, { kind: 'derived', formula: expr(text).node }]),
   ] as never);
   const plan = expand(namedFormulas(request.formulas), { functions, columns });
-  const read = stepsOf(plan.outputs.map(({ step }) => step)).flatMap((step) =>
-    step.kind === 'column' ? step.name : [],
+  const read = nodesBeneath(plan.outputs.map(({ node }) => node)).flatMap((node) =>
+    node.kind === 'column' ? node.name : [],
   );
   const fields = new Map([id, time, ...read.map(fieldOf)].map((field) => [field.name, field]));
 

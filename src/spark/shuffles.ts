@@ -1,4 +1,4 @@
-import { isAlongTime, type Step, stepsOf } from '../plan/node.js';
+import { isAlongTime, nodesBeneath, type PlanNode } from '../plan/node.js';
 import { cutStages } from '../plan/stages.js';
 
 /** The work between two shuffles. */
@@ -6,41 +6,43 @@ export interface Leg {
   /** The rows that it needs together: those of an id, those of a time, or none. */
   readonly by: 'id' | 'time' | 'none';
   /** What comes with each row besides its keys: columns, and the results of earlier legs. */
-  readonly reads: readonly Step[];
+  readonly reads: readonly PlanNode[];
 }
 
 /** The planner's stages for `roots`. Those that are only row-wise join a neighbour, since they need no shuffle. */
-export function legsOf(roots: readonly Step[], keys: readonly string[]): Leg[] {
-  const done = new Set<Step>();
-  const stillNeeded = (): Step[] => {
-    const given = (step: Step): boolean => step.kind === 'column' || done.has(step);
-    return stepsOf(roots, given).filter((step) => given(step) && !(step.kind === 'column' && keys.includes(step.name)));
+export function legsOf(roots: readonly PlanNode[], keys: readonly string[]): Leg[] {
+  const done = new Set<PlanNode>();
+  const stillNeeded = (): PlanNode[] => {
+    const given = (node: PlanNode): boolean => node.kind === 'column' || done.has(node);
+    return nodesBeneath(roots, given).filter(
+      (node) => given(node) && !(node.kind === 'column' && keys.includes(node.name)),
+    );
   };
   const columns = stillNeeded();
   const legs: Leg[] = [];
-  for (const { by, steps, reads } of cutStages(roots)) {
-    const own = steps.filter((step) => step.kind !== 'constant' && !reads.includes(step));
-    if (own.some((step) => step.kind === 'cross' || isAlongTime(step))) {
+  for (const { by, nodes, reads } of cutStages(roots)) {
+    const own = nodes.filter((node) => node.kind !== 'constant' && !reads.includes(node));
+    if (own.some((node) => node.kind === 'cross' || isAlongTime(node))) {
       legs.push({ by, reads: legs.length === 0 ? columns : stillNeeded() });
     }
-    for (const step of own) done.add(step);
+    for (const node of own) done.add(node);
   }
   return legs.length > 0 ? legs : [{ by: 'none', reads: columns }];
 }
 
-/** The name under which a step's values travel. No column of a user's can have that of a result. */
-export function carriedName(step: Step): string {
-  return step.kind === 'column' ? step.name : `\0${step.id}`;
+/** The name under which a node's values travel. No column of a user's can have that of a result. */
+export function carriedName(node: PlanNode): string {
+  return node.kind === 'column' ? node.name : `\0${node.id}`;
 }
 
-/** The same `roots`, taking each step in `reads` from the column that carries it instead of computing it. */
-export function resumedFrom(reads: readonly Step[], roots: readonly Step[]): Step[] {
-  const resumed = new Map<Step, Step>();
-  for (const step of stepsOf(roots, (other) => reads.includes(other))) {
-    const { id, type, label } = step;
-    if (reads.includes(step))
-      resumed.set(step, { kind: 'column', name: carriedName(step), id, type, label, inputs: [] });
-    else resumed.set(step, { ...step, inputs: step.inputs.map((input) => resumed.get(input) as Step) });
+/** The same `roots`, taking each node in `reads` from the column that carries it instead of computing it. */
+export function resumedFrom(reads: readonly PlanNode[], roots: readonly PlanNode[]): PlanNode[] {
+  const resumed = new Map<PlanNode, PlanNode>();
+  for (const node of nodesBeneath(roots, (other) => reads.includes(other))) {
+    const { id, type, label } = node;
+    if (reads.includes(node))
+      resumed.set(node, { kind: 'column', name: carriedName(node), id, type, label, inputs: [] });
+    else resumed.set(node, { ...node, inputs: node.inputs.map((input) => resumed.get(input) as PlanNode) });
   }
-  return roots.map((root) => resumed.get(root) as Step);
+  return roots.map((root) => resumed.get(root) as PlanNode);
 }

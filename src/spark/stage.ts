@@ -1,7 +1,7 @@
 import type { Field } from '../data/data-type.js';
 import type { Table } from '../data/table.js';
 import { buildPanel } from '../ops/build-panel.js';
-import { needsWholeSeries, type Plan, type Step, stepsOf } from '../plan/node.js';
+import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
 import { history } from '../runtime/history.js';
 import type { Panel } from '../runtime/panel/panel.js';
 import { CALLING_THREAD } from '../runtime/runner.js';
@@ -18,11 +18,12 @@ export interface Stage {
   run(rows: Table): Promise<Table>;
 }
 
-/** The columns in which the keys and some steps travel. */
-export function fieldsOf({ id, time, fields }: Query, steps: readonly Step[]): Field[] {
+/** The columns in which the keys and some nodes travel. */
+export function fieldsOf({ id, time, fields }: Query, nodes: readonly PlanNode[]): Field[] {
   // A timestamp column keeps its own type, since Spark would shift it in a cast to another.
-  const typeOf = (step: Step) => (step.type.kind === 'timestamp' && fields.get(carriedName(step))?.type) || step.type;
-  return [id, time, ...steps.map((step) => ({ name: carriedName(step), type: typeOf(step) }))];
+  const typeOf = (node: PlanNode) =>
+    (node.type.kind === 'timestamp' && fields.get(carriedName(node))?.type) || node.type;
+  return [id, time, ...nodes.map((node) => ({ name: carriedName(node), type: typeOf(node) }))];
 }
 
 /** A batch as a panel. */
@@ -33,32 +34,32 @@ export function panelOf({ id, time }: Query, rows: Table): Panel {
 /** The engine's `history` of some outputs over one batch, which comes with the values of `reads`. */
 export function historyOf(
   panel: Panel,
-  reads: readonly Step[],
+  reads: readonly PlanNode[],
   outputs: Plan['outputs'],
   range: Pick<Query['request'], 'from' | 'to'>,
 ): Promise<Table> {
-  const steps = resumedFrom(
+  const nodes = resumedFrom(
     reads,
-    outputs.map(({ step }) => step),
+    outputs.map(({ node }) => node),
   );
   // No batch has every id, so the driver checks those that are listed.
   const plan = {
-    outputs: outputs.map((output, i) => ({ ...output, step: steps[i] })),
+    outputs: outputs.map((output, i) => ({ ...output, node: nodes[i] })),
     universe: undefined,
     listed: new Map(),
   };
   return history(panel, plan, CALLING_THREAD, range);
 }
 
-/** Steps as outputs whose only readers go by position. */
-export function numbered(steps: readonly Step[]): Plan['outputs'] {
-  return steps.map((step, i) => ({ name: String(i), step }));
+/** Nodes as outputs whose only readers go by position. */
+export function numbered(nodes: readonly PlanNode[]): Plan['outputs'] {
+  return nodes.map((node, i) => ({ name: String(i), node }));
 }
 
 /** A stage for each leg but the last. Each drops the rows that no later one needs. */
 export function leadingStages(query: Query, legs: readonly Leg[]): Stage[] {
   const { request, plan } = query;
-  const to = stepsOf(plan.outputs.map(({ step }) => step)).some(needsWholeSeries) ? undefined : request.to;
+  const to = nodesBeneath(plan.outputs.map(({ node }) => node)).some(needsWholeSeries) ? undefined : request.to;
   return legs.slice(0, -1).map(({ by, reads }, i) => {
     const from = legs.slice(i + 1).some((later) => later.by === 'id') ? undefined : request.from;
     const run = (rows: Table) => historyOf(panelOf(query, rows), reads, numbered(legs[i + 1].reads), { from, to });

@@ -3,20 +3,24 @@ import type { Generation } from './generation.js';
 
 const WIDTHS: Record<string, number> = { boolean: 1, string: 4, date: 4 };
 
-function segmentBytes({ ticks, columns }: Segment): number {
-  let width = ticks.BYTES_PER_ELEMENT;
+function segmentBytes({ timeIndexes, columns }: Segment): number {
+  let width = timeIndexes.BYTES_PER_ELEMENT;
   for (const { type } of columns.values()) width += WIDTHS[type.kind] ?? 8;
-  return width * ticks.length;
+  return width * timeIndexes.length;
 }
 
 /** The bytes of a generation's parts that are not among those `seen`, to which they are added. So shared storage counts once. */
 export function unseenBytes({ rows, remote }: Generation, seen: Set<object>): number {
   const isNew = (item: object): boolean => seen.size < seen.add(item).size;
   const partBytes = (sum: number, part: Part): number =>
-    isNew(part) ? sum + (isNew(part.segment.ticks) ? segmentBytes(part.segment) : 0) + 2 * part.counts.byteLength : sum;
+    isNew(part)
+      ? sum + (isNew(part.segment.timeIndexes) ? segmentBytes(part.segment) : 0) + 2 * part.counts.byteLength
+      : sum;
   let bytes = remote && isNew(remote.cache) ? remote.cache.bytes + (remote.backlog?.bytes ?? 0) : 0;
   if (!isNew(rows)) return bytes;
   for (const texts of rows.dictionaries.values()) if (isNew(texts)) bytes += 8 * texts.length;
-  const settled = isNew(rows.blocks) ? rows.blocks.flatMap((block) => (isNew(block) ? block.parts : [])) : [];
-  return rows.tails.reduce(partBytes, settled.reduce(partBytes, bytes + 3 * rows.lengths.byteLength));
+  const settled = isNew(rows.idPartitions)
+    ? rows.idPartitions.flatMap((idPartition) => (isNew(idPartition) ? idPartition.parts : []))
+    : [];
+  return rows.deltas.reduce(partBytes, settled.reduce(partBytes, bytes + 3 * rows.lengths.byteLength));
 }

@@ -7,7 +7,7 @@ import { unseenBytes } from './bytes.js';
 import type { FrameOptions } from './frame-options.js';
 import type { Generation } from './generation.js';
 import { panelOf, type Rows } from './rows/rows.js';
-import { censusOf, depthOf, extentsOf, joinExtents } from './statistics.js';
+import { depthOf, extentsOf, joinExtents, statisticsOf } from './statistics.js';
 import type { Offsets } from './streams/stream.js';
 
 /** ISO text, or a number if the time column holds numbers. A 64-bit integer is text. */
@@ -65,7 +65,7 @@ function byTime(rows: Rows): FrameDescription['histograms']['byTime'] {
     return typeof first === 'bigint' ? first + BigInt(offset) : first + offset;
   };
   const edges = [...new Set(Array.from({ length: BINS }, (_, bin) => edgeOf(bin)))];
-  const parts = panelOf(rows).blocks.flatMap((block) => block.parts);
+  const parts = panelOf(rows).idPartitions.flatMap((idPartition) => idPartition.parts);
   const before = edges.map((edge) => total(parts.map((part) => total(countEarly(part, (time) => time < edge)))));
   return edges.map((edge, bin) => ({
     from: textOfTime(rows, edge),
@@ -77,9 +77,9 @@ function byTime(rows: Rows): FrameDescription['histograms']['byTime'] {
 export function describeGeneration(generation: Generation): Omit<FrameDescription, 'stale' | 'badMessages'> {
   const { shape, rows, remote, epoch, offsets } = generation;
   const { dataset, subset, refresh, storage = 'memory', stream } = shape.options;
-  const [census, depth] = [censusOf(generation), depthOf(generation)];
+  const [statistics, depth] = [statisticsOf(generation), depthOf(generation)];
   const lengths: number[] = [];
-  for (const extent of census.values()) {
+  for (const extent of statistics.values()) {
     const bin = 31 - Math.clz32(extent.rows);
     lengths[bin] = (lengths[bin] ?? 0) + 1;
   }
@@ -94,7 +94,7 @@ export function describeGeneration(generation: Generation): Omit<FrameDescriptio
         of.kind === 'derived' ? { name, formula: print(of.formula) } : { name, type: typeName(of) },
       ),
     rows: depth?.rows ?? 0,
-    ids: census.size,
+    ids: statistics.size,
     first: depth && textOfTime(rows, depth.first),
     last: depth && textOfTime(rows, depth.last),
     rowsInMemory: total(rows.lengths),

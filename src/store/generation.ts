@@ -1,7 +1,7 @@
 import { QuantframeError } from '../errors/error.js';
 import { expr, type Formula } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
-import type { Node } from '../expr/syntax.js';
+import type { SyntaxNode } from '../expr/syntax.js';
 import { expand, type Scope } from '../plan/expand.js';
 import type { Remote } from './external/remote.js';
 import type { FrameOptions } from './frame-options.js';
@@ -39,7 +39,7 @@ export function stampOf({ epoch, offsets, time }: Stamp): Stamp {
 }
 
 /** The trees of named formulas. */
-export function treesOf(formulas: Readonly<Record<string, Formula>>): [string, Node][] {
+export function treesOf(formulas: Readonly<Record<string, Formula>>): [string, SyntaxNode][] {
   return Object.entries(formulas).map(([name, formula]) => [name, expr(formula).node]);
 }
 

@@ -30,6 +30,7 @@ export interface CheckpointHeader {
   readonly offsets: Offsets;
   readonly layout: Layout;
   readonly dictionaries: readonly (readonly string[])[];
+  /** The id partitions. The key is part of the stored format. */
   readonly blocks: readonly { readonly ids: SavedChunk; readonly parts: readonly SavedPart[] }[];
 }
 
@@ -53,15 +54,15 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
   });
   const part = ({ segment, starts, counts }: Part): SavedPart => ({
     calendar: chunk(segment.calendar),
-    runs: [segment.ticks, starts, counts].map(array),
+    runs: [segment.timeIndexes, starts, counts].map(array),
     columns: rows.layout.fields.map(({ name }) => chunk(segment.columns.get(name)?.chunks[0] as Chunk)),
   });
-  const blocks = panelOf(rows).blocks.map(({ ids, parts }) => ({
+  const idPartitions = panelOf(rows).idPartitions.map(({ ids, parts }) => ({
     ids: chunk(ids),
     parts: parts.flatMap((own) => pruned(rows.layout, own)).map(part),
   }));
   return {
-    header: { epoch, offsets, layout: rows.layout, dictionaries: [...dictionaries.keys()], blocks },
+    header: { epoch, offsets, layout: rows.layout, dictionaries: [...dictionaries.keys()], blocks: idPartitions },
     buffers: Array.from(arrays.keys(), asBytes),
   };
 }
@@ -83,12 +84,12 @@ export function restoreGeneration(header: CheckpointHeader, buffers: readonly Ui
       dictionary: dictionary === undefined ? undefined : dictionaries[dictionary],
     });
   const part = (saved: SavedPart): Part => {
-    const [ticks, starts, counts] = saved.runs.map(array) as Int32Array[];
+    const [timeIndexes, starts, counts] = saved.runs.map(array) as Int32Array[];
     const columns = layout.fields.map(
       ({ name, type }, i) => [name, new Column(type, [chunk(saved.columns[i])])] as const,
     );
-    return { segment: { calendar: chunk(saved.calendar), ticks, columns: new Map(columns) }, starts, counts };
+    return { segment: { calendar: chunk(saved.calendar), timeIndexes, columns: new Map(columns) }, starts, counts };
   };
-  const blocks = header.blocks.map(({ ids, parts }) => ({ ids: chunk(ids), parts: parts.map(part) }));
-  return { restored: rowsFrom({ ...layout, blocks }), epoch, offsets };
+  const idPartitions = header.blocks.map(({ ids, parts }) => ({ ids: chunk(ids), parts: parts.map(part) }));
+  return { restored: rowsFrom({ ...layout, idPartitions }), epoch, offsets };
 }

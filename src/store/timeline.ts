@@ -1,10 +1,10 @@
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
-import type { Node } from '../expr/syntax.js';
+import type { SyntaxNode } from '../expr/syntax.js';
 import { unseenBytes } from './bytes.js';
 import { checkRange } from './frame-options.js';
 import { type Generation, type Stamp, stampOf } from './generation.js';
-import type { Reach } from './rows/apply.js';
+import type { DirtyRows } from './rows/apply.js';
 import { forgetPanel } from './rows/rows.js';
 
 /** All frames at one instant. It never changes. */
@@ -14,7 +14,7 @@ export interface Moment {
   readonly time: number;
   readonly frames: ReadonlyMap<string, Generation>;
   /** The columns of each frame that is defined by formulas and stores nothing. */
-  readonly views: ReadonlyMap<string, ReadonlyMap<string, Node>>;
+  readonly views: ReadonlyMap<string, ReadonlyMap<string, SyntaxNode>>;
 }
 
 /** Which state of the frames an answer is from. */
@@ -56,7 +56,7 @@ export interface Holder {
 }
 
 /** Told of each change: to which frame, and how far back if only its rows changed. The change waits for it. */
-export type Watcher = (name: string, reach: Reach | undefined) => Promise<void> | void;
+export type Watcher = (name: string, reach: DirtyRows | undefined) => Promise<void> | void;
 
 /** Small changes are weighed only this often: near the limit, and while the past takes under a 64th of it. */
 const [WEIGH_EVERY, WEIGH_SELDOM] = [16, 256];
@@ -87,7 +87,7 @@ export class Timeline {
   }
 
   /** Makes a generation or view the present one of its name, or with neither removes the name. Await it for the watchers. */
-  publish(name: string, next: { generation?: Generation; reach?: Reach; view?: Map<string, Node> }): unknown {
+  publish(name: string, next: { generation?: Generation; reach?: DirtyRows; view?: Map<string, SyntaxNode> }): unknown {
     const { generation, reach, view } = next;
     const before = this.#now;
     const frames = new Map<string, Generation>();
@@ -102,7 +102,7 @@ export class Timeline {
     const epoch = before.epoch + Math.max(1, (generation?.epoch ?? 0) - (old?.epoch ?? -1));
     this.#now = { epoch, time: Math.max(before.time, generation?.time ?? Date.now()), frames, views };
     if (this.#past.push(before) > this.#limits.generations) this.#past.shift();
-    if (--this.#untilWeighed <= 0 || old?.rows.blocks !== generation?.rows.blocks) this.#relieve();
+    if (--this.#untilWeighed <= 0 || old?.rows.idPartitions !== generation?.rows.idPartitions) this.#relieve();
     const told = [];
     for (const watcher of this.watchers) told.push(watcher(name, reach));
     return told.length === 1 ? told[0] : Promise.all(told);

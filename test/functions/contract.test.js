@@ -11,7 +11,7 @@ import * as root from '../../src/index.js';
 import { buildPanel } from '../../src/ops/build-panel.js';
 import { expand } from '../../src/plan/expand.js';
 import { lookbackOf } from '../../src/plan/lookback.js';
-import { needsWholeSeries, stepsOf } from '../../src/plan/node.js';
+import { needsWholeSeries, nodesBeneath } from '../../src/plan/node.js';
 import { execute } from '../../src/runtime/execute.js';
 import { countEarly, upTo } from '../../src/runtime/panel/select.js';
 import { CALLING_THREAD } from '../../src/runtime/runner.js';
@@ -60,9 +60,9 @@ function formulasOf(declaration) {
   ];
 }
 
-/** A step's values with the rows fed `days` days at a time, each run resuming from the state of the last. */
-async function inChunks(step, days) {
-  const bySeries = panel.blocks[0].parts[0].counts.reduce((all) => all.concat([[]]), []);
+/** A node's values with the rows fed `days` days at a time, each run resuming from the state of the last. */
+async function inChunks(node, days) {
+  const bySeries = panel.idPartitions[0].parts[0].counts.reduce((all) => all.concat([[]]), []);
   let resume = [];
   for (let first = 0; first < DAYS; first += days) {
     const [
@@ -70,15 +70,15 @@ async function inChunks(step, days) {
         ids,
         parts: [part],
       },
-    ] = upTo(panel, +day(first + days - 1)).blocks;
+    ] = upTo(panel, +day(first + days - 1)).idPartitions;
     const done = countEarly(part, (time) => time < +day(first));
     const [starts, counts] = [
       part.starts.map((start, s) => start + done[s]),
       part.counts.map((count, s) => count - done[s]),
     ];
-    const chunk = { ...panel, blocks: [{ ids, parts: [{ ...part, starts, counts }] }] };
-    const context = { runner: CALLING_THREAD, codec: codecFor(panel, [step]), resume };
-    const { values, states } = await execute(chunk, [{ step, rows: [{ counts }] }], context);
+    const chunk = { ...panel, idPartitions: [{ ids, parts: [{ ...part, starts, counts }] }] };
+    const context = { runner: CALLING_THREAD, codec: codecFor(panel, [node]), resume };
+    const { values, states } = await execute(chunk, [{ node, rows: [{ counts }] }], context);
     const left = [...values[0][0]];
     for (const [s, count] of counts.entries()) bySeries[s].push(...left.splice(0, count));
     resume = states;
@@ -88,9 +88,9 @@ async function inChunks(step, days) {
 
 describe.each(BUILT_INS.list().filter(({ example }) => example))('$name', (declaration) => {
   const { name, example, parameters } = declaration;
-  const [{ step }] = expand([['value', parse(example)]], scope).outputs;
-  const looksAhead = stepsOf([step]).some(needsWholeSeries);
-  const crosses = stepsOf([step]).some(({ kind }) => kind === 'cross');
+  const [{ node }] = expand([['value', parse(example)]], scope).outputs;
+  const looksAhead = nodesBeneath([node]).some(needsWholeSeries);
+  const crosses = nodesBeneath([node]).some(({ kind }) => kind === 'cross');
 
   it.each(formulasOf(declaration))('agrees with its reference: %s', async (formula) => {
     expect(references, 'add a reference').toHaveProperty([name]);
@@ -103,7 +103,7 @@ describe.each(BUILT_INS.list().filter(({ example }) => example))('$name', (decla
 
   it.skipIf(looksAhead)('gives the same bits however the rows are chunked', async () => {
     const whole = await history(example);
-    for (const days of [1, 2, 3, 7, 13, 100]) expect(await inChunks(step, days)).toEqual(whole);
+    for (const days of [1, 2, 3, 7, 13, 100]) expect(await inChunks(node, days)).toEqual(whole);
   });
 
   it.skipIf(crosses)('gives the same bits whatever the neighbouring series', async () => {
@@ -120,7 +120,7 @@ describe.each(BUILT_INS.list().filter(({ example }) => example))('$name', (decla
   });
 
   it('has the declared warm-up', async () => {
-    expect((await history(example, {}, cleanEngine)).findIndex(Number.isFinite)).toBe(lookbackOf(step).warmUp);
+    expect((await history(example, {}, cleanEngine)).findIndex(Number.isFinite)).toBe(lookbackOf(node).warmUp);
   });
 
   it('refuses bad arguments', async () => {
@@ -156,7 +156,7 @@ describe.each(BUILT_INS.list().filter(({ example }) => example))('$name', (decla
       expect([...call(...given)]).toEqual(cellsOf(expected, own));
       expect(given).toEqual(copies);
 
-      if (crosses || looksAhead || lookbackOf(step).lookback === 0) return;
+      if (crosses || looksAhead || lookbackOf(node).lookback === 0) return;
       const stream = call.stream(...given.filter((arg) => typeof arg !== 'object'));
       const columns = given.filter((arg) => typeof arg === 'object');
       const fed = [...columns[0].keys()].map((row) => {

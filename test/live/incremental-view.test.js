@@ -99,9 +99,9 @@ it('stays right while tails settle into blocks and blocks split', async () => {
     }));
   for (let t = 2; t < days; t++) await frame.upsert(bar(t, t % 50 === 0 ? 1 : 0));
   for (let t = 50; t < days; t += 50) await frame.upsert(bar(t));
-  const { blocks, tails } = frame.generation.rows;
-  expect(blocks.length).toBeGreaterThan(1);
-  expect(Math.max(...blocks.map(({ parts }) => parts.length)) + tails.length).toBeLessThan(24);
+  const { idPartitions, deltas } = frame.generation.rows;
+  expect(idPartitions.length).toBeGreaterThan(1);
+  expect(Math.max(...idPartitions.map(({ parts }) => parts.length)) + deltas.length).toBeLessThan(24);
   const fresh = await engineOver(only(() => true));
   expect(live.toRows()).toEqual((await fresh.latest('DECILE(RSI(Close, 14))')).toRows());
   const [actual, expected] = await Promise.all([engine, fresh].map((of) => of.history('RANK(Close)')));

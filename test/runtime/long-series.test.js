@@ -6,7 +6,7 @@ import { engineOver, random } from '../support/market.js';
 const ROWS = 30_000;
 const CHANGES = {
   'a random walk': (price) => price,
-  // A run-up cannot forget these, so the stretches after them are run again.
+  // A burn-in cannot forget these, so the stretches after them are run again.
   outliers: (price, row) => (row % 2800 === 2799 ? 1e200 : price),
   'long halts': (price, row) => (row % 9000 > 4000 ? 50 : price),
   gaps: (price, row) => (row < 700 || row % 97 === 0 ? Number.NaN : price),

@@ -1,10 +1,10 @@
 import { type DataType, FLOAT } from '../../data/data-type.js';
 import type { Declaration } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
-import type { Node } from '../../expr/syntax.js';
+import type { SyntaxNode } from '../../expr/syntax.js';
 import { BUILT_INS } from '../../functions/built-ins.js';
 import { expandCall } from '../../plan/expand.js';
-import { stepsOf } from '../../plan/node.js';
+import { nodesBeneath } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
 import type { Runnable } from '../../runtime/tasks/tile.js';
 
@@ -20,28 +20,29 @@ export interface Compiled {
 
 /** Plans a call whose arguments, one for each parameter, are constants, COLUMN, or undefined for the default. */
 export function compileCall({ name, parameters }: Declaration, args: readonly unknown[]): Compiled {
-  const positional: Node[] = [];
-  const named: [string, Node][] = [];
+  const positional: SyntaxNode[] = [];
+  const named: [string, SyntaxNode][] = [];
   for (const [index, arg] of args.entries()) {
     if (arg === undefined) continue;
     if (arg !== COLUMN && arg !== null && !['number', 'string', 'boolean'].includes(typeof arg)) {
       const which = parameters[index]?.name ?? `argument ${index + 1}`;
       throw new FormulaError('BAD_ARGUMENT', `${name} cannot take this ${typeof arg} for ${which}.`);
     }
-    const node: Node = arg === COLUMN ? { kind: 'name', name: `${index}` } : { kind: 'literal', value: arg as number };
-    if (positional.length === index && !parameters[index]?.namedOnly) positional.push(node);
-    else named.push([parameters[index]?.name ?? `${index + 1}`, node]);
+    const syntax: SyntaxNode =
+      arg === COLUMN ? { kind: 'name', name: `${index}` } : { kind: 'literal', value: arg as number };
+    if (positional.length === index && !parameters[index]?.namedOnly) positional.push(syntax);
+    else named.push([parameters[index]?.name ?? `${index + 1}`, syntax]);
   }
   const columns = new Map<string, DataType>(args.map((_, index) => [`${index}`, FLOAT]));
-  const call: Node = { kind: 'call', name, args: positional, named };
-  const step = expandCall(call, { functions: BUILT_INS, columns });
-  const steps = stepsOf([step]);
-  if (steps.some(({ type }) => type.kind === 'string')) {
+  const call: SyntaxNode = { kind: 'call', name, args: positional, named };
+  const node = expandCall(call, { functions: BUILT_INS, columns });
+  const nodes = nodesBeneath([node]);
+  if (nodes.some(({ type }) => type.kind === 'string')) {
     throw new FormulaError('TYPE_MISMATCH', `${name} takes only numbers here, not text.`);
   }
-  const loaded = steps.filter((input) => input.kind === 'column');
-  const program = compile(loaded, [step]) as Runnable;
+  const loaded = nodes.filter((input) => input.kind === 'column');
+  const program = compile(loaded, [node]) as Runnable;
   // A cross-section compares all the values of the array, so it cannot be taken in slices.
-  const leastRows = steps.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
+  const leastRows = nodes.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
   return { program: { ...program, leastRows }, reads: loaded.map((input) => Number(input.name)) };
 }

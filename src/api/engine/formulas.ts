@@ -1,7 +1,7 @@
 import type { Value } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { Expr, expr, type Formula } from '../../expr/expr.js';
-import type { Node } from '../../expr/syntax.js';
+import type { SyntaxNode } from '../../expr/syntax.js';
 import type { Resolved, ValueOf } from '../../expr/typing.js';
 
 /** One formula, whose result is named `value`, or several by name. */
@@ -16,7 +16,7 @@ export type ResultRow<F> = { id: string | number | bigint; time: Date | number |
   : { -readonly [K in keyof F]: CellOf<F[K]> | null });
 
 /** The trees of a query's formulas, with the names of their results. */
-export function namedFormulas(formulas: Formulas): [name: string, formula: Node][] {
+export function namedFormulas(formulas: Formulas): [name: string, formula: SyntaxNode][] {
   const several = typeof formulas === 'object' && formulas !== null && !(formulas instanceof Expr);
   const entries = several ? Object.entries(formulas) : [['value', formulas] as const];
   if (entries.length === 0 || Array.isArray(formulas)) {

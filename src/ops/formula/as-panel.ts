@@ -43,7 +43,7 @@ async function denseRanks(keys: readonly SortKey[], rows: number, action: Action
 export async function asPanel(
   window: BoundWindow,
   batch: Batch,
-): Promise<{ sorted: SortedPieces; calendar: Chunk; ticks: Int32Array[] }> {
+): Promise<{ sorted: SortedPieces; calendar: Chunk; timeIndexes: Int32Array[] }> {
   const [{ action, table }, { groups, order }] = [batch, await keysOf(window, batch)];
   const ids = await denseRanks(
     groups.map((column) => ({ ...ASCENDING, column })),
@@ -58,14 +58,14 @@ export async function asPanel(
     action,
   );
   const unsorted = await action.run(sorted.pieces.split(column, toNumbers));
-  const ticks: Int32Array[] = [];
+  const timeIndexes: Int32Array[] = [];
   for (const [piece, { rows, edges }] of sorted.orders.entries()) {
-    ticks.push(new Int32Array(rows ? takeFloats(unsorted[piece], rows) : unsorted[piece]));
+    timeIndexes.push(new Int32Array(rows ? takeFloats(unsorted[piece], rows) : unsorted[piece]));
     const twin = edges?.subarray(0, -1).indexOf(0) ?? -1;
     if (twin >= 0) {
       const { codes, starts } = sorted.groups[piece];
       const id = codes[starts.findLastIndex((start) => start <= twin)];
-      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === ticks[piece][twin]);
+      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === timeIndexes[piece][twin]);
       const cells = [...groups, ...order.map((key) => key.column)].map((key) =>
         String(cellTexts(key.slice(row, row + 1))),
       );
@@ -73,5 +73,5 @@ export async function asPanel(
     }
     await action.pause();
   }
-  return { sorted, calendar: { values: countUp(times.count) }, ticks };
+  return { sorted, calendar: { values: countUp(times.count) }, timeIndexes };
 }

@@ -2,44 +2,46 @@ import type { Chunk } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { FLOAT, INTEGER } from '../../data/data-type.js';
 import { countUp } from '../../data/order.js';
-import { type Step, stepsOf } from '../../plan/node.js';
+import { nodesBeneath, type PlanNode } from '../../plan/node.js';
 import type { Program } from '../../plan/program.js';
 import type { Stage } from '../../plan/stages.js';
 import type { Codec } from '../../runtime/codec.js';
 import { execute } from '../../runtime/execute.js';
-import type { Block } from '../../runtime/panel/panel.js';
+import type { IdPartition } from '../../runtime/panel/panel.js';
 import type { Runner } from '../../runtime/runner.js';
 import type { Action } from '../action.js';
 import { floatColumn } from '../cells/columns.js';
 import type { Pieces } from '../sort/pieces.js';
 
-/** Planned steps, with the column that each of `reads` stands for. */
+/** Planned nodes, with the column that each of `reads` stands for. */
 export interface Formula {
-  readonly roots: readonly Step[];
-  readonly reads: readonly (Step & { kind: 'column' })[];
+  readonly roots: readonly PlanNode[];
+  readonly reads: readonly (PlanNode & { kind: 'column' })[];
   readonly columns: readonly Column[];
   readonly codec: Codec;
   readonly program: Program;
 }
 
-/** One block's groups, each in order, with an array for each of the formula's reads. */
+/** One id partition's groups, each in order, with an array for each of the formula's reads. */
 export interface Rows {
   readonly starts: Int32Array;
   readonly inputs: readonly Float64Array[];
-  readonly ticks?: Int32Array;
+  readonly timeIndexes?: Int32Array;
 }
 
 const NO_TIMES = new Int32Array(0);
 
 /** One stage that takes each group as a series, or if there is a cross-section as a whole one. */
 function groupwise({ roots, reads, program }: Formula): Stage[] {
-  const steps = stepsOf(roots);
-  const leastRows = steps.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
-  return [{ by: 'id', reads, writes: roots, handsOn: [], delivers: roots, steps, program: { ...program, leastRows } }];
+  const nodes = nodesBeneath(roots);
+  const leastRows = nodes.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
+  return [
+    { by: 'id', reads, writes: roots, exchanges: [], delivers: roots, nodes, program: { ...program, leastRows } },
+  ];
 }
 
-/** Gives each root's values for each block. Without a calendar, nothing is compared from one group to another. */
-export async function runBlocks(
+/** Gives each root's values for each id partition. Without a calendar, nothing is compared from one group to another. */
+export async function runIdPartitions(
   formula: Formula,
   rows: readonly Rows[],
   action: Action,
@@ -47,16 +49,19 @@ export async function runBlocks(
   calendar?: Chunk,
 ): Promise<Float64Array[][]> {
   const { roots, reads, codec } = formula;
-  const blocks = rows.map(({ starts, inputs, ticks = NO_TIMES }): Block => {
+  const idPartitions = rows.map(({ starts, inputs, timeIndexes = NO_TIMES }): IdPartition => {
     const columns = new Map(reads.map(({ name }, i) => [name, floatColumn([inputs[i]])]));
     const counts = starts.slice(1);
     for (let group = 0; group < counts.length; group++) counts[group] -= starts[group];
-    const segment = { calendar: calendar ?? { values: NO_TIMES }, ticks, columns };
+    const segment = { calendar: calendar ?? { values: NO_TIMES }, timeIndexes, columns };
     return { ids: { values: countUp(counts.length) }, parts: [{ segment, starts, counts }] };
   });
   const [id, time] = ['\0id', '\0time'].map((name) => ({ name, type: INTEGER }));
-  const panel = { id, time, fields: reads.map(({ name }) => ({ name, type: FLOAT })), blocks };
-  const requests = roots.map((step) => ({ step, rows: blocks.map(({ parts }) => ({ counts: parts[0].counts })) }));
+  const panel = { id, time, fields: reads.map(({ name }) => ({ name, type: FLOAT })), idPartitions };
+  const requests = roots.map((node) => ({
+    node,
+    rows: idPartitions.map(({ parts }) => ({ counts: parts[0].counts })),
+  }));
   const stages = calendar ? undefined : groupwise(formula);
   return (await execute(panel, requests, { runner, codec, signal: action.signal, stages })).values;
 }

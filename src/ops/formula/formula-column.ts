@@ -4,7 +4,7 @@ import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { BIGINT, type DataType } from '../../data/data-type.js';
 import type { Work } from '../../data/work.js';
-import type { Step } from '../../plan/node.js';
+import type { PlanNode } from '../../plan/node.js';
 import { compile, type Program } from '../../plan/program.js';
 import { Codec } from '../../runtime/codec.js';
 import { joinLowBits } from '../../runtime/exact.js';
@@ -17,7 +17,7 @@ import { rowByRow } from './row-by-row.js';
 
 /** A formula that has been checked. It has a window only if it reads other rows. */
 export interface PlannedFormula extends Pick<Formula, 'roots' | 'reads'> {
-  readonly steps: readonly Step[];
+  readonly nodes: readonly PlanNode[];
   readonly type: DataType;
   /** Whether only the rows where it is true matter. A missing cell may then be left as MISSING_BYTE. */
   readonly isCondition: boolean;
@@ -26,11 +26,11 @@ export interface PlannedFormula extends Pick<Formula, 'roots' | 'reads'> {
   readonly over?: FormulaWindow;
 }
 
-function codecOf({ steps, type }: PlannedFormula, columns: readonly Column[]): Codec {
+function codecOf({ nodes, type }: PlannedFormula, columns: readonly Column[]): Codec {
   const texts = columns.flatMap(({ type, chunks }) => (type.kind === 'string' ? chunks : []));
   const dictionaries = texts.map(({ dictionary = [] }) => dictionary);
-  const literals = steps.flatMap((step) =>
-    step.kind === 'constant' && typeof step.value === 'string' ? step.value : [],
+  const literals = nodes.flatMap((node) =>
+    node.kind === 'constant' && typeof node.value === 'string' ? node.value : [],
   );
   // Text that may be a result is quicker to decode if it is in a dictionary.
   if (type.kind === 'string' && literals.length > 0) dictionaries.push([...new Set(literals)]);

@@ -4,7 +4,7 @@ import { gather } from '../../data/take.js';
 import { giveBack, unsort } from '../sort/scattered-pieces.js';
 import { sortedWindow } from '../window/sorted-window.js';
 import { asPanel } from './as-panel.js';
-import { type Formula, type Rows, runBlocks, split } from './blocks.js';
+import { type Formula, type Rows, runIdPartitions, split } from './blocks.js';
 
 /** The window of a formula. */
 export interface FormulaWindow extends BoundWindow {
@@ -19,14 +19,18 @@ export async function overWindow(formula: Formula, window: FormulaWindow, batch:
   const panel = window.isPanel ? await asPanel(window, batch) : undefined;
   const { pieces, groups, orders } = panel?.sorted ?? (await sortedWindow(window, batch));
   const inputs = await action.run(split(formula, pieces));
-  const blocks: Rows[] = [];
+  const idPartitions: Rows[] = [];
   for (const [piece, { rows }] of orders.entries()) {
     const inOrder = (values: Float64Array): Float64Array =>
       rows ? gather(values, rows, pieces.consecutive ? undefined : values) : values;
-    blocks.push({ starts: groups[piece].starts, inputs: inputs[piece].map(inOrder), ticks: panel?.ticks[piece] });
+    idPartitions.push({
+      starts: groups[piece].starts,
+      inputs: inputs[piece].map(inOrder),
+      timeIndexes: panel?.timeIndexes[piece],
+    });
     await action.pause();
   }
-  const results = await runBlocks(formula, blocks, action, action.pool, panel?.calendar);
+  const results = await runIdPartitions(formula, idPartitions, action, action.pool, panel?.calendar);
   if (!pieces.consecutive) giveBack(inputs.flat());
   for (const [root, arrays] of results.entries()) {
     for (const [piece, { rows }] of orders.entries()) {

@@ -4,7 +4,7 @@ import { runOverColumns } from '../../runtime/columns-tile.js';
 import { blank } from '../../runtime/tasks/bulk-memory.js';
 import { TILE_ROWS } from '../../runtime/tasks/tile.js';
 import { consecutivePieces } from '../sort/pieces.js';
-import { type Formula, runBlocks, split } from './blocks.js';
+import { type Formula, runIdPartitions, split } from './blocks.js';
 
 /** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
 const WORTH_SENDING_MS = 12e-6;
@@ -32,8 +32,8 @@ export async function rowByRow(formula: Formula, { table, action }: Batch, packe
     const inputs = await action.run(split({ ...formula, columns }, consecutivePieces(sizes)));
     from += rows;
     if (isSent) {
-      const blocks = sizes.map((size, i) => ({ starts: Int32Array.of(0, size), inputs: inputs[i] }));
-      for (const [i, arrays] of (await runBlocks(formula, blocks, action, action.pool)).entries())
+      const idPartitions = sizes.map((size, i) => ({ starts: Int32Array.of(0, size), inputs: inputs[i] }));
+      for (const [i, arrays] of (await runIdPartitions(formula, idPartitions, action, action.pool)).entries())
         results[i].push(...arrays);
       continue;
     }

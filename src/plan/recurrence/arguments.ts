@@ -2,42 +2,42 @@ import type { Declaration } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { MAX_INITIAL_VALUES, MAX_STATES } from '../../expr/limits.js';
-import { type CallNode, type Node, nodesOf } from '../../expr/syntax.js';
+import { type CallNode, type SyntaxNode, subtreesOf } from '../../expr/syntax.js';
 import { checkNumeric, checkSetting } from '../check.js';
-import type { Step } from '../node.js';
+import type { PlanNode } from '../node.js';
 import type { Recurrence } from './lower.js';
 
 /** A call of RECUR, with its arguments in the order of its parameters and the means to plan them. */
 export interface RecurrenceCall {
   readonly declaration: Declaration;
-  readonly node: CallNode;
-  readonly values: readonly Node[];
+  readonly syntax: CallNode;
+  readonly values: readonly SyntaxNode[];
   readonly functions: FunctionTable;
-  readonly plan: (node: Node) => Step;
+  readonly plan: (syntax: SyntaxNode) => PlanNode;
 }
 
-const itemsOf = (node: Node): readonly Node[] => (node.kind === 'list' ? node.items : [node]);
+const itemsOf = (syntax: SyntaxNode): readonly SyntaxNode[] => (syntax.kind === 'list' ? syntax.items : [syntax]);
 
 /** Plans and checks the arguments. Several states come as a list of steps, with a list of initial values for each. */
-export function readRecurrence({ declaration, node, values, functions, plan }: RecurrenceCall): Recurrence {
-  const refuse = (problem: string, { span }: Node): never => {
+export function readRecurrence({ declaration, syntax, values, functions, plan }: RecurrenceCall): Recurrence {
+  const refuse = (problem: string, { span }: SyntaxNode): never => {
     throw new FormulaError('BAD_RECURRENCE', problem, span);
   };
-  const argument = (index: number, node = values[index]) => ({
+  const argument = (index: number, syntax = values[index]) => ({
     parameter: declaration.parameters[index],
-    node,
-    step: plan(node),
+    syntax,
+    node: plan(syntax),
   });
-  const numeric = (node: Node): Step => {
-    checkNumeric(declaration, argument(0, node));
-    return plan(node);
+  const numeric = (syntax: SyntaxNode): PlanNode => {
+    checkNumeric(declaration, argument(0, syntax));
+    return plan(syntax);
   };
   const [result, exact] = [checkSetting(declaration, argument(2)) - 1, checkSetting(declaration, argument(3)) === 1];
   const steps = itemsOf(values[0]).map(numeric);
   const lists = (values[0].kind === 'list' ? itemsOf(values[1]) : [values[1]]).map(itemsOf);
-  if (steps.length > MAX_STATES) refuse(`A recurrence can have at most ${MAX_STATES} states.`, node);
+  if (steps.length > MAX_STATES) refuse(`A recurrence can have at most ${MAX_STATES} states.`, syntax);
   if (lists.length !== steps.length) refuse(`${steps.length} steps need as many lists of initial values.`, values[1]);
-  if (result >= steps.length) refuse(`There is no state ${result + 1}: the recurrence has ${steps.length}.`, node);
+  if (result >= steps.length) refuse(`There is no state ${result + 1}: the recurrence has ${steps.length}.`, syntax);
   const depth = lists.reduce((most, { length }) => Math.max(most, length), 1);
   if (depth > MAX_INITIAL_VALUES || lists.some(({ length }) => length !== 1 && length !== depth)) {
     refuse(
@@ -47,10 +47,10 @@ export function readRecurrence({ declaration, node, values, functions, plan }: R
   }
   const initial = lists.map((items) => Array.from({ length: depth }, (_, row) => numeric(items[row] ?? items[0])));
 
-  const named = new Set<Step>();
-  for (const part of nodesOf(node)) {
+  const named = new Set<PlanNode>();
+  for (const part of subtreesOf(syntax)) {
     const callee = part.kind === 'call' ? functions.lookup(part.name) : undefined;
     if (part.kind === 'name' || (callee?.category && callee.body.kind === 'formula')) named.add(plan(part));
   }
-  return { initial, steps, result, exact, named, span: node.span };
+  return { initial, steps, result, exact, named, span: syntax.span };
 }

@@ -2,7 +2,7 @@ import { BIGINT, BOOLEAN, FLOAT } from '../../data/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { Span } from '../../expr/syntax.js';
 import type { Graph } from '../graph.js';
-import type { Step } from '../node.js';
+import type { PlanNode } from '../node.js';
 
 const ARITHMETIC: Readonly<Record<string, string>> = {
   plus: 'integerPlus',
@@ -20,67 +20,67 @@ const LOGIC = ['both', 'either', 'not', 'isNull'];
 /** Rewrites steps to work on 64-bit integers. Conditions stay doubles. */
 export class Exact {
   /** The rewritten steps that the register machine runs. */
-  readonly looped = new Set<Step>();
+  readonly looped = new Set<PlanNode>();
   readonly #graph: Graph;
-  readonly #recursive: ReadonlySet<Step>;
+  readonly #recursive: ReadonlySet<PlanNode>;
   readonly #span: Span | undefined;
-  readonly #done = new Map<Step, Step>();
+  readonly #done = new Map<PlanNode, PlanNode>();
 
-  constructor(graph: Graph, recursive: ReadonlySet<Step>, span: Span | undefined) {
+  constructor(graph: Graph, recursive: ReadonlySet<PlanNode>, span: Span | undefined) {
     this.#graph = graph;
     this.#recursive = recursive;
     this.#span = span;
   }
 
   /** A double as an integer. One that is not whole, or may have been rounded, becomes an overflow. */
-  #entered(step: Step): Step {
-    return step.kind === 'constant' ? this.#graph.constant(step.value, BIGINT) : this.#run('integerFromWhole', [step]);
+  #entered(node: PlanNode): PlanNode {
+    return node.kind === 'constant' ? this.#graph.constant(node.value, BIGINT) : this.#run('integerFromWhole', [node]);
   }
 
   /** The step's value as an integer. */
-  integer(step: Step): Step {
-    if (!this.#done.has(step)) this.#done.set(step, this.#rewritten(step));
-    return this.#done.get(step) as Step;
+  integer(node: PlanNode): PlanNode {
+    if (!this.#done.has(node)) this.#done.set(node, this.#rewritten(node));
+    return this.#done.get(node) as PlanNode;
   }
 
-  #rewritten(step: Step): Step {
-    if (step.kind === 'previous') return step;
-    const kernel = step.kind === 'row' ? step.kernel : '';
-    const [a, b, c] = step.inputs;
-    const negated = (): Step => this.#run('integerMinus', [this.#graph.constant(0, BIGINT), this.integer(a)]);
+  #rewritten(node: PlanNode): PlanNode {
+    if (node.kind === 'previous') return node;
+    const kernel = node.kind === 'row' ? node.kernel : '';
+    const [a, b, c] = node.inputs;
+    const negated = (): PlanNode => this.#run('integerMinus', [this.#graph.constant(0, BIGINT), this.integer(a)]);
     if (kernel in ARITHMETIC) return this.#run(ARITHMETIC[kernel], [this.integer(a), this.integer(b)]);
     if (kernel === 'negate') return negated();
     if (kernel === 'absolute') return this.#run('integerGreatest', [this.integer(a), negated()]);
     if (kernel === 'ifElse') return this.#run('integerIfElse', [this.#condition(a), this.integer(b), this.integer(c)]);
-    if (!this.#recursive.has(step)) return this.#entered(step);
+    if (!this.#recursive.has(node)) return this.#entered(node);
     if (COMPARISONS.includes(kernel) || LOGIC.includes(kernel))
-      return this.#run('integerFromWhole', [this.#condition(step)]);
+      return this.#run('integerFromWhole', [this.#condition(node)]);
     const allowed = '+, -, *, /, %, comparisons, conditions, ABS, LEAST, GREATEST and COALESCE';
-    const problem = `${step.label.replaceAll('#', '…')} is not exact. A bigint recurrence can use PREV with ${allowed}.`;
+    const problem = `${node.label.replaceAll('#', '…')} is not exact. A bigint recurrence can use PREV with ${allowed}.`;
     throw new FormulaError('TYPE_MISMATCH', problem, this.#span);
   }
 
-  #condition(step: Step): Step {
-    if (!this.#recursive.has(step)) return step;
-    const kernel = step.kind === 'row' ? step.kernel : '';
+  #condition(node: PlanNode): PlanNode {
+    if (!this.#recursive.has(node)) return node;
+    const kernel = node.kind === 'row' ? node.kernel : '';
     if (LOGIC.includes(kernel))
       return this.#run(
         kernel,
-        step.inputs.map((input) => this.#condition(input)),
+        node.inputs.map((input) => this.#condition(input)),
         BOOLEAN,
       );
-    if (!COMPARISONS.includes(kernel)) return this.#run('integerToFloat', [this.integer(step)], FLOAT);
+    if (!COMPARISONS.includes(kernel)) return this.#run('integerToFloat', [this.integer(node)], FLOAT);
     const order = this.#run(
       'integerCompare',
-      step.inputs.map((input) => this.integer(input)),
+      node.inputs.map((input) => this.integer(input)),
       FLOAT,
     );
     return this.#run(kernel, [order, this.#graph.constant(0)], BOOLEAN);
   }
 
-  #run(kernel: string, inputs: readonly Step[], type = BIGINT): Step {
-    const step = this.#graph.step({ kind: 'row', kernel }, type, inputs, kernel);
-    this.looped.add(step);
-    return step;
+  #run(kernel: string, inputs: readonly PlanNode[], type = BIGINT): PlanNode {
+    const node = this.#graph.node({ kind: 'row', kernel }, type, inputs, kernel);
+    this.looped.add(node);
+    return node;
   }
 }

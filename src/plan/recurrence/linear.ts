@@ -1,40 +1,44 @@
 import { FLOAT } from '../../data/data-type.js';
 import type { Graph } from '../graph.js';
-import type { Step } from '../node.js';
+import type { PlanNode } from '../node.js';
 import type { Weighted } from './encode.js';
 
 /** Each PREV with its weight, and under `undefined` the part without one. */
-type Form = Map<Step | undefined, Step>;
+type Form = Map<PlanNode | undefined, PlanNode>;
 
 const SYMBOLS: Readonly<Record<string, string>> = { plus: '+', minus: '-', times: '*', divide: '/' };
 
 /** Dividing by one of these is exact. Any other division stays where it was written, so whole numbers stay whole. */
-function isPowerOfTwo(step: Step): boolean {
-  return step.kind === 'constant' && step.value === 2 ** Math.round(Math.log2(Number(step.value)));
+function isPowerOfTwo(node: PlanNode): boolean {
+  return node.kind === 'constant' && node.value === 2 ** Math.round(Math.log2(Number(node.value)));
 }
 
 /**
  * The step as a sum of weighted earlier results that includes PREV(1), and a rest, if it is one. `looped` is all that
  * depends on PREV.
  */
-export function linearForm(graph: Graph, root: Step, looped: readonly Step[]): [Weighted[], Step] | undefined {
+export function linearForm(
+  graph: Graph,
+  root: PlanNode,
+  looped: readonly PlanNode[],
+): [Weighted[], PlanNode] | undefined {
   const [zero, one] = [graph.constant(0), graph.constant(1)];
-  const apply = (kernel: string, a: Step, b: Step): Step => {
+  const apply = (kernel: string, a: PlanNode, b: PlanNode): PlanNode => {
     if (b === (kernel === 'times' || kernel === 'divide' ? one : zero)) return a;
     if ((kernel === 'times' && a === one) || (kernel === 'plus' && a === zero)) return b;
-    return graph.step({ kind: 'row', kernel }, FLOAT, [a, b], `# ${SYMBOLS[kernel]} #`);
+    return graph.node({ kind: 'row', kernel }, FLOAT, [a, b], `# ${SYMBOLS[kernel]} #`);
   };
-  const forms = new Map<Step, Form>();
-  const formOf = (step: Step): Form => forms.get(step) ?? new Map([[undefined, step]]);
-  const mapped = (keys: Iterable<Step | undefined>, weigh: (key: Step | undefined) => Step): Form =>
+  const forms = new Map<PlanNode, Form>();
+  const formOf = (node: PlanNode): Form => forms.get(node) ?? new Map([[undefined, node]]);
+  const mapped = (keys: Iterable<PlanNode | undefined>, weigh: (key: PlanNode | undefined) => PlanNode): Form =>
     new Map(Array.from(keys, (key) => [key, weigh(key)]));
-  const partOf = (step: Step, key: Step | undefined): Step => formOf(step).get(key) ?? zero;
+  const partOf = (node: PlanNode, key: PlanNode | undefined): PlanNode => formOf(node).get(key) ?? zero;
 
-  for (const step of looped) {
-    const kernel = step.kind === 'row' ? step.kernel : undefined;
-    const [a, b] = step.inputs;
+  for (const node of looped) {
+    const kernel = node.kind === 'row' ? node.kernel : undefined;
+    const [a, b] = node.inputs;
     let form: Form;
-    if (step.kind === 'previous') form = new Map([[step, one]]);
+    if (node.kind === 'previous') form = new Map([[node, one]]);
     else if (kernel === 'negate') form = mapped(formOf(a).keys(), (key) => apply('minus', zero, partOf(a, key)));
     else if (kernel === 'plus' || kernel === 'minus') {
       form = mapped([...formOf(a).keys(), ...formOf(b).keys()], (key) => apply(kernel, partOf(a, key), partOf(b, key)));
@@ -42,7 +46,7 @@ export function linearForm(graph: Graph, root: Step, looped: readonly Step[]): [
       const [scaled, factor] = forms.has(a) ? [a, b] : [b, a];
       form = mapped(formOf(scaled).keys(), (key) => apply(kernel as string, partOf(scaled, key), factor));
     } else return undefined;
-    forms.set(step, form);
+    forms.set(node, form);
   }
   const terms = [...formOf(root)].flatMap(([previous, weight]) => (previous ? { previous, weight } : []));
   // The newest result is added last, so that the rest of the sum need not wait for it.

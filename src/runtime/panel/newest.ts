@@ -2,7 +2,7 @@ import { type Chunk, isMissing } from '../../data/chunk.js';
 import { type DataType, type Field, isTemporal } from '../../data/data-type.js';
 import { NS_PER_DAY, stepOf } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
-import { type Block, lengthsOf, type Panel, type StoredTime } from './panel.js';
+import { type IdPartition, lengthsOf, type Panel, type StoredTime } from './panel.js';
 import { timesOf } from './times.js';
 
 /** Each series' newest row. */
@@ -23,17 +23,17 @@ export function rowCounts(chunks: readonly Chunk[], row: number): boolean {
 }
 
 /** Finds each series' last row that counts. Given the type of the time column, it gives times as `timesOf` does. */
-export function newestRows(block: Block, columns: readonly string[], type?: DataType): NewestRows {
-  const skips = lengthsOf(block).slice();
+export function newestRows(idPartition: IdPartition, columns: readonly string[], type?: DataType): NewestRows {
+  const skips = lengthsOf(idPartition).slice();
   const counts = new Int32Array(skips.length);
   const times = new Array<StoredTime | undefined>(skips.length).fill(undefined);
   let left = skips.length;
-  for (let index = block.parts.length - 1; index >= 0 && left > 0; index--) {
-    const { segment, starts, counts: lengths } = block.parts[index];
+  for (let index = idPartition.parts.length - 1; index >= 0 && left > 0; index--) {
+    const { segment, starts, counts: lengths } = idPartition.parts[index];
     const chunks = columns.flatMap((name) => segment.columns.get(name)?.chunks ?? []);
     const calendar = type ? timesOf(type, segment.calendar) : segment.calendar.values;
     // Series mostly end at one time, and then share one boxed value.
-    let tick = -1;
+    let timeIndex = -1;
     let time: StoredTime | undefined;
     for (let series = 0; series < skips.length; series++) {
       const start = starts[series];
@@ -41,7 +41,7 @@ export function newestRows(block: Block, columns: readonly string[], type?: Data
         skips[series]--;
         if (!rowCounts(chunks, row)) continue;
         counts[series] = 1;
-        if (segment.ticks[row] !== tick) time = calendar[(tick = segment.ticks[row])];
+        if (segment.timeIndexes[row] !== timeIndex) time = calendar[(timeIndex = segment.timeIndexes[row])];
         times[series] = time;
         left--;
       }
@@ -58,8 +58,8 @@ export function latestOf(times: ArrayLike<StoredTime | undefined>): StoredTime |
 }
 
 /** The time of a panel's newest row that has a value in any of `columns`. */
-export function newestTime({ blocks, time }: Panel, columns: readonly string[]): StoredTime | undefined {
-  return latestOf(blocks.map((block) => latestOf(newestRows(block, columns, time.type).times)));
+export function newestTime({ idPartitions, time }: Panel, columns: readonly string[]): StoredTime | undefined {
+  return latestOf(idPartitions.map((idPartition) => latestOf(newestRows(idPartition, columns, time.type).times)));
 }
 
 /** The later of two times, either of which may be absent. */

@@ -10,12 +10,12 @@ export interface Segment {
   /** Ascending, distinct times, as the time column stores them. Many segments may share one calendar. */
   readonly calendar: Chunk;
   /** Each row's position in the calendar. */
-  readonly ticks: Int32Array;
+  readonly timeIndexes: Int32Array;
   /** Each column but the id and the time, as one chunk. */
   readonly columns: ReadonlyMap<string, Column>;
 }
 
-/** For each series of a block, a run of rows in one segment, in time order. A run may be empty. */
+/** For each series of an id partition, a run of rows in one segment, in time order. A run may be empty. */
 export interface Part {
   readonly segment: Segment;
   readonly starts: Int32Array;
@@ -23,7 +23,7 @@ export interface Part {
 }
 
 /** Series with neighbouring ids: the unit of work by id. A series is its runs in all the parts, in turn. */
-export interface Block {
+export interface IdPartition {
   /** Each series' id, ascending. */
   readonly ids: Chunk;
   readonly parts: readonly Part[];
@@ -35,7 +35,7 @@ export interface Panel {
   readonly time: Field;
   /** The other columns. */
   readonly fields: readonly Field[];
-  readonly blocks: readonly Block[];
+  readonly idPartitions: readonly IdPartition[];
 }
 
 /** The sum of some counts. */
@@ -53,8 +53,8 @@ export function startsOf(counts: Int32Array): Int32Array {
   return starts;
 }
 
-/** The rows of each series of a block. */
-export function lengthsOf({ ids, parts }: Block): Int32Array {
+/** The rows of each series of an id partition. */
+export function lengthsOf({ ids, parts }: IdPartition): Int32Array {
   if (parts.length === 1) return parts[0].counts;
   const lengths = new Int32Array(ids.values.length);
   for (const { counts } of parts)
@@ -64,10 +64,10 @@ export function lengthsOf({ ids, parts }: Block): Int32Array {
 
 /** The rows of a whole panel. */
 export function rowsOf(panel: Panel): number {
-  return total(panel.blocks.map((block) => total(lengthsOf(block))));
+  return total(panel.idPartitions.map((idPartition) => total(lengthsOf(idPartition))));
 }
 
 /** A series' id as lists of ids spell it. */
-export function idText({ ids }: Block, series: number): string {
+export function idText({ ids }: IdPartition, series: number): string {
   return ids.dictionary ? ids.dictionary[ids.values[series] as number] : String(ids.values[series]);
 }

@@ -5,7 +5,7 @@ import { QuantframeError } from '../../errors/error.js';
 import { nearestName } from '../../errors/suggest.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { IdSet, Plan } from '../../plan/node.js';
-import { type Block, idText, type Panel, type Part, type StoredTime } from './panel.js';
+import { type IdPartition, idText, type Panel, type Part, type StoredTime } from './panel.js';
 
 /** A time as users give it: a Date or ISO text, or a number if the time column holds numbers. */
 export type TimeInput = Date | string | number | bigint;
@@ -43,46 +43,50 @@ function search(low: number, high: number, before: (position: number) => boolean
 
 /** For each series of a part, how many of its rows have a time that is `early`. */
 export function countEarly({ segment, starts, counts }: Part, early: (time: StoredTime) => boolean): Int32Array {
-  const { calendar, ticks } = segment;
-  const limit = search(0, calendar.values.length, (tick) => early(calendar.values[tick]));
+  const { calendar, timeIndexes } = segment;
+  const limit = search(0, calendar.values.length, (timeIndex) => early(calendar.values[timeIndex]));
   if (limit === calendar.values.length) return counts;
   if (limit === 0) return new Int32Array(counts.length);
-  const before = (row: number): boolean => ticks[row] < limit;
+  const before = (row: number): boolean => timeIndexes[row] < limit;
   return counts.map((count, series) => search(starts[series], starts[series] + count, before) - starts[series]);
 }
 
 /** The same rows up to and including a time, without a copy. */
 export function upTo(panel: Panel, last: StoredTime): Panel {
   const cut = (part: Part): Part => ({ ...part, counts: countEarly(part, (time) => time <= last) });
-  return { ...panel, blocks: panel.blocks.map(({ ids, parts }) => ({ ids, parts: parts.map(cut) })) };
+  return { ...panel, idPartitions: panel.idPartitions.map(({ ids, parts }) => ({ ids, parts: parts.map(cut) })) };
 }
 
-/** For each series of a block, 1 if its id is in the set and otherwise 0. */
-export function membership(block: Block, ids: IdSet): Float64Array {
-  const members = new Float64Array(block.ids.values.length).fill(1);
-  return ids ? members.map((_, series) => Number(ids.has(idText(block, series)))) : members;
+/** For each series of an id partition, 1 if its id is in the set and otherwise 0. */
+export function membership(idPartition: IdPartition, ids: IdSet): Float64Array {
+  const members = new Float64Array(idPartition.ids.values.length).fill(1);
+  return ids ? members.map((_, series) => Number(ids.has(idText(idPartition, series)))) : members;
 }
 
 /** The same rows for some ids only, without a copy. */
 export function withIds(panel: Panel, ids: IdSet): Panel {
   if (!ids) return panel;
-  const blocks = panel.blocks.flatMap((block) => {
-    const members = membership(block, ids);
+  const idPartitions = panel.idPartitions.flatMap((idPartition) => {
+    const members = membership(idPartition, ids);
     const kept = Int32Array.from(members.keys()).filter((series) => members[series]);
-    const parts = block.parts.map(({ segment, starts, counts }) => ({
+    const parts = idPartition.parts.map(({ segment, starts, counts }) => ({
       segment,
       starts: kept.map((series) => starts[series]),
       counts: kept.map((series) => counts[series]),
     }));
-    return kept.length > 0 ? [{ ids: take(block.ids, kept), parts }] : [];
+    return kept.length > 0 ? [{ ids: take(idPartition.ids, kept), parts }] : [];
   });
-  return { ...panel, blocks };
+  return { ...panel, idPartitions };
 }
 
 /** Refuses a plan that lists an id which the panel does not have. */
 export function checkListedIds(panel: Panel, { listed }: Plan): void {
   if (listed.size === 0) return;
-  const known = new Set(panel.blocks.flatMap((block) => Array.from(block.ids.values.keys(), (i) => idText(block, i))));
+  const known = new Set(
+    panel.idPartitions.flatMap((idPartition) =>
+      Array.from(idPartition.ids.values.keys(), (i) => idText(idPartition, i)),
+    ),
+  );
   for (const [id, span] of listed) {
     if (known.has(id)) continue;
     const nearest = nearestName(id, known);

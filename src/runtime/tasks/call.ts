@@ -14,7 +14,7 @@ export const CALL = {
   stride: 8,
   window: 9,
   keys: 10,
-  runUp: 11,
+  burnIn: 11,
 } as const;
 
 const FIELDS = 14;
@@ -67,7 +67,7 @@ export function writeCall(
   if (kind === 'cross' && inputs.length > 1) i32[at + CALL.keys] = addressOf(layout, inputs[1]);
   if (kind !== 'series') return call;
   i32[at + CALL.window] = instruction.window ?? 0;
-  i32[at + CALL.runUp] = instruction.runUp ?? 0;
+  i32[at + CALL.burnIn] = instruction.burnIn ?? 0;
   i32[at + CALL.state] = layout.state && layout.state + 8 * instruction.stateAt;
   i32[at + CALL.stride] = 8 * layout.stateSize;
   return call;

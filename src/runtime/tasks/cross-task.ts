@@ -3,28 +3,28 @@ import { type Bytes, bytesOf, copyBytes } from './bulk-memory.js';
 import { arraysOf, type Slot } from './job.js';
 import { type Runnable, runTile } from './tile.js';
 
-/** One column of a slab: the slot of each piece, and which of the columns in those arrays it is. */
-export interface SlabColumn {
+/** One column of a time partition: the slot of each piece, and which of the columns in those arrays it is. */
+export interface TimePartitionColumn {
   readonly pieces: readonly number[];
   readonly column: number;
 }
 
-/** Runs a stage by time with one slab as its tile. Columns come and go as a piece for each block, in order of id. */
+/** Runs a stage by time with one time partition as its tile. Columns come and go as a piece for each id partition, in order of id. */
 export interface CrossTask {
   readonly kind: 'cross';
   readonly program: Runnable;
   readonly times: number;
-  /** The slot of the slab's runs, and where each piece's begin in it. */
+  /** The slot of the time partition's runs, and where each piece's begin in it. */
   readonly runs: number;
   readonly runStarts: readonly number[];
   /** The rows of each piece. */
   readonly sizes: readonly number[];
   /** One for each of the program's loads, and for each of its stores. */
-  readonly reads: readonly SlabColumn[];
-  readonly writes: readonly SlabColumn[];
+  readonly reads: readonly TimePartitionColumn[];
+  readonly writes: readonly TimePartitionColumn[];
 }
 
-/** Each time's first row once the slab is in time order, and then the number of rows. */
+/** Each time's first row once the time partition is in time order, and then the number of rows. */
 function timeStarts(runtime: Runtime, times: number, runs: number, count: number): Int32Array {
   const differences = runtime.place(new Int32Array(times + 1));
   runtime.kernel('countRuns')(differences, runs, count);
@@ -36,7 +36,7 @@ function timeStarts(runtime: Runtime, times: number, runs: number, count: number
   return starts;
 }
 
-/** A slab's runs in scratch memory, and each time's first row. */
+/** A time partition's runs in scratch memory, and each time's first row. */
 interface Order {
   readonly runs: number;
   readonly starts: Int32Array;

@@ -4,7 +4,7 @@ import { arraysOf, type Slot } from './job.js';
 import { moveTile, type Source, type Strand, type Tile } from './strand.js';
 import { type Runnable, runTile, sliceOf, TILE_ROWS } from './tile.js';
 
-/** Runs a stage by id over the series of one block. */
+/** Runs a stage by id over the series of one id partition. */
 export interface SeriesTask {
   readonly kind: 'series';
   readonly program: Runnable;

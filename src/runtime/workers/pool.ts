@@ -3,7 +3,7 @@ import { CALLING_THREAD, type Runner } from '../runner.js';
 import type { Job } from '../tasks/job.js';
 import type { Launcher } from './launch.js';
 import { closed, Lost } from './lost.js';
-import type { Crew } from './worker-pool.js';
+import type { WorkerPool } from './worker-pool.js';
 
 /** How many threads the machine can run at once. */
 function availableThreads(): number {
@@ -15,7 +15,7 @@ function availableThreads(): number {
 export class Pool implements Runner {
   readonly threads: number;
   readonly #launcher: Launcher | undefined;
-  #crew: Crew | undefined;
+  #workerPool: WorkerPool | undefined;
   #closings = 0;
 
   constructor(threads: number = availableThreads(), launcher?: Launcher) {
@@ -28,13 +28,13 @@ export class Pool implements Runner {
 
   async run(jobs: readonly Job[], signal?: AbortSignal, onDone?: () => void): Promise<void> {
     if (this.threads === 1 || jobs.length === 0) return CALLING_THREAD.run(jobs, signal, onDone);
-    if (!this.#crew) {
+    if (!this.#workerPool) {
       const closings = this.#closings;
-      const { Crew } = await import('./worker-pool.js');
+      const { WorkerPool } = await import('./worker-pool.js');
       if (this.#closings > closings) throw closed();
-      this.#crew ??= new Crew(this.threads, this.#launcher);
+      this.#workerPool ??= new WorkerPool(this.threads, this.#launcher);
     }
-    return this.#crew.run(jobs, signal, onDone);
+    return this.#workerPool.run(jobs, signal, onDone);
   }
 
   async retrying<T>(work: () => Promise<T>): Promise<T> {
@@ -53,6 +53,6 @@ export class Pool implements Runner {
   /** Stops the workers and fails whatever is unfinished. Later work starts new ones. */
   async close(): Promise<void> {
     this.#closings++;
-    await this.#crew?.close();
+    await this.#workerPool?.close();
   }
 }

@@ -2,36 +2,38 @@ import type { Job, SlotValues } from '../tasks/job.js';
 import type { Thread } from './launch.js';
 import type { SentSlot } from './messages.js';
 
-interface Resident {
+interface CachedArray {
   readonly key: number;
   /** The worker that has the copy, and the one that has it or is meant to. */
   holder?: Thread;
-  home?: Thread;
+  affinity?: Thread;
 }
 
 /**
  * Tracks which worker has a copy of each shared array. An array has at most one copy, which is dropped when the array
  * is collected. This does the work of shared memory, and needs no cross-origin isolation.
  */
-export class Residents {
-  readonly #known = new WeakMap<SlotValues, Resident>();
-  readonly #collected = new FinalizationRegistry<Resident>(({ key, holder }) => holder?.post({ kind: 'forget', key }));
+export class WorkerCache {
+  readonly #known = new WeakMap<SlotValues, CachedArray>();
+  readonly #collected = new FinalizationRegistry<CachedArray>(({ key, holder }) =>
+    holder?.post({ kind: 'forget', key }),
+  );
   readonly #modules = new WeakMap<Thread, readonly object[]>();
   #nextKey = 0;
 
   /** The worker that a job belongs with, because of its largest shared array. It has none if that is small. */
-  homeOf(job: Job): Thread | undefined {
-    return this.#largestOf(job)?.home;
+  affinityOf(job: Job): Thread | undefined {
+    return this.#largestOf(job)?.affinity;
   }
 
-  /** Gives a home to each job that needs one, so that the workers have equal shares now and in later queries. */
+  /** Gives an affinity to each job that needs one, so that the workers have equal shares now and in later queries. */
   settle(jobs: readonly Job[], threads: readonly Thread[]): void {
-    const residents = jobs.flatMap((job) => this.#largestOf(job) ?? []);
-    const shares = threads.map((thread) => residents.filter(({ home }) => home === thread).length);
-    for (const resident of residents) {
-      if (threads.length === 0 || threads.includes(resident.home as Thread)) continue;
+    const cache = jobs.flatMap((job) => this.#largestOf(job) ?? []);
+    const shares = threads.map((thread) => cache.filter(({ affinity }) => affinity === thread).length);
+    for (const cached of cache) {
+      if (threads.length === 0 || threads.includes(cached.affinity as Thread)) continue;
       const least = shares.indexOf(Math.min(...shares));
-      resident.home = threads[least];
+      cached.affinity = threads[least];
       shares[least]++;
     }
   }
@@ -42,11 +44,11 @@ export class Residents {
     const place = modules.indexOf(module);
     const sent = slots.map(({ length, values, shared, packed }): SentSlot => {
       if (!shared || !values) return { length, values, packed };
-      const resident = this.#residentOf(values);
-      const { key, holder } = resident;
+      const cached = this.#entryOf(values);
+      const { key, holder } = cached;
       if (holder === thread) return { length, key };
       holder?.post({ kind: 'forget', key });
-      resident.holder = resident.home = thread;
+      cached.holder = cached.affinity = thread;
       return { length, key, values: values.slice() };
     });
     thread.post(
@@ -56,18 +58,18 @@ export class Residents {
     if (place < 0) this.#modules.set(thread, [...modules, module]);
   }
 
-  #largestOf({ slots }: Job): Resident | undefined {
+  #largestOf({ slots }: Job): CachedArray | undefined {
     let largest: SlotValues | undefined;
     for (const { shared, values, length } of slots) if (shared && length > (largest?.length ?? 4096)) largest = values;
-    return largest && this.#residentOf(largest);
+    return largest && this.#entryOf(largest);
   }
 
-  #residentOf(values: SlotValues): Resident {
+  #entryOf(values: SlotValues): CachedArray {
     const known = this.#known.get(values);
     if (known) return known;
-    const resident = { key: this.#nextKey++ };
-    this.#known.set(values, resident);
-    this.#collected.register(values, resident);
-    return resident;
+    const cached = { key: this.#nextKey++ };
+    this.#known.set(values, cached);
+    this.#collected.register(values, cached);
+    return cached;
   }
 }

@@ -6,7 +6,7 @@ import { Batch } from './batch.js';
 import { type Launcher, launch, type Thread } from './launch.js';
 import { closed, Lost } from './lost.js';
 import type { FromWorker } from './messages.js';
-import { Residents } from './worker-cache.js';
+import { WorkerCache } from './worker-cache.js';
 
 /** A worker has its next task in hand while it runs one, so that it never waits for the calling thread. */
 const IN_HAND = 2;
@@ -25,12 +25,12 @@ interface Member {
 }
 
 /** A pool's workers, each started when it is first needed. Idle ones never keep a process alive. */
-export class Crew {
+export class WorkerPool {
   readonly #threads: number;
   readonly #launch: Launcher;
   readonly #members = new Set<Member>();
   readonly #batches = new Set<Batch>();
-  readonly #residents = new Residents();
+  readonly #cache = new WorkerCache();
   #forbidden = false;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -74,10 +74,10 @@ export class Crew {
     const waiting = batches.reduce((sum, batch) => sum + batch.waiting.length, 0);
     const busy = [...this.#members].filter(({ running }) => running.length > 0).length;
     for (let size = this.#members.size; !this.#forbidden && size < Math.min(this.#threads, waiting + busy); size++)
-      this.#hire();
+      this.#spawn();
     if (this.#forbidden && this.#members.size === 0) for (const batch of batches) this.#runHere(batch);
     const threads = Array.from(this.#members, ({ thread }) => thread);
-    for (const batch of batches) if (batch.started === 0) this.#residents.settle(batch.waiting, threads);
+    for (const batch of batches) if (batch.started === 0) this.#cache.settle(batch.waiting, threads);
     for (let depth = 0; depth < IN_HAND; depth++) {
       for (const member of this.#members)
         if (member.ready && member.running.length === depth) this.#feed(member, batches, threads);
@@ -92,15 +92,15 @@ export class Crew {
   /** Gives a worker a job: one that belongs with it, or else with nobody, or else one that would wait long. */
   #feed(member: Member, batches: readonly Batch[], alive: readonly (Thread | undefined)[]): void {
     for (const batch of batches.toSorted((a, b) => a.started - b.started)) {
-      const homes = batch.waiting.map((job) => this.#residents.homeOf(job));
-      let index = homes.indexOf(member.thread);
-      if (index < 0) index = homes.findIndex((home) => !alive.includes(home));
-      if (index < 0 && member.running.length === 0 && homes.length >= STEAL_FROM) index = homes.length - 1;
+      const affinitys = batch.waiting.map((job) => this.#cache.affinityOf(job));
+      let index = affinitys.indexOf(member.thread);
+      if (index < 0) index = affinitys.findIndex((affinity) => !alive.includes(affinity));
+      if (index < 0 && member.running.length === 0 && affinitys.length >= STEAL_FROM) index = affinitys.length - 1;
       if (index < 0) continue;
       const [job] = batch.waiting.splice(index, 1);
       batch.started++;
       try {
-        this.#residents.send(member.thread, job);
+        this.#cache.send(member.thread, job);
         member.running.push({ job, batch });
       } catch (error) {
         batch.fail(error);
@@ -109,11 +109,11 @@ export class Crew {
     }
   }
 
-  #hire(): void {
+  #spawn(): void {
     try {
       const thread = this.#launch(
         (message) => this.#hear(member, message),
-        (cause) => this.#bury(member, cause),
+        (cause) => this.#onExit(member, cause),
       );
       const member: Member = { thread, ready: false, running: [] };
       this.#members.add(member);
@@ -144,7 +144,7 @@ export class Crew {
     this.#dispatch();
   }
 
-  #bury(member: Member, cause: unknown): void {
+  #onExit(member: Member, cause: unknown): void {
     if (!this.#members.delete(member)) return;
     member.thread.stop();
     // A worker that dies before it has run anything was not allowed to start, as under a Content Security Policy.
@@ -154,7 +154,7 @@ export class Crew {
   }
 
   #stopStragglers(batch: Batch): void {
-    for (const member of this.#members) if (member.running[0]?.batch === batch) this.#bury(member, 'stopped');
+    for (const member of this.#members) if (member.running[0]?.batch === batch) this.#onExit(member, 'stopped');
   }
 
   #runHere(batch: Batch): void {

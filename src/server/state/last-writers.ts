@@ -20,7 +20,7 @@ export class LastWriters {
 
   constructor(readonly layout: Layout) {
     const names = [UPSERTED, DELETED, ...layout.fields.map(({ name }) => name)];
-    this.#rows = rowsFrom({ ...layout, fields: names.map((name) => ({ name, type: FLOAT })), blocks: [] });
+    this.#rows = rowsFrom({ ...layout, fields: names.map((name) => ({ name, type: FLOAT })), idPartitions: [] });
   }
 
   /** Notes the next change under a number. It throws if the change does not fit the frame. */
@@ -42,7 +42,7 @@ export class LastWriters {
   found(): Set<number> {
     this.#apply();
     const writers = new Set<number>();
-    for (const { segment, starts, counts } of panelOf(this.#rows).blocks.flatMap(({ parts }) => parts)) {
+    for (const { segment, starts, counts } of panelOf(this.#rows).idPartitions.flatMap(({ parts }) => parts)) {
       for (const { chunks } of segment.columns.values()) {
         const cells = chunks[0].values as Float64Array;
         for (const [series, start] of starts.entries()) {

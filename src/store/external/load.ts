@@ -36,16 +36,16 @@ async function loadSubset(reader: StoreReader, signal: AbortSignal): Promise<{ r
   const bounds = subset.filter((condition) => lowerBound(condition, layout.time) !== undefined);
   const since = bounds.map((c) => lowerBound(c, layout.time) as StoredTime).reduce(maxTime, -Infinity);
   const onId = subset.filter(({ column }) => column === layout.id.name).map((c) => testOf(c, layout.id));
-  const census = await reader.census(layout, [], signal);
+  const statistics = await reader.statistics(layout, [], signal);
   const onOthers = subset.length > bounds.length + onId.length;
-  const recent = onOthers && bounds.length > 0 ? await reader.census(layout, bounds, signal) : census;
+  const recent = onOthers && bounds.length > 0 ? await reader.statistics(layout, bounds, signal) : statistics;
   // A series with holes is of no use along time, so an id of which only some rows match is left to the store.
   const held = (id: Id): number => lengths[ids.positionOf(id)] ?? 0;
   const holed = new Set(onOthers ? [...recent].flatMap(([id, { rows }]) => (held(id) < rows ? [id] : [])) : []);
   const heldFrom = (id: Id): StoredTime => (holed.has(id) || !onId.every((test) => test(id)) ? Infinity : since);
 
   const absent = new Map<Id, Absent>();
-  for (const [id, extent] of census) {
+  for (const [id, extent] of statistics) {
     const rows = extent.rows - (holed.has(id) ? 0 : held(id));
     if (rows > 0) absent.set(id, { ...extent, rows, heldFrom: heldFrom(id) });
   }

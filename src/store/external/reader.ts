@@ -49,7 +49,11 @@ export class StoreReader {
   }
 
   /** The extent of each id, over the rows that pass the conditions. */
-  async census({ id, time }: Layout, conditions: readonly Condition[], signal: AbortSignal): Promise<Map<Id, Extent>> {
+  async statistics(
+    { id, time }: Layout,
+    conditions: readonly Condition[],
+    signal: AbortSignal,
+  ): Promise<Map<Id, Extent>> {
     const counted =
       !this.options.transform && (await this.store.census?.(this.#request(this.#keys(), conditions, signal)));
     const table = counted ? this.#aligned(counted) : await this.read([], conditions, signal);
@@ -57,15 +61,15 @@ export class StoreReader {
     const firsts = readColumn(time, table.column(counted ? 'first' : time.name)) as StoredTime[];
     const lasts = counted ? (readColumn(time, table.column('last')) as StoredTime[]) : firsts;
     const counts = counted ? table.column('rows').toValues() : [];
-    const census = new Map<Id, Extent>();
+    const statistics = new Map<Id, Extent>();
     for (let row = 0; row < ids.length; row++) {
-      const extent = census.get(ids[row]) ?? { rows: 0, first: Infinity, last: -Infinity };
-      if (extent.rows === 0) census.set(ids[row], extent);
+      const extent = statistics.get(ids[row]) ?? { rows: 0, first: Infinity, last: -Infinity };
+      if (extent.rows === 0) statistics.set(ids[row], extent);
       extent.rows += Number(counts[row] ?? 1);
       if (firsts[row] < extent.first) extent.first = firsts[row];
       if (lasts[row] > extent.last) extent.last = lasts[row];
     }
-    return census;
+    return statistics;
   }
 
   #keys(): string[] {

@@ -2,17 +2,17 @@ import type { Value } from '../../data/data-type.js';
 import type { Condition } from '../../data/source.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { parse } from '../../expr/parse.js';
-import type { Node } from '../../expr/syntax.js';
+import type { SyntaxNode } from '../../expr/syntax.js';
 
 const MIRRORED = new Map(Object.entries({ '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' }));
 
-function constantOf(node: Node): Value | undefined {
+function constantOf(node: SyntaxNode): Value | undefined {
   if (node.kind === 'literal') return node.value;
   const negated = node.kind === 'call' && node.name === 'unary-' ? constantOf(node.args[0]) : undefined;
   return typeof negated === 'number' ? -negated : undefined;
 }
 
-function conditionsIn(node: Node): Condition[] {
+function conditionsIn(node: SyntaxNode): Condition[] {
   if (node.kind === 'name') return [{ column: node.name, operator: '==', value: true }];
   const { name, args } = node.kind === 'call' ? node : { name: '', args: [] };
   if (name === '&&') return args.flatMap(conditionsIn);
@@ -25,8 +25,8 @@ function conditionsIn(node: Node): Condition[] {
   } else if (MIRRORED.has(name)) {
     const [subject, other, operator] =
       args[0].kind === 'name' ? [...args, name] : [args[1], args[0], MIRRORED.get(name)];
-    const value = constantOf(other as Node);
-    if ((subject as Node).kind === 'name' && value !== undefined) {
+    const value = constantOf(other as SyntaxNode);
+    if ((subject as SyntaxNode).kind === 'name' && value !== undefined) {
       return [{ column: (subject as { name: string }).name, operator, value } as Condition];
     }
   }

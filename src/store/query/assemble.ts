@@ -1,5 +1,5 @@
 import { lookbackOf } from '../../plan/lookback.js';
-import { stepsOf } from '../../plan/node.js';
+import { nodesBeneath } from '../../plan/node.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { maxTime, minTime } from '../../runtime/panel/times.js';
 import { editsIn } from '../external/backlog.js';
@@ -17,7 +17,7 @@ import { reachOf } from './warm-up.js';
 function likelyStart(generation: Generation, { plan, first, last, whole }: Need): StoredTime {
   const newest = depthOf(generation)?.last ?? Infinity;
   const start = first ?? minTime(last, newest);
-  const warmUp = Math.max(...plan.outputs.map(({ step }) => lookbackOf(step).warmUp));
+  const warmUp = Math.max(...plan.outputs.map(({ node }) => lookbackOf(node).warmUp));
   const rows = reachOf(plan) === 0 && first !== undefined ? 0 : 1.25 * (reachOf(plan) + warmUp) + 8;
   const margin = rows && Math.ceil(rows * spacingOf(generation));
   if (whole || !Number.isFinite(margin + Number(start))) return -Infinity;
@@ -50,7 +50,9 @@ async function withFetched(
 export async function assemble(generation: Generation, need: Need): Promise<Rows> {
   const { remote, rows: own } = generation;
   if (!remote) return own;
-  const read = stepsOf(need.plan.outputs.map(({ step }) => step)).flatMap((s) => (s.kind === 'column' ? s.name : []));
+  const read = nodesBeneath(need.plan.outputs.map(({ node }) => node)).flatMap((s) =>
+    s.kind === 'column' ? s.name : [],
+  );
   const fields = own.layout.fields.filter(({ name }) => read.includes(name));
   const narrow: Rows = { ...own, layout: { ...own.layout, fields } };
   const absent = new Map(remote.absent);

@@ -1,5 +1,5 @@
 import { LruMap } from '../../data/lru-map.js';
-import { type Plan, stepsOf } from '../../plan/node.js';
+import { nodesBeneath, type Plan } from '../../plan/node.js';
 import { history } from '../../runtime/history.js';
 import { storedBound, type TimeInput } from '../../runtime/panel/select.js';
 import { isWide } from '../../runtime/panel/times.js';
@@ -8,7 +8,7 @@ import type { FrameOptions } from '../frame-options.js';
 import type { Generation } from '../generation.js';
 import type { Id } from '../rows/ids.js';
 import { panelOf } from '../rows/rows.js';
-import { censusOf } from '../statistics.js';
+import { statisticsOf } from '../statistics.js';
 import { hasReached } from '../streams/stream.js';
 import { assemble } from './assemble.js';
 import { type Need, possiblyNewer, uncovered } from './coverage.js';
@@ -45,7 +45,7 @@ async function joinFor(
   const { deep, asOf, afterDay } = family;
   const { time } = main.rows.layout;
   const own = columnQuery(family, query).planFor(deep.shape);
-  const crosses = stepsOf(own.outputs.map(({ step }) => step)).some(({ kind }) => kind === 'cross');
+  const crosses = nodesBeneath(own.outputs.map(({ node }) => node)).some(({ kind }) => kind === 'cross');
   const universe = deep.remote && !crosses ? plan.universe : undefined;
   const byFunctions = joinsByFrame.get(deep.shape.options) ?? new WeakMap<object, Joins>();
   const known: Joins = byFunctions.get(query.functions) ?? new LruMap(JOINS_KEPT);
@@ -69,7 +69,7 @@ function hasNoOwnEdits({ shape: { options }, epoch, offsets }: Generation, deep:
 
 /** The rows that a shallow frame lacks, or undefined if it is not simply the newest part of the deep one. */
 function lacking(shallow: Generation, { deep, columns }: Family, { functions }: Query): Map<Id, Absent> | undefined {
-  const [ours, theirs] = [censusOf(shallow), censusOf(deep)];
+  const [ours, theirs] = [statisticsOf(shallow), statisticsOf(deep)];
   const inStep = deep.remote
     ? !shallow.remote &&
       !deep.remote.backlog &&

@@ -1,5 +1,5 @@
 import { splitAtNewest } from '../../plan/newest.js';
-import { isAlongTime, needsWholeSeries, type Plan, stepsOf } from '../../plan/node.js';
+import { isAlongTime, needsWholeSeries, nodesBeneath, type Plan } from '../../plan/node.js';
 import { newestRows, newestTime, oldestAllowed } from '../../runtime/panel/newest.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { upTo } from '../../runtime/panel/select.js';
@@ -26,14 +26,14 @@ export interface Need {
 
 /** The last time whose rows can affect the answer. */
 export function horizonOf({ plan, last }: Need): StoredTime {
-  return stepsOf(plan.outputs.map(({ step }) => step)).some(needsWholeSeries) ? Infinity : last;
+  return nodesBeneath(plan.outputs.map(({ node }) => node)).some(needsWholeSeries) ? Infinity : last;
 }
 
 /** For each group of a `latest` query, the columns that make a row count, and each series' newest such row. */
 function newestByGroup(rows: Rows, { plan, last }: Need) {
   const past = upTo(panelOf(rows), last);
   return splitAtNewest(plan, [past.id.name, past.time.name]).map(({ columns }) => {
-    const found = past.blocks.map((block) => newestRows(block, columns, past.time.type));
+    const found = past.idPartitions.map((idPartition) => newestRows(idPartition, columns, past.time.type));
     const positions = found.flatMap(({ skips, counts }) => Array.from(skips, (skip, i) => (counts[i] ? skip : -1)));
     return { positions, times: found.flatMap(({ times }) => times), newest: newestTime(past, columns) };
   });
@@ -44,8 +44,8 @@ export async function uncovered(rows: Rows, absent: ReadonlyMap<Id, Absent>, nee
   const { plan, first } = need;
   const horizon = horizonOf(need);
   const relevant = [...absent].filter(([id, of]) => of.first <= horizon && plan.universe?.has(String(id)) !== false);
-  const alongTime = stepsOf(plan.outputs.map(({ step }) => step)).filter(isAlongTime);
-  const coupled = stepsOf(alongTime).some(({ kind }) => kind === 'cross');
+  const alongTime = nodesBeneath(plan.outputs.map(({ node }) => node)).filter(isAlongTime);
+  const coupled = nodesBeneath(alongTime).some(({ kind }) => kind === 'cross');
   if (need.whole || coupled || relevant.length === 0) return relevant.map(([id]) => id);
 
   // For each series, the position of the first row that the answer shows, or -1 if that row may be absent.

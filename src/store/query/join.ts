@@ -5,7 +5,7 @@ import { flatten } from '../../data/flatten.js';
 import type { Table } from '../../data/table.js';
 import { take } from '../../data/take.js';
 import { floorDivide, NS_PER_DAY, stepOf } from '../../data/time/time.js';
-import { type Block, idText, type Panel, type Part, type StoredTime } from '../../runtime/panel/panel.js';
+import { type IdPartition, idText, type Panel, type Part, type StoredTime } from '../../runtime/panel/panel.js';
 import { isWide, timesOf } from '../../runtime/panel/times.js';
 import { pruned } from '../rows/compaction.js';
 import { idsIn } from '../rows/ids.js';
@@ -54,18 +54,18 @@ export function joinOf(history: Table, names: readonly string[], time: Field, { 
   };
 }
 
-function joinPart(panel: Panel, block: Block, given: Part, { runs, times, cells, asOf }: Join): Part {
+function joinPart(panel: Panel, idPartition: IdPartition, given: Part, { runs, times, cells, asOf }: Join): Part {
   // The result is kept for later queries, which may read columns that this panel leaves out.
   const fields = Array.from(given.segment.columns, ([name, { type }]) => ({ name, type }));
   const [part = given] = pruned({ ...panel, fields }, given);
   const { segment, starts, counts } = part;
-  const [calendar, { ticks }] = [timesOf(panel.time.type, segment.calendar), segment];
-  const matches = new Int32Array(ticks.length).fill(-1);
+  const [calendar, { timeIndexes }] = [timesOf(panel.time.type, segment.calendar), segment];
+  const matches = new Int32Array(timeIndexes.length).fill(-1);
   for (let series = 0; series < counts.length; series++) {
-    const [first, end] = (counts[series] > 0 && runs.get(idText(block, series))) || [0, 0];
+    const [first, end] = (counts[series] > 0 && runs.get(idText(idPartition, series))) || [0, 0];
     // Backwards, since the rows of a live update are the newest.
     for (let row = starts[series] + counts[series] - 1, other = end - 1; row >= starts[series]; row--) {
-      const time = calendar[ticks[row]];
+      const time = calendar[timeIndexes[row]];
       while (other >= first && times[other] > time) other--;
       if (other >= first && (asOf || times[other] >= time)) matches[row] = other;
     }
@@ -81,12 +81,13 @@ function joinPart(panel: Panel, block: Block, given: Part, { runs, times, cells,
 export function withJoins(start: Panel, joins: readonly Join[]): Panel {
   let panel = start;
   for (const join of joins) {
-    const blocks = panel.blocks.map((block) => {
-      for (const part of block.parts) if (!join.done.has(part)) join.done.set(part, joinPart(panel, block, part, join));
-      return { ids: block.ids, parts: block.parts.map((part) => join.done.get(part) as Part) };
+    const idPartitions = panel.idPartitions.map((idPartition) => {
+      for (const part of idPartition.parts)
+        if (!join.done.has(part)) join.done.set(part, joinPart(panel, idPartition, part, join));
+      return { ids: idPartition.ids, parts: idPartition.parts.map((part) => join.done.get(part) as Part) };
     });
     const fields = [...panel.fields, ...Array.from(join.cells, ([name, { type }]) => ({ name, type }))];
-    panel = { ...panel, fields, blocks };
+    panel = { ...panel, fields, idPartitions };
   }
   return panel;
 }

@@ -1,9 +1,16 @@
 import { Column } from '../../data/column.js';
 import { FLOAT } from '../../data/data-type.js';
-import { isAlongTime, type Plan, type Step, stepsOf } from '../../plan/node.js';
+import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../../plan/node.js';
 import { execute } from '../../runtime/execute.js';
 import { type HistoryOptions, relevantRows } from '../../runtime/history.js';
-import { type Block, lengthsOf, type Panel, type Part, rowsOf, type StoredTime } from '../../runtime/panel/panel.js';
+import {
+  type IdPartition,
+  lengthsOf,
+  type Panel,
+  type Part,
+  rowsOf,
+  type StoredTime,
+} from '../../runtime/panel/panel.js';
 import { countEarly, storedBound, upTo } from '../../runtime/panel/select.js';
 import type { Runner } from '../../runtime/runner.js';
 import { codecFor } from '../../runtime/sources.js';
@@ -12,8 +19,8 @@ import { mergeParts } from '../rows/gather.js';
 /** The rows of a range are copied, which pays if it has at most this share of them. */
 const MOST_SHARE = 1 / 8;
 
-/** A block's rows from a time on, without a copy, and for each series how many came before. */
-function since({ ids, parts }: Block, first: StoredTime): Block & { skips: Int32Array } {
+/** An id partition's rows from a time on, without a copy, and for each series how many came before. */
+function since({ ids, parts }: IdPartition, first: StoredTime): IdPartition & { skips: Int32Array } {
   const early = parts.map((part) => ({ ...part, counts: countEarly(part, (time) => time < first) }));
   const late = parts.map(({ segment, starts, counts }, i): Part => {
     const skips = early[i].counts;
@@ -22,15 +29,15 @@ function since({ ids, parts }: Block, first: StoredTime): Block & { skips: Int32
   return { ids, parts: late, skips: lengthsOf({ ids, parts: early }) };
 }
 
-/** The same plan, whose `top` reads each step that goes along time from a column. */
-function reading(plan: Plan, top: readonly Step[], nameOf: (step: Step) => string): Plan {
-  const twins = new Map<Step, Step>();
-  for (const step of top) {
-    const { id, type, label } = step;
-    if (isAlongTime(step)) twins.set(step, { kind: 'column', name: nameOf(step), inputs: [], id, type, label });
-    else twins.set(step, { ...step, inputs: step.inputs.map((input) => twins.get(input) as Step) });
+/** The same plan, whose `top` reads each node that goes along time from a column. */
+function reading(plan: Plan, top: readonly PlanNode[], nameOf: (node: PlanNode) => string): Plan {
+  const twins = new Map<PlanNode, PlanNode>();
+  for (const node of top) {
+    const { id, type, label } = node;
+    if (isAlongTime(node)) twins.set(node, { kind: 'column', name: nameOf(node), inputs: [], id, type, label });
+    else twins.set(node, { ...node, inputs: node.inputs.map((input) => twins.get(input) as PlanNode) });
   }
-  return { ...plan, outputs: plan.outputs.map((output) => ({ ...output, step: twins.get(output.step) as Step })) };
+  return { ...plan, outputs: plan.outputs.map((output) => ({ ...output, node: twins.get(output.node) as PlanNode })) };
 }
 
 /**
@@ -43,8 +50,8 @@ export async function narrowed(
   runner: Runner,
   { from, to, ...run }: HistoryOptions,
 ): Promise<[Panel, Plan]> {
-  const top = stepsOf(
-    plan.outputs.map(({ step }) => step),
+  const top = nodesBeneath(
+    plan.outputs.map(({ node }) => node),
     isAlongTime,
   );
   const along = top.filter(isAlongTime);
@@ -53,22 +60,24 @@ export async function narrowed(
   const first = storedBound(whole.time, 'from', from, 'first');
   const last = to === undefined ? Infinity : storedBound(whole.time, 'to', to, 'last');
   const panel = relevantRows(whole, plan, last);
-  const range = upTo(panel, last).blocks.map((block) => since(block, first));
-  if (rowsOf({ ...panel, blocks: range }) > MOST_SHARE * rowsOf(panel)) return [whole, plan];
+  const range = upTo(panel, last).idPartitions.map((idPartition) => since(idPartition, first));
+  if (rowsOf({ ...panel, idPartitions: range }) > MOST_SHARE * rowsOf(panel)) return [whole, plan];
 
-  const rows = range.map((block) => ({ skips: block.skips, counts: lengthsOf(block) }));
-  const requests = along.map((step) => ({ step, rows }));
+  const rows = range.map((idPartition) => ({ skips: idPartition.skips, counts: lengthsOf(idPartition) }));
+  const requests = along.map((node) => ({ node, rows }));
   const { values } = await execute(panel, requests, { ...run, runner, codec: codecFor(panel, along) });
-  const nameOf = ({ id }: Step): string => `\0${id}`;
-  const fields = panel.fields.filter(({ name }) => top.some((step) => step.kind === 'column' && step.name === name));
-  const blocks = range.map(({ ids, parts }, block): Block => {
+  const nameOf = ({ id }: PlanNode): string => `\0${id}`;
+  const fields = panel.fields.filter(({ name }) => top.some((node) => node.kind === 'column' && node.name === name));
+  const idPartitions = range.map(({ ids, parts }, idPartition): IdPartition => {
     const part = mergeParts({ ...panel, fields }, parts);
-    const added = along.map((step, i) => [nameOf(step), new Column(FLOAT, [{ values: values[i][block] }])] as const);
+    const added = along.map(
+      (node, i) => [nameOf(node), new Column(FLOAT, [{ values: values[i][idPartition] }])] as const,
+    );
     return {
       ids,
       parts: [{ ...part, segment: { ...part.segment, columns: new Map([...part.segment.columns, ...added]) } }],
     };
   });
-  const all = [...fields, ...along.map((step) => ({ name: nameOf(step), type: FLOAT }))];
-  return [{ ...panel, fields: all, blocks }, reading(plan, top, nameOf)];
+  const all = [...fields, ...along.map((node) => ({ name: nameOf(node), type: FLOAT }))];
+  return [{ ...panel, fields: all, idPartitions }, reading(plan, top, nameOf)];
 }

@@ -2,7 +2,7 @@ import type { DataType } from '../../data/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { matchingNames, namedColumns } from '../../expr/names.js';
-import type { Node, Span } from '../../expr/syntax.js';
+import type { Span, SyntaxNode } from '../../expr/syntax.js';
 import { expand } from '../../plan/expand.js';
 import type { Plan } from '../../plan/node.js';
 import type { Shape } from '../generation.js';
@@ -12,11 +12,11 @@ import type { Moment } from '../timeline.js';
 export class Query {
   /** The columns that frames must supply, each with its first place. */
   readonly columns = new Map<string, Span | undefined>();
-  readonly #defined = new Map<string, { kind: 'derived'; formula: Node }>();
+  readonly #defined = new Map<string, { kind: 'derived'; formula: SyntaxNode }>();
   readonly #plans = new WeakMap<Shape, { joined: string; plan: Plan }>();
 
   constructor(
-    readonly formulas: readonly (readonly [name: string, formula: Node])[],
+    readonly formulas: readonly (readonly [name: string, formula: SyntaxNode])[],
     readonly functions: FunctionTable,
     readonly views: Moment['views'],
   ) {
@@ -26,7 +26,7 @@ export class Query {
     );
     for (const [name, span] of wanted) {
       const found = [...views].flatMap(([view, columns]) =>
-        matchingNames(name, [...columns.keys()]).map((key) => ({ view, key, formula: columns.get(key) as Node })),
+        matchingNames(name, [...columns.keys()]).map((key) => ({ view, key, formula: columns.get(key) as SyntaxNode })),
       );
       if (found.length > 1) {
         const frames = found.map(({ view }) => view).join(' and ');

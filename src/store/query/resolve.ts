@@ -8,7 +8,7 @@ import type { Generation } from '../generation.js';
 import { loadDeferred } from '../load-deferred.js';
 import { Ids } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
-import { censusOf } from '../statistics.js';
+import { statisticsOf } from '../statistics.js';
 import type { Join } from './join.js';
 import { Query } from './query.js';
 import type { Family, Route } from './route.js';
@@ -44,7 +44,7 @@ export function exactNames({ deep, columns }: Family): string[] {
 export function planOf(query: Query, { main, joined }: Route): Plan {
   const others = joined.flatMap((family) => {
     const { outputs } = columnQuery(family, query).planFor(family.deep.shape);
-    return exactNames(family).map((name, i) => [name, outputs[i].step.type] as const);
+    return exactNames(family).map((name, i) => [name, outputs[i].node.type] as const);
   });
   return query.planFor(main.deep.shape, others);
 }
@@ -53,8 +53,8 @@ export function planOf(query: Query, { main, joined }: Route): Plan {
 export function checkIds(generation: Generation, plan: Plan): void {
   if (plan.listed.size === 0) return;
   const { layout, ids } = generation.rows;
-  const all = generation.remote ? new Ids(layout.id.type, [...censusOf(generation).keys()]) : ids;
-  checkListedIds({ ...layout, blocks: [{ ids: all.chunk, parts: [] }] }, plan);
+  const all = generation.remote ? new Ids(layout.id.type, [...statisticsOf(generation).keys()]) : ids;
+  checkListedIds({ ...layout, idPartitions: [{ ids: all.chunk, parts: [] }] }, plan);
 }
 
 /** The plan and the rows for a query. The code for more than one frame in memory is loaded when it is first needed. */

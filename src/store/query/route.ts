@@ -6,7 +6,7 @@ import { FormulaError } from '../../expr/formula-error.js';
 import { matchingNames, resolveName } from '../../expr/names.js';
 import { printName } from '../../expr/print.js';
 import type { Generation } from '../generation.js';
-import { censusOf, depthOf, spacingOf } from '../statistics.js';
+import { depthOf, spacingOf, statisticsOf } from '../statistics.js';
 import type { Moment } from '../timeline.js';
 import type { Query } from './query.js';
 import { isSuffix } from './suffix.js';
@@ -75,7 +75,7 @@ function withListedIds(frames: readonly Generation[], query: Query): readonly Ge
   if (frames.length === 1) return frames;
   const knowing = frames.filter((frame) => {
     const { listed } = query.planFor(frame.shape);
-    const ids = new Set(listed.size > 0 ? Array.from(censusOf(frame).keys(), String) : []);
+    const ids = new Set(listed.size > 0 ? Array.from(statisticsOf(frame).keys(), String) : []);
     return [...listed.keys()].every((id) => ids.has(id));
   });
   return knowing.length > 0 ? knowing : frames;

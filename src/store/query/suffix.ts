@@ -3,17 +3,17 @@ import { typeName } from '../../data/data-type.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { expand } from '../../plan/expand.js';
 import { explain } from '../../plan/explain.js';
-import { stepsOf } from '../../plan/node.js';
+import { nodesBeneath } from '../../plan/node.js';
 import type { Part } from '../../runtime/panel/panel.js';
 import { timesOf } from '../../runtime/panel/times.js';
 import type { Generation } from '../generation.js';
-import { mapBlocks, panelOf, type Rows } from '../rows/rows.js';
+import { mapIdPartitions, panelOf, type Rows } from '../rows/rows.js';
 
 const known = new WeakMap<Rows, WeakMap<Rows, Map<string, boolean>>>();
 
 /** Gives a function that lists a series' last cells in a column, newest first. */
 function readerOf(rows: Rows, name: string | undefined): (series: number, count: number) => unknown[] {
-  const homes = mapBlocks(panelOf(rows).blocks, ({ parts }, first, end) =>
+  const homes = mapIdPartitions(panelOf(rows).idPartitions, ({ parts }, first, end) =>
     new Array<[Part[], number]>(end - first).fill([parts.toReversed(), first]),
   ).flat();
   return (series, count) => {
@@ -23,7 +23,7 @@ function readerOf(rows: Rows, name: string | undefined): (series: number, count:
       const times = timesOf(rows.layout.time.type, segment.calendar);
       const start = starts[series - first];
       for (let row = start + counts[series - first] - 1; row >= start && cells.length < count; row--) {
-        if (!chunk) cells.push(times[segment.ticks[row]]);
+        if (!chunk) cells.push(times[segment.timeIndexes[row]]);
         else
           cells.push(
             isMissing(chunk, row) ? null : (chunk.dictionary?.[chunk.values[row] as number] ?? chunk.values[row]),
@@ -64,7 +64,9 @@ export function commonColumns(
   const formulas = names.map((name) => [name, { kind: 'name', name }] as const);
   const [ours, theirs] = [a, b].map(({ shape: { columns } }) => expand(formulas, { functions, columns }));
   if (keyTypes(a) !== keyTypes(b) || explain(ours) !== explain(theirs)) return undefined;
-  return stepsOf(ours.outputs.map(({ step }) => step)).flatMap((step) => (step.kind === 'column' ? step.name : []));
+  return nodesBeneath(ours.outputs.map(({ node }) => node)).flatMap((node) =>
+    node.kind === 'column' ? node.name : [],
+  );
 }
 
 /** Whether two frames are wholly in memory, and one holds the newest rows of the other in these columns. */

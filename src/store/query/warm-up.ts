@@ -1,9 +1,9 @@
 import { lookbackOf } from '../../plan/lookback.js';
-import { isAlongTime, type Plan, type Step, stepsOf } from '../../plan/node.js';
+import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../../plan/node.js';
 import { execute } from '../../runtime/execute.js';
 import { lengthsOf } from '../../runtime/panel/panel.js';
 import { codecFor } from '../../runtime/sources.js';
-import { panelOfStretch } from '../rows/row-range.js';
+import { panelOfRowRange } from '../rows/row-range.js';
 import type { Rows } from '../rows/rows.js';
 import type { Need } from './coverage.js';
 
@@ -11,30 +11,30 @@ const TOLERANCE = 1e-13;
 
 /** How many rows without gaps must come before a result for earlier ones not to matter. */
 export function reachOf({ outputs }: Plan): number {
-  return Math.max(...outputs.map(({ step }) => lookbackOf(step).lookback));
+  return Math.max(...outputs.map(({ node }) => lookbackOf(node).lookback));
 }
 
-/** For each step and each of the series, its values from row `skip` up to the series' end in `to`. */
+/** For each node and each of the series, its values from row `skip` up to the series' end in `to`. */
 async function valuesOf(
   rows: Rows,
-  steps: readonly Step[],
+  nodes: readonly PlanNode[],
   series: Int32Array,
   skip: number,
   to: Int32Array,
   need: Need,
 ) {
-  const panel = panelOfStretch(rows, { series, from: new Int32Array(to.length).fill(skip), to });
-  const all = panel.blocks.map((block) => ({ counts: lengthsOf(block) }));
-  const context = { runner: need.runner, signal: need.signal, codec: codecFor(panel, steps) };
+  const panel = panelOfRowRange(rows, { series, from: new Int32Array(to.length).fill(skip), to });
+  const all = panel.idPartitions.map((idPartition) => ({ counts: lengthsOf(idPartition) }));
+  const context = { runner: need.runner, signal: need.signal, codec: codecFor(panel, nodes) };
   const { values } = await execute(
     panel,
-    steps.map((step) => ({ step, rows: all })),
+    nodes.map((node) => ({ node, rows: all })),
     context,
   );
-  return values.map((blocks) =>
-    blocks.flatMap((block, index) => {
+  return values.map((idPartitions) =>
+    idPartitions.flatMap((idPartition, index) => {
       let end = 0;
-      return Array.from(all[index].counts, (count) => block.subarray(end, (end += count)));
+      return Array.from(all[index].counts, (count) => idPartition.subarray(end, (end += count)));
     }),
   );
 }
@@ -43,7 +43,7 @@ async function valuesOf(
  * Those of some series, whose oldest rows are absent, that have too little history before the row in `shown`.
  *
  * A declared lookback counts rows without gaps, and assumes that a series keeps moving. So this counts the rows where
- * every time-series step has a value, and runs twice, from the first row and from the second, to see that the start has
+ * every time-series node has a value, and runs twice, from the first row and from the second, to see that the start has
  * been forgotten. Where a window's rounding depends on the start, a rank or comparison above it could break a tie the
  * other way, so then no series will do.
  */
@@ -52,12 +52,12 @@ export async function unsettled(rows: Rows, given: Int32Array, shown: Int32Array
   if (reach === 0) return [];
   const [short, series] = [given.filter((s) => shown[s] <= reach), given.filter((s) => shown[s] > reach)];
   if (series.length === 0) return [...short];
-  const all = stepsOf(need.plan.outputs.map(({ step }) => step));
-  const steps = all.filter((step) => isAlongTime(step) && lookbackOf(step).lookback > 0);
-  const beneathJumps = stepsOf(all.filter(({ kind, type }) => kind === 'cross' || type.kind === 'boolean'));
-  const mustMatch = steps.map((step) => step.kind === 'series' && !!step.window && beneathJumps.includes(step));
+  const all = nodesBeneath(need.plan.outputs.map(({ node }) => node));
+  const nodes = all.filter((node) => isAlongTime(node) && lookbackOf(node).lookback > 0);
+  const beneathJumps = nodesBeneath(all.filter(({ kind, type }) => kind === 'cross' || type.kind === 'boolean'));
+  const mustMatch = nodes.map((node) => node.kind === 'series' && !!node.window && beneathJumps.includes(node));
   const to = shown.map((row) => row + 1);
-  const [early, late] = await Promise.all([0, 1].map((skip) => valuesOf(rows, steps, series, skip, to, need)));
+  const [early, late] = await Promise.all([0, 1].map((skip) => valuesOf(rows, nodes, series, skip, to, need)));
 
   const cold = [...short];
   for (const [i, own] of series.entries()) {

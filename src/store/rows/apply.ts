@@ -6,7 +6,7 @@ import { QuantframeError } from '../../errors/error.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { chunkOfTimes } from '../../runtime/panel/times.js';
 import type { Cell } from './cells.js';
-import { withTail } from './compaction.js';
+import { withDelta } from './compaction.js';
 import { type Edits, filterEdits } from './edits.js';
 import { calendarOf, gather } from './gather.js';
 import { compareKeys, type Ids } from './ids.js';
@@ -17,7 +17,7 @@ import { Splice } from './splice.js';
 import { codesOf, withTextsOf } from './texts.js';
 
 /** How far back a change reached. */
-export interface Reach {
+export interface DirtyRows {
   readonly ids: Ids;
   /** For each of those series, how many of its first rows are as they were. */
   readonly kept: Int32Array;
@@ -84,7 +84,7 @@ function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): 
  * The rows after some edits, or undefined if they change nothing. The work is in proportion to the number of series
  * and to the rows from each edit on. If `distinct`, two edits that write one row are an error; otherwise the later wins.
  */
-export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows: Rows; reach: Reach } | undefined {
+export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows: Rows; reach: DirtyRows } | undefined {
   const series = before.ids.find(edits.ids, integers(edits.ids.length));
   if (series.includes(-1)) {
     const added = new Set(edits.ids.filter((_, edit) => series[edit] < 0 && !edits.deletes[edit]));
@@ -109,7 +109,7 @@ export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows
   if (!changed) return undefined;
 
   const { starts, counts, lengths } = splice;
-  const after = withTail(splice.remainder(), { segment, starts, counts });
+  const after = withDelta(splice.remainder(), { segment, starts, counts });
   const remaining = splice.emptied && rows.ids.list.filter((_, i) => lengths[i] > 0);
   return {
     rows: remaining ? renumbered(after, remaining) : after,

@@ -1,13 +1,13 @@
 import { sliceChunk } from '../../data/chunk.js';
-import { type Block, lengthsOf, type Part, total } from '../../runtime/panel/panel.js';
+import { type IdPartition, lengthsOf, type Part, total } from '../../runtime/panel/panel.js';
 import { mergeParts } from './gather.js';
-import { type Layout, mapBlocks, type Rows, slicePart } from './rows.js';
+import { type Layout, mapIdPartitions, type Rows, slicePart } from './rows.js';
 
-/** Every block's task is sent all of the tails, so they move into the blocks once they have this many rows. */
-const MOST_TAIL_ROWS = 1 << 15;
-const [TAILS_MERGED, PARTS_MERGED] = [12, 4];
-/** A block that grows past an eighth of the frame is halved, within these bounds, to keep all threads busy. */
-const [LEAST_SPLIT, MOST_BLOCK] = [1 << 18, 1 << 23];
+/** Every id partition's task is sent all of the deltas, so they move into the id partitions once they have this many rows. */
+const MOST_DELTA_ROWS = 1 << 15;
+const [DELTAS_MERGED, PARTS_MERGED] = [12, 4];
+/** An id partition that grows past an eighth of the frame is halved, within these bounds, to keep all threads busy. */
+const [LEAST_SPLIT, MOST_ID_PARTITION] = [1 << 18, 1 << 23];
 
 /** A part is rewritten once its segment's dead rows pass this share of its live ones, so memory stays within that share. */
 const MOST_DEAD = 1 / 16;
@@ -16,7 +16,7 @@ const FEW_DEAD = 4096;
 
 function storedRows(parts: readonly Part[], first = 0): number {
   let rows = 0;
-  for (let i = first; i < parts.length; i++) rows += parts[i].segment.ticks.length;
+  for (let i = first; i < parts.length; i++) rows += parts[i].segment.timeIndexes.length;
   return rows;
 }
 
@@ -24,7 +24,7 @@ function storedRows(parts: readonly Part[], first = 0): number {
 export function pruned(layout: Layout, part: Part): Part[] {
   const live = total(part.counts);
   if (live === 0) return [];
-  const dead = part.segment.ticks.length - live;
+  const dead = part.segment.timeIndexes.length - live;
   return [dead > Math.min(live, MOST_DEAD * live + FEW_DEAD) ? mergeParts(layout, [part]) : part];
 }
 
@@ -34,7 +34,7 @@ export function pruned(layout: Layout, part: Part): Part[] {
  */
 function isCrowded(parts: readonly Part[], width: number): boolean {
   const first = parts.length - width;
-  return first >= 0 && parts[first].segment.ticks.length <= storedRows(parts, first + 1);
+  return first >= 0 && parts[first].segment.timeIndexes.length <= storedRows(parts, first + 1);
 }
 
 /** The same rows in few parts. */
@@ -44,53 +44,56 @@ function tiered(layout: Layout, given: readonly Part[], width: number): Part[] {
   return parts;
 }
 
-/** The blocks, with the parts of one merged if it is due. Blocks fall due together, and no change should pay for all. */
-function withOneTiered({ layout, blocks }: Rows): readonly Block[] {
-  const index = blocks.findIndex(({ parts }) => isCrowded(parts, PARTS_MERGED));
-  if (index < 0) return blocks;
-  return blocks.with(index, { ids: blocks[index].ids, parts: tiered(layout, blocks[index].parts, PARTS_MERGED) });
+/** The id partitions, with the parts of one merged if it is due. Id partitions fall due together, and no change should pay for all. */
+function withOneTiered({ layout, idPartitions }: Rows): readonly IdPartition[] {
+  const index = idPartitions.findIndex(({ parts }) => isCrowded(parts, PARTS_MERGED));
+  if (index < 0) return idPartitions;
+  return idPartitions.with(index, {
+    ids: idPartitions[index].ids,
+    parts: tiered(layout, idPartitions[index].parts, PARTS_MERGED),
+  });
 }
 
-function split(layout: Layout, block: Block, most: number): Block[] {
-  const lengths = lengthsOf(block);
-  if (lengths.length < 2 || total(lengths) <= most) return [block];
-  const piece = (first: number, end: number): Block => ({
-    ids: sliceChunk(block.ids, first, end),
-    parts: block.parts.map((part) => slicePart(part, first, end)),
+function split(layout: Layout, idPartition: IdPartition, most: number): IdPartition[] {
+  const lengths = lengthsOf(idPartition);
+  if (lengths.length < 2 || total(lengths) <= most) return [idPartition];
+  const piece = (first: number, end: number): IdPartition => ({
+    ids: sliceChunk(idPartition.ids, first, end),
+    parts: idPartition.parts.map((part) => slicePart(part, first, end)),
   });
   const middle = lengths.length >> 1;
   return [piece(0, middle), piece(middle, lengths.length)].flatMap((half) => split(layout, half, most));
 }
 
-/** The blocks, with the tails moved into them. */
-function flushed(rows: Rows): Block[] {
-  const { layout, tails } = rows;
-  const most = Math.min(Math.max(total(rows.lengths) / 8, LEAST_SPLIT), MOST_BLOCK);
-  const blocks = mapBlocks(rows.blocks, ({ ids, parts }, first, end) => {
-    const recent = tails.map((tail) => slicePart(tail, first, end));
+/** The id partitions, with the deltas moved into them. */
+function flushed(rows: Rows): IdPartition[] {
+  const { layout, deltas } = rows;
+  const most = Math.min(Math.max(total(rows.lengths) / 8, LEAST_SPLIT), MOST_ID_PARTITION);
+  const idPartitions = mapIdPartitions(rows.idPartitions, ({ ids, parts }, first, end) => {
+    const recent = deltas.map((delta) => slicePart(delta, first, end));
     const own = [...tiered(layout, parts, PARTS_MERGED), ...pruned(layout, mergeParts(layout, recent))];
     const pieces = split(layout, { ids, parts: own }, most);
     return pieces.length > 1 ? pieces.map((piece) => ({ ...piece, parts: [mergeParts(layout, piece.parts)] })) : pieces;
   });
-  return blocks.flat();
+  return idPartitions.flat();
 }
 
-/** The rows with one more tail. The newest stays as it is unless it is large, since it is the likeliest to be revised. */
-export function withTail(rows: Rows, tail: Part): Rows {
+/** The rows with one more delta. The newest stays as it is unless it is large, since it is the likeliest to be revised. */
+export function withDelta(rows: Rows, delta: Part): Rows {
   const { layout, ids, lengths, lastTimes, dictionaries } = rows;
-  const most = Math.max(MOST_TAIL_ROWS, 4 * lengths.length);
-  const isFull = storedRows(rows.tails) > most;
-  const { length } = tail.segment.ticks;
-  const tails = isFull ? [] : tiered(layout, rows.tails, TAILS_MERGED);
-  if (length > 0) tails.push(tail);
+  const most = Math.max(MOST_DELTA_ROWS, 4 * lengths.length);
+  const isFull = storedRows(rows.deltas) > most;
+  const { length } = delta.segment.timeIndexes;
+  const deltas = isFull ? [] : tiered(layout, rows.deltas, DELTAS_MERGED);
+  if (length > 0) deltas.push(delta);
   const all = {
     layout,
     ids,
-    blocks: isFull ? flushed(rows) : withOneTiered(rows),
-    tails,
+    idPartitions: isFull ? flushed(rows) : withOneTiered(rows),
+    deltas,
     lengths,
     lastTimes,
     dictionaries,
   };
-  return length > most ? { ...all, blocks: flushed(all), tails: [] } : all;
+  return length > most ? { ...all, idPartitions: flushed(all), deltas: [] } : all;
 }

@@ -17,7 +17,7 @@ export interface Move {
 
 /** The distinct times in order, and the place among them of each one given. */
 export function calendarOf(type: DataType, times: readonly StoredTime[]): Omit<Segment, 'columns'> {
-  const [seen, ticks] = [times.slice(0, 1), integers(times.length)];
+  const [seen, timeIndexes] = [times.slice(0, 1), integers(times.length)];
   let codes: Map<StoredTime, number> | undefined;
   for (let row = 0, code = 0; row < times.length; row++) {
     const time = times[row];
@@ -30,14 +30,14 @@ export function calendarOf(type: DataType, times: readonly StoredTime[]): Omit<S
       code = codes.get(time) ?? seen.push(time) - 1;
       codes.set(time, code);
     }
-    ticks[row] = code;
+    timeIndexes[row] = code;
   }
   if (codes && seen.some((time, i) => i > 0 && time < seen[i - 1])) {
     const rank = new Int32Array(seen.length);
     for (const [position, time] of seen.sort(compareKeys).entries()) rank[codes.get(time) as number] = position;
-    for (let row = 0; row < ticks.length; row++) ticks[row] = rank[ticks[row]];
+    for (let row = 0; row < timeIndexes.length; row++) timeIndexes[row] = rank[timeIndexes[row]];
   }
-  return { calendar: chunkOfTimes(type, seen), ticks };
+  return { calendar: chunkOfTimes(type, seen), timeIndexes };
 }
 
 function copyRuns(from: Values, to: Values, { starts, counts, targets }: Move): void {
@@ -88,31 +88,35 @@ function chunksOf(unreadable: Column): readonly Chunk[] {
 /** A new segment with these times and the moved rows. */
 export function gather(
   { fields }: Layout,
-  { calendar, ticks }: Omit<Segment, 'columns'>,
+  { calendar, timeIndexes }: Omit<Segment, 'columns'>,
   moves: readonly Move[],
   finish?: (chunk: Chunk, name: string) => Chunk,
 ): Segment {
   const columns = new Map<string, Column>();
-  for (const field of fields) columns.set(field.name, gatherColumn(field, moves, ticks.length, finish));
-  return { calendar, ticks, columns };
+  for (const field of fields) columns.set(field.name, gatherColumn(field, moves, timeIndexes.length, finish));
+  return { calendar, timeIndexes, columns };
 }
 
 /** For each time of a segment's calendar, its place in `used`, to which it is added, or -1 if no moved row has it. */
 function placesOf(type: DataType, { segment, starts, counts }: Move, used: StoredTime[]): Int32Array {
-  const [times, { ticks }] = [timesOf(type, segment.calendar), segment];
+  const [times, { timeIndexes }] = [timesOf(type, segment.calendar), segment];
   const [places, all] = [integers(times.length).fill(-1), used.length + times.length];
   for (let run = 0; run < counts.length && used.length < all; run++) {
     for (let row = starts[run], end = row + counts[run]; row < end; row++) {
-      if (places[ticks[row]] < 0) places[ticks[row]] = used.push(times[ticks[row]]) - 1;
+      if (places[timeIndexes[row]] < 0) places[timeIndexes[row]] = used.push(times[timeIndexes[row]]) - 1;
     }
   }
   return places;
 }
 
-function copyTicks(to: Int32Array, renamed: Int32Array, { segment: { ticks }, starts, counts, targets }: Move): void {
+function copyTicks(
+  to: Int32Array,
+  renamed: Int32Array,
+  { segment: { timeIndexes }, starts, counts, targets }: Move,
+): void {
   for (let run = 0; run < counts.length; run++) {
     let target = targets[run];
-    for (let row = starts[run], end = row + counts[run]; row < end; row++) to[target++] = renamed[ticks[row]];
+    for (let row = starts[run], end = row + counts[run]; row < end; row++) to[target++] = renamed[timeIndexes[row]];
   }
 }
 
@@ -120,12 +124,13 @@ function copyTicks(to: Int32Array, renamed: Int32Array, { segment: { ticks }, st
 function mergeTimes(type: DataType, moves: readonly Move[], length: number): Omit<Segment, 'columns'> {
   const [used, merged] = [[] as StoredTime[], integers(length)];
   const places = moves.map((move) => placesOf(type, move, used));
-  const { calendar, ticks } = calendarOf(type, used);
+  const { calendar, timeIndexes } = calendarOf(type, used);
   for (const [i, own] of places.entries()) {
-    for (let tick = 0; tick < own.length; tick++) if (own[tick] >= 0) own[tick] = ticks[own[tick]];
+    for (let timeIndex = 0; timeIndex < own.length; timeIndex++)
+      if (own[timeIndex] >= 0) own[timeIndex] = timeIndexes[own[timeIndex]];
     copyTicks(merged, own, moves[i]);
   }
-  return { calendar, ticks: merged };
+  return { calendar, timeIndexes: merged };
 }
 
 /** One part with a copy of the rows of several. */

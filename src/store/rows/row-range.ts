@@ -1,19 +1,19 @@
 import { take } from '../../data/take.js';
-import type { Block, Panel, Part, StoredTime } from '../../runtime/panel/panel.js';
+import type { IdPartition, Panel, Part, StoredTime } from '../../runtime/panel/panel.js';
 import { countEarly } from '../../runtime/panel/select.js';
-import { mapBlocks, panelOf, type Rows } from './rows.js';
+import { mapIdPartitions, panelOf, type Rows } from './rows.js';
 import { integers } from './small-arrays.js';
 
 /** For some series, in order, their rows from one position up to another. The positions are given for all series. */
-export interface Stretch {
+export interface RowRange {
   readonly series: Int32Array;
   readonly from: Int32Array;
   readonly to: Int32Array;
 }
 
-/** The runs that hold a stretch, sought from the newest part back. Undefined if it begins before all of them. */
-function runsOf(parts: readonly Part[], first: number, lengths: Int32Array, stretch: Stretch): Part[] | undefined {
-  const { series, from, to } = stretch;
+/** The runs that hold a row range, sought from the newest part back. Undefined if it begins before all of them. */
+function runsOf(parts: readonly Part[], first: number, lengths: Int32Array, rowRange: RowRange): Part[] | undefined {
+  const { series, from, to } = rowRange;
   const [found, ends] = [[] as Part[], lengths.slice(first, series[series.length - 1] + 1)];
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index];
@@ -35,7 +35,7 @@ function runsOf(parts: readonly Part[], first: number, lengths: Int32Array, stre
 }
 
 /** For each series, how many of its rows are before a time. */
-export function rowsBefore({ blocks, tails, lengths }: Rows, limit: StoredTime): Int32Array {
+export function rowsBefore({ idPartitions, deltas, lengths }: Rows, limit: StoredTime): Int32Array {
   const counts = integers(lengths.length, lengths);
   const isEarly = (time: StoredTime): boolean => time < limit;
   const dropLate = (parts: readonly Part[], first: number): void => {
@@ -44,25 +44,25 @@ export function rowsBefore({ blocks, tails, lengths }: Rows, limit: StoredTime):
       if (early !== part.counts) for (let s = 0; s < early.length; s++) counts[first + s] -= part.counts[s] - early[s];
     }
   };
-  mapBlocks(blocks, ({ parts }, first) => dropLate(parts, first));
-  dropLate(tails, 0);
+  mapIdPartitions(idPartitions, ({ parts }, first) => dropLate(parts, first));
+  dropLate(deltas, 0);
   return counts;
 }
 
-/** A stretch as a panel, without a copy. If the tails hold all of it, it is one block however many the frame has. */
-export function panelOfStretch(rows: Rows, stretch: Stretch): Panel {
+/** A row range as a panel, without a copy. If the deltas hold all of it, it is one id partition however many the frame has. */
+export function panelOfRowRange(rows: Rows, rowRange: RowRange): Panel {
   const { layout, ids, lengths } = rows;
-  const idsOf = (series: Int32Array): Block['ids'] =>
+  const idsOf = (series: Int32Array): IdPartition['ids'] =>
     series.length === lengths.length ? ids.chunk : take(ids.chunk, series);
-  const recent = runsOf(rows.tails, 0, lengths, stretch);
-  if (recent) return { ...layout, blocks: [{ ids: idsOf(stretch.series), parts: recent }] };
+  const recent = runsOf(rows.deltas, 0, lengths, rowRange);
+  if (recent) return { ...layout, idPartitions: [{ ids: idsOf(rowRange.series), parts: recent }] };
   let next = 0;
-  const blocks = mapBlocks(panelOf(rows).blocks, ({ parts }, first, end): Block[] => {
+  const idPartitions = mapIdPartitions(panelOf(rows).idPartitions, ({ parts }, first, end): IdPartition[] => {
     const start = next;
-    while (next < stretch.series.length && stretch.series[next] < end) next++;
-    const series = stretch.series.subarray(start, next);
+    while (next < rowRange.series.length && rowRange.series[next] < end) next++;
+    const series = rowRange.series.subarray(start, next);
     if (series.length === 0) return [];
-    return [{ ids: idsOf(series), parts: runsOf(parts, first, lengths, { ...stretch, series }) as Part[] }];
+    return [{ ids: idsOf(series), parts: runsOf(parts, first, lengths, { ...rowRange, series }) as Part[] }];
   });
-  return { ...layout, blocks: blocks.flat() };
+  return { ...layout, idPartitions: idPartitions.flat() };
 }

@@ -5,7 +5,7 @@ import { toNumbers } from '../../data/numbers.js';
 import { QuantframeError } from '../../errors/error.js';
 import { newestRows } from '../../runtime/panel/newest.js';
 import {
-  type Block,
+  type IdPartition,
   lengthsOf,
   type Panel,
   type Part,
@@ -16,18 +16,18 @@ import { type TimeList, timeList } from '../../runtime/panel/times.js';
 import { Ids, idsIn } from './ids.js';
 
 /** The keys and other columns of a frame. */
-export type Layout = Omit<Panel, 'blocks'>;
+export type Layout = Omit<Panel, 'idPartitions'>;
 
 /**
  * A frame's rows in memory, laid out so that a change copies none of the history: each series is its rows in the
- * blocks, and then those in the tails. It never changes, and has no series without rows.
+ * id partitions, and then those in the deltas. It never changes, and has no series without rows.
  */
 export interface Rows {
   readonly layout: Layout;
   readonly ids: Ids;
-  readonly blocks: readonly Block[];
-  /** Recent changes. Each spans all series, so that its cost does not depend on the number of blocks. */
-  readonly tails: readonly Part[];
+  readonly idPartitions: readonly IdPartition[];
+  /** Recent changes. Each spans all series, so that its cost does not depend on the number of id partitions. */
+  readonly deltas: readonly Part[];
   /** For each series, its number of rows and its last time. */
   readonly lengths: Int32Array;
   readonly lastTimes: TimeList;
@@ -58,19 +58,19 @@ function widened(column: Column): Column {
 }
 
 /** The rows of a panel whose segments share one dictionary for each column, as those of `buildPanel` do. */
-export function rowsFrom({ id, time, fields, blocks }: Panel): Rows {
+export function rowsFrom({ id, time, fields, idPartitions }: Panel): Rows {
   const texts = fields.filter(({ type }) => type.kind === 'string');
-  const first = blocks[0]?.parts[0]?.segment;
-  const last = blocks.flatMap((block) => newestRows(block, [], time.type).times as StoredTime[]);
+  const first = idPartitions[0]?.parts[0]?.segment;
+  const last = idPartitions.flatMap((idPartition) => newestRows(idPartition, [], time.type).times as StoredTime[]);
   return {
     layout: { id, time, fields: fields.map((f) => (f.type.kind === 'integer' ? { ...f, type: FLOAT } : f)) },
     ids: new Ids(
       id.type,
-      blocks.flatMap((block) => idsIn(block.ids)),
+      idPartitions.flatMap((idPartition) => idsIn(idPartition.ids)),
     ),
-    blocks: blocks.map(({ ids, parts }) => ({ ids, parts: mapColumns(parts, widened) })),
-    tails: [],
-    lengths: new Int32Array(blocks.flatMap((block) => [...lengthsOf(block)])),
+    idPartitions: idPartitions.map(({ ids, parts }) => ({ ids, parts: mapColumns(parts, widened) })),
+    deltas: [],
+    lengths: new Int32Array(idPartitions.flatMap((idPartition) => [...lengthsOf(idPartition)])),
     lastTimes: Object.assign(timeList(time.type, last.length), last),
     dictionaries: new Map(texts.map(({ name }) => [name, chunkIfReadable(first?.columns.get(name))?.dictionary ?? []])),
   };
@@ -81,10 +81,13 @@ export function slicePart({ segment, starts, counts }: Part, first: number, end:
   return { segment, starts: starts.subarray(first, end), counts: counts.subarray(first, end) };
 }
 
-/** Maps blocks, given where each one's series begin and end among all. */
-export function mapBlocks<T>(blocks: readonly Block[], map: (block: Block, first: number, end: number) => T): T[] {
+/** Maps id partitions, given where each one's series begin and end among all. */
+export function mapIdPartitions<T>(
+  idPartitions: readonly IdPartition[],
+  map: (idPartition: IdPartition, first: number, end: number) => T,
+): T[] {
   let end = 0;
-  return blocks.map((block) => map(block, end, (end += block.ids.values.length)));
+  return idPartitions.map((idPartition) => map(idPartition, end, (end += idPartition.ids.values.length)));
 }
 
 const panels = new WeakMap<Rows, Panel>();
@@ -98,9 +101,9 @@ export function forgetPanel(rows: Rows): void {
 export function panelOf(rows: Rows): Panel {
   const panel = panels.get(rows) ?? {
     ...rows.layout,
-    blocks: mapBlocks(rows.blocks, ({ ids, parts }, first, end) => ({
+    idPartitions: mapIdPartitions(rows.idPartitions, ({ ids, parts }, first, end) => ({
       ids,
-      parts: [...parts, ...rows.tails.map((tail) => slicePart(tail, first, end))],
+      parts: [...parts, ...rows.deltas.map((delta) => slicePart(delta, first, end))],
     })),
   };
   panels.set(rows, panel);

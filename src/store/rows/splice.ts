@@ -1,4 +1,4 @@
-import type { Block, Part, StoredTime } from '../../runtime/panel/panel.js';
+import type { IdPartition, Part, StoredTime } from '../../runtime/panel/panel.js';
 import { type TimeList, timesOf } from '../../runtime/panel/times.js';
 import { pruned } from './compaction.js';
 import type { Edits } from './edits.js';
@@ -13,21 +13,21 @@ interface Cut {
   readonly first: number;
   readonly times: ArrayLike<StoredTime>;
   counts: Int32Array;
-  /** The rows that it has given up and that go into the tail, once it has given up any. */
+  /** The rows that it has given up and that go into the delta, once it has given up any. */
   move?: Move & Record<'starts' | 'counts' | 'targets', number[]>;
 }
 
 /**
  * Works out a change series by series, in order. The rows from a series' earliest edit on are cut from the parts that
- * hold them, and are merged with the edits into one new tail.
+ * hold them, and are merged with the edits into one new delta.
  */
 export class Splice {
-  /** The time of each row of the tail, and where those that are not new come from. */
+  /** The time of each row of the delta, and where those that are not new come from. */
   readonly times: StoredTime[] = [];
   readonly moves: Move[] = [];
-  /** For each edit, the row of the tail that it writes to, or -1. */
+  /** For each edit, the row of the delta that it writes to, or -1. */
   readonly places: Int32Array;
-  /** For each series, the rows that stay where they are, its run in the tail, and its new length and last time. */
+  /** For each series, the rows that stay where they are, its run in the delta, and its new length and last time. */
   readonly kept: Int32Array;
   readonly starts: Int32Array;
   readonly counts: Int32Array;
@@ -43,11 +43,11 @@ export class Splice {
 
   readonly #rows: Rows;
   readonly #edits: Edits;
-  #tails: Cut[] | undefined;
-  /** For each block that was reached, its parts and then the tails. */
+  #deltas: Cut[] | undefined;
+  /** For each id partition that was reached, its parts and then the deltas. */
   readonly #cuts: Cut[][] = [];
-  #block = -1;
-  #blockEnd = 0;
+  #idPartition = -1;
+  #idPartitionEnd = 0;
   /** The rows that were cut from the current series and are still to be merged, the oldest last. */
   readonly #cutFrom: Cut[] = [];
   readonly #cutRow: number[] = [];
@@ -124,21 +124,21 @@ export class Splice {
     if (times.length > start) this.lastTimes[series] = times[times.length - 1];
   }
 
-  /** What remains of the old rows, with the lengths and last times that they will have once the tail is added. */
+  /** What remains of the old rows, with the lengths and last times that they will have once the delta is added. */
   remainder(): Rows {
-    const { layout, ids, blocks, tails, dictionaries } = this.#rows;
+    const { layout, ids, idPartitions, deltas, dictionaries } = this.#rows;
     const left = (cuts: readonly Cut[]): Part[] =>
       cuts.flatMap(({ part, counts, move }) => (move ? pruned(layout, { ...part, counts }) : part));
-    const shortened = (block: Block, index: number): Block => {
-      const cuts = this.#cuts[index]?.slice(0, block.parts.length);
-      return cuts?.some(({ move }) => move) ? { ...block, parts: left(cuts) } : block;
+    const shortened = (idPartition: IdPartition, index: number): IdPartition => {
+      const cuts = this.#cuts[index]?.slice(0, idPartition.parts.length);
+      return cuts?.some(({ move }) => move) ? { ...idPartition, parts: left(cuts) } : idPartition;
     };
-    const inTails = this.#tails?.filter(({ move }) => move).length ?? 0;
+    const inDeltas = this.#deltas?.filter(({ move }) => move).length ?? 0;
     return {
       layout,
       ids,
-      blocks: this.moves.length > inTails ? blocks.map(shortened) : blocks,
-      tails: this.#tails ? left(this.#tails) : tails,
+      idPartitions: this.moves.length > inDeltas ? idPartitions.map(shortened) : idPartitions,
+      deltas: this.#deltas ? left(this.#deltas) : deltas,
       lengths: this.lengths,
       lastTimes: this.lastTimes,
       dictionaries,
@@ -151,15 +151,15 @@ export class Splice {
   }
 
   #cutsOf(series: number): Cut[] {
-    const { blocks } = this.#rows;
-    while (this.#blockEnd <= series) this.#blockEnd += blocks[++this.#block].ids.values.length;
-    const { ids, parts } = blocks[this.#block];
-    return (this.#cuts[this.#block] ??= this.#withTails(parts, this.#blockEnd - ids.values.length));
+    const { idPartitions } = this.#rows;
+    while (this.#idPartitionEnd <= series) this.#idPartitionEnd += idPartitions[++this.#idPartition].ids.values.length;
+    const { ids, parts } = idPartitions[this.#idPartition];
+    return (this.#cuts[this.#idPartition] ??= this.#withDeltas(parts, this.#idPartitionEnd - ids.values.length));
   }
 
-  #withTails(parts: readonly Part[], first: number): Cut[] {
-    this.#tails ??= this.#rows.tails.map((tail) => this.#cutOf(tail, 0));
-    return [...parts.map((part) => this.#cutOf(part, first)), ...this.#tails];
+  #withDeltas(parts: readonly Part[], first: number): Cut[] {
+    this.#deltas ??= this.#rows.deltas.map((delta) => this.#cutOf(delta, 0));
+    return [...parts.map((part) => this.#cutOf(part, first)), ...this.#deltas];
   }
 
   #cut(series: number, time: StoredTime): void {
@@ -169,7 +169,7 @@ export class Splice {
       const own = series - cut.first;
       const { segment, starts } = cut.part;
       for (let row = starts[own] + cut.counts[own] - 1; row >= starts[own]; row--) {
-        this.lastTimes[series] = cut.times[segment.ticks[row]];
+        this.lastTimes[series] = cut.times[segment.timeIndexes[row]];
         if (this.lastTimes[series] < time) return;
         if (!cut.move) {
           this.moves.push((cut.move = { segment, starts: [], counts: [], targets: [] }));
@@ -184,7 +184,7 @@ export class Splice {
     }
   }
 
-  /** Puts the oldest row that was cut at the end of the tail. */
+  /** Puts the oldest row that was cut at the end of the delta. */
   #restore(): Cut['move'] {
     const move = this.#cutFrom.pop()?.move as NonNullable<Cut['move']>;
     const { starts, counts, targets } = move;

@@ -29,8 +29,8 @@ function withDictionary(rows: Rows, name: string, dictionary: Dictionary, recode
     });
   return {
     ...rows,
-    blocks: rows.blocks.map(({ ids, parts }) => ({ ids, parts: replaced(parts) })),
-    tails: replaced(rows.tails),
+    idPartitions: rows.idPartitions.map(({ ids, parts }) => ({ ids, parts: replaced(parts) })),
+    deltas: replaced(rows.deltas),
     dictionaries: new Map(rows.dictionaries).set(name, dictionary),
   };
 }
@@ -41,7 +41,7 @@ function swept(rows: Rows, name: string): Rows {
   const allowed = 2 * (sweptLengths.get(old) ?? old.length) + LEAST_SWEPT;
   if (old.length <= allowed || old.length <= allowed + total(rows.lengths) / 64) return rows;
   const used = new Uint8Array(old.length);
-  for (const { segment, starts, counts } of [...rows.blocks.flatMap(({ parts }) => parts), ...rows.tails]) {
+  for (const { segment, starts, counts } of [...rows.idPartitions.flatMap(({ parts }) => parts), ...rows.deltas]) {
     const codes = (chunkIfReadable(segment.columns.get(name))?.values ?? []) as Int32Array;
     for (const [series, start] of starts.entries()) {
       for (let row = start; row < start + counts[series]; row++) used[codes[row]] = 1;

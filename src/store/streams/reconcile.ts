@@ -1,7 +1,7 @@
 import { QuantframeError } from '../../errors/error.js';
 import { divideEdits } from '../external/remote.js';
 import type { Generation } from '../generation.js';
-import { applyEdits, type Reach } from '../rows/apply.js';
+import { applyEdits, type DirtyRows } from '../rows/apply.js';
 import { concatEdits, type Edits } from '../rows/edits.js';
 import { readChange } from '../rows/read-change.js';
 import { hasReached, type Message, messagesBefore, type Offsets, type Stream } from './stream.js';
@@ -17,7 +17,7 @@ export function reconcile(
   before: Generation,
   messages: readonly Message[],
   onBad: BadMessageHandler,
-): { generation: Generation; reach: Reach } | undefined {
+): { generation: Generation; reach: DirtyRows } | undefined {
   const { transformChange = (change) => change } = before.shape.options;
   const offsets = { ...before.offsets };
   const good: Edits[] = [];

@@ -8,7 +8,7 @@ import { history } from '../../../src/runtime/history.js';
 import { CALLING_THREAD } from '../../../src/runtime/runner.js';
 import { launch } from '../../../src/runtime/workers/launch.js';
 import { Pool } from '../../../src/runtime/workers/pool.js';
-import { Residents } from '../../../src/runtime/workers/worker-cache.js';
+import { WorkerCache } from '../../../src/runtime/workers/worker-cache.js';
 import { market } from '../../support/market.js';
 
 const panelOf = (shape) => buildPanel(Table.from(market(shape)), { id: 'id', time: 'date' });
@@ -58,15 +58,15 @@ it('starts workers only for large work', async () => {
 });
 
 it('gives workers equal shares of the blocks, however the first query was timed', () => {
-  const [residents, threads] = [new Residents(), [{}, {}, {}]];
+  const [cache, threads] = [new WorkerCache(), [{}, {}, {}]];
   const jobs = Array.from({ length: 9 }, () => ({
     slots: [{ length: 5000, values: new Float64Array(5000), shared: true }],
   }));
-  const shares = (alive) => alive.map((thread) => jobs.filter((job) => residents.homeOf(job) === thread).length);
-  residents.settle(jobs.slice(0, 2), threads.slice(0, 1));
-  residents.settle(jobs, threads);
+  const shares = (alive) => alive.map((thread) => jobs.filter((job) => cache.affinityOf(job) === thread).length);
+  cache.settle(jobs.slice(0, 2), threads.slice(0, 1));
+  cache.settle(jobs, threads);
   expect(shares(threads)).toEqual([3, 3, 3]);
-  residents.settle(jobs, threads.slice(1));
+  cache.settle(jobs, threads.slice(1));
   expect(shares(threads)).toEqual([0, 5, 4]);
 });
 

@@ -1,7 +1,7 @@
 import { QuantframeError } from '../../../errors/error.js';
 import type { Input } from '../../../expr/builder.js';
 import { col, Expr, expr, type Formula, lit } from '../../../expr/expr.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Binder } from '../bind/binder.js';
 import { constantOf, frameName, textOf } from '../bind/call.js';
 import type { Named } from '../relations/project.js';
@@ -12,14 +12,14 @@ export function input(value: Input): Expr {
 }
 
 /** Keys, which may also come in one array. */
-export function keyNodes(keys: readonly (string | Expr)[]): Node[] {
+export function keyNodes(keys: readonly (string | Expr)[]): SyntaxNode[] {
   return keys.flat().map((key) => {
     if (typeof key === 'string' || key instanceof Expr) return input(key).node;
     throw new QuantframeError('BAD_ARGUMENT', "A key is a column's name or an expression. To reverse one, use desc.");
   });
 }
 
-function named(node: Node, binder: Binder): Named {
+function named(node: SyntaxNode, binder: Binder): Named {
   if (node.kind === 'name') return [binder.resolve(node.name, node), node];
   const name = frameName(node);
   if (node.kind === 'call' && name === 'as') return [String(constantOf(node.args[1])), node.args[0]];

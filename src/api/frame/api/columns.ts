@@ -3,7 +3,7 @@
 import { FormulaError } from '../../../expr/formula-error.js';
 import { matchingNames } from '../../../expr/names.js';
 import { printName } from '../../../expr/print.js';
-import { nodesOf } from '../../../expr/syntax.js';
+import { subtreesOf } from '../../../expr/syntax.js';
 import type { Binder } from '../bind/binder.js';
 import { checkName } from '../bind/binder.js';
 import { aggregate, replaceAggregates } from '../relations/group.js';
@@ -43,7 +43,7 @@ export function select(input: Relation, items: readonly unknown[], binder: Binde
 
 /** Explains a column that is defined by its own earlier values, which looks like any other unknown one. */
 function checkNotRecursive([name, root]: Named, names: readonly string[]): void {
-  const own = [...nodesOf(root)].find((node) => node.kind === 'name' && node.name === name);
+  const own = [...subtreesOf(root)].find((node) => node.kind === 'name' && node.name === name);
   if (!own || matchingNames(name, names).length > 0) return;
   const remedy =
     "For values made from their own earlier ones, use RECUR: expr('RECUR(PREV(1) + PREV(2), [0, 1])').over(window).";

@@ -2,11 +2,15 @@ import { matchArguments } from '../../../expr/arguments.js';
 import { treeOf } from '../../../expr/declaration.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import type { FunctionTable } from '../../../expr/function-table.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import { constantOf, textOf } from '../bind/call.js';
 
 /** The value of a tree of bound transforms, such as `DECILES(STRENGTH(df, 14))`. Names are in lower case in `scope`. */
-export function runTransforms(node: Node, scope: ReadonlyMap<string, unknown>, functions: FunctionTable): unknown {
+export function runTransforms(
+  node: SyntaxNode,
+  scope: ReadonlyMap<string, unknown>,
+  functions: FunctionTable,
+): unknown {
   const refuse = (problem: string): never => {
     throw new FormulaError('BAD_TRANSFORM', problem, node.span);
   };

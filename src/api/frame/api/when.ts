@@ -1,12 +1,12 @@
 import { Expr, expr, lit, type Operand } from '../../../expr/expr.js';
-import { callNode, type Node } from '../../../expr/syntax.js';
+import { callNode, type SyntaxNode } from '../../../expr/syntax.js';
 import type { ColumnsOf, ValueOf } from '../../../expr/typing.js';
 
-type Branch = readonly [condition: Node, value: Node];
+type Branch = readonly [condition: SyntaxNode, value: SyntaxNode];
 
-function chain(branches: readonly Branch[], otherwise: Operand): Node {
+function chain(branches: readonly Branch[], otherwise: Operand): SyntaxNode {
   // Unlike IF, a branch whose condition is missing is passed over.
-  const step = (rest: Node, [condition, value]: Branch): Node =>
+  const step = (rest: SyntaxNode, [condition, value]: Branch): SyntaxNode =>
     callNode('IF', [callNode('COALESCE', [condition, lit(false).node]), value, rest]);
   return branches.reduceRight(step, lit(otherwise).node);
 }

@@ -1,6 +1,6 @@
 import type { Expr } from '../../../expr/expr.js';
 import { lit } from '../../../expr/expr.js';
-import type { CallNode, Node } from '../../../expr/syntax.js';
+import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
 import { keyNodes } from './arguments.js';
 import type { InputColumns } from './typing.js';
 
@@ -17,7 +17,7 @@ export class WindowSpec<C extends string = never> {
     this.node = { kind: 'call', name: '.window', args: [], named };
   }
 
-  #with<D extends string>(key: string, items: readonly Node[], replaced = [key]): WindowSpec<D> {
+  #with<D extends string>(key: string, items: readonly SyntaxNode[], replaced = [key]): WindowSpec<D> {
     return new WindowSpec([
       ...this.node.named.filter(([name]) => !replaced.includes(name)),
       [key, { kind: 'list', items }],

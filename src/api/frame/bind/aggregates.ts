@@ -1,6 +1,6 @@
 import type { DataType, Value } from '../../../data/data-type.js';
 import { FLOAT } from '../../../data/data-type.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Bound } from './bound.js';
 import { type Call, frameName } from './call.js';
 
@@ -22,7 +22,7 @@ export interface Aggregate {
 const isAmong = (names: readonly string[], name = ''): boolean => names.includes(name);
 
 /** Whether a node is a call of an aggregate. */
-export function isAggregate(node: Node): boolean {
+export function isAggregate(node: SyntaxNode): boolean {
   return isAmong(NAMES, frameName(node));
 }
 

@@ -5,7 +5,7 @@ import type { FunctionTable } from '../../../expr/function-table.js';
 import { MAX_DEPTH } from '../../../expr/limits.js';
 import { resolveName } from '../../../expr/names.js';
 import { tooDeep } from '../../../expr/parse.js';
-import { type CallNode, callNode, FRAME_ONLY, type Node } from '../../../expr/syntax.js';
+import { type CallNode, callNode, FRAME_ONLY, type SyntaxNode } from '../../../expr/syntax.js';
 import type { Bound } from './bound.js';
 import { Call, constantOf, frameName, type Native, textOf } from './call.js';
 import { constant } from './constants.js';
@@ -31,7 +31,7 @@ export function checkName(name: string): string {
 export class Binder {
   readonly types: ReadonlyMap<string, DataType>;
   readonly exactness: Exactness = new Exactness(this);
-  readonly #known = new Map<Node | string, Bound>();
+  readonly #known = new Map<SyntaxNode | string, Bound>();
 
   constructor(
     readonly schema: readonly Field[],
@@ -44,7 +44,7 @@ export class Binder {
   }
 
   /** The column that a name means. */
-  resolve(name: string, node?: Node): string {
+  resolve(name: string, node?: SyntaxNode): string {
     return this.types.has(name) ? name : resolveName(checkName(name), [...this.types.keys()], node?.span);
   }
 
@@ -54,7 +54,7 @@ export class Binder {
     return this.#once(name, () => ({ type, reads: [name], whole: false, compute: ({ table }) => table.column(name) }));
   }
 
-  bind(node: Node): Bound {
+  bind(node: SyntaxNode): Bound {
     if (node.kind === 'name') return this.column(this.resolve(node.name, node));
     const value = constantOf(node);
     if (value !== undefined) return constant(columnFrom('lit', [value]));
@@ -71,19 +71,19 @@ export class Binder {
   }
 
   /** The node, bound, if it is a column or a call that is computed apart. */
-  withoutFormula(node: Node): Bound | undefined {
+  withoutFormula(node: SyntaxNode): Bound | undefined {
     return node.kind === 'name' ? this.bind(node) : node.kind === 'call' ? this.apart(node) : undefined;
   }
 
   /** A node that stands for an expression which is bound already. */
-  nodeFor(bound: Bound): Node {
+  nodeFor(bound: Bound): SyntaxNode {
     const node = callNode(`${FRAME_ONLY}bound`, []);
     this.#known.set(node, bound);
     return node;
   }
 
   /** Counts a level of a walk down a tree, which TypeScript can build to any height. */
-  nested<T>(node: Node, walk: () => T): T {
+  nested<T>(node: SyntaxNode, walk: () => T): T {
     if (++this.depth > 2 * MAX_DEPTH) throw tooDeep(node.span);
     const result = walk();
     this.depth--;
@@ -103,7 +103,7 @@ export class Binder {
     };
   }
 
-  #once(key: Node | string, make: () => Bound): Bound {
+  #once(key: SyntaxNode | string, make: () => Bound): Bound {
     const bound = this.#known.get(key) ?? make();
     this.#known.set(key, bound);
     return bound;

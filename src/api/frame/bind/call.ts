@@ -1,7 +1,7 @@
 import { type DataType, isNumeric, isTemporal, typeName, type Value } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { print, printValue } from '../../../expr/print.js';
-import { type CallNode, FRAME_ONLY, mapChildren, type Node } from '../../../expr/syntax.js';
+import { type CallNode, FRAME_ONLY, mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
 import type { Binder } from './binder.js';
 import type { Bound } from './bound.js';
 
@@ -16,12 +16,12 @@ const SORTS = {
 };
 
 /** The name of a call that only a DataFrame knows, without its mark. */
-export function frameName(node: Node): string | undefined {
+export function frameName(node: SyntaxNode): string | undefined {
   return node.kind === 'call' && node.name.startsWith(FRAME_ONLY) ? node.name.slice(1) : undefined;
 }
 
 /** The value of a constant, or undefined for anything else. Digits that a double would round give a bigint. */
-export function constantOf(node: Node | undefined): Value | undefined {
+export function constantOf(node: SyntaxNode | undefined): Value | undefined {
   if (node?.kind === 'call' && node.name === 'unary-') {
     const value = constantOf(node.args[0]);
     return typeof value === 'number' || typeof value === 'bigint' ? -value : undefined;
@@ -90,9 +90,9 @@ export type Native = (call: Call) => Bound;
 const MOST_PARTS = 200;
 
 /** An expression as text, for names and messages. A tree built in a loop can be endless in print, so it is cut short. */
-export function textOf(root: Node): string {
+export function textOf(root: SyntaxNode): string {
   let parts = 0;
-  const cut = (node: Node): Node => {
+  const cut = (node: SyntaxNode): SyntaxNode => {
     if (++parts > MOST_PARTS) return { kind: 'name', name: '…' };
     return mapChildren(node.kind === 'list' ? { ...node, items: node.items.slice(0, MOST_PARTS) } : node, cut);
   };

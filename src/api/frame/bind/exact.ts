@@ -1,7 +1,7 @@
 import { columnFrom } from '../../../data/column-from.js';
 import { BIGINT, type DataType, FLOAT, isTemporal } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
-import { type CallNode, callNode, type Node } from '../../../expr/syntax.js';
+import { type CallNode, callNode, type SyntaxNode } from '../../../expr/syntax.js';
 import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
 import { COMPARISONS, constantOf, textOf } from './call.js';
@@ -21,7 +21,7 @@ const CHOICES = new Map(
     '?:': 'IfElse',
   }),
 );
-const ZERO: Node = { kind: 'literal', value: 0 };
+const ZERO: SyntaxNode = { kind: 'literal', value: 0 };
 
 /** Whether a formula's doubles would lose something of the type: digits, or the zone in which text is read. */
 function isWide(type: DataType): boolean {
@@ -35,8 +35,8 @@ type Nature = DataType | 'whole' | undefined;
 
 /** Finds the operations on 64-bit integers and fine times, and binds them to the integer kernels. */
 export class Exactness {
-  readonly #natures = new Map<Node, Nature>();
-  readonly #unchecked = new Map<Node, Bound>();
+  readonly #natures = new Map<SyntaxNode, Nature>();
+  readonly #unchecked = new Map<SyntaxNode, Bound>();
 
   constructor(private readonly binder: Binder) {}
 
@@ -60,7 +60,7 @@ export class Exactness {
   }
 
   /** The arguments that give an operation its value, if it is one that has an integer kernel. */
-  #operandsOf({ name, args, named }: CallNode): readonly Node[] | undefined {
+  #operandsOf({ name, args, named }: CallNode): readonly SyntaxNode[] | undefined {
     const kernel = ARITHMETIC.get(name.toUpperCase()) ?? CHOICES.get(name.toUpperCase());
     const { parameters, variadic } = this.binder.functions.lookup(name) ?? {};
     if (!kernel || !parameters || named.length > 0 || args.some(({ kind }) => kind === 'list')) return undefined;
@@ -68,13 +68,13 @@ export class Exactness {
     return kernel === 'IfElse' ? args.slice(1) : args;
   }
 
-  #common(nodes: readonly Node[]): Nature {
+  #common(nodes: readonly SyntaxNode[]): Nature {
     const natures = nodes.map((node) => this.#natureOf(node));
     const wide = natures.find((nature) => typeof nature === 'object');
     return (wide && isTemporal(wide)) || natures.every(Boolean) ? (wide ?? 'whole') : undefined;
   }
 
-  #natureOf(node: Node): Nature {
+  #natureOf(node: SyntaxNode): Nature {
     if (!this.#natures.has(node))
       this.#natures.set(
         node,
@@ -83,7 +83,7 @@ export class Exactness {
     return this.#natures.get(node);
   }
 
-  #findNature(node: Node): Nature {
+  #findNature(node: SyntaxNode): Nature {
     const value = constantOf(node);
     if (typeof value === 'bigint') return BIGINT;
     if (value !== undefined)
@@ -101,7 +101,7 @@ export class Exactness {
   }
 
   /** The operands as the one type that holds them all. */
-  #operands(nodes: readonly Node[], wide: DataType, name: string): [DataType, Bound[]] {
+  #operands(nodes: readonly SyntaxNode[], wide: DataType, name: string): [DataType, Bound[]] {
     const bounds = nodes.map((node) => {
       const value = constantOf(node);
       if (value !== undefined)
@@ -137,7 +137,7 @@ export class Exactness {
     return bound;
   }
 
-  #condition(node: Node): Bound {
+  #condition(node: SyntaxNode): Bound {
     const bound = this.binder.bind(node);
     if (bound.type.kind !== 'string' && !isTemporal(bound.type)) return converted(bound, FLOAT, 'IF');
     throw new FormulaError('TYPE_MISMATCH', `IF needs a condition, but ${textOf(node)} is not one.`, node.span);

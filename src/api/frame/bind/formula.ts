@@ -1,32 +1,32 @@
 import { BIGINT, typeName } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
-import { mapChildren, type Node } from '../../../expr/syntax.js';
+import { mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
 import { expand } from '../../../plan/expand.js';
-import { isAlongTime, stepsOf } from '../../../plan/node.js';
+import { isAlongTime, nodesBeneath } from '../../../plan/node.js';
 import type { Binder } from './binder.js';
 import { type Bound, derive } from './bound.js';
 
 /** The tree with a column's name in place of each part that is computed apart. */
-function hoist(root: Node, binder: Binder, parts: Map<string, Bound>): Node {
-  const done = new Map<Node, Node>();
-  const visit = (node: Node): Node => {
-    const result = done.get(node) ?? binder.nested(node, () => rewrite(node));
-    done.set(node, result);
+function hoist(root: SyntaxNode, binder: Binder, parts: Map<string, Bound>): SyntaxNode {
+  const done = new Map<SyntaxNode, SyntaxNode>();
+  const visit = (syntax: SyntaxNode): SyntaxNode => {
+    const result = done.get(syntax) ?? binder.nested(syntax, () => rewrite(syntax));
+    done.set(syntax, result);
     return result;
   };
-  const rewrite = (node: Node): Node => {
-    if (node.kind !== 'call') return mapChildren(node, visit);
-    const part = binder.apart(node);
-    if (!part) return mapChildren(node, visit);
-    const name = `${node.name} #${parts.size}`;
+  const rewrite = (syntax: SyntaxNode): SyntaxNode => {
+    if (syntax.kind !== 'call') return mapChildren(syntax, visit);
+    const part = binder.apart(syntax);
+    if (!part) return mapChildren(syntax, visit);
+    const name = `${syntax.name} #${parts.size}`;
     parts.set(name, part);
-    return { kind: 'name', name, span: node.span };
+    return { kind: 'name', name, span: syntax.span };
   };
   return visit(root);
 }
 
 /** Binds a formula. A condition must be true or false, and is fit only for finding the rows where it is true. */
-export function bindFormula(root: Node, binder: Binder, isCondition = false): Bound {
+export function bindFormula(root: SyntaxNode, binder: Binder, isCondition = false): Bound {
   const parts = new Map<string, Bound>();
   const tree = hoist(root, binder, parts);
   const columns = new Map([...binder.types, ...Array.from(parts, ([name, { type }]) => [name, type] as const)]);
@@ -34,11 +34,11 @@ export function bindFormula(root: Node, binder: Binder, isCondition = false): Bo
   for (const span of listed.values()) {
     throw new FormulaError('BAD_ARGUMENT', 'A DataFrame takes no list of ids. Filter its rows with isIn.', span);
   }
-  const roots = outputs.map(({ step }) => step);
-  const steps = stepsOf(roots);
-  const reads = steps.filter((step) => step.kind === 'column');
+  const roots = outputs.map(({ node }) => node);
+  const nodes = nodesBeneath(roots);
+  const reads = nodes.filter((node) => node.kind === 'column');
   const inputs = reads.map(({ name }) => parts.get(name) ?? binder.column(name));
-  const [alongTime, across] = [steps.find(isAlongTime), steps.find(({ kind }) => kind === 'cross')];
+  const [alongTime, across] = [nodes.find(isAlongTime), nodes.find(({ kind }) => kind === 'cross')];
   const { window } = binder;
   const label = (alongTime ?? across)?.label.replaceAll('#', '…');
   if (label && (!window || (alongTime && window.order.length === 0))) {
@@ -57,7 +57,7 @@ export function bindFormula(root: Node, binder: Binder, isCondition = false): Bo
   if (roots.length === 1 && roots[0].kind === 'column') return inputs[0];
   const { type } = roots[0];
   const over = label && window ? { ...window, isPanel: !!(alongTime && across) } : undefined;
-  const planned = { roots, steps, reads, type, isCondition, over };
+  const planned = { roots, nodes, reads, type, isCondition, over };
   const compute: Parameters<typeof derive>[2] = (given, batch) =>
     batch.action.algorithms.formulaColumn(planned, given.slice(0, inputs.length), batch);
   return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.keys ?? [])], compute, !!label);

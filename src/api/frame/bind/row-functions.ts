@@ -3,7 +3,7 @@ import { Column } from '../../../data/column.js';
 import { BOOLEAN, type DataType, type Value } from '../../../data/data-type.js';
 import { finish, inSlices } from '../../../data/work.js';
 import { suggest } from '../../../errors/suggest.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import { derive } from './bound.js';
 import { type Call, constantOf, type Native, textOf } from './call.js';
 import { cellsBeside, converted } from './constants.js';
@@ -17,7 +17,7 @@ const TYPES = new Map<string, DataType>([
 ]);
 
 /** Users' functions, by the node that is the first argument of their calls. */
-export const CALLBACKS: WeakMap<Node, (...cells: never[]) => unknown> = new WeakMap();
+export const CALLBACKS: WeakMap<SyntaxNode, (...cells: never[]) => unknown> = new WeakMap();
 
 function typeNamed(call: Call, index: number): DataType {
   const name = call.text(index);

@@ -2,7 +2,7 @@ import { isNumeric, isTemporal } from '../../../data/data-type.js';
 import { ASCENDING, type Direction } from '../../../data/sort-groups.js';
 import { distanceIn } from '../../../data/time/duration.js';
 import { FormulaError } from '../../../expr/formula-error.js';
-import type { CallNode, Node } from '../../../expr/syntax.js';
+import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
 import type { Extent } from '../../../runtime/tasks/window-call.js';
 import type { Binder } from './binder.js';
 import type { Bound } from './bound.js';
@@ -23,7 +23,7 @@ export interface BoundWindow {
 }
 
 /** Binds a key of `orderBy`, which may be wrapped in `asc` or `desc`. */
-export function bindKey(node: Node, binder: Binder): BoundKey {
+export function bindKey(node: SyntaxNode, binder: Binder): BoundKey {
   const name = frameName(node);
   if (node.kind !== 'call' || (name !== 'asc' && name !== 'desc')) return { ...ASCENDING, bound: binder.bind(node) };
   const nulls = constantOf(node.args[1]);
@@ -32,7 +32,7 @@ export function bindKey(node: Node, binder: Binder): BoundKey {
   return { bound: binder.bind(node.args[0]), descending: name === 'desc', nullsFirst: nulls === 'first' };
 }
 
-function bindExtent(unit: Extent['unit'], ends: readonly Node[], order: readonly BoundKey[]): Extent {
+function bindExtent(unit: Extent['unit'], ends: readonly SyntaxNode[], order: readonly BoundKey[]): Extent {
   const refuse = (problem: string): never => {
     throw new FormulaError('BAD_WINDOW', problem);
   };
@@ -54,7 +54,7 @@ function bindExtent(unit: Extent['unit'], ends: readonly Node[], order: readonly
 
 /** Binds the node of a `Window`. */
 export function bindWindow({ named }: CallNode, binder: Binder): BoundWindow {
-  const listed = (key: string): readonly Node[] =>
+  const listed = (key: string): readonly SyntaxNode[] =>
     named.flatMap(([name, list]) => (name === key && list.kind === 'list' ? list.items : []));
   const order = listed('orderBy').map((node) => bindKey(node, binder));
   const keys = [...listed('partitionBy').map((node) => binder.bind(node)), ...order.map(({ bound }) => bound)];

@@ -2,7 +2,7 @@ import type { Value } from '../../../data/data-type.js';
 import { isNumeric, isTemporal } from '../../../data/data-type.js';
 import type { Condition } from '../../../data/source.js';
 import { NS_PER_MS, stepOf } from '../../../data/time/time.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Binder } from '../bind/binder.js';
 import { constantOf } from '../bind/call.js';
 import { cellsBeside } from '../bind/constants.js';
@@ -13,7 +13,7 @@ const MIRRORED = new Map<string, Comparison>(
 );
 
 /** A constant as the kind of value that a column's cells are, if it is exactly one. */
-function valueFor(column: string, node: Node, binder: Binder): Value | undefined {
+function valueFor(column: string, node: SyntaxNode, binder: Binder): Value | undefined {
   const [{ type }, value] = [binder.column(column), constantOf(node)];
   if (value === undefined || value === null) return undefined;
   if (isTemporal(type)) {
@@ -31,12 +31,16 @@ function listed(condition: Condition | undefined): readonly Value[] | undefined 
 }
 
 /** The simple tests that every row which meets a checked predicate passes. */
-export function conditionsOf(node: Node, binder: Binder, known = new Map<Node, Condition[]>()): Condition[] {
+export function conditionsOf(
+  node: SyntaxNode,
+  binder: Binder,
+  known = new Map<SyntaxNode, Condition[]>(),
+): Condition[] {
   if (!known.has(node)) known.set(node, find(node, binder, known));
   return known.get(node) as Condition[];
 }
 
-function find(node: Node, binder: Binder, known: Map<Node, Condition[]>): Condition[] {
+function find(node: SyntaxNode, binder: Binder, known: Map<SyntaxNode, Condition[]>): Condition[] {
   if (node.kind !== 'call') return [];
   const { name, args } = node;
   if (name === '&&') return [...new Set(args.flatMap((arg) => conditionsOf(arg, binder, known)))];

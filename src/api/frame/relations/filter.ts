@@ -1,5 +1,5 @@
 import type { Table } from '../../../data/table.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import type { Binder } from '../bind/binder.js';
 import { textOf } from '../bind/call.js';
@@ -9,7 +9,7 @@ import { mapping } from './project.js';
 import { merged, type Relation } from './relation.js';
 
 /** The rows where a predicate is true. */
-export function filter(input: Relation, node: Node, binder: Binder): Relation {
+export function filter(input: Relation, node: SyntaxNode, binder: Binder): Relation {
   const predicate = bindFormula(node, binder, true);
   const conditions = conditionsOf(node, binder);
   return {

@@ -2,7 +2,7 @@ import { ASCENDING } from '../../../data/sort-groups.js';
 import { Table } from '../../../data/table.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { printName } from '../../../expr/print.js';
-import { type CallNode, mapChildren, type Node, nodesOf } from '../../../expr/syntax.js';
+import { type CallNode, mapChildren, type SyntaxNode, subtreesOf } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import { type Aggregate, bindAggregate, isAggregate } from '../bind/aggregates.js';
 import { Binder } from '../bind/binder.js';
@@ -13,13 +13,17 @@ import { blocking, Reader } from './reader.js';
 import { passedOn, type Relation } from './relation.js';
 
 /** The tree with each aggregate replaced. Those that have a window are another matter. */
-export function replaceAggregates(root: Node, replace: (call: CallNode) => Node, binder: Binder): Node {
-  const done = new Map<Node, Node>();
-  const visit = (node: Node): Node => {
+export function replaceAggregates(
+  root: SyntaxNode,
+  replace: (call: CallNode) => SyntaxNode,
+  binder: Binder,
+): SyntaxNode {
+  const done = new Map<SyntaxNode, SyntaxNode>();
+  const visit = (node: SyntaxNode): SyntaxNode => {
     if (node.kind !== 'call' || frameName(node) === 'over') return node;
-    const walk = (): Node => (isAggregate(node) ? replace(node) : mapChildren(node, visit));
+    const walk = (): SyntaxNode => (isAggregate(node) ? replace(node) : mapChildren(node, visit));
     if (!done.has(node)) done.set(node, binder.nested(node, walk));
-    return done.get(node) as Node;
+    return done.get(node) as SyntaxNode;
   };
   return visit(root);
 }
@@ -60,7 +64,7 @@ export function aggregate(
   const keyNames = keys.map(({ name }) => name);
   checkDistinct([...keyNames, ...results.map(([name]) => name)], 'Name one of them with as.');
   const aggregates = new Map<string, Aggregate>();
-  const replace = (node: CallNode): Node => {
+  const replace = (node: CallNode): SyntaxNode => {
     const bound = bindAggregate(new Call(node, binder));
     let name = textOf(node);
     while (aggregates.has(name) || binder.types.has(name) || keyNames.includes(name)) name += "'";
@@ -70,7 +74,7 @@ export function aggregate(
   const trees = results.map(([name, root]): Named => [name, replaceAggregates(root, replace, binder)]);
   const grouped = summary(input, keys, aggregates);
   const after = new Binder(grouped.schema, binder.functions);
-  for (const node of trees.flatMap(([, tree]) => [...nodesOf(tree)])) {
+  for (const node of trees.flatMap(([, tree]) => [...subtreesOf(tree)])) {
     if (node.kind !== 'name' || after.types.has(node.name) || !binder.types.has(node.name)) continue;
     const problem = `${printName(node.name)} is not a key, so it must be inside an aggregate, such as sum or first.`;
     const remedy = node.span ? " Write aggregates as sum('x'): in a formula's text, SUM(x, n) is a moving sum." : '';

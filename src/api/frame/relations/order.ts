@@ -1,6 +1,6 @@
 import type { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import type { SortKey } from '../../../ops/sort/keys.js';
 import type { Binder } from '../bind/binder.js';
@@ -14,7 +14,7 @@ import { merged, type Relation } from './relation.js';
 const MOST_SELECTED = 1 << 20;
 
 /** The rows in order. Ties keep theirs. If only the first or last few are wanted, only those are ever held and sorted. */
-export function orderBy(input: Relation, nodes: readonly Node[], binder: Binder): Relation {
+export function orderBy(input: Relation, nodes: readonly SyntaxNode[], binder: Binder): Relation {
   if (nodes.length === 0) throw new QuantframeError('BAD_ARGUMENT', 'orderBy needs at least one key.');
   const order = nodes.map((node) => bindKey(node, binder));
   const bounds = order.map(({ bound }) => bound);

@@ -1,7 +1,7 @@
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printName } from '../../../expr/print.js';
-import type { Node } from '../../../expr/syntax.js';
+import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import type { Binder } from '../bind/binder.js';
 import { Batch, type Bound, readsOf } from '../bind/bound.js';
@@ -14,11 +14,11 @@ export interface Output {
   readonly name: string;
   readonly bound: Bound;
   /** How it was written, unless it is a column of the input as it is. */
-  readonly node?: Node;
+  readonly node?: SyntaxNode;
 }
 
 /** An expression with the name of its column. */
-export type Named = readonly [name: string, node: Node];
+export type Named = readonly [name: string, node: SyntaxNode];
 
 /** Binds an expression as a column of a projection. */
 export function outputOf([name, node]: Named, binder: Binder): Output {
