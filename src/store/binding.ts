@@ -3,8 +3,7 @@ import type { FunctionTable } from '../expr/function-table.js';
 import type { Store } from './external/store.js';
 import type { FrameOptions } from './frame-options.js';
 import { type Generation, shapeOf } from './generation.js';
-import type { Ingestion } from './ingestion.js';
-import { loadDeferred } from './load-deferred.js';
+import { Ingestion } from './ingestion.js';
 import type { Rows } from './rows/rows.js';
 import { type FrameSource, isStore, rowsOfTable, tableFrom } from './source.js';
 import { messagesBefore, type Offsets } from './streams/stream.js';
@@ -33,7 +32,7 @@ export class Binding {
       first = { ...this.generationOf(source.restored, source.offsets), epoch: source.epoch };
     else first = this.generationOf(await rowsOfTable(await tableFrom(source, options.transform), options));
     if (store || options.stream) {
-      this.ingestion = new (await loadDeferred()).Ingestion(this, store);
+      this.ingestion = new Ingestion(this, store);
       first = await this.ingestion.caughtUp(first);
     }
     this.signal.throwIfAborted();

@@ -4,7 +4,7 @@ import type { Binding } from './binding.js';
 import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
 import type { Generation } from './generation.js';
-import { deferred, loadDeferred } from './load-deferred.js';
+import { applyEdits } from './rows/apply.js';
 import { readChange } from './rows/read-change.js';
 import type { BadMessage } from './streams/stream.js';
 
@@ -67,7 +67,6 @@ export class ManagedFrame {
     const edits = readChange(this.generation.rows.layout, change);
     let delivered: unknown;
     const written = this.#writes.then(async () => {
-      const { applyEdits } = deferred ?? (await loadDeferred());
       const { rows, epoch, offsets } = this.generation;
       const next = applyEdits(rows, edits, true);
       if (!next) return epoch;

@@ -7,7 +7,8 @@ import { latest } from '../../runtime/latest.js';
 import type { Panel } from '../../runtime/panel/panel.js';
 import type { Runner } from '../../runtime/runner.js';
 import type { FrameRegistry } from '../../store/frame-registry.js';
-import { loadDeferred } from '../../store/load-deferred.js';
+import { withJoins } from '../../store/query/join.js';
+import { narrowed } from '../../store/query/narrow.js';
 import { Query } from '../../store/query/query.js';
 import { type Ask, checkIds, resolve } from '../../store/query/resolve.js';
 import { generationsOf, hasColumn, type Route, routeOf } from '../../store/query/route.js';
@@ -57,9 +58,8 @@ export class Queries {
     const run = ask.kind === 'history' ? history : latest;
     const options = { ...ask.options, signal: ask.signal };
     let [panel, own]: [Panel, Plan] = [panelOf(rows), { ...plan, listed: new Map() }];
-    if (joins.length > 0) panel = (await loadDeferred()).withJoins(panel, joins);
-    if (options.from !== undefined)
-      [panel, own] = await (await loadDeferred()).narrowed(panel, own, ask.runner, options);
+    if (joins.length > 0) panel = withJoins(panel, joins);
+    if (options.from !== undefined) [panel, own] = await narrowed(panel, own, ask.runner, options);
     return run(panel, own, ask.runner, options);
   }
 

@@ -5,10 +5,10 @@ import type { LatestOptions } from '../../runtime/latest.js';
 import { checkListedIds } from '../../runtime/panel/select.js';
 import type { Runner } from '../../runtime/runner.js';
 import type { Generation } from '../generation.js';
-import { loadDeferred } from '../load-deferred.js';
 import { Ids } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
 import { statisticsOf } from '../statistics.js';
+import { combine } from './combine.js';
 import type { Join } from './join.js';
 import { Query } from './query.js';
 import type { Family, Route } from './route.js';
@@ -57,10 +57,10 @@ export function checkIds(generation: Generation, plan: Plan): void {
   checkListedIds({ ...layout, idPartitions: [{ ids: all.chunk, parts: [] }] }, plan);
 }
 
-/** The plan and the rows for a query. The code for more than one frame in memory is loaded when it is first needed. */
+/** The plan and the rows for a query. */
 export async function resolve(query: Query, route: Route, ask: Ask): Promise<Resolved> {
   const [{ deep, shallow }, plan] = [route.main, planOf(query, route)];
   if (!deep.remote && shallow.length + route.joined.length === 0)
     return { plan, generation: deep, rows: deep.rows, joins: [] };
-  return (await loadDeferred()).combine(query, route, plan, ask);
+  return combine(query, route, plan, ask);
 }
