@@ -1,9 +1,9 @@
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
-import { type Cancellable, type Formulas, jsonOf, Reader, type Result } from './reader.js';
+import { type Cancellable, jsonOf, type RemoteFormulas, RemoteReader, type Result } from './reader.js';
 import { Replicas } from './replicas.js';
-import { type Effort, type Reply, send } from './send.js';
-import { type SubscribeOptions, type Subscription, subscribe } from './subscription.js';
+import { type Reply, type RetryPolicy, send } from './send.js';
+import { type RemoteSubscribeOptions, type RemoteSubscription, subscribe } from './subscription.js';
 
 /** The options of a client. */
 export interface ClientOptions {
@@ -20,23 +20,23 @@ type Listed = Readonly<Record<string, unknown>> & { readonly name: string };
 type Written = Promise<{ epoch: number }>;
 
 /** One epoch, held on the replica that made the snapshot until it is released or expires. */
-export class RemoteSnapshot extends Reader {
+export class RemoteSnapshot extends RemoteReader {
   readonly epoch: number;
   readonly #id: string;
 
-  constructor(replicas: Replicas, effort: Effort, { url, epoch }: Reply, id: string) {
-    super(replicas, { ...effort, only: url }, `?snapshot=${id}`);
+  constructor(replicas: Replicas, policy: RetryPolicy, { url, epoch }: Reply, id: string) {
+    super(replicas, { ...policy, only: url }, `?snapshot=${id}`);
     this.epoch = epoch;
     this.#id = id;
   }
 
   async release(): Promise<void> {
-    await send(this.replicas, { method: 'DELETE', path: `/snapshots/${this.#id}` }, this.effort);
+    await send(this.replicas, { method: 'DELETE', path: `/snapshots/${this.#id}` }, this.policy);
   }
 }
 
 /** Talks to one server or to its replicas. No answer is older than one that the client had before it asked. */
-export class Client extends Reader {
+export class Client extends RemoteReader {
   constructor(urls: string | readonly string[], options: ClientOptions = {}) {
     checkOptions('Client', options, ['token', 'hedgeMs', 'timeoutMs']);
     const { token, hedgeMs = 200, timeoutMs = 60_000 } = options;
@@ -51,11 +51,11 @@ export class Client extends Reader {
   }
 
   /** Calls `listener` with the newest values now and after each change, moving to another replica when it must. */
-  async subscribe<F extends Formulas>(
+  async subscribe<F extends RemoteFormulas>(
     formula: F,
     listener: (result: Result<F>) => unknown,
-    options: SubscribeOptions = {},
-  ): Promise<Subscription> {
+    options: RemoteSubscribeOptions = {},
+  ): Promise<RemoteSubscription> {
     checkOptions('subscribe', options, ['frame', 'maxAge', 'stallMs', 'onError']);
     return subscribe(this.replicas, formula, listener, options);
   }
@@ -63,7 +63,7 @@ export class Client extends Reader {
   /** Holds the present epoch for several queries, for 60 seconds unless told otherwise. */
   async snapshot({ signal, ...body }: Cancellable & { seconds?: number } = {}): Promise<RemoteSnapshot> {
     const reply = await this.send({ path: '/snapshots', body }, { signal });
-    return new RemoteSnapshot(this.replicas, this.effort, reply, JSON.parse(await reply.body.text()).id);
+    return new RemoteSnapshot(this.replicas, this.policy, reply, JSON.parse(await reply.body.text()).id);
   }
 
   /** The frames, with their columns and metadata. */

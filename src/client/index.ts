@@ -1,4 +1,12 @@
 export { QuantframeError } from '../errors/error.js';
 export { Client, type ClientOptions, type RemoteSnapshot } from './client.js';
-export type { CallOptions, Formulas, HistoryOptions, JsonRow, LatestOptions, Query, Result } from './reader.js';
-export type { SubscribeOptions, Subscription } from './subscription.js';
+export type {
+  JsonRow,
+  RemoteCallOptions as CallOptions,
+  RemoteFormulas as Formulas,
+  RemoteHistoryOptions as HistoryOptions,
+  RemoteLatestOptions as LatestOptions,
+  RemoteQuery as Query,
+  Result,
+} from './reader.js';
+export type { RemoteSubscribeOptions as SubscribeOptions, RemoteSubscription as Subscription } from './subscription.js';

@@ -1,8 +1,8 @@
-import type { Call, Replicas } from './replicas.js';
-import { type Effort, type Reply, send } from './send.js';
+import type { ClientRequest, Replicas } from './replicas.js';
+import { type Reply, type RetryPolicy, send } from './send.js';
 
 /** One formula, whose result is named `value`, or several by name. */
-export type Formulas = string | Readonly<Record<string, string>>;
+export type RemoteFormulas = string | Readonly<Record<string, string>>;
 
 /** A row as JSON has it: a time is ISO text, or the number of an integer time column. */
 export type JsonRow<F = string> = { id: string | number; time: string | number } & {
@@ -23,24 +23,27 @@ export interface Cancellable {
 }
 
 /** The options of `latest`, which mean what they do for an engine. */
-export interface LatestOptions extends Cancellable {
+export interface RemoteLatestOptions extends Cancellable {
   readonly frame?: string;
   readonly at?: Time;
   readonly maxAge?: number;
 }
 
 /** The options of `history`, which mean what they do for an engine. */
-export interface HistoryOptions extends Cancellable {
+export interface RemoteHistoryOptions extends Cancellable {
   readonly frame?: string;
   readonly from?: Time;
   readonly to?: Time;
 }
 
 /** The body of `POST /query`. */
-export type Query = { readonly formula: Formulas } & (LatestOptions | (HistoryOptions & { readonly history: true }));
+export type RemoteQuery = { readonly formula: RemoteFormulas } & (
+  | RemoteLatestOptions
+  | (RemoteHistoryOptions & { readonly history: true })
+);
 
 /** The options of `call`. */
-export interface CallOptions extends Cancellable {
+export interface RemoteCallOptions extends Cancellable {
   /** Says that running the processor twice does no harm, which allows hedging and every kind of failover. */
   readonly idempotent?: boolean;
 }
@@ -51,25 +54,25 @@ export async function jsonOf<T>(reply: Promise<Reply>): Promise<T> {
 }
 
 /** The requests that a client and its snapshots have in common. */
-export class Reader {
+export class RemoteReader {
   constructor(
     protected readonly replicas: Replicas,
-    protected readonly effort: Effort,
+    protected readonly policy: RetryPolicy,
     private readonly search = '',
   ) {}
 
   /** One row for each id: its newest values. */
-  latest<F extends Formulas>(formula: F, { signal, ...options }: LatestOptions = {}): Promise<Result<F>> {
+  latest<F extends RemoteFormulas>(formula: F, { signal, ...options }: RemoteLatestOptions = {}): Promise<Result<F>> {
     return jsonOf(this.send({ path: '/query', body: { formula, ...options } }, { signal }));
   }
 
   /** One row for each input row, by id and then time. */
-  history<F extends Formulas>(formula: F, { signal, ...options }: HistoryOptions = {}): Promise<Result<F>> {
+  history<F extends RemoteFormulas>(formula: F, { signal, ...options }: RemoteHistoryOptions = {}): Promise<Result<F>> {
     return jsonOf(this.send({ path: '/query', body: { formula, history: true, ...options } }, { signal }));
   }
 
   /** A query's result as an Arrow IPC stream, which is far quicker for long histories and keeps every type. */
-  async arrow({ signal, ...body }: Query): Promise<{ epoch: number; bytes: Uint8Array }> {
+  async arrow({ signal, ...body }: RemoteQuery): Promise<{ epoch: number; bytes: Uint8Array }> {
     const reply = await this.send({ path: '/query', body, accept: 'application/vnd.apache.arrow.stream' }, { signal });
     return { epoch: reply.epoch, bytes: new Uint8Array(await reply.body.arrayBuffer()) };
   }
@@ -78,13 +81,13 @@ export class Reader {
   call<T = { rows?: Record<string, unknown>[]; result?: unknown }>(
     processor: string,
     request: unknown = {},
-    { signal, idempotent }: CallOptions = {},
+    { signal, idempotent }: RemoteCallOptions = {},
   ): Promise<T & { epoch: number }> {
     const call = { path: `/processors/${encodeURIComponent(processor)}`, body: request };
     return jsonOf(this.send(call, idempotent ? { signal } : { signal, hedgeMs: undefined }));
   }
 
-  protected send(call: Call, effort: Partial<Effort> = {}): Promise<Reply> {
-    return send(this.replicas, { ...call, path: call.path + this.search }, { ...this.effort, ...effort });
+  protected send(call: ClientRequest, policy: Partial<RetryPolicy> = {}): Promise<Reply> {
+    return send(this.replicas, { ...call, path: call.path + this.search }, { ...this.policy, ...policy });
   }
 }

@@ -1,7 +1,7 @@
 import { QuantframeError } from '../errors/error.js';
 
 /** One HTTP request, for whichever replica takes it. */
-export interface Call {
+export interface ClientRequest {
   readonly method?: string;
   readonly path: string;
   readonly body?: unknown;
@@ -71,7 +71,7 @@ export class Replicas {
   }
 
   /** Starts a request that may not be answered from before anything that this client has seen. */
-  async open(url: string, call: Call, signal: AbortSignal): Promise<[Response, Origin]> {
+  async open(url: string, call: ClientRequest, signal: AbortSignal): Promise<[Response, Origin]> {
     const { path, body, method = body === undefined ? 'GET' : 'POST', accept = 'application/json' } = call;
     const headers = new Headers({ accept });
     if (this.#token !== undefined) headers.set('Authorization', `Bearer ${this.#token}`);

@@ -1,8 +1,8 @@
 import { QuantframeError } from '../errors/error.js';
-import { type Call, type Origin, type Replicas, Unavailable, unreachable } from './replicas.js';
+import { type ClientRequest, type Origin, type Replicas, Unavailable, unreachable } from './replicas.js';
 
 /** How hard to try. */
-export interface Effort {
+export interface RetryPolicy {
   /** The silence after which another replica is asked too. Without it, the request must not take effect twice. */
   readonly hedgeMs?: number;
   readonly timeoutMs: number;
@@ -24,7 +24,7 @@ export function backoff(failures: number): number {
   return Math.min(50 * 2 ** failures, 2000) * (0.5 + Math.random() / 2);
 }
 
-async function ask(replicas: Replicas, url: string, call: Call, signal: AbortSignal, onBytes: () => void) {
+async function ask(replicas: Replicas, url: string, call: ClientRequest, signal: AbortSignal, onBytes: () => void) {
   const [response, origin] = await replicas.open(url, call, signal);
   const pieces: BlobPart[] = [];
   try {
@@ -44,9 +44,13 @@ function outcomeUnknown(cause: Error): QuantframeError {
 }
 
 /** The first whole answer from any replica. A failure moves on to the next at once, and a silence after `hedgeMs`. */
-export function send(replicas: Replicas, call: Call, { hedgeMs, timeoutMs, signal, only }: Effort): Promise<Reply> {
+export function send(
+  replicas: Replicas,
+  call: ClientRequest,
+  { hedgeMs, timeoutMs, signal, only }: RetryPolicy,
+): Promise<Reply> {
   signal?.throwIfAborted();
-  const turns = (only ? [only] : replicas.urls).map((url) => ({ url, failures: 0 }));
+  const attempts = (only ? [only] : replicas.urls).map((url) => ({ url, failures: 0 }));
   const running = new Set<AbortController>();
   let [next, deadline]: (ReturnType<typeof setTimeout> | undefined)[] = [];
   let abort: () => void;
@@ -54,10 +58,10 @@ export function send(replicas: Replicas, call: Call, { hedgeMs, timeoutMs, signa
   return new Promise<Reply>((resolve, reject) => {
     const startIn = (ms: number | undefined): void => {
       clearTimeout(next);
-      if (ms !== undefined && turns.length > 0) next = setTimeout(start, ms);
+      if (ms !== undefined && attempts.length > 0) next = setTimeout(start, ms);
     };
     const start = async (): Promise<void> => {
-      const { url, failures } = turns.shift() as (typeof turns)[number];
+      const { url, failures } = attempts.shift() as (typeof attempts)[number];
       const attempt = new AbortController();
       running.add(attempt);
       startIn(hedgeMs);
@@ -70,8 +74,8 @@ export function send(replicas: Replicas, call: Call, { hedgeMs, timeoutMs, signa
         if (attempt.signal.aborted) return;
         if (!(error instanceof Unavailable)) return reject(error);
         if (hedgeMs === undefined && !error.untouched) return reject(outcomeUnknown(error));
-        if (failures + 1 < ROUNDS && error.code !== 'TIMED_OUT') turns.push({ url, failures: failures + 1 });
-        if (turns.length > 0) startIn(turns[0].failures > 0 ? backoff(turns[0].failures) : 0);
+        if (failures + 1 < ROUNDS && error.code !== 'TIMED_OUT') attempts.push({ url, failures: failures + 1 });
+        if (attempts.length > 0) startIn(attempts[0].failures > 0 ? backoff(attempts[0].failures) : 0);
         else if (running.size === 0) reject(error);
       }
     };

@@ -1,10 +1,10 @@
 import { QuantframeError } from '../errors/error.js';
-import type { Formulas, LatestOptions, Result } from './reader.js';
+import type { RemoteFormulas, RemoteLatestOptions, Result } from './reader.js';
 import { type Replicas, Unavailable, unreachable } from './replicas.js';
 import { backoff } from './send.js';
 
 /** The options of `subscribe`. */
-export interface SubscribeOptions extends Pick<LatestOptions, 'frame' | 'maxAge'> {
+export interface RemoteSubscribeOptions extends Pick<RemoteLatestOptions, 'frame' | 'maxAge'> {
   /** The silence after which a replica is left for the next. Servers write every second. The default is 5000. */
   readonly stallMs?: number;
   /** Hears of each lost connection, and of whatever the listener throws. The subscription goes on. */
@@ -12,7 +12,7 @@ export interface SubscribeOptions extends Pick<LatestOptions, 'frame' | 'maxAge'
 }
 
 /** Results that keep coming. */
-export interface Subscription {
+export interface RemoteSubscription {
   close(): void;
 }
 
@@ -30,12 +30,12 @@ async function* eventsOf(response: Response, onBytes: () => void): AsyncGenerato
 }
 
 /** Resolves after the first result, or rejects if no replica gives one. After that it reconnects until it is closed. */
-export function subscribe<F extends Formulas>(
+export function subscribe<F extends RemoteFormulas>(
   replicas: Replicas,
   formula: F,
   listener: (result: Result<F>) => unknown,
-  { stallMs = 5000, onError, ...options }: SubscribeOptions,
-): Promise<Subscription> {
+  { stallMs = 5000, onError, ...options }: RemoteSubscribeOptions,
+): Promise<RemoteSubscription> {
   let last: { log: string; epoch: number } | undefined;
   let connection: AbortController;
   let timer: ReturnType<typeof setTimeout>;

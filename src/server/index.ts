@@ -1,5 +1,5 @@
 export { readConfig } from './config/read.js';
-export type { Dataset } from './datasets/dataset.js';
+export type { ServedDataset as Dataset } from './datasets/dataset.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export type { LogRecord } from './log.js';
 export type { ServerOptions } from './options.js';

@@ -27,7 +27,7 @@ export class Metrics {
     for (let i = BOUNDS.length - 1; BOUNDS[i] >= seconds; i--) counts.buckets[i]++;
   }
 
-  text({ timeline, ledger, dispatcher, writes, feeds, snapshots, checkpoints }: Services): string {
+  text({ versions, wal, dispatcher, writes, feeds, snapshots, checkpoints }: Services): string {
     const requests = [...this.#routes].flatMap(([route, { statuses }]) =>
       Array.from(statuses, ([status, count]): Sample => [count, { route, status }]),
     );
@@ -36,22 +36,23 @@ export class Metrics {
       [seconds, { route }, '_sum'],
       [buckets.at(-1) ?? 0, { route }, '_count'],
     ]);
-    const lanes = Object.entries({ ...dispatcher.lanes, write: writes });
-    const byLane = (key: 'running' | 'waiting'): Sample[] => lanes.map(([lane, counts]) => [counts[key], { lane }]);
-    const frames = timeline.engine.frames.list().map((frame) => frame.describe());
+    const queues = Object.entries({ ...dispatcher.queues, write: writes });
+    const byQueue = (key: 'running' | 'waiting'): Sample[] =>
+      queues.map(([queue, counts]) => [counts[key], { lane: queue }]);
+    const frames = versions.engine.frames.list().map((frame) => frame.describe());
     const byFrame = (pick: (frame: (typeof frames)[number]) => unknown): Sample[] =>
       frames.map((frame) => [Number(pick(frame)), { frame: frame.name }]);
     return [
       family('requests_total', 'counter', 'Requests that have ended.', requests),
       family('request_seconds', 'histogram', 'From the arrival of a request to its end.', durations),
-      family('requests_running', 'gauge', 'Requests that are running.', byLane('running')),
-      family('requests_waiting', 'gauge', 'Requests in a queue.', byLane('waiting')),
+      family('requests_running', 'gauge', 'Requests that are running.', byQueue('running')),
+      family('requests_waiting', 'gauge', 'Requests in a queue.', byQueue('waiting')),
       family('cache_hits_total', 'counter', 'Requests that shared an answer.', [[dispatcher.cache.hits]]),
       family('subscriptions', 'gauge', 'Open subscriptions.', [[feeds.subscriptions]]),
       family('snapshots', 'gauge', 'Snapshots that clients hold.', [[snapshots.size]]),
-      family('epoch', 'gauge', 'The newest epoch.', [[timeline.current.epoch]]),
+      family('epoch', 'gauge', 'The newest epoch.', [[versions.current.epoch]]),
       family('checkpoint_epoch', 'gauge', 'The epoch of the newest checkpoint.', [[checkpoints?.epoch ?? 0]]),
-      family('log_up', 'gauge', 'Whether the journal or shared log works.', [[ledger.problem ? 0 : 1]]),
+      family('log_up', 'gauge', 'Whether the journal or shared log works.', [[wal.problem ? 0 : 1]]),
       family(
         'frame_rows',
         'gauge',

@@ -2,7 +2,7 @@ import type { Engine } from '../api/engine/engine.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { Repository } from '../store/repository.js';
-import type { Dataset } from './datasets/dataset.js';
+import type { ServedDataset } from './datasets/dataset.js';
 import { type AccessOptions, isLoopback } from './http/access.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import type { LogOption } from './log.js';
@@ -18,7 +18,7 @@ export interface ServerOptions extends AccessOptions {
   /** The threads of the engine that the server makes otherwise. */
   readonly threads?: number;
   /** Frames that the server loads, and restores from its checkpoints. */
-  readonly datasets?: Readonly<Record<string, Dataset>>;
+  readonly datasets?: Readonly<Record<string, ServedDataset>>;
   /** Further datasets, each loaded when a formula first names one of its fields. */
   readonly repository?: Repository;
   /** Definitions such as `MOMENTUM(x, n = 20) = x / LAG(x, n) - 1`. */

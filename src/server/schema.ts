@@ -18,7 +18,7 @@ export function recordOf(values: JsonSchema): JsonSchema {
 export const TEXT: JsonSchema = { type: 'string', minLength: 1 };
 export const TEXTS: JsonSchema = { type: 'array', items: TEXT };
 
-function nodesBeneath(pointer: string): string[] {
+function segmentsOf(pointer: string): string[] {
   const steps = decodeURIComponent(pointer).split('/').slice(1);
   return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
@@ -26,10 +26,10 @@ function nodesBeneath(pointer: string): string[] {
 /** The errors go from the outside in, so the last one is the cause. */
 function explain(schema: JsonSchema, errors: readonly OutputUnit[], whole: string): string {
   const cause = errors.at(-1) as OutputUnit;
-  const path = nodesBeneath(cause.instanceLocation);
+  const path = segmentsOf(cause.instanceLocation);
   const key = path.join('.') || whole;
   const unknown = cause.keyword === 'false';
-  const steps = nodesBeneath(errors.at(unknown ? -2 : -1)?.keywordLocation ?? '#').slice(0, -1);
+  const steps = segmentsOf(errors.at(unknown ? -2 : -1)?.keywordLocation ?? '#').slice(0, -1);
   const rule = steps.reduce<Schema | undefined>((within, step) => within?.[step], schema) ?? {};
   if (unknown) return `${key} is not a known key. ${suggest(path.at(-1) ?? '', Object.keys(rule.properties ?? {}))}`;
   const wanted: Record<string, () => string> = {

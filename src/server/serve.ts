@@ -42,8 +42,15 @@ export async function serve(options: ServerOptions = {}): Promise<Server> {
     if (ready) return ready;
     throw new QuantframeError('NOT_READY', 'The server is loading its data.');
   };
-  const front = { access: new Access(options), limits, metrics, log, services, isClosing: () => closing !== undefined };
-  const listener = await listen(host, port, limits, listenerFor(withOperations(routes, metrics), front));
+  const context = {
+    access: new Access(options),
+    limits,
+    metrics,
+    log,
+    services,
+    isClosing: () => closing !== undefined,
+  };
+  const listener = await listen(host, port, limits, listenerFor(withOperations(routes, metrics), context));
   const undoing: (() => unknown)[] = [];
   const stop = async (): Promise<void> => {
     ready?.feeds.close();
@@ -56,7 +63,7 @@ export async function serve(options: ServerOptions = {}): Promise<Server> {
     throw error;
   });
   const { url } = listener;
-  const { engine, current } = ready.timeline;
+  const { engine, current } = ready.versions;
   log('ready', { url, epoch: current.epoch, writes: options.data !== undefined && options.writeToken !== undefined });
   return { url, engine, close: () => (closing ??= stop()) };
 }

@@ -1,15 +1,15 @@
 import { Engine } from '../api/engine/engine.js';
-import { Lane } from './http/lane.js';
+import { RequestQueue } from './http/request-queue.js';
 import type { Limits } from './limits.js';
-import { Feeds } from './live/feeds.js';
+import { Subscriptions } from './live/subscriptions.js';
 import type { Logger } from './log.js';
 import { type ServerOptions, under } from './options.js';
 import { Dispatcher } from './processors/dispatcher.js';
 import { HeldSnapshots } from './state/held-snapshots.js';
-import { Holdings } from './state/holdings.js';
-import type { Ledger } from './state/ledger.js';
-import { openLedger } from './state/open-ledger.js';
-import { Timeline } from './state/timeline.js';
+import { openWal } from './state/open-wal.js';
+import { ServerState } from './state/server-state.js';
+import { Versions } from './state/versions.js';
+import type { WriteAheadLog } from './state/write-ahead-log.js';
 import { Checkpoints } from './storage/checkpoints.js';
 import { DataFolder } from './storage/data-folder.js';
 
@@ -18,12 +18,12 @@ const WRITES_AT_ONCE = 64;
 
 /** The parts of a running server that its routes use. */
 export interface Services {
-  readonly timeline: Timeline;
-  readonly holdings: Holdings;
-  readonly ledger: Ledger;
+  readonly versions: Versions;
+  readonly state: ServerState;
+  readonly wal: WriteAheadLog;
   readonly dispatcher: Dispatcher;
-  readonly writes: Lane;
-  readonly feeds: Feeds;
+  readonly writes: RequestQueue;
+  readonly feeds: Subscriptions;
   readonly snapshots: HeldSnapshots;
   readonly checkpoints: Checkpoints | undefined;
 }
@@ -39,29 +39,29 @@ export async function openServices(
   const folder = data === undefined ? undefined : await under('data', () => DataFolder.open(data));
   defer(() => folder?.close());
   const engine = options.engine ?? new Engine({ threads: options.threads });
-  const [timeline, holdings] = [new Timeline(engine), new Holdings(engine)];
+  const [versions, state] = [new Versions(engine), new ServerState(engine)];
   defer(async () => {
-    timeline.close();
-    for (const name of holdings.datasets) await engine.frames.unbind(name);
+    versions.close();
+    for (const name of state.datasets) await engine.frames.unbind(name);
     if (!options.engine) await engine.close();
   });
 
-  const ledger = await openLedger(options, { timeline, holdings, folder, log });
-  defer(() => ledger.close());
-  await ledger.start();
-  const checkpoints = folder && new Checkpoints(folder, timeline, ledger, log, checkpointSeconds);
+  const wal = await openWal(options, { versions, state, folder, log });
+  defer(() => wal.close());
+  await wal.start();
+  const checkpoints = folder && new Checkpoints(folder, versions, wal, log, checkpointSeconds);
   defer(() => checkpoints?.close());
   checkpoints?.save();
 
   const snapshots = new HeldSnapshots(limits);
   defer(() => snapshots.close());
-  const [dispatcher, feeds] = [new Dispatcher(timeline, ledger, limits), new Feeds(timeline, ledger, limits)];
+  const [dispatcher, feeds] = [new Dispatcher(versions, wal, limits), new Subscriptions(versions, wal, limits)];
   return {
-    timeline,
-    holdings,
-    ledger,
+    versions,
+    state,
+    wal,
     dispatcher,
-    writes: new Lane(WRITES_AT_ONCE, limits),
+    writes: new RequestQueue(WRITES_AT_ONCE, limits),
     feeds,
     snapshots,
     checkpoints,

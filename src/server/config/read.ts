@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { decodeJson } from '../../connectors/decode-change.js';
 import { QuantframeError } from '../../errors/error.js';
-import type { Dataset } from '../datasets/dataset.js';
+import type { ServedDataset } from '../datasets/dataset.js';
 import { type ServerOptions, under } from '../options.js';
 import { repositoryOf, storeOf, streamOf } from './connect.js';
 import { type Config, checkConfig, type DatasetConfig } from './schema.js';
@@ -32,7 +32,7 @@ function load(key: string, path: string) {
   });
 }
 
-async function datasetOf(key: string, declared: DatasetConfig, config: Config, folder: string): Promise<Dataset> {
+async function datasetOf(key: string, declared: DatasetConfig, config: Config, folder: string): Promise<ServedDataset> {
   const { files, store, stream, transform, transformChange, refreshSeconds, ...rest } = declared;
   return {
     ...rest,

@@ -1,5 +1,5 @@
 import type { ClusterOptions } from '../../connectors/kafka/options.js';
-import { COLUMN_TYPES, type Dataset } from '../datasets/dataset.js';
+import { COLUMN_TYPES, type ServedDataset } from '../datasets/dataset.js';
 import { SECONDS, SETTINGS, type ServerOptions } from '../options.js';
 import { checker, type JsonSchema, objectOf, recordOf, TEXT, TEXTS } from '../schema.js';
 
@@ -8,7 +8,8 @@ export type Connector =
   { readonly type: 'postgres'; readonly url: string } | ({ readonly type: 'kafka' } & ClusterOptions);
 
 /** A dataset in a config file, where connectors go by name and code by path. */
-export interface DatasetConfig extends Omit<Dataset, 'store' | 'stream' | 'transform' | 'transformChange' | 'refresh'> {
+export interface DatasetConfig
+  extends Omit<ServedDataset, 'store' | 'stream' | 'transform' | 'transformChange' | 'refresh'> {
   readonly store?: { readonly connector: string; readonly table: string };
   readonly stream?: { readonly connector: string; readonly topic: string };
   readonly transform?: string;

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import { QuantframeError } from '../../errors/error.js';
 import type { Logger } from '../log.js';
-import type { Holdings } from '../state/holdings.js';
+import type { ServerState } from '../state/server-state.js';
 import type { DataFolder } from '../storage/data-folder.js';
-import { type Dataset, fingerprintOf, isReread, openDataset } from './dataset.js';
+import { fingerprintOf, isReread, openDataset, type ServedDataset } from './dataset.js';
 
 /** Binds a dataset from the checkpoint if that still stands for it, and from its source otherwise. */
 export async function bindDataset(
   name: string,
-  dataset: Dataset,
-  holdings: Holdings,
+  dataset: ServedDataset,
+  state: ServerState,
   folder: DataFolder | undefined,
   log: Logger,
 ): Promise<void> {
@@ -32,10 +32,10 @@ export async function bindDataset(
     log('dataset', { dataset: name, error });
     dataset.onError?.(error);
   };
-  await holdings.engine.frames.bind(name, rows, { ...options, id, time, onError });
-  holdings.datasets.push(name);
+  await state.engine.frames.bind(name, rows, { ...options, id, time, onError });
+  state.datasets.push(name);
   if (source) folder.sources.set(name, source);
-  if (!store && !dataset.stream && !isReread(dataset)) holdings.admit(name, usable ? saved.position : 0);
+  if (!store && !dataset.stream && !isReread(dataset)) state.admit(name, usable ? saved.position : 0);
   log('dataset', {
     dataset: name,
     from: restored ? 'checkpoint' : 'source',

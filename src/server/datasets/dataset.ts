@@ -22,7 +22,7 @@ export const COLUMN_TYPES = {
 };
 
 /** Where a frame's first rows come from: one of `files`, `store` and `columns`. The rest is as for `frames.bind`. */
-export interface Dataset extends Partial<FrameOptions> {
+export interface ServedDataset extends Partial<FrameOptions> {
   /** Paths of files or folders. Their id and time columns are found unless `id` and `time` are given. */
   readonly files?: readonly string[];
   /** How to read `files`, if they are ambiguous. */
@@ -33,12 +33,12 @@ export interface Dataset extends Partial<FrameOptions> {
 }
 
 /** Whether the source is read again later, and so must be a store. */
-export function isReread({ subset, storage, refresh }: Dataset): boolean {
+export function isReread({ subset, storage, refresh }: ServedDataset): boolean {
   return subset !== undefined || refresh !== undefined || storage === 'read-through';
 }
 
 /** Refuses a dataset without exactly one source, or without keys. */
-export function checkDataset(dataset: Dataset): void {
+export function checkDataset(dataset: ServedDataset): void {
   const { files, store, columns, id, time } = dataset;
   if ([files, store, columns].filter(Boolean).length !== 1) {
     throw new QuantframeError('BAD_OPTION', 'Give one of files, store and columns.');
@@ -54,7 +54,7 @@ export function checkDataset(dataset: Dataset): void {
  * Text that changes when the source does, so that a checkpoint of the old one is not taken for it. Undefined if the
  * dataset is always read afresh, because the store has the last word or not all rows are in memory.
  */
-export function fingerprintOf(dataset: Dataset): string | undefined {
+export function fingerprintOf(dataset: ServedDataset): string | undefined {
   const { files = [], read, store, columns, stream, id, time, transform } = dataset;
   if ((store && !stream) || isReread(dataset) || transform) return undefined;
   const paths = files.flatMap((path) => openInput({ path }, DATA_FILES).sources.map(({ name = path }) => name));
@@ -67,7 +67,7 @@ export function fingerprintOf(dataset: Dataset): string | undefined {
 }
 
 /** A dataset's first rows or its store, with its keys. */
-export async function openDataset(dataset: Dataset) {
+export async function openDataset(dataset: ServedDataset) {
   const { files, read, store, columns = {}, id, time } = dataset;
   const keys = { id: id as string, time: time as string };
   // Files that are one series each have no id column until they are read.

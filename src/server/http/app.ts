@@ -8,10 +8,10 @@ import { suggest } from '../../errors/suggest.js';
 import type { Limits } from '../limits.js';
 import type { Logger } from '../log.js';
 import type { Metrics } from '../metrics.js';
-import type { Route } from '../routes/route.js';
+import type { HttpRoute } from '../routes/route.js';
 import type { Services } from '../services.js';
 import type { Access } from './access.js';
-import { Exchange } from './exchange.js';
+import { HttpExchange } from './exchange.js';
 import { failureOf } from './failure.js';
 
 const PREFLIGHT = {
@@ -21,7 +21,7 @@ const PREFLIGHT = {
 };
 
 /** What every request goes through. */
-export interface Front {
+export interface AppContext {
   readonly access: Access;
   readonly limits: Limits;
   readonly metrics: Metrics;
@@ -30,53 +30,59 @@ export interface Front {
   isClosing(): boolean;
 }
 
-type Hit = Context<{ Bindings: HttpBindings }>;
+type HonoContext = Context<{ Bindings: HttpBindings }>;
 
 /** Brings the server up to everything that its host program or this client has seen. */
-async function catchUp(exchange: Exchange, { ledger, timeline }: Services): Promise<void> {
-  await ledger.tick();
+async function catchUp(exchange: HttpExchange, { wal, versions }: Services): Promise<void> {
+  await wal.advance();
   const seen = String(exchange.request.headers['quantframe-after']).split(',');
-  const epoch = seen.map((pair) => pair.trim().split('=')).find(([log]) => log === ledger.id)?.[1];
-  await timeline.reach(Number(epoch));
-  exchange.at(timeline.current.epoch).response.setHeader('Quantframe-Log', ledger.id);
+  const epoch = seen.map((pair) => pair.trim().split('=')).find(([log]) => log === wal.id)?.[1];
+  await versions.reach(Number(epoch));
+  exchange.at(versions.current.epoch).response.setHeader('Quantframe-Log', wal.id);
 }
 
-async function follow(route: Route, hit: Hit, exchange: Exchange, { access, services }: Front): Promise<void> {
+async function follow(
+  route: HttpRoute,
+  hono: HonoContext,
+  exchange: HttpExchange,
+  { access, services }: AppContext,
+): Promise<void> {
   if (route.access === 'write') access.checkWriter(exchange.request);
   if (route.access === 'read') access.checkReader(exchange.request);
-  const query = hit.req.query();
+  const query = hono.req.query();
   if (route.access !== 'open') {
     checkOptions(route.path, query, Object.keys(route.query ?? {}));
     await catchUp(exchange, services());
   }
-  await route.handle({ exchange, parameters: { ...query, ...hit.req.param() }, services });
+  await route.handle({ exchange, parameters: { ...query, ...hono.req.param() }, services });
 }
 
 /** Answers HTTP requests by a list of routes. */
-export function listenerFor(routes: readonly Route[], front: Front): RequestListener {
-  const { access, limits, metrics, log } = front;
+export function listenerFor(routes: readonly HttpRoute[], context: AppContext): RequestListener {
+  const { access, limits, metrics, log } = context;
   const pending = { bytes: 0 };
-  const handler = (label: string, work: (hit: Hit, exchange: Exchange) => unknown) => async (hit: Hit) => {
-    const [{ incoming, outgoing }, began] = [hit.env, performance.now()];
-    const exchange = new Exchange(incoming, outgoing, limits, pending);
-    let failure: ReturnType<typeof failureOf> | undefined;
-    try {
-      outgoing.setHeader('Cache-Control', 'no-store').setHeader('X-Content-Type-Options', 'nosniff');
-      access.checkSource(incoming, outgoing);
-      if (front.isClosing()) throw new QuantframeError('CLOSED', 'The server is shutting down.');
-      await work(hit, exchange);
-    } catch (thrown) {
-      const error = exchange.signal.aborted && outgoing.closed ? exchange.signal.reason : thrown;
-      failure = failureOf(error);
-      if (failure.status === 500) log('failure', { route: label, error, stack: (error as Error)?.stack });
-      exchange.fail(failure);
-    }
-    const [status, ms] = [failure?.status ?? outgoing.statusCode, performance.now() - began];
-    const epoch = outgoing.getHeader('Quantframe-Epoch');
-    metrics.observe(label, status, ms / 1000);
-    log('request', { method: incoming.method, route: label, status, code: failure?.code, ms: +ms.toFixed(1), epoch });
-    return RESPONSE_ALREADY_SENT;
-  };
+  const handler =
+    (label: string, work: (hono: HonoContext, exchange: HttpExchange) => unknown) => async (hono: HonoContext) => {
+      const [{ incoming, outgoing }, began] = [hono.env, performance.now()];
+      const exchange = new HttpExchange(incoming, outgoing, limits, pending);
+      let failure: ReturnType<typeof failureOf> | undefined;
+      try {
+        outgoing.setHeader('Cache-Control', 'no-store').setHeader('X-Content-Type-Options', 'nosniff');
+        access.checkSource(incoming, outgoing);
+        if (context.isClosing()) throw new QuantframeError('CLOSED', 'The server is shutting down.');
+        await work(hono, exchange);
+      } catch (thrown) {
+        const error = exchange.signal.aborted && outgoing.closed ? exchange.signal.reason : thrown;
+        failure = failureOf(error);
+        if (failure.status === 500) log('failure', { route: label, error, stack: (error as Error)?.stack });
+        exchange.fail(failure);
+      }
+      const [status, ms] = [failure?.status ?? outgoing.statusCode, performance.now() - began];
+      const epoch = outgoing.getHeader('Quantframe-Epoch');
+      metrics.observe(label, status, ms / 1000);
+      log('request', { method: incoming.method, route: label, status, code: failure?.code, ms: +ms.toFixed(1), epoch });
+      return RESPONSE_ALREADY_SENT;
+    };
 
   const app = new Hono<{ Bindings: HttpBindings }>({ strict: false });
   const patternOf = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1');
@@ -88,19 +94,19 @@ export function listenerFor(routes: readonly Route[], front: Front): RequestList
     app.on(
       route.method,
       patternOf(route.path),
-      handler(route.path, (hit, exchange) => follow(route, hit, exchange, front)),
+      handler(route.path, (hono, exchange) => follow(route, hono, exchange, context)),
     );
   }
   const paths = [...new Set(routes.map(({ path }) => path))];
   for (const path of paths) {
     const methods = routes.flatMap((route) => (route.path === path ? route.method.toUpperCase() : []));
-    const refuse = (_: Hit, { response }: Exchange): never => {
+    const refuse = (_: HonoContext, { response }: HttpExchange): never => {
       response.setHeader('Allow', methods.join(', '));
       throw new QuantframeError('WRONG_METHOD', `${path} takes ${methods.join(' or ')}.`);
     };
     app.all(patternOf(path), handler(path, refuse));
   }
-  const miss = ({ req }: Hit, { request }: Exchange): never => {
+  const miss = ({ req }: HonoContext, { request }: HttpExchange): never => {
     access.checkReader(request);
     throw new QuantframeError('NOT_FOUND', `There is nothing at ${req.path}. ${suggest(req.path, paths)}`);
   };

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { decodeJson } from '../../connectors/decode-change.js';
 import { QuantframeError } from '../../errors/error.js';
 import { type Limits, pastLimit } from '../limits.js';
@@ -14,7 +14,7 @@ export interface Pending {
 }
 
 /** One request and its response. */
-export class Exchange {
+export class HttpExchange {
   readonly #controller = new AbortController();
   readonly #timer: NodeJS.Timeout;
   #bytes = 0;
@@ -107,7 +107,7 @@ export class Exchange {
   async write(piece: string | Uint8Array): Promise<void> {
     this.#timer.refresh();
     if (!this.response.write(piece)) await this.within(once(this.response, 'drain'));
-    await nextTurn();
+    await yieldToEventLoop();
     this.signal.throwIfAborted();
   }
 }

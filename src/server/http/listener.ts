@@ -9,14 +9,19 @@ const KEEP_ALIVE_MS = 65_000;
 const LOCAL: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** A listening socket. */
-export interface Listener {
+export interface HttpListener {
   readonly url: string;
   /** Takes no more connections, and resolves once the requests in hand are answered or their time is up. */
   drain(): Promise<void>;
 }
 
 /** Starts to listen. */
-export async function listen(host: string, port: number, limits: Limits, answer: RequestListener): Promise<Listener> {
+export async function listen(
+  host: string,
+  port: number,
+  limits: Limits,
+  answer: RequestListener,
+): Promise<HttpListener> {
   const open = new Set<ServerResponse>();
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, headersTimeout: 10_000 }, (request, response) => {
     open.add(response);

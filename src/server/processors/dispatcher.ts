@@ -3,13 +3,13 @@ import type { Cost, RunOptions } from '../../runtime/runner.js';
 import { StoreMoved } from '../../store/external/moved.js';
 import { type Answer, encode, type LongAnswer } from '../http/answer.js';
 import { AnswerCache } from '../http/answer-cache.js';
-import { type Exchange, parseBody } from '../http/exchange.js';
-import { Lane } from '../http/lane.js';
+import { type HttpExchange, parseBody } from '../http/exchange.js';
+import { RequestQueue } from '../http/request-queue.js';
 import type { Limits } from '../limits.js';
-import type { Ledger } from '../state/ledger.js';
-import type { Moment, Timeline } from '../state/timeline.js';
+import type { Version, Versions } from '../state/versions.js';
+import type { WriteAheadLog } from '../state/write-ahead-log.js';
+import { Admission, type ReadQueues } from './admission.js';
 import type { Processor, ProcessorContext } from './processor.js';
-import { type Lanes, Turn } from './turn.js';
 
 /** A processor, with the check of its requests. */
 export interface Registered {
@@ -18,17 +18,17 @@ export interface Registered {
   check(request: unknown): unknown;
 }
 
-function contextOf({ frames, functions }: Engine, moment: Moment, turn: Turn): ProcessorContext {
-  const { signal, limits } = turn.exchange;
+function contextOf({ frames, functions }: Engine, version: Version, admission: Admission): ProcessorContext {
+  const { signal, limits } = admission.exchange;
   const bounded = <O extends RunOptions>(options?: O) => ({
     ...options,
     signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
-    beforeRun: (cost: Cost) => turn.admit(cost),
+    beforeRun: (cost: Cost) => admission.admit(cost),
   });
   const snapshot: ProcessorContext['snapshot'] = {
-    epoch: moment.epoch,
-    latest: (formulas, options) => moment.snapshot.latest(formulas, bounded(options)),
-    history: (formulas, options) => moment.snapshot.history(formulas, bounded(options)),
+    epoch: version.epoch,
+    latest: (formulas, options) => version.snapshot.latest(formulas, bounded(options)),
+    history: (formulas, options) => version.snapshot.history(formulas, bounded(options)),
   };
   return { frames, functions, snapshot, signal, limits };
 }
@@ -36,25 +36,29 @@ function contextOf({ frames, functions }: Engine, moment: Moment, turn: Turn): P
 /** Runs processors in their turn, and shares the answers of pure ones. */
 export class Dispatcher {
   readonly cache: AnswerCache;
-  readonly lanes: Lanes;
+  readonly queues: ReadQueues;
 
   constructor(
-    readonly timeline: Timeline,
-    readonly ledger: Ledger,
+    readonly versions: Versions,
+    readonly wal: WriteAheadLog,
     limits: Limits,
   ) {
     this.cache = new AnswerCache(limits.cacheBytes);
-    const laneOf = (width: number): Lane => new Lane(width, limits);
-    this.lanes = { light: laneOf(limits.running), heavy: laneOf(limits.runningHeavy), sending: laneOf(limits.sending) };
-    timeline.on('moment', () => this.cache.clear());
+    const queueOf = (width: number): RequestQueue => new RequestQueue(width, limits);
+    this.queues = {
+      light: queueOf(limits.running),
+      heavy: queueOf(limits.runningHeavy),
+      sending: queueOf(limits.sending),
+    };
+    versions.on('version', () => this.cache.clear());
   }
 
-  /** Answers a request from a given moment, or else from the newest when its turn comes. */
-  async answer({ name, processor, check }: Registered, exchange: Exchange, pinned?: Moment): Promise<void> {
-    const { cache, timeline } = this;
+  /** Answers a request from a given version, or else from the newest when its turn comes. */
+  async answer({ name, processor, check }: Registered, exchange: HttpExchange, pinned?: Version): Promise<void> {
+    const { cache, versions } = this;
     const body = await exchange.body();
     const keyAt = (epoch: number): string => `${epoch} ${exchange.wantsArrow} ${name} ${body.toString('latin1')}`;
-    const key = keyAt((pinned ?? timeline.current).epoch);
+    const key = keyAt((pinned ?? versions.current).epoch);
     const known = cache.get(key) ?? (cache.coming.has(key) && (await exchange.within(cache.coming.get(key))));
     if (known) {
       cache.hits++;
@@ -62,48 +66,48 @@ export class Dispatcher {
     }
     const request = check(parseBody(body));
     const share = processor.pure ? cache.promise(key, keyAt) : undefined;
-    const turn = new Turn(this.lanes, exchange);
+    const admission = new Admission(this.queues, exchange);
     try {
-      await turn.begin(processor.isHeavy?.(request) === true);
-      const answer = await this.#compute(processor, request, turn, pinned);
+      await admission.begin(processor.isHeavy?.(request) === true);
+      const answer = await this.#compute(processor, request, admission, pinned);
       share?.('bytes' in answer ? answer : undefined);
       exchange.at(answer.epoch);
-      await ('bytes' in answer ? exchange.send(answer.bytes, answer.type) : this.#stream(answer, turn));
+      await ('bytes' in answer ? exchange.send(answer.bytes, answer.type) : this.#stream(answer, admission));
     } finally {
       share?.();
-      turn.end();
+      admission.end();
     }
   }
 
   async #compute(
     processor: Processor,
     request: unknown,
-    turn: Turn,
-    pinned: Moment | undefined,
+    admission: Admission,
+    pinned: Version | undefined,
     retried = false,
   ): Promise<Answer | LongAnswer> {
-    const { exchange } = turn;
-    const moment = (pinned ?? this.timeline.current).hold();
+    const { exchange } = admission;
+    const version = (pinned ?? this.versions.current).hold();
     exchange.began = !processor.pure;
     try {
-      const result = await exchange.within(processor.run(request, contextOf(this.timeline.engine, moment, turn)));
-      return await encode(result, moment.epoch, exchange.wantsArrow, exchange.limits);
+      const result = await exchange.within(processor.run(request, contextOf(this.versions.engine, version, admission)));
+      return await encode(result, version.epoch, exchange.wantsArrow, exchange.limits);
     } catch (error) {
       if (!(error instanceof StoreMoved) || pinned) throw error;
-      await exchange.within(this.timeline.engine.frames.lookup(error.frame)?.refresh());
-      await this.ledger.tick();
+      await exchange.within(this.versions.engine.frames.lookup(error.frame)?.refresh());
+      await this.wal.advance();
       if (retried || !processor.pure) throw error;
-      return await this.#compute(processor, request, turn, pinned, true);
+      return await this.#compute(processor, request, admission, pinned, true);
     } finally {
-      moment.release();
+      version.release();
     }
   }
 
-  /** A result always has a place in some lane, which bounds the memory that slow readers can hold. */
-  #stream({ type, pieces }: LongAnswer, turn: Turn): Promise<void> {
-    const { exchange } = turn;
-    return this.lanes.sending.run(exchange.signal, async () => {
-      turn.end();
+  /** A result always has a place in some queue, which bounds the memory that slow readers can hold. */
+  #stream({ type, pieces }: LongAnswer, admission: Admission): Promise<void> {
+    const { exchange } = admission;
+    return this.queues.sending.run(exchange.signal, async () => {
+      admission.end();
       exchange.response.setHeader('Content-Type', type);
       for await (const piece of pieces) await exchange.write(piece);
       exchange.response.end();

@@ -1,5 +1,5 @@
 import { type JsonSchema, objectOf } from '../schema.js';
-import type { Route } from './route.js';
+import type { HttpRoute } from './route.js';
 
 const STRING = { type: 'string' };
 const BEGAN = { const: true, description: 'A processor that is not pure had started, and may have had effects.' };
@@ -21,7 +21,7 @@ const HEADERS = {
 const contentOf = (schemas: Readonly<Record<string, JsonSchema>>): object =>
   Object.fromEntries(Object.entries(schemas).map(([type, schema]) => [type, { schema }]));
 
-function operationOf({ method, path, summary, access, query = {}, takes, gives }: Route): object {
+function operationOf({ method, path, summary, access, query = {}, takes, gives }: HttpRoute): object {
   const inPath = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({ name, in: 'path', required: true }));
   const inQuery = Object.entries(query).map(([name, description]) => ({ name, in: 'query', description }));
   const parameters = [...inPath, ...inQuery].map((parameter) => ({ ...parameter, schema: STRING }));
@@ -39,7 +39,7 @@ function operationOf({ method, path, summary, access, query = {}, takes, gives }
 }
 
 /** The OpenAPI document of some routes. */
-export function openApi(routes: readonly Route[]): object {
+export function openApi(routes: readonly HttpRoute[]): object {
   const paths: Record<string, Record<string, object>> = {};
   for (const route of routes) (paths[route.path] ??= {})[route.method] = operationOf(route);
   const bearer = { type: 'http', scheme: 'bearer' };

@@ -1,17 +1,17 @@
 import { QuantframeError } from '../../errors/error.js';
 import type { Metrics } from '../metrics.js';
 import { openApi } from './openapi.js';
-import { EPOCH, jsonWith, type Route } from './route.js';
+import { EPOCH, type HttpRoute, jsonWith } from './route.js';
 
 const PROMETHEUS_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 const PLAIN = { 'text/plain': { type: 'string' } };
 
-const lineOf = ({ method, path, summary }: Route): string =>
+const lineOf = ({ method, path, summary }: HttpRoute): string =>
   `${`${method.toUpperCase()} ${path}`.padEnd(25)} ${summary}\n`;
 
 /** Some routes, followed by those that are about the server itself. */
-export function withOperations(others: readonly Route[], metrics: Metrics): Route[] {
-  const routes: Route[] = [
+export function withOperations(others: readonly HttpRoute[], metrics: Metrics): HttpRoute[] {
+  const routes: HttpRoute[] = [
     ...others,
     {
       method: 'get',
@@ -28,10 +28,10 @@ export function withOperations(others: readonly Route[], metrics: Metrics): Rout
       access: 'open',
       gives: jsonWith({ status: { const: 'ready' }, epoch: EPOCH }),
       handle({ exchange, services }) {
-        const { ledger, timeline } = services();
+        const { wal, versions } = services();
         // A replica that has lost its brokers stays ready: they all have, and old answers are better than none.
-        if (ledger.problem instanceof QuantframeError && ledger.problem.code === 'STORAGE_FAILED') throw ledger.problem;
-        exchange.json({ status: 'ready', epoch: timeline.current.epoch });
+        if (wal.problem instanceof QuantframeError && wal.problem.code === 'STORAGE_FAILED') throw wal.problem;
+        exchange.json({ status: 'ready', epoch: versions.current.epoch });
       },
     },
     {

@@ -1,10 +1,10 @@
 import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
-import type { LiveRequest } from '../live/feed.js';
+import type { LiveRequest } from '../live/live-query.js';
+import { Admission } from '../processors/admission.js';
 import type { Processor } from '../processors/processor.js';
 import { FORMULA, FRAME, MAX_AGE } from '../processors/query.js';
-import { Turn } from '../processors/turn.js';
 import { checker, objectOf } from '../schema.js';
-import { type Call, EPOCH, jsonWith, OBJECTS, type Route } from './route.js';
+import { EPOCH, type HttpRoute, jsonWith, OBJECTS, type RouteCall } from './route.js';
 
 const ANSWER = { type: 'object', properties: { epoch: EPOCH, rows: OBJECTS, result: {} }, required: ['epoch'] };
 const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE }, ['formula']);
@@ -14,7 +14,7 @@ const checkLive = checker<LiveRequest>(LIVE, 'BAD_REQUEST', 'The body');
 const checkLife = checker<{ seconds?: number }>(LIFE, 'BAD_REQUEST', 'The body');
 
 /** The route of a processor. */
-export function processorRoute(path: string, name: string, processor: Processor): Route {
+export function processorRoute(path: string, name: string, processor: Processor): HttpRoute {
   const check = checker(processor.request, 'BAD_REQUEST', 'The body');
   return {
     method: 'post',
@@ -32,14 +32,14 @@ export function processorRoute(path: string, name: string, processor: Processor)
   };
 }
 
-function subscribe({ exchange, services }: Call, request: unknown): Promise<void> {
+function subscribe({ exchange, services }: RouteCall, request: unknown): Promise<void> {
   const { feeds, dispatcher } = services();
-  const turn = new Turn(dispatcher.lanes, exchange);
-  return feeds.join(checkLive(request), turn).finally(() => turn.end());
+  const admission = new Admission(dispatcher.queues, exchange);
+  return feeds.join(checkLive(request), admission).finally(() => admission.end());
 }
 
 /** Subscriptions and snapshots. */
-export const STATE_ROUTES: readonly Route[] = [
+export const STATE_ROUTES: readonly HttpRoute[] = [
   {
     method: 'post',
     path: '/subscribe',
@@ -67,9 +67,9 @@ export const STATE_ROUTES: readonly Route[] = [
     gives: jsonWith({ epoch: EPOCH, id: { type: 'string' }, expires: { type: 'string', format: 'date-time' } }),
     async handle({ exchange, services }) {
       const { seconds } = checkLife(parseBody(await exchange.body()));
-      const { snapshots, timeline } = services();
-      const { epoch } = timeline.current;
-      exchange.at(epoch).json({ epoch, ...snapshots.add(timeline.current, seconds) });
+      const { snapshots, versions } = services();
+      const { epoch } = versions.current;
+      exchange.at(epoch).json({ epoch, ...snapshots.add(versions.current, seconds) });
     },
   },
   {

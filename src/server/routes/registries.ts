@@ -2,8 +2,8 @@ import { signatureOf } from '../../expr/declaration.js';
 import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
 import { checkLength } from '../processors/query.js';
 import { checker, objectOf, TEXT } from '../schema.js';
-import type { FunctionWrite, Write } from '../state/holdings.js';
-import { type Call, EPOCH, jsonWith, OBJECTS, type Route } from './route.js';
+import type { FunctionWrite, Write } from '../state/server-state.js';
+import { EPOCH, type HttpRoute, jsonWith, OBJECTS, type RouteCall } from './route.js';
 
 const FUNCTION = objectOf(
   {
@@ -17,14 +17,14 @@ const CHANGE = { anyOf: [OBJECTS, { type: 'object', properties: { upsert: OBJECT
 const checkFunction = checker<Omit<FunctionWrite, 'kind'>>(FUNCTION, 'BAD_REQUEST', 'The body');
 
 /** Once a write has begun, neither the clock nor a lost client stops it, so a refusal always means that it did not. */
-async function write({ exchange, services }: Call, entry: Write): Promise<void> {
-  const { ledger, writes } = services();
-  const epoch = await writes.run(exchange.signal, () => ledger.write(entry));
+async function write({ exchange, services }: RouteCall, entry: Write): Promise<void> {
+  const { wal, writes } = services();
+  const epoch = await writes.run(exchange.signal, () => wal.write(entry));
   exchange.at(epoch).json({ epoch });
 }
 
 /** Listing and changing frames and functions. */
-export const REGISTRY_ROUTES: readonly Route[] = [
+export const REGISTRY_ROUTES: readonly HttpRoute[] = [
   {
     method: 'get',
     path: '/frames',
@@ -32,7 +32,7 @@ export const REGISTRY_ROUTES: readonly Route[] = [
     access: 'read',
     gives: jsonWith({ epoch: EPOCH, frames: OBJECTS }),
     handle({ exchange, services }) {
-      const { engine, current } = services().timeline;
+      const { engine, current } = services().versions;
       const frames = engine.frames.list().map((frame) => ({
         ...frame.describe(),
         leftOut: frame.badMessages.map(({ partition, offset, error }) => ({ partition, offset, error: error.message })),
@@ -49,7 +49,7 @@ export const REGISTRY_ROUTES: readonly Route[] = [
     gives: jsonWith({ epoch: EPOCH }),
     async handle(call) {
       const frame = call.parameters.name as string;
-      call.services().holdings.checkWritable(frame);
+      call.services().state.checkWritable(frame);
       await write(call, { kind: 'rows', frame, body: await call.exchange.body() });
     },
   },
@@ -60,7 +60,7 @@ export const REGISTRY_ROUTES: readonly Route[] = [
     access: 'read',
     gives: jsonWith({ epoch: EPOCH, functions: OBJECTS }),
     handle({ exchange, services }) {
-      const { engine, current } = services().timeline;
+      const { engine, current } = services().versions;
       const functions = engine.functions.list().map((declaration) => {
         const { name, category, description, example } = declaration;
         return { name, signature: signatureOf(declaration), category, description, example };

@@ -1,10 +1,10 @@
-import type { Exchange } from '../http/exchange.js';
+import type { HttpExchange } from '../http/exchange.js';
 import type { JsonSchema } from '../schema.js';
 import type { Services } from '../services.js';
 
 /** What a route's handler is given. */
-export interface Call {
-  readonly exchange: Exchange;
+export interface RouteCall {
+  readonly exchange: HttpExchange;
   /** The parameters of the path and of the query string. */
   readonly parameters: Readonly<Record<string, string | undefined>>;
   /** It throws until the server is ready. */
@@ -12,7 +12,7 @@ export interface Call {
 }
 
 /** One operation: what the router needs, and what the OpenAPI document says. */
-export interface Route {
+export interface HttpRoute {
   readonly method: 'get' | 'post' | 'delete';
   /** With parameters in braces. */
   readonly path: string;
@@ -24,7 +24,7 @@ export interface Route {
   /** By media type. */
   readonly takes?: Readonly<Record<string, JsonSchema>>;
   readonly gives: Readonly<Record<string, JsonSchema>>;
-  handle(call: Call): unknown;
+  handle(call: RouteCall): unknown;
 }
 
 /** A JSON body that has at least these keys. */

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { QuantframeError } from '../../errors/error.js';
 import { type Limits, pastLimit } from '../limits.js';
-import type { Moment } from './timeline.js';
+import type { Version } from './versions.js';
 
-/** Moments that clients hold across requests. */
+/** Versions that clients hold across requests. */
 export class HeldSnapshots {
-  readonly #held = new Map<string, { readonly moment: Moment; readonly timer: NodeJS.Timeout }>();
+  readonly #held = new Map<string, { readonly version: Version; readonly timer: NodeJS.Timeout }>();
 
   constructor(readonly limits: Limits) {}
 
@@ -13,8 +13,8 @@ export class HeldSnapshots {
     return this.#held.size;
   }
 
-  /** Holds a moment for a time, under an id that cannot be guessed. */
-  add(moment: Moment, seconds = Math.min(60, this.limits.snapshotSeconds)): { id: string; expires: Date } {
+  /** Holds a version for a time, under an id that cannot be guessed. */
+  add(version: Version, seconds = Math.min(60, this.limits.snapshotSeconds)): { id: string; expires: Date } {
     const { limits } = this;
     if (seconds > limits.snapshotSeconds)
       throw pastLimit('BAD_REQUEST', 'seconds is too long', limits, 'snapshotSeconds');
@@ -22,13 +22,13 @@ export class HeldSnapshots {
       throw pastLimit('TOO_MANY_SNAPSHOTS', 'Too many snapshots are held', limits, 'snapshots');
     }
     const id = randomUUID();
-    this.#held.set(id, { moment: moment.hold(), timer: setTimeout(() => this.release(id), seconds * 1000) });
+    this.#held.set(id, { version: version.hold(), timer: setTimeout(() => this.release(id), seconds * 1000) });
     return { id, expires: new Date(Date.now() + seconds * 1000) };
   }
 
-  get(id: string): Moment {
+  get(id: string): Version {
     const held = this.#held.get(id);
-    if (held) return held.moment;
+    if (held) return held.version;
     throw new QuantframeError('SNAPSHOT_EXPIRED', 'The snapshot has expired, was released, or is on another replica.');
   }
 
@@ -36,7 +36,7 @@ export class HeldSnapshots {
     const held = this.#held.get(id);
     this.#held.delete(id);
     clearTimeout(held?.timer);
-    held?.moment.release();
+    held?.version.release();
   }
 
   close(): void {

@@ -3,8 +3,8 @@ import { QuantframeError } from '../../errors/error.js';
 import type { FrameRegistry } from '../../store/frame-registry.js';
 import type { JournalRecord } from '../storage/journal.js';
 import { unpack } from '../storage/record.js';
-import type { Write } from './holdings.js';
 import { LastWriters } from './last-writers.js';
+import type { Write } from './server-state.js';
 
 /** A record of a server's own journal: a write, or a claim on the epochs up to its own. */
 export type Entry = (Write | { readonly kind: 'reserve' }) & { readonly epoch: number };

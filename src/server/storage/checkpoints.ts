@@ -1,6 +1,6 @@
 import type { Logger } from '../log.js';
-import type { Ledger } from '../state/ledger.js';
-import type { Timeline } from '../state/timeline.js';
+import type { Versions } from '../state/versions.js';
+import type { WriteAheadLog } from '../state/write-ahead-log.js';
 import type { DataFolder } from './data-folder.js';
 
 /** Writes a checkpoint at intervals, if there is a new epoch. A failure loses nothing, since the log has it all. */
@@ -11,8 +11,8 @@ export class Checkpoints {
 
   constructor(
     readonly folder: DataFolder,
-    readonly timeline: Timeline,
-    readonly ledger: Ledger,
+    readonly versions: Versions,
+    readonly wal: WriteAheadLog,
     readonly log: Logger,
     seconds: number,
   ) {
@@ -40,26 +40,26 @@ export class Checkpoints {
   async #shorten(): Promise<void> {
     const [{ checkpoint }, { signal }] = [this.folder, this.#closed];
     if (!checkpoint || signal.aborted) return;
-    await this.ledger
+    await this.wal
       .shorten?.(checkpoint.position, signal)
       .catch((error) => signal.aborted || this.log('journal', { error }));
   }
 
   async #save(): Promise<void> {
-    const { folder, ledger, log } = this;
-    await ledger.tick();
-    const [moment, began] = [this.timeline.current.hold(), performance.now()];
+    const { folder, wal, log } = this;
+    await wal.advance();
+    const [version, began] = [this.versions.current.hold(), performance.now()];
     try {
-      if (moment.epoch === this.epoch) return;
-      await folder.save(moment, { id: ledger.id, topic: ledger.topic });
+      if (version.epoch === this.epoch) return;
+      await folder.save(version, { id: wal.id, topic: wal.topic });
       await folder.sweep();
-      log('checkpoint', { epoch: moment.epoch, ms: Math.round(performance.now() - began) });
+      log('checkpoint', { epoch: version.epoch, ms: Math.round(performance.now() - began) });
     } catch (error) {
-      log('checkpoint', { epoch: moment.epoch, error });
+      log('checkpoint', { epoch: version.epoch, error });
       // After a failure either checkpoint may be the one on the disk, so only unfinished files can go.
       await folder.sweep(/\.part$/).catch(() => {});
     } finally {
-      moment.release();
+      version.release();
     }
   }
 }

@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { QuantframeError } from '../../errors/error.js';
 import type { Restored } from '../../store/source.js';
-import type { Mark, Moment } from '../state/timeline.js';
+import type { LogState, Version } from '../state/versions.js';
 import { checkFormat, damaged, FORMAT, syncEntry, writeWhole } from './files.js';
 import { readFrame, writeFrame } from './frame-file.js';
 import { Journal } from './journal.js';
@@ -28,24 +28,24 @@ export interface SavedFrame {
 type FrameFile = Pick<SavedFrame, 'file' | 'checksum'> & { readonly epoch: number };
 
 /** The file that makes a set of frame files a checkpoint. Replacing it is the one atomic step. */
-export interface Checkpoint extends Mark {
+export interface CheckpointManifest extends LogState {
   readonly format: number;
   readonly log: { readonly id: string; readonly topic?: string };
   readonly frames: readonly SavedFrame[];
 }
 
-async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {
+async function readCheckpoint(path: string): Promise<CheckpointManifest | undefined> {
   if (!existsSync(path)) return undefined;
   const bytes = await readFile(path);
   if (!isIntact(bytes, bytes.subarray(HEAD_BYTES))) throw damaged(path, 'it fails its checksum');
-  const checkpoint = unpack<Checkpoint>(bytes.subarray(HEAD_BYTES));
+  const checkpoint = unpack<CheckpointManifest>(bytes.subarray(HEAD_BYTES));
   checkFormat(path, checkpoint.format);
   return checkpoint;
 }
 
 /** A server's journal and its newest checkpoint. */
 export class DataFolder {
-  checkpoint: Checkpoint | undefined;
+  checkpoint: CheckpointManifest | undefined;
   /** For each dataset that checkpoints cover, its source. */
   readonly sources = new Map<string, string>();
   /** Each dataset's newest file. */
@@ -80,7 +80,7 @@ export class DataFolder {
   }
 
   /** Refuses to go on with another log than the one that has this folder's writes. */
-  checkLog({ id, topic }: Checkpoint['log']): void {
+  checkLog({ id, topic }: CheckpointManifest['log']): void {
     const old = this.checkpoint?.log ?? (existsSync(join(this.path, 'journal')) ? { id: '' } : undefined);
     if (!old || old.id === id) return;
     const same = old.topic === topic ? 'an earlier topic of the name' : 'the topic';
@@ -97,7 +97,7 @@ export class DataFolder {
   }
 
   /** Writes a checkpoint. A frame that has not changed keeps its file, and so does one that is not served now. */
-  async save({ mark, snapshot }: Moment, log: Checkpoint['log']): Promise<void> {
+  async save({ logState, snapshot }: Version, log: CheckpointManifest['log']): Promise<void> {
     const generations = Array.from(
       this.sources,
       ([name, source]) => [name, source, snapshot.generation(name)] as const,
@@ -111,9 +111,9 @@ export class DataFolder {
         this.#files.set(name, { file, checksum, epoch: generation.epoch });
       }
       const { file, checksum } = this.#files.get(name) as FrameFile;
-      frames.push({ name, source, position: mark.position, file, checksum });
+      frames.push({ name, source, position: logState.position, file, checksum });
     }
-    const checkpoint = { format: FORMAT, log, ...mark, frames };
+    const checkpoint = { format: FORMAT, log, ...logState, frames };
     await writeWhole(join(this.path, 'checkpoint'), [seal(pack(checkpoint))]);
     this.checkpoint = checkpoint;
   }

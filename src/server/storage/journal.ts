@@ -35,7 +35,7 @@ export class Journal {
   #start = 0;
   #shift = 0;
   #shortenedTo = 0;
-  #turns: Promise<unknown> = Promise.resolve();
+  #lastWrite: Promise<unknown> = Promise.resolve();
 
   private constructor(readonly path: string) {}
 
@@ -79,7 +79,7 @@ export class Journal {
   /** Resolves once the records are on the disk. */
   append(contents: readonly Uint8Array[]): Promise<void> {
     const bytes = Buffer.concat(contents.map(seal));
-    return this.#inTurn(async () => {
+    return this.#serialized(async () => {
       await this.#file.appendFile(bytes);
       await this.#file.datasync();
       this.size += bytes.length;
@@ -103,7 +103,7 @@ export class Journal {
       // Appends go on meanwhile, and wait only while the last of them are copied.
       const { size } = this;
       await copy(0, size);
-      await this.#inTurn(async () => {
+      await this.#serialized(async () => {
         await copy(size, this.size);
         await file.close();
         await this.#replaceWith(next);
@@ -124,9 +124,9 @@ export class Journal {
     await rename(next, this.path).finally(() => syncEntry(this.path).then(() => this.#load()));
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#turns.then(work);
-    this.#turns = done.catch(() => {});
+  #serialized(work: () => Promise<void>): Promise<void> {
+    const done = this.#lastWrite.then(work);
+    this.#lastWrite = done.catch(() => {});
     return done;
   }
 

@@ -2,13 +2,13 @@ import { EventEmitter, once } from 'node:events';
 import type { Engine } from '../../api/engine/engine.js';
 import type { Snapshot } from '../../api/engine/snapshot.js';
 import { QuantframeError } from '../../errors/error.js';
-import type { FunctionWrite } from './holdings.js';
+import type { FunctionWrite } from './server-state.js';
 
 /** How long a request waits for a replica that is behind its client. */
 const CATCH_UP_MS = 1000;
 
 /** A place in a server's log. */
-export interface Mark {
+export interface LogState {
   readonly epoch: number;
   /** Where the next entry will be. */
   readonly position: number;
@@ -19,22 +19,22 @@ export interface Mark {
 }
 
 /** The state at one epoch. It lasts as long as anything holds it. */
-export class Moment {
+export class Version {
   #holders = 1;
 
   private constructor(
-    readonly mark: Mark,
+    readonly logState: LogState,
     readonly functionsVersion: number,
     readonly snapshot: Snapshot,
   ) {}
 
   /** The engine as it is now, held once. */
-  static async of(engine: Engine, mark: Mark): Promise<Moment> {
-    return new Moment(mark, engine.functions.version, await engine.snapshot());
+  static async of(engine: Engine, logState: LogState): Promise<Version> {
+    return new Version(logState, engine.functions.version, await engine.snapshot());
   }
 
   get epoch(): number {
-    return this.mark.epoch;
+    return this.logState.epoch;
   }
 
   hold(): this {
@@ -48,8 +48,8 @@ export class Moment {
 }
 
 /** The epochs that clients see. A change to the engine shows here only once the log has it. */
-export class Timeline extends EventEmitter<{ moment: [Moment] }> {
-  #current: Moment | undefined;
+export class Versions extends EventEmitter<{ version: [Version] }> {
+  #current: Version | undefined;
 
   constructor(readonly engine: Engine) {
     super();
@@ -60,7 +60,7 @@ export class Timeline extends EventEmitter<{ moment: [Moment] }> {
     return this.#current !== undefined;
   }
 
-  get current(): Moment {
+  get current(): Version {
     if (this.#current) return this.#current;
     throw new QuantframeError('NOT_READY', 'The server is not ready.');
   }
@@ -71,17 +71,17 @@ export class Timeline extends EventEmitter<{ moment: [Moment] }> {
     return snapshot.epoch !== this.engine.epoch || functionsVersion !== this.engine.functions.version;
   }
 
-  /** Takes over the caller's hold on the moment. */
-  publish(moment: Moment): void {
+  /** Takes over the caller's hold on the version. */
+  publish(version: Version): void {
     this.#current?.release();
-    this.#current = moment;
-    this.emit('moment', moment);
+    this.#current = version;
+    this.emit('version', version);
   }
 
   /** Waits a little for an epoch that a client has seen on another replica. */
   async reach(epoch: number): Promise<void> {
     for (let signal: AbortSignal | undefined; this.current.epoch < epoch; ) {
-      await once(this, 'moment', { signal: (signal ??= AbortSignal.timeout(CATCH_UP_MS)) }).catch(() => {
+      await once(this, 'version', { signal: (signal ??= AbortSignal.timeout(CATCH_UP_MS)) }).catch(() => {
         throw new QuantframeError('BEHIND', `This replica is at epoch ${this.current.epoch}, before ${epoch}.`);
       });
     }

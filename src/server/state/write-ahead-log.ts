@@ -1,19 +1,19 @@
 import type { Logger } from '../log.js';
 import type { DataFolder } from '../storage/data-folder.js';
 import { pack } from '../storage/record.js';
-import type { Holdings, Write } from './holdings.js';
-import type { Timeline } from './timeline.js';
+import type { ServerState, Write } from './server-state.js';
+import type { Versions } from './versions.js';
 
-/** The parts that a ledger works with. */
-export interface Books {
-  readonly timeline: Timeline;
-  readonly holdings: Holdings;
+/** The parts that a write-ahead log works with. */
+export interface WalContext {
+  readonly versions: Versions;
+  readonly state: ServerState;
   readonly folder: DataFolder | undefined;
   readonly log: Logger;
 }
 
 /** Puts changes in one order, makes them durable, and numbers the states between them. */
-export interface Ledger {
+export interface WriteAheadLog {
   /** Names the log. Epochs can be compared only within one. */
   readonly id: string;
   /** The topic that holds the log, if replicas share it. */
@@ -25,7 +25,7 @@ export interface Ledger {
   /** Resolves with an epoch that has the write, once that is durable and shown to clients. */
   write(write: Write): Promise<number>;
   /** Gives an epoch to whatever has changed outside the log. It never rejects. */
-  tick(): Promise<void>;
+  advance(): Promise<void>;
   /** Drops what no replay needs from before a checkpoint's position, if the log has grown enough and can. */
   shorten?(end: number, signal: AbortSignal): Promise<void>;
   close(): Promise<void>;

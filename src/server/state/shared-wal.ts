@@ -5,52 +5,56 @@ import { QuantframeError } from '../../errors/error.js';
 import type { Offsets } from '../../store/streams/stream.js';
 import { checkFormat, FORMAT } from '../storage/files.js';
 import { pack, unpack } from '../storage/record.js';
-import type { Gate } from './gate.js';
-import type { Write } from './holdings.js';
-import { type Books, type Ledger, packWrite } from './ledger.js';
-import { Moment } from './timeline.js';
+import type { Barrier } from './barrier.js';
+import type { Write } from './server-state.js';
+import { Version } from './versions.js';
+import { packWrite, type WalContext, type WriteAheadLog } from './write-ahead-log.js';
 
 const RETRY_MS = 250;
-/** The least time between two marks from one replica. */
-const MARK_MS = 5;
+/** The least time between two watermarks from one replica. */
+const WATERMARK_MS = 5;
 /** How long to wait for one's own entry to come back. */
 const ECHO_MS = 30_000;
 
-/** A mark says how far each topic counts. `ticket` lets the replica that sent an entry know it again. */
+/**
+ * A write, or a watermark (stored as kind `mark`): the offsets up to which each topic's messages are applied.
+ * `ticket` lets the replica that sent an entry recognise it.
+ */
 type Entry = (Write | { readonly kind: 'mark'; readonly offsets: readonly (readonly [string, Offsets])[] }) & {
   readonly format: number;
   readonly ticket: string;
 };
 
 /**
- * The ledger of replicas. A topic's partitions have no order among themselves, so any replica that sees new messages
- * appends a mark to one shared log. All apply its marks and writes in that order, and an epoch is a position in it.
+ * The write-ahead log of replicas. A topic's partitions have no order among themselves, so any replica that sees new
+ * messages appends a watermark to one shared log. All apply its watermarks and writes in that order, and an epoch is a
+ * position in it.
  */
-export class SharedLedger implements Ledger {
+export class SharedWal implements WriteAheadLog {
   problem: Error | undefined;
   readonly #stop = new AbortController();
   readonly #waiters = new Map<string, { resolve(epoch: number): void; reject(error: unknown): void }>();
   #reading: Promise<void> | undefined;
-  #marking: Promise<void> | undefined;
+  #proposing: Promise<void> | undefined;
   #applying = false;
-  /** The ticket of this replica's first mark. Epochs before it may have had rows that its stores no longer give. */
+  /** The ticket of this replica's first watermark. Epochs before it may have had rows that its stores no longer give. */
   readonly #first = randomUUID();
 
   constructor(
     readonly id: string,
     readonly topic: string,
     readonly shared: SharedLog,
-    readonly gates: readonly Gate[],
-    readonly books: Books,
+    readonly barriers: readonly Barrier[],
+    readonly context: WalContext,
   ) {}
 
   /** Resolves once this replica has everything that the topics and the log had when it was called. */
   async start(): Promise<void> {
     const { signal } = this.#stop;
-    const ends = await Promise.all(this.gates.map(async ({ topic, source }) => [topic, await source.end(signal)]));
+    const ends = await Promise.all(this.barriers.map(async ({ topic, source }) => [topic, await source.end(signal)]));
     this.#reading = this.#read();
     await this.#propose('mark', (fields) => pack({ ...fields, kind: 'mark', offsets: ends }), this.#first);
-    for (const gate of this.gates) gate.on('arrival', () => this.tick());
+    for (const barrier of this.barriers) barrier.on('arrival', () => this.advance());
   }
 
   async write(write: Write): Promise<number> {
@@ -58,9 +62,9 @@ export class SharedLedger implements Ledger {
     return this.#propose(randomUUID(), (fields) => packWrite(write, fields));
   }
 
-  /** It does not wait for the mark, so that queries go on while the brokers are away. */
-  async tick(): Promise<void> {
-    if (this.books.timeline.started && this.#isDue()) this.#marking ??= this.#mark();
+  /** It does not wait for the watermark, so that queries go on while the brokers are away. */
+  async advance(): Promise<void> {
+    if (this.context.versions.started && this.#isDue()) this.#proposing ??= this.#proposeWatermarks();
   }
 
   async close(): Promise<void> {
@@ -73,17 +77,19 @@ export class SharedLedger implements Ledger {
   #isDue(): boolean {
     if (this.#stop.signal.aborted || this.#applying) return false;
     return (
-      this.problem !== undefined || this.gates.some((gate) => gate.isWaiting) || this.books.timeline.isBehindEngine
+      this.problem !== undefined ||
+      this.barriers.some((barrier) => barrier.isWaiting) ||
+      this.context.versions.isBehindEngine
     );
   }
 
-  async #mark(): Promise<void> {
+  async #proposeWatermarks(): Promise<void> {
     do {
-      const offsets = this.gates.map(({ topic, seen }) => [topic, seen]);
-      const marked = this.#propose('mark', (fields) => pack({ ...fields, kind: 'mark', offsets }));
-      await sleep(await marked.then(() => MARK_MS).catch(() => RETRY_MS));
+      const offsets = this.barriers.map(({ topic, seen }) => [topic, seen]);
+      const proposed = this.#propose('mark', (fields) => pack({ ...fields, kind: 'mark', offsets }));
+      await sleep(await proposed.then(() => WATERMARK_MS).catch(() => RETRY_MS));
     } while (this.#isDue());
-    this.#marking = undefined;
+    this.#proposing = undefined;
   }
 
   #propose(key: string, content: (fields: object) => Uint8Array, ticket: string = randomUUID()): Promise<number> {
@@ -103,7 +109,7 @@ export class SharedLedger implements Ledger {
 
   async #read(): Promise<void> {
     const { signal } = this.#stop;
-    for (let next = this.books.holdings.start; !signal.aborted; ) {
+    for (let next = this.context.state.start; !signal.aborted; ) {
       try {
         for await (const entries of this.shared.follow(next, signal)) {
           [this.problem, this.#applying] = [undefined, true];
@@ -114,17 +120,17 @@ export class SharedLedger implements Ledger {
           }
           await this.#show(next, tickets);
           this.#applying = false;
-          this.tick();
+          this.advance();
         }
       } catch (error) {
         if (signal.aborted) return;
-        if (!this.problem) this.books.log('shared-log', { error });
+        if (!this.problem) this.context.log('shared-log', { error });
         [this.problem, this.#applying] = [error as Error, false];
         this.#waiters.get(this.#first)?.reject(error);
-        for (const gate of this.gates) gate.interrupt(error);
+        for (const barrier of this.barriers) barrier.interrupt(error);
         await sleep(RETRY_MS);
         // Only an entry shows that the log is back, so one is sent.
-        this.tick();
+        this.advance();
       }
     }
   }
@@ -133,19 +139,21 @@ export class SharedLedger implements Ledger {
     checkFormat(`Entry ${position} of the shared log`, entry.format);
     if (entry.kind === 'mark') {
       const offsets = new Map(entry.offsets);
-      await Promise.all(this.gates.map((gate) => gate.pass(offsets.get(gate.topic) ?? {}, this.#stop.signal)));
-    } else if (this.books.holdings.lacks(entry, position)) {
+      await Promise.all(
+        this.barriers.map((barrier) => barrier.pass(offsets.get(barrier.topic) ?? {}, this.#stop.signal)),
+      );
+    } else if (this.context.state.lacks(entry, position)) {
       // Every replica refuses the same writes, so only the one that was asked need say so.
-      await this.books.holdings.apply(entry).catch((error) => this.#waiters.get(entry.ticket)?.reject(error));
+      await this.context.state.apply(entry).catch((error) => this.#waiters.get(entry.ticket)?.reject(error));
     }
     return entry.ticket;
   }
 
   async #show(epoch: number, tickets: readonly string[]): Promise<void> {
-    if (!this.books.timeline.started && !tickets.includes(this.#first)) return;
-    const { engine } = this.books.timeline;
-    this.books.timeline.publish(
-      await Moment.of(engine, { epoch, position: epoch, functions: this.books.holdings.functions }),
+    if (!this.context.versions.started && !tickets.includes(this.#first)) return;
+    const { engine } = this.context.versions;
+    this.context.versions.publish(
+      await Version.of(engine, { epoch, position: epoch, functions: this.context.state.functions }),
     );
     for (const ticket of tickets) this.#waiters.get(ticket)?.resolve(epoch);
   }

@@ -1,7 +1,7 @@
 import { type Limits, pastLimit } from '../limits.js';
 
 /** Lets a few requests run and a bounded number wait, in order of arrival. */
-export class Lane {
+export class RequestQueue {
   running = 0;
   readonly #waiting = new Set<() => void>();
 

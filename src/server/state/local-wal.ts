@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { QuantframeError } from '../../errors/error.js';
 import type { Journal } from '../storage/journal.js';
 import { pack, unpack } from '../storage/record.js';
-import type { Write } from './holdings.js';
-import { type Books, type Ledger, packWrite } from './ledger.js';
 import { type Entry, neededEntries } from './needed-entries.js';
-import { Moment } from './timeline.js';
+import type { Write } from './server-state.js';
+import { Version } from './versions.js';
+import { packWrite, type WalContext, type WriteAheadLog } from './write-ahead-log.js';
 
 /** Epochs without a write are entered this many at a time, so that none is used twice and few cost a flush. */
 const RESERVED = 1000;
@@ -16,8 +16,8 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-/** The ledger of a server that is on its own. Writes that arrive together share one flush and one epoch. */
-export class LocalLedger implements Ledger {
+/** The write-ahead log of a server that is on its own. Writes that arrive together share one flush and one epoch. */
+export class LocalWal implements WriteAheadLog {
   readonly id: string;
   problem: Error | undefined;
   #waiters: Waiter[] = [];
@@ -29,21 +29,21 @@ export class LocalLedger implements Ledger {
 
   constructor(
     readonly journal: Journal | undefined,
-    readonly books: Books,
+    readonly context: WalContext,
   ) {
     this.id = journal?.id ?? randomUUID();
   }
 
   /** Replays the journal, and shows the result under an epoch later than any before. */
   async start(): Promise<void> {
-    const [{ journal }, { holdings, folder }] = [this, this.books];
+    const [{ journal }, { state, folder }] = [this, this.context];
     const checkpoint = folder?.checkpoint;
     this.#epoch = Math.max(checkpoint?.epoch ?? 0, checkpoint?.reserved ?? 0);
-    for await (const { position, content } of journal?.recover(holdings.start, checkpoint?.position ?? 0) ?? []) {
+    for await (const { position, content } of journal?.recover(state.start, checkpoint?.position ?? 0) ?? []) {
       const entry = unpack<Entry>(content);
       this.#epoch = Math.max(this.#epoch, entry.epoch);
-      if (entry.kind === 'reserve' || !holdings.lacks(entry, position)) continue;
-      await holdings.apply(entry.kind === 'function' ? { ...entry, replace: true } : entry).catch((cause) => {
+      if (entry.kind === 'reserve' || !state.lacks(entry, position)) continue;
+      await state.apply(entry.kind === 'function' ? { ...entry, replace: true } : entry).catch((cause) => {
         const problem = `The write of epoch ${entry.epoch} in ${journal?.path} no longer fits the datasets`;
         throw new QuantframeError('REPLAY_FAILED', `${problem}: ${cause.message}`, { cause });
       });
@@ -57,21 +57,21 @@ export class LocalLedger implements Ledger {
   }
 
   /** It does not wait behind writes, so that no query waits for their flush. */
-  async tick(): Promise<void> {
-    if (!this.books.timeline.started || !this.books.timeline.isBehindEngine) return;
+  async advance(): Promise<void> {
+    if (!this.context.versions.started || !this.context.versions.isBehindEngine) return;
     const done = this.#enqueue().catch(() => {});
     if (this.#writes === 0) await done;
   }
 
   async shorten(end: number, signal: AbortSignal): Promise<void> {
-    const { journal, books } = this;
+    const { journal, context } = this;
     if (!journal?.isLongAt(end) || this.problem) return;
     await journal.shorten(
       end,
-      await neededEntries(journal.records(0, end), books.timeline.engine.frames, signal),
+      await neededEntries(journal.records(0, end), context.versions.engine.frames, signal),
       signal,
     );
-    books.log('journal', { shortenedTo: end });
+    context.log('journal', { shortenedTo: end });
   }
 
   async close(): Promise<void> {
@@ -97,14 +97,14 @@ export class LocalLedger implements Ledger {
     const accepted: Write[] = [];
     for (const { write, reject } of waiters) {
       if (this.problem) reject(this.problem);
-      else if (write) await this.books.holdings.apply(write).then(() => accepted.push(write), reject);
+      else if (write) await this.context.state.apply(write).then(() => accepted.push(write), reject);
     }
     try {
-      if (!this.problem && (accepted.length > 0 || this.books.timeline.isBehindEngine)) await this.#commit(accepted);
+      if (!this.problem && (accepted.length > 0 || this.context.versions.isBehindEngine)) await this.#commit(accepted);
       for (const { resolve } of waiters) resolve(this.#epoch);
     } catch (error) {
       // The engine now has rows that the disk may lack, so no later state of it is ever shown.
-      this.books.log('journal', { error });
+      this.context.log('journal', { error });
       this.problem = new QuantframeError('STORAGE_FAILED', 'The journal cannot be written. Restart the server.');
       const unknown = new QuantframeError('OUTCOME_UNKNOWN', 'The write failed, but may show after a restart.');
       for (const { reject } of waiters) reject(unknown);
@@ -113,15 +113,15 @@ export class LocalLedger implements Ledger {
 
   async #commit(writes: readonly Write[]): Promise<void> {
     const epoch = this.#epoch + 1;
-    const mark = { epoch, position: 0, reserved: 0, functions: this.books.holdings.functions };
-    const moment = await Moment.of(this.books.timeline.engine, mark);
+    const logState = { epoch, position: 0, reserved: 0, functions: this.context.state.functions };
+    const version = await Version.of(this.context.versions.engine, logState);
     const entries = writes.map((write) => packWrite(write, { epoch }));
     if (epoch > this.#entered && writes.length === 0) {
       entries.push(pack({ kind: 'reserve', epoch: (this.#entered = epoch + RESERVED) }));
     }
     if (entries.length > 0) await this.journal?.append(entries);
-    [mark.position, mark.reserved] = [this.journal?.size ?? 0, this.#entered];
+    [logState.position, logState.reserved] = [this.journal?.size ?? 0, this.#entered];
     this.#epoch = epoch;
-    this.books.timeline.publish(moment);
+    this.context.versions.publish(version);
   }
 }

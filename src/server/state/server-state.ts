@@ -16,7 +16,7 @@ export interface FunctionWrite {
 export type Write = FunctionWrite | { readonly kind: 'rows'; readonly frame: string; readonly body: Uint8Array };
 
 /** Applies writes, and knows how much of the log each part of the state began with. */
-export class Holdings {
+export class ServerState {
   functions: readonly FunctionWrite[] = [];
   /** The frames that the server has bound. */
   readonly datasets: string[] = [];

@@ -1,28 +1,28 @@
 import type { Cost } from '../../runtime/runner.js';
-import type { Exchange } from '../http/exchange.js';
-import type { Lane } from '../http/lane.js';
+import type { HttpExchange } from '../http/exchange.js';
+import type { RequestQueue } from '../http/request-queue.js';
 import { pastLimit } from '../limits.js';
 
 /** The newest values of a few formulas over ten million rows are below both of these. Their histories are not. */
 const LIGHT: Cost = { steps: 2e8, bytes: 2 ** 23 };
 
 /** The queues of a server's reads. */
-export type Lanes = Readonly<Record<'light' | 'heavy' | 'sending', Lane>>;
+export type ReadQueues = Readonly<Record<'light' | 'heavy' | 'sending', RequestQueue>>;
 
 /** One request's place. It starts among the light ones, and moves once it turns out to be heavy. */
-export class Turn {
+export class Admission {
   #leave = (): void => {};
   #heavy: Promise<void> | undefined;
   #over = false;
 
   constructor(
-    readonly lanes: Lanes,
-    readonly exchange: Exchange,
+    readonly queues: ReadQueues,
+    readonly exchange: HttpExchange,
   ) {}
 
   async begin(heavy: boolean): Promise<void> {
     if (heavy) await this.#becomeHeavy();
-    else this.#leave = await this.lanes.light.enter(this.exchange.signal);
+    else this.#leave = await this.queues.light.enter(this.exchange.signal);
   }
 
   /** Decides whether and when a query may run. */
@@ -42,7 +42,7 @@ export class Turn {
   #becomeHeavy(): Promise<void> {
     if (this.#heavy) return this.#heavy;
     this.#leave();
-    return (this.#heavy = this.lanes.heavy.enter(this.exchange.signal).then((leave) => {
+    return (this.#heavy = this.queues.heavy.enter(this.exchange.signal).then((leave) => {
       this.#leave = leave;
       if (this.#over) leave();
     }));

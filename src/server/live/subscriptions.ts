@@ -1,26 +1,26 @@
 import { checkCells } from '../http/answer.js';
 import { type Limits, pastLimit } from '../limits.js';
+import type { Admission } from '../processors/admission.js';
 import { checkLength } from '../processors/query.js';
-import type { Turn } from '../processors/turn.js';
-import type { Ledger } from '../state/ledger.js';
-import type { Timeline } from '../state/timeline.js';
-import { Feed, type LiveRequest } from './feed.js';
+import type { Versions } from '../state/versions.js';
+import type { WriteAheadLog } from '../state/write-ahead-log.js';
+import { LiveQuery, type LiveRequest } from './live-query.js';
 
 /** A comment goes out this often, so that clients and proxies can tell a quiet stream from a dead one. */
 const HEARTBEAT_MS = 1000;
 
 /** Subscriptions by server-sent events. Equal requests share one computation and one encoding. */
-export class Feeds {
-  readonly #feeds = new Map<string, Feed>();
+export class Subscriptions {
+  readonly #feeds = new Map<string, LiveQuery>();
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
   #closed = false;
 
   constructor(
-    readonly timeline: Timeline,
-    readonly ledger: Ledger,
+    readonly versions: Versions,
+    readonly wal: WriteAheadLog,
     readonly limits: Limits,
   ) {
-    timeline.on('moment', () => {
+    versions.on('version', () => {
       for (const feed of this.#feeds.values()) feed.flush();
     });
   }
@@ -30,22 +30,22 @@ export class Feeds {
   }
 
   /** Turns a response into a stream of results. The first is an ordinary query, under the limits of one. */
-  async join(request: LiveRequest, turn: Turn): Promise<void> {
-    const { exchange } = turn;
+  async join(request: LiveRequest, admission: Admission): Promise<void> {
+    const { exchange } = admission;
     const { response, signal } = exchange;
     const { formula, ...options } = request;
     const key = JSON.stringify([formula, options.frame, String(options.maxAge)]);
     checkLength(formula, this.limits);
     this.#checkRoom(key);
-    await turn.begin(false);
-    const moment = this.timeline.current.hold();
-    const query = moment.snapshot.latest(formula, { ...options, signal, beforeRun: (cost) => turn.admit(cost) });
-    const first = await query.finally(() => moment.release());
+    await admission.begin(false);
+    const version = this.versions.current.hold();
+    const query = version.snapshot.latest(formula, { ...options, signal, beforeRun: (cost) => admission.admit(cost) });
+    const first = await query.finally(() => version.release());
     checkCells(first, this.limits);
     signal.throwIfAborted();
 
     const feed = this.#feedFor(key, request);
-    feed.clients.set(response, moment.epoch);
+    feed.clients.set(response, version.epoch);
     response.on('close', () => {
       feed.clients.delete(response);
       if (feed.clients.size > 0) return;
@@ -60,7 +60,7 @@ export class Feeds {
     feed.checkOpen();
     const headers = { 'Content-Type': 'text/event-stream', 'X-Accel-Buffering': 'no' };
     response.writeHead(200, headers).on('drain', () => feed.flush());
-    feed.offer(moment.epoch, first);
+    feed.offer(version.epoch, first);
   }
 
   close(): void {
@@ -79,11 +79,11 @@ export class Feeds {
     }
   }
 
-  #feedFor(key: string, request: LiveRequest): Feed {
+  #feedFor(key: string, request: LiveRequest): LiveQuery {
     this.#checkRoom(key);
     const known = this.#feeds.get(key);
     if (known?.clients.size) return known;
-    const feed = new Feed(request, this.timeline, this.ledger, this.limits);
+    const feed = new LiveQuery(request, this.versions, this.wal, this.limits);
     this.#feeds.set(key, feed);
     return feed;
   }

@@ -14,7 +14,7 @@ function after(start: Offsets, messages: readonly Message[]): Offsets {
 }
 
 /** A stream that holds messages back until the shared log lets them through, so that replicas stop at equal offsets. */
-export class Gate
+export class Barrier
   extends EventEmitter<{ arrival: []; allowance: [failure?: unknown]; progress: [] }>
   implements Stream
 {
@@ -35,7 +35,7 @@ export class Gate
     return !hasReached(this.#allowed, this.seen);
   }
 
-  /** Binding the frame must not wait for messages, since none are let through until the ledger starts. */
+  /** Binding the frame must not wait for messages, since none are let through until the write-ahead log starts. */
   async end(signal: AbortSignal): Promise<Offsets> {
     return this.#followed ? this.source.end(signal) : {};
   }

@@ -6,14 +6,14 @@ import { checkCells, rowsJson } from '../http/answer.js';
 import { failureOf } from '../http/failure.js';
 import type { Limits } from '../limits.js';
 import type { QueryRequest } from '../processors/query.js';
-import type { Ledger } from '../state/ledger.js';
-import type { Timeline } from '../state/timeline.js';
+import type { Versions } from '../state/versions.js';
+import type { WriteAheadLog } from '../state/write-ahead-log.js';
 
 /** The body of `POST /subscribe`. */
 export type LiveRequest = Pick<QueryRequest, 'formula' | 'frame' | 'maxAge'>;
 
 /** One live computation, and the clients that follow it. Each event is what a query would get at its epoch. */
-export class Feed {
+export class LiveQuery {
   /** Each client, with the least epoch that it will take next. */
   readonly clients = new Map<ServerResponse, number>();
   readonly started: Promise<unknown>;
@@ -26,8 +26,8 @@ export class Feed {
 
   constructor(
     readonly request: LiveRequest,
-    readonly timeline: Timeline,
-    readonly ledger: Ledger,
+    readonly versions: Versions,
+    readonly wal: WriteAheadLog,
     readonly limits: Limits,
   ) {
     this.started = this.#start();
@@ -36,7 +36,7 @@ export class Feed {
   /** Sends the newest event to each client that lacks it and can take it. A slow one skips those in between. */
   flush(): void {
     if (this.clients.size === 0) return;
-    const { epoch, snapshot, functionsVersion } = this.timeline.current;
+    const { epoch, snapshot, functionsVersion } = this.versions.current;
     if (functionsVersion > this.#functionsVersion) this.#start().catch((error) => this.#fail(error));
     const result = functionsVersion === this.#functionsVersion ? this.#result : undefined;
     if (result?.position.epoch === snapshot.epoch) {
@@ -78,21 +78,21 @@ export class Feed {
   async #query(): Promise<void> {
     if (this.#querying) return;
     [this.#querying, this.#result] = [true, undefined];
-    const [{ formula, ...options }, moment] = [this.request, this.timeline.current.hold()];
+    const [{ formula, ...options }, version] = [this.request, this.versions.current.hold()];
     try {
-      const table = await moment.snapshot.latest(formula, options);
+      const table = await version.snapshot.latest(formula, options);
       this.#querying = false;
-      this.offer(moment.epoch, table);
+      this.offer(version.epoch, table);
     } catch (error) {
       this.#fail(error);
     } finally {
-      moment.release();
+      version.release();
     }
   }
 
   /** It starts again when a function is bound, since the formula may then mean something else. */
   async #start(): Promise<void> {
-    const { engine } = this.timeline;
+    const { engine } = this.versions;
     [this.#functionsVersion, this.#result] = [engine.functions.version, undefined];
     this.#stop.abort();
     const { signal } = (this.#stop = new AbortController());
@@ -100,7 +100,7 @@ export class Feed {
       checkCells(table, this.limits);
       this.#result = { table, position };
       this.flush();
-      this.ledger.tick();
+      this.wal.advance();
     };
     const { formula, ...options } = this.request;
     await engine
