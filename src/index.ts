@@ -1,7 +1,7 @@
 export { Engine, type EngineOptions, type SnapshotOptions } from './api/engine/engine.js';
 export type { Formulas, ResultRow } from './api/engine/formulas.js';
 export type { HistoryOptions, LatestOptions, Snapshot } from './api/engine/snapshot.js';
-export { type DistributionOptions, poissonDistributions } from './api/frame/api/forecasts.js';
+export { poissonDistributions } from './api/frame/api/forecasts.js';
 export * from './api/frame/index.js';
 export { Column } from './data/column.js';
 export type { DataType, Field, Value } from './data/data-type.js';
@@ -17,6 +17,7 @@ export { PREV, RECUR, type RecurrenceOptions, recurrence, type State } from './e
 export type { FunctionRegistry } from './expr/registry.js';
 export * from './generated/builders.js';
 export type { Listener, SubscribeOptions, Subscription } from './live/subscriber.js';
+export type { DistributionOptions } from './ops/distributions.js';
 export type { Progress, RunOptions } from './runtime/runner.js';
 export type { Change, RowsInput } from './store/change.js';
 export type { FrameDescription } from './store/describe.js';

@@ -3,7 +3,6 @@ import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import { CALLING_THREAD, inTurns, type Runner, type RunOptions, Turn } from '../runtime/runner.js';
 import { Pool } from '../runtime/workers/pool.js';
-import * as algorithms from './index.js';
 
 /** What every action accepts. */
 export interface ActionOptions extends RunOptions {
@@ -29,8 +28,6 @@ const gigabytes = (bytes: number): string =>
 
 /** One run of a plan: where it works, how far it has come, and when it must stop. */
 export class Action {
-  /** Steps reach these through their action, so that they are not loaded until there is one. */
-  readonly algorithms: typeof algorithms = algorithms;
   readonly signal: AbortSignal | undefined;
   readonly pool: Runner;
   /** How many tasks the plan has. */

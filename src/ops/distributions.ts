@@ -1,14 +1,18 @@
-import type { DistributionOptions } from '../api/frame/api/forecasts.js';
-import { DataFrame } from '../api/frame/data-frame.js';
 import { Column } from '../data/column.js';
 import { FLOAT, isNumeric, typeName } from '../data/data-type.js';
 import { flatten } from '../data/flatten.js';
 import { toNumbers } from '../data/numbers.js';
+import type { PartitionSource } from '../data/source.js';
 import { Table } from '../data/table.js';
 import { take } from '../data/take.js';
 import { QuantframeError } from '../errors/error.js';
-import { checkOptions } from '../errors/options.js';
 import { localRuntime } from '../wasm/load.js';
+
+/** Which column holds the forecast means, and either the probabilities to find counts for or the highest count. */
+export type DistributionOptions = { readonly rate: string } & (
+  | { readonly quantiles: readonly number[]; readonly upTo?: undefined }
+  | { readonly upTo: number; readonly quantiles?: undefined }
+);
 
 const PARTITION_ROWS = 32_768;
 const MOST_POINTS = 1_000_000;
@@ -65,11 +69,9 @@ function quantilesOf(probabilities: Float64Array, rates: Float64Array): Float64A
   });
 }
 
-/** Does the work of `poissonDistributions`. */
-export async function distributions(forecasts: Table | DataFrame, options: DistributionOptions): Promise<Table> {
-  checkOptions('poissonDistributions', options, ['rate', 'quantiles', 'upTo']);
+/** The rows of `poissonDistributions`, computed a partition at a time. */
+export function distributionSource(table: Table, options: DistributionOptions): PartitionSource {
   const points = pointsOf(options);
-  const table = await (forecasts instanceof DataFrame ? forecasts : DataFrame.from(forecasts)).collect();
   const { type } = table.column(options.rate);
   if (!isNumeric(type)) {
     throw new QuantframeError('TYPE_MISMATCH', `The rates in ${options.rate} must be numbers, not ${typeName(type)}.`);
@@ -106,5 +108,5 @@ export async function distributions(forecasts: Table | DataFrame, options: Distr
     ]);
   };
   const partitions = Math.ceil(table.numRows / step);
-  return DataFrame.fromSource({ schema: read(partitions).schema, partitions, numRows, read }).collect();
+  return { schema: read(partitions).schema, partitions, numRows, read };
 }

@@ -1,5 +1,3 @@
-import { Batch, type Bound } from '../api/frame/bind/bound.js';
-import { LEAST_BATCH } from '../api/frame/relations/project.js';
 import type { Chunk } from '../data/chunk.js';
 import { Column } from '../data/column.js';
 import { flatten } from '../data/flatten.js';
@@ -9,7 +7,9 @@ import { take } from '../data/take.js';
 import { SLICE_ROWS, type Work } from '../data/work.js';
 import { runKernel } from '../wasm/tables.js';
 import type { Action } from './action.js';
+import { Batch, type Bound } from './bound.js';
 import { eachSlice } from './cells/slices.js';
+import { LEAST_BATCH } from './reader.js';
 
 const SMALL_PART = 1 << 16;
 /** The time for each row beyond which a filter counts as slow. */

@@ -3,10 +3,11 @@ import type { Value } from '../../data/data-type.js';
 import type { Row } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { ActionOptions } from '../../ops/action.js';
+import type { Relation } from '../../ops/relation.js';
+import { collect } from './api/actions.js';
 import { count } from './api/aggregates.js';
 import { namedNodes } from './api/arguments.js';
 import { groupKeys } from './api/columns.js';
-import { loadActions } from './api/load-actions.js';
 import type { Definitions, Name, Over, Plain, Selected } from './api/typing.js';
 import type { Binder } from './bind/binder.js';
 import type { DataFrame } from './data-frame.js';
@@ -14,7 +15,6 @@ import { aggregate } from './relations/group.js';
 import { limit } from './relations/limit.js';
 import { MOST_PIVOT_VALUES, pivot } from './relations/pivot.js';
 import type { Output } from './relations/project.js';
-import type { Relation } from './relations/relation.js';
 
 /** What `groupBy` was called on, and with. */
 export interface Grouping {
@@ -60,7 +60,6 @@ export class GroupedFrame<R = Row, K = Row> {
       new GroupedFrame<R>({ ...this.#grouping, keys: [...keys, label] }, labels);
     if (Array.isArray(given) || typeof given !== 'object') return pivoted([given].flat());
     const labels = limit(aggregate(input, [label], [], binder), MOST_PIVOT_VALUES + 1);
-    const found = loadActions().then(({ collect }) => collect(labels, given as ActionOptions));
-    return found.then((table) => pivoted(table.column(label.name)));
+    return collect(labels, given as ActionOptions).then((table) => pivoted(table.column(label.name)));
   }
 }

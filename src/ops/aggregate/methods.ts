@@ -1,10 +1,10 @@
-import type { Aggregate } from '../../api/frame/bind/aggregates.js';
 import type { Codes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import type { Work } from '../../data/work.js';
 import type { Action } from '../action.js';
 import { floatColumn } from '../cells/columns.js';
 import { joinLimbs } from '../cells/limbs.js';
+import type { Aggregate } from './aggregate.js';
 import { comoments, limbTotals, mergeComoments, mergeTotals, numbersOf, totals } from './moments.js';
 import { distinctCounts, ends, extremes, quantiles } from './selections.js';
 /** Reduces columns to others that have a row for each code of the groups. */

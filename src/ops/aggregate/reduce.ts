@@ -1,13 +1,13 @@
-import type { Aggregate } from '../../api/frame/bind/aggregates.js';
-import type { Bound } from '../../api/frame/bind/bound.js';
-import { Batch } from '../../api/frame/bind/bound.js';
-import type { Reader } from '../../api/frame/relations/reader.js';
 import { firstRows } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import { Table } from '../../data/table.js';
 import { takeIntegers } from '../../data/take.js';
 import type { Action } from '../action.js';
+import type { Bound } from '../bound.js';
+import { Batch } from '../bound.js';
 import { takeRows } from '../cells/take-rows.js';
+import type { Reader } from '../reader.js';
+import type { Aggregate } from './aggregate.js';
 import { groupCodes } from './group-codes.js';
 import type { Method, Reducer } from './methods.js';
 import { finished, methodOf } from './methods.js';

@@ -1,6 +1,6 @@
-import { refuseCast } from '../../api/frame/bind/common-type.js';
 import { allValid, type Chunk, isValid, setMissing } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
+import { refuseCast } from '../../data/common-type.js';
 import { type DataType, isTemporal, typeName } from '../../data/data-type.js';
 import { fromNumbers, toNumbers } from '../../data/numbers.js';
 import { fromMilliseconds, rescale } from '../../data/time/instants.js';

@@ -1,5 +1,3 @@
-import type { Batch } from '../../api/frame/bind/bound.js';
-import type { BoundWindow } from '../../api/frame/bind/window.js';
 import type { Chunk } from '../../data/chunk.js';
 import { type Codes, firstRows } from '../../data/codes.js';
 import { Column } from '../../data/column.js';
@@ -12,11 +10,13 @@ import { takeFloats, takeIntegers } from '../../data/take.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Action } from '../action.js';
 import { groupCodes } from '../aggregate/group-codes.js';
+import type { Batch } from '../bound.js';
 import { takeRows } from '../cells/take-rows.js';
 import { encodeKeys, type SortKey } from '../sort/keys.js';
 import { partition } from '../sort/partition.js';
 import { type SortedPieces, sortPieces } from '../sort/sort-pieces.js';
 import { sortRows } from '../sort/sort-rows.js';
+import type { BoundWindow } from '../window/bound-window.js';
 import { keysOf } from '../window/sorted-window.js';
 
 /** Codes that rise with the keys, none of them unused. */

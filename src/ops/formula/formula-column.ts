@@ -1,4 +1,3 @@
-import type { Batch } from '../../api/frame/bind/bound.js';
 import { ByteColumn, MISSING_BYTE } from '../../data/byte-column.js';
 import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
@@ -8,6 +7,7 @@ import type { PlanNode } from '../../plan/node.js';
 import { compile, type Program } from '../../plan/program.js';
 import { Codec } from '../../runtime/codec.js';
 import { joinLowBits } from '../../runtime/exact.js';
+import type { Batch } from '../bound.js';
 import { compacted } from '../cells/map-distinct.js';
 import type { Formula } from './blocks.js';
 import type { FormulaWindow } from './over-window.js';

@@ -1,7 +1,7 @@
-import type { Batch } from '../../api/frame/bind/bound.js';
-import type { BoundWindow } from '../../api/frame/bind/window.js';
 import { gather } from '../../data/take.js';
+import type { Batch } from '../bound.js';
 import { giveBack, unsort } from '../sort/scattered-pieces.js';
+import type { BoundWindow } from '../window/bound-window.js';
 import { sortedWindow } from '../window/sorted-window.js';
 import { asPanel } from './as-panel.js';
 import { type Formula, type Rows, runIdPartitions, split } from './blocks.js';

@@ -1,8 +1,8 @@
-import type { Batch } from '../../api/frame/bind/bound.js';
 import { SLICE_ROWS, sliceSizes } from '../../data/work.js';
 import { runOverColumns } from '../../runtime/columns-tile.js';
 import { blank } from '../../runtime/tasks/bulk-memory.js';
 import { TILE_ROWS } from '../../runtime/tasks/tile.js';
+import type { Batch } from '../bound.js';
 import { consecutivePieces } from '../sort/pieces.js';
 import { type Formula, runIdPartitions, split } from './blocks.js';
 

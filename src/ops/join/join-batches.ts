@@ -1,5 +1,3 @@
-import type { JoinKey } from '../../api/frame/relations/join-keys.js';
-import { type Reader, widthOf } from '../../api/frame/relations/reader.js';
 import type { Column } from '../../data/column.js';
 import type { Field } from '../../data/data-type.js';
 import { countUp } from '../../data/order.js';
@@ -8,6 +6,8 @@ import type { Action } from '../action.js';
 import { cast } from '../cells/cast.js';
 import { flattened } from '../cells/columns.js';
 import { takeRows } from '../cells/take-rows.js';
+import { type Reader, widthOf } from '../reader.js';
+import type { JoinKey } from './match.js';
 import { keyColumns, matchKeys } from './match.js';
 import { joinRows, type Multiplicity, pairUp } from './pairs.js';
 

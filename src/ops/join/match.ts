@@ -1,8 +1,8 @@
-import type { JoinKey } from '../../api/frame/relations/join-keys.js';
 import { isMissing } from '../../data/chunk.js';
 import { firstRows, jointCodes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import { columnFrom } from '../../data/column-from.js';
+import type { DataType } from '../../data/data-type.js';
 import { groupedRows } from '../../data/order.js';
 import type { Table } from '../../data/table.js';
 import type { Work } from '../../data/work.js';
@@ -11,6 +11,13 @@ import { cast } from '../cells/cast.js';
 import { concat, flattenAll, repeat } from '../cells/columns.js';
 import { compacted } from '../cells/map-distinct.js';
 import { takeRows } from '../cells/take-rows.js';
+
+/** A column on each side, and the type in which they are compared. */
+export interface JoinKey {
+  readonly left: string;
+  readonly right: string;
+  readonly type: DataType;
+}
 
 /** The rows on the right that have the keys of each row on the left. */
 export interface Matches {

@@ -1,15 +1,15 @@
-import type { Aggregate } from '../../api/frame/bind/aggregates.js';
-import type { Batch } from '../../api/frame/bind/bound.js';
-import type { BoundWindow } from '../../api/frame/bind/window.js';
 import type { Column } from '../../data/column.js';
 import { toNumbers } from '../../data/numbers.js';
 import type { WindowCall } from '../../runtime/tasks/window-call.js';
+import type { Aggregate } from '../aggregate/aggregate.js';
 import { groupCodes } from '../aggregate/group-codes.js';
 import { finished, methodOf } from '../aggregate/methods.js';
+import type { Batch } from '../bound.js';
 import { concat, floatColumn } from '../cells/columns.js';
 import { joinLimbs, splitLimbs } from '../cells/limbs.js';
 import { standInsOf } from '../cells/stand-ins.js';
 import { takeRows } from '../cells/take-rows.js';
+import type { BoundWindow } from './bound-window.js';
 import { runWindow } from './run-window.js';
 import { keysOf, sortedWindow } from './sorted-window.js';
 

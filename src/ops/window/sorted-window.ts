@@ -1,12 +1,12 @@
-import type { Batch } from '../../api/frame/bind/bound.js';
-import type { BoundWindow } from '../../api/frame/bind/window.js';
 import type { Column } from '../../data/column.js';
 import type { Action } from '../action.js';
 import { groupCodes } from '../aggregate/group-codes.js';
+import type { Batch } from '../bound.js';
 import { encodeKeys, type SortKey } from '../sort/keys.js';
 import { partition, ungrouped } from '../sort/partition.js';
 import { consecutivePieces } from '../sort/pieces.js';
 import { type SortedPieces, sortPieces } from '../sort/sort-pieces.js';
+import type { BoundWindow } from './bound-window.js';
 
 /** The values of a window's keys. */
 export async function keysOf(

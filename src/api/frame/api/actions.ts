@@ -3,16 +3,14 @@ import { isNumeric } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { Action, type ActionOptions } from '../../../ops/action.js';
+import { Reader } from '../../../ops/reader.js';
+import { type Need, namesOf, type Operator, type Relation } from '../../../ops/relation.js';
 import { Binder } from '../bind/binder.js';
 import { aggregate } from '../relations/group.js';
 import { planLimit } from '../relations/limit.js';
 import type { Named } from '../relations/project.js';
-import { Reader } from '../relations/reader.js';
-import { type Need, namesOf, type Operator, type Relation } from '../relations/relation.js';
 import { avg, count, max, min, stddev } from './aggregates.js';
 import { defaultFunctions } from './functions.js';
-
-export { distributions } from '../../../ops/distributions.js';
 
 /** Objects for more cells than this could exhaust the JavaScript heap, which is much smaller than memory. */
 const MOST_CELLS = 10_000_000;

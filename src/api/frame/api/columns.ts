@@ -4,11 +4,11 @@ import { FormulaError } from '../../../expr/formula-error.js';
 import { matchingNames } from '../../../expr/names.js';
 import { printName } from '../../../expr/print.js';
 import { subtreesOf } from '../../../expr/syntax.js';
+import { namesOf, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
 import { checkName } from '../bind/binder.js';
 import { aggregate, replaceAggregates } from '../relations/group.js';
 import { type Named, type Output, outputOf, project } from '../relations/project.js';
-import { namesOf, type Relation } from '../relations/relation.js';
 import { namedNodes } from './arguments.js';
 
 /** The columns for which `nameOf` gives a name, under that name. */

@@ -1,7 +1,6 @@
-import type { DataType, Value } from '../../../data/data-type.js';
 import { FLOAT } from '../../../data/data-type.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
-import type { Bound } from './bound.js';
+import type { Aggregate } from '../../../ops/aggregate/aggregate.js';
 import { type Call, frameName } from './call.js';
 
 const NUMERIC = ['sum', 'avg', 'variance', 'stddev', 'variancePop', 'stddevPop', 'median', 'percentile'] as const;
@@ -9,15 +8,6 @@ const PAIRED = ['covariance', 'corr'] as const;
 /** Those whose result is one of the cells. */
 const CHOOSING = ['min', 'max', 'first', 'last'] as const;
 const NAMES = [...NUMERIC, ...PAIRED, ...CHOOSING, 'count', 'countDistinct'] as const;
-
-/** An aggregate whose arguments have been checked. */
-export interface Aggregate {
-  readonly name: (typeof NAMES)[number];
-  readonly type: DataType;
-  readonly inputs: readonly Bound[];
-  /** The fraction of `percentile`, or whether `first` or `last` ignores nulls. */
-  readonly setting?: Value;
-}
 
 const isAmong = (names: readonly string[], name = ''): boolean => names.includes(name);
 

@@ -6,14 +6,15 @@ import { MAX_DEPTH } from '../../../expr/limits.js';
 import { resolveName } from '../../../expr/names.js';
 import { tooDeep } from '../../../expr/parse.js';
 import { type CallNode, callNode, FRAME_ONLY, type SyntaxNode } from '../../../expr/syntax.js';
-import type { Bound } from './bound.js';
+import type { Bound } from '../../../ops/bound.js';
+import type { BoundWindow } from '../../../ops/window/bound-window.js';
 import { Call, constantOf, frameName, type Native, textOf } from './call.js';
 import { constant } from './constants.js';
 import { Exactness } from './exact.js';
 import { bindFormula } from './formula.js';
 import { ROW_FUNCTIONS } from './row-functions.js';
 import { bindTextComparison } from './text-functions.js';
-import { type BoundWindow, bindWindow } from './window.js';
+import { bindWindow } from './window.js';
 import { bindWindowFunction } from './window-functions.js';
 
 const BY_UPPER_CASE = new Map(Object.entries(ROW_FUNCTIONS).map(([name, native]) => [name.toUpperCase(), native]));

@@ -2,8 +2,8 @@ import { type DataType, isNumeric, isTemporal, typeName, type Value } from '../.
 import { FormulaError } from '../../../expr/formula-error.js';
 import { print, printValue } from '../../../expr/print.js';
 import { type CallNode, FRAME_ONLY, mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
+import type { Bound } from '../../../ops/bound.js';
 import type { Binder } from './binder.js';
-import type { Bound } from './bound.js';
 
 /** The operators that compare two cells. */
 export const COMPARISONS: readonly string[] = ['==', '!=', '<', '<=', '>', '>='];

@@ -1,23 +1,25 @@
 import { Column } from '../../../data/column.js';
 import { columnFrom } from '../../../data/column-from.js';
+import { commonType, refuseCast } from '../../../data/common-type.js';
 import { type DataType, isTemporal, typeName, type Value } from '../../../data/data-type.js';
 import { fromNumbers, toNumbers } from '../../../data/numbers.js';
 import { parseTime } from '../../../data/time/parse-time.js';
 import { NS_PER_MS, parseIsoTime, stepOf } from '../../../data/time/time.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printValue } from '../../../expr/print.js';
-import { type Bound, derive } from './bound.js';
-import { commonType, refuseCast } from './common-type.js';
+import { type Bound, derive } from '../../../ops/bound.js';
+import { cast } from '../../../ops/cells/cast.js';
+import { repeat } from '../../../ops/cells/columns.js';
 
 /** The first cell of a column, in every row. */
 export function constant(cell: Column): Bound {
-  return derive(cell.type, [], (_, { table, action }) => action.algorithms.repeat(cell, table.numRows));
+  return derive(cell.type, [], (_, { table }) => repeat(cell, table.numRows));
 }
 
 /** An expression as another type. A value that does not fit is an error that names `subject`, or else missing. */
 export function converted(bound: Bound, type: DataType, subject?: string): Bound {
   if (bound.type === type) return bound;
-  return derive(type, [bound], ([column], { action }) => action.algorithms.cast(column, type, subject));
+  return derive(type, [bound], ([column]) => cast(column, type, subject));
 }
 
 /** The coarsest type that holds the times which some text spells. */

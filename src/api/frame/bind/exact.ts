@@ -1,11 +1,13 @@
 import { columnFrom } from '../../../data/column-from.js';
+import { requireCommonType } from '../../../data/common-type.js';
 import { BIGINT, type DataType, FLOAT, isTemporal } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { type CallNode, callNode, type SyntaxNode } from '../../../expr/syntax.js';
+import { type Bound, derive } from '../../../ops/bound.js';
+import { applyIntegerKernel } from '../../../ops/cells/integer-kernel.js';
+import { standInsOf } from '../../../ops/cells/stand-ins.js';
 import type { Binder } from './binder.js';
-import { type Bound, derive } from './bound.js';
 import { COMPARISONS, constantOf, textOf } from './call.js';
-import { requireCommonType } from './common-type.js';
 import { cellsBeside, constant, converted } from './constants.js';
 
 const ARITHMETIC = new Map(
@@ -144,22 +146,16 @@ export class Exactness {
   }
 
   #apply(kernel: string, type: DataType, inputs: readonly Bound[]): Bound {
-    return derive(type, inputs, (columns, { action }) =>
-      action.algorithms.applyIntegerKernel(`integer${kernel}`, type, columns),
-    );
+    return derive(type, inputs, (columns) => applyIntegerKernel(`integer${kernel}`, type, columns));
   }
 
   /** A function such as LAG only moves cells, so it can move stand-ins for them. */
   #moved(node: CallNode): Bound {
     const input = this.binder.bind(node.args[0]);
-    const standIns = derive(
-      FLOAT,
-      [input],
-      ([column], { action }) => action.algorithms.standInsOf(column, false).numbers,
-    );
+    const standIns = derive(FLOAT, [input], ([column]) => standInsOf(column, false).numbers);
     const moved = this.binder.bind({ ...node, args: [this.binder.nodeFor(standIns), ...node.args.slice(1)] });
-    return derive(input.type, [input, moved], ([column, { chunks }], { action }) =>
-      action.algorithms.standInsOf(column, false).restore(chunks.map(({ values }) => values as Float64Array)),
+    return derive(input.type, [input, moved], ([column, { chunks }]) =>
+      standInsOf(column, false).restore(chunks.map(({ values }) => values as Float64Array)),
     );
   }
 }

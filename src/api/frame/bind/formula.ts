@@ -1,10 +1,11 @@
 import { BIGINT, typeName } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
+import { type Bound, derive } from '../../../ops/bound.js';
+import { formulaColumn } from '../../../ops/formula/formula-column.js';
 import { expand } from '../../../plan/expand.js';
 import { isAlongTime, nodesBeneath } from '../../../plan/node.js';
 import type { Binder } from './binder.js';
-import { type Bound, derive } from './bound.js';
 
 /** The tree with a column's name in place of each part that is computed apart. */
 function hoist(root: SyntaxNode, binder: Binder, parts: Map<string, Bound>): SyntaxNode {
@@ -59,6 +60,6 @@ export function bindFormula(root: SyntaxNode, binder: Binder, isCondition = fals
   const over = label && window ? { ...window, isPanel: !!(alongTime && across) } : undefined;
   const planned = { roots, nodes, reads, type, isCondition, over };
   const compute: Parameters<typeof derive>[2] = (given, batch) =>
-    batch.action.algorithms.formulaColumn(planned, given.slice(0, inputs.length), batch);
+    formulaColumn(planned, given.slice(0, inputs.length), batch);
   return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.keys ?? [])], compute, !!label);
 }

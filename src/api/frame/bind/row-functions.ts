@@ -4,7 +4,9 @@ import { BOOLEAN, type DataType, type Value } from '../../../data/data-type.js';
 import { finish, inSlices } from '../../../data/work.js';
 import { suggest } from '../../../errors/suggest.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
-import { derive } from './bound.js';
+import { derive } from '../../../ops/bound.js';
+import { cast } from '../../../ops/cells/cast.js';
+import { areListed } from '../../../ops/cells/map-distinct.js';
 import { type Call, constantOf, type Native, textOf } from './call.js';
 import { cellsBeside, converted } from './constants.js';
 import { TEXT_FUNCTIONS } from './text-functions.js';
@@ -35,16 +37,14 @@ const isIn: Native = (call) => {
   const values = list?.kind === 'list' ? list.items.map(constantOf) : [undefined];
   if (values.includes(undefined)) call.refuse('BAD_ARGUMENT', 'needs a list of constants.');
   const cells = cellsBeside(given.type, values as Value[], 'isIn');
-  return derive(BOOLEAN, [converted(given, cells.type, 'isIn')], ([column], { action }) =>
-    action.algorithms.areListed(column, cells),
-  );
+  return derive(BOOLEAN, [converted(given, cells.type, 'isIn')], ([column]) => areListed(column, cells));
 };
 
 const udf: Native = (call) => {
   const run =
     CALLBACKS.get(call.node.args[0]) ?? call.refuse('BAD_ARGUMENT', 'is made in TypeScript, with udf(callback).');
   const type = typeNamed(call, 0);
-  return derive(type, call.inputsFrom(1), function* (columns, { table, action }) {
+  return derive(type, call.inputsFrom(1), function* (columns, { table }) {
     const [chunks, subject] = [[] as Chunk[], 'The result of udf'];
     yield* inSlices(table.numRows, (from, to) => {
       const inputs = columns.map((column) => column.slice(from, to).toValues());
@@ -53,7 +53,7 @@ const udf: Native = (call) => {
         for (let i = 0; i < inputs.length; i++) cells[i] = inputs[i][row] as never;
         results[row] = (cells.length === 1 ? run(cells[0]) : run(...cells)) ?? null;
       }
-      chunks.push(...finish(action.algorithms.cast(cellsBeside(type, results, subject), type, subject)).chunks);
+      chunks.push(...finish(cast(cellsBeside(type, results, subject), type, subject)).chunks);
     });
     return new Column(type, chunks);
   });

@@ -1,16 +1,17 @@
 import { BOOLEAN, type DataType, INTEGER, STRING } from '../../../data/data-type.js';
 import { compareText } from '../../../data/dictionary.js';
 import type { CallNode } from '../../../expr/syntax.js';
+import type { Bound } from '../../../ops/bound.js';
+import { derive } from '../../../ops/bound.js';
 import type { Stored } from '../../../ops/cells/map-distinct.js';
+import { mapDistinct } from '../../../ops/cells/map-distinct.js';
 import type { Binder } from './binder.js';
-import type { Bound } from './bound.js';
-import { derive } from './bound.js';
 import type { Call, Native } from './call.js';
 import { COMPARISONS, constantOf } from './call.js';
 import { converted } from './constants.js';
 
 function mapped(type: DataType, inputs: readonly Bound[], map: (...texts: string[]) => Stored): Bound {
-  return derive(type, inputs, (columns, { action }) => action.algorithms.mapDistinct(columns, type, map));
+  return derive(type, inputs, (columns) => mapDistinct(columns, type, map));
 }
 
 /** A function of one column of text. `prepare` reads the constant arguments. */

@@ -4,7 +4,8 @@ import { type Duration, parseDuration } from '../../../data/time/duration.js';
 import { NS_PER_DAY, stepOf } from '../../../data/time/time.js';
 import { type Zone, zoneOf } from '../../../data/time/zone.js';
 import { callNode } from '../../../expr/syntax.js';
-import { derive } from './bound.js';
+import { derive } from '../../../ops/bound.js';
+import { localDates, shiftedTimes, timeParts, truncatedTimes } from '../../../ops/cells/times.js';
 import type { Call, Native } from './call.js';
 import { converted } from './constants.js';
 
@@ -29,7 +30,7 @@ function part(name: PartName): Native {
   return (call) => {
     const input = call.input(0, 'a time');
     const zone = zoneArgument(call, input.type, 1);
-    return derive(INTEGER, [input], ([column], { action }) => action.algorithms.timeParts(column, name, zone));
+    return derive(INTEGER, [input], ([column]) => timeParts(column, name, zone));
   };
 }
 
@@ -48,21 +49,21 @@ const dateTrunc: Native = (call) => {
   const { type } = input;
   const [every, zone] = [durationArgument(call, type, 0), zoneArgument(call, type, 2)];
   if (every.nanoseconds + every.months <= 0) call.refuse('BAD_ARGUMENT', 'needs a positive length of time.');
-  return derive(type, [input], ([column], { action }) => action.algorithms.truncatedTimes(column, every, zone));
+  return derive(type, [input], ([column]) => truncatedTimes(column, every, zone));
 };
 
 const dateAdd: Native = (call) => {
   const input = call.input(0, 'a time');
   const { type } = input;
   const [by, zone] = [durationArgument(call, type, 1), zoneArgument(call, type, 2)];
-  return derive(type, [input], ([column], { action }) => action.algorithms.shiftedTimes(column, by, zone));
+  return derive(type, [input], ([column]) => shiftedTimes(column, by, zone));
 };
 
 const toDate: Native = (call) => {
   const input = call.input(0, 'a time or text');
   if (input.type.kind !== 'timestamp') return converted(input, DATE, 'toDate');
   const zone = zoneArgument(call, input.type, 1);
-  return derive(DATE, [input], ([column], { action }) => action.algorithms.localDates(column, zone));
+  return derive(DATE, [input], ([column]) => localDates(column, zone));
 };
 
 const dateDiff: Native = (call) => {

@@ -1,11 +1,12 @@
 import type { Column } from '../../../data/column.js';
 import { type DataType, FLOAT } from '../../../data/data-type.js';
+import { type Bound, derive } from '../../../ops/bound.js';
+import type { BoundWindow } from '../../../ops/window/bound-window.js';
+import { chosenCells, exactSums, partitionAggregate, windowNumbers } from '../../../ops/window/results.js';
 import { type Extent, RANKINGS, SUMMARIES, type WindowCall } from '../../../runtime/tasks/window-call.js';
 import { bindAggregate, isAggregate } from './aggregates.js';
-import { type Bound, derive } from './bound.js';
 import type { Call } from './call.js';
 import { cellsBeside, converted } from './constants.js';
-import type { BoundWindow } from './window.js';
 
 function windowed(window: BoundWindow, type: DataType, inputs: Bound[], compute: Parameters<typeof derive>[2]): Bound {
   return derive(type, [...inputs, ...window.keys], compute, true);
@@ -14,7 +15,7 @@ function windowed(window: BoundWindow, type: DataType, inputs: Bound[], compute:
 /** A function that chooses among the cells of a column of any type. `extra` is a cell that it may give instead. */
 function choosing(window: BoundWindow, input: Bound, callWith: (extra: number) => WindowCall, extra?: Column): Bound {
   return windowed(window, input.type, [input], ([column], batch) =>
-    batch.action.algorithms.chosenCells(window, batch, callWith, column, extra),
+    chosenCells(window, batch, callWith, column, extra),
   );
 }
 
@@ -40,7 +41,6 @@ function bindSummary(call: Call, window: BoundWindow, extent: Extent): Bound {
   const summary: WindowCall = { kind: 'summary', name: call.name, extent };
   const { type, inputs } = bindAggregate(call);
   return windowed(window, type, [...inputs], ([column], batch) => {
-    const { exactSums, windowNumbers } = batch.action.algorithms;
     return (type.kind === 'bigint' ? exactSums : windowNumbers)(window, batch, summary, column);
   });
 }
@@ -49,7 +49,7 @@ function bindSummary(call: Call, window: BoundWindow, extent: Extent): Bound {
 function bindPartitionAggregate(call: Call, window: BoundWindow): Bound {
   const aggregate = bindAggregate(call);
   return windowed(window, aggregate.type, [...aggregate.inputs], (columns, batch) =>
-    batch.action.algorithms.partitionAggregate(window, batch, aggregate, columns),
+    partitionAggregate(window, batch, aggregate, columns),
   );
 }
 
@@ -85,5 +85,5 @@ export function bindWindowFunction(call: Call): Bound {
   const positional: WindowCall = RANKINGS.includes(name)
     ? { kind: 'ranks', name }
     : { kind: 'buckets', buckets: name === 'ntile' ? call.whole(0, 1) : 2 ** 31 - 1 };
-  return windowed(window, FLOAT, [], (_, batch) => batch.action.algorithms.windowNumbers(window, batch, positional));
+  return windowed(window, FLOAT, [], (_, batch) => windowNumbers(window, batch, positional));
 }

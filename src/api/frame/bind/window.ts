@@ -1,26 +1,12 @@
 import { isNumeric, isTemporal } from '../../../data/data-type.js';
-import { ASCENDING, type Direction } from '../../../data/sort-groups.js';
+import { ASCENDING } from '../../../data/sort-groups.js';
 import { distanceIn } from '../../../data/time/duration.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
+import type { BoundKey, BoundWindow } from '../../../ops/window/bound-window.js';
 import type { Extent } from '../../../runtime/tasks/window-call.js';
 import type { Binder } from './binder.js';
-import type { Bound } from './bound.js';
 import { constantOf, frameName } from './call.js';
-
-/** An expression to sort by. */
-export interface BoundKey extends Direction {
-  readonly bound: Bound;
-}
-
-/** A window whose keys have been checked. */
-export interface BoundWindow {
-  /** The partition's keys, and then the order's. */
-  readonly keys: readonly Bound[];
-  readonly order: readonly BoundKey[];
-  /** The frame, if one was given. */
-  readonly extent?: Extent;
-}
 
 /** Binds a key of `orderBy`, which may be wrapped in `asc` or `desc`. */
 export function bindKey(node: SyntaxNode, binder: Binder): BoundKey {

@@ -3,9 +3,12 @@ import { Table } from '../../../data/table.js';
 import { distanceIn } from '../../../data/time/duration.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { checkOptions } from '../../../errors/options.js';
+import { takeRows } from '../../../ops/cells/take-rows.js';
+import { nearestRows } from '../../../ops/join/as-of.js';
+import { keyColumns } from '../../../ops/join/match.js';
+import { blocking, Reader } from '../../../ops/reader.js';
+import { merged, namesOf, passedOn, type Relation } from '../../../ops/relation.js';
 import { addedFields, type JoinOn, joinKeys } from './join-keys.js';
-import { blocking, Reader } from './reader.js';
-import { merged, namesOf, passedOn, type Relation } from './relation.js';
 
 /** The options of `joinAsOf`. */
 export interface AsOfOptions<On = JoinOn> {
@@ -73,13 +76,13 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
             await readers[1].all(action, 'An as-of join'),
           ];
           const [these, those] = [
-            await action.run(action.algorithms.keyColumns(table, keys, 'left')),
-            await action.run(action.algorithms.keyColumns(other, keys, 'right')),
+            await action.run(keyColumns(table, keys, 'left')),
+            await action.run(keyColumns(other, keys, 'right')),
           ];
-          const rows = await action.algorithms.nearestRows(these, those, ways, tolerance, action);
+          const rows = await nearestRows(these, those, ways, tolerance, action);
           const result = new Map(table.columns);
           for (const { name, source } of wanted)
-            result.set(name, await action.run(action.algorithms.takeRows(other.column(source), [rows], false)));
+            result.set(name, await action.run(takeRows(other.column(source), [rows], false)));
           return new Table(result, table.numRows);
         },
       );

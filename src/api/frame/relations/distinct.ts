@@ -1,5 +1,6 @@
-import { blocking, Reader } from './reader.js';
-import { merged, passedOn, type Relation } from './relation.js';
+import { firstOfEach } from '../../../ops/aggregate/group-codes.js';
+import { blocking, Reader } from '../../../ops/reader.js';
+import { merged, passedOn, type Relation } from '../../../ops/relation.js';
 
 /** The first row with each combination of the keys. */
 export function distinct(input: Relation, keys: readonly string[]): Relation {
@@ -12,8 +13,7 @@ export function distinct(input: Relation, keys: readonly string[]): Relation {
         need,
         () => `Keep the first of each [${keys.join(', ')}]`,
         [reader],
-        (action) =>
-          reader.fold(action, 'distinct', (table) => action.algorithms.firstOfEach(table, keys, columns, action)),
+        (action) => reader.fold(action, 'distinct', (table) => firstOfEach(table, keys, columns, action)),
       );
     },
   };

@@ -1,12 +1,13 @@
 import type { Table } from '../../../data/table.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
+import { filterTable } from '../../../ops/filter.js';
+import { merged, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
 import { textOf } from '../bind/call.js';
 import { bindFormula } from '../bind/formula.js';
 import { conditionsOf } from './conditions.js';
 import { mapping } from './project.js';
-import { merged, type Relation } from './relation.js';
 
 /** The rows where a predicate is true. */
 export function filter(input: Relation, node: SyntaxNode, binder: Binder): Relation {
@@ -17,8 +18,7 @@ export function filter(input: Relation, node: SyntaxNode, binder: Binder): Relat
     plan(need) {
       const columns = merged(need.columns, predicate.reads);
       const asked = { ...need, columns, conditions: [...(need.conditions ?? []), ...conditions], rows: undefined };
-      const keep = (table: Table, action: Action) =>
-        action.algorithms.filterTable(table, need.columns, predicate, action);
+      const keep = (table: Table, action: Action) => filterTable(table, need.columns, predicate, action);
       return mapping(input, [need, asked], predicate.whole, () => `Filter ${textOf(node)}`, keep);
     },
   };

@@ -4,13 +4,16 @@ import { FormulaError } from '../../../expr/formula-error.js';
 import { printName } from '../../../expr/print.js';
 import { type CallNode, mapChildren, type SyntaxNode, subtreesOf } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
-import { type Aggregate, bindAggregate, isAggregate } from '../bind/aggregates.js';
+import type { Aggregate } from '../../../ops/aggregate/aggregate.js';
+import { reduceAll } from '../../../ops/aggregate/reduce.js';
+import { readsOf } from '../../../ops/bound.js';
+import { blocking, Reader } from '../../../ops/reader.js';
+import { passedOn, type Relation } from '../../../ops/relation.js';
+import { sortTable } from '../../../ops/sort/sort-rows.js';
+import { bindAggregate, isAggregate } from '../bind/aggregates.js';
 import { Binder } from '../bind/binder.js';
-import { readsOf } from '../bind/bound.js';
 import { Call, frameName, textOf } from '../bind/call.js';
 import { checkDistinct, type Named, type Output, outputOf, project } from './project.js';
-import { blocking, Reader } from './reader.js';
-import { passedOn, type Relation } from './relation.js';
 
 /** The tree with each aggregate replaced. Those that have a window are another matter. */
 export function replaceAggregates(
@@ -43,10 +46,10 @@ function summary(input: Relation, keys: readonly Output[], aggregates: ReadonlyM
       const conditions = passedOn(need, (name) => plainKeys.find((key) => key.name === name)?.bound.reads[0]);
       const reader = new Reader(input, { columns: readsOf(inputs), conditions });
       const run = async (action: Action): Promise<Table> => {
-        const { columns, numRows } = await action.algorithms.reduceAll(reader, keyBounds, wanted, action);
+        const { columns, numRows } = await reduceAll(reader, keyBounds, wanted, action);
         const named = [...keyNames, ...names].map((name, i) => [name, columns[i]] as const);
         const order = columns.slice(0, keys.length).map((column) => ({ ...ASCENDING, column }));
-        return action.algorithms.sortTable(new Table(named, numRows), need.columns, order, action);
+        return sortTable(new Table(named, numRows), need.columns, order, action);
       };
       const label = (): string => `Aggregate ${names.join(', ')} by [${keyNames.map(printName).join(', ')}]`;
       return blocking(need, label, [reader], run);

@@ -1,19 +1,13 @@
-import type { DataType, Field } from '../../../data/data-type.js';
+import { requireCommonType } from '../../../data/common-type.js';
+import type { Field } from '../../../data/data-type.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { resolveName } from '../../../expr/names.js';
-import { requireCommonType } from '../bind/common-type.js';
+import type { JoinKey } from '../../../ops/join/match.js';
+import { fieldsOf, namesOf, type Relation } from '../../../ops/relation.js';
 import { checkDistinct } from './project.js';
-import { fieldsOf, namesOf, type Relation } from './relation.js';
 
 /** Columns that both sides have, or for each key on the left its name on the right. */
 export type JoinOn = string | readonly string[] | Readonly<Record<string, string | undefined>>;
-
-/** A column on each side, and the type in which they are compared. */
-export interface JoinKey {
-  readonly left: string;
-  readonly right: string;
-  readonly type: DataType;
-}
 
 /** Checks the keys of a join. */
 export function joinKeys(left: Relation, right: Relation, on: JoinOn): JoinKey[] {

@@ -1,9 +1,11 @@
 import { QuantframeError } from '../../../errors/error.js';
 import { suggest } from '../../../errors/suggest.js';
+import { joinBatches } from '../../../ops/join/join-batches.js';
+import type { JoinKey } from '../../../ops/join/match.js';
 import type { Multiplicity } from '../../../ops/join/pairs.js';
-import { addedFields, type JoinKey } from './join-keys.js';
-import { fromTheFront, Reader } from './reader.js';
-import { merged, namesOf, type Operator, passedOn, type Relation } from './relation.js';
+import { fromTheFront, Reader } from '../../../ops/reader.js';
+import { merged, namesOf, type Operator, passedOn, type Relation } from '../../../ops/relation.js';
+import { addedFields } from './join-keys.js';
 
 const KINDS = {
   inner: { least: 0, most: Infinity },
@@ -53,7 +55,7 @@ export function join(
     });
 
     const batches: Operator['batches'] = (action) =>
-      action.algorithms.joinBatches(
+      joinBatches(
         {
           left: leftReader,
           right: rightReader,

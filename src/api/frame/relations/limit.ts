@@ -1,5 +1,5 @@
-import { fromTheFront, Reader } from './reader.js';
-import type { Need, Operator, Relation } from './relation.js';
+import { fromTheFront, Reader } from '../../../ops/reader.js';
+import type { Need, Operator, Relation } from '../../../ops/relation.js';
 
 /** The first `rows` rows, or the last if the need is `backwards`. It stops reading as soon as it has them. */
 export function planLimit(input: Relation, need: Need, rows: number): Operator {

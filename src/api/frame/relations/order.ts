@@ -2,13 +2,15 @@ import type { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
+import { Batch, readsOf } from '../../../ops/bound.js';
+import { blocking, Reader } from '../../../ops/reader.js';
+import { merged, type Relation } from '../../../ops/relation.js';
 import type { SortKey } from '../../../ops/sort/keys.js';
+import { sortTable } from '../../../ops/sort/sort-rows.js';
+import { endRows } from '../../../ops/sort/top-rows.js';
 import type { Binder } from '../bind/binder.js';
-import { Batch, readsOf } from '../bind/bound.js';
 import { textOf } from '../bind/call.js';
 import { bindKey } from '../bind/window.js';
-import { blocking, Reader } from './reader.js';
-import { merged, type Relation } from './relation.js';
 
 /** With more rows wanted than this, selecting them first gains little. */
 const MOST_SELECTED = 1 << 20;
@@ -37,7 +39,7 @@ export function orderBy(input: Relation, nodes: readonly SyntaxNode[], binder: B
           [reader],
           async (action) => {
             const table = await reader.all(action, 'A sort');
-            return action.algorithms.sortTable(table, need.columns, await keysOf(table, action), action);
+            return sortTable(table, need.columns, await keysOf(table, action), action);
           },
         );
       }
@@ -47,7 +49,7 @@ export function orderBy(input: Relation, nodes: readonly SyntaxNode[], binder: B
         [reader],
         (action) =>
           reader.fold(action, 'A sort', (table) =>
-            action.algorithms.endRows(reader.join([table]), (part) => keysOf(part, action), rows, !!backwards, action),
+            endRows(reader.join([table]), (part) => keysOf(part, action), rows, !!backwards, action),
           ),
       );
     },

@@ -2,10 +2,11 @@ import type { Column } from '../../../data/column.js';
 import type { Value } from '../../../data/data-type.js';
 import { cellTexts } from '../../../data/format.js';
 import { QuantframeError } from '../../../errors/error.js';
+import { pivotTable } from '../../../ops/pivot.js';
+import { blocking, Reader, widthOf } from '../../../ops/reader.js';
+import { merged, namesOf, passedOn, type Relation } from '../../../ops/relation.js';
 import { cellsBeside } from '../bind/constants.js';
 import { checkDistinct } from './project.js';
-import { blocking, Reader, widthOf } from './reader.js';
-import { merged, namesOf, passedOn, type Relation } from './relation.js';
 
 /** The most columns that a pivot makes from values, as in Spark. */
 export const MOST_PIVOT_VALUES = 10_000;
@@ -51,11 +52,7 @@ export function pivot(input: Relation, keyCount: number, labels: readonly Value[
         [reader],
         async (action) => {
           const table = await reader.all(action, 'A pivot');
-          return action.algorithms.pivotTable(
-            table,
-            { keyNames, label: label.name, values, wanted, width: widthOf(schema) },
-            action,
-          );
+          return pivotTable(table, { keyNames, label: label.name, values, wanted, width: widthOf(schema) }, action);
         },
       );
     },

@@ -3,11 +3,11 @@ import { QuantframeError } from '../../../errors/error.js';
 import { printName } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
+import { Batch, type Bound, readsOf } from '../../../ops/bound.js';
+import { inSteps, LEAST_BATCH, Reader } from '../../../ops/reader.js';
+import { type Need, type Operator, passedOn, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
-import { Batch, type Bound, readsOf } from '../bind/bound.js';
 import { textOf } from '../bind/call.js';
-import { inSteps, Reader } from './reader.js';
-import { type Need, type Operator, passedOn, type Relation } from './relation.js';
 
 /** A column of a projection. */
 export interface Output {
@@ -24,9 +24,6 @@ export type Named = readonly [name: string, node: SyntaxNode];
 export function outputOf([name, node]: Named, binder: Binder): Output {
   return { name, bound: binder.bind(node), node: node.kind === 'name' ? undefined : node };
 }
-
-/** Batches of this many rows give the workers enough to share, if an expression is slow. */
-export const LEAST_BATCH = 1 << 21;
 
 /** A step that maps each batch to another. With `whole`, there is just one. */
 export function mapping(

@@ -4,7 +4,7 @@ import type { Condition } from '../../../data/source.js';
 import { Table } from '../../../data/table.js';
 import { SLICE_ROWS } from '../../../data/work.js';
 import { QuantframeError } from '../../../errors/error.js';
-import type { Relation } from './relation.js';
+import type { Relation } from '../../../ops/relation.js';
 import { planScan } from './scan.js';
 
 /** The least and greatest ids that can meet the conditions. */

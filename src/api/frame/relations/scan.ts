@@ -3,8 +3,8 @@ import type { Condition, PartitionSource } from '../../../data/source.js';
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printName, printValue } from '../../../expr/print.js';
-import { inSteps } from './reader.js';
-import { fieldsOf, type Need, type Operator, type Relation } from './relation.js';
+import { inSteps } from '../../../ops/reader.js';
+import { fieldsOf, type Need, type Operator, type Relation } from '../../../ops/relation.js';
 
 function printCondition(condition: Condition): string {
   const values = condition.operator === 'in' ? condition.values : [condition.value];

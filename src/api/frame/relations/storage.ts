@@ -1,6 +1,7 @@
 import type { Table } from '../../../data/table.js';
-import { blocking, Reader } from './reader.js';
-import { merged, namesOf, type Relation } from './relation.js';
+import { blocking, Reader } from '../../../ops/reader.js';
+import { merged, namesOf, type Relation } from '../../../ops/relation.js';
+import { cutTable } from '../../../ops/repartition.js';
 
 /** The same rows, computed by the first action that reads them all and then kept. */
 export function cache(input: Relation): Relation {
@@ -42,7 +43,7 @@ export function repartition(input: Relation, count: number, keys: readonly strin
         inputs: [reader.operator],
         async *batches(action) {
           const all = await reader.all(action, 'repartition');
-          const parts = await action.algorithms.cutTable(all, count, keys, action);
+          const parts = await cutTable(all, count, keys, action);
           yield* need.backwards ? parts.reverse() : parts;
         },
       };

@@ -1,12 +1,12 @@
+import { requireCommonType } from '../../../data/common-type.js';
 import { type Field, typeName } from '../../../data/data-type.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { callNode } from '../../../expr/syntax.js';
+import { Reader } from '../../../ops/reader.js';
+import { namesOf, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
-import { requireCommonType } from '../bind/common-type.js';
 import { converted } from '../bind/constants.js';
 import { project } from './project.js';
-import { Reader } from './reader.js';
-import { namesOf, type Relation } from './relation.js';
 
 /** The parts of each union, so that a union built up in a loop stays one level deep. */
 const partsOf = new WeakMap<Relation, readonly Relation[]>();

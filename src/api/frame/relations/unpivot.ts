@@ -1,11 +1,12 @@
+import { requireCommonType } from '../../../data/common-type.js';
 import { STRING } from '../../../data/data-type.js';
 import type { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import type { Action } from '../../../ops/action.js';
-import { requireCommonType } from '../bind/common-type.js';
+import { widthOf } from '../../../ops/reader.js';
+import { fieldsOf, merged, namesOf, passedOn, type Relation } from '../../../ops/relation.js';
+import { unpivotTable } from '../../../ops/unpivot.js';
 import { checkDistinct, mapping } from './project.js';
-import { widthOf } from './reader.js';
-import { fieldsOf, merged, namesOf, passedOn, type Relation } from './relation.js';
 
 /** Turns each row into one for each of the `values` columns, with that column's name and its cell. */
 export function unpivot(
@@ -35,7 +36,7 @@ export function unpivot(
       };
       const turn = async (table: Table, action: Action): Promise<Table> => {
         action.checkRoom('unpivot', table.numRows * width, widthOf(schema));
-        return action.run(action.algorithms.unpivotTable(table, kept, values, schema.slice(-2)));
+        return action.run(unpivotTable(table, kept, values, schema.slice(-2)));
       };
       return mapping(input, [need, asked], false, () => `Unpivot [${values.join(', ')}]`, turn);
     },

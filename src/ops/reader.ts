@@ -1,8 +1,12 @@
-import type { DataType, Field } from '../../../data/data-type.js';
-import { Table } from '../../../data/table.js';
-import { SLICE_ROWS } from '../../../data/work.js';
-import type { Action } from '../../../ops/action.js';
+import type { DataType, Field } from '../data/data-type.js';
+import { Table } from '../data/table.js';
+import { SLICE_ROWS } from '../data/work.js';
+import type { Action } from './action.js';
+import { copyRows } from './cells/take-rows.js';
 import { fieldsOf, type Need, type Operator, type Relation } from './relation.js';
+
+/** Batches of this many rows give the workers enough to share, if an expression is slow. */
+export const LEAST_BATCH = 1 << 21;
 
 /** The rows that `fold` reduces at once. */
 const FOLD_ROWS = 1 << 22;
@@ -112,9 +116,7 @@ export function fromTheFront(relation: Relation, need: Need): Operator {
   const [reader, { rows = Infinity }] = [new Reader(relation, { columns: need.columns }), need];
   const run = (action: Action): Promise<Table> =>
     rows < FOLD_ROWS
-      ? reader.fold(action, 'tail', (table) =>
-          action.run(action.algorithms.copyRows(table, Math.max(table.numRows - rows, 0), rows)),
-        )
+      ? reader.fold(action, 'tail', (table) => action.run(copyRows(table, Math.max(table.numRows - rows, 0), rows)))
       : reader.all(action, 'tail');
   return blocking(need, () => 'Read to the end', [reader], run);
 }

@@ -1,6 +1,6 @@
-import { type DataType, isNumeric, isTemporal, typeName } from '../../../data/data-type.js';
-import { stepOf } from '../../../data/time/time.js';
-import { QuantframeError } from '../../../errors/error.js';
+import { QuantframeError } from '../errors/error.js';
+import { type DataType, isNumeric, isTemporal, typeName } from './data-type.js';
+import { stepOf } from './time/time.js';
 
 /** The type that holds the cells of both exactly, if there is one. */
 export function commonType(a: DataType, b: DataType): DataType | undefined {

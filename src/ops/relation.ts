@@ -1,7 +1,7 @@
-import type { Field } from '../../../data/data-type.js';
-import type { Condition } from '../../../data/source.js';
-import type { Table } from '../../../data/table.js';
-import type { Action } from '../../../ops/action.js';
+import type { Field } from '../data/data-type.js';
+import type { Condition } from '../data/source.js';
+import type { Table } from '../data/table.js';
+import type { Action } from './action.js';
 
 /** What a step asks of the one before it. Passing this down is how columns, filters and limits reach the sources. */
 export interface Need {

@@ -1,8 +1,8 @@
-import type { Column } from '../../../data/column.js';
-import type { DataType } from '../../../data/data-type.js';
-import type { Table } from '../../../data/table.js';
-import type { Work } from '../../../data/work.js';
-import type { Action } from '../../../ops/action.js';
+import type { Column } from '../data/column.js';
+import type { DataType } from '../data/data-type.js';
+import type { Table } from '../data/table.js';
+import type { Work } from '../data/work.js';
+import type { Action } from './action.js';
 
 /** An expression that has been checked against a schema, and can be computed. */
 export interface Bound {
