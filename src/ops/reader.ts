@@ -3,7 +3,7 @@ import { Table } from '../data/table.js';
 import { SLICE_ROWS } from '../data/work.js';
 import type { Action } from './action.js';
 import { copyRows } from './cells/take-rows.js';
-import { fieldsOf, type Need, type Operator, type Relation } from './relation.js';
+import { fieldsOf, type Operator, type Pushdown, type Relation } from './relation.js';
 
 /** Batches of this many rows give the workers enough to share, if an expression is slow. */
 export const LEAST_BATCH = 1 << 21;
@@ -18,7 +18,7 @@ export function widthOf(fields: readonly Field[]): number {
 }
 
 /** A table in slices that start small and double, so that a reader who stops early has paid for little. */
-export function* inSteps(table: Table, { stepwise, backwards }: Need): Generator<Table> {
+export function* inSteps(table: Table, { stepwise, backwards }: Pushdown): Generator<Table> {
   const { numRows } = table;
   if (!(stepwise || backwards) || numRows <= SLICE_ROWS) return yield table;
   for (let done = 0, size = SLICE_ROWS; done < numRows; done += size, size = Math.min(2 * size, 32 * SLICE_ROWS)) {
@@ -33,11 +33,11 @@ export class Reader {
   readonly #numRows: number;
   readonly #backwards: boolean | undefined;
 
-  constructor(relation: Relation, need: Need) {
-    this.operator = relation.plan(need);
-    this.#backwards = need.backwards;
-    this.fields = fieldsOf(relation, need.columns);
-    this.#numRows = need.conditions?.length ? 0 : Math.min(relation.numRows ?? 0, need.rows ?? Infinity);
+  constructor(relation: Relation, pushdown: Pushdown) {
+    this.operator = relation.plan(pushdown);
+    this.#backwards = pushdown.backwards;
+    this.fields = fieldsOf(relation, pushdown.columns);
+    this.#numRows = pushdown.conditions?.length ? 0 : Math.min(relation.numRows ?? 0, pushdown.rows ?? Infinity);
   }
 
   /** The rows of some batches in turn. A lone one keeps its very columns, by which windows know that they can share. */
@@ -97,7 +97,7 @@ export class Reader {
 
 /** A step that needs all of its input before it has any result. */
 export function blocking(
-  need: Need,
+  pushdown: Pushdown,
   label: () => string,
   inputs: readonly Reader[],
   run: (action: Action) => Promise<Table>,
@@ -106,17 +106,17 @@ export function blocking(
     label,
     inputs: inputs.map(({ operator }) => operator),
     async *batches(action) {
-      yield* inSteps(await run(action), need);
+      yield* inSteps(await run(action), pushdown);
     },
   };
 }
 
 /** Serves a need for the last rows from a relation that can be read only from the front. */
-export function fromTheFront(relation: Relation, need: Need): Operator {
-  const [reader, { rows = Infinity }] = [new Reader(relation, { columns: need.columns }), need];
+export function fromTheFront(relation: Relation, pushdown: Pushdown): Operator {
+  const [reader, { rows = Infinity }] = [new Reader(relation, { columns: pushdown.columns }), pushdown];
   const run = (action: Action): Promise<Table> =>
     rows < FOLD_ROWS
       ? reader.fold(action, 'tail', (table) => action.run(copyRows(table, Math.max(table.numRows - rows, 0), rows)))
       : reader.all(action, 'tail');
-  return blocking(need, () => 'Read to the end', [reader], run);
+  return blocking(pushdown, () => 'Read to the end', [reader], run);
 }

@@ -4,7 +4,7 @@ import type { Table } from '../data/table.js';
 import type { Action } from './action.js';
 
 /** What a step asks of the one before it. Passing this down is how columns, filters and limits reach the sources. */
-export interface Need {
+export interface Pushdown {
   readonly columns: readonly string[];
   /** Rows that fail any of these may be left out. */
   readonly conditions?: readonly Condition[];
@@ -34,7 +34,7 @@ export interface Relation {
   readonly numRows?: number;
   /** The rows themselves, if they are a table already. */
   readonly table?: Table;
-  plan(need: Need): Operator;
+  plan(pushdown: Pushdown): Operator;
 }
 
 /** The names of a relation's columns. */
@@ -54,7 +54,10 @@ export function merged(...lists: readonly (readonly string[])[]): string[] {
 }
 
 /** The conditions on some columns, under the names that those have in an input. */
-export function passedOn({ conditions = [] }: Need, nameIn: (name: string) => string | false | undefined): Condition[] {
+export function passedOn(
+  { conditions = [] }: Pushdown,
+  nameIn: (name: string) => string | false | undefined,
+): Condition[] {
   return conditions.flatMap((condition) => {
     const column = nameIn(condition.column);
     return typeof column === 'string' ? { ...condition, column } : [];

@@ -66,8 +66,8 @@ export class FrameActions<R> {
 
   /** The rows as a series of tables. Each is computed only when it is asked for. */
   async *batches(options: ActionOptions = {}): AsyncGenerator<Table<R>> {
-    const need = { columns: this.columns, stepwise: true };
-    yield* batches('batches', this.#relation, need, options) as AsyncGenerator<Table<R>>;
+    const pushdown = { columns: this.columns, stepwise: true };
+    yield* batches('batches', this.#relation, pushdown, options) as AsyncGenerator<Table<R>>;
   }
 
   [Symbol.asyncIterator](): AsyncGenerator<Table<R>> {

@@ -12,7 +12,7 @@ import { eachSlice } from '../cells/slices.js';
 import { standInsOf } from '../cells/stand-ins.js';
 import { takeRows } from '../cells/take-rows.js';
 import { partition } from '../sort/partition.js';
-import { MOST_TOGETHER, sortPieces } from '../sort/sort-pieces.js';
+import { MAX_SHARD_ROWS, sortShards } from '../sort/sort-shards.js';
 import { accumulate } from './moments.js';
 
 /** Each group's least cell, or with a `sign` of -1 its greatest. */
@@ -52,10 +52,10 @@ async function summariseSorted(
   summary: (at: (place: number) => number, count: number) => number,
 ): Promise<Column[]> {
   const key = { column, encode: toNumbers, descending: false, nullsFirst: false };
-  const { pieces, groups, orders } = await sortPieces(await action.run(partition(coded)), [key], action);
-  const arrays = await action.run(pieces.split(column, toNumbers));
-  for (const [piece, { codes, starts }] of groups.entries()) {
-    const [values, { rows }] = [arrays[piece], orders[piece]];
+  const { shards, groups, orders } = await sortShards(await action.run(partition(coded)), [key], action);
+  const arrays = await action.run(shards.split(column, toNumbers));
+  for (const [shard, { codes, starts }] of groups.entries()) {
+    const [values, { rows }] = [arrays[shard], orders[shard]];
     let group = 0;
     const at = (place: number): number => values[rows ? rows[starts[group] + place] : starts[group] + place];
     for (; group < codes.length; group++) {
@@ -81,7 +81,7 @@ export function quantiles(column: Column, coded: Codes, fraction: number, action
 export async function distinctCounts([column]: readonly Column[], coded: Codes, action: Action): Promise<Column[]> {
   const [{ codes }, counts] = [coded, new Float64Array(coded.count)];
   // Floats seldom repeat, so a table of them would outgrow the cache, while each group's sort stays within it.
-  if (column.type.kind === 'float' && column.length <= MOST_TOGETHER) {
+  if (column.type.kind === 'float' && column.length <= MAX_SHARD_ROWS) {
     return summariseSorted(column, coded, counts, action, (at, count) => {
       let distinct = 1;
       for (let place = 1; place < count; place++) if (at(place) !== at(place - 1)) distinct++;

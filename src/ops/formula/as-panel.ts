@@ -14,8 +14,8 @@ import type { Batch } from '../bound.js';
 import { takeRows } from '../cells/take-rows.js';
 import { encodeKeys, type SortKey } from '../sort/keys.js';
 import { partition } from '../sort/partition.js';
-import { type SortedPieces, sortPieces } from '../sort/sort-pieces.js';
 import { sortRows } from '../sort/sort-rows.js';
+import { type SortedShards, sortShards } from '../sort/sort-shards.js';
 import type { BoundWindow } from '../window/bound-window.js';
 import { keysOf } from '../window/sorted-window.js';
 
@@ -43,7 +43,7 @@ async function denseRanks(keys: readonly SortKey[], rows: number, action: Action
 export async function asPanel(
   window: BoundWindow,
   batch: Batch,
-): Promise<{ sorted: SortedPieces; calendar: Chunk; timeIndexes: Int32Array[] }> {
+): Promise<{ sorted: SortedShards; calendar: Chunk; timeIndexes: Int32Array[] }> {
   const [{ action, table }, { groups, order }] = [batch, await keysOf(window, batch)];
   const ids = await denseRanks(
     groups.map((column) => ({ ...ASCENDING, column })),
@@ -52,20 +52,20 @@ export async function asPanel(
   );
   const times = await denseRanks(order, table.numRows, action);
   const column = new Column(INTEGER, [{ values: times.codes }]);
-  const sorted = await sortPieces(
+  const sorted = await sortShards(
     await action.run(partition(ids, true)),
     encodeKeys([{ ...ASCENDING, column }]),
     action,
   );
-  const unsorted = await action.run(sorted.pieces.split(column, toNumbers));
+  const unsorted = await action.run(sorted.shards.split(column, toNumbers));
   const timeIndexes: Int32Array[] = [];
-  for (const [piece, { rows, edges }] of sorted.orders.entries()) {
-    timeIndexes.push(new Int32Array(rows ? takeFloats(unsorted[piece], rows) : unsorted[piece]));
+  for (const [shard, { rows, edges }] of sorted.orders.entries()) {
+    timeIndexes.push(new Int32Array(rows ? takeFloats(unsorted[shard], rows) : unsorted[shard]));
     const twin = edges?.subarray(0, -1).indexOf(0) ?? -1;
     if (twin >= 0) {
-      const { codes, starts } = sorted.groups[piece];
+      const { codes, starts } = sorted.groups[shard];
       const id = codes[starts.findLastIndex((start) => start <= twin)];
-      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === timeIndexes[piece][twin]);
+      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === timeIndexes[shard][twin]);
       const cells = [...groups, ...order.map((key) => key.column)].map((key) =>
         String(cellTexts(key.slice(row, row + 1))),
       );

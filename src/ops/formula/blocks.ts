@@ -11,7 +11,7 @@ import type { IdPartition } from '../../runtime/panel/panel.js';
 import type { Runner } from '../../runtime/runner.js';
 import type { Action } from '../action.js';
 import { floatColumn } from '../cells/columns.js';
-import type { Pieces } from '../sort/pieces.js';
+import type { Shards } from '../sort/shards.js';
 
 /** Planned nodes, with the column that each of `reads` stands for. */
 export interface Formula {
@@ -66,13 +66,13 @@ export async function runIdPartitions(
   return (await execute(panel, requests, { runner, codec, signal: action.signal, stages })).values;
 }
 
-/** A formula's columns as doubles, by piece. */
-export function* split({ columns, codec }: Formula, pieces: Pieces): Generator<void, Float64Array[][]> {
-  const inputs: Float64Array[][] = pieces.sizes.map(() => []);
+/** A formula's columns as doubles, by shard. */
+export function* split({ columns, codec }: Formula, shards: Shards): Generator<void, Float64Array[][]> {
+  const inputs: Float64Array[][] = shards.sizes.map(() => []);
   for (const column of columns) {
     // The codec keeps what it converts for as long as the chunk lives, so it is given one that dies at once.
-    const arrays = yield* pieces.split(column, (chunk) => codec.encode(column.type, { ...chunk }));
-    for (const [piece, values] of arrays.entries()) inputs[piece].push(values);
+    const arrays = yield* shards.split(column, (chunk) => codec.encode(column.type, { ...chunk }));
+    for (const [shard, values] of arrays.entries()) inputs[shard].push(values);
   }
   return inputs;
 }

@@ -1,6 +1,6 @@
 import { gather } from '../../data/take.js';
 import type { Batch } from '../bound.js';
-import { giveBack, unsort } from '../sort/scattered-pieces.js';
+import { giveBack, unsort } from '../sort/scattered-shards.js';
 import type { BoundWindow } from '../window/bound-window.js';
 import { sortedWindow } from '../window/sorted-window.js';
 import { asPanel } from './as-panel.js';
@@ -17,27 +17,27 @@ export async function overWindow(formula: Formula, window: FormulaWindow, batch:
   const { action } = batch;
   if (batch.table.numRows === 0) return formula.roots.map(() => []);
   const panel = window.isPanel ? await asPanel(window, batch) : undefined;
-  const { pieces, groups, orders } = panel?.sorted ?? (await sortedWindow(window, batch));
-  const inputs = await action.run(split(formula, pieces));
+  const { shards, groups, orders } = panel?.sorted ?? (await sortedWindow(window, batch));
+  const inputs = await action.run(split(formula, shards));
   const idPartitions: Rows[] = [];
-  for (const [piece, { rows }] of orders.entries()) {
+  for (const [shard, { rows }] of orders.entries()) {
     const inOrder = (values: Float64Array): Float64Array =>
-      rows ? gather(values, rows, pieces.consecutive ? undefined : values) : values;
+      rows ? gather(values, rows, shards.consecutive ? undefined : values) : values;
     idPartitions.push({
-      starts: groups[piece].starts,
-      inputs: inputs[piece].map(inOrder),
-      timeIndexes: panel?.timeIndexes[piece],
+      starts: groups[shard].starts,
+      inputs: inputs[shard].map(inOrder),
+      timeIndexes: panel?.timeIndexes[shard],
     });
     await action.pause();
   }
   const results = await runIdPartitions(formula, idPartitions, action, action.pool, panel?.calendar);
-  if (!pieces.consecutive) giveBack(inputs.flat());
+  if (!shards.consecutive) giveBack(inputs.flat());
   for (const [root, arrays] of results.entries()) {
-    for (const [piece, { rows }] of orders.entries()) {
-      if (rows) unsort(arrays[piece], rows, arrays[piece]);
+    for (const [shard, { rows }] of orders.entries()) {
+      if (rows) unsort(arrays[shard], rows, arrays[shard]);
       await action.pause();
     }
-    results[root] = await action.run(pieces.merge(arrays));
+    results[root] = await action.run(shards.merge(arrays));
   }
   return results;
 }

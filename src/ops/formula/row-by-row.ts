@@ -3,7 +3,7 @@ import { runOverColumns } from '../../runtime/columns-tile.js';
 import { blank } from '../../runtime/tasks/bulk-memory.js';
 import { TILE_ROWS } from '../../runtime/tasks/tile.js';
 import type { Batch } from '../bound.js';
-import { consecutivePieces } from '../sort/pieces.js';
+import { consecutiveShards } from '../sort/shards.js';
 import { type Formula, runIdPartitions, split } from './blocks.js';
 
 /** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
@@ -29,7 +29,7 @@ export async function rowByRow(formula: Formula, { table, action }: Batch, packe
     const rows = Math.min(isSent ? SENT_ROWS : LOCAL_ROWS, table.numRows - from);
     const sizes = sliceSizes(rows);
     const columns = formula.columns.map((column) => column.slice(from, from + rows));
-    const inputs = await action.run(split({ ...formula, columns }, consecutivePieces(sizes)));
+    const inputs = await action.run(split({ ...formula, columns }, consecutiveShards(sizes)));
     from += rows;
     if (isSent) {
       const idPartitions = sizes.map((size, i) => ({ starts: Int32Array.of(0, size), inputs: inputs[i] }));
@@ -38,8 +38,8 @@ export async function rowByRow(formula: Formula, { table, action }: Batch, packe
       continue;
     }
     const started = performance.now();
-    for (const [piece, size] of sizes.entries()) {
-      for (const [i, values] of runHere(formula, inputs[piece], size, packed).entries()) results[i].push(values);
+    for (const [shard, size] of sizes.entries()) {
+      for (const [i, values] of runHere(formula, inputs[shard], size, packed).entries()) results[i].push(values);
     }
     slowRuns = performance.now() - started > rows * WORTH_SENDING_MS ? slowRuns + 1 : 0;
   }

@@ -3,57 +3,57 @@ import { countUp } from '../../data/order.js';
 import { takeIntegers } from '../../data/take.js';
 import { inSlices, ready, SLICE_ROWS, type Work } from '../../data/work.js';
 import { listRows } from '../../wasm/tables.js';
-import { consecutivePieces, type Pieces } from './pieces.js';
-import { scatteredPieces } from './scattered-pieces.js';
+import { scatteredShards } from './scattered-shards.js';
+import { consecutiveShards, type Shards } from './shards.js';
 
-/** Pieces that each hold whole groups. */
+/** Shards that each hold whole groups. */
 export interface Partitioning {
-  readonly pieces: Pieces;
-  /** For each piece, the codes of its groups, and where each begins once the piece is sorted. A group may be empty. */
+  readonly shards: Shards;
+  /** For each shard, the codes of its groups, and where each begins once the shard is sorted. A group may be empty. */
   readonly groups: readonly { readonly codes: Int32Array; readonly starts: Int32Array }[];
-  /** For each piece, each row's code. Absent if the groups' rows are together. */
+  /** For each shard, each row's code. Absent if the groups' rows are together. */
   readonly members?: () => Work<Int32Array[]>;
 }
 
-const MOST_PIECES = 128;
+const MOST_SHARDS = 128;
 
-/** Cuts groups into pieces of at least `least` rows. `codesOf` gives the codes of a run of groups. */
+/** Cuts groups into shards of at least `least` rows. `codesOf` gives the codes of a run of groups. */
 function cut(
   starts: Int32Array,
   least: number,
   codesOf: (first: number, last: number) => Int32Array,
 ): Partitioning['groups'] {
-  const pieces = [];
+  const shards = [];
   for (let first = 0, last = 0; first + 1 < starts.length; first = last) {
     while (last + 1 < starts.length && starts[last] - starts[first] < least) last++;
     const own = starts.slice(first, last + 1);
     for (let group = 0; first > 0 && group < own.length; group++) own[group] -= starts[first];
-    pieces.push({ codes: codesOf(first, last), starts: own });
+    shards.push({ codes: codesOf(first, last), starts: own });
   }
-  return pieces;
+  return shards;
 }
 
 function* scatter(coded: Codes): Work<Partitioning> {
   const { codes, count } = coded;
-  const least = Math.max(2 * SLICE_ROWS, codes.length / MOST_PIECES);
+  const least = Math.max(2 * SLICE_ROWS, codes.length / MOST_SHARDS);
   const groups = cut(yield* startsOfCodes(coded), least, (first, last) => countUp(last - first, first));
-  if (groups.length === 1) return { pieces: consecutivePieces([codes.length]), groups, members: () => ready([codes]) };
-  const pieceOf = new Int32Array(count);
-  for (const [piece, { codes }] of groups.entries()) pieceOf.fill(piece, codes[0], codes[0] + codes.length);
-  const pieces = yield* scatteredPieces(codes.length, groups.length, (from, to) =>
-    takeIntegers(pieceOf, codes.subarray(from, to)),
+  if (groups.length === 1) return { shards: consecutiveShards([codes.length]), groups, members: () => ready([codes]) };
+  const shardOf = new Int32Array(count);
+  for (const [shard, { codes }] of groups.entries()) shardOf.fill(shard, codes[0], codes[0] + codes.length);
+  const shards = yield* scatteredShards(codes.length, groups.length, (from, to) =>
+    takeIntegers(shardOf, codes.subarray(from, to)),
   );
   const holdsOneGroup = ({ starts }: (typeof groups)[number]) => starts.every((at) => at === 0 || at === starts.at(-1));
-  if (groups.every(holdsOneGroup)) return { pieces, groups };
-  return { pieces, groups, members: () => pieces.splitIntegers((from, to) => codes.subarray(from, to)) };
+  if (groups.every(holdsOneGroup)) return { shards, groups };
+  return { shards, groups, members: () => shards.splitIntegers((from, to) => codes.subarray(from, to)) };
 }
 
-/** Pieces that are one group each. */
-export function ungrouped(pieces: Pieces): Partitioning {
-  return { pieces, groups: pieces.sizes.map((size) => ({ codes: Int32Array.of(0), starts: Int32Array.of(0, size) })) };
+/** Shards that are one group each. */
+export function ungrouped(shards: Shards): Partitioning {
+  return { shards, groups: shards.sizes.map((size) => ({ codes: Int32Array.of(0), starts: Int32Array.of(0, size) })) };
 }
 
-/** Deals rows into pieces by group. No row moves if each group's are together. With `rising`, groups go by code. */
+/** Deals rows into shards by group. No row moves if each group's are together. With `rising`, groups go by code. */
 export function* partition(coded: Codes, rising = false): Work<Partitioning> {
   const { codes, count } = coded;
   const [seen, starts] = [new Uint8Array(count), new Int32Array(Math.min(count, codes.length) + 1)];
@@ -78,5 +78,5 @@ export function* partition(coded: Codes, rising = false): Work<Partitioning> {
   const groups = cut(starts.subarray(0, runs + 1), SLICE_ROWS, (first, last) =>
     takeIntegers(codes, starts.subarray(first, last)),
   );
-  return { pieces: consecutivePieces(groups.map(({ starts }) => starts[starts.length - 1])), groups };
+  return { shards: consecutiveShards(groups.map(({ starts }) => starts[starts.length - 1])), groups };
 }

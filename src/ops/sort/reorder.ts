@@ -6,20 +6,20 @@ import { bitsOf } from '../../data/sort-keys.js';
 import { gather, take } from '../../data/take.js';
 import type { Work } from '../../data/work.js';
 import { flattened } from '../cells/columns.js';
-import type { Pieces } from './pieces.js';
-import { giveBack, type ScatteredPieces } from './scattered-pieces.js';
+import { giveBack, type ScatteredShards } from './scattered-shards.js';
+import type { Shards } from './shards.js';
 
 /** Puts a column's rows in another order. */
 export type Reorder = (column: Column) => Work<Column>;
 
-/** For each piece, its rows in their new order, unless they are in it. */
+/** For each shard, its rows in their new order, unless they are in it. */
 type Orders = readonly (Int32Array | undefined)[];
 
-/** Each piece's array in order, as a new one. */
+/** Each shard's array in order, as a new one. */
 function* inOrder<T extends Float64Array | Int32Array>(arrays: readonly T[], orders: Orders): Work<T[]> {
   const results: T[] = [];
-  for (const [piece, rows] of orders.entries()) {
-    const copy = arrays[piece].slice() as T;
+  for (const [shard, rows] of orders.entries()) {
+    const copy = arrays[shard].slice() as T;
     results.push(rows ? gather(copy, rows, copy) : copy);
     yield;
   }
@@ -27,35 +27,35 @@ function* inOrder<T extends Float64Array | Int32Array>(arrays: readonly T[], ord
   return results;
 }
 
-/** Dealing a column into the pieces first keeps each one's random reads in cache. */
-function* dealt(given: Column, pieces: ScatteredPieces, orders: Orders): Work<Chunk[]> {
+/** Dealing a column into the shards first keeps each one's random reads in cache. */
+function* dealt(given: Column, shards: ScatteredShards, orders: Orders): Work<Chunk[]> {
   const column = given.type.kind === 'string' ? flattened(given) : given;
   const [{ type, chunks }, { values, dictionary }] = [column, column.chunks[0]];
   const hasGaps = chunks.some(({ validity }) => validity);
   if (values instanceof Int32Array && !hasGaps) {
-    const split = yield* pieces.splitIntegers((from, to) => flatten(column.slice(from, to)).values as Int32Array);
+    const split = yield* shards.splitIntegers((from, to) => flatten(column.slice(from, to)).values as Int32Array);
     return (yield* inOrder(split, orders)).map((values) => ({ values, dictionary }));
   }
   const numbers =
-    values instanceof BigInt64Array && !hasGaps ? [] : yield* inOrder(yield* pieces.split(column, toNumbers), orders);
+    values instanceof BigInt64Array && !hasGaps ? [] : yield* inOrder(yield* shards.split(column, toNumbers), orders);
   const results: Chunk[] = [];
   for (const array of numbers) {
     results.push(fromNumbers(type, array, dictionary));
     yield;
   }
   if (!(values instanceof BigInt64Array)) return results;
-  const exact = yield* inOrder(yield* pieces.split(column, bitsOf), orders);
-  return exact.map(({ buffer }, piece) => ({ values: new BigInt64Array(buffer), validity: results[piece]?.validity }));
+  const exact = yield* inOrder(yield* shards.split(column, bitsOf), orders);
+  return exact.map(({ buffer }, shard) => ({ values: new BigInt64Array(buffer), validity: results[shard]?.validity }));
 }
 
-/** A column with its pieces one after another, each in the given order. */
-export function* reorder(column: Column, pieces: Pieces | ScatteredPieces, orders: Orders): Work<Column> {
-  if ('splitIntegers' in pieces) return new Column(column.type, yield* dealt(column, pieces, orders));
+/** A column with its shards one after another, each in the given order. */
+export function* reorder(column: Column, shards: Shards | ScatteredShards, orders: Orders): Work<Column> {
+  if ('splitIntegers' in shards) return new Column(column.type, yield* dealt(column, shards, orders));
   const chunks: Chunk[] = [];
-  for (let piece = 0, from = 0; piece < orders.length; from += pieces.sizes[piece++]) {
-    const [slice, rows] = [column.slice(from, from + pieces.sizes[piece]), orders[piece]];
+  for (let shard = 0, from = 0; shard < orders.length; from += shards.sizes[shard++]) {
+    const [slice, rows] = [column.slice(from, from + shards.sizes[shard]), orders[shard]];
     chunks.push(...(rows ? [take(flatten(slice), rows, true)] : slice.chunks));
-    if (piece > 0) yield;
+    if (shard > 0) yield;
   }
   return new Column(column.type, chunks);
 }

@@ -7,20 +7,20 @@ import { encodeRows } from '../cells/slices.js';
 import type { SortKey } from './keys.js';
 import { type EncodedKey, eachCoarse, encodeKeys, sample, signAndMissing } from './keys.js';
 import { ungrouped } from './partition.js';
-import { consecutivePieces, type Pieces } from './pieces.js';
 import { type Reorder, reorder } from './reorder.js';
-import { type ScatteredPieces, scatteredPieces } from './scattered-pieces.js';
-import { sortPieces } from './sort-pieces.js';
+import { type ScatteredShards, scatteredShards } from './scattered-shards.js';
+import { consecutiveShards, type Shards } from './shards.js';
+import { sortShards } from './sort-shards.js';
 
-const SAMPLES_A_PIECE = 32;
+const SAMPLES_PER_SHARD = 32;
 
 function rises(values: Float64Array): boolean {
   for (let row = 1; row < values.length; row++) if (values[row] < values[row - 1]) return false;
   return true;
 }
 
-/** If the first key is in order already, pieces that split none of its ties. */
-function* presortedPieces(key: EncodedKey): Work<Pieces | undefined> {
+/** If the first key is in order already, shards that split none of its ties. */
+function* presortedShards(key: EncodedKey): Work<Shards | undefined> {
   const cuts = [0];
   let [last, inOrder] = [-Infinity, true];
   yield* eachCoarse(key, (values, offset) => {
@@ -30,15 +30,15 @@ function* presortedPieces(key: EncodedKey): Work<Pieces | undefined> {
     last = end;
     return !inOrder;
   });
-  return inOrder ? consecutivePieces(cuts.map((cut, i) => (cuts[i + 1] ?? key.column.length) - cut)) : undefined;
+  return inOrder ? consecutiveShards(cuts.map((cut, i) => (cuts[i + 1] ?? key.column.length) - cut)) : undefined;
 }
 
-/** Pieces for successive ranges of the first key. */
-function* rangePieces(key: EncodedKey): Work<ScatteredPieces> {
+/** Shards for successive ranges of the first key. */
+function* rangeShards(key: EncodedKey): Work<ScatteredShards> {
   const { column, encode } = key;
   const count = Math.min(2 ** Math.ceil(Math.log2(column.length / SLICE_ROWS / 2)), 128);
-  const splitters = (yield* sample(key, count * SAMPLES_A_PIECE)).filter((_, i) => i % SAMPLES_A_PIECE === 0);
-  return yield* scatteredPieces(column.length, count, (from, to) => {
+  const splitters = (yield* sample(key, count * SAMPLES_PER_SHARD)).filter((_, i) => i % SAMPLES_PER_SHARD === 0);
+  return yield* scatteredShards(column.length, count, (from, to) => {
     const [reads, places] = [[encodeRows(column, encode, from, to), splitters], new Int32Array(to - from)];
     runKernel('classify', { reads, writes: [places] }, to - from, count, ...signAndMissing(key));
     return places;
@@ -49,11 +49,11 @@ function* rangePieces(key: EncodedKey): Work<ScatteredPieces> {
 export async function sortRows(sortKeys: readonly SortKey[], action: Action): Promise<Reorder | undefined> {
   const keys = encodeKeys(sortKeys);
   const { length } = keys[0].column;
-  const inPlace = length <= 2 * SLICE_ROWS ? consecutivePieces([length]) : await action.run(presortedPieces(keys[0]));
-  const pieces = inPlace ?? (await action.run(rangePieces(keys[0])));
-  const { orders } = await sortPieces(ungrouped(pieces), keys, action);
+  const inPlace = length <= 2 * SLICE_ROWS ? consecutiveShards([length]) : await action.run(presortedShards(keys[0]));
+  const shards = inPlace ?? (await action.run(rangeShards(keys[0])));
+  const { orders } = await sortShards(ungrouped(shards), keys, action);
   const lists = orders.map(({ rows }) => rows);
-  return inPlace && lists.every((rows) => !rows) ? undefined : (column) => reorder(column, pieces, lists);
+  return inPlace && lists.every((rows) => !rows) ? undefined : (column) => reorder(column, shards, lists);
 }
 
 /** Some of a table's columns, sorted. */

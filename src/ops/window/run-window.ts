@@ -7,12 +7,12 @@ import type { WindowCall } from '../../runtime/tasks/window-call.js';
 import { runWindowTask } from '../../runtime/tasks/window-task.js';
 import { windowRuntime } from '../../wasm/windows.js';
 import type { Action } from '../action.js';
-import { borrow } from '../sort/scattered-pieces.js';
-import { releaseSlots, type SortedPieces, slotOf } from '../sort/sort-pieces.js';
+import { borrow } from '../sort/scattered-shards.js';
+import { releaseSlots, type SortedShards, slotOf } from '../sort/sort-shards.js';
 
 /** Runs a window function over sorted rows. Its results are in the rows' own order. */
-export function runWindow(sorted: SortedPieces, given: WindowCall, values: Column | undefined, action: Action) {
-  const { pieces, groups, orders, keys, worthSending } = sorted;
+export function runWindow(sorted: SortedShards, given: WindowCall, values: Column | undefined, action: Action) {
+  const { shards, groups, orders, keys, worthSending } = sorted;
   const extent = 'extent' in given && given.extent.unit === 'range' ? [given.extent.start, given.extent.end] : [];
   const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
   const measured = key ? sortEncoders(key.chunks).map((encode) => ({ column: key, encode })) : [];
@@ -23,36 +23,36 @@ export function runWindow(sorted: SortedPieces, given: WindowCall, values: Colum
   return action.pool.retrying(async (): Promise<Float64Array[]> => {
     const inputs: Float64Array[][] = [];
     for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
-      inputs.push(await action.run(pieces.split(column, encode)));
+      inputs.push(await action.run(shards.split(column, encode)));
     }
-    const outputs = pieces.sizes.map((size): Slot[] =>
-      pieces.consecutive
+    const outputs = shards.sizes.map((size): Slot[] =>
+      shards.consecutive
         ? sliceSizes(size).map((length) => ({ length }))
         : [slotOf(new Float64Array(borrow(8 * size), 0, size), false)],
     );
-    const jobs = orders.map(({ rows = new Int32Array(0), edges }, piece): Job => {
-      const ties = seesTies ? (edges ?? new Uint8Array(pieces.sizes[piece] + 1).fill(1)) : new Uint8Array(0);
+    const jobs = orders.map(({ rows = new Int32Array(0), edges }, shard): Job => {
+      const ties = seesTies ? (edges ?? new Uint8Array(shards.sizes[shard] + 1).fill(1)) : new Uint8Array(0);
       const read = [
         slotOf(ties, true),
         slotOf(rows, true),
-        ...inputs.map((of) => slotOf(of[piece], pieces.consecutive)),
+        ...inputs.map((of) => slotOf(of[shard], shards.consecutive)),
       ];
       return {
         task: {
           kind: 'window',
-          starts: groups[piece].starts,
+          starts: groups[shard].starts,
           call,
           descending: keys[0]?.descending,
           reads: read.length,
         },
-        slots: [...read, ...outputs[piece]],
+        slots: [...read, ...outputs[shard]],
         routine: runWindowTask,
         runtime: windowRuntime,
       };
     });
     await action.runner(worthSending).run(jobs, action.signal);
-    const results = await action.run(pieces.merge(outputs.flat().map(({ values }) => values as Float64Array)));
-    if (!pieces.consecutive) releaseSlots(jobs, 0);
+    const results = await action.run(shards.merge(outputs.flat().map(({ values }) => values as Float64Array)));
+    if (!shards.consecutive) releaseSlots(jobs, 0);
     return results;
   });
 }

@@ -4,8 +4,8 @@ import { groupCodes } from '../aggregate/group-codes.js';
 import type { Batch } from '../bound.js';
 import { encodeKeys, type SortKey } from '../sort/keys.js';
 import { partition, ungrouped } from '../sort/partition.js';
-import { consecutivePieces } from '../sort/pieces.js';
-import { type SortedPieces, sortPieces } from '../sort/sort-pieces.js';
+import { consecutiveShards } from '../sort/shards.js';
+import { type SortedShards, sortShards } from '../sort/sort-shards.js';
 import type { BoundWindow } from './bound-window.js';
 
 /** The values of a window's keys. */
@@ -18,10 +18,10 @@ export async function keysOf(
 }
 
 const MOST_REMEMBERED = 3;
-const recentSorts = new WeakMap<Action, { signature: unknown[]; sorted: SortedPieces }[]>();
+const recentSorts = new WeakMap<Action, { signature: unknown[]; sorted: SortedShards }[]>();
 
 /** A window's rows in order. Functions over the same keys share one sort within an action. */
-export async function sortedWindow(window: BoundWindow, batch: Batch): Promise<SortedPieces> {
+export async function sortedWindow(window: BoundWindow, batch: Batch): Promise<SortedShards> {
   const [{ action, table }, { groups, order }] = [batch, await keysOf(window, batch)];
   const signature = [table.numRows, ...groups, ...order.flatMap((key) => [key.descending, key.nullsFirst, key.column])];
   const recent = recentSorts.get(action) ?? [];
@@ -39,6 +39,6 @@ export async function sortInGroups(groups: readonly Column[], order: readonly So
   const parts =
     groups.length > 0
       ? await action.run(partition(await groupCodes(groups, rows, action)))
-      : ungrouped(consecutivePieces([rows]));
-  return sortPieces(parts, encodeKeys(order), action);
+      : ungrouped(consecutiveShards([rows]));
+  return sortShards(parts, encodeKeys(order), action);
 }

@@ -3,7 +3,7 @@ import type { Runtime } from '../../wasm/runtime.js';
 import { arraysOf, type Slot } from './job.js';
 
 /**
- * Runs `sortGroups` over one piece of a table. Its slots are the rows and the edges that it writes, then each key, and
+ * Runs `sortGroups` over one shard of a table. Its slots are the rows and the edges that it writes, then each key, and
  * then each row's group unless the groups' rows are together already. A further byte of edges says if rows moved.
  */
 export interface SortTask {

@@ -4,7 +4,7 @@ import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { Action, type ActionOptions } from '../../../ops/action.js';
 import { Reader } from '../../../ops/reader.js';
-import { type Need, namesOf, type Operator, type Relation } from '../../../ops/relation.js';
+import { namesOf, type Operator, type Pushdown, type Relation } from '../../../ops/relation.js';
 import { Binder } from '../bind/binder.js';
 import { aggregate } from '../relations/group.js';
 import { planLimit } from '../relations/limit.js';
@@ -19,8 +19,8 @@ function tasksOf({ tasks = 1, inputs }: Operator): number {
   return inputs.reduce((sum, input) => sum + tasksOf(input), tasks);
 }
 
-function start(name: string, relation: Relation, need: Need, options: ActionOptions): [Reader, Action] {
-  const [action, reader] = [new Action(name, options), new Reader(relation, need)];
+function start(name: string, relation: Relation, pushdown: Pushdown, options: ActionOptions): [Reader, Action] {
+  const [action, reader] = [new Action(name, options), new Reader(relation, pushdown)];
   action.total = tasksOf(reader.operator);
   return [reader, action];
 }
@@ -37,10 +37,10 @@ export async function collect(relation: Relation, options: ActionOptions = {}): 
 export async function* batches(
   name: string,
   relation: Relation,
-  need: Need,
+  pushdown: Pushdown,
   options: ActionOptions,
 ): AsyncGenerator<Table> {
-  const [reader, action] = start(name, relation, need, options);
+  const [reader, action] = start(name, relation, pushdown, options);
   for await (const table of reader.batches(action)) yield reader.join([table]);
   action.advance(Infinity);
 }
@@ -68,14 +68,19 @@ export async function end(
     throw new QuantframeError('TOO_LARGE', `${problem} Use collect, which gives columns.`);
   };
   check(Math.min(rows, numRows ?? 0));
-  const need = { columns: namesOf(relation), backwards: name === 'tail' };
+  const pushdown = { columns: namesOf(relation), backwards: name === 'tail' };
   const tables: Table[] = [];
   let size = 0;
-  for await (const table of batches(name, { schema, plan: () => planLimit(relation, need, rows) }, need, options)) {
+  for await (const table of batches(
+    name,
+    { schema, plan: () => planLimit(relation, pushdown, rows) },
+    pushdown,
+    options,
+  )) {
     check((size += table.numRows));
     tables.push(table);
   }
-  return Table.concat(schema, need.backwards ? tables.reverse() : tables);
+  return Table.concat(schema, pushdown.backwards ? tables.reverse() : tables);
 }
 
 /** The count, mean, standard deviation, least and greatest value of each column of numbers. */

@@ -50,15 +50,15 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
   return {
     schema: [...left.schema, ...added.map(({ name, type }) => ({ name, type }))],
     numRows: left.numRows,
-    plan(need) {
-      const wanted = added.filter(({ name }) => need.columns.includes(name));
-      if (wanted.length === 0) return left.plan(need);
+    plan(pushdown) {
+      const wanted = added.filter(({ name }) => pushdown.columns.includes(name));
+      if (wanted.length === 0) return left.plan(pushdown);
       const columns = merged(
-        need.columns.filter((name) => leftNames.has(name)),
+        pushdown.columns.filter((name) => leftNames.has(name)),
         keys.map((key) => key.left),
       );
       const readers = [
-        new Reader(left, { columns, conditions: passedOn(need, (name) => leftNames.has(name) && name) }),
+        new Reader(left, { columns, conditions: passedOn(pushdown, (name) => leftNames.has(name) && name) }),
         new Reader(right, {
           columns: merged(
             wanted.map(({ source }) => source),
@@ -67,7 +67,7 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
         }),
       ];
       return blocking(
-        need,
+        pushdown,
         () => `Join as of ${time.left} (${direction})`,
         readers,
         async (action) => {

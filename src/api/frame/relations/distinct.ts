@@ -6,11 +6,14 @@ import { merged, passedOn, type Relation } from '../../../ops/relation.js';
 export function distinct(input: Relation, keys: readonly string[]): Relation {
   return {
     schema: input.schema,
-    plan(need) {
-      const columns = merged(need.columns, keys);
-      const reader = new Reader(input, { columns, conditions: passedOn(need, (name) => keys.includes(name) && name) });
+    plan(pushdown) {
+      const columns = merged(pushdown.columns, keys);
+      const reader = new Reader(input, {
+        columns,
+        conditions: passedOn(pushdown, (name) => keys.includes(name) && name),
+      });
       return blocking(
-        need,
+        pushdown,
         () => `Keep the first of each [${keys.join(', ')}]`,
         [reader],
         (action) => reader.fold(action, 'distinct', (table) => firstOfEach(table, keys, columns, action)),

@@ -15,11 +15,16 @@ export function filter(input: Relation, node: SyntaxNode, binder: Binder): Relat
   const conditions = conditionsOf(node, binder);
   return {
     schema: input.schema,
-    plan(need) {
-      const columns = merged(need.columns, predicate.reads);
-      const asked = { ...need, columns, conditions: [...(need.conditions ?? []), ...conditions], rows: undefined };
-      const keep = (table: Table, action: Action) => filterTable(table, need.columns, predicate, action);
-      return mapping(input, [need, asked], predicate.whole, () => `Filter ${textOf(node)}`, keep);
+    plan(pushdown) {
+      const columns = merged(pushdown.columns, predicate.reads);
+      const asked = {
+        ...pushdown,
+        columns,
+        conditions: [...(pushdown.conditions ?? []), ...conditions],
+        rows: undefined,
+      };
+      const keep = (table: Table, action: Action) => filterTable(table, pushdown.columns, predicate, action);
+      return mapping(input, [pushdown, asked], predicate.whole, () => `Filter ${textOf(node)}`, keep);
     },
   };
 }

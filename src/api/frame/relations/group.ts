@@ -38,21 +38,21 @@ function summary(input: Relation, keys: readonly Output[], aggregates: ReadonlyM
   return {
     schema: [...keyFields, ...Array.from(aggregates, ([name, { type }]) => ({ name, type }))],
     numRows: keys.length === 0 ? 1 : undefined,
-    plan(need) {
-      const names = need.columns.filter((name) => aggregates.has(name));
+    plan(pushdown) {
+      const names = pushdown.columns.filter((name) => aggregates.has(name));
       const wanted = names.map((name) => aggregates.get(name) as Aggregate);
       const inputs = [...keyBounds, ...wanted.flatMap(({ inputs }) => inputs)];
       const plainKeys = inputs.some(({ whole }) => whole) ? [] : keys.filter(({ node }) => !node);
-      const conditions = passedOn(need, (name) => plainKeys.find((key) => key.name === name)?.bound.reads[0]);
+      const conditions = passedOn(pushdown, (name) => plainKeys.find((key) => key.name === name)?.bound.reads[0]);
       const reader = new Reader(input, { columns: readsOf(inputs), conditions });
       const run = async (action: Action): Promise<Table> => {
         const { columns, numRows } = await reduceAll(reader, keyBounds, wanted, action);
         const named = [...keyNames, ...names].map((name, i) => [name, columns[i]] as const);
         const order = columns.slice(0, keys.length).map((column) => ({ ...ASCENDING, column }));
-        return sortTable(new Table(named, numRows), need.columns, order, action);
+        return sortTable(new Table(named, numRows), pushdown.columns, order, action);
       };
       const label = (): string => `Aggregate ${names.join(', ')} by [${keyNames.map(printName).join(', ')}]`;
-      return blocking(need, label, [reader], run);
+      return blocking(pushdown, label, [reader], run);
     },
   };
 }

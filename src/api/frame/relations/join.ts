@@ -37,21 +37,22 @@ export function join(
   const schema = [...own, ...added.map(({ name, type }) => ({ name, type }))];
   const [leftKeys, rightKeys] = [keys.map((key) => key.left), keys.map((key) => key.right)];
 
-  const plan: Relation['plan'] = (need) => {
-    const wanted = new Set(need.columns);
+  const plan: Relation['plan'] = (pushdown) => {
+    const wanted = new Set(pushdown.columns);
     const fromLeft = own.filter(({ name }) => wanted.has(name));
     const fromRight = added.filter(({ name }) => wanted.has(name));
     const [fields, sources] = [[...fromLeft, ...fromRight], fromRight.map(({ source }) => source)];
-    const { stepwise, backwards } = keepsRight ? { stepwise: false, backwards: false } : need;
+    const { stepwise, backwards } = keepsRight ? { stepwise: false, backwards: false } : pushdown;
     const leftReader = new Reader(left, {
       columns: merged(namesOf({ schema: fromLeft }), leftKeys),
-      conditions: keepsRight ? [] : passedOn(need, (name) => own.some((field) => field.name === name) && name),
+      conditions: keepsRight ? [] : passedOn(pushdown, (name) => own.some((field) => field.name === name) && name),
       stepwise,
       backwards,
     });
     const rightReader = new Reader(right, {
       columns: merged(sources, rightKeys),
-      conditions: kind === 'inner' ? passedOn(need, (name) => added.find((field) => field.name === name)?.source) : [],
+      conditions:
+        kind === 'inner' ? passedOn(pushdown, (name) => added.find((field) => field.name === name)?.source) : [],
     });
 
     const batches: Operator['batches'] = (action) =>
@@ -75,6 +76,7 @@ export function join(
   return {
     schema,
     // The right's unmatched rows come last, and are not known until the left has been read.
-    plan: (need): Operator => (keepsRight && need.backwards ? fromTheFront({ schema, plan }, need) : plan(need)),
+    plan: (pushdown): Operator =>
+      keepsRight && pushdown.backwards ? fromTheFront({ schema, plan }, pushdown) : plan(pushdown),
   };
 }

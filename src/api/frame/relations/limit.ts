@@ -1,9 +1,9 @@
 import { fromTheFront, Reader } from '../../../ops/reader.js';
-import type { Need, Operator, Relation } from '../../../ops/relation.js';
+import type { Operator, Pushdown, Relation } from '../../../ops/relation.js';
 
 /** The first `rows` rows, or the last if the need is `backwards`. It stops reading as soon as it has them. */
-export function planLimit(input: Relation, need: Need, rows: number): Operator {
-  const { columns, backwards } = need;
+export function planLimit(input: Relation, pushdown: Pushdown, rows: number): Operator {
+  const { columns, backwards } = pushdown;
   const reader = new Reader(input, { columns, backwards, stepwise: true, rows });
   return {
     label: () => `Take the ${backwards ? 'last' : 'first'} ${rows}`,
@@ -23,9 +23,11 @@ export function limit(input: Relation, rows: number): Relation {
   const relation: Relation = {
     schema: input.schema,
     numRows: input.numRows === undefined ? undefined : Math.min(input.numRows, rows),
-    plan(need) {
-      if (input.numRows !== undefined && input.numRows <= rows) return input.plan(need);
-      return need.backwards ? fromTheFront(relation, need) : planLimit(input, need, Math.min(rows, need.rows ?? rows));
+    plan(pushdown) {
+      if (input.numRows !== undefined && input.numRows <= rows) return input.plan(pushdown);
+      return pushdown.backwards
+        ? fromTheFront(relation, pushdown)
+        : planLimit(input, pushdown, Math.min(rows, pushdown.rows ?? rows));
     },
   };
   return relation;

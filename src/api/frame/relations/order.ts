@@ -26,25 +26,25 @@ export function orderBy(input: Relation, nodes: readonly SyntaxNode[], binder: B
   return {
     schema: input.schema,
     numRows: input.numRows,
-    plan(need) {
-      if (need.columns.length === 0) return input.plan(need);
-      const { rows = Infinity, backwards } = need;
-      const columns = merged(need.columns, readsOf(bounds));
-      const reader = new Reader(input, { columns, conditions: whole ? [] : need.conditions });
+    plan(pushdown) {
+      if (pushdown.columns.length === 0) return input.plan(pushdown);
+      const { rows = Infinity, backwards } = pushdown;
+      const columns = merged(pushdown.columns, readsOf(bounds));
+      const reader = new Reader(input, { columns, conditions: whole ? [] : pushdown.conditions });
       const by = (): string => nodes.map(textOf).join(', ');
       if (whole || rows > MOST_SELECTED) {
         return blocking(
-          need,
+          pushdown,
           () => `Sort by ${by()}`,
           [reader],
           async (action) => {
             const table = await reader.all(action, 'A sort');
-            return sortTable(table, need.columns, await keysOf(table, action), action);
+            return sortTable(table, pushdown.columns, await keysOf(table, action), action);
           },
         );
       }
       return blocking(
-        need,
+        pushdown,
         () => `Select the ${backwards ? 'last' : 'first'} ${rows} by ${by()}`,
         [reader],
         (action) =>

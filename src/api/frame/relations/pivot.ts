@@ -34,8 +34,8 @@ export function pivot(input: Relation, keyCount: number, labels: readonly Value[
   const keyNames = namesOf({ schema: keys });
   return {
     schema,
-    plan(need) {
-      const names = new Set(need.columns);
+    plan(pushdown) {
+      const names = new Set(pushdown.columns);
       const wanted = spread.filter(({ name }) => names.has(name));
       const columns = merged(
         keyNames,
@@ -44,10 +44,10 @@ export function pivot(input: Relation, keyCount: number, labels: readonly Value[
       );
       const reader = new Reader(input, {
         columns,
-        conditions: passedOn(need, (name) => keyNames.includes(name) && name),
+        conditions: passedOn(pushdown, (name) => keyNames.includes(name) && name),
       });
       return blocking(
-        need,
+        pushdown,
         () => `Pivot on ${label.name}`,
         [reader],
         async (action) => {

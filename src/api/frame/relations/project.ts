@@ -5,7 +5,7 @@ import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import { Batch, type Bound, readsOf } from '../../../ops/bound.js';
 import { inSteps, LEAST_BATCH, Reader } from '../../../ops/reader.js';
-import { type Need, type Operator, passedOn, type Relation } from '../../../ops/relation.js';
+import { type Operator, type Pushdown, passedOn, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
 import { textOf } from '../bind/call.js';
 
@@ -28,7 +28,7 @@ export function outputOf([name, node]: Named, binder: Binder): Output {
 /** A step that maps each batch to another. With `whole`, there is just one. */
 export function mapping(
   input: Relation,
-  [need, asked]: readonly [own: Need, ofInput: Need],
+  [pushdown, asked]: readonly [own: Pushdown, ofInput: Pushdown],
   whole: boolean,
   label: () => string,
   map: (table: Table, action: Action) => Promise<Table>,
@@ -38,8 +38,8 @@ export function mapping(
     label,
     inputs: [reader.operator],
     async *batches(action) {
-      if (whole) return yield* inSteps(await map(await reader.all(action, 'A window'), action), need);
-      const least = need.stepwise || need.backwards ? 1 : LEAST_BATCH;
+      if (whole) return yield* inSteps(await map(await reader.all(action, 'A window'), action), pushdown);
+      const least = pushdown.stepwise || pushdown.backwards ? 1 : LEAST_BATCH;
       for await (const table of reader.batches(action, least)) yield await map(table, action);
     },
   };
@@ -65,11 +65,11 @@ export function project(input: Relation, outputs: readonly Output[]): Relation {
   return {
     schema: outputs.map(({ name, bound }) => ({ name, type: bound.type })),
     numRows: input.numRows,
-    plan(need) {
-      const used = need.columns.map((name) => byName.get(name) as Output);
+    plan(pushdown) {
+      const used = pushdown.columns.map((name) => byName.get(name) as Output);
       const bounds = used.map(({ bound }) => bound);
-      const conditions = passedOn(need, (name) => !byName.get(name)?.node && byName.get(name)?.bound.reads[0]);
-      const asked = { ...need, columns: readsOf(bounds), conditions };
+      const conditions = passedOn(pushdown, (name) => !byName.get(name)?.node && byName.get(name)?.bound.reads[0]);
+      const asked = { ...pushdown, columns: readsOf(bounds), conditions };
       const changed = used.filter(({ name, bound, node }) => node || bound.reads[0] !== name);
       if (changed.length === 0) return input.plan(asked);
       const shown = ({ name, bound, node }: Output): string =>
@@ -77,7 +77,7 @@ export function project(input: Relation, outputs: readonly Output[]): Relation {
       const label = (): string => `Compute ${changed.map(shown).join(', ')}`;
       return mapping(
         input,
-        [need, asked],
+        [pushdown, asked],
         bounds.some(({ whole }) => whole),
         label,
         async (table, action) => {

@@ -48,18 +48,18 @@ export function range(start: number, end: number, step: number): Relation {
   return {
     schema,
     numRows,
-    plan(need) {
-      const [a, b] = boundsOf(need.conditions ?? []).map((id) => (id - start) / step);
+    plan(pushdown) {
+      const [a, b] = boundsOf(pushdown.conditions ?? []).map((id) => (id - start) / step);
       const first = Math.max(0, Math.floor(step > 0 ? a : b) - 1);
       const rows = Math.max(0, Math.min(numRows, Math.ceil(step > 0 ? b : a) + 2) - first);
       const read = (partition: number): Table => {
         const size = Math.min(SLICE_ROWS, rows - partition * SLICE_ROWS);
         return new Table(
-          need.columns.map((name) => [name, ids(first + partition * SLICE_ROWS, size)]),
+          pushdown.columns.map((name) => [name, ids(first + partition * SLICE_ROWS, size)]),
           size,
         );
       };
-      return planScan({ schema, partitions: Math.ceil(rows / SLICE_ROWS), read }, need, 'a range');
+      return planScan({ schema, partitions: Math.ceil(rows / SLICE_ROWS), read }, pushdown, 'a range');
     },
   };
 }

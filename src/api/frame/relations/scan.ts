@@ -4,7 +4,7 @@ import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printName, printValue } from '../../../expr/print.js';
 import { inSteps } from '../../../ops/reader.js';
-import { fieldsOf, type Need, type Operator, type Relation } from '../../../ops/relation.js';
+import { fieldsOf, type Operator, type Pushdown, type Relation } from '../../../ops/relation.js';
 
 function printCondition(condition: Condition): string {
   const values = condition.operator === 'in' ? condition.values : [condition.value];
@@ -25,8 +25,8 @@ function checkAnswer(source: PartitionSource, columns: readonly string[], partit
 }
 
 /** Reads a source's partitions in turn, each only once the rows before it have been used. */
-export function planScan(source: PartitionSource, need: Need, kind: string): Operator {
-  const { columns, conditions = [], backwards } = need;
+export function planScan(source: PartitionSource, pushdown: Pushdown, kind: string): Operator {
+  const { columns, conditions = [], backwards } = pushdown;
   const { partitions } = source;
   return {
     label() {
@@ -41,7 +41,7 @@ export function planScan(source: PartitionSource, need: Need, kind: string): Ope
         const partition = backwards ? partitions - 1 - done : done;
         const answer = await source.read(partition, { columns, conditions, signal: action.signal });
         action.advance();
-        yield* inSteps(checkAnswer(source, columns, partition, answer), need);
+        yield* inSteps(checkAnswer(source, columns, partition, answer), pushdown);
       }
     },
   };
@@ -53,7 +53,7 @@ export function scan(source: PartitionSource, kind = 'a source'): Relation {
   if (!Array.isArray(schema) || !Number.isSafeInteger(partitions) || partitions < 0 || typeof read !== 'function') {
     throw new QuantframeError('BAD_SOURCE', 'A source has a schema, a whole number of partitions and a read function.');
   }
-  return { schema, numRows, plan: (need) => planScan(source, need, kind) };
+  return { schema, numRows, plan: (pushdown) => planScan(source, pushdown, kind) };
 }
 
 /** The rows of a table. */

@@ -11,17 +11,17 @@ export function cache(input: Relation): Relation {
     get numRows() {
       return kept?.numRows ?? input.numRows;
     },
-    plan(need) {
+    plan(pushdown) {
       if (kept)
         return blocking(
-          need,
+          pushdown,
           () => 'Read the cache',
           [],
           async () => kept as Table,
         );
       const reader = new Reader(input, { columns: namesOf(input) });
       return blocking(
-        need,
+        pushdown,
         () => 'Fill the cache',
         [reader],
         async (action) => (kept ??= await reader.all(action, 'cache')),
@@ -35,16 +35,16 @@ export function repartition(input: Relation, count: number, keys: readonly strin
   return {
     schema: input.schema,
     numRows: input.numRows,
-    plan(need) {
-      const columns = merged(need.columns, keys);
-      const reader = new Reader(input, { columns, conditions: need.conditions });
+    plan(pushdown) {
+      const columns = merged(pushdown.columns, keys);
+      const reader = new Reader(input, { columns, conditions: pushdown.conditions });
       return {
         label: () => `Repartition into ${count}${keys.length > 0 ? ` by [${keys.join(', ')}]` : ''}`,
         inputs: [reader.operator],
         async *batches(action) {
           const all = await reader.all(action, 'repartition');
           const parts = await cutTable(all, count, keys, action);
-          yield* need.backwards ? parts.reverse() : parts;
+          yield* pushdown.backwards ? parts.reverse() : parts;
         },
       };
     },

@@ -44,13 +44,13 @@ export function union(first: Relation, second: Relation, binderOf: (relation: Re
   const relation: Relation = {
     schema,
     numRows: first.numRows === undefined || second.numRows === undefined ? undefined : first.numRows + second.numRows,
-    plan(need) {
-      const readers = parts.map((part) => new Reader(part, need));
+    plan(pushdown) {
+      const readers = parts.map((part) => new Reader(part, pushdown));
       return {
         label: () => 'Union',
         inputs: readers.map(({ operator }) => operator),
         async *batches(action) {
-          for (const reader of need.backwards ? readers.toReversed() : readers) yield* reader.batches(action);
+          for (const reader of pushdown.backwards ? readers.toReversed() : readers) yield* reader.batches(action);
         },
       };
     },

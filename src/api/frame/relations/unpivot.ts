@@ -27,18 +27,18 @@ export function unpivot(
   return {
     schema,
     numRows: input.numRows === undefined ? undefined : input.numRows * width,
-    plan(need) {
-      const kept = ids.filter((name) => need.columns.includes(name));
+    plan(pushdown) {
+      const kept = ids.filter((name) => pushdown.columns.includes(name));
       const asked = {
-        ...need,
+        ...pushdown,
         columns: merged(kept, values),
-        conditions: passedOn(need, (name) => ids.includes(name) && name),
+        conditions: passedOn(pushdown, (name) => ids.includes(name) && name),
       };
       const turn = async (table: Table, action: Action): Promise<Table> => {
         action.checkRoom('unpivot', table.numRows * width, widthOf(schema));
         return action.run(unpivotTable(table, kept, values, schema.slice(-2)));
       };
-      return mapping(input, [need, asked], false, () => `Unpivot [${values.join(', ')}]`, turn);
+      return mapping(input, [pushdown, asked], false, () => `Unpivot [${values.join(', ')}]`, turn);
     },
   };
 }

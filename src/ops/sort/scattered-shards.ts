@@ -4,10 +4,10 @@ import { inSlices, SLICE_ROWS, type Work } from '../../data/work.js';
 import { borrowSlot, returnSlots } from '../../runtime/spare-arrays.js';
 import { runKernel } from '../../wasm/tables.js';
 import { encodeRows } from '../cells/slices.js';
-import type { Pieces } from './pieces.js';
+import type { Shards } from './shards.js';
 
-/** Pieces whose rows lie anywhere. Their arrays are borrowed. */
-export interface ScatteredPieces extends Pieces {
+/** Shards whose rows lie anywhere. Their arrays are borrowed. */
+export interface ScatteredShards extends Shards {
   /** As `split`, for the integers that `read` gives for each slice of rows. */
   splitIntegers(read: (from: number, to: number) => Int32Array): Work<Int32Array[]>;
 }
@@ -25,19 +25,19 @@ export function giveBack(arrays: readonly ArrayBufferView[]): void {
 }
 
 /**
- * Deals rows into `count` pieces, given the piece of each row of a slice. Doing that, and then ordering each piece while
+ * Deals rows into `count` shards, given the shard of each row of a slice. Doing that, and then ordering each shard while
  * it is in cache, is several times as fast as moving each row straight to its place in a large array.
  */
-export function* scatteredPieces(
+export function* scatteredShards(
   rows: number,
   count: number,
   classify: (from: number, to: number) => Int32Array,
-): Work<ScatteredPieces> {
+): Work<ScatteredShards> {
   const staging = new Float64Array(Math.min(rows, SLICE_ROWS));
   const [slices, sizes] = [[] as Grouping[], new Array<number>(count).fill(0)];
   yield* inSlices(rows, (from, to) => {
     const { starts } = slices[slices.push(groupRows(classify(from, to), count)) - 1];
-    for (let piece = 0; piece < count; piece++) sizes[piece] += starts[piece + 1] - starts[piece];
+    for (let shard = 0; shard < count; shard++) sizes[shard] += starts[shard + 1] - starts[shard];
   });
 
   function* deal<T extends Float64Array | Int32Array>(
@@ -49,9 +49,9 @@ export function* scatteredPieces(
     yield* inSlices(rows, (from, to) => {
       const { rows, starts } = slices[from / SLICE_ROWS];
       const sorted = gather(read(from, to), rows, new kind(staging.buffer, 0, to - from));
-      for (let piece = 0; piece < count; piece++) {
-        arrays[piece].set(sorted.subarray(starts[piece], starts[piece + 1]), next[piece]);
-        next[piece] += starts[piece + 1] - starts[piece];
+      for (let shard = 0; shard < count; shard++) {
+        arrays[shard].set(sorted.subarray(starts[shard], starts[shard + 1]), next[shard]);
+        next[shard] += starts[shard + 1] - starts[shard];
       }
     });
     return arrays;
@@ -66,10 +66,10 @@ export function* scatteredPieces(
       const [chunks, next] = [[] as Float64Array[], new Int32Array(count)];
       yield* inSlices(rows, (from, to) => {
         const { rows, starts } = slices[from / SLICE_ROWS];
-        for (let piece = 0; piece < count; piece++) {
+        for (let shard = 0; shard < count; shard++) {
           staging.set(
-            arrays[piece].subarray(next[piece], (next[piece] += starts[piece + 1] - starts[piece])),
-            starts[piece],
+            arrays[shard].subarray(next[shard], (next[shard] += starts[shard + 1] - starts[shard])),
+            starts[shard],
           );
         }
         chunks.push(unsort(staging.subarray(0, to - from), rows, new Float64Array(to - from)));

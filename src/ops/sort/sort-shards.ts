@@ -8,23 +8,23 @@ import type { Action } from '../action.js';
 import { encodeRows } from '../cells/slices.js';
 import type { EncodedKey } from './keys.js';
 import type { Partitioning } from './partition.js';
-import { giveBack } from './scattered-pieces.js';
+import { giveBack } from './scattered-shards.js';
 
-/** Pieces whose groups have each been put in order. */
-export interface SortedPieces extends Partitioning {
+/** Shards whose groups have each been put in order. */
+export interface SortedShards extends Partitioning {
   readonly keys: readonly EncodedKey[];
-  /** For each piece, the results of its sort task. There are no rows if they were in order, nor edges if none tied. */
+  /** For each shard, the results of its sort task. There are no rows if they were in order, nor edges if none tied. */
   readonly orders: readonly { readonly rows?: Int32Array; readonly edges?: Uint8Array }[];
-  /** Whether work on these pieces gains from workers. */
+  /** Whether work on these shards gains from workers. */
   readonly worthSending: boolean;
 }
 
 /** Fewer rows than this are done before a worker could be handed them. */
 const LEAST_SENT = 1 << 17;
-/** A larger piece would keep the event loop waiting. */
+/** A larger shard would keep the event loop waiting. */
 const MOST_KEPT = 1 << 21;
-/** A window function needs up to 105 bytes for each row of a piece, and WebAssembly has 4 GiB. */
-export const MOST_TOGETHER = 40_000_000;
+/** A window function needs up to 105 bytes for each row of a shard, and WebAssembly has 4 GiB. */
+export const MAX_SHARD_ROWS = 40_000_000;
 
 /** A slot for an array. One that is `shared` is copied to a worker, and any other is lent to it. */
 export function slotOf(values: SlotValues, shared: boolean): Slot {
@@ -39,34 +39,34 @@ export function releaseSlots(jobs: readonly Job[], first: number): void {
 }
 
 /** Sorts each group by the keys. Ties keep their order. */
-export async function sortPieces(
+export async function sortShards(
   parts: Partitioning,
   keys: readonly EncodedKey[],
   action: Action,
-): Promise<SortedPieces> {
-  const { pieces, groups, members } = parts;
-  const largest = pieces.sizes.reduce((a, b) => Math.max(a, b), 0);
-  if (largest > MOST_TOGETHER) {
+): Promise<SortedShards> {
+  const { shards, groups, members } = parts;
+  const largest = shards.sizes.reduce((a, b) => Math.max(a, b), 0);
+  if (largest > MAX_SHARD_ROWS) {
     const problem = `${largest.toLocaleString('en-US')} rows would have to be ordered together, and the limit is 40 million.`;
     throw new QuantframeError('TOO_LARGE', `${problem} Partition the window, or sort first by a key with more values.`);
   }
   const forms = keys.map(({ descending, nullsFirst, long }) => ({ descending, nullsFirst, long }));
   const seemsSorted =
-    pieces.consecutive && groups.length > 0 && (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
+    shards.consecutive && groups.length > 0 && (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
   const worthSending =
-    pieces.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !(seemsSorted && largest <= MOST_KEPT);
+    shards.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !(seemsSorted && largest <= MOST_KEPT);
   if (seemsSorted && !members && keys.length > 0 && (await action.run(isStrictlyOrdered(keys[0], parts)))) {
-    return { ...parts, keys, orders: pieces.sizes.map(() => ({})), worthSending };
+    return { ...parts, keys, orders: shards.sizes.map(() => ({})), worthSending };
   }
   return action.pool.retrying(async () => {
     const inputs: SlotValues[][] = [];
     for (const { column, encode, long } of keys)
-      inputs.push(await action.run(pieces.split(column, long ? bitsOf : encode)));
+      inputs.push(await action.run(shards.split(column, long ? bitsOf : encode)));
     if (members) inputs.push(await action.run(members()));
-    const jobs = pieces.sizes.map((size, piece): Job => {
+    const jobs = shards.sizes.map((size, shard): Job => {
       const results = [new Int32Array(size), new Uint8Array(size + 2)].map((values) => slotOf(values, false));
-      const slots = [...results, ...inputs.map((arrays) => slotOf(arrays[piece], pieces.consecutive))];
-      const task = { kind: 'sort', starts: groups[piece].starts, first: groups[piece].codes[0], forms } as const;
+      const slots = [...results, ...inputs.map((arrays) => slotOf(arrays[shard], shards.consecutive))];
+      const task = { kind: 'sort', starts: groups[shard].starts, first: groups[shard].codes[0], forms } as const;
       return { task, slots, routine: runSortTask, runtime: tableRuntime };
     });
     await action.runner(worthSending).run(jobs, action.signal);
