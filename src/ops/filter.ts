@@ -1,3 +1,4 @@
+import { eachSlice } from '../data/cells/slices.js';
 import type { Chunk } from '../data/chunk.js';
 import { Column } from '../data/column.js';
 import { flatten } from '../data/flatten.js';
@@ -8,7 +9,6 @@ import { SLICE_ROWS, type Work } from '../data/work.js';
 import { runKernel } from '../wasm/tables.js';
 import type { Action } from './action.js';
 import { Batch, type Bound } from './bound.js';
-import { eachSlice } from './cells/slices.js';
 import { LEAST_BATCH } from './reader.js';
 
 const SMALL_PART = 1 << 16;

@@ -1,11 +1,11 @@
+import { cast } from '../data/cells/cast.js';
+import { concat, flattened } from '../data/cells/columns.js';
+import { takeRows } from '../data/cells/take-rows.js';
 import { firstRows } from '../data/codes.js';
 import type { Column } from '../data/column.js';
 import { Table } from '../data/table.js';
 import type { Action } from './action.js';
 import { groupCodes } from './aggregate/group-codes.js';
-import { cast } from './cells/cast.js';
-import { concat, flattened } from './cells/columns.js';
-import { takeRows } from './cells/take-rows.js';
 
 /** Which cells a pivot moves where. */
 export interface Spread {

@@ -1,8 +1,8 @@
+import { copyRows } from '../data/cells/take-rows.js';
 import type { DataType, Field } from '../data/data-type.js';
 import { Table } from '../data/table.js';
 import { SLICE_ROWS } from '../data/work.js';
 import type { Action } from './action.js';
-import { copyRows } from './cells/take-rows.js';
 import { fieldsOf, type Operator, type Pushdown, type Relation } from './relation.js';
 
 /** Batches of this many rows give the workers enough to share, if an expression is slow. */

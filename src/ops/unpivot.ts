@@ -1,13 +1,13 @@
+import { cast } from '../data/cells/cast.js';
+import { concat } from '../data/cells/columns.js';
+import { compacted } from '../data/cells/map-distinct.js';
+import { takeRows, takeTable } from '../data/cells/take-rows.js';
 import type { Column } from '../data/column.js';
 import { columnFrom } from '../data/column-from.js';
 import type { Field } from '../data/data-type.js';
 import { Table } from '../data/table.js';
 import type { Work } from '../data/work.js';
 import { SLICE_ROWS } from '../data/work.js';
-import { cast } from './cells/cast.js';
-import { concat } from './cells/columns.js';
-import { compacted } from './cells/map-distinct.js';
-import { takeRows, takeTable } from './cells/take-rows.js';
 
 /** For each cell of `rows` rows of `width`, row by row: its row, its column, and its place if columns are end to end. */
 function placesOf(rows: number, width: number): Int32Array[] {

@@ -1,9 +1,9 @@
+import { flattenAll } from '../../data/cells/columns.js';
+import { takeTable } from '../../data/cells/take-rows.js';
 import { type Codes, firstRows, jointCodes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import type { Table } from '../../data/table.js';
 import type { Action } from '../action.js';
-import { flattenAll } from '../cells/columns.js';
-import { takeTable } from '../cells/take-rows.js';
 
 /** Each row's group by some keys. With none, all `rows` rows are one group. */
 export async function groupCodes(keys: readonly Column[], rows: number, action: Action): Promise<Codes> {

@@ -1,8 +1,8 @@
+import { floatColumn } from '../../data/cells/columns.js';
 import type { Codes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import type { Work } from '../../data/work.js';
 import type { Action } from '../action.js';
-import { floatColumn } from '../cells/columns.js';
 import { joinLimbs } from '../cells/limbs.js';
 import type { Aggregate } from './aggregate.js';
 import { comoments, limbTotals, mergeComoments, mergeTotals, numbersOf, totals } from './moments.js';

@@ -1,14 +1,14 @@
 // Each function here gives columns with a row for each code of the groups.
 
+import { floatColumn } from '../../data/cells/columns.js';
+import { encodeRows } from '../../data/cells/slices.js';
 import type { Codes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
 import { toNumbers } from '../../data/numbers.js';
 import { inSlices, type Work } from '../../data/work.js';
 import { runKernel } from '../../wasm/tables.js';
-import { floatColumn } from '../cells/columns.js';
 import { splitLimbs } from '../cells/limbs.js';
-import { encodeRows } from '../cells/slices.js';
 
 /** A column as one array of doubles. */
 export const numbersOf = (column: Column): Float64Array => toNumbers(flatten(column));

@@ -1,3 +1,4 @@
+import { takeRows } from '../../data/cells/take-rows.js';
 import { firstRows } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import { Table } from '../../data/table.js';
@@ -5,7 +6,6 @@ import { takeIntegers } from '../../data/take.js';
 import type { Action } from '../action.js';
 import type { Bound } from '../bound.js';
 import { Batch } from '../bound.js';
-import { takeRows } from '../cells/take-rows.js';
 import type { Reader } from '../reader.js';
 import type { Aggregate } from './aggregate.js';
 import { groupCodes } from './group-codes.js';

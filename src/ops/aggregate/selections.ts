@@ -1,5 +1,8 @@
 // Aggregates that choose among a group's cells. Each gives one column with a row for each code of the groups.
 
+import { floatColumn } from '../../data/cells/columns.js';
+import { eachSlice } from '../../data/cells/slices.js';
+import { takeRows } from '../../data/cells/take-rows.js';
 import { type Chunk, isMissing } from '../../data/chunk.js';
 import { type Codes, firstRows, jointCodes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
@@ -7,10 +10,7 @@ import { flatten } from '../../data/flatten.js';
 import { toNumbers } from '../../data/numbers.js';
 import type { Work } from '../../data/work.js';
 import type { Action } from '../action.js';
-import { floatColumn } from '../cells/columns.js';
-import { eachSlice } from '../cells/slices.js';
 import { standInsOf } from '../cells/stand-ins.js';
-import { takeRows } from '../cells/take-rows.js';
 import { partition } from '../sort/partition.js';
 import { MAX_SHARD_ROWS, sortShards } from '../sort/sort-shards.js';
 import { accumulate } from './moments.js';

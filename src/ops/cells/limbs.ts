@@ -1,5 +1,6 @@
 // A 64-bit integer is summed as three limbs of at most 22 bits, whose sums doubles hold exactly for 2^31 rows.
 
+import { encodeRows, mapSlices } from '../../data/cells/slices.js';
 import type { Chunk } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { BIGINT, INTEGER } from '../../data/data-type.js';
@@ -7,7 +8,6 @@ import { halvesOf } from '../../data/int64.js';
 import { fromNumbers, toNumbers } from '../../data/numbers.js';
 import type { Work } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
-import { encodeRows, mapSlices } from './slices.js';
 
 const MASK = 2 ** 21 - 1;
 

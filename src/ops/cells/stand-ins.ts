@@ -1,3 +1,5 @@
+import { floatColumn } from '../../data/cells/columns.js';
+import { mapSlices } from '../../data/cells/slices.js';
 import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { BIGINT, INTEGER } from '../../data/data-type.js';
@@ -8,8 +10,6 @@ import { ranksOf } from '../../data/ranks.js';
 import { exceedsDoubles } from '../../data/sort-keys.js';
 import { take } from '../../data/take.js';
 import type { Work } from '../../data/work.js';
-import { floatColumn } from './columns.js';
-import { mapSlices } from './slices.js';
 
 /** Stand-ins that doubles hold exactly, for work that only moves or compares cells. */
 export interface StandIns {

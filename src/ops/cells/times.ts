@@ -1,3 +1,4 @@
+import { mapSlices } from '../../data/cells/slices.js';
 import type { Chunk } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { DATE, type DataType, INTEGER } from '../../data/data-type.js';
@@ -9,7 +10,6 @@ import { millisecondsOf } from '../../data/time/milliseconds.js';
 import { MS_PER_DAY, stepOf } from '../../data/time/time.js';
 import type { Zone } from '../../data/time/zone.js';
 import type { Work } from '../../data/work.js';
-import { mapSlices } from './slices.js';
 
 /** How many days' latest results `mapTimes` keeps. */
 const DAYS = 8192;

@@ -1,3 +1,4 @@
+import { takeRows } from '../../data/cells/take-rows.js';
 import type { Chunk } from '../../data/chunk.js';
 import { type Codes, firstRows } from '../../data/codes.js';
 import { Column } from '../../data/column.js';
@@ -11,7 +12,6 @@ import { QuantframeError } from '../../errors/error.js';
 import type { Action } from '../action.js';
 import { groupCodes } from '../aggregate/group-codes.js';
 import type { Batch } from '../bound.js';
-import { takeRows } from '../cells/take-rows.js';
 import { encodeKeys, type SortKey } from '../sort/keys.js';
 import { partition } from '../sort/partition.js';
 import { sortRows } from '../sort/sort-rows.js';

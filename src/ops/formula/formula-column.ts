@@ -1,4 +1,5 @@
 import { ByteColumn, MISSING_BYTE } from '../../data/byte-column.js';
+import { compacted } from '../../data/cells/map-distinct.js';
 import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { BIGINT, type DataType } from '../../data/data-type.js';
@@ -8,8 +9,7 @@ import { compile, type Program } from '../../plan/program.js';
 import { Codec } from '../../runtime/codec.js';
 import { joinLowBits } from '../../runtime/exact.js';
 import type { Batch } from '../bound.js';
-import { compacted } from '../cells/map-distinct.js';
-import type { Formula } from './blocks.js';
+import type { Formula } from './id-partitions.js';
 import type { FormulaWindow } from './over-window.js';
 import { overWindow } from './over-window.js';
 import type { Results } from './row-by-row.js';

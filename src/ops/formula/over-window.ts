@@ -4,7 +4,7 @@ import { giveBack, unsort } from '../sort/scattered-shards.js';
 import type { BoundWindow } from '../window/bound-window.js';
 import { sortedWindow } from '../window/sorted-window.js';
 import { asPanel } from './as-panel.js';
-import { type Formula, type Rows, runIdPartitions, split } from './blocks.js';
+import { type Formula, type Rows, runIdPartitions, split } from './id-partitions.js';
 
 /** The window of a formula. */
 export interface FormulaWindow extends BoundWindow {

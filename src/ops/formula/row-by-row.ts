@@ -4,7 +4,7 @@ import { blank } from '../../runtime/tasks/bulk-memory.js';
 import { TILE_ROWS } from '../../runtime/tasks/tile.js';
 import type { Batch } from '../bound.js';
 import { consecutiveShards } from '../sort/shards.js';
-import { type Formula, runIdPartitions, split } from './blocks.js';
+import { type Formula, runIdPartitions, split } from './id-partitions.js';
 
 /** Row-wise work that takes longer than this for each row gains from workers, in spite of the copies. */
 const WORTH_SENDING_MS = 12e-6;

@@ -1,11 +1,11 @@
+import { concat, floatColumn, repeat } from '../../data/cells/columns.js';
+import { encodeAll } from '../../data/cells/slices.js';
 import { isMissing } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
 import { sortEncoders } from '../../data/sort-keys.js';
 import type { WindowCall } from '../../runtime/tasks/window-call.js';
 import type { Action } from '../action.js';
-import { concat, floatColumn, repeat } from '../cells/columns.js';
-import { encodeAll } from '../cells/slices.js';
 import { rowNumbers } from '../cells/stand-ins.js';
 import { runWindow } from '../window/run-window.js';
 import { sortInGroups } from '../window/sorted-window.js';

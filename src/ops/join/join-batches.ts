@@ -1,11 +1,11 @@
+import { cast } from '../../data/cells/cast.js';
+import { flattened } from '../../data/cells/columns.js';
+import { takeRows } from '../../data/cells/take-rows.js';
 import type { Column } from '../../data/column.js';
 import type { Field } from '../../data/data-type.js';
 import { countUp } from '../../data/order.js';
 import { Table } from '../../data/table.js';
 import type { Action } from '../action.js';
-import { cast } from '../cells/cast.js';
-import { flattened } from '../cells/columns.js';
-import { takeRows } from '../cells/take-rows.js';
 import { type Reader, widthOf } from '../reader.js';
 import type { JoinKey } from './match.js';
 import { keyColumns, matchKeys } from './match.js';

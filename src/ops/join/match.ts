@@ -1,3 +1,7 @@
+import { cast } from '../../data/cells/cast.js';
+import { concat, flattenAll, repeat } from '../../data/cells/columns.js';
+import { compacted } from '../../data/cells/map-distinct.js';
+import { takeRows } from '../../data/cells/take-rows.js';
 import { isMissing } from '../../data/chunk.js';
 import { firstRows, jointCodes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
@@ -7,10 +11,6 @@ import { groupedRows } from '../../data/order.js';
 import type { Table } from '../../data/table.js';
 import type { Work } from '../../data/work.js';
 import { inSlices } from '../../data/work.js';
-import { cast } from '../cells/cast.js';
-import { concat, flattenAll, repeat } from '../cells/columns.js';
-import { compacted } from '../cells/map-distinct.js';
-import { takeRows } from '../cells/take-rows.js';
 
 /** A column on each side, and the type in which they are compared. */
 export interface JoinKey {

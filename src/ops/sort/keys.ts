@@ -1,11 +1,11 @@
+import { flattened } from '../../data/cells/columns.js';
+import { eachSlice } from '../../data/cells/slices.js';
+import { takeRows } from '../../data/cells/take-rows.js';
 import type { Column } from '../../data/column.js';
 import { toNumbers } from '../../data/numbers.js';
 import type { Direction, KeyForm } from '../../data/sort-groups.js';
 import { type Encoder, sortEncoders } from '../../data/sort-keys.js';
 import type { Work } from '../../data/work.js';
-import { flattened } from '../cells/columns.js';
-import { eachSlice } from '../cells/slices.js';
-import { takeRows } from '../cells/take-rows.js';
 
 /** A column to sort by. */
 export interface SortKey extends Direction {

@@ -1,3 +1,4 @@
+import { flattened } from '../../data/cells/columns.js';
 import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
@@ -5,7 +6,6 @@ import { fromNumbers, toNumbers } from '../../data/numbers.js';
 import { bitsOf } from '../../data/sort-keys.js';
 import { gather, take } from '../../data/take.js';
 import type { Work } from '../../data/work.js';
-import { flattened } from '../cells/columns.js';
 import { giveBack, type ScatteredShards } from './scattered-shards.js';
 import type { Shards } from './shards.js';
 

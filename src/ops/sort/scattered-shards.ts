@@ -1,9 +1,9 @@
+import { encodeRows } from '../../data/cells/slices.js';
 import { type Grouping, groupRows } from '../../data/order.js';
 import { gather } from '../../data/take.js';
 import { inSlices, SLICE_ROWS, type Work } from '../../data/work.js';
 import { borrowSlot, returnSlots } from '../../runtime/spare-arrays.js';
 import { runKernel } from '../../wasm/tables.js';
-import { encodeRows } from '../cells/slices.js';
 import type { Shards } from './shards.js';
 
 /** Shards whose rows lie anywhere. Their arrays are borrowed. */

@@ -1,7 +1,7 @@
+import { encodeAll } from '../../data/cells/slices.js';
 import type { Column } from '../../data/column.js';
 import type { Encoder } from '../../data/sort-keys.js';
 import { ready, type Work } from '../../data/work.js';
-import { encodeAll } from '../cells/slices.js';
 
 /** A table's rows, dealt into shards that tasks can work on apart. Each shard keeps its rows in their order. */
 export interface Shards {

@@ -1,9 +1,9 @@
+import { encodeRows } from '../../data/cells/slices.js';
 import type { Column } from '../../data/column.js';
 import { Table } from '../../data/table.js';
 import { SLICE_ROWS, type Work } from '../../data/work.js';
 import { runKernel } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
-import { encodeRows } from '../cells/slices.js';
 import type { SortKey } from './keys.js';
 import { type EncodedKey, eachCoarse, encodeKeys, sample, signAndMissing } from './keys.js';
 import { ungrouped } from './partition.js';

@@ -1,3 +1,4 @@
+import { encodeRows } from '../../data/cells/slices.js';
 import { bitsOf } from '../../data/sort-keys.js';
 import { inSlices, type Work } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
@@ -5,7 +6,6 @@ import type { Job, Slot, SlotValues } from '../../runtime/tasks/job.js';
 import { runSortTask } from '../../runtime/tasks/sort-task.js';
 import { listRows, tableRuntime } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
-import { encodeRows } from '../cells/slices.js';
 import type { EncodedKey } from './keys.js';
 import type { Partitioning } from './partition.js';
 import { giveBack } from './scattered-shards.js';

@@ -1,7 +1,7 @@
+import { copyRows, takeTable } from '../../data/cells/take-rows.js';
 import type { Table } from '../../data/table.js';
 import { SLICE_ROWS, type Work } from '../../data/work.js';
 import type { Action } from '../action.js';
-import { copyRows, takeTable } from '../cells/take-rows.js';
 import type { SortKey } from './keys.js';
 import { eachCoarse, encodeKeys, sample } from './keys.js';
 import { sortTable } from './sort-rows.js';

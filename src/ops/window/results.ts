@@ -1,3 +1,5 @@
+import { concat, floatColumn } from '../../data/cells/columns.js';
+import { takeRows } from '../../data/cells/take-rows.js';
 import type { Column } from '../../data/column.js';
 import { toNumbers } from '../../data/numbers.js';
 import type { WindowCall } from '../../runtime/tasks/window-call.js';
@@ -5,10 +7,8 @@ import type { Aggregate } from '../aggregate/aggregate.js';
 import { groupCodes } from '../aggregate/group-codes.js';
 import { finished, methodOf } from '../aggregate/methods.js';
 import type { Batch } from '../bound.js';
-import { concat, floatColumn } from '../cells/columns.js';
 import { joinLimbs, splitLimbs } from '../cells/limbs.js';
 import { standInsOf } from '../cells/stand-ins.js';
-import { takeRows } from '../cells/take-rows.js';
 import type { BoundWindow } from './bound-window.js';
 import { runWindow } from './run-window.js';
 import { keysOf, sortedWindow } from './sorted-window.js';

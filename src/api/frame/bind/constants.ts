@@ -1,3 +1,5 @@
+import { cast } from '../../../data/cells/cast.js';
+import { repeat } from '../../../data/cells/columns.js';
 import { Column } from '../../../data/column.js';
 import { columnFrom } from '../../../data/column-from.js';
 import { commonType, refuseCast } from '../../../data/common-type.js';
@@ -8,8 +10,6 @@ import { NS_PER_MS, parseIsoTime, stepOf } from '../../../data/time/time.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printValue } from '../../../expr/print.js';
 import { type Bound, derive } from '../../../ops/bound.js';
-import { cast } from '../../../ops/cells/cast.js';
-import { repeat } from '../../../ops/cells/columns.js';
 
 /** The first cell of a column, in every row. */
 export function constant(cell: Column): Bound {

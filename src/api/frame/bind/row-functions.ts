@@ -1,3 +1,5 @@
+import { cast } from '../../../data/cells/cast.js';
+import { areListed } from '../../../data/cells/map-distinct.js';
 import type { Chunk } from '../../../data/chunk.js';
 import { Column } from '../../../data/column.js';
 import { BOOLEAN, type DataType, type Value } from '../../../data/data-type.js';
@@ -5,8 +7,6 @@ import { finish, inSlices } from '../../../data/work.js';
 import { suggest } from '../../../errors/suggest.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import { derive } from '../../../ops/bound.js';
-import { cast } from '../../../ops/cells/cast.js';
-import { areListed } from '../../../ops/cells/map-distinct.js';
 import { type Call, constantOf, type Native, textOf } from './call.js';
 import { cellsBeside, converted } from './constants.js';
 import { TEXT_FUNCTIONS } from './text-functions.js';

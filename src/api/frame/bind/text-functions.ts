@@ -1,10 +1,10 @@
+import type { Stored } from '../../../data/cells/map-distinct.js';
+import { mapDistinct } from '../../../data/cells/map-distinct.js';
 import { BOOLEAN, type DataType, INTEGER, STRING } from '../../../data/data-type.js';
 import { compareText } from '../../../data/dictionary.js';
 import type { CallNode } from '../../../expr/syntax.js';
 import type { Bound } from '../../../ops/bound.js';
 import { derive } from '../../../ops/bound.js';
-import type { Stored } from '../../../ops/cells/map-distinct.js';
-import { mapDistinct } from '../../../ops/cells/map-distinct.js';
 import type { Binder } from './binder.js';
 import type { Call, Native } from './call.js';
 import { COMPARISONS, constantOf } from './call.js';

@@ -1,9 +1,9 @@
+import { takeRows } from '../../../data/cells/take-rows.js';
 import { isNumeric, isTemporal, typeName } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
 import { distanceIn } from '../../../data/time/duration.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { checkOptions } from '../../../errors/options.js';
-import { takeRows } from '../../../ops/cells/take-rows.js';
 import { nearestRows } from '../../../ops/join/as-of.js';
 import { keyColumns } from '../../../ops/join/match.js';
 import { blocking, Reader } from '../../../ops/reader.js';

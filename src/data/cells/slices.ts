@@ -1,8 +1,8 @@
-import { type Chunk, sliceChunk } from '../../data/chunk.js';
-import { Column } from '../../data/column.js';
-import type { DataType } from '../../data/data-type.js';
-import type { Encoder } from '../../data/sort-keys.js';
-import { SLICE_ROWS, type Work } from '../../data/work.js';
+import { type Chunk, sliceChunk } from '../chunk.js';
+import { Column } from '../column.js';
+import type { DataType } from '../data-type.js';
+import type { Encoder } from '../sort-keys.js';
+import { SLICE_ROWS, type Work } from '../work.js';
 
 /** Visits a column a slice at a time, with the number of each slice's first row. It stops if `visit` returns true. */
 export function* eachSlice(column: Column, visit: (chunk: Chunk, offset: number) => unknown): Work<void> {

@@ -1,10 +1,10 @@
-import type { Chunk } from '../../data/chunk.js';
-import { Column } from '../../data/column.js';
-import { flatten } from '../../data/flatten.js';
-import { countUp } from '../../data/order.js';
-import { Table } from '../../data/table.js';
-import { take } from '../../data/take.js';
-import { inSlices, type Work } from '../../data/work.js';
+import type { Chunk } from '../chunk.js';
+import { Column } from '../column.js';
+import { flatten } from '../flatten.js';
+import { countUp } from '../order.js';
+import { Table } from '../table.js';
+import { take } from '../take.js';
+import { inSlices, type Work } from '../work.js';
 
 /** The listed rows of a column, a slice at a time. With `complete`, none is negative and so missing. */
 export function* takeRows(column: Column, lists: readonly Int32Array[], complete = true): Work<Column> {

@@ -1,11 +1,11 @@
-import { allocate, allValid, type Chunk, isMissing, isValid, setMissing } from '../../data/chunk.js';
-import { firstRows, jointCodes } from '../../data/codes.js';
-import { Column } from '../../data/column.js';
-import type { DataType } from '../../data/data-type.js';
-import { BOOLEAN } from '../../data/data-type.js';
-import { DictionaryBuilder } from '../../data/dictionary.js';
-import { flatten } from '../../data/flatten.js';
-import { inSlices, ready, type Work } from '../../data/work.js';
+import { allocate, allValid, type Chunk, isMissing, isValid, setMissing } from '../chunk.js';
+import { firstRows, jointCodes } from '../codes.js';
+import { Column } from '../column.js';
+import type { DataType } from '../data-type.js';
+import { BOOLEAN } from '../data-type.js';
+import { DictionaryBuilder } from '../dictionary.js';
+import { flatten } from '../flatten.js';
+import { inSlices, ready, type Work } from '../work.js';
 import { flattenAll } from './columns.js';
 import { takeRows } from './take-rows.js';
 

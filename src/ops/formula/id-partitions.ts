@@ -1,3 +1,4 @@
+import { floatColumn } from '../../data/cells/columns.js';
 import type { Chunk } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { FLOAT, INTEGER } from '../../data/data-type.js';
@@ -10,7 +11,6 @@ import { execute } from '../../runtime/execute.js';
 import type { IdPartition } from '../../runtime/panel/panel.js';
 import type { Runner } from '../../runtime/runner.js';
 import type { Action } from '../action.js';
-import { floatColumn } from '../cells/columns.js';
 import type { Shards } from '../sort/shards.js';
 
 /** Planned nodes, with the column that each of `reads` stands for. */

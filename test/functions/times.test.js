@@ -1,7 +1,7 @@
 // Cells of every type: casts, text, times, and the 64-bit values that doubles would round.
 import { describe, expect, it } from 'vitest';
-import * as q from '../../../src/index.js';
-import { columnsOf, expectRefusal, timestamps, valuesOf } from '../../api/frame/frames.js';
+import * as q from '../../src/index.js';
+import { columnsOf, expectRefusal, timestamps, valuesOf } from '../api/frame/frames.js';
 
 const { col, DataFrame } = q;
 const texts = (data, expression) => valuesOf(data, expression.cast('string'));

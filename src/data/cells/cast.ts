@@ -1,14 +1,14 @@
-import { allValid, type Chunk, isValid, setMissing } from '../../data/chunk.js';
-import { Column } from '../../data/column.js';
-import { refuseCast } from '../../data/common-type.js';
-import { type DataType, isTemporal, typeName } from '../../data/data-type.js';
-import { fromNumbers, toNumbers } from '../../data/numbers.js';
-import { fromMilliseconds, rescale } from '../../data/time/instants.js';
-import { millisecondsOf } from '../../data/time/milliseconds.js';
-import { parseTime } from '../../data/time/parse-time.js';
-import { formatIsoTime, NS_PER_MS, stepOf } from '../../data/time/time.js';
-import { zoneOf } from '../../data/time/zone.js';
-import type { Work } from '../../data/work.js';
+import { allValid, type Chunk, isValid, setMissing } from '../chunk.js';
+import { Column } from '../column.js';
+import { refuseCast } from '../common-type.js';
+import { type DataType, isTemporal, typeName } from '../data-type.js';
+import { fromNumbers, toNumbers } from '../numbers.js';
+import { fromMilliseconds, rescale } from '../time/instants.js';
+import { millisecondsOf } from '../time/milliseconds.js';
+import { parseTime } from '../time/parse-time.js';
+import { formatIsoTime, NS_PER_MS, stepOf } from '../time/time.js';
+import { zoneOf } from '../time/zone.js';
+import type { Work } from '../work.js';
 import { mapDistinct, type Stored } from './map-distinct.js';
 import { mapSlices } from './slices.js';
 

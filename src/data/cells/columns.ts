@@ -1,8 +1,8 @@
-import { type Chunk, sliceChunk } from '../../data/chunk.js';
-import { Column } from '../../data/column.js';
-import { flatten } from '../../data/flatten.js';
-import { take } from '../../data/take.js';
-import { SLICE_ROWS, sliceSizes, type Work } from '../../data/work.js';
+import { type Chunk, sliceChunk } from '../chunk.js';
+import { Column } from '../column.js';
+import { flatten } from '../flatten.js';
+import { take } from '../take.js';
+import { SLICE_ROWS, sliceSizes, type Work } from '../work.js';
 
 /** The columns of one type, end to end. */
 export function concat(...columns: readonly Column[]): Column {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { col, length, lit, replace, substring } from '../../../../src/index.js';
-import { valuesOf } from '../frames.js';
+import { col, length, lit, replace, substring } from '../../src/index.js';
+import { valuesOf } from '../api/frame/frames.js';
 
 const texts = ['b', null, '', 'a', 'bb', '\u{1F600}', '\uFFFD'];
 
