@@ -8,7 +8,7 @@ import { originOf } from '../data/origins.js';
 import { type Ranks, ranksOf } from '../data/ranks.js';
 import type { Table } from '../data/table.js';
 import { take, takeIntegers } from '../data/take.js';
-import { parseTimes } from '../data/time/parse-times.js';
+import { parseTimes } from '../data/time/parse-column.js';
 import { finish, type Work } from '../data/work.js';
 import { QuantframeError } from '../errors/error.js';
 import type { IdPartition, Panel } from '../runtime/panel/panel.js';

@@ -1,5 +1,6 @@
 import { type DataType, FLOAT, isTemporal, TIMESTAMP } from '../data/data-type.js';
-import { NS_PER_MS, parseIsoTime } from '../data/time/time.js';
+import { parseInstant } from '../data/time/parse-time.js';
+import { NS_PER_MS } from '../data/time/time.js';
 import { type Declaration, type Parameter, signatureOf } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { SyntaxNode } from '../expr/syntax.js';
@@ -63,7 +64,7 @@ export function unifyCells(graph: Graph, { name }: Declaration, cells: readonly 
   const withTimes = cells.some(({ node }) => isTemporal(node.type));
   const nodes = cells.map(({ syntax, node }) => {
     if (!withTimes || node.kind !== 'constant' || typeof node.value !== 'string') return node;
-    const time = parseIsoTime(node.value);
+    const time = parseInstant(node.value);
     if (time) return graph.constant(Number(time.nanoseconds / NS_PER_MS), time.dateOnly ? { kind: 'date' } : TIMESTAMP);
     throw new FormulaError('TYPE_MISMATCH', `${node.label} is not a time. Write one as '2024-03-11'.`, syntax.span);
   });

@@ -2,7 +2,7 @@ import type { Chunk } from '../data/chunk.js';
 import { type DataType, isTemporal } from '../data/data-type.js';
 import { searchText, sortText } from '../data/dictionary.js';
 import { fromNumbers, toNumbers } from '../data/numbers.js';
-import { millisecondsOf } from '../data/time/milliseconds.js';
+import { millisecondsOf } from '../data/time/instants.js';
 import { MS_PER_DAY } from '../data/time/time.js';
 import type { Program } from '../plan/program.js';
 import type { Runnable } from './tasks/tile.js';

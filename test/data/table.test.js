@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { ByteColumn } from '../../src/data/byte-column.js';
 import { flatten } from '../../src/data/flatten.js';
 import { ranksOf } from '../../src/data/ranks.js';
-import { formatIsoTime, parseIsoTime } from '../../src/data/time/time.js';
+import { parseInstant } from '../../src/data/time/parse-time.js';
+import { formatIsoTime } from '../../src/data/time/time.js';
 import { Column, Table } from '../../src/index.js';
 
 const cells = fc.oneof(
@@ -70,8 +71,8 @@ describe('tables', () => {
 
 it('reads and writes ISO times exactly, and refuses days that do not exist', () => {
   const text = '1969-12-31T23:59:59.000000001Z';
-  expect(formatIsoTime({ kind: 'timestamp', unit: 'ns' }, parseIsoTime(text).nanoseconds)).toBe(text);
-  expect(parseIsoTime('2023-02-30')).toBeUndefined();
+  expect(formatIsoTime({ kind: 'timestamp', unit: 'ns' }, parseInstant(text).nanoseconds)).toBe(text);
+  expect(parseInstant('2023-02-30')).toBeUndefined();
 });
 
 it('reads a column of bytes like any other', () => {

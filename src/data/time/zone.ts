@@ -13,16 +13,21 @@ export interface Zone {
 export const UTC: Zone = { toLocal: (instant) => instant, toInstant: (local) => local };
 const zones = new Map([['UTC', UTC]]);
 
-function parseOffset(text: string): number {
-  const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):?(\d\d)?:?(\d\d)?$/.exec(text) ?? [];
+const OFFSET = /^(?:Z|UTC|GMT)?(?:([+-])([01]?\d|2[0-3]):?([0-5]\d)?(?::([0-5]\d))?)?$/;
+/** Only abbreviations that mean one thing on the world's exchanges. */
+const ZONE_HOURS = new Map(Object.entries({ EST: -5, EDT: -4, PST: -8, PDT: -7, CET: 1, CEST: 2, HKT: 8, JST: 9 }));
+
+/** How many milliseconds `Z`, `+01`, `GMT-05:00` or `EST` is ahead of UTC, or NaN for any other text. */
+export function parseOffset(text: string): number {
+  const match = OFFSET.exec(text);
+  if (!match) return 3_600_000 * (ZONE_HOURS.get(text) ?? Number.NaN);
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = match;
   return (sign === '-' ? -1000 : 1000) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
 }
 
 function offsetsOf(name: string): (instant: number) => number {
-  if (/^[+-]\d\d:?\d\d$/.test(name)) {
-    const fixed = parseOffset(name);
-    return () => fixed;
-  }
+  const fixed = /^[+-]/.test(name) ? parseOffset(name) : Number.NaN;
+  if (!Number.isNaN(fixed)) return () => fixed;
   let format: Intl.DateTimeFormat;
   try {
     format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
@@ -35,9 +40,11 @@ function offsetsOf(name: string): (instant: number) => number {
   // Intl takes microseconds, so it is asked once for each midnight, and by the minute on days when the clocks change.
   const known = new Map<number, number>();
   const at = (instant: number): number => {
-    const offset = known.get(instant) ?? parseOffset(format.format(Math.max(-8.64e15, Math.min(instant, 8.64e15))));
-    known.set(instant, offset);
-    return offset;
+    if (!known.has(instant)) {
+      const text = format.format(Math.max(-8.64e15, Math.min(instant, 8.64e15)));
+      known.set(instant, parseOffset(text.slice(text.lastIndexOf('GMT'))));
+    }
+    return known.get(instant) as number;
   };
   return (instant) => {
     if (Number.isNaN(instant)) return 0;

@@ -1,9 +1,9 @@
+import { isTimeText } from '../../data/time/parse-time.js';
 import { lineError, quoted } from '../input/messages.js';
 import type { ByteSource } from '../input/source.js';
 import type { ColumnReader } from './column-reader.js';
 import { isMissingText } from './missing.js';
 import type { Rows } from './rows.js';
-import { isTimeText } from './time-text.js';
 
 /** A batch ends at whichever comes first. It becomes one chunk of each column. */
 const BATCH_ROWS = 2048;

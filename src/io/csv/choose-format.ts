@@ -1,14 +1,14 @@
+import type { DateOrder } from '../../data/time/parse-date.js';
+import { isTimeText, parseWallTime } from '../../data/time/parse-time.js';
 import { isCodeName, isTimeName, sameName } from '../input/names.js';
 import type { SeriesOptions } from '../series/options.js';
-import { mayBeYearFirst } from './date-text.js';
 import type { Format } from './format.js';
 import { numberFormat } from './number-format.js';
 import { isNumberText } from './number-text.js';
-import type { DateOrder } from './options.js';
+import { numericTimeParser, type TimeParser } from './numeric-times.js';
 import { bigintFormat, booleanFormat, parseBigint, parseBoolean, textFormat } from './simple-formats.js';
 import { spread } from './spread.js';
 import { type TimeMemory, timeFormat } from './time-format.js';
-import { isTimeText, numericTimeParser, parseTime } from './time-text.js';
 
 /** Whether the first digit is a zero that a number would not have, as in the ticker 0700. */
 function isPadded(cell: string): boolean {
@@ -17,6 +17,24 @@ function isPadded(cell: string): boolean {
 
 function isTooLong(cell: string): boolean {
   return cell.length > 15 && !Number.isSafeInteger(Number(cell));
+}
+
+/**
+ * Whether dates such as 24/03/11 may begin with their year. Nearly any list of them fits that order, so it counts only
+ * where the last number is the one that changes most from row to row, as a day does.
+ */
+function mayBeYearFirst(cells: readonly string[]): boolean {
+  const changes = [0, 0, 0];
+  let previous: string[] | undefined;
+  for (const cell of cells) {
+    const fields = (/^\s*(\d\d)[-/.](\d\d?)[-/.](\d\d)\b/.exec(cell) ?? /^\s*(\d\d)(\d\d)(\d\d)\s*$/.exec(cell))?.slice(
+      1,
+    );
+    if (!fields) return false;
+    for (let i = 0; i < 3; i++) if (previous && previous[i] !== fields[i]) changes[i]++;
+    previous = fields;
+  }
+  return changes[2] > Math.max(changes[0], changes[1]);
 }
 
 /**
@@ -40,7 +58,7 @@ export function chooseFormat(
   if (isCodeName(name) && !among(options.time) && !priced() && !options.wide) return textFormat();
 
   const timely = among(options.time) || (isTimeName(name) && !/^[A-Z]{1,3}$/.test(name));
-  const times = (parse = parseTime): Format => {
+  const times = (parse: TimeParser = parseWallTime): Format => {
     const orders: DateOrder[] = mayBeYearFirst(values) ? ['ymd', 'dmy', 'mdy'] : ['dmy', 'mdy'];
     return timeFormat(parse, options.dates ? [options.dates] : orders, memory);
   };

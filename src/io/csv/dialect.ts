@@ -1,6 +1,6 @@
+import { isTimeText } from '../../data/time/parse-time.js';
 import { isNumberText } from './number-text.js';
 import { type Dialect, splitRows } from './rows.js';
-import { isTimeText } from './time-text.js';
 
 /** In a tie the earlier wins: commas turn up inside cells far more often than the others do. */
 const DELIMITERS = ['\t', ';', '|', ','];

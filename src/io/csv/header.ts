@@ -1,7 +1,7 @@
+import { isTimeText } from '../../data/time/parse-time.js';
 import { isFieldName, isTimeName, sameName } from '../input/names.js';
 import { isMissingText } from './missing.js';
 import { isNumberText } from './number-text.js';
-import { isTimeText } from './time-text.js';
 
 const ROWS_SAMPLED = 100;
 const ROWS_PROFILED = 8;

@@ -1,7 +1,5 @@
+import type { DateOrder } from '../../data/time/parse-date.js';
 import { QuantframeError } from '../../errors/error.js';
-
-/** The order of day, month and year in dates such as 01/02/24. */
-export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
 /** How to read CSV. None is needed unless a file is ambiguous, and then the error names the one to set. */
 export interface CsvOptions {

@@ -1,13 +1,14 @@
 import { Column } from '../../data/column.js';
 import { DATE, type DataType, TIMESTAMP } from '../../data/data-type.js';
 import { fromNumbers } from '../../data/numbers.js';
+import type { DateOrder } from '../../data/time/parse-date.js';
+import type { WallTime } from '../../data/time/parse-time.js';
 import { MS_PER_DAY } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Format } from './format.js';
 import { isMissingText } from './missing.js';
-import type { DateOrder } from './options.js';
+import type { TimeParser } from './numeric-times.js';
 import { detach } from './rows.js';
-import type { Stamp, TimeParser } from './time-text.js';
 
 /** Enough for a century of days, which recur for each id. */
 const MOST_REMEMBERED = 40_000;
@@ -18,17 +19,17 @@ const LAST_NANOS_MS = 2 ** 63 / 1e6 - MS_PER_DAY;
 /** A day's text and its reading, with the day that last came after it. */
 interface Known {
   readonly text: string;
-  readonly stamp: Stamp;
+  readonly time: WallTime;
   next?: Known;
 }
 
 /** Days already parsed, by parser, order and text. The files of one read share it, since they share their dates. */
 export type TimeMemory = Map<TimeParser, Partial<Record<DateOrder, Map<string, Known>>>>;
 
-/** The fields of each row's Stamp. Those that are all zero are left out. */
-interface Stamps {
+/** The fields of each row's WallTime. Those that are all zero are left out. */
+interface Times {
   readonly walls: Float64Array;
-  offsets?: Int16Array;
+  offsets?: Int32Array;
   nanos?: Int32Array;
 }
 
@@ -37,13 +38,13 @@ function isMidnight(wall: number): boolean {
   return !(wall - Math.floor(wall / MS_PER_DAY) * MS_PER_DAY);
 }
 
-function isDaily({ walls }: Stamps): boolean {
+function isDaily({ walls }: Times): boolean {
   // A typed array's own every() would box each number.
   for (let row = 0; row < walls.length; row++) if (!isMidnight(walls[row])) return false;
   return true;
 }
 
-function assemble(parts: Stamps[]): Column {
+function assemble(parts: Times[]): Column {
   const precise = parts.some(({ nanos }) => nanos);
   // Daily rows are stamped at midnight where they traded. As instants, those of one day would not compare.
   const daily = !precise && parts.every(isDaily);
@@ -58,7 +59,7 @@ function assemble(parts: Stamps[]): Column {
   }
   const chunks = parts.map(({ walls, offsets, nanos }) => {
     for (let row = 0; row < walls.length; row++) {
-      walls[row] = daily ? walls[row] / MS_PER_DAY : walls[row] - 60_000 * (offsets?.[row] ?? 0);
+      walls[row] = daily ? walls[row] / MS_PER_DAY : walls[row] - (offsets?.[row] ?? 0);
     }
     const chunk = fromNumbers(type, walls);
     if (!precise) return chunk;
@@ -70,7 +71,7 @@ function assemble(parts: Stamps[]): Column {
 }
 
 /** Dates if every time is a midnight on its own clock, and otherwise timestamps as fine as the text. */
-export function timeFormat(parse: TimeParser, orders: readonly DateOrder[], memory: TimeMemory): Format<Stamps> {
+export function timeFormat(parse: TimeParser, orders: readonly DateOrder[], memory: TimeMemory): Format<Times> {
   const byOrder = memory.get(parse) ?? {};
   memory.set(parse, byOrder);
   return {
@@ -80,7 +81,7 @@ export function timeFormat(parse: TimeParser, orders: readonly DateOrder[], memo
     read(cells, style) {
       const order = style as DateOrder;
       const known = (byOrder[order] ??= new Map<string, Known>());
-      const part: Stamps = { walls: new Float64Array(cells.length) };
+      const part: Times = { walls: new Float64Array(cells.length) };
       let telling = -1;
       let last: Known | undefined;
       for (let row = 0; row < cells.length; row++) {
@@ -88,18 +89,18 @@ export function timeFormat(parse: TimeParser, orders: readonly DateOrder[], memo
         // Days come in runs or in cycles, and comparing with a guess costs far less than hashing.
         let day = last?.next;
         if (day?.text !== cell) day = known.size > 0 ? known.get(cell) : undefined;
-        const stamp = day ? day.stamp : parse(cell.trim(), order);
-        if (!stamp && !isMissingText(cell)) return { misfit: row };
-        if (!day && stamp && isMidnight(stamp.wall) && known.size < MOST_REMEMBERED) {
-          day = { text: detach(cell), stamp, next: undefined };
+        const time = day ? day.time : parse(cell.trim(), order);
+        if (!time && !isMissingText(cell)) return { misfit: row };
+        if (!day && time && isMidnight(time.wall) && known.size < MOST_REMEMBERED) {
+          day = { text: detach(cell), time, next: undefined };
           known.set(day.text, day);
         }
         if (last) last.next = day;
         last = day;
-        part.walls[row] = stamp ? stamp.wall : Number.NaN;
-        if (stamp?.offset) (part.offsets ??= new Int16Array(cells.length))[row] = stamp.offset;
-        if (stamp?.nanos) (part.nanos ??= new Int32Array(cells.length))[row] = stamp.nanos;
-        if (telling < 0 && stamp?.ordered) telling = row;
+        part.walls[row] = time ? time.wall : Number.NaN;
+        if (time?.offset) (part.offsets ??= new Int32Array(cells.length))[row] = time.offset;
+        if (time?.nanos) (part.nanos ??= new Int32Array(cells.length))[row] = time.nanos;
+        if (telling < 0 && time?.ordered) telling = row;
       }
       return { part, telling };
     },

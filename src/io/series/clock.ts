@@ -3,8 +3,8 @@ import { Column } from '../../data/column.js';
 import { isNumeric, TIMESTAMP } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
 import { fromNumbers, toNumbers } from '../../data/numbers.js';
+import { parseClock } from '../../data/time/parse-time.js';
 import { MS_PER_DAY } from '../../data/time/time.js';
-import { parseClock } from '../csv/time-text.js';
 import { quoted } from '../input/messages.js';
 import { isTimeName, sameName } from '../input/names.js';
 import { type FileTable, rowError } from './file-table.js';
@@ -32,7 +32,7 @@ export function withClock(file: FileTable, dates: Column): Column {
   if (!stamps.some((stamp) => stamp && stamp.wall > 0)) return dates;
   const times = toNumbers(flatten(dates)).map((day, row) => {
     const stamp = isMissing(clock, row) ? undefined : stamps[clock.values[row] as number];
-    if (stamp) return day * MS_PER_DAY + stamp.wall - 60_000 * stamp.offset;
+    if (stamp) return day * MS_PER_DAY + stamp.wall - (stamp.offset ?? 0);
     const text = quoted(String(table.column(field.name).get(row) ?? ''));
     throw rowError('BAD_CELL', file, row, `${text} in column ${field.name} is not a time of day.`);
   });

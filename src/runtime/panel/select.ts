@@ -1,6 +1,7 @@
 import { type Field, isTemporal } from '../../data/data-type.js';
 import { take } from '../../data/take.js';
-import { floorDivide, NS_PER_DAY, NS_PER_MS, parseIsoTime, stepOf } from '../../data/time/time.js';
+import { parseInstant } from '../../data/time/parse-time.js';
+import { floorDivide, NS_PER_DAY, NS_PER_MS, stepOf } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { nearestName } from '../../errors/suggest.js';
 import { FormulaError } from '../../expr/formula-error.js';
@@ -24,7 +25,7 @@ export function storedBound(time: Field, option: string, input: TimeInput, side:
   }
   const exact = input instanceof Date && !Number.isNaN(input.getTime()) && BigInt(input.getTime()) * NS_PER_MS;
   const parsed =
-    exact !== false ? { nanoseconds: exact, dateOnly: false } : typeof input === 'string' && parseIsoTime(input);
+    exact !== false ? { nanoseconds: exact, dateOnly: false } : typeof input === 'string' && parseInstant(input);
   if (!parsed) return refuse('a Date or ISO text such as 2024-03-11');
   const step = stepOf(time.type);
   const slack = side === 'first' ? step - 1n : parsed.dateOnly ? NS_PER_DAY - 1n : 0n;

@@ -1,5 +1,6 @@
 import { type Field, typeName } from '../../data/data-type.js';
-import { MS_PER_DAY, NS_PER_MS, parseIsoTime, stepOf } from '../../data/time/time.js';
+import { parseInstant } from '../../data/time/parse-time.js';
+import { MS_PER_DAY, NS_PER_MS, stepOf } from '../../data/time/time.js';
 import { isWide } from '../../runtime/panel/times.js';
 
 /** A cell as a column stores it, but with text as itself. Null is missing. */
@@ -38,7 +39,7 @@ function timeReader(field: Field): CellReader {
     if (given === lastGiven) return lastRead;
     lastGiven = given;
     if (typeof given === 'string') {
-      const parsed = parseIsoTime(given);
+      const parsed = parseInstant(given);
       lastRead = parsed && storedInstant(field, parsed.nanoseconds);
     } else if (given % step === 0) lastRead = given / step;
     else lastRead = Number.isNaN(given) ? undefined : storedInstant(field, BigInt(given) * NS_PER_MS);

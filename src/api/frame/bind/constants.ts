@@ -5,8 +5,8 @@ import { columnFrom } from '../../../data/column-from.js';
 import { commonType, refuseCast } from '../../../data/common-type.js';
 import { type DataType, isTemporal, typeName, type Value } from '../../../data/data-type.js';
 import { fromNumbers, toNumbers } from '../../../data/numbers.js';
-import { parseTime } from '../../../data/time/parse-time.js';
-import { NS_PER_MS, parseIsoTime, stepOf } from '../../../data/time/time.js';
+import { parseInstant, parseTime } from '../../../data/time/parse-time.js';
+import { NS_PER_MS, stepOf } from '../../../data/time/time.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printValue } from '../../../expr/print.js';
 import { type Bound, derive } from '../../../ops/bound.js';
@@ -24,7 +24,7 @@ export function converted(bound: Bound, type: DataType, subject?: string): Bound
 
 /** The coarsest type that holds the times which some text spells. */
 function typeOfTimes(texts: readonly Value[]): DataType {
-  const times = texts.flatMap((text) => parseIsoTime(String(text)) ?? []);
+  const times = texts.flatMap((text) => parseInstant(String(text)) ?? []);
   if (times.every(({ dateOnly }) => dateOnly)) return { kind: 'date' };
   const types = (['ms', 'us', 'ns'] as const).map((unit): DataType => ({ kind: 'timestamp', unit }));
   return types.find((type) => times.every(({ nanoseconds }) => nanoseconds % stepOf(type) === 0n)) as DataType;

@@ -1,5 +1,7 @@
-import { MS_PER_DAY } from '../../data/time/time.js';
-import type { DateOrder } from './options.js';
+import { MS_PER_DAY } from './time.js';
+
+/** The order of day, month and year in a date such as 01/02/03. */
+export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
 /** A day, and whether another order of day and month would have made it a different one. */
 export interface Day {
@@ -8,8 +10,9 @@ export interface Day {
   readonly ordered: boolean;
 }
 
+const MS_PER_400_YEARS = 146_097 * MS_PER_DAY;
 const ENGLISH = 'january february march april may june july august september october november december'.split(' ');
-const YEAR_FIRST = /^(\d{4})(?:[-/.]|[.年] ?)(\d\d?)(?:[-/.]|[.月] ?)(\d\d?)[.日]?$|^(\d{4})(\d\d)(\d\d)$/;
+const YEAR_FIRST = /^(\d{4})(?:[-/.]|[.年] ?)(\d\d?)(?:[-/.]|[.月] ?)(\d\d?)[.日]?$|^(?!00)(\d{4})(\d\d)(\d\d)$/;
 const NUMERIC = /^(\d\d?)(?:[-/.]|\. )(\d\d?)(?:[-/.]|\. )(\d{4}|\d\d)$/;
 const DAY_FIRST = /^(\d{4}|\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([^\d\s.,/-]{3,})\.?,?[-/ ]?(\d{4}|\d\d)$/;
 const MONTH_FIRST = /^([^\d\s.,/-]{3,})\.?[-/ ](?:(\d\d?)(?:st|nd|rd|th)?(?:[-/ ]|, ?)(\d{4}|\d\d)|(\d{4}))$/;
@@ -32,17 +35,23 @@ function monthOf(word: string): number {
 function dayOf(yearText: string, month: number, day: number, ordered = false): Day | undefined {
   const written = Number(yearText);
   const year = yearText.length > 2 ? written : written + (written < 50 ? 2000 : 1900);
-  if (year < 100 || month < 1 || month > 12 || day < 1) return undefined;
-  const start = Date.UTC(year, month - 1, 1) + (day - 1) * MS_PER_DAY;
-  return day <= 28 || start < Date.UTC(year, month, 1) ? { start, ordered } : undefined;
+  if (month < 1 || month > 12 || day < 1) return undefined;
+  // Date.UTC takes the years up to 99 for 1900 and on, so it is given the same date 400 years later.
+  const later = Date.UTC(year + 400, month - 1, day);
+  if (day > 28 && later >= Date.UTC(year + 400, month, 1)) return undefined;
+  return { start: later - MS_PER_400_YEARS, ordered };
 }
 
-/** A date in any usual spelling. A month or a quarter stands for its first day. */
-export function parseDay(written: string, order: DateOrder): Day | undefined {
+/**
+ * A date in any usual spelling. Without an `order`, it must leave nothing to guess: it has a day and a year of four
+ * digits, and its month is named or follows the year. With one, a month or a quarter stands for its first day.
+ */
+export function parseDay(written: string, order?: DateOrder): Day | undefined {
   let match = YEAR_FIRST.exec(written);
   if (match) return dayOf(match[1] ?? match[4], Number(match[2] ?? match[5]), Number(match[3] ?? match[6]));
   const text = written.replace(WEEKDAY, '');
-  if ((match = NUMERIC.exec(text))) {
+  if (!order && !/\d{4}/.test(text)) return undefined;
+  if (order && (match = NUMERIC.exec(text))) {
     const [a, b] = [Number(match[1]), Number(match[2])];
     if (order === 'ymd') return match[3].length === 2 ? dayOf(match[1], b, Number(match[3]), true) : undefined;
     return order === 'dmy' ? dayOf(match[3], b, a, a !== b) : dayOf(match[3], a, b, a !== b);
@@ -51,25 +60,9 @@ export function parseDay(written: string, order: DateOrder): Day | undefined {
     const [year, day] = match[1].length === 4 || order === 'ymd' ? [match[1], match[3]] : [match[3], match[1]];
     return dayOf(year, monthOf(match[2]), Number(day));
   }
-  if ((match = MONTH_FIRST.exec(text))) return dayOf(match[3] ?? match[4], monthOf(match[1]), Number(match[2] ?? 1));
-  if ((match = PERIOD.exec(text))) return dayOf(match[1], match[2] ? Number(match[2]) : 3 * Number(match[3]) - 2, 1);
+  if ((match = MONTH_FIRST.exec(text)) && (order || match[2]))
+    return dayOf(match[3] ?? match[4], monthOf(match[1]), Number(match[2] ?? 1));
+  if (order && (match = PERIOD.exec(text)))
+    return dayOf(match[1], match[2] ? Number(match[2]) : 3 * Number(match[3]) - 2, 1);
   return undefined;
-}
-
-/**
- * Whether dates such as 24/03/11 may begin with their year. Nearly any list of them fits that order, so it counts only
- * where the last number is the one that changes most from row to row, as a day does.
- */
-export function mayBeYearFirst(cells: readonly string[]): boolean {
-  const changes = [0, 0, 0];
-  let previous: string[] | undefined;
-  for (const cell of cells) {
-    const fields = (/^\s*(\d\d)[-/.](\d\d?)[-/.](\d\d)\b/.exec(cell) ?? /^\s*(\d\d)(\d\d)(\d\d)\s*$/.exec(cell))?.slice(
-      1,
-    );
-    if (!fields) return false;
-    for (let i = 0; i < 3; i++) if (previous && previous[i] !== fields[i]) changes[i]++;
-    previous = fields;
-  }
-  return changes[2] > Math.max(changes[0], changes[1]);
 }
