@@ -2,7 +2,7 @@ export { MemoryStore } from '../store/external/memory-store.js';
 export { type CheckpointHeader, restoreGeneration, saveGeneration } from '../store/saved-generation.js';
 export { MemoryStream } from '../store/streams/memory-stream.js';
 export { type FromArrowOptions, fromArrow, readArrow } from './arrow/read.js';
-export { toArrow } from './arrow/to-arrow.js';
+export { type ToArrowOptions, toArrow } from './arrow/to-arrow.js';
 export { type ArrowIpcOptions, toArrowIpc, toArrowStream } from './arrow/write.js';
 export type { CsvOptions } from './csv/options.js';
 export { readCsv } from './csv/read.js';

@@ -15,10 +15,16 @@ const MOST_BYTES = 2 ** 32;
 /** Options of `fromArrow`. */
 export interface FromArrowOptions {
   /**
-   * By default an action copies the columns that it reads, so that its result outlasts changes to the input.
-   * With `false`, results share the input's memory wherever the layouts agree, and you must never change it.
+   * By default the data is copied at once, so that later changes to it change no result. With `false`, results share
+   * the input's memory wherever the layouts agree, and you must never change it.
    */
   readonly copy?: boolean;
+}
+
+function ipcSource(bytes: Uint8Array, name: string, copy: boolean): FileSource {
+  const data = parseIpc(bytes, name);
+  // Compressed bytes are the smaller copy, and leave each column compressed until it is used.
+  return copy && data.blanks?.size ? ipcSource(new Uint8Array(bytes), name, false) : arrowSource(data, copy);
 }
 
 /** A frame over an apache-arrow Table, or over the bytes of an Arrow IPC file or stream. */
@@ -37,7 +43,7 @@ export function fromArrow(
     throw new QuantframeError('BAD_INPUT', `fromArrow takes an apache-arrow Table or IPC bytes. ${remedy}`);
   }
   const bytes = 'buffer' in data ? asBytes(data) : new Uint8Array(data);
-  return DataFrame.fromSource(arrowSource(parseIpc(bytes, labelOf({})), copy));
+  return DataFrame.fromSource(ipcSource(bytes, labelOf({}), copy));
 }
 
 /** The partitions of one IPC file or stream. */
@@ -47,10 +53,7 @@ export async function openArrow(source: ByteSource): Promise<FileSource> {
     const remedy = 'Split it into a folder of smaller files, or use Parquet.';
     throw new QuantframeError('TOO_LARGE', `${labelOf(file)} is past the limit of 4 GiB for Arrow data. ${remedy}`);
   }
-  const bytes = await file.read(0, file.size);
-  // Only bytes that the caller holds are in the same buffer at every read. All others are ours alone.
-  const borrowed = file === source && (await file.read(0, 0)).buffer === bytes.buffer;
-  return arrowSource(parseIpc(bytes, labelOf(file)), borrowed);
+  return ipcSource(await file.read(0, file.size), labelOf(file), file.borrowed !== undefined);
 }
 
 /** Reads Arrow IPC files or streams, which include Feather files, with or without compression. */

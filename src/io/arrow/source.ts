@@ -24,7 +24,7 @@ interface Partition {
   readonly columns: Map<string, Column>;
 }
 
-/** Converts each column of each partition when it is first read. With `copy`, what is read keeps no Arrow buffer. */
+/** Converts each column of each partition when it is first read. With `copy`, all are copied at once. */
 export function arrowSource({ name, schema: { fields }, batches, blanks }: Batches, copy: boolean): FileSource {
   const schema = fields.map((field) => ({ name: field.name ?? '', type: typeFromArrow(field.type) ?? STAND_IN }));
   const names = schema.map((field) => field.name);
@@ -44,6 +44,17 @@ export function arrowSource({ name, schema: { fields }, batches, blanks }: Batch
       const reader = new ChunkReader(schema[index].type, copy);
       return arrays.flatMap((data) => reader.read(data));
     });
+
+  try {
+    for (const { batches, columns, rows } of copy ? partitions : []) {
+      for (const [index, column] of names.entries()) {
+        const arrays = batches.map(({ data }) => data.children[index]);
+        columns.set(column, convert(arrays, rows, index));
+      }
+    }
+  } catch (error) {
+    throw damaged(name, 'Arrow data', error);
+  }
 
   return {
     name,

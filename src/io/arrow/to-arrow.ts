@@ -1,6 +1,7 @@
 import * as arrow from 'apache-arrow';
 import { allValid, type Chunk, setMissing } from '../../data/chunk.js';
 import type { Table } from '../../data/table.js';
+import { checkOptions } from '../../errors/options.js';
 import { batchesOf } from '../write/batches.js';
 import { checkTable } from '../write/check-table.js';
 import { typeToArrow } from './types.js';
@@ -40,6 +41,10 @@ function packed(bytes: Uint8Array): Uint8Array {
   return bits;
 }
 
+function copyChunk({ values, validity }: Chunk): Chunk {
+  return { values: values.slice(), validity: validity?.slice() };
+}
+
 function dataOf(type: arrow.DataType, { values, validity }: Chunk, dictionary?: arrow.Vector): arrow.Data {
   const nullBitmap = values instanceof Float64Array ? validityOfFloats(values) : validity;
   const data = values instanceof Uint8Array ? packed(values) : values;
@@ -47,7 +52,11 @@ function dataOf(type: arrow.DataType, { values, validity }: Chunk, dictionary?: 
 }
 
 /** A table as record batches of at most `mostRows` rows, made as they are asked for. There is always one. */
-export function* recordBatches(table: Table, mostRows = MOST_ROWS): Generator<arrow.RecordBatch> {
+export function* recordBatches(
+  table: Table,
+  mostRows = MOST_ROWS,
+  own = (chunk: Chunk) => chunk,
+): Generator<arrow.RecordBatch> {
   const fields = table.schema.map(({ name, type }) => new arrow.Field(name, typeToArrow(type), true));
   const [schema, struct] = [new arrow.Schema(fields), new arrow.Struct(fields)];
   const dictionaries: arrow.Vector[] = [];
@@ -58,13 +67,20 @@ export function* recordBatches(table: Table, mostRows = MOST_ROWS): Generator<ar
     return column;
   });
   for (const { rows, chunks } of batchesOf(columns, table.numRows, mostRows)) {
-    const children = chunks.map((chunk, i) => dataOf(fields[i].type, chunk, dictionaries[i]));
+    const children = chunks.map((chunk, i) => dataOf(fields[i].type, own(chunk), dictionaries[i]));
     yield new arrow.RecordBatch(schema, arrow.makeData({ type: struct, length: rows, children }));
   }
 }
 
-/** An apache-arrow Table over the same memory, wherever the layouts agree: read it, and never write to it. */
-export function toArrow<R>(table: Table<R>): arrow.Table {
+/** Options of `toArrow`. */
+export interface ToArrowOptions {
+  /** With `false`, the result shares the table's memory wherever the layouts agree, and you must never change it. */
+  readonly copy?: boolean;
+}
+
+/** A table as an apache-arrow Table, which by default has memory of its own. */
+export function toArrow<R>(table: Table<R>, options: ToArrowOptions = {}): arrow.Table {
   checkTable('toArrow', table);
-  return new arrow.Table([...recordBatches(table)]);
+  checkOptions('toArrow', options, ['copy']);
+  return new arrow.Table([...recordBatches(table, MOST_ROWS, options.copy === false ? undefined : copyChunk)]);
 }

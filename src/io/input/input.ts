@@ -2,7 +2,7 @@ import { QuantframeError } from '../../errors/error.js';
 import { asBytes } from '../../wasm/bytes.js';
 import { openPath } from './files.js';
 import { quoted } from './messages.js';
-import { type ByteSource, blobSource, bytesSource, chunksOf } from './source.js';
+import { type ByteSource, blobSource, bytesSource, chunksOf, type SeekableSource } from './source.js';
 
 /** The names of the files of each format. */
 export const FILES = {
@@ -40,12 +40,16 @@ export interface OpenedInput {
   readonly several: boolean;
 }
 
+function borrowedSource(bytes: Uint8Array, name?: string): SeekableSource {
+  return { ...bytesSource(bytes, name), borrowed: bytes };
+}
+
 function contentSource(data: Content, name?: string): ByteSource {
   if (typeof data === 'string') return { name, size: data.length, chunks: () => [data] };
-  if (ArrayBuffer.isView(data)) return bytesSource(asBytes(data), name);
+  if (ArrayBuffer.isView(data)) return borrowedSource(asBytes(data), name);
   if (data instanceof Blob) return blobSource(data, name ?? (data as File).name);
   if (typeof data === 'object' && data !== null) {
-    if ('byteLength' in data) return bytesSource(new Uint8Array(data), name);
+    if ('byteLength' in data) return borrowedSource(new Uint8Array(data), name);
     if ('getReader' in data) return { name, chunks: () => chunksOf(data) };
     if (Symbol.asyncIterator in data) return { name, chunks: () => data };
     if ('ok' in data) {

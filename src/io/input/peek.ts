@@ -18,7 +18,8 @@ async function peek(source: ByteSource): Promise<[string, ByteSource]> {
   while (head.length < SIGNATURE_BYTES) {
     const { done, value } = await rest.next();
     if (done) break;
-    seen.push(value);
+    // A stream may fill the same buffer again.
+    seen.push(value instanceof Uint8Array ? new Uint8Array(value) : value);
     if (typeof value === 'string') break;
     if (!(value instanceof Uint8Array)) {
       throw new QuantframeError('BAD_INPUT', `${labelOf(source)} is a stream of something other than bytes or text.`);
@@ -44,7 +45,7 @@ async function* gunzip(source: ByteSource): AsyncGenerator<Uint8Array> {
     async pull(controller) {
       const { done, value } = await packed.next();
       if (done) controller.close();
-      else controller.enqueue(value);
+      else controller.enqueue(new Uint8Array(value as Uint8Array));
     },
     cancel: async () => void (await packed.return(undefined)),
   });

@@ -3,6 +3,8 @@ import { QuantframeError } from '../../errors/error.js';
 /** Bytes that can be read from any position, any number of times. */
 export interface SeekableSource extends ByteSource {
   readonly size: number;
+  /** The whole content, if it is in the caller's memory. Whatever reads it after the call must have a copy. */
+  readonly borrowed?: Uint8Array;
   /** Bytes `start` up to `end`. They may be the caller's own: never write to them. */
   read(start: number, end: number): Promise<Uint8Array>;
 }
@@ -53,12 +55,13 @@ export async function* chunksOf<T>(stream: ReadableStream<T>): AsyncGenerator<T>
 /** The source itself if it can be read from any position, or else its whole content in memory. */
 export async function seekable(source: ByteSource): Promise<SeekableSource> {
   if ('read' in source) return source as SeekableSource;
-  const parts: Uint8Array[] = [];
+  // A Blob is a copy, so a stream may fill the same buffer again.
+  const parts: Blob[] = [];
   for await (const chunk of source.chunks()) {
-    if (typeof chunk !== 'string') parts.push(chunk);
+    if (typeof chunk !== 'string') parts.push(new Blob([chunk as BlobPart]));
     else throw new QuantframeError('BAD_INPUT', `${labelOf(source)} is text, where bytes are needed.`);
   }
-  return bytesSource(new Uint8Array(await new Blob(parts as BlobPart[]).arrayBuffer()), source.name);
+  return bytesSource(new Uint8Array(await new Blob(parts).arrayBuffer()), source.name);
 }
 
 /** The whole content. It may be the caller's own bytes: never write to them. */

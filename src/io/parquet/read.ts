@@ -1,13 +1,14 @@
 import type { DataFrame } from '../../api/frame/data-frame.js';
 import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
 import { FILES, type Input } from '../input/input.js';
-import { type ByteSource, seekable } from '../input/source.js';
+import { type ByteSource, bytesSource, seekable } from '../input/source.js';
 
 /** The partitions of one Parquet file. */
 export async function openParquet(source: ByteSource): Promise<FileSource> {
   // Programs that read no Parquet do not load its libraries.
   const { parquetSource } = await import('./source.js');
-  return parquetSource(await seekable(source));
+  const file = await seekable(source);
+  return parquetSource(file.borrowed ? bytesSource(new Uint8Array(file.borrowed), file.name) : file);
 }
 
 /** A frame over Parquet files. An action reads only the columns and row groups that it needs. */

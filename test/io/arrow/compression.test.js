@@ -30,6 +30,7 @@ test('reads compressed values, bitmaps and dictionaries, for several actions at 
   const bytes = compressed();
   expect(bytes.length).toBeLessThan(2000);
   const frame = fromArrow(bytes);
+  bytes.fill(0);
   for (const read of await Promise.all([frame.collect(), frame.collect()]))
     expect(read.toRows()).toEqual(table.toRows());
 });

@@ -24,9 +24,9 @@ describe('IPC', () => {
   it('gives results that outlast changes to the bytes', async () => {
     for (const read of [fromArrow, readArrow]) {
       const bytes = toArrowIpc(table);
-      const result = await (await read(bytes)).collect();
+      const frame = await read(bytes);
       bytes.fill(0);
-      expect(result.toRows()).toEqual(rows);
+      expect(await rowsOf(frame)).toEqual(rows);
     }
   });
 

@@ -43,6 +43,13 @@ describe('fromArrow', () => {
     expect(await cellsOf(vector(cells, new arrow.Int32()).slice(3))).toEqual(cells.slice(3));
   });
 
+  it('has its copy before the first action', async () => {
+    const x = Float64Array.of(2, 1);
+    const frame = fromArrow(new arrow.Table({ x: arrow.makeVector(x) }));
+    x.sort();
+    expect([...(await frame.collect()).column('x')]).toEqual([2, 1]);
+  });
+
   it("leaves the caller's buffer as it was", async () => {
     const data = Float64Array.of(1, 99, 2);
     const table = new arrow.Table({ x: raw(new arrow.Float64(), data, { nullBitmap: Uint8Array.of(0b101) }) });

@@ -18,9 +18,20 @@ describe('Arrow output', () => {
     await fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
-  it('shares numbers, and marks missing ones as null', () => {
+  it('gives arrays that can be changed without harm to the table', () => {
+    const property = fc.property(tables, (table) => {
+      const before = contents(table);
+      for (const { values, nullBitmap } of toArrow(table).data.flatMap(({ children }) => children)) {
+        for (const { buffer } of [values, nullBitmap]) new Uint8Array(buffer).fill(0x55);
+      }
+      expect(contents(table)).toEqual(before);
+    });
+    fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+
+  it('shares numbers when told to, and marks missing ones as null', () => {
     const table = Table.from({ x: [1, Number.NaN, 2] });
-    const x = toArrow(table).getChild('x');
+    const x = toArrow(table, { copy: false }).getChild('x');
     expect([...x]).toEqual([1, null, 2]);
     expect(x.data[0].values).toBe(table.column('x').chunks[0].values);
   });

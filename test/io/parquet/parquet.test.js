@@ -32,9 +32,9 @@ describe('Parquet', () => {
     const file = new Uint8Array(parquetWriteBuffer({ columnData, codec: 'UNCOMPRESSED' }));
     for (let shift = 0; shift < 8; shift++) {
       const bytes = Uint8Array.from([...Array(shift), ...file]).subarray(shift);
-      const table = await tableOf(bytes);
+      const frame = await readParquet(bytes);
       bytes.fill(0);
-      expect([...table.column('x')]).toEqual([1.5, 2.5]);
+      expect([...(await frame.collect()).column('x')]).toEqual([1.5, 2.5]);
     }
   });
 
