@@ -17,7 +17,8 @@ export function fillRows(array: usize, begin: i32, end: i32, value: f64): void {
 
 /**
  * What a time-series or cross-sectional kernel is given: columns, cut into groups. A group is one id's rows in time
- * order, or one time's rows in id order. src/runtime/tasks/call.ts writes these fields, in this order.
+ * order, or one time's rows in id order.
+ * @host
  */
 @unmanaged
 export class Call {

@@ -2,7 +2,7 @@ import { reserve } from '../scratch';
 import { Call, cell, fillRows, slot } from './call';
 import { float, integer, setFloat, setInteger } from './cells';
 
-/** How many series a recurrence advances side by side. src/functions/parameters.ts asks for tiles of so many. */
+/** How many series a recurrence advances side by side. @host */
 export const LANES = 8;
 
 /** Deals series out to lanes, and moves their state in and out. A state starts with the series' count of rows. */

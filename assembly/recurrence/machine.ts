@@ -11,9 +11,9 @@ import { reserve } from '../scratch';
 const WIDTH = 32;
 const CELLS = 2048;
 
-/** The start of the call's arguments, which src/plan/recurrence/encode.ts describes. */
+/** The start of the call's arguments, which src/plan/recurrence/encode.ts describes. @host */
 @unmanaged
-class Header {
+class RecurrenceHeader {
   depth!: f64;
   states!: f64;
   loads!: f64;
@@ -25,9 +25,14 @@ class Header {
   output!: f64;
 }
 
-const INTEGER = -2;
-const REGISTER = -3;
+/** The kinds of operand that are not tiles, which count from 0. @host */
+enum OperandKind {
+  Constant = -1,
+  Integer = -2,
+  Register = -3,
+}
 
+/** A recurrence on doubles gives doubles. One on integers gives the nearest double, or else the low 32 bits. @host */
 export enum Output {
   Double,
   Nearest,
@@ -50,7 +55,7 @@ export class Operand {
   }
 }
 
-/** The kernels that `interpretPair` does not need to call, as in src/plan/recurrence/encode.ts. */
+/** The kernels that `interpretPair` does not need to call. @host */
 export enum Shortcut {
   Plus,
   Minus,
@@ -98,11 +103,11 @@ export class Machine {
 
   /** How many of a call's first inputs have gaps that count. */
   static guardsOf(call: Call): i32 {
-    return i32(changetype<Header>(call.args).guards);
+    return i32(changetype<RecurrenceHeader>(call.args).guards);
   }
 
   static assemble(call: Call): Machine {
-    const header = changetype<Header>(call.args);
+    const header = changetype<RecurrenceHeader>(call.args);
     const machine = changetype<Machine>(reserve(offsetof<Machine>()));
     const depth = (machine.depth = i32(header.depth));
     const states = (machine.states = i32(header.states));
@@ -112,7 +117,7 @@ export class Machine {
     machine.output = i32(header.output);
     machine.isLinear = header.isLinear !== 0;
     machine.height = max(depth, CELLS / width);
-    machine.loaded = call.args + offsetof<Header>();
+    machine.loaded = call.args + offsetof<RecurrenceHeader>();
     machine.initial = cell(machine.loaded, loads);
     machine.tiles = reserve(cell(0, (states + loads) * (depth + machine.height) * width));
     const registers = reserve(cell(0, i32(header.registers) * width));
@@ -131,10 +136,10 @@ export class Machine {
         const place = i32(load<f64>(from));
         const value = load<f64>(from, 8);
         v128.store(constant, splat(value));
-        if (place === INTEGER) integerFromWhole(constant, constant, constant, constant, 1);
+        if (place === OperandKind.Integer) integerFromWhole(constant, constant, constant, constant, 1);
         if (place >= states && machine.isLinear) operand.address = machine.columnOf(call, place - states);
         else if (place >= 0) operand.address = machine.rowOf(place, -i32(value));
-        else operand.address = place === REGISTER ? cell(registers, i32(value) * width) : constant + 1;
+        else operand.address = place === OperandKind.Register ? cell(registers, i32(value) * width) : constant + 1;
         operand.moves = usize(-i32(place >= 0));
       }
     }

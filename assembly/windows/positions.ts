@@ -3,16 +3,24 @@
 import { cell } from '../drivers/call';
 import { endOfPeers, integer, setFloat } from '../drivers/cells';
 
-/** Gives each run of peers its rank. `kind` counts from 0 in: rank, dense rank, percent rank, cumulative distribution. */
-export function fillRanks(starts: usize, groups: i32, edges: usize, out: usize, kind: i32): void {
+/** SQL's rank family. @host */
+enum Ranking {
+  Rank,
+  DenseRank,
+  PercentRank,
+  CumeDist,
+}
+
+/** Gives each run of peers its rank. */
+export function fillRanks(starts: usize, groups: i32, edges: usize, out: usize, kind: Ranking): void {
   for (let group = 0; group < groups; group++) {
     const begin = integer(starts, group);
     const end = integer(starts, group + 1);
     for (let at = begin, dense = 1; at < end; dense++) {
       const next = endOfPeers(edges, at);
-      let value = f64(kind === 0 ? at - begin + 1 : dense);
-      if (kind === 2) value = f64(at - begin) / max(end - begin - 1, 1);
-      else if (kind === 3) value = f64(next - begin) / (end - begin);
+      let value = f64(kind === Ranking.Rank ? at - begin + 1 : dense);
+      if (kind === Ranking.PercentRank) value = f64(at - begin) / max(end - begin - 1, 1);
+      else if (kind === Ranking.CumeDist) value = f64(next - begin) / (end - begin);
       for (; at < next; at++) setFloat(out, at, value);
     }
   }

@@ -5,17 +5,17 @@ import { float, integer, setFloat } from '../drivers/cells';
 import { div, mul, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 
-/** The kinds of `summarise`, in the order of SUMMARIES in src/runtime/tasks/window-call.ts. */
-enum Kind {
+/** What `summarise` computes. @host */
+enum Aggregate {
   Count,
   Sum,
-  Mean,
-  Least,
-  Greatest,
+  Avg,
+  Min,
+  Max,
   Variance,
-  Deviation,
-  PopulationVariance,
-  PopulationDeviation,
+  Stddev,
+  VariancePop,
+  StddevPop,
 }
 
 /**
@@ -60,25 +60,22 @@ function slide(values: usize, firsts: usize, ends: usize, count: i32, out: usize
 }
 
 /** Summarises the values of each frame. */
-export function summarise(values: usize, firsts: usize, ends: usize, count: i32, out: usize, kind: Kind): void {
-  const isSpread = kind >= Kind.Variance;
+export function summarise(values: usize, firsts: usize, ends: usize, count: i32, out: usize, kind: Aggregate): void {
+  const isSpread = kind >= Aggregate.Variance;
   const squares = isSpread ? reserve(cell(0, count)) : 0;
-  if (kind === Kind.Sum || kind === Kind.Mean) inline.always(slide(values, firsts, ends, count, out, 0, 0));
-  else if (kind !== Kind.Count) {
-    slide(values, firsts, ends, count, out, i32(isSpread), isSpread ? 0 : kind === Kind.Least ? 1 : -1);
+  if (kind === Aggregate.Sum || kind === Aggregate.Avg) inline.always(slide(values, firsts, ends, count, out, 0, 0));
+  else if (kind !== Aggregate.Count) {
+    slide(values, firsts, ends, count, out, i32(isSpread), isSpread ? 0 : kind === Aggregate.Min ? 1 : -1);
   }
   if (isSpread) slide(values, firsts, ends, count, squares, 2, 0);
-  if (!isSpread && kind !== Kind.Count && kind !== Kind.Mean) return;
-  const lost = splat(f64(kind <= Kind.Deviation));
+  if (!isSpread && kind !== Aggregate.Count && kind !== Aggregate.Avg) return;
+  const lost = splat(f64(kind <= Aggregate.Stddev));
   for (let at = 0; at < count; at += 2) {
     const sizes = i32x4.max_s(i32x4.sub(v128.load(slot(ends, at)), v128.load(slot(firsts, at))), i32x4.splat(0));
     const n = f64x2.convert_low_i32x4_s(sizes);
     const sums = v128.load(cell(out, at));
-    let result = kind === Kind.Count ? n : div(sums, n);
+    let result = kind === Aggregate.Count ? n : div(sums, n);
     if (isSpread) result = div(f64x2.max(sub(v128.load(cell(squares, at)), mul(result, sums)), splat(0)), sub(n, lost));
-    v128.store(
-      cell(out, at),
-      kind === Kind.Deviation || kind === Kind.PopulationDeviation ? f64x2.sqrt(result) : result,
-    );
+    v128.store(cell(out, at), kind === Aggregate.Stddev || kind === Aggregate.StddevPop ? f64x2.sqrt(result) : result);
   }
 }

@@ -1,9 +1,9 @@
+import { MISSING_BYTE } from '../generated/bindings.js';
 import { Column } from './column.js';
 import { type DataType, INTEGER, type Value } from './data-type.js';
 import { fromNumbers } from './numbers.js';
 
-/** The byte that stands for a missing value, here and in assembly/kernels/moves.ts. */
-export const MISSING_BYTE = 255;
+export { MISSING_BYTE };
 
 function widen(bytes: Uint8Array, numbers: Float64Array): Float64Array {
   numbers.set(bytes);

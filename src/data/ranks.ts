@@ -1,4 +1,4 @@
-import { tableRuntime } from '../wasm/tables.js';
+import { localRuntime } from '../wasm/load.js';
 import { type Chunk, isMissing } from './chunk.js';
 import { codesOf, firstRows } from './codes.js';
 import { countUp } from './order.js';
@@ -21,7 +21,7 @@ function rankBySorting(chunk: Chunk): Ranks {
   const { length } = chunk.values;
   const [rows, edges, ranks] = [countUp(length), new Uint8Array(length + 1), new Int32Array(length)];
   const keys = sortEncoders([chunk]).map((encode) => ({ ...ASCENDING, values: encode(chunk) }));
-  sortGroups(tableRuntime(), { starts: Int32Array.of(0, length), keys }, rows, edges);
+  sortGroups(localRuntime(), { starts: Int32Array.of(0, length), keys }, rows, edges);
   let [at, count] = [0, 0];
   while (at < length && isMissing(chunk, rows[at])) ranks[rows[at++]] = -1;
   for (; at < length; at++) {

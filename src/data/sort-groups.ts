@@ -50,11 +50,11 @@ export function sortGroups(
     });
     let moved = members !== undefined;
     for (const { values, descending, nullsFirst, long } of keys) {
-      const sortBy = (conversion?: string): number =>
+      const sortBy = (conversion?: 'longKeys' | 'residualKeys') =>
         runtime.scoped(() => {
           const key = placeBytes(runtime, values);
           const rounded = conversion ? runtime.kernel(conversion)(key, count) : 0;
-          if (runtime.kernel('sortRuns')(key, rowsAt, edgesAt, count, descending ? -1 : 1, Number(nullsFirst)))
+          if (runtime.kernel('sortRuns')(key, rowsAt, edgesAt, count, descending ? -1 : 1, Boolean(nullsFirst)))
             moved = true;
           return rounded;
         });

@@ -1,5 +1,5 @@
 import { placeBytes } from '../wasm/bytes.js';
-import { tableRuntime } from '../wasm/tables.js';
+import { localRuntime } from '../wasm/load.js';
 import { allValid, type Chunk, isValid, setMissing, type Values } from './chunk.js';
 
 /** A kernel needs a copy of all the values, which pays only if enough of them are taken. */
@@ -9,7 +9,7 @@ function suitsKernel(values: Values, rows: Int32Array): boolean {
 
 /** The given rows of an array with cells of four or eight bytes, bit for bit, in `out` or else in a new array. */
 export function gather<T extends Values>(values: T, rows: Int32Array, out?: T): T {
-  const [runtime, width] = [tableRuntime(), values.BYTES_PER_ELEMENT];
+  const [runtime, width] = [localRuntime(), values.BYTES_PER_ELEMENT];
   const Kind = values.constructor as new (source: T | ArrayBufferLike, offset?: number, length?: number) => T;
   return runtime.scoped(() => {
     const [source, list] = [placeBytes(runtime, values), placeBytes(runtime, rows)];

@@ -1,3 +1,4 @@
+import type { GroupKernel, RowKernel } from '../generated/bindings.js';
 import { parse } from './parse.js';
 import { printValue } from './print.js';
 import type { SyntaxNode } from './syntax.js';
@@ -27,7 +28,7 @@ export type Settings = Readonly<Record<string, number>>;
 
 /** A kernel of assembly/kernels with its numeric arguments. */
 export interface KernelCall {
-  readonly kernel: string;
+  readonly kernel: GroupKernel;
   readonly args?: readonly number[];
   /** Its cost for a row, in additions, if that is far above the usual. It decides when workers are worth their while. */
   readonly weight?: number;
@@ -65,7 +66,7 @@ export type Transform = (...args: never[]) => object;
 export type Body =
   | {
       readonly kind: 'row';
-      readonly kernel: string;
+      readonly kernel: RowKernel;
       readonly weight?: KernelCall['weight'];
       /** Where the result starts, if not at the latest start of its inputs. */
       readonly starts?: 'earliest' | 'at once';

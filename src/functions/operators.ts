@@ -1,7 +1,8 @@
 import type { Declaration, Parameter } from '../expr/declaration.js';
+import type { RowKernel } from '../generated/bindings.js';
 import { cells, part, series } from './parameters.js';
 
-function primitive(name: string, kernel: string, parameters: Parameter[], result?: 'boolean'): Declaration {
+function primitive(name: string, kernel: RowKernel, parameters: Parameter[], result?: 'boolean'): Declaration {
   return part(name, parameters, { kind: 'row', kernel }, result);
 }
 

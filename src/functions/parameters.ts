@@ -1,5 +1,6 @@
 import type { Body, Declaration, Parameter, SeriesCall } from '../expr/declaration.js';
 import { MAX_WINDOW } from '../expr/limits.js';
+import { type GroupKernel, LANES } from '../generated/bindings.js';
 
 /** Parameters that take a number in each row. */
 export function series(...names: string[]): Parameter[] {
@@ -43,7 +44,7 @@ export function part(name: string, parameters: Parameter[], body: Body, result?:
 }
 
 /** A kernel whose result comes from the last `window` values. */
-export function windowed(kernel: string, window: number, ...args: number[]): SeriesCall {
+export function windowed(kernel: GroupKernel, window: number, ...args: number[]): SeriesCall {
   return { kernel, args, window, warmUp: window - 1, lookback: window - 1 };
 }
 
@@ -51,9 +52,9 @@ export function windowed(kernel: string, window: number, ...args: number[]): Ser
  * A kernel run by assembly/drivers/scan.ts, with `fields` of its own. It starts up over `lead` rows, and then forgets
  * all but `decay` of the past with each row.
  */
-export function scanned(kernel: string, { lead = 1, fields = 0, decay = 1 }, ...args: number[]): SeriesCall {
+export function scanned(kernel: GroupKernel, { lead = 1, fields = 0, decay = 1 }, ...args: number[]): SeriesCall {
   const warmUp = lead - 1;
   const lookback = decay < 1 ? warmUp + Math.ceil(Math.log(1e-14) / Math.log(decay)) : Infinity;
   const burnIn = lookback < MAX_WINDOW ? Math.ceil(1.5 * lookback) + 16 : 0;
-  return { kernel, args: [lead, ...args], state: 2 + fields, lanes: 8, warmUp, lookback, burnIn };
+  return { kernel, args: [lead, ...args], state: 2 + fields, lanes: LANES, warmUp, lookback, burnIn };
 }

@@ -1,7 +1,8 @@
 import type { Declaration } from '../expr/declaration.js';
+import type { RowKernel } from '../generated/bindings.js';
 import { series } from './parameters.js';
 
-function poisson(part: string, kernel: string, first: string, description: string, example: string): Declaration {
+function poisson(part: string, kernel: RowKernel, first: string, description: string, example: string): Declaration {
   const name = `POISSON_${part}`;
   const parameters = series(first, 'rate');
   const body = { kind: 'row', kernel, weight: 100 } as const;

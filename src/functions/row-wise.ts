@@ -1,9 +1,10 @@
 import type { Declaration } from '../expr/declaration.js';
+import type { RowKernel } from '../generated/bindings.js';
 import { cells, series } from './parameters.js';
 
 const category = 'Row by row';
 
-function unary(name: string, kernel: string, description: string, example: string): Declaration {
+function unary(name: string, kernel: RowKernel, description: string, example: string): Declaration {
   return { name, category, description, example, parameters: series('x'), body: { kind: 'row', kernel } };
 }
 

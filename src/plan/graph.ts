@@ -1,9 +1,10 @@
 import { type DataType, FLOAT, typeName } from '../data/data-type.js';
+import type { RowKernel } from '../generated/bindings.js';
 import { localRuntime } from '../wasm/load.js';
 import type { Operation, PlanNode } from './node.js';
 
 /** Runs a row kernel on constants. The kernel itself does it, so a folded value is the one that it would have given. */
-function fold(kernel: string, operands: readonly number[]): number {
+function fold(kernel: RowKernel, operands: readonly number[]): number {
   const runtime = localRuntime();
   return runtime.scoped(() => {
     const [a, b = a, c = a] = operands.map((value) => runtime.place(Float64Array.of(value, value)));

@@ -1,6 +1,7 @@
 import type { DataType } from '../data/data-type.js';
 import type { KernelCall, Script, SeriesCall } from '../expr/declaration.js';
 import type { Span } from '../expr/syntax.js';
+import type { RowKernel } from '../generated/bindings.js';
 
 /** What a node does. */
 export type Operation =
@@ -12,7 +13,7 @@ export type Operation =
     }
   | {
       readonly kind: 'row';
-      readonly kernel: string;
+      readonly kernel: RowKernel;
       readonly weight?: number;
       readonly starts?: 'earliest' | 'at once';
     }

@@ -1,3 +1,4 @@
+import type { RowKernel } from '../generated/bindings.js';
 import { needsWholeSeries, nodesBeneath, type Operation, type PlanNode } from './node.js';
 
 /** A register from 0 up, which holds a tile of one column, or the constant with index `~operand`. */
@@ -9,7 +10,7 @@ export type GroupOperation = Extract<Operation, { kind: 'series' | 'cross' | 'sc
 /** One thing to do to a tile. */
 export type Instruction =
   | { readonly kind: 'load' | 'store'; readonly index: number; readonly register: number }
-  | { readonly kind: 'row'; readonly kernel: string; readonly out: number; readonly inputs: readonly Operand[] }
+  | { readonly kind: 'row'; readonly kernel: RowKernel; readonly out: number; readonly inputs: readonly Operand[] }
   | (GroupOperation & {
       readonly out: number;
       readonly inputs: readonly number[];

@@ -1,20 +1,19 @@
 import { QuantframeError } from '../errors/error.js';
+import type { Kernels, RowKernel } from '../generated/bindings.js';
 
-/** An export of the binary. Its arguments are addresses and counts. */
-export type Kernel = (...args: number[]) => number;
-
+/** A reservation above this many bytes is worth giving back to the system afterwards. */
 const LARGE = 2 ** 25;
 
 /** One thread's instance of the binary, with its stack of scratch memory. */
 export class Runtime {
   /** A `WebAssembly.Module`. Users' compilers read this type, and Node's types lack that name. */
   readonly module: object;
-  readonly #exports: Record<string, Kernel>;
+  readonly #exports: Kernels;
   /** The same by name, since a lookup in an object by a varying name is slow. */
-  readonly #kernels: ReadonlyMap<string, Kernel>;
+  readonly #kernels: ReadonlyMap<string, unknown>;
   readonly #memory: WebAssembly.Memory;
   /** Where the exports begin in the function table. */
-  readonly #firstPlace: number;
+  readonly #firstIndex: number;
   #f64 = new Float64Array(0);
   #i32 = new Int32Array(0);
   #u8 = new Uint8Array(0);
@@ -26,12 +25,12 @@ export class Runtime {
   ) {
     const { exports } = new WebAssembly.Instance(module);
     this.module = module;
-    this.#exports = exports as Record<string, Kernel>;
+    this.#exports = exports as unknown as Kernels;
     this.#kernels = new Map(Object.entries(this.#exports));
     this.#memory = exports.memory as WebAssembly.Memory;
     const [table, all] = [exports.table as WebAssembly.Table, Object.values(exports)];
-    this.#firstPlace = table.grow(all.length);
-    for (const [i, kernel] of all.entries()) if (typeof kernel === 'function') table.set(this.#firstPlace + i, kernel);
+    this.#firstIndex = table.grow(all.length);
+    for (const [i, kernel] of all.entries()) if (typeof kernel === 'function') table.set(this.#firstIndex + i, kernel);
   }
 
   /** The memory as doubles. Growth empties a view, so take it anew after each `reserve` and each kernel call. */
@@ -53,15 +52,13 @@ export class Runtime {
   }
 
   /** The export with this name. */
-  kernel(name: string): Kernel {
-    const kernel = this.#kernels.get(name);
-    if (kernel) return kernel;
-    throw new QuantframeError('BAD_MODULE', `The WebAssembly module has no ${name}: it is from another version.`);
+  kernel<Name extends keyof Kernels>(name: Name): Kernels[Name] {
+    return this.#kernels.get(name) as Kernels[Name];
   }
 
-  /** The number by which one kernel can call this one. It is the same on every thread. */
-  placeOf(name: string): number {
-    return this.#firstPlace + Object.values(this.#exports).indexOf(this.kernel(name));
+  /** A kernel's index in the function table, by which another kernel can call it. It is the same on every thread. */
+  tableIndexOf(name: RowKernel): number {
+    return this.#firstIndex + Object.keys(this.#exports).indexOf(name);
   }
 
   /** The address of uninitialised space, which lasts until the enclosing `scoped` returns. */

@@ -1,10 +1,6 @@
-import { tableBinary } from '../generated/table-binary.js';
+import type { Kernels } from '../generated/bindings.js';
 import { placeBytes, readBytes } from './bytes.js';
-import { moduleOf, runtimeFor } from './load.js';
-import type { Runtime } from './runtime.js';
-
-/** The calling thread's runtime for the kernels of assembly/tables. */
-export const tableRuntime: () => Runtime = /* @__PURE__ */ runtimeFor(() => moduleOf(tableBinary));
+import { localRuntime } from './load.js';
 
 /** The arrays of a kernel, in the order of its parameters. */
 export interface KernelArrays {
@@ -18,22 +14,22 @@ export interface KernelArrays {
  * Runs a kernel of assembly/tables on copies of arrays, and then on numbers. Copying in and out costs a small part of
  * what a loop in JavaScript would.
  */
-export function runKernel(name: string, arrays: KernelArrays, ...numbers: number[]): number {
-  const [{ reads = [], updates = [], writes = [] }, runtime] = [arrays, tableRuntime()];
+export function runKernel(name: keyof Kernels, arrays: KernelArrays, ...numbers: number[]): number {
+  const [{ reads = [], updates = [], writes = [] }, runtime] = [arrays, localRuntime()];
   return runtime.scoped(() => {
     const addresses: number[] = [];
     for (const array of reads) addresses.push(placeBytes(runtime, array));
     for (const array of updates) addresses.push(placeBytes(runtime, array));
     for (const array of writes) addresses.push(runtime.reserve(array.byteLength));
-    const result = runtime.kernel(name)(...addresses, ...numbers);
+    const result = (runtime.kernel(name) as (...args: unknown[]) => number)(...addresses, ...numbers);
     for (const [i, array] of [...updates, ...writes].entries()) readBytes(runtime, addresses[reads.length + i], array);
     return result;
   });
 }
 
 /** Runs a kernel that lists some of `count` rows and gives their number. The list and `count` follow its arrays. */
-export function listRows(name: string, arrays: KernelArrays, count: number, ...numbers: number[]): Int32Array {
-  const runtime = tableRuntime();
+export function listRows(name: keyof Kernels, arrays: KernelArrays, count: number, ...numbers: number[]): Int32Array {
+  const runtime = localRuntime();
   return runtime.scoped(() => {
     const list = runtime.reserve(4 * count);
     const found = runKernel(name, arrays, list, count, ...numbers);

@@ -1,7 +1,7 @@
 import { compressionsAlgorithms } from '@platformatic/kafka';
 import { ZstdDecoder } from '@tootallnate/zstd-wasm';
 import { zstdBinary } from '../../generated/zstd-binary.js';
-import { bytesOf } from '../../wasm/bytes-as-text.js';
+import { fromBase64 } from '../../wasm/base64.js';
 
 const { none, snappy, zstd } = compressionsAlgorithms;
 const plainSnappy = snappy.decompressSync;
@@ -27,6 +27,6 @@ export async function completeCodecs(): Promise<void> {
   Object.assign(snappy, { decompressSync: (data: Buffer) => unsnappy(plain(data)) });
   if (zstd.available) return;
   // A decoder that has met damage is of no more use, so each reader that starts, or starts again, brings a new one.
-  const decoder = await ZstdDecoder.create(bytesOf(zstdBinary));
+  const decoder = await ZstdDecoder.create(fromBase64(zstdBinary));
   Object.assign(zstd, { decompressSync: (data: Buffer) => Buffer.from(decoder.decode(plain(data))) });
 }

@@ -1,6 +1,6 @@
 import { ZstdDecoder } from '@tootallnate/zstd-wasm';
 import { zstdBinary } from '../../generated/zstd-binary.js';
-import { bytesOf } from '../../wasm/bytes-as-text.js';
+import { fromBase64 } from '../../wasm/base64.js';
 
 /** The content of some compressed bytes, which must be `length` long if that is given. */
 export type Decompress = (compressed: Uint8Array, length?: number) => Uint8Array;
@@ -25,7 +25,7 @@ function decodeUpTo(decoder: ZstdDecoder, compressed: Uint8Array, length: number
 
 /** Runs synchronous work that decompresses Zstandard. Only a decoder that met no damage is used again. */
 export async function withZstd<T>(work: (decompress: Decompress) => T): Promise<T> {
-  const decoder = idle ?? (await ZstdDecoder.create((binary ??= bytesOf(zstdBinary))));
+  const decoder = idle ?? (await ZstdDecoder.create((binary ??= fromBase64(zstdBinary))));
   idle = undefined;
   const result = work((compressed, length) => {
     const content = length === undefined ? decoder.decode(compressed) : decodeUpTo(decoder, compressed, length);

@@ -7,6 +7,7 @@ import type { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
 import { toNumbers } from '../../data/numbers.js';
 import { inSlices, type Work } from '../../data/work.js';
+import type { Kernels } from '../../generated/bindings.js';
 import { runKernel } from '../../wasm/tables.js';
 import { splitLimbs } from '../cells/limbs.js';
 
@@ -15,7 +16,7 @@ export const numbersOf = (column: Column): Float64Array => toNumbers(flatten(col
 
 /** Runs a kernel of assembly/tables/aggregate.ts, which updates tables that have an entry for each code. */
 export function accumulate(
-  kernel: string,
+  kernel: keyof Kernels,
   column: Column,
   groups: Codes,
   updates: Float64Array[],

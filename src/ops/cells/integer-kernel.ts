@@ -5,6 +5,7 @@ import { flatten } from '../../data/flatten.js';
 import { halvesOf } from '../../data/int64.js';
 import { inSlices, type Work } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
+import type { RowKernel } from '../../generated/bindings.js';
 import { localRuntime } from '../../wasm/load.js';
 import type { Runtime } from '../../wasm/runtime.js';
 
@@ -39,7 +40,7 @@ function withValidity(halves: Int32Array): Chunk {
 }
 
 /** Runs a kernel of assembly/kernels/integer.ts. Its operands and result are 64-bit columns, or floats for conditions. */
-export function* applyIntegerKernel(kernel: string, type: DataType, operands: readonly Column[]): Work<Column> {
+export function* applyIntegerKernel(kernel: RowKernel, type: DataType, operands: readonly Column[]): Work<Column> {
   const [runtime, chunks] = [localRuntime(), [] as Chunk[]];
   yield* inSlices(operands[0].length, (from, to) =>
     runtime.scoped(() => {

@@ -4,7 +4,8 @@ import { inSlices, type Work } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Job, Slot, SlotValues } from '../../runtime/tasks/job.js';
 import { runSortTask } from '../../runtime/tasks/sort-task.js';
-import { listRows, tableRuntime } from '../../wasm/tables.js';
+import { localRuntime } from '../../wasm/load.js';
+import { listRows } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
 import type { EncodedKey } from './keys.js';
 import type { Partitioning } from './partition.js';
@@ -67,7 +68,7 @@ export async function sortShards(
       const results = [new Int32Array(size), new Uint8Array(size + 2)].map((values) => slotOf(values, false));
       const slots = [...results, ...inputs.map((arrays) => slotOf(arrays[shard], shards.consecutive))];
       const task = { kind: 'sort', starts: groups[shard].starts, first: groups[shard].codes[0], forms } as const;
-      return { task, slots, routine: runSortTask, runtime: tableRuntime };
+      return { task, slots, routine: runSortTask, runtime: localRuntime };
     });
     await action.runner(worthSending).run(jobs, action.signal);
     releaseSlots(jobs, 2);

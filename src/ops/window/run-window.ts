@@ -5,7 +5,7 @@ import { sliceSizes } from '../../data/work.js';
 import type { Job, Slot } from '../../runtime/tasks/job.js';
 import type { WindowCall } from '../../runtime/tasks/window-call.js';
 import { runWindowTask } from '../../runtime/tasks/window-task.js';
-import { windowRuntime } from '../../wasm/windows.js';
+import { localRuntime } from '../../wasm/load.js';
 import type { Action } from '../action.js';
 import { borrow } from '../sort/scattered-shards.js';
 import { releaseSlots, type SortedShards, slotOf } from '../sort/sort-shards.js';
@@ -47,7 +47,7 @@ export function runWindow(sorted: SortedShards, given: WindowCall, values: Colum
         },
         slots: [...read, ...outputs[shard]],
         routine: runWindowTask,
-        runtime: windowRuntime,
+        runtime: localRuntime,
       };
     });
     await action.runner(worthSending).run(jobs, action.signal);

@@ -1,18 +1,13 @@
 // The arguments of the `recur` kernel, which assembly/recurrence/machine.ts reads: a header, the input of each loaded
 // tile, each state's initial values, and the instructions. An operand is two numbers, a place and a value.
+import { OPERAND_KIND, OUTPUT, RECURRENCE_HEADER, type RowKernel, SHORTCUT } from '../../generated/bindings.js';
 import { localRuntime } from '../../wasm/load.js';
 import type { PlanNode } from '../node.js';
 
+/** What a recurrence gives: doubles, or for one on integers the nearest double or the low 32 bits. */
+export type Output = keyof typeof OUTPUT;
+
 /** A place from 0 up is a tile, whose value is the number of rows back. For an initial value it is an input. */
-const [CONSTANT, INTEGER, REGISTER] = [-1, -2, -3];
-
-/** A recurrence on doubles gives doubles. One on integers gives the nearest double, or else the low 32 bits. */
-const OUTPUTS = ['double', 'nearest', 'low'] as const;
-
-export type Output = (typeof OUTPUTS)[number];
-
-const SHORTCUTS = ['plus', 'minus', 'times', 'divide', 'least', 'greatest', 'below', 'atMost', 'ifElse'];
-
 type Operand = readonly [place: number, value: number];
 
 /** A term of a linear step. */
@@ -45,7 +40,7 @@ export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
     list.includes(item) ? list.indexOf(item) : list.push(item) - 1;
   const constantOf = (node: PlanNode): Operand | undefined =>
     node.kind === 'constant' && typeof node.value === 'number'
-      ? [node.type.kind === 'bigint' ? INTEGER : CONSTANT, node.value]
+      ? [node.type.kind === 'bigint' ? OPERAND_KIND.integer : OPERAND_KIND.constant, node.value]
       : undefined;
   const computed = new Map<PlanNode, Operand>();
   const operandOf = (node: PlanNode): Operand =>
@@ -54,16 +49,17 @@ export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
       : (computed.get(node) ?? constantOf(node) ?? [steps.length + positionIn(loads, positionIn(inputs, node)), 0]);
 
   const code: number[][] = [];
-  const emit = (kernel: string, out: Operand, operands: readonly PlanNode[]): void => {
+  const emit = (kernel: RowKernel, out: Operand, operands: readonly PlanNode[]): void => {
     const [a, b = a, c = a] = operands.map(operandOf);
-    code.push([localRuntime().placeOf(kernel), SHORTCUTS.indexOf(kernel), ...out, ...a, ...b, ...c]);
+    const shortcuts: Partial<Record<RowKernel, number>> = SHORTCUT;
+    code.push([localRuntime().tableIndexOf(kernel), shortcuts[kernel] ?? -1, ...out, ...a, ...b, ...c]);
   };
   let registers = 0;
   if (terms) for (const { weight, previous } of terms) emit('times', [0, 0], [weight, previous, steps[0]]);
   else {
     for (const node of system.looped) {
       if (node.kind !== 'row') continue;
-      const out: Operand = steps.includes(node) ? [steps.indexOf(node), 0] : [REGISTER, registers++];
+      const out: Operand = steps.includes(node) ? [steps.indexOf(node), 0] : [OPERAND_KIND.register, registers++];
       const [a, b] = node.inputs;
       if (node.kernel === 'power' && b.kind === 'constant' && b.value === 2) emit('times', out, [a, a]);
       else emit(node.kernel, out, node.inputs);
@@ -73,7 +69,17 @@ export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
       if (computed.get(node)?.[0] !== state) emit('copy', [state, 0], [node]);
   }
   const initial = system.initial.flat().flatMap((node) => constantOf(node) ?? [positionIn(inputs, node), 0]);
-  const counts = [system.initial[0].length, steps.length, loads.length, registers, code.length, guards.length];
-  const header = [...counts, system.result, terms ? 1 : 0, OUTPUTS.indexOf(system.output)];
+  const fields: Record<keyof typeof RECURRENCE_HEADER, number> = {
+    depth: system.initial[0].length,
+    states: steps.length,
+    loads: loads.length,
+    registers,
+    instructions: code.length,
+    guards: guards.length,
+    result: system.result,
+    isLinear: terms ? 1 : 0,
+    output: OUTPUT[system.output],
+  };
+  const header = Object.keys(RECURRENCE_HEADER).map((name) => fields[name as keyof typeof fields]);
   return { inputs, args: [...header, ...loads, ...initial, ...code.flat()] };
 }

@@ -1,10 +1,11 @@
 import { BIGINT, BOOLEAN, FLOAT } from '../../data/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { Span } from '../../expr/syntax.js';
+import type { RowKernel } from '../../generated/bindings.js';
 import type { Graph } from '../graph.js';
 import type { PlanNode } from '../node.js';
 
-const ARITHMETIC: Readonly<Record<string, string>> = {
+const ARITHMETIC: Partial<Record<RowKernel, RowKernel>> = {
   plus: 'integerPlus',
   minus: 'integerMinus',
   times: 'integerTimes',
@@ -14,8 +15,8 @@ const ARITHMETIC: Readonly<Record<string, string>> = {
   greatest: 'integerGreatest',
   coalesce: 'integerCoalesce',
 };
-const COMPARISONS = ['equal', 'unequal', 'below', 'atMost'];
-const LOGIC = ['both', 'either', 'not', 'isNull'];
+const COMPARISONS: readonly RowKernel[] = ['equal', 'unequal', 'below', 'atMost'];
+const LOGIC: readonly RowKernel[] = ['both', 'either', 'not', 'isNull'];
 
 /** Rewrites steps to work on 64-bit integers. Conditions stay doubles. */
 export class Exact {
@@ -45,10 +46,11 @@ export class Exact {
 
   #rewritten(node: PlanNode): PlanNode {
     if (node.kind === 'previous') return node;
-    const kernel = node.kind === 'row' ? node.kernel : '';
+    const kernel = node.kind === 'row' ? node.kernel : 'copy';
     const [a, b, c] = node.inputs;
     const negated = (): PlanNode => this.#run('integerMinus', [this.#graph.constant(0, BIGINT), this.integer(a)]);
-    if (kernel in ARITHMETIC) return this.#run(ARITHMETIC[kernel], [this.integer(a), this.integer(b)]);
+    const arithmetic = ARITHMETIC[kernel];
+    if (arithmetic) return this.#run(arithmetic, [this.integer(a), this.integer(b)]);
     if (kernel === 'negate') return negated();
     if (kernel === 'absolute') return this.#run('integerGreatest', [this.integer(a), negated()]);
     if (kernel === 'ifElse') return this.#run('integerIfElse', [this.#condition(a), this.integer(b), this.integer(c)]);
@@ -62,7 +64,7 @@ export class Exact {
 
   #condition(node: PlanNode): PlanNode {
     if (!this.#recursive.has(node)) return node;
-    const kernel = node.kind === 'row' ? node.kernel : '';
+    const kernel = node.kind === 'row' ? node.kernel : 'copy';
     if (LOGIC.includes(kernel))
       return this.#run(
         kernel,
@@ -78,7 +80,7 @@ export class Exact {
     return this.#run(kernel, [order, this.#graph.constant(0)], BOOLEAN);
   }
 
-  #run(kernel: string, inputs: readonly PlanNode[], type = BIGINT): PlanNode {
+  #run(kernel: RowKernel, inputs: readonly PlanNode[], type = BIGINT): PlanNode {
     const node = this.#graph.node({ kind: 'row', kernel }, type, inputs, kernel);
     this.looped.add(node);
     return node;

@@ -1,4 +1,5 @@
 import { FLOAT } from '../../data/data-type.js';
+import type { RowKernel } from '../../generated/bindings.js';
 import type { Graph } from '../graph.js';
 import type { PlanNode } from '../node.js';
 import type { Weighted } from './encode.js';
@@ -23,7 +24,7 @@ export function linearForm(
   looped: readonly PlanNode[],
 ): [Weighted[], PlanNode] | undefined {
   const [zero, one] = [graph.constant(0), graph.constant(1)];
-  const apply = (kernel: string, a: PlanNode, b: PlanNode): PlanNode => {
+  const apply = (kernel: RowKernel, a: PlanNode, b: PlanNode): PlanNode => {
     if (b === (kernel === 'times' || kernel === 'divide' ? one : zero)) return a;
     if ((kernel === 'times' && a === one) || (kernel === 'plus' && a === zero)) return b;
     return graph.node({ kind: 'row', kernel }, FLOAT, [a, b], `# ${SYMBOLS[kernel]} #`);
@@ -44,7 +45,7 @@ export function linearForm(
       form = mapped([...formOf(a).keys(), ...formOf(b).keys()], (key) => apply(kernel, partOf(a, key), partOf(b, key)));
     } else if (kernel === 'times' ? !(forms.has(a) && forms.has(b)) : kernel === 'divide' && isPowerOfTwo(b)) {
       const [scaled, factor] = forms.has(a) ? [a, b] : [b, a];
-      form = mapped(formOf(scaled).keys(), (key) => apply(kernel as string, partOf(scaled, key), factor));
+      form = mapped(formOf(scaled).keys(), (key) => apply(kernel as RowKernel, partOf(scaled, key), factor));
     } else return undefined;
     forms.set(node, form);
   }

@@ -1,23 +1,7 @@
+import { CALL, CALL_BYTES } from '../../generated/bindings.js';
 import type { Instruction, Operand } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
 
-/** The 32-bit fields of `Call` in assembly/drivers/call.ts, by position. */
-export const CALL = {
-  out: 0,
-  inputs: 1,
-  arity: 2,
-  begins: 3,
-  ends: 4,
-  groups: 5,
-  args: 6,
-  state: 7,
-  stride: 8,
-  window: 9,
-  keys: 10,
-  burnIn: 11,
-} as const;
-
-const FIELDS = 14;
 /** Drivers read this many arguments, whether or not the kernel has them. */
 const LEAST_ARGS = 3;
 
@@ -49,7 +33,7 @@ export function writeCall(
   instruction: Extract<Instruction, { stateAt: number }>,
 ): number {
   const { kind, inputs, args = NO_ARGS } = instruction;
-  const argsAt = 4 * FIELDS;
+  const argsAt = 8 * Math.ceil(CALL_BYTES / 8);
   const inputsAt = argsAt + 8 * Math.max(args.length, LEAST_ARGS);
   const call = runtime.reserve(inputsAt + 4 * inputs.length);
   const { i32, f64 } = runtime;
@@ -57,18 +41,18 @@ export function writeCall(
   for (let i = 0; i < inputsAt / 4; i++) i32[at + i] = 0;
   for (let i = 0; i < args.length; i++) f64[(call + argsAt) / 8 + i] = args[i];
   for (let i = 0; i < inputs.length; i++) i32[at + inputsAt / 4 + i] = addressOf(layout, inputs[i]);
-  i32[at + CALL.out] = addressOf(layout, instruction.out);
-  i32[at + CALL.inputs] = call + inputsAt;
-  i32[at + CALL.arity] = kind === 'cross' ? 1 : inputs.length;
-  i32[at + CALL.begins] = layout.bounds;
-  i32[at + CALL.ends] = layout.bounds + 4;
-  i32[at + CALL.groups] = layout.groups;
-  i32[at + CALL.args] = call + argsAt;
-  if (kind === 'cross' && inputs.length > 1) i32[at + CALL.keys] = addressOf(layout, inputs[1]);
+  i32[(call + CALL.out) >>> 2] = addressOf(layout, instruction.out);
+  i32[(call + CALL.inputs) >>> 2] = call + inputsAt;
+  i32[(call + CALL.arity) >>> 2] = kind === 'cross' ? 1 : inputs.length;
+  i32[(call + CALL.begins) >>> 2] = layout.bounds;
+  i32[(call + CALL.ends) >>> 2] = layout.bounds + 4;
+  i32[(call + CALL.groups) >>> 2] = layout.groups;
+  i32[(call + CALL.args) >>> 2] = call + argsAt;
+  if (kind === 'cross' && inputs.length > 1) i32[(call + CALL.keys) >>> 2] = addressOf(layout, inputs[1]);
   if (kind !== 'series') return call;
-  i32[at + CALL.window] = instruction.window ?? 0;
-  i32[at + CALL.burnIn] = instruction.burnIn ?? 0;
-  i32[at + CALL.state] = layout.state && layout.state + 8 * instruction.stateAt;
-  i32[at + CALL.stride] = 8 * layout.stateSize;
+  i32[(call + CALL.window) >>> 2] = instruction.window ?? 0;
+  i32[(call + CALL.burnIn) >>> 2] = instruction.burnIn ?? 0;
+  i32[(call + CALL.state) >>> 2] = layout.state && layout.state + 8 * instruction.stateAt;
+  i32[(call + CALL.stride) >>> 2] = 8 * layout.stateSize;
   return call;
 }

@@ -48,9 +48,9 @@ function moveRuns(
   // Shared memory is copied a byte at a time, unless both sides are equally far from a word's edge.
   const staging = room + ((bytes.byteOffset + width * at) & 7);
   const address = runs === 1 ? runtime.i32[list / 4] >>> 0 : staging;
-  if (runs > 1 && !inwards) runtime.kernel('copyRuns')(staging, list, runs, 0);
+  if (runs > 1 && !inwards) runtime.kernel('copyRuns')(staging, list, runs, false);
   copyBytes(array, width * at, runtime.u8, address, width * rows, inwards);
-  if (runs > 1 && inwards) runtime.kernel('copyRuns')(staging, list, runs, 1);
+  if (runs > 1 && inwards) runtime.kernel('copyRuns')(staging, list, runs, true);
 }
 
 /** Copies a tile of a strand into a register, or out of it. */

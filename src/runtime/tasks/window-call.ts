@@ -1,17 +1,4 @@
-/** The rank family, in the order in which assembly/windows/positions.ts numbers it. */
-export const RANKINGS: readonly string[] = ['rank', 'denseRank', 'percentRank', 'cumeDist'];
-/** The aggregates over frames, in the order in which assembly/windows/summaries.ts numbers them. */
-export const SUMMARIES: readonly string[] = [
-  'count',
-  'sum',
-  'avg',
-  'min',
-  'max',
-  'variance',
-  'stddev',
-  'variancePop',
-  'stddevPop',
-];
+import type { AGGREGATE, RANKING } from '../../generated/bindings.js';
 
 /** Which rows an aggregate sees: those from `start` to `end` away, counted in rows or in the values of the order key. */
 export interface Extent {
@@ -22,7 +9,7 @@ export interface Extent {
 
 /** A window function with SQL's meaning, on doubles. */
 export type WindowCall =
-  | { readonly kind: 'ranks'; readonly name: string }
+  | { readonly kind: 'ranks'; readonly name: keyof typeof RANKING }
   | { readonly kind: 'buckets'; readonly buckets: number }
   | { readonly kind: 'shift'; readonly offset: number; readonly fallback: number }
   | /** The nth value of each frame, counted from its end if `n` is negative, or `fallback` if it has too few. */ {
@@ -32,4 +19,4 @@ export type WindowCall =
       readonly ignoreNulls: boolean;
       readonly fallback: number;
     }
-  | { readonly kind: 'summary'; readonly extent: Extent; readonly name: string };
+  | { readonly kind: 'summary'; readonly extent: Extent; readonly name: keyof typeof AGGREGATE };

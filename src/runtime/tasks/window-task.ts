@@ -1,7 +1,8 @@
+import { AGGREGATE, RANKING } from '../../generated/bindings.js';
 import { placeBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { arraysOf, type Slot } from './job.js';
-import { RANKINGS, SUMMARIES, type WindowCall } from './window-call.js';
+import type { WindowCall } from './window-call.js';
 
 /**
  * Runs a window function over a piece that a sort task has put in order. Its slots are that task's edges (none if the
@@ -20,32 +21,44 @@ export interface WindowTask {
 /** The routine of a WindowTask. */
 export function runWindowTask(runtime: Runtime, task: WindowTask, slots: readonly Slot[]): void {
   const [{ call }, [edgeBytes, order, ...inputs]] = [task, arraysOf(slots.slice(0, task.reads))];
-  const run = (kernel: string, ...args: number[]): number => runtime.kernel(kernel)(...args);
   const [count, groups] = [task.starts[task.starts.length - 1], task.starts.length - 1];
   const [starts, edges, rows] = [task.starts, edgeBytes, order].map((array) => placeBytes(runtime, array));
-  const moved = (kernel: string, values: number): number => {
+  const moved = (kernel: 'gatherCells' | 'scatterCells', values: number): number => {
     if (order.length === 0) return values;
     const target = runtime.reserve(8 * count);
-    run(kernel, values, rows, target, count);
+    runtime.kernel(kernel)(values, rows, target, count);
     return target;
   };
   const [values, keys = 0, rests = 0] = inputs.map((array) => moved('gatherCells', placeBytes(runtime, array)));
   const out = runtime.reserve(8 * count);
 
-  if (call.kind === 'ranks') run('fillRanks', starts, groups, edges, out, RANKINGS.indexOf(call.name));
-  else if (call.kind === 'buckets') run('fillBuckets', starts, groups, out, call.buckets);
-  else if (call.kind === 'shift') run('fillShifted', starts, groups, values, out, call.offset, call.fallback);
+  if (call.kind === 'ranks') runtime.kernel('fillRanks')(starts, groups, edges, out, RANKING[call.name]);
+  else if (call.kind === 'buckets') runtime.kernel('fillBuckets')(starts, groups, out, call.buckets);
+  else if (call.kind === 'shift')
+    runtime.kernel('fillShifted')(starts, groups, values, out, call.offset, call.fallback);
   else {
     const { unit, start, end } = call.extent;
     const [firsts, ends] = [start, end].map((offset, after) => {
       const bounds = runtime.reserve(4 * count);
-      if (unit === 'rows' || !Number.isFinite(offset)) run('boundsByRows', starts, groups, bounds, offset + after);
-      else run('boundsByRange', starts, groups, bounds, offset, after, edges, task.descending ? -1 : 1, keys, rests);
+      if (unit === 'rows' || !Number.isFinite(offset))
+        runtime.kernel('boundsByRows')(starts, groups, bounds, offset + after);
+      else
+        runtime.kernel('boundsByRange')(
+          starts,
+          groups,
+          bounds,
+          offset,
+          after === 1,
+          edges,
+          task.descending ? -1 : 1,
+          keys,
+          rests,
+        );
       return bounds;
     });
-    if (call.kind === 'summary' || call.ignoreNulls) run('dropMissing', values, firsts, ends, count);
-    if (call.kind === 'summary') run('summarise', values, firsts, ends, count, out, SUMMARIES.indexOf(call.name));
-    else run('pickNth', values, firsts, ends, count, out, call.n, call.fallback);
+    if (call.kind === 'summary' || call.ignoreNulls) runtime.kernel('dropMissing')(values, firsts, ends, count);
+    if (call.kind === 'summary') runtime.kernel('summarise')(values, firsts, ends, count, out, AGGREGATE[call.name]);
+    else runtime.kernel('pickNth')(values, firsts, ends, count, out, call.n, call.fallback);
   }
   let at = moved('scatterCells', out) / 8;
   for (const result of slots.slice(task.reads)) {

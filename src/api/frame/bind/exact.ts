@@ -3,6 +3,7 @@ import { requireCommonType } from '../../../data/common-type.js';
 import { BIGINT, type DataType, FLOAT, isTemporal } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { type CallNode, callNode, type SyntaxNode } from '../../../expr/syntax.js';
+import type { RowKernel } from '../../../generated/bindings.js';
 import { type Bound, derive } from '../../../ops/bound.js';
 import { applyIntegerKernel } from '../../../ops/cells/integer-kernel.js';
 import { standInsOf } from '../../../ops/cells/stand-ins.js';
@@ -11,16 +12,23 @@ import { COMPARISONS, constantOf, textOf } from './call.js';
 import { cellsBeside, constant, converted } from './constants.js';
 
 const ARITHMETIC = new Map(
-  Object.entries({ '+': 'Plus', '-': 'Minus', '*': 'Times', '%': 'Remainder', 'UNARY-': 'Minus', ABS: 'Greatest' }),
+  Object.entries<RowKernel>({
+    '+': 'integerPlus',
+    '-': 'integerMinus',
+    '*': 'integerTimes',
+    '%': 'integerRemainder',
+    'UNARY-': 'integerMinus',
+    ABS: 'integerGreatest',
+  }),
 );
 const CHOICES = new Map(
-  Object.entries({
-    LEAST: 'Least',
-    GREATEST: 'Greatest',
-    COALESCE: 'Coalesce',
-    CLIP: 'Least',
-    IF: 'IfElse',
-    '?:': 'IfElse',
+  Object.entries<RowKernel>({
+    LEAST: 'integerLeast',
+    GREATEST: 'integerGreatest',
+    COALESCE: 'integerCoalesce',
+    CLIP: 'integerLeast',
+    IF: 'integerIfElse',
+    '?:': 'integerIfElse',
   }),
 );
 const ZERO: SyntaxNode = { kind: 'literal', value: 0 };
@@ -48,13 +56,13 @@ export class Exactness {
     if (COMPARISONS.includes(name)) {
       const type = this.#common(node.args);
       if (typeof type !== 'object') return undefined;
-      const order = this.#apply('Compare', FLOAT, this.#operands(node.args, type, name)[1]);
+      const order = this.#apply('integerCompare', FLOAT, this.#operands(node.args, type, name)[1]);
       return this.binder.bind(callNode(name, [this.binder.nodeFor(order), ZERO]));
     }
     if (this.#operandsOf(node)) {
       if (typeof this.#natureOf(node) !== 'object') return undefined;
       const result = this.#operation(node);
-      return this.#apply('Result', result.type, [result]);
+      return this.#apply('integerResult', result.type, [result]);
     }
     const { result, body } = this.binder.functions.lookup(name) ?? {};
     const moves = result === 'cell' && body?.kind === 'series' && node.args.length > 0;
@@ -67,7 +75,7 @@ export class Exactness {
     const { parameters, variadic } = this.binder.functions.lookup(name) ?? {};
     if (!kernel || !parameters || named.length > 0 || args.some(({ kind }) => kind === 'list')) return undefined;
     if (variadic ? args.length < parameters.length : args.length !== parameters.length) return undefined;
-    return kernel === 'IfElse' ? args.slice(1) : args;
+    return kernel === 'integerIfElse' ? args.slice(1) : args;
   }
 
   #common(nodes: readonly SyntaxNode[]): Nature {
@@ -126,14 +134,14 @@ export class Exactness {
       typeof nature === 'object' ? nature : BIGINT,
       name,
     );
-    const kernel = (ARITHMETIC.get(name) ?? CHOICES.get(name)) as string;
-    const negated = (): Bound => this.#apply('Minus', type, [constant(columnFrom(name, [0n])), inputs[0]]);
+    const kernel = (ARITHMETIC.get(name) ?? CHOICES.get(name)) as RowKernel;
+    const negated = (): Bound => this.#apply('integerMinus', type, [constant(columnFrom(name, [0n])), inputs[0]]);
     let bound: Bound;
     if (name === 'UNARY-') bound = negated();
     else if (name === 'ABS') bound = this.#apply(kernel, type, [inputs[0], negated()]);
     else if (name === 'CLIP')
-      bound = this.#apply(kernel, type, [this.#apply('Greatest', type, inputs.slice(0, 2)), inputs[2]]);
-    else if (kernel === 'IfElse') bound = this.#apply(kernel, type, [this.#condition(node.args[0]), ...inputs]);
+      bound = this.#apply(kernel, type, [this.#apply('integerGreatest', type, inputs.slice(0, 2)), inputs[2]]);
+    else if (kernel === 'integerIfElse') bound = this.#apply(kernel, type, [this.#condition(node.args[0]), ...inputs]);
     else bound = inputs.reduce((a, b) => this.#apply(kernel, type, [a, b]));
     this.#unchecked.set(node, bound);
     return bound;
@@ -145,8 +153,8 @@ export class Exactness {
     throw new FormulaError('TYPE_MISMATCH', `IF needs a condition, but ${textOf(node)} is not one.`, node.span);
   }
 
-  #apply(kernel: string, type: DataType, inputs: readonly Bound[]): Bound {
-    return derive(type, inputs, (columns) => applyIntegerKernel(`integer${kernel}`, type, columns));
+  #apply(kernel: RowKernel, type: DataType, inputs: readonly Bound[]): Bound {
+    return derive(type, inputs, (columns) => applyIntegerKernel(kernel, type, columns));
   }
 
   /** A function such as LAG only moves cells, so it can move stand-ins for them. */

@@ -1,9 +1,10 @@
 import type { Column } from '../../../data/column.js';
 import { type DataType, FLOAT } from '../../../data/data-type.js';
+import { AGGREGATE, RANKING } from '../../../generated/bindings.js';
 import { type Bound, derive } from '../../../ops/bound.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
 import { chosenCells, exactSums, partitionAggregate, windowNumbers } from '../../../ops/window/results.js';
-import { type Extent, RANKINGS, SUMMARIES, type WindowCall } from '../../../runtime/tasks/window-call.js';
+import type { Extent, WindowCall } from '../../../runtime/tasks/window-call.js';
 import { bindAggregate, isAggregate } from './aggregates.js';
 import type { Call } from './call.js';
 import { cellsBeside, converted } from './constants.js';
@@ -38,7 +39,7 @@ function bindShift(call: Call, window: BoundWindow): Bound {
 }
 
 function bindSummary(call: Call, window: BoundWindow, extent: Extent): Bound {
-  const summary: WindowCall = { kind: 'summary', name: call.name, extent };
+  const summary: WindowCall = { kind: 'summary', name: call.name as keyof typeof AGGREGATE, extent };
   const { type, inputs } = bindAggregate(call);
   return windowed(window, type, [...inputs], ([column], batch) => {
     return (type.kind === 'bigint' ? exactSums : windowNumbers)(window, batch, summary, column);
@@ -74,7 +75,7 @@ export function bindWindowFunction(call: Call): Bound {
     if (extent.start === -Infinity && extent.end === Infinity) return bindPartitionAggregate(call, window);
     if (name === 'min' || name === 'max')
       return choosing(window, call.input(0), () => ({ kind: 'summary', name, extent }));
-    if (SUMMARIES.includes(name)) return bindSummary(call, window, extent);
+    if (name in AGGREGATE) return bindSummary(call, window, extent);
     return call.refuse(
       'BAD_WINDOW',
       'takes whole partitions. For a moving one, use a formula such as MEDIAN(x, n) or CORR(x, y, n).',
@@ -82,8 +83,9 @@ export function bindWindowFunction(call: Call): Bound {
   }
   if (window.extent) call.refuse('BAD_WINDOW', 'goes by position, so its window takes no frame.');
   if (name === 'lag' || name === 'lead') return bindShift(call, window);
-  const positional: WindowCall = RANKINGS.includes(name)
-    ? { kind: 'ranks', name }
-    : { kind: 'buckets', buckets: name === 'ntile' ? call.whole(0, 1) : 2 ** 31 - 1 };
+  const positional: WindowCall =
+    name in RANKING
+      ? { kind: 'ranks', name: name as keyof typeof RANKING }
+      : { kind: 'buckets', buckets: name === 'ntile' ? call.whole(0, 1) : 2 ** 31 - 1 };
   return windowed(window, FLOAT, [], (_, batch) => windowNumbers(window, batch, positional));
 }

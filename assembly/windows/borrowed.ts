@@ -1,2 +1,0 @@
-// The kernels for tables that window tasks call, so that their binary has them too.
-export { gatherCells, scatterCells } from '../tables/move';
