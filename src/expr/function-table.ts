@@ -7,13 +7,22 @@ import { FRAME_ONLY, type Span } from './syntax.js';
 export class FunctionTable {
   protected readonly byName: Map<string, Declaration>;
 
-  constructor(declarations: Iterable<Declaration>) {
+  constructor(
+    declarations: Iterable<Declaration>,
+    /** The built-in functions alone, where this table may shadow some of them. */
+    protected readonly builtIns?: FunctionTable,
+  ) {
     this.byName = new Map(Array.from(declarations, (declaration) => [declaration.name.toUpperCase(), declaration]));
   }
 
   /** The function of this name, if there is one. */
   lookup(name: string): Declaration | undefined {
     return this.byName.get(name.toUpperCase());
+  }
+
+  /** The functions that a declaration's body calls. A built-in one never sees a user's that shadows another. */
+  visibleTo(declaration: Declaration): FunctionTable {
+    return this.builtIns?.lookup(declaration.name) === declaration ? this.builtIns : this;
   }
 
   /** The function of this name, or an error that offers the nearest one. */

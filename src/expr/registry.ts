@@ -12,6 +12,8 @@ import { type CallNode, subtreesOf } from './syntax.js';
 export interface BindOptions {
   /** Allows a function that was bound earlier to be replaced. A built-in one never can be. */
   readonly replace?: boolean;
+  /** Lets the function hide a built-in one, for a definition that was stored before that name was built in. */
+  readonly shadow?: boolean;
   /** For a definition in text, what `list` says about it. */
   readonly description?: string;
 }
@@ -26,6 +28,10 @@ export class FunctionRegistry extends FunctionTable {
   #version = 0;
   #frozen: FunctionTable | undefined;
 
+  constructor(builtIns: readonly Declaration[]) {
+    super(builtIns, new FunctionTable(builtIns));
+  }
+
   /** A number that changes whenever a function is bound, for caches of plans. */
   get version(): number {
     return this.#version;
@@ -33,7 +39,7 @@ export class FunctionRegistry extends FunctionTable {
 
   /** The functions as they are now, which later bindings leave alone. It is the same object until the next one. */
   get frozen(): FunctionTable {
-    return (this.#frozen ??= new FunctionTable(this.byName.values()));
+    return (this.#frozen ??= new FunctionTable(this.byName.values(), this.builtIns));
   }
 
   /**
@@ -41,11 +47,11 @@ export class FunctionRegistry extends FunctionTable {
    * Gives a builder for calls of it.
    */
   bind(definition: string | Definition, options: BindOptions = {}): (...args: (Input | CallOptions)[]) => Expr {
-    checkOptions('bind', options, ['replace', 'description']);
+    checkOptions('bind', options, ['replace', 'shadow', 'description']);
     const declaration =
       typeof definition === 'string' ? declareFromText(definition, options.description) : declareFromObject(definition);
     const old = this.lookup(declaration.name);
-    if (old && !(options.replace && this.#bound.has(old))) {
+    if (old && !(this.#bound.has(old) ? options.replace : options.shadow)) {
       const remedy = this.#bound.has(old)
         ? 'bound. Pass { replace: true } to change it'
         : 'built in. Choose another name';

@@ -8,14 +8,15 @@ import { readSeriesTable } from './series/read-series.js';
 
 /**
  * A store over CSV, Arrow or Parquet files, or folders of them, read as `readSeries` reads them. Its version changes
- * with the files' names, sizes and times of modification. It cannot read an earlier one.
+ * with the files' names, sizes and times, which include the system's own time of the last change, so that a file
+ * replaced by `cp -p` or `rsync -t` counts. It cannot read an earlier version.
  */
 export function fileStore(paths: string | URL | readonly (string | URL)[], options: SeriesOptions = {}): Store {
   checkSeriesOptions('fileStore', options);
   const inputs = [paths].flat().map((path) => ({ path }));
   const name = [paths].flat().join(', ');
   const versionNow = (): string =>
-    JSON.stringify(openInput(inputs, DATA_FILES).sources.map((s) => [s.name, s.size, s.modified]));
+    JSON.stringify(openInput(inputs, DATA_FILES).sources.map((s) => [s.name, s.size, s.modified, s.changed]));
   // A load asks for the head and then reads, and should parse the files once. Nothing else keeps the table alive.
   let last: { version: string; schema: Table['schema']; table: WeakRef<Table> } | undefined;
   const load = async (): Promise<{ version: string; table: Table }> => {

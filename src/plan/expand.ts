@@ -28,6 +28,8 @@ interface Frame {
   readonly done: Map<SyntaxNode, Term>;
   /** The ids that the calls around the body are restricted to. */
   readonly ids?: IdSet;
+  /** The functions that the body can call. */
+  readonly functions?: FunctionTable;
 }
 
 class Expander {
@@ -93,7 +95,8 @@ class Expander {
     if (++this.#calls > MAX_CALLS) {
       throw new FormulaError('TOO_LARGE', `The formulas expand to more than ${MAX_CALLS} calls.`, syntax.span);
     }
-    const declaration = this.#scope.functions.require(syntax.name, syntax.span);
+    const { functions = this.#scope.functions } = frame;
+    const declaration = functions.require(syntax.name, syntax.span);
     const { parameters, body } = declaration;
     const matched = matchArguments(declaration, syntax);
     const terms: Term[] = [];
@@ -105,7 +108,7 @@ class Expander {
         declaration,
         syntax,
         values: matched.values,
-        functions: this.#scope.functions,
+        functions,
         plan,
       });
       return { node, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
@@ -129,7 +132,13 @@ class Expander {
       { node: shared[numbers.indexOf(arg)] ?? arg.node, ids: terms[i].ids },
     ]);
     try {
-      const result = this.term(treeOf(body), { args: new Map(args), done: new Map(), ids: restriction });
+      const inner = {
+        args: new Map(args),
+        done: new Map(),
+        ids: restriction,
+        functions: functions.visibleTo(declaration),
+      };
+      const result = this.term(treeOf(body), inner);
       return { node: result.node, ids: intersect([result.ids, ids]) };
     } catch (error) {
       if (!(error instanceof FormulaError) || frame !== this.top) throw error;

@@ -39,16 +39,20 @@ export async function openServices(
   const folder = data === undefined ? undefined : await under('data', () => DataFolder.open(data));
   defer(() => folder?.close());
   const engine = options.engine ?? new Engine({ threads: options.threads });
-  const [versions, state] = [new Versions(engine), new ServerState(engine)];
+  defer(() => options.engine ?? engine.close());
+  for (const [i, text] of (options.functions ?? []).entries())
+    await under(`functions.${i}`, () => engine.functions.bind(text));
+  const versions = new Versions(engine);
+  const state = new ServerState(engine, log);
   defer(async () => {
     versions.close();
     for (const name of state.datasets) await engine.frames.unbind(name);
-    if (!options.engine) await engine.close();
   });
 
   const wal = await openWal(options, { versions, state, folder, log });
   defer(() => wal.close());
   await wal.start();
+  state.checkWritesShown();
   const checkpoints = folder && new Checkpoints(folder, versions, wal, log, checkpointSeconds);
   defer(() => checkpoints?.close());
   checkpoints?.save();

@@ -62,6 +62,7 @@ export function checkFrameOptions(options: FrameOptions, hasStore: boolean): voi
   const needsStore = FOR_STORES.find((name) => options[name] !== undefined && options[name] !== 'memory');
   if (needsStore && !hasStore) refuse(`${needsStore} is for a frame that is bound to a store.`);
   if (stream && typeof stream.follow !== 'function') refuse('stream must be a Stream, such as a MemoryStream.');
+  if (options.transformChange && !stream) refuse("transformChange reshapes a stream's messages, so it needs stream.");
   for (const name of FUNCTIONS)
     if (typeof (options[name] ?? refuse) !== 'function') refuse(`${name} must be a function.`);
   checkRange('refresh', options.refresh, 1, 2 ** 31 - 1);

@@ -58,6 +58,7 @@ function fileSource(fs: FileSystem, path: string): ByteSource | SeekableSource {
     name: path,
     size,
     modified: mtimeMs,
+    changed: stats.ctimeMs,
     read,
     chunks: () => (size <= CHUNK_BYTES ? whole() : streamOf(fs, absolute)),
   };

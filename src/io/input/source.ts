@@ -17,6 +17,8 @@ export interface ByteSource {
   readonly size?: number;
   /** When it was last written, if it is on disk. */
   readonly modified?: number;
+  /** When its content or its attributes last changed. Unlike `modified`, no program can set this back. */
+  readonly changed?: number;
   /** Its content from the start, as bytes or as text that is already decoded. A stream gives it only once. */
   chunks(): AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 }

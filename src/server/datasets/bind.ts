@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { QuantframeError } from '../../errors/error.js';
 import type { Logger } from '../log.js';
 import type { ServerState } from '../state/server-state.js';
@@ -15,13 +14,15 @@ export async function bindDataset(
 ): Promise<void> {
   const { files, read, store, columns, ...options } = dataset;
   const began = performance.now();
-  const fingerprint = folder && fingerprintOf(dataset);
-  const source = fingerprint && createHash('sha256').update(fingerprint).digest('hex');
+  const source = folder && (await fingerprintOf(dataset));
   const saved = folder?.checkpoint?.frames.find((frame) => frame.name === name);
-  const usable = saved !== undefined && saved.source === source;
+  // Without a saved digest the files are read again, unless that could lose a stream's messages.
+  const sameContent = saved?.content === source?.content || (dataset.stream && saved?.content === undefined);
+  const usable = saved !== undefined && saved.source === source?.source && sameContent;
   if (saved && source && !usable && dataset.stream) {
     const problem = `Its source is not the one in ${folder.path}, which may have messages that the topic has dropped.`;
-    throw new QuantframeError('OTHER_SOURCE', `${problem} To load it afresh, delete the file checkpoint there.`);
+    const remedy = 'Put the old source back to keep them. To load it afresh, delete the file checkpoint there.';
+    throw new QuantframeError('OTHER_SOURCE', `${problem} ${remedy}`);
   }
   const restored = usable ? await folder?.restore(saved) : undefined;
   const layout = restored?.restored.layout;

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { BIGINT, BOOLEAN, DATE, FLOAT, INTEGER, STRING, TIMESTAMP } from '../../data/data-type.js';
 import { Table } from '../../data/table.js';
@@ -9,6 +9,7 @@ import type { SeriesOptions } from '../../io/series/options.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
 import type { Store } from '../../store/external/store.js';
 import type { FrameOptions } from '../../store/frame-options.js';
+import type { Fingerprint } from '../storage/data-folder.js';
 
 /** The types that `columns` may name. */
 export const COLUMN_TYPES = {
@@ -51,19 +52,24 @@ export function checkDataset(dataset: ServedDataset): void {
 }
 
 /**
- * Text that changes when the source does, so that a checkpoint of the old one is not taken for it. Undefined if the
- * dataset is always read afresh, because the store has the last word or not all rows are in memory.
+ * What changes when the source does, so that a checkpoint of the old one is not taken for it. Undefined if the dataset
+ * is always read afresh, because the store has the last word or not all rows are in memory.
  */
-export function fingerprintOf(dataset: ServedDataset): string | undefined {
+export async function fingerprintOf(dataset: ServedDataset): Promise<Fingerprint | undefined> {
   const { files = [], read, store, columns, stream, id, time, transform } = dataset;
   if ((store && !stream) || isReread(dataset) || transform) return undefined;
-  const paths = files.flatMap((path) => openInput({ path }, DATA_FILES).sources.map(({ name = path }) => name));
-  const stats = paths.map((path) => {
-    const { size, mtimeMs } = statSync(path);
-    // Behind a stream the files are only a seed, and a mere copy of them must not cost the checkpoint.
-    return [basename(path), size, stream ? 0 : mtimeMs];
-  });
-  return JSON.stringify({ stats, read, store: store && true, columns, topic: stream?.topic, id, time });
+  const sources = files.flatMap((path) => openInput({ path }, DATA_FILES).sources);
+  // A pipe can be read only once, and may give other rows each time.
+  if (sources.some(({ size }) => size === undefined)) return undefined;
+  // Behind a stream the files are only a seed, and a mere copy of them must not cost the checkpoint.
+  const stats = sources.map(({ name = '', size, modified }) => [basename(name), size, stream ? 0 : modified]);
+  const settings = JSON.stringify({ stats, read, store: store && true, columns, topic: stream?.topic, id, time });
+  const content = createHash('sha256');
+  for (const source of sources) for await (const chunk of source.chunks()) content.update(chunk);
+  return {
+    source: createHash('sha256').update(settings).digest('hex'),
+    content: sources.length > 0 ? content.digest('hex') : undefined,
+  };
 }
 
 /** A dataset's first rows or its store, with its keys. */

@@ -2,7 +2,8 @@ import { signatureOf } from '../../expr/declaration.js';
 import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
 import { checkLength } from '../processors/query.js';
 import { checker, objectOf, TEXT } from '../schema.js';
-import type { FunctionWrite, Write } from '../state/server-state.js';
+import type { FunctionWrite } from '../state/posted-functions.js';
+import type { Write } from '../state/server-state.js';
 import { EPOCH, type HttpRoute, jsonWith, OBJECTS, type RouteCall } from './route.js';
 
 const FUNCTION = objectOf(
@@ -76,9 +77,10 @@ export const REGISTRY_ROUTES: readonly HttpRoute[] = [
     takes: { [JSON_TYPE]: FUNCTION },
     gives: jsonWith({ epoch: EPOCH }),
     async handle(call) {
-      const request = checkFunction(parseBody(await call.exchange.body()));
+      const request = { kind: 'function', ...checkFunction(parseBody(await call.exchange.body())) } as const;
       checkLength(request.definition, call.exchange.limits);
-      await write(call, { kind: 'function', ...request });
+      call.services().state.functions.checkName(request);
+      await write(call, request);
     },
   },
 ];

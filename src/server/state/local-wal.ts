@@ -42,11 +42,7 @@ export class LocalWal implements WriteAheadLog {
     for await (const { position, content } of journal?.recover(state.start, checkpoint?.position ?? 0) ?? []) {
       const entry = unpack<Entry>(content);
       this.#epoch = Math.max(this.#epoch, entry.epoch);
-      if (entry.kind === 'reserve' || !state.lacks(entry, position)) continue;
-      await state.apply(entry.kind === 'function' ? { ...entry, replace: true } : entry).catch((cause) => {
-        const problem = `The write of epoch ${entry.epoch} in ${journal?.path} no longer fits the datasets`;
-        throw new QuantframeError('REPLAY_FAILED', `${problem}: ${cause.message}`, { cause });
-      });
+      if (entry.kind !== 'reserve' && state.accepts(entry, position)) await state.replay(entry);
     }
     await this.#commit([]);
   }
@@ -113,7 +109,7 @@ export class LocalWal implements WriteAheadLog {
 
   async #commit(writes: readonly Write[]): Promise<void> {
     const epoch = this.#epoch + 1;
-    const logState = { epoch, position: 0, reserved: 0, functions: this.context.state.functions };
+    const logState = { epoch, position: 0, reserved: 0, ...this.context.state.summary };
     const version = await Version.of(this.context.versions.engine, logState);
     const entries = writes.map((write) => packWrite(write, { epoch }));
     if (epoch > this.#entered && writes.length === 0) {

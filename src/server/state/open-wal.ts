@@ -23,14 +23,12 @@ async function sharedWal(barriers: readonly Barrier[], name: unknown, context: W
   return new SharedWal(id, topic, shared, barriers, context);
 }
 
-/** Binds everything that the options and the checkpoint declare, and opens the write-ahead log. */
+/** Binds the datasets, restores the checkpoint, and opens the write-ahead log. */
 export async function openWal(options: ServerOptions, context: WalContext): Promise<WriteAheadLog> {
   const { state, folder, log } = context;
-  const { frames, functions } = state.engine;
+  const { frames } = state.engine;
   const datasets = Object.entries(options.datasets ?? {});
   for (const [name, dataset] of datasets) await under(`datasets.${name}`, () => checkDataset(dataset));
-  for (const [i, text] of (options.functions ?? []).entries())
-    await under(`functions.${i}`, () => functions.bind(text));
 
   const barriers = new Map<string, Barrier>();
   for (const [name, { stream }] of options.replicate === false ? [] : datasets) {
@@ -52,6 +50,6 @@ export async function openWal(options: ServerOptions, context: WalContext): Prom
     await under(`datasets.${name}`, () => bindDataset(name, withBarrier, state, folder, log));
   }
   if (options.repository) frames.attach(options.repository);
-  if (folder?.checkpoint) await state.restore(folder.checkpoint.functions, folder.checkpoint.position);
+  if (folder?.checkpoint) await state.restore(folder.checkpoint, folder.checkpoint.position);
   return wal;
 }

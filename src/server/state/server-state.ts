@@ -3,32 +3,45 @@ import { decodeChange } from '../../connectors/decode-change.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
 import type { ManagedFrame } from '../../store/managed-frame.js';
-
-/** A function that a client binds. */
-export interface FunctionWrite {
-  readonly kind: 'function';
-  readonly definition: string;
-  readonly description?: string;
-  readonly replace?: boolean;
-}
+import type { Logger } from '../log.js';
+import { type FunctionWrite, PostedFunctions } from './posted-functions.js';
 
 /** What a client changes. Rows are kept as they were sent. */
 export type Write = FunctionWrite | { readonly kind: 'rows'; readonly frame: string; readonly body: Uint8Array };
 
-/** Applies writes, and knows how much of the log each part of the state began with. */
+/** What a checkpoint keeps of the log, besides the rows. */
+export interface LogSummary {
+  /** The functions that clients have posted. */
+  readonly functions: readonly FunctionWrite[];
+  /** The frames that the log has rows for. A checkpoint of version 0.1.0 does not say. */
+  readonly written?: readonly string[];
+}
+
+/** Applies writes to the engine, and knows from which position each frame, and the functions, need the log replayed. */
 export class ServerState {
-  functions: readonly FunctionWrite[] = [];
+  readonly functions: PostedFunctions;
   /** The frames that the server has bound. */
   readonly datasets: string[] = [];
   /** For each frame that takes writes, the position of the first entry that it lacks. */
   readonly #frames = new Map<string, number>();
   #functionsFrom = 0;
+  #written = new Set<string>();
+  #writtenFrom = 0;
 
-  constructor(readonly engine: Engine) {}
+  constructor(
+    readonly engine: Engine,
+    log: Logger,
+  ) {
+    this.functions = new PostedFunctions(engine.functions, log);
+  }
 
   /** Where replay must begin. */
   get start(): number {
-    return Math.min(this.#functionsFrom, ...this.#frames.values());
+    return Math.min(this.#functionsFrom, this.#writtenFrom, ...this.#frames.values());
+  }
+
+  get summary(): LogSummary {
+    return { functions: this.functions.writes, written: [...this.#written] };
   }
 
   /** Lets a frame take writes, from a position on. */
@@ -36,15 +49,28 @@ export class ServerState {
     this.#frames.set(frame, position);
   }
 
-  /** Binds the functions of a checkpoint. */
-  async restore(functions: readonly FunctionWrite[], position: number): Promise<void> {
-    for (const write of functions) await this.apply({ ...write, replace: true });
+  /** Takes up what a checkpoint kept of the log before a position. */
+  async restore({ functions, written }: LogSummary, position: number): Promise<void> {
+    for (const write of functions) await this.replay(write);
     this.#functionsFrom = position;
+    this.#written = new Set(written);
+    if (written) this.#writtenFrom = position;
   }
 
-  /** Whether an entry is still to be applied. One for a frame that is not here stays in the log until it is. */
-  lacks(write: Write, position: number): boolean {
-    return position >= (write.kind === 'function' ? this.#functionsFrom : (this.#frames.get(write.frame) ?? Infinity));
+  /** Notes an entry of the log, and tells whether to apply it. Rows for an absent frame stay there until it is back. */
+  accepts(write: Write, position: number): boolean {
+    if (write.kind === 'function') return position >= this.#functionsFrom;
+    this.#written.add(write.frame);
+    return position >= (this.#frames.get(write.frame) ?? Infinity);
+  }
+
+  /** Refuses to serve a frame without the writes that were acknowledged for it. */
+  checkWritesShown(): void {
+    const name = [...this.#written].find((frame) => this.engine.frames.lookup(frame) && !this.#frames.has(frame));
+    if (name === undefined) return;
+    const problem = `datasets.${name} has acknowledged writes, which a store, stream, refresh or subset would hide.`;
+    const remedy = 'Take that setting out, or give the dataset a new name. The writes stay stored under the old one.';
+    throw new QuantframeError('HIDDEN_WRITES', `${problem} ${remedy}`);
   }
 
   /** Refuses a frame whose rows the log does not own. */
@@ -56,14 +82,24 @@ export class ServerState {
 
   /** Applies a write whole, or throws and changes nothing. */
   async apply(write: Write): Promise<void> {
-    if (write.kind === 'rows') {
-      const change = await decodeChange(write.body);
-      await this.#frameOf(write.frame).apply(change);
-      return;
-    }
-    const { kind, definition, description, replace } = write;
-    this.engine.functions.bind(definition, { description, replace });
-    this.functions = [...this.functions, { kind, definition, description }];
+    if (write.kind === 'function') return this.functions.bind(write);
+    const change = await decodeChange(write.body);
+    await this.#frameOf(write.frame).apply(change);
+    this.#written.add(write.frame);
+  }
+
+  /** Applies a write that was acknowledged before a restart. If it fails, the configuration has changed under it. */
+  async replay(write: Write): Promise<void> {
+    await this.apply(write.kind === 'function' ? { ...write, replace: true } : write).catch((cause) => {
+      const [what, remedy] =
+        write.kind === 'function'
+          ? [`The posted function ${write.definition}`, 'Put what it calls back under functions, as it was.']
+          : [`A write to ${write.frame}`, 'Give the dataset its old columns and types back, or give it a new name.'];
+      // The cause's own suggestion is about a misspelling, which this is not.
+      const problem = `${what} no longer fits the configuration: ${cause.message.split(/ Did you mean|\n/)[0]}`;
+      const warning = 'Do not delete the data folder or its journal: they have the only copy.';
+      throw new QuantframeError('REPLAY_FAILED', `${problem} ${remedy} ${warning}`, { cause });
+    });
   }
 
   #frameOf(name: string): ManagedFrame {

@@ -142,7 +142,7 @@ export class SharedWal implements WriteAheadLog {
       await Promise.all(
         this.barriers.map((barrier) => barrier.pass(offsets.get(barrier.topic) ?? {}, this.#stop.signal)),
       );
-    } else if (this.context.state.lacks(entry, position)) {
+    } else if (this.context.state.accepts(entry, position)) {
       // Every replica refuses the same writes, so only the one that was asked need say so.
       await this.context.state.apply(entry).catch((error) => this.#waiters.get(entry.ticket)?.reject(error));
     }
@@ -152,9 +152,7 @@ export class SharedWal implements WriteAheadLog {
   async #show(epoch: number, tickets: readonly string[]): Promise<void> {
     if (!this.context.versions.started && !tickets.includes(this.#first)) return;
     const { engine } = this.context.versions;
-    this.context.versions.publish(
-      await Version.of(engine, { epoch, position: epoch, functions: this.context.state.functions }),
-    );
+    this.context.versions.publish(await Version.of(engine, { epoch, position: epoch, ...this.context.state.summary }));
     for (const ticket of tickets) this.#waiters.get(ticket)?.resolve(epoch);
   }
 }

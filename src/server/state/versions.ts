@@ -2,20 +2,18 @@ import { EventEmitter, once } from 'node:events';
 import type { Engine } from '../../api/engine/engine.js';
 import type { Snapshot } from '../../api/engine/snapshot.js';
 import { QuantframeError } from '../../errors/error.js';
-import type { FunctionWrite } from './server-state.js';
+import type { LogSummary } from './server-state.js';
 
 /** How long a request waits for a replica that is behind its client. */
 const CATCH_UP_MS = 1000;
 
 /** A place in a server's log. */
-export interface LogState {
+export interface LogState extends LogSummary {
   readonly epoch: number;
   /** Where the next entry will be. */
   readonly position: number;
   /** Epochs up to this one may be used without a further entry. */
   readonly reserved?: number;
-  /** The functions that the log has bound so far. */
-  readonly functions: readonly FunctionWrite[];
 }
 
 /** The state at one epoch. It lasts as long as anything holds it. */

@@ -13,11 +13,17 @@ import { HEAD_BYTES, isIntact, pack, seal, unpack } from './record.js';
 
 const FRAME_FILE = /^[0-9a-f-]{36}\.frame(\.part)?$/;
 
-/** One dataset in a checkpoint. */
-export interface SavedFrame {
-  readonly name: string;
-  /** What it was first loaded from. The rows stand for that source alone. */
+/** Digests of what a dataset was first loaded from. Saved rows stand for that source alone. */
+export interface Fingerprint {
+  /** Of its settings, and the names, sizes and times of its files. */
   readonly source: string;
+  /** Of its files' bytes. A checkpoint of version 0.1.0 has none. */
+  readonly content?: string;
+}
+
+/** One dataset in a checkpoint. */
+export interface SavedFrame extends Fingerprint {
+  readonly name: string;
   /** The first entry of the log that it lacks. */
   readonly position: number;
   readonly file: string;
@@ -47,7 +53,7 @@ async function readCheckpoint(path: string): Promise<CheckpointManifest | undefi
 export class DataFolder {
   checkpoint: CheckpointManifest | undefined;
   /** For each dataset that checkpoints cover, its source. */
-  readonly sources = new Map<string, string>();
+  readonly sources = new Map<string, Fingerprint>();
   /** Each dataset's newest file. */
   readonly #files = new Map<string, FrameFile>();
   #journal: Journal | undefined;
@@ -111,7 +117,7 @@ export class DataFolder {
         this.#files.set(name, { file, checksum, epoch: generation.epoch });
       }
       const { file, checksum } = this.#files.get(name) as FrameFile;
-      frames.push({ name, source, position: logState.position, file, checksum });
+      frames.push({ name, ...source, position: logState.position, file, checksum });
     }
     const checkpoint = { format: FORMAT, log, ...logState, frames };
     await writeWhole(join(this.path, 'checkpoint'), [seal(pack(checkpoint))]);

@@ -1,14 +1,21 @@
 import { open, rename } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { QuantframeError } from '../../errors/error.js';
 
 /** The version of everything in a data folder. */
 export const FORMAT = 1;
 
-/** The refusal to use a file that is not as it was written. */
+const RESTORE =
+  'It has the only copy of the acknowledged writes, so do not delete it. Restore the folder from a backup.';
+const REBUILD =
+  'Delete only the file checkpoint in that folder. The server then rebuilds its frames from their sources and the ' +
+  'log, which has every write. A dataset whose topic has dropped old messages needs a backup of the folder instead.';
+
+/** The refusal to use a file that is not as it was written. All files but the journal can be made again. */
 export function damaged(path: string, problem: string): QuantframeError {
-  return new QuantframeError('DAMAGED_FILE', `${path} is damaged: ${problem}. Restore the folder from a backup.`);
+  const remedy = basename(path) === 'journal' ? RESTORE : REBUILD;
+  return new QuantframeError('DAMAGED_FILE', `${path} is damaged: ${problem}. ${remedy}`);
 }
 
 /** Refuses a file from a later version. */

@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { type FileHandle, open, rename, rm, truncate } from 'node:fs/promises';
 import { checkFormat, damaged, FORMAT, syncEntry, writeWhole } from './files.js';
 import { HEAD_BYTES, isIntact, lengthAfter, pack, seal, unpack } from './record.js';
 
 /** A journal is not worth shortening until it has grown by this much, and has doubled. */
 const LEAST_GROWTH = 2 ** 20;
+/** A disk writes at least this many bytes, so aligned, whole or not at all. */
+const SECTOR_BYTES = 512;
+/** A whole record ends in fewer zeros than this: an Arrow stream has four. */
+const LEAST_ZEROS = 8;
 
 /** The first record. One that was never shortened has no positions, since they are the file's own. */
 interface Header {
@@ -52,10 +56,10 @@ export class Journal {
     return end - this.#shortenedTo > Math.max(LEAST_GROWTH, this.#shortenedTo - this.#start);
   }
 
-  /** The whole records from a position up to another. */
-  async *records(from: number, end: number): AsyncGenerator<JournalRecord> {
+  /** The whole records from a position up to another. They also stop at one that was torn by zeros from `zerosFrom`. */
+  async *records(from: number, end: number, zerosFrom = Infinity): AsyncGenerator<JournalRecord> {
     let position = from < this.#shortenedTo ? this.#start : from;
-    for (let content: Buffer | undefined; (content = await this.#recordAt(position, end)); ) {
+    for (let content: Buffer | undefined; (content = await this.#recordAt(position, end, zerosFrom)); ) {
       yield { position, content };
       position += HEAD_BYTES + content.length;
     }
@@ -63,16 +67,20 @@ export class Journal {
 
   /**
    * The records from a position on. The file is known to have reached `least`. Past that, a last record that is cut
-   * short was being written during a crash and was never acknowledged, so it is removed.
+   * short was being written during a crash and was never acknowledged, so it is removed. So are the zeros that a power
+   * cut leaves when the file's new length reached the disk and its new sectors did not.
    */
   async *recover(from: number, least: number): AsyncGenerator<JournalRecord> {
     let end = from < this.#shortenedTo ? this.#start : from;
-    for await (const record of this.records(from, this.size)) {
+    const zerosFrom = await this.#trailingZeros();
+    for await (const record of this.records(from, this.size, zerosFrom)) {
       yield record;
       end = record.position + HEAD_BYTES + record.content.length;
     }
-    if (Math.min(end, this.size) < Math.max(least, this.#shortenedTo)) throw damaged(this.path, 'its end is missing');
-    await this.#file.truncate(end - this.#shift);
+    const reached = Math.min(end, this.size, zerosFrom + this.#shift + LEAST_ZEROS);
+    if (reached < Math.max(least, this.#shortenedTo)) throw damaged(this.path, 'its end is missing');
+    // By path, since Windows refuses to truncate through a handle that was opened to append.
+    if (end < this.size) await truncate(this.path, end - this.#shift);
     this.size = end;
   }
 
@@ -147,16 +155,33 @@ export class Journal {
     }
   }
 
-  async #recordAt(position: number, end: number): Promise<Buffer | undefined> {
-    const [byte, left] = [position - this.#shift, end - position - HEAD_BYTES];
-    const read = async (at: number, length: number): Promise<Buffer> =>
-      (await this.#file.read(Buffer.alloc(length), 0, length, at)).buffer;
+  async #read(byte: number, length: number): Promise<Buffer> {
+    return (await this.#file.read(Buffer.alloc(length), 0, length, byte)).buffer;
+  }
+
+  /** The byte from which the file has only zeros, or Infinity if they are too few to be a sign of anything. */
+  async #trailingZeros(): Promise<number> {
+    const size = this.size - this.#shift;
+    let from = size;
+    for (let last = -1; last < 0 && from > 0; ) {
+      const block = await this.#read(Math.max(0, from - 2 ** 16), Math.min(from, 2 ** 16));
+      last = block.findLastIndex((byte) => byte !== 0);
+      from -= block.length - last - 1;
+    }
+    return size - from < LEAST_ZEROS ? Infinity : from;
+  }
+
+  async #recordAt(position: number, end: number, zerosFrom = Infinity): Promise<Buffer | undefined> {
+    const byte = position - this.#shift;
+    const left = end - position - HEAD_BYTES;
     if (left < 0) return undefined;
-    const head = await read(byte, HEAD_BYTES);
-    const length = lengthAfter(head);
-    if (length !== undefined && length > left) return undefined;
-    const content = await read(byte + HEAD_BYTES, length ?? 0);
+    const head = await this.#read(byte, HEAD_BYTES);
+    const length = lengthAfter(head) ?? 0;
+    if (length > left) return undefined;
+    const content = await this.#read(byte + HEAD_BYTES, length);
     if (isIntact(head, content)) return content;
+    const lastByte = byte + HEAD_BYTES + length - 1;
+    if (zerosFrom <= Math.max(byte, lastByte - (lastByte % SECTOR_BYTES))) return undefined;
     throw damaged(this.path, `the record at byte ${byte} fails its checksum`);
   }
 }
