@@ -28,6 +28,6 @@ export type { Generation, Stamp } from './store/generation.js';
 export type { ApplyOptions, ManagedFrame } from './store/managed-frame.js';
 export type { Dataset, Repository } from './store/repository.js';
 export type { FrameSource } from './store/source.js';
-export type { BadMessage, Message, Offsets, Stream } from './store/streams/stream.js';
+export type { BadMessage, Message, Offsets, Stream, TopicHead } from './store/streams/stream.js';
 export type { MemoryUse, Position, Retention } from './store/timeline.js';
 export { configure, type HostOptions } from './wasm/host.js';

@@ -2,7 +2,7 @@ import type { Stream } from '../store/streams/stream.js';
 
 /** One sequence of entries that several servers append to, and that all of them read in the same order. */
 export interface SharedLog {
-  /** Makes the log if need be. Gives a text that tells it from every other log, an earlier one of its name included. */
+  /** Creates the log if need be, and refuses one that would expire entries. Gives an id that no other log has had. */
   open(): Promise<string>;
   /** Of the entries with one key, only the newest is sure to be kept. */
   append(key: string, content: Uint8Array): Promise<void>;

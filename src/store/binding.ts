@@ -29,7 +29,7 @@ export class Binding {
     let [store, first]: [Store?, Generation?] = [];
     if (isStore(source)) store = source;
     else if (source instanceof Object && 'restored' in source)
-      first = { ...this.generationOf(source.restored, source.offsets), epoch: source.epoch };
+      first = { ...this.generationOf(source.restored, source.offsets), epoch: source.epoch, topicId: source.topicId };
     else first = this.generationOf(await rowsOfTable(await tableFrom(source, options.transform), options));
     if (store || options.stream) {
       this.ingestion = new Ingestion(this, store);

@@ -29,6 +29,8 @@ export interface Shape {
 export interface Generation extends Stamp {
   readonly shape: Shape;
   readonly rows: Rows;
+  /** The log that the offsets belong to, if its stream gives ids. */
+  readonly topicId?: string;
   /** The rest of the rows, if only some are in memory. */
   readonly remote?: Remote;
 }

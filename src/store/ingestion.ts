@@ -5,8 +5,9 @@ import { StoreMoved } from './external/moved.js';
 import type { Store } from './external/store.js';
 import type { Generation } from './generation.js';
 import { report, textOf } from './report.js';
+import { attachToTopic } from './streams/attach.js';
 import { type BadMessageHandler, caughtUp, reconcile } from './streams/reconcile.js';
-import { type BadMessage, hasReached, messagesBefore, type Stream } from './streams/stream.js';
+import { type BadMessage, checkTopicId, hasReached, messagesBefore, type Stream } from './streams/stream.js';
 
 const BAD_MESSAGES_KEPT = 1000;
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
@@ -38,9 +39,10 @@ export class Ingestion {
   async caughtUp(given: Generation | undefined): Promise<Generation> {
     const { options, signal } = this.binding;
     const first = given ?? ((await this.#load(this.store as Store)) as Generation);
-    return options.stream
-      ? caughtUp(first, options.stream, await options.stream.end(signal), this.#onBad, signal)
-      : first;
+    const { stream } = options;
+    if (!stream) return first;
+    const attached = await attachToTopic(first, stream, signal);
+    return caughtUp(attached, stream, await stream.end(signal, attached.topicId), this.#onBad, signal);
   }
 
   /** Goes on from the generation that is published. */
@@ -68,7 +70,11 @@ export class Ingestion {
     if (head.version === known) return undefined;
     try {
       const { rows, remote } = await loadStore(name, store, head, options, signal);
-      const generation = { ...this.binding.generationOf(rows, options.stream && head.offsets), remote };
+      const generation = {
+        ...this.binding.generationOf(rows, options.stream && head.offsets),
+        remote,
+        topicId: head.topicId,
+      };
       this.#version = head.version;
       return generation;
     } catch (error) {
@@ -78,14 +84,14 @@ export class Ingestion {
   }
 
   async #refresh(store: Store): Promise<void> {
-    const [known, { name, timeline, signal }, { stream }] = [this.#version, this.binding, this.binding.options];
+    const [known, { name, timeline }, { stream }] = [this.#version, this.binding, this.binding.options];
     let loaded: Generation | undefined;
     try {
       loaded = await this.#load(store, known);
       if (loaded) {
         this.#following.abort();
         const before = this.#current();
-        const next = stream ? await caughtUp(loaded, stream, before.offsets, this.#onBad, signal) : loaded;
+        const next = stream ? await this.#replayed(loaded, stream, before) : loaded;
         const epoch = this.#current().epoch + 1 + messagesBefore(next.offsets) - messagesBefore(before.offsets);
         await timeline.publish(name, { generation: { ...next, epoch, time: Date.now() } });
       }
@@ -96,6 +102,14 @@ export class Ingestion {
     } finally {
       if (loaded) this.#startFollowing();
     }
+  }
+
+  /** A store's new version, with all the messages that the published generation has. */
+  async #replayed(loaded: Generation, stream: Stream, published: Generation): Promise<Generation> {
+    const { signal } = this.binding;
+    const attached = await attachToTopic(loaded, stream, signal);
+    checkTopicId(stream.topic, published.topicId, attached.topicId);
+    return caughtUp(attached, stream, published.offsets, this.#onBad, signal);
   }
 
   #refreshUnseen(): Promise<void> {
@@ -119,11 +133,12 @@ export class Ingestion {
   async #follow(stream: Stream, signal: AbortSignal): Promise<void> {
     for (let pause = FIRST_PAUSE_MS; !signal.aborted; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
       try {
+        const { offsets, topicId } = this.#current();
         // A quiet stream delivers nothing that would show that it is back.
-        if (this.failures.has('stream') && hasReached(this.#current().offsets, await stream.end(signal))) {
+        if (this.failures.has('stream') && hasReached(offsets, await stream.end(signal, topicId))) {
           this.failures.delete('stream');
         }
-        for await (const messages of stream.follow(this.#current().offsets, signal)) {
+        for await (const messages of stream.follow(offsets, signal, topicId)) {
           if (signal.aborted) return;
           this.failures.delete('stream');
           pause = FIRST_PAUSE_MS;

@@ -67,11 +67,18 @@ export class ManagedFrame {
     const edits = readChange(this.generation.rows.layout, change);
     let delivered: unknown;
     const written = this.#writes.then(async () => {
-      const { rows, epoch, offsets } = this.generation;
+      const { rows, epoch, offsets, topicId } = this.generation;
       const next = applyEdits(rows, edits, true);
       if (!next) return epoch;
       if (options.beforeApply) await options.beforeApply(epoch + 1);
-      const generation = { shape: this.generation.shape, rows: next.rows, offsets, epoch: epoch + 1, time: Date.now() };
+      const generation = {
+        shape: this.generation.shape,
+        rows: next.rows,
+        offsets,
+        topicId,
+        epoch: epoch + 1,
+        time: Date.now(),
+      };
       delivered = timeline.publish(this.name, { generation, reach: next.reach });
       return epoch + 1;
     });

@@ -28,6 +28,8 @@ interface SavedPart {
 export interface CheckpointHeader {
   readonly epoch: number;
   readonly offsets: Offsets;
+  /** The log that the offsets belong to. Without it, they are taken to belong to the one that the stream has. */
+  readonly topicId?: string;
   readonly layout: Layout;
   readonly dictionaries: readonly (readonly string[])[];
   /** The id partitions. The key is part of the stored format. */
@@ -43,7 +45,7 @@ function positionIn<T>(known: Map<T, number>, item: T): number {
 
 /** A generation as a header and views of its arrays, which must not be written to. The history is not copied. */
 export function saveGeneration(generation: Generation): { header: CheckpointHeader; buffers: Uint8Array[] } {
-  const { rows, epoch, offsets, remote, shape } = generation;
+  const { rows, epoch, offsets, topicId, remote, shape } = generation;
   if (remote) throw new QuantframeError('BAD_ARGUMENT', `${shape.name} is partly in its store, so it cannot be saved.`);
   const [arrays, dictionaries] = [new Map<Chunk['values'], number>(), new Map<readonly string[], number>()];
   const array = (values: Chunk['values']): SavedArray => [values[Symbol.toStringTag], positionIn(arrays, values)];
@@ -62,14 +64,21 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
     parts: parts.flatMap((own) => pruned(rows.layout, own)).map(part),
   }));
   return {
-    header: { epoch, offsets, layout: rows.layout, dictionaries: [...dictionaries.keys()], blocks: idPartitions },
+    header: {
+      epoch,
+      offsets,
+      topicId,
+      layout: rows.layout,
+      dictionaries: [...dictionaries.keys()],
+      blocks: idPartitions,
+    },
     buffers: Array.from(arrays.keys(), asBytes),
   };
 }
 
 /** What `saveGeneration` gave, as a source for `bind`. It takes over the buffers, and copies only unaligned ones. */
 export function restoreGeneration(header: CheckpointHeader, buffers: readonly Uint8Array[]): Restored {
-  const { epoch, offsets, layout, dictionaries } = header;
+  const { epoch, offsets, topicId, layout, dictionaries } = header;
   const array = ([kind, index]: SavedArray): Chunk['values'] => {
     const size = KINDS[kind].BYTES_PER_ELEMENT;
     const bytes = buffers[index].byteOffset % size === 0 ? buffers[index] : new Uint8Array(buffers[index]);
@@ -91,5 +100,5 @@ export function restoreGeneration(header: CheckpointHeader, buffers: readonly Ui
     return { segment: { calendar: chunk(saved.calendar), timeIndexes, columns: new Map(columns) }, starts, counts };
   };
   const idPartitions = header.blocks.map(({ ids, parts }) => ({ ids: chunk(ids), parts: parts.map(part) }));
-  return { restored: rowsFrom({ ...layout, idPartitions }), epoch, offsets };
+  return { restored: rowsFrom({ ...layout, idPartitions }), epoch, offsets, topicId };
 }

@@ -13,6 +13,7 @@ export interface Restored {
   readonly restored: Rows;
   readonly epoch: number;
   readonly offsets: Offsets;
+  readonly topicId?: string;
 }
 
 /** What a frame can be bound to. */

@@ -1,17 +1,5 @@
-// The connectors and the replicas, against a real PostgreSQL and a real Apache Kafka broker. Needs Java and Maven.
-import { after, describe } from 'node:test';
-import { startBroker } from './broker.mjs';
+// The PostgreSQL connector against a real database, and the server as a real process.
 import { startDatabase } from './database.mjs';
+import { runSuites } from './suites.mjs';
 
-/** Starts a service when it is first asked for, so that --test-name-pattern starts only what it needs. */
-function lazily(start) {
-  let started;
-  after(async () => (await started)?.stop());
-  return () => (started ??= start());
-}
-
-const services = { broker: lazily(startBroker), database: lazily(startDatabase) };
-for (const name of ['postgres', 'kafka', 'ingestion', 'replicas', 'crashes', 'browser']) {
-  const { default: tests } = await import(`./${name}.mjs`);
-  describe(name, { timeout: 400_000 }, () => tests(services));
-}
+await runSuites(['postgres', 'crashes', 'browser'], { database: startDatabase });

@@ -3,29 +3,11 @@ import { it } from 'node:test';
 import { Table } from 'quantframe';
 import { toArrowIpc } from 'quantframe/io';
 import { kafkaStream } from 'quantframe/kafka';
-
-const { signal } = new AbortController();
-
-/** The messages from some offsets to the present end. */
-async function readAll(stream, from = {}) {
-  const [end, reached, messages] = [await stream.end(signal), { ...from }, []];
-  for await (const batch of stream.follow(from, signal)) {
-    messages.push(...batch);
-    for (const { partition, offset } of batch) reached[partition] = offset + 1;
-    if (Object.entries(end).every(([partition, offset]) => (reached[partition] ?? 0) >= offset)) break;
-  }
-  return messages.sort((a, b) => a.partition - b.partition || a.offset - b.offset);
-}
+import { readAll, signal, topicOf } from './topics.mjs';
 
 export default function kafka(services) {
-  async function topicOf(topic, partitions) {
-    const broker = await services.broker();
-    await broker.createTopic(topic, partitions);
-    return [broker, kafkaStream({ brokers: broker.brokers, topic })];
-  }
-
   it('reads JSON and Arrow from several partitions, and resumes within a batch', async () => {
-    const [broker, stream] = await topicOf('forms', 3);
+    const [broker, stream] = await topicOf(services, 'forms', 3);
     const row = { id: 'A', x: 1 };
     await broker.send('forms', [
       [0, row],
@@ -52,22 +34,45 @@ export default function kafka(services) {
   });
 
   it("reads every codec of Kafka's own producer, and no aborted transaction", async () => {
-    const [broker, stream] = await topicOf('java', 1);
+    const [broker, stream] = await topicOf(services, 'java', 1);
     await broker.runJava('Produce.java', 'java');
     const idsFrom = async (from) => (await readAll(stream, from)).flatMap(({ change }) => change?.upsert[0].id ?? []);
     assert.deepEqual(await idsFrom({}), ['gzip', 'snappy', 'lz4', 'zstd', 'committed']);
     assert.deepEqual(await idsFrom({ 0: 5 }), ['committed']);
   });
 
+  it("reads what Kafka's own consumer does, from any offset, where aborted transactions wrote nothing", async () => {
+    const settings = { 'max.message.bytes': 5000 };
+    const [broker, alone] = await topicOf(services, 'alone', 1, settings);
+    const [, interleaved] = await topicOf(services, 'interleaved', 1, settings);
+    const output = await broker.runJava('Transactions.java', 'alone', 'interleaved');
+    const byJava = ({ topic }) => JSON.parse(output.match(new RegExp(`^${topic} (.*)`, 'm'))[1]);
+    assert.equal(
+      byJava(alone)
+        .map(([, { id }]) => id)
+        .join(),
+      'A,B,C,D',
+    );
+    assert.ok(byJava(interleaved).length > 10);
+    for (const stream of [alone, interleaved]) {
+      const { 0: end } = await stream.end(signal);
+      for (let from = 0; from < end; from++) {
+        const messages = (await readAll(stream, { 0: from })).filter(({ change, error }) => change ?? error);
+        assert.deepEqual(
+          messages.map(({ offset, change }) => [offset, change?.upsert[0]]),
+          byJava(stream).filter(([offset]) => offset >= from),
+        );
+      }
+    }
+  });
+
   it('fails rather than skips when its next message has expired', async () => {
-    const [broker, stream] = await topicOf('expired', 1);
+    const [broker, stream] = await topicOf(services, 'expired', 1);
     await broker.send(
       'expired',
       [1, 2, 3].map((x) => [0, { x }]),
     );
-    await broker.admin((admin) =>
-      admin.deleteRecords({ topics: [{ name: 'expired', partitions: [{ partition: 0, offset: 2n }] }] }),
-    );
+    await broker.expire('expired', 0, 2);
     await assert.rejects(readAll(stream, { 0: 1 }), {
       code: 'OFFSET_GONE',
       message: /from offset 2 to 3, and 1 is next/,

@@ -12,7 +12,9 @@ export const dateOf = (day) => new Date(Date.UTC(2020, 0, 1 + day)).toISOString(
 export async function serverProcess(test, config) {
   const [folder, port] = [mkdtempSync(join(tmpdir(), 'quantframe-')), await freePort()];
   const file = join(folder, 'config.json');
-  writeFileSync(file, JSON.stringify({ port, data: 'data', writeToken: TOKEN, log: 'events', threads: 1, ...config }));
+  const defaults = { port, data: 'data', writeToken: TOKEN, log: 'events', threads: 1 };
+  const configure = (settings) => writeFileSync(file, JSON.stringify({ ...defaults, ...settings }));
+  configure(config);
   let child;
   test.after(async () => {
     await child?.kill();
@@ -20,6 +22,7 @@ export async function serverProcess(test, config) {
   });
   const server = {
     url: `http://127.0.0.1:${port}`,
+    configure,
     launch: () => (child = start(process.execPath, [CLI, 'serve', '--config', file])),
     async start() {
       let ended = false;

@@ -1,29 +1,37 @@
-import type { BaseOptions } from '@platformatic/kafka';
+import { Admin, type BaseOptions, ConfigResourceTypes } from '@platformatic/kafka';
 import { QuantframeError } from '../../errors/error.js';
 import type { ClusterOptions } from './options.js';
 
-/** The options of a client. It never retries: whoever does starts again from an offset, on new connections. */
+/**
+ * The options of a client. It never retries: a caller that does starts again from an offset, on new connections.
+ * Over TLS the client checks each broker's certificate against its host, or against `tls.servername` if that is set.
+ */
 export function clientOptions({ brokers, tls, sasl }: ClusterOptions): BaseOptions {
   return {
     clientId: 'quantframe',
     bootstrapBrokers: [...brokers],
     retries: 0,
     requestTimeout: 15_000,
-    ...(tls && { tls: tls === true ? {} : tls, tlsServerName: true }),
+    ...(tls && { tls: tls === true ? {} : tls }),
     ...(sasl && { sasl }),
   };
 }
 
 /** The client wraps a cause in several layers that say little. */
-function rootOf(error: Error): Error {
+function rootCause(error: Error): Error {
   const inner = (error as AggregateError).errors?.at(-1) ?? error.cause;
-  return inner instanceof Error ? rootOf(inner) : error;
+  return inner instanceof Error ? rootCause(inner) : error;
+}
+
+/** Whether a failure was caused by a broker's answering with an error of the protocol, such as `TOPIC_ALREADY_EXISTS`. */
+export function isProtocolError(error: unknown, name: string): boolean {
+  return (rootCause(error as Error) as { apiId?: string }).apiId === name;
 }
 
 /** A failure of the client, with the topic and the cause in its message. */
 export function kafkaFailure(topic: string, error: unknown): QuantframeError {
   if (error instanceof QuantframeError) return error;
-  return new QuantframeError('KAFKA_FAILED', `Kafka topic ${topic}: ${rootOf(error as Error).message}`, {
+  return new QuantframeError('KAFKA_FAILED', `Kafka topic ${topic}: ${rootCause(error as Error).message}`, {
     cause: error,
   });
 }
@@ -41,4 +49,23 @@ export async function using<C extends { close(): Promise<void> }, T>(
   } finally {
     await client.close().catch(() => {});
   }
+}
+
+/** Does one thing with an administrative client. */
+export function withAdmin<T>(cluster: ClusterOptions, topic: string, work: (admin: Admin) => Promise<T>): Promise<T> {
+  return using(new Admin(clientOptions(cluster)), topic, work);
+}
+
+/** A topic's settings, the cluster's defaults included, or undefined if the user lacks the right `DescribeConfigs`. */
+export function settingsOf(cluster: ClusterOptions, topic: string): Promise<Record<string, string | null> | undefined> {
+  return withAdmin(cluster, topic, async (admin) => {
+    const resources = [{ resourceType: ConfigResourceTypes.TOPIC, resourceName: topic }];
+    try {
+      const [{ configs }] = await admin.describeConfigs({ resources });
+      return Object.fromEntries(configs.map(({ name, value }) => [name, value ?? null]));
+    } catch (error) {
+      if (isProtocolError(error, 'TOPIC_AUTHORIZATION_FAILED')) return undefined;
+      throw error;
+    }
+  });
 }

@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Admin, Producer } from '@platformatic/kafka';
+import { type Admin, ProduceAcks, Producer } from '@platformatic/kafka';
 import type { SharedLog } from '../shared-log.js';
-import { clientOptions, kafkaFailure, using } from './cluster.js';
+import { clientOptions, isProtocolError, kafkaFailure, withAdmin } from './cluster.js';
+import { followTopic } from './follow.js';
 import type { ClusterOptions } from './options.js';
-import { endOf, followTopic } from './topic.js';
+import { checkNeverExpires } from './retention.js';
+import { describeTopic, type TopicState } from './topic.js';
 
 const DAY_MS = String(86_400_000);
-const ALL_REPLICAS = -1;
 const CLUSTER_DEFAULT = -1;
-const MOST_TRIES = 100;
+const LEADER_TRIES = 100;
+const LEADER_PAUSE_MS = 100;
 
-/** Compaction drops old marks, which share a key, and keeps every write for ever. */
+/** Compaction drops old watermarks, which share a key, and keeps every write for ever. */
 const SETTINGS = {
   'cleanup.policy': 'compact',
   'min.compaction.lag.ms': DAY_MS,
@@ -18,32 +20,30 @@ const SETTINGS = {
   'max.message.bytes': String(64 * 2 ** 20),
 };
 
-async function create(admin: Admin, topic: string): Promise<void> {
+async function createIfAbsent(admin: Admin, topic: string): Promise<void> {
   if ((await admin.listTopics()).includes(topic)) return;
   const configs = Object.entries(SETTINGS).map(([name, value]) => ({ name, value }));
   await admin.createTopics({ topics: [topic], partitions: 1, replicas: CLUSTER_DEFAULT, configs }).catch((error) => {
     // Another replica may be starting at the same moment.
-    if (!error.findBy?.('apiId', 'TOPIC_ALREADY_EXISTS')) throw error;
+    if (!isProtocolError(error, 'TOPIC_ALREADY_EXISTS')) throw error;
   });
 }
 
 /** A new topic takes a moment to get its leader, and until then it can be neither read nor written. */
-async function open(cluster: ClusterOptions, topic: string): Promise<string> {
-  const withAdmin = <T>(work: (admin: Admin) => Promise<T>) => using(new Admin(clientOptions(cluster)), topic, work);
-  await withAdmin((admin) => create(admin, topic));
+async function whenLed(cluster: ClusterOptions, topic: string): Promise<TopicState> {
   for (let tries = 1; ; tries++) {
     try {
-      await endOf(cluster, topic);
-      return (await withAdmin((admin) => admin.metadata({ topics: [topic] }))).topics.get(topic)?.id as string;
+      return await describeTopic(cluster, topic);
     } catch (error) {
-      if (tries === MOST_TRIES) throw error;
-      await sleep(100);
+      if (tries === LEADER_TRIES) throw error;
+      await sleep(LEADER_PAUSE_MS);
     }
   }
 }
 
 /** A shared log in the first partition of a topic. */
 export function kafkaLog(cluster: ClusterOptions, topic: string): SharedLog {
+  let opened: TopicState | undefined;
   let producer: Producer | undefined;
   const close = async (): Promise<void> => {
     const closing = producer?.close();
@@ -51,9 +51,15 @@ export function kafkaLog(cluster: ClusterOptions, topic: string): SharedLog {
     await closing?.catch(() => {});
   };
   return {
-    open: () => open(cluster, topic),
+    async open() {
+      await withAdmin(cluster, topic, (admin) => createIfAbsent(admin, topic));
+      opened = await whenLed(cluster, topic);
+      await checkNeverExpires(cluster, topic);
+      // Checkpoints store this text, so its form must not change.
+      return opened.uuid;
+    },
     async append(key, content) {
-      producer ??= new Producer({ ...clientOptions(cluster), acks: ALL_REPLICAS, repeatOnStaleMetadata: false });
+      producer ??= new Producer({ ...clientOptions(cluster), acks: ProduceAcks.ALL, repeatOnStaleMetadata: false });
       try {
         await producer.send({
           messages: [{ topic, partition: 0, key: Buffer.from(key), value: Buffer.from(content) }],
@@ -63,8 +69,9 @@ export function kafkaLog(cluster: ClusterOptions, topic: string): SharedLog {
         throw kafkaFailure(topic, error);
       }
     },
-    async *follow(from, signal) {
-      for await (const records of followTopic(cluster, topic, { 0: from }, signal)) {
+    async *follow(position, signal) {
+      const options = { from: { 0: position }, topicId: opened?.topicId, compacted: true, signal };
+      for await (const records of followTopic(cluster, topic, options)) {
         yield records.map(({ offset, value }) => ({ position: offset, content: value ?? undefined }));
       }
     },

@@ -1,32 +1,46 @@
-import type { fetchV17 } from '@platformatic/kafka';
+import { type fetchV17, IS_CONTROL, type RecordsBatch } from '@platformatic/kafka';
 
-/** Bits of a record batch's attributes, from the "Message Format" section of Kafka's documentation. */
-const TRANSACTIONAL = 1 << 4;
-const CONTROL = 1 << 5;
+/** The `length` of a batch that has no records, from the "Message Format" section of Kafka's documentation. */
+const EMPTY_BATCH_LENGTH = 49;
 
-/** A record of a topic. Its value is null for a tombstone, and undefined if it only moves the offset on. */
+/** A record of a topic. Its value is null for a tombstone, and undefined if it only advances the offset. */
 export interface KafkaRecord {
   readonly partition: number;
   readonly offset: number;
   readonly value: Uint8Array | null | undefined;
 }
 
-/** The committed records of one partition's answer, from an offset on. The last one ends where the answer does. */
-export function recordsOf(answer: fetchV17.FetchResponsePartition, from: number): KafkaRecord[] {
-  const { partitionIndex: partition } = answer;
+/** The client empties the batches of aborted transactions. One that compaction emptied has no bytes left either. */
+const isAborted = (batch: RecordsBatch): boolean => batch.records.length === 0 && batch.length > EMPTY_BATCH_LENGTH;
+
+/**
+ * The committed records in one partition's part of a fetch, from an offset on. Transaction markers and aborted
+ * records only advance the offset. `missing` is the first offset that compaction has removed, if there is one.
+ */
+export function recordsOf(
+  { partitionIndex: partition, records: batches }: fetchV17.FetchResponsePartition,
+  from: number,
+): { records: KafkaRecord[]; missing: number | undefined } {
   const records: KafkaRecord[] = [];
-  const aborted = new Set(answer.abortedTransactions);
-  for (const batch of answer.records ?? []) {
-    const { attributes, firstOffset, producerId } = batch;
-    const undone = [...aborted].find((one) => one.producerId === producerId && one.firstOffset <= firstOffset);
-    if (undone && attributes & CONTROL) aborted.delete(undone);
-    const skipped = attributes & CONTROL || (undone && attributes & TRANSACTIONAL);
-    for (const { offsetDelta, value } of skipped ? [] : batch.records) {
-      const offset = Number(firstOffset) + offsetDelta;
-      if (offset >= from) records.push({ partition, offset, value });
+  let missing: number | undefined;
+  let next = from;
+  const add = (offset: number, value: KafkaRecord['value']): void => {
+    if (offset < next) return;
+    records.push({ partition, offset, value });
+    next = offset + 1;
+  };
+  for (const batch of batches ?? []) {
+    const first = Number(batch.firstOffset);
+    const last = first + batch.lastOffsetDelta;
+    if (first > next) missing ??= next;
+    if (!(batch.attributes & IS_CONTROL) && !isAborted(batch)) {
+      for (const { offsetDelta, value } of batch.records) {
+        if (first + offsetDelta > next) missing ??= next;
+        add(first + offsetDelta, value);
+      }
+      if (last >= next) missing ??= next;
     }
-    const last = Number(firstOffset) + batch.lastOffsetDelta;
-    if (last >= from && records.at(-1)?.offset !== last) records.push({ partition, offset: last, value: undefined });
+    add(last, undefined);
   }
-  return records;
+  return { records, missing };
 }

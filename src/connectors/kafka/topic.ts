@@ -1,98 +1,68 @@
-import { Consumer } from '@platformatic/kafka';
+import { Consumer, FetchIsolationLevels, ListOffsetTimestamps } from '@platformatic/kafka';
 import { QuantframeError } from '../../errors/error.js';
-import type { Offsets } from '../../store/streams/stream.js';
-import { clientOptions, kafkaFailure, using } from './cluster.js';
-import { completeCodecs } from './codecs.js';
+import { checkTopicId, type Offsets } from '../../store/streams/stream.js';
+import { clientOptions, using } from './cluster.js';
 import type { ClusterOptions } from './options.js';
-import { type KafkaRecord, recordsOf } from './records.js';
 
-const READ_COMMITTED = 1;
-const [EARLIEST, LATEST] = [-2n, -1n];
-/** How long a broker may hold a fetch that has nothing to return. */
-const WAIT_MS = 500;
-const PARTITION_BYTES = 1 << 20;
+/** A topic as it is now. */
+export interface TopicState {
+  /** The id that Kafka gave it when it was created, as `kafka-topics --describe` prints it. */
+  readonly topicId: string;
+  /** The same id as a UUID, which is how the client takes it. */
+  readonly uuid: string;
+  /** The broker that leads each partition. */
+  readonly leaders: readonly number[];
+}
 
-/** It never joins the group, since every replica reads every partition and keeps its own offsets. */
-const consumerFor = (cluster: ClusterOptions): Consumer =>
-  new Consumer({ ...clientOptions(cluster), groupId: 'quantframe', isolationLevel: READ_COMMITTED });
+/** A consumer of committed records. It never joins the group: each frame reads all partitions from its own offsets. */
+export function consumerFor(cluster: ClusterOptions): Consumer {
+  const isolationLevel = FetchIsolationLevels.READ_COMMITTED;
+  return new Consumer({ ...clientOptions(cluster), groupId: 'quantframe', isolationLevel });
+}
+
+/** A topic's id and leaders, which the client caches for a few seconds. It fails if the id is not the one expected. */
+export async function stateOf(consumer: Consumer, topic: string, expectedId?: string): Promise<TopicState> {
+  const { id: uuid = '', partitions = [] } = (await consumer.metadata({ topics: [topic] })).topics.get(topic) ?? {};
+  const topicId = Buffer.from(uuid.replaceAll('-', ''), 'hex').toString('base64url');
+  checkTopicId(topic, expectedId, topicId);
+  return { topicId, uuid, leaders: partitions.map(({ leader }) => leader) };
+}
 
 async function offsetsAt(consumer: Consumer, topic: string, timestamp: bigint): Promise<number[]> {
   return Array.from((await consumer.listOffsets({ topics: [topic], timestamp })).get(topic) ?? [], Number);
 }
 
+/** Where each partition that has dropped its first messages now starts. */
+export async function startOf(consumer: Consumer, topic: string): Promise<Offsets> {
+  const starts = await offsetsAt(consumer, topic, ListOffsetTimestamps.EARLIEST);
+  return Object.fromEntries([...starts.entries()].filter(([, start]) => start > 0));
+}
+
 /** Where a topic's committed records end. */
-export function endOf(cluster: ClusterOptions, topic: string): Promise<Offsets> {
-  return using(consumerFor(cluster), topic, async (consumer) => ({ ...(await offsetsAt(consumer, topic, LATEST)) }));
+export function endOf(cluster: ClusterOptions, topic: string, expectedId?: string): Promise<Offsets> {
+  return using(consumerFor(cluster), topic, async (consumer) => {
+    await stateOf(consumer, topic, expectedId);
+    return { ...(await offsetsAt(consumer, topic, ListOffsetTimestamps.LATEST)) };
+  });
 }
 
-/** Refuses offsets that the topic does not have. Gives a marker for each partition that starts afresh after 0. */
-async function startsOf(consumer: Consumer, topic: string, from: Offsets): Promise<KafkaRecord[]> {
-  const [starts, ends] = [await offsetsAt(consumer, topic, EARLIEST), await offsetsAt(consumer, topic, LATEST)];
-  for (const [partition, offset] of Object.entries(from)) {
-    const [start = 0, end = 0] = [starts[Number(partition)], ends[Number(partition)]];
-    if (offset >= start && offset <= end) continue;
-    const problem = `Partition ${partition} of ${topic} goes from offset ${start} to ${end}, and ${offset} is next.`;
-    throw new QuantframeError('OFFSET_GONE', `${problem} Messages expired unread, or the topic was made anew.`);
-  }
-  return starts.flatMap((start, partition) =>
-    start > 0 && !(partition in from) ? { partition, offset: start - 1, value: undefined } : [],
-  );
+/** A topic's id and where it starts. */
+export function describeTopic(cluster: ClusterOptions, topic: string): Promise<TopicState & { start: Offsets }> {
+  return using(consumerFor(cluster), topic, async (consumer) => ({
+    ...(await stateOf(consumer, topic)),
+    start: await startOf(consumer, topic),
+  }));
 }
 
-/** A topic's committed records, in order within each partition. It ends when the signal aborts. */
-export async function* followTopic(
-  cluster: ClusterOptions,
-  topic: string,
-  from: Offsets,
-  signal: AbortSignal,
-): AsyncGenerator<KafkaRecord[]> {
-  const consumer = consumerFor(cluster);
-  const next: Record<number, number> = { ...from };
-  const fetches = new Map<number, Promise<unknown>>();
-  let arrived: KafkaRecord[] = [];
-  let [failure, wake]: [unknown, (value?: unknown) => void] = [undefined, () => {}];
-  const abort = (): void => wake();
-  const take = (records: KafkaRecord[]): void => {
-    arrived = arrived.concat(records);
-    for (const { partition, offset } of records) next[partition] = offset + 1;
-  };
-
-  const fetchFrom = async (node: number, topicId: string, led: number[]): Promise<void> => {
-    const partitions = led.map((partition) => ({
-      partition,
-      fetchOffset: BigInt(next[partition] ?? 0),
-      partitionMaxBytes: PARTITION_BYTES,
-      currentLeaderEpoch: -1,
-      lastFetchedEpoch: -1,
-    }));
-    const { responses } = await consumer.fetch({ node, maxWaitTime: WAIT_MS, topics: [{ topicId, partitions }] });
-    for (const answer of responses[0]?.partitions ?? []) take(recordsOf(answer, next[answer.partitionIndex] ?? 0));
-  };
-
-  signal.addEventListener('abort', abort);
-  try {
-    await completeCodecs();
-    take(await startsOf(consumer, topic, from));
-    while (!signal.aborted) {
-      // The client keeps metadata for a few seconds, after which a new partition or leader shows here.
-      const { id = '', partitions = [] } = (await consumer.metadata({ topics: [topic] })).topics.get(topic) ?? {};
-      if (arrived.length > 0) yield arrived.splice(0);
-      if (failure) throw failure;
-      for (const node of new Set(partitions.map(({ leader }) => leader))) {
-        if (fetches.has(node)) continue;
-        const led = partitions.flatMap(({ leader }, partition) => (leader === node ? partition : []));
-        const done = fetchFrom(node, id, led).catch((error) => (failure = error));
-        fetches.set(
-          node,
-          done.finally(() => fetches.delete(node) && wake()),
-        );
-      }
-      if (!signal.aborted && arrived.length === 0) await new Promise((resolve) => (wake = resolve));
-    }
-  } catch (error) {
-    if (!signal.aborted) throw kafkaFailure(topic, error);
-  } finally {
-    signal.removeEventListener('abort', abort);
-    await consumer.close().catch(() => {});
+/** Refuses to go on from offsets that a topic does not have. An absent partition is at offset 0. */
+export async function checkOffsets(consumer: Consumer, topic: string, from: Offsets): Promise<void> {
+  const starts = await startOf(consumer, topic);
+  const ends = await offsetsAt(consumer, topic, ListOffsetTimestamps.LATEST);
+  for (const partition of Object.keys({ ...starts, ...from }).map(Number)) {
+    const [start, end, next] = [starts, ends, from].map((offsets) => offsets[partition] ?? 0);
+    if (next >= start && next <= end) continue;
+    const problem = `Partition ${partition} of ${topic} goes from offset ${start} to ${end}, and ${next} is next.`;
+    const cause = next < start ? 'Messages expired unread.' : 'The topic was truncated, or deleted and created again.';
+    throw new QuantframeError('OFFSET_GONE', `${problem} ${cause}`);
   }
 }

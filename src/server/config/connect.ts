@@ -33,11 +33,11 @@ export async function storeOf(
 /** The stream that a dataset names. */
 export async function streamOf(
   config: Config,
-  { connector, topic }: Required<DatasetConfig>['stream'],
+  { connector, ...rest }: Required<DatasetConfig>['stream'],
 ): Promise<Stream> {
   const { type, ...cluster } = find(config, connector, 'kafka');
-  const { kafkaStream } = await needing('@platformatic/kafka@1', import('../../connectors/kafka/index.js'));
-  return kafkaStream({ ...cluster, topic });
+  const { kafkaStream } = await needing('@platformatic/kafka@2', import('../../connectors/kafka/index.js'));
+  return kafkaStream({ ...cluster, ...rest });
 }
 
 /** A schema repository, in which a source may be `CONNECTOR:TABLE`, and a topic is `CONNECTOR:TOPIC`. */

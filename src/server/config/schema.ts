@@ -11,7 +11,7 @@ export type Connector =
 export interface DatasetConfig
   extends Omit<ServedDataset, 'store' | 'stream' | 'transform' | 'transformChange' | 'refresh'> {
   readonly store?: { readonly connector: string; readonly table: string };
-  readonly stream?: { readonly connector: string; readonly topic: string };
+  readonly stream?: { readonly connector: string; readonly topic: string; readonly replaces?: string };
   readonly transform?: string;
   readonly transformChange?: string;
   readonly refreshSeconds?: number;
@@ -49,7 +49,7 @@ const DATASET = objectOf({
   read: { type: 'object' },
   store: objectOf({ connector: TEXT, table: TEXT, columns: TEXTS, offsets: TEXT }, ['connector', 'table']),
   columns: recordOf({ enum: Object.keys(COLUMN_TYPES) }),
-  stream: objectOf({ connector: TEXT, topic: TEXT }, ['connector', 'topic']),
+  stream: objectOf({ connector: TEXT, topic: TEXT, replaces: TEXT }, ['connector', 'topic']),
   id: TEXT,
   time: TEXT,
   derived: recordOf(TEXT),

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { hasReached, type Message, type Offsets, type Stream } from '../../store/streams/stream.js';
+import { hasReached, type Message, type Offsets, type Stream, type TopicHead } from '../../store/streams/stream.js';
 
 function furthest(a: Offsets, b: Offsets): Offsets {
   const merged: Record<number, number> = { ...a };
@@ -21,6 +21,8 @@ export class Barrier
   readonly topic: string;
   /** How far the source has been read. */
   seen: Offsets = {};
+  /** The id of the topic that the frame is bound to. */
+  topicId: string | undefined;
   #followed = false;
   #allowed: Offsets = {};
   #passed: Offsets = {};
@@ -35,16 +37,22 @@ export class Barrier
     return !hasReached(this.#allowed, this.seen);
   }
 
-  /** Binding the frame must not wait for messages, since none are let through until the write-ahead log starts. */
-  async end(signal: AbortSignal): Promise<Offsets> {
-    return this.#followed ? this.source.end(signal) : {};
+  async open(signal: AbortSignal): Promise<TopicHead | undefined> {
+    const head = await this.source.open?.(signal);
+    this.topicId ??= head?.topicId;
+    return head;
   }
 
-  async *follow(from: Offsets, signal: AbortSignal): AsyncGenerator<readonly Message[]> {
+  /** Binding the frame must not wait for messages, since none are let through until the write-ahead log starts. */
+  async end(signal: AbortSignal, topicId?: string): Promise<Offsets> {
+    return this.#followed ? this.source.end(signal, topicId) : {};
+  }
+
+  async *follow(from: Offsets, signal: AbortSignal, topicId?: string): AsyncGenerator<readonly Message[]> {
     [this.seen, this.#followed] = [from, true];
     this.#advance();
     let held: readonly Message[] = [];
-    for await (const batch of this.source.follow(from, signal)) {
+    for await (const batch of this.source.follow(from, signal, topicId)) {
       held = held.concat(batch);
       this.seen = after(this.seen, batch);
       this.emit('arrival');

@@ -16,11 +16,11 @@ const WATERMARK_MS = 5;
 /** How long to wait for one's own entry to come back. */
 const ECHO_MS = 30_000;
 
-/**
- * A write, or a watermark (stored as kind `mark`): the offsets up to which each topic's messages are applied.
- * `ticket` lets the replica that sent an entry recognise it.
- */
-type Entry = (Write | { readonly kind: 'mark'; readonly offsets: readonly (readonly [string, Offsets])[] }) & {
+/** The offsets up to which one topic's messages are applied. Version 0.1.0 wrote no id. */
+type Watermark = readonly [topic: string, offsets: Offsets, topicId?: string | null];
+
+/** A write, or each topic's watermark. `ticket` lets the replica that sent an entry recognise it. */
+type Entry = (Write | { readonly kind: 'mark'; readonly offsets: readonly Watermark[] }) & {
   readonly format: number;
   readonly ticket: string;
 };
@@ -34,6 +34,8 @@ export class SharedWal implements WriteAheadLog {
   problem: Error | undefined;
   readonly #stop = new AbortController();
   readonly #waiters = new Map<string, { resolve(epoch: number): void; reject(error: unknown): void }>();
+  /** The ids of deleted topics that had the name of one that this replica follows. */
+  readonly #deletedTopics = new Set<string>();
   #reading: Promise<void> | undefined;
   #proposing: Promise<void> | undefined;
   #applying = false;
@@ -51,9 +53,9 @@ export class SharedWal implements WriteAheadLog {
   /** Resolves once this replica has everything that the topics and the log had when it was called. */
   async start(): Promise<void> {
     const { signal } = this.#stop;
-    const ends = await Promise.all(this.barriers.map(async ({ topic, source }) => [topic, await source.end(signal)]));
+    const ends = await Promise.all(this.barriers.map(({ source, topicId }) => source.end(signal, topicId)));
     this.#reading = this.#read();
-    await this.#propose('mark', (fields) => pack({ ...fields, kind: 'mark', offsets: ends }), this.#first);
+    await this.#proposeWatermark(ends, this.#first);
     for (const barrier of this.barriers) barrier.on('arrival', () => this.advance());
   }
 
@@ -64,7 +66,7 @@ export class SharedWal implements WriteAheadLog {
 
   /** It does not wait for the watermark, so that queries go on while the brokers are away. */
   async advance(): Promise<void> {
-    if (this.context.versions.started && this.#isDue()) this.#proposing ??= this.#proposeWatermarks();
+    if (this.context.versions.started && this.#isDue()) this.#proposing ??= this.#proposeWhileDue();
   }
 
   async close(): Promise<void> {
@@ -83,24 +85,30 @@ export class SharedWal implements WriteAheadLog {
     );
   }
 
-  async #proposeWatermarks(): Promise<void> {
+  async #proposeWhileDue(): Promise<void> {
     do {
-      const offsets = this.barriers.map(({ topic, seen }) => [topic, seen]);
-      const proposed = this.#propose('mark', (fields) => pack({ ...fields, kind: 'mark', offsets }));
+      const proposed = this.#proposeWatermark(this.barriers.map(({ seen }) => seen));
       await sleep(await proposed.then(() => WATERMARK_MS).catch(() => RETRY_MS));
     } while (this.#isDue());
     this.#proposing = undefined;
   }
 
+  /** `reached` has the offsets of each barrier. All watermarks share one key, so compaction drops the old ones. */
+  #proposeWatermark(reached: readonly Offsets[], ticket?: string): Promise<number> {
+    const offsets = this.barriers.map(({ topic, topicId }, i): Watermark => [topic, reached[i], topicId]);
+    return this.#propose('mark', (fields) => pack({ ...fields, kind: 'mark', offsets }), ticket);
+  }
+
+  /** Appends an entry, and resolves with an epoch that has it, once it has been read back and applied. */
   #propose(key: string, content: (fields: object) => Uint8Array, ticket: string = randomUUID()): Promise<number> {
     let timer: NodeJS.Timeout | undefined;
     return new Promise<number>((resolve, reject) => {
-      const lose = (cause: Error): void => {
+      const giveUp = (cause: Error): void => {
         reject(new QuantframeError('OUTCOME_UNKNOWN', `${cause.message} The entry may be in the log.`, { cause }));
       };
       this.#waiters.set(ticket, { resolve, reject });
-      if (ticket !== this.#first) timer = setTimeout(lose, ECHO_MS, new Error('The shared log is not answering.'));
-      this.shared.append(key, content({ format: FORMAT, ticket })).catch(lose);
+      if (ticket !== this.#first) timer = setTimeout(giveUp, ECHO_MS, new Error('The shared log is not answering.'));
+      this.shared.append(key, content({ format: FORMAT, ticket })).catch(giveUp);
     }).finally(() => {
       clearTimeout(timer);
       this.#waiters.delete(ticket);
@@ -112,20 +120,22 @@ export class SharedWal implements WriteAheadLog {
     for (let next = this.context.state.start; !signal.aborted; ) {
       try {
         for await (const entries of this.shared.follow(next, signal)) {
-          [this.problem, this.#applying] = [undefined, true];
+          this.#applying = true;
           const tickets: string[] = [];
           for (const { position, content } of entries) {
             if (content) tickets.push(await this.#apply(unpack<Entry>(content), position));
             next = position + 1;
           }
-          await this.#show(next, tickets);
+          this.problem = undefined;
+          await this.#publish(next, tickets);
           this.#applying = false;
           this.advance();
         }
       } catch (error) {
         if (signal.aborted) return;
         if (!this.problem) this.context.log('shared-log', { error });
-        [this.problem, this.#applying] = [error as Error, false];
+        this.problem = error as Error;
+        this.#applying = false;
         this.#waiters.get(this.#first)?.reject(error);
         for (const barrier of this.barriers) barrier.interrupt(error);
         await sleep(RETRY_MS);
@@ -138,10 +148,8 @@ export class SharedWal implements WriteAheadLog {
   async #apply(entry: Entry, position: number): Promise<string> {
     checkFormat(`Entry ${position} of the shared log`, entry.format);
     if (entry.kind === 'mark') {
-      const offsets = new Map(entry.offsets);
-      await Promise.all(
-        this.barriers.map((barrier) => barrier.pass(offsets.get(barrier.topic) ?? {}, this.#stop.signal)),
-      );
+      const allowed = await Promise.all(this.barriers.map((barrier) => this.#allowedBy(entry.offsets, barrier)));
+      await Promise.all(this.barriers.map((barrier, i) => barrier.pass(allowed[i], this.#stop.signal)));
     } else if (this.context.state.accepts(entry, position)) {
       // Every replica refuses the same writes, so only the one that was asked need say so.
       await this.context.state.apply(entry).catch((error) => this.#waiters.get(entry.ticket)?.reject(error));
@@ -149,7 +157,21 @@ export class SharedWal implements WriteAheadLog {
     return entry.ticket;
   }
 
-  async #show(epoch: number, tickets: readonly string[]): Promise<void> {
+  /**
+   * How far some watermarks let a barrier's messages through. If one is for another topic of the same name, then one of
+   * the two topics was deleted. A watermark of the deleted one means nothing. A replica that still has its rows must stop
+   * here, or it would give other answers than the rest at the same epoch.
+   */
+  async #allowedBy(watermarks: readonly Watermark[], barrier: Barrier): Promise<Offsets> {
+    const [, offsets = {}, topicId] = watermarks.findLast(([topic]) => topic === barrier.topic) ?? [];
+    if (!topicId || topicId === barrier.topicId) return offsets;
+    // This fails if the replica's own topic is the deleted one.
+    if (!this.#deletedTopics.has(topicId)) await barrier.source.end(this.#stop.signal, barrier.topicId);
+    this.#deletedTopics.add(topicId);
+    return {};
+  }
+
+  async #publish(epoch: number, tickets: readonly string[]): Promise<void> {
     if (!this.context.versions.started && !tickets.includes(this.#first)) return;
     const { engine } = this.context.versions;
     this.context.versions.publish(await Version.of(engine, { epoch, position: epoch, ...this.context.state.summary }));

@@ -30,8 +30,8 @@ export interface SavedFrame extends Fingerprint {
   readonly checksum: number;
 }
 
-/** A file, with the epoch of the frame's generation that is in it. */
-type FrameFile = Pick<SavedFrame, 'file' | 'checksum'> & { readonly epoch: number };
+/** A file, with the epoch and the topic's id of the generation that is in it. */
+type FrameFile = Pick<SavedFrame, 'file' | 'checksum'> & Pick<Restored, 'epoch' | 'topicId'>;
 
 /** The file that makes a set of frame files a checkpoint. Replacing it is the one atomic step. */
 export interface CheckpointManifest extends LogState {
@@ -98,7 +98,7 @@ export class DataFolder {
   /** Reads a dataset's rows. */
   async restore(saved: SavedFrame): Promise<Restored> {
     const restored = await readFrame(join(this.path, saved.file), saved.checksum);
-    this.#files.set(saved.name, { ...saved, epoch: restored.epoch });
+    this.#files.set(saved.name, { ...saved, epoch: restored.epoch, topicId: restored.topicId });
     return restored;
   }
 
@@ -111,10 +111,12 @@ export class DataFolder {
     const frames = (this.checkpoint?.frames ?? []).filter(({ name }) => !this.sources.has(name));
     for (const [name, source, generation] of generations) {
       if (!generation) continue;
-      if (this.#files.get(name)?.epoch !== generation.epoch) {
+      const { epoch, topicId } = generation;
+      const written = this.#files.get(name);
+      if (written?.epoch !== epoch || written.topicId !== topicId) {
         const file = `${randomUUID()}.frame`;
         const checksum = await writeFrame(join(this.path, file), generation);
-        this.#files.set(name, { file, checksum, epoch: generation.epoch });
+        this.#files.set(name, { file, checksum, epoch, topicId });
       }
       const { file, checksum } = this.#files.get(name) as FrameFile;
       frames.push({ name, ...source, position: logState.position, file, checksum });

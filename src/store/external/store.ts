@@ -10,6 +10,8 @@ export interface StoreHead {
   readonly version: string;
   /** If the store is fed from a stream, a place in it up to which every message is in this version. */
   readonly offsets?: Offsets;
+  /** The id of the topic that those offsets belong to, if the store records it. */
+  readonly topicId?: string;
 }
 
 /** Which rows to read. */

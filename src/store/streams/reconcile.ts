@@ -57,7 +57,11 @@ export async function caughtUp(
     const done = new AbortController();
     const { epoch } = generation;
     try {
-      for await (const messages of stream.follow(generation.offsets, AbortSignal.any([signal, done.signal]))) {
+      for await (const messages of stream.follow(
+        generation.offsets,
+        AbortSignal.any([signal, done.signal]),
+        start.topicId,
+      )) {
         generation = reconcile(generation, messages, onBad)?.generation ?? generation;
         if (hasReached(generation.offsets, goal)) break;
       }

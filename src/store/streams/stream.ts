@@ -1,3 +1,4 @@
+import { QuantframeError } from '../../errors/error.js';
 import type { Change } from '../change.js';
 
 /** A place in a log: for each partition, the offset of the next message. An absent partition is at its start. */
@@ -14,16 +15,31 @@ export interface Message {
   readonly raw?: unknown;
 }
 
+/** The log that has a topic's name now. A topic can be deleted and created again, and its offsets then start over. */
+export interface TopicHead {
+  /** Tells this log from every other of its name. */
+  readonly topicId: string;
+  /** Where it starts, if it has dropped its first messages. */
+  readonly start: Offsets;
+  /** The id of an earlier log, whose frames are to keep their rows and read this one from its start. */
+  readonly replaces?: string;
+}
+
 /** A partitioned log of one dataset's changes. All changes to one id must be in one partition. */
 export interface Stream {
   readonly topic: string;
+  /**
+   * Identifies the log, and refuses one that is unsafe to follow. A frame keeps the id with its offsets and passes it to
+   * `end` and `follow`, which must fail if the log is then another.
+   */
+  open?(signal: AbortSignal): Promise<TopicHead | undefined>;
   /** Where the log ends now. */
-  end(signal: AbortSignal): Promise<Offsets>;
+  end(signal: AbortSignal, topicId?: string): Promise<Offsets>;
   /**
    * Batches of messages, in order within each partition, until the signal aborts. Messages may be repeated. After a
    * failure it is called again. It must fail, not skip, if `from` names an offset that the log no longer has.
    */
-  follow(from: Offsets, signal: AbortSignal): AsyncIterable<readonly Message[]>;
+  follow(from: Offsets, signal: AbortSignal, topicId?: string): AsyncIterable<readonly Message[]>;
 }
 
 /** A message that was left out. */
@@ -34,6 +50,14 @@ export interface BadMessage {
   readonly error: Error;
   /** The message as it came, or else its change. */
   readonly raw: unknown;
+}
+
+/** Refuses to use one log's offsets in another of the same name. */
+export function checkTopicId(topic: string, expected: string | undefined, found: string | undefined): void {
+  if (expected === undefined || expected === found) return;
+  const problem = `${topic} was deleted and created again: its id was ${expected}, and is now ${found}.`;
+  const remedy = `To keep saved rows and read the new topic from its start, give the stream "replaces": "${expected}".`;
+  throw new QuantframeError('OFFSET_GONE', `${problem} ${remedy}`);
 }
 
 /** Whether `offsets` is at or past `goal` in every partition. */
