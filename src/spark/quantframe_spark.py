@@ -83,7 +83,7 @@ def latest(
     time: str = "date",
     *,
     at: Time | None = None,
-    max_age: float | None = None,
+    max_age: float | str | None = None,
     functions: str | Sequence[str] = (),
     modules: str | Sequence[str] = (),
     derived: Mapping[str, str] | None = None,
@@ -92,8 +92,9 @@ def latest(
 ) -> DataFrame:
     """One row for each id, with its newest values at or before `at`. The columns are those of `history`."""
     request = _request("latest", df, formula, id, time, functions, modules, derived, {"to": at})
-    age = {} if max_age is None else {"maxAge": json.dumps(float(max_age))}
-    return _run(df, request | age, command, batch_rows)
+    if max_age is not None:
+        request["maxAge"] = max_age if isinstance(max_age, str) else json.dumps(float(max_age))
+    return _run(df, request, command, batch_rows)
 
 
 def _request(
@@ -137,6 +138,11 @@ def _column(name: str) -> Column:
     return F.col("`" + name.replace("`", "``") + "`")
 
 
+def _sql_type(held: str) -> str:
+    """A type of `df.dtypes` as a cast must spell it. There, `timestamp` means whatever spark.sql.timestampType says."""
+    return "timestamp_ltz" if held == "timestamp" else held
+
+
 def _run(df: DataFrame, request: dict[str, Any], command: str | Sequence[str], batch_rows: int) -> DataFrame:
     if not isinstance(batch_rows, int) or batch_rows < 1:
         raise QuantframeError(f"batch_rows must be a whole number from 1 up, not {batch_rows!r}.", "BAD_OPTION")
@@ -153,7 +159,7 @@ def _run(df: DataFrame, request: dict[str, Any], command: str | Sequence[str], b
     # From here on columns go by position, whatever their names.
     stages, names = plan["stages"], plan["names"]
     reads = zip(plan["columns"], stages[0]["types"], strict=True)
-    inputs = [_column(name).cast(held).alias(f"c{i}") for i, (name, held) in enumerate(reads)]
+    inputs = [_column(name).cast(_sql_type(held)).alias(f"c{i}") for i, (name, held) in enumerate(reads)]
     task = partial(_task, program=program, opening={"request": request, "version": plan["version"]})
     if stages[0]["by"] == "row":
         function = _as_function(partial(task, stage=0, rows=batch_rows, types=plan["types"]), plan["types"])
@@ -172,7 +178,7 @@ def _run(df: DataFrame, request: dict[str, Any], command: str | Sequence[str], b
         types = stages[index + 1]["types"] if index + 1 < len(stages) else plan["types"]
         work = partial(task, stage=index, rows=batch_rows, types=types, key=key, next_key=next_key)
         rows = rows.mapInArrow(work, _schema(types, next_key))
-    given = dict(df.dtypes)
+    given = {field.name: field.dataType for field in df.schema}
     results = (F.col(f"c{i}").alias(name) for i, name in enumerate(names, 2))
     return rows.select(F.col("c0").cast(given[id]).alias("id"), F.col("c1").cast(given[time]).alias("time"), *results)
 
@@ -192,7 +198,8 @@ def _as_function(task: Callable[[Batches], Batches], types: Sequence[str]) -> An
 
 def _schema(types: Sequence[str], key: str | None) -> str:
     return ", ".join(
-        f"c{i} {held}" if key in (None, f"c{i}") else f"c{i} array<{held}>" for i, held in enumerate(types)
+        f"c{i} {held}" if key in (None, f"c{i}") else f"c{i} array<{held}>"
+        for i, held in enumerate(map(_sql_type, types))
     )
 
 

@@ -186,6 +186,18 @@ class Local(OnSpark):
         )
         self.assertEqual([held for _, held in result.dtypes], ["smallint", "timestamp", "double", "timestamp"])
 
+    def test_instants_stay_instants_where_timestamp_means_one_without_a_zone(self) -> None:
+        self.spark.conf.set("spark.sql.timestampType", "TIMESTAMP_NTZ")
+        self.addCleanup(self.spark.conf.unset, "spark.sql.timestampType")
+        # Every half hour of the night on which New York's clocks went back, so two pairs share a time of day.
+        start = datetime(2020, 11, 1, 4, tzinfo=timezone.utc)
+        at = F.timestamp_seconds(int(start.timestamp()) + 1800 * F.col("id"))
+        df = self.spark.range(8).select(F.lit("A").alias("id"), at.alias("date"), F.col("id").alias("x"))
+        result = self.agrees("history", {"sum": "CUMSUM(x)", "before": "LAG(date)"}, df, from_=start)
+        self.assertEqual([held for _, held in result.dtypes], ["string", "timestamp", "double", "timestamp"])
+        self.agrees("history", {"when": "IF(x > 2, date, null)"}, df)
+        self.agrees("latest", "CUMSUM(x)", df, at="2020-11-01T05:00:00Z")
+
     def test_batches_that_are_larger_than_a_pipe(self) -> None:
         df = self.spark.range(0, 60_000, 1, 1).select((F.col("id") % 9).alias("id"), F.col("id").alias("date"))
         self.assertEqual(qf.history(df, "DIFF(date)").agg(F.sum("value")).collect()[0][0], 9 * (60_000 - 9))
