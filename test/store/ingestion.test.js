@@ -78,6 +78,13 @@ it.each([{ 0: 1 }, undefined])(
   },
 );
 
+it('refuses a transformChange that no stream would run', async () => {
+  const options = { ...KEYS, transformChange: (change) => change };
+  for (const source of [table(1), new MemoryStore(table(1))]) {
+    await expect(new Engine().frames.bind('p', source, options)).rejects.toThrow(/transformChange.*stream/);
+  }
+});
+
 it('reshapes messages, and leaves out one that the transform refuses', async () => {
   const [engine, stream] = [new Engine(), new MemoryStream()];
   for (const change of [{ at: 1, cents: 250 }, { at: 2 }, { at: 3, cents: 100 }]) stream.publish(change);
