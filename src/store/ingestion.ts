@@ -1,6 +1,6 @@
 import { QuantframeError } from '../errors/error.js';
 import type { Binding } from './binding.js';
-import { loadStore } from './external/load.js';
+import { isPartial, loadStore } from './external/load.js';
 import { StoreMoved } from './external/moved.js';
 import type { Store } from './external/store.js';
 import type { Generation } from './generation.js';
@@ -66,9 +66,11 @@ export class Ingestion {
   /** The store's present version, unless it is `known`. Without offsets, the whole log is replayed over it. */
   async #load(store: Store, known?: string, attempts = 3): Promise<Generation | undefined> {
     const { name, options, signal } = this.binding;
-    const head = await store.head(signal);
-    if (head.version === known) return undefined;
+    const loading = new AbortController();
+    const needed = isPartial(options) ? signal : loading.signal;
     try {
+      const head = await store.head(signal, { id: options.id, time: options.time, needed });
+      if (head.version === known) return undefined;
       const { rows, remote } = await loadStore(name, store, head, options, signal);
       const generation = {
         ...this.binding.generationOf(rows, options.stream && head.offsets),
@@ -80,6 +82,8 @@ export class Ingestion {
     } catch (error) {
       if (error instanceof StoreMoved && attempts > 1) return this.#load(store, known, attempts - 1);
       throw error;
+    } finally {
+      loading.abort();
     }
   }
 

@@ -3,7 +3,9 @@ import { Column } from '../../data/column.js';
 import type { DataType } from '../../data/data-type.js';
 import { DictionaryBuilder } from '../../data/dictionary.js';
 
-const [FIRST_ROWS, MOST_ROWS] = [1 << 8, 1 << 16];
+/** Chunks double in length, since the number of rows is not known in advance. */
+const FIRST_ROWS = 1 << 8;
+const MOST_ROWS = 1 << 16;
 /** PostgreSQL counts time from 2000. Its infinities are the extreme integers, and are read as missing. */
 const DAYS_TO_2000 = 10_957;
 const MICROSECONDS_TO_2000 = 946_684_800_000_000n;

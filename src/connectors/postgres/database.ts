@@ -1,114 +1,150 @@
 import pg from 'pg';
 import { QuantframeError } from '../../errors/error.js';
+import { Transaction, type Work } from './transaction.js';
 
 /** A snapshot stops PostgreSQL from clearing away old rows, so it is not held for long. */
 const HOLD_MS = 60_000;
+/** Behind a pooler it also takes one of a few connections that others wait for, so it is held only while in use. */
+const POOLED_IDLE_MS = 1000;
 const MOST_HELD = 2;
-const BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL TimeZone = 'UTC'";
+const MOST_READS = 4;
+const MOST_ATTEMPTS = 5;
+/** The SQLSTATE of a statement that timed out or was cancelled. */
+const QUERY_CANCELED = '57014';
 
-/** The transactions that have ended. Two snapshots with the same text see the same rows. */
-const VERSION = "SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || pg_current_snapshot() AS version";
-
-/**
- * TRUNCATE and some kinds of ALTER TABLE give a table a new file, which looks empty to an older snapshot. This finds
- * any relation that the transaction has read whose file is not the one that its snapshot knows.
- */
-const REWRITTEN = `
-  SELECT FROM pg_locks l LEFT JOIN pg_class c ON c.oid = l.relation
-  WHERE l.pid = pg_backend_pid() AND l.locktype = 'relation'
-    AND (c.oid IS NULL OR c.relfilenode NOT IN (0, pg_relation_filenode(c.oid)))`;
-
-/** The version that a transaction sees. */
-export async function versionOf(client: pg.ClientBase): Promise<string> {
-  return (await client.query(VERSION)).rows[0].version;
+/** A transaction that is kept open, so that later reads can see its version. */
+interface Hold {
+  readonly version: string;
+  readonly transaction: Transaction;
+  readonly needed: AbortSignal;
+  readonly idleTimer: NodeJS.Timeout | undefined;
+  readers: number;
+  release(): void;
 }
 
-/** Read-only transactions on one database. Idle connections never keep a process alive. */
+/** Reads versions of one database. Idle connections never keep a process alive. */
 export class Database {
   readonly #pool: pg.Pool;
-  readonly #held = new Map<string, { readonly snapshot: string; release(): void }>();
+  /** The oldest first. */
+  readonly #holds = new Set<Hold>();
 
   constructor(
     url: string,
     readonly name: string,
+    readonly timeoutSeconds: number | undefined,
   ) {
     this.#pool = new pg.Pool({
       connectionString: url,
       fallback_application_name: 'quantframe',
-      max: 4 + MOST_HELD,
+      max: MOST_READS + MOST_HELD,
       allowExitOnIdle: true,
       keepAlive: true,
+      keepAliveInitialDelayMillis: 30_000,
       connectionTimeoutMillis: 30_000,
     });
     // A lost connection fails the query that is using it, if there is one. Unheard, it would end the process.
     this.#pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   }
 
-  /** Runs `work` on the present state, which then stays readable for a while as the version that `work` gave. */
-  hold<T extends { version: string }>(signal: AbortSignal, work: (client: pg.ClientBase) => Promise<T>): Promise<T> {
-    return this.#connected(signal, async (client, keep) => {
-      // The savepoint lets go of the locks that `work` takes, so that holding a version blocks nobody.
-      await client.query(BEGIN);
-      const { snapshot } = (await client.query('SELECT pg_export_snapshot() AS snapshot')).rows[0];
-      await client.query('SAVEPOINT head');
-      const result = await work(client);
-      await client.query('ROLLBACK TO head');
-      const release = (): void => {
-        if (this.#held.get(result.version)?.snapshot !== snapshot) return;
-        this.#held.delete(result.version);
-        client.release(true);
-      };
-      this.#held.get(result.version)?.release();
-      if (this.#held.size === MOST_HELD) [...this.#held.values()][0].release();
-      this.#held.set(result.version, { snapshot, release });
-      setTimeout(release, HOLD_MS).unref();
-      keep();
-      return result;
+  /**
+   * Runs `work` on the present state, which then stays readable for a while, or until `needed` aborts. `work` may give
+   * the state a version of its own.
+   */
+  hold<T extends { version?: string }>(signal: AbortSignal, needed: AbortSignal, work: Work<T>) {
+    return this.#answer(signal, async () => {
+      const { transaction, result } = await this.#onPresent(signal, work);
+      const version = result.version ?? transaction.version;
+      if (signal.aborted || needed.aborted) await transaction.end();
+      else this.#keep(version, transaction, needed);
+      return { ...result, version };
     });
   }
 
   /** Runs `work` on a version if that is still held, and on the present state otherwise. */
-  read<T>(wanted: string, signal: AbortSignal, work: (client: pg.ClientBase) => Promise<T>) {
-    return this.#connected(signal, async (client) => {
-      for (let held = this.#held.get(wanted); ; held = undefined) {
-        await client.query(BEGIN);
-        const entered =
-          !held ||
-          (await client.query(`SET TRANSACTION SNAPSHOT ${pg.escapeLiteral(held.snapshot)}`).catch(() => undefined));
-        const answer = entered && { version: held ? wanted : await versionOf(client), table: await work(client) };
-        const sound = answer && (await client.query(REWRITTEN)).rowCount === 0;
-        await client.query('ROLLBACK');
-        if (sound) return answer;
-        held?.release();
-      }
+  read<T>(wanted: string, signal: AbortSignal, work: Work<T>) {
+    return this.#answer(signal, async () => {
+      const hold = [...this.#holds].findLast(({ version }) => version === wanted);
+      const table = hold && (await this.#onHeld(hold, signal, work));
+      if (table) return { table, version: wanted };
+      const { transaction, result } = await this.#onPresent(signal, work);
+      await transaction.end();
+      return { table: result, version: transaction.version };
     });
   }
 
-  async #connected<T>(signal: AbortSignal, work: (client: pg.PoolClient, keep: () => void) => Promise<T>): Promise<T> {
-    let client: pg.PoolClient | undefined;
-    const release = (broken: boolean): void => {
-      client?.release(broken);
-      client = undefined;
+  #keep(version: string, transaction: Transaction, needed: AbortSignal): void {
+    for (const old of this.#holds) if (old.version === version && old.needed === needed) old.release();
+    if (this.#holds.size === MOST_HELD) [...this.#holds][0].release();
+    const release = (): void => {
+      this.#holds.delete(hold);
+      clearTimeout(timer);
+      needed.removeEventListener('abort', release);
+      transaction.end();
     };
-    const abort = (): void => release(true);
-    const keep = (): void => {
-      (client as unknown as { unref(): void }).unref();
-      client = undefined;
-    };
+    const timer = setTimeout(release, HOLD_MS).unref();
+    const idleTimer = transaction.isPooled
+      ? setTimeout(() => hold.readers === 0 && release(), POOLED_IDLE_MS).unref()
+      : undefined;
+    const hold: Hold = { version, transaction, needed, idleTimer, readers: 0, release };
+    needed.addEventListener('abort', release);
+    this.#holds.add(hold);
+  }
+
+  /** Gives undefined if the held version cannot be read any longer. */
+  async #onHeld<T>(hold: Hold, signal: AbortSignal, work: Work<T>): Promise<T | undefined> {
+    const { transaction: held } = hold;
+    let own: Transaction | undefined;
+    hold.readers++;
     try {
-      client = await this.#pool.connect();
-      signal.throwIfAborted();
-      signal.addEventListener('abort', abort);
-      return await work(client, keep);
+      // Reads run side by side on connections of their own, but a pooler may have no second one to give.
+      own = held.isPooled ? undefined : await this.#begin(signal, held.snapshot);
+      const result = await (own ?? held).run(signal, work);
+      if (result === undefined) hold.release();
+      return result;
     } catch (error) {
-      release(true);
-      signal.throwIfAborted();
-      if (error instanceof QuantframeError) throw error;
-      const { message, code } = error as NodeJS.ErrnoException;
-      throw new QuantframeError('STORE_FAILED', `${this.name}: ${message || code}.`, { cause: error });
+      if (signal.aborted || (error as pg.DatabaseError).code === QUERY_CANCELED) throw error;
+      // The snapshot may be gone, or know other columns than the table has now. A real fault will show again.
+      return undefined;
     } finally {
-      signal.removeEventListener('abort', abort);
-      release(false);
+      hold.readers--;
+      hold.idleTimer?.refresh();
+      await own?.end();
     }
+  }
+
+  /** The caller must end the transaction. */
+  async #onPresent<T>(signal: AbortSignal, work: Work<T>): Promise<{ transaction: Transaction; result: T }> {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const transaction = await this.#begin(signal);
+      let result: T | undefined;
+      try {
+        result = await transaction.run(signal, work);
+        if (result !== undefined) return { transaction, result };
+      } finally {
+        if (result === undefined) await transaction.end();
+      }
+    }
+    throw new Error(`its definition changed during each of ${MOST_ATTEMPTS} reads`);
+  }
+
+  #begin(signal: AbortSignal, snapshot?: string): Promise<Transaction> {
+    return Transaction.begin(this.#pool, { timeoutSeconds: this.timeoutSeconds, snapshot }, signal);
+  }
+
+  /** Names the store in a failure. An abort rejects at once, while the statement is stopped in the background. */
+  #answer<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const abort = (): void => reject(signal.reason);
+      signal.addEventListener('abort', abort);
+      work()
+        .then(resolve, (error) => reject(error instanceof QuantframeError ? error : this.#failure(error)))
+        .finally(() => signal.removeEventListener('abort', abort));
+    });
+  }
+
+  #failure(cause: NodeJS.ErrnoException): QuantframeError {
+    const remedy = cause.code === QUERY_CANCELED ? ' If it needs longer, raise timeoutSeconds.' : '';
+    return new QuantframeError('STORE_FAILED', `${this.name}: ${cause.message || cause.code}.${remedy}`, { cause });
   }
 }

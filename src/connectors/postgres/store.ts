@@ -3,12 +3,16 @@ import type pg from 'pg';
 import { FLOAT } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
-import type { Store, StoreAnswer, StoreRequest } from '../../store/external/store.js';
+import type { HeadRequest, Store, StoreAnswer, StoreRequest } from '../../store/external/store.js';
+import { checkRange } from '../../store/frame-options.js';
 import type { Offsets } from '../../store/streams/stream.js';
 import { copyOut } from './copy.js';
-import { Database, versionOf } from './database.js';
+import { Database } from './database.js';
 import { describe, fieldOf, type Relation, type SqlField } from './relation.js';
 import { where } from './where.js';
+
+/** PostgreSQL keeps the limit as 32 bits of milliseconds. */
+const MOST_TIMEOUT_SECONDS = 2_147_483;
 
 /** A table or view of a PostgreSQL database. */
 export interface PostgresOptions {
@@ -20,10 +24,12 @@ export interface PostgresOptions {
   readonly columns?: readonly string[];
   /** If the table is filled from the frame's stream, a table of `partition` and `next_offset` that says how far. */
   readonly offsets?: string;
+  /** The longest that one statement may run. The default is the database's `statement_timeout`, or else 600. */
+  readonly timeoutSeconds?: number;
 }
 
 async function offsetsIn(client: pg.ClientBase, table: string): Promise<Offsets> {
-  const { sql } = await describe(client, table, ['partition', 'next_offset']);
+  const { sql } = await describe(client, table, { columns: ['partition', 'next_offset'] });
   const { rows } = await client.query(`SELECT "partition", next_offset FROM ${sql}`);
   return Object.fromEntries(rows.map((row) => [row.partition, Number(row.next_offset)]));
 }
@@ -35,28 +41,29 @@ function nameOf(url: string, table: string): string {
 
 /** A PostgreSQL table or view as the store of a frame. It only ever reads. */
 export function postgresStore(options: PostgresOptions): Store {
-  checkOptions('postgresStore', options, ['url', 'table', 'columns', 'offsets']);
-  const { url, table, columns, offsets } = options;
+  checkOptions('postgresStore', options, ['url', 'table', 'columns', 'offsets', 'timeoutSeconds']);
+  const { url, table, columns, offsets, timeoutSeconds } = options;
   if (!/^postgres(ql)?:\/\//.test(url) || typeof table !== 'string') {
     throw new QuantframeError('BAD_OPTION', "postgresStore needs { url: 'postgres://…', table: 'prices' }.");
   }
-  const database = new Database(url, nameOf(url, table));
+  checkRange('timeoutSeconds', timeoutSeconds, 0.001, MOST_TIMEOUT_SECONDS);
+  const database = new Database(url, nameOf(url, table), timeoutSeconds);
 
   const select = (request: StoreRequest, pick: (relation: Relation) => SqlField[], tail = ''): Promise<StoreAnswer> =>
     database.read(request.version, request.signal, async (client) => {
-      const relation = await describe(client, table, columns);
+      const relation = await describe(client, table, { columns, id: request.id, time: request.time });
       const filter = await where(client, relation, request.conditions);
       return copyOut(client, pick(relation), `FROM ${relation.sql} ${filter} ${tail}`);
     });
 
   return {
     name: database.name,
-    head: (signal) =>
-      database.hold(signal, async (client) => {
-        const { fields, volatile } = await describe(client, table, columns);
+    head: (signal, { id, time, needed = signal }: Partial<HeadRequest> = {}) =>
+      database.hold(signal, needed, async (client) => {
+        const { fields, volatile } = await describe(client, table, { columns, id, time });
         return {
           schema: fields.map(({ name, type }) => ({ name, type })),
-          version: volatile ? randomUUID() : await versionOf(client),
+          version: volatile ? randomUUID() : undefined,
           offsets: offsets === undefined ? undefined : await offsetsIn(client, offsets),
         };
       }),

@@ -47,7 +47,10 @@ const CONNECTOR = {
 const DATASET = objectOf({
   files: TEXTS,
   read: { type: 'object' },
-  store: objectOf({ connector: TEXT, table: TEXT, columns: TEXTS, offsets: TEXT }, ['connector', 'table']),
+  store: objectOf({ connector: TEXT, table: TEXT, columns: TEXTS, offsets: TEXT, timeoutSeconds: { type: 'number' } }, [
+    'connector',
+    'table',
+  ]),
   columns: recordOf({ enum: Object.keys(COLUMN_TYPES) }),
   stream: objectOf({ connector: TEXT, topic: TEXT, replaces: TEXT }, ['connector', 'topic']),
   id: TEXT,

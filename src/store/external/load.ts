@@ -54,6 +54,11 @@ async function loadSubset(reader: StoreReader, signal: AbortSignal): Promise<{ r
   return { rows: whole.length < ids.list.length ? renumbered(matching, whole) : matching, remote };
 }
 
+/** Whether a frame leaves rows in its store, and so goes on reading it after a load. */
+export function isPartial({ subset, storage }: FrameOptions): boolean {
+  return Boolean(subset) || storage === 'read-through';
+}
+
 /** The rows that a frame keeps of a version of its store, and what it knows of the rest. */
 export async function loadStore(
   frame: string,
@@ -63,6 +68,6 @@ export async function loadStore(
   signal: AbortSignal,
 ): Promise<{ rows: Rows; remote?: Remote }> {
   const reader = new StoreReader(frame, store, head, options);
-  if (options.subset || options.storage === 'read-through') return loadSubset(reader, signal);
+  if (isPartial(options)) return loadSubset(reader, signal);
   return { rows: await rowsOfTable((await reader.readAll(signal)).table, options) };
 }

@@ -14,6 +14,15 @@ export interface StoreHead {
   readonly topicId?: string;
 }
 
+/** Who asks for a head. */
+export interface HeadRequest {
+  /** The frame's key columns, as `bind` was given them. */
+  readonly id: string;
+  readonly time: string;
+  /** Aborts once the frame will not read this version again, so that a store can let go of what it holds for it. */
+  readonly needed: AbortSignal;
+}
+
 /** Which rows to read. */
 export interface StoreRequest {
   /** The names of the key columns. */
@@ -41,7 +50,7 @@ export interface StoreAnswer {
 export interface Store {
   /** What the registry lists as the frame's source. It must hold no password. */
   readonly name: string;
-  head(signal: AbortSignal): Promise<StoreHead>;
+  head(signal: AbortSignal, request?: HeadRequest): Promise<StoreHead>;
   read(request: StoreRequest): Promise<StoreAnswer>;
   /**
    * One row for each id, over the rows that pass all conditions, with the columns `id`, `rows`, `first` and `last` (its
