@@ -96,6 +96,12 @@ export default function topics(services) {
     await assert.rejects(boundTo(test, stream), { code: 'OFFSET_GONE' });
   });
 
+  it('creates one shared log for replicas that start at the same moment', async () => {
+    const [, stream] = await topicOf(services, 'raced');
+    const ids = await Promise.all([1, 2, 3].map(() => stream.sharedLog('raced.quantframe').open()));
+    assert.equal(new Set(ids).size, 1);
+  });
+
   it('refuses a shared log that would expire writes', async () => {
     const [broker, stream] = await topicOf(services, 'log');
     const open = () => stream.sharedLog('log').open();

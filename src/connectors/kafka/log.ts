@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Admin, ProduceAcks, Producer } from '@platformatic/kafka';
+import type { QuantframeError } from '../../errors/error.js';
 import type { SharedLog } from '../shared-log.js';
 import { clientOptions, isProtocolError, kafkaFailure, withAdmin } from './cluster.js';
 import { followTopic } from './follow.js';
@@ -9,8 +10,8 @@ import { describeTopic, type TopicState } from './topic.js';
 
 const DAY_MS = String(86_400_000);
 const CLUSTER_DEFAULT = -1;
-const LEADER_TRIES = 100;
-const LEADER_PAUSE_MS = 100;
+const READY_TRIES = 100;
+const READY_PAUSE_MS = 100;
 
 /** Compaction drops old watermarks, which share a key, and keeps every write for ever. */
 const SETTINGS = {
@@ -29,14 +30,16 @@ async function createIfAbsent(admin: Admin, topic: string): Promise<void> {
   });
 }
 
-/** A new topic takes a moment to get its leader, and until then it can be neither read nor written. */
-async function whenLed(cluster: ClusterOptions, topic: string): Promise<TopicState> {
+/** Checks a topic once it is usable. A new one takes a moment to get its leader, and to be known to every broker. */
+async function checkWhenReady(cluster: ClusterOptions, topic: string): Promise<TopicState> {
   for (let tries = 1; ; tries++) {
     try {
-      return await describeTopic(cluster, topic);
+      const state = await describeTopic(cluster, topic);
+      await checkNeverExpires(cluster, topic);
+      return state;
     } catch (error) {
-      if (tries === LEADER_TRIES) throw error;
-      await sleep(LEADER_PAUSE_MS);
+      if (tries === READY_TRIES || (error as QuantframeError).code !== 'KAFKA_FAILED') throw error;
+      await sleep(READY_PAUSE_MS);
     }
   }
 }
@@ -53,8 +56,7 @@ export function kafkaLog(cluster: ClusterOptions, topic: string): SharedLog {
   return {
     async open() {
       await withAdmin(cluster, topic, (admin) => createIfAbsent(admin, topic));
-      opened = await whenLed(cluster, topic);
-      await checkNeverExpires(cluster, topic);
+      opened = await checkWhenReady(cluster, topic);
       // Checkpoints store this text, so its form must not change.
       return opened.uuid;
     },
