@@ -72,6 +72,35 @@ export default function ingestion(services) {
     await until('every row', async () => (await holds(3000)) && !frame.describe().stale);
   });
 
+  it("refuses a store's offsets in a topic that has been created again", async (test) => {
+    const [broker, { url, sql }] = [await services.broker(), await services.database()];
+    const send = (day) =>
+      broker.send(
+        'stored',
+        IDS.map((id) => [0, { id, date: dateOf(day), x: day }]),
+      );
+    const bound = async (options) => {
+      const { engine, holds } = engineFor(test);
+      const stream = kafkaStream({ brokers: broker.brokers, topic: 'stored', ...options });
+      await engine.frames.bind('p', postgresStore({ url, table: 'stored', offsets: 'stored_at' }), { ...KEYS, stream });
+      return holds;
+    };
+    await broker.createTopic('stored', 1);
+    await send(0);
+    const { topicId } = await kafkaStream({ brokers: broker.brokers, topic: 'stored' }).open();
+    await sql(`${create('stored', 1)}; CREATE TABLE stored_at ("partition" int, next_offset bigint, topic_id text)`);
+    await sql('INSERT INTO stored_at VALUES (0, 3, $1)', [topicId]);
+    assert.ok(await (await bound())(1));
+
+    await broker.deleteTopic('stored');
+    await broker.createTopic('stored', 1);
+    for (const day of [1, 2]) await send(day);
+    await assert.rejects(bound(), { code: 'OFFSET_GONE', message: /created again/ });
+    assert.ok(await (await bound({ replaces: topicId }))(3));
+    await sql("INSERT INTO stored_at VALUES (1, 0, 'another')");
+    await assert.rejects(bound(), { message: /stored_at has offsets of several topics/ });
+  });
+
   it('goes from the store to the topic with no gap, through a bad message and a killed broker', async (test) => {
     const [broker, { url, sql }] = [await services.broker(), await services.database()];
     await broker.createTopic('bars', 3);

@@ -22,16 +22,22 @@ export interface PostgresOptions {
   readonly table: string;
   /** The columns to offer. The default is all. */
   readonly columns?: readonly string[];
-  /** If the table is filled from the frame's stream, a table of `partition` and `next_offset` that says how far. */
+  /** If the table is filled from the frame's stream, a table of `partition`, `next_offset` and optionally `topic_id`. */
   readonly offsets?: string;
   /** The longest that one statement may run. The default is the database's `statement_timeout`, or else 600. */
   readonly timeoutSeconds?: number;
 }
 
-async function offsetsIn(client: pg.ClientBase, table: string): Promise<Offsets> {
-  const { sql } = await describe(client, table, { columns: ['partition', 'next_offset'] });
-  const { rows } = await client.query(`SELECT "partition", next_offset FROM ${sql}`);
-  return Object.fromEntries(rows.map((row) => [row.partition, Number(row.next_offset)]));
+async function offsetsIn(client: pg.ClientBase, table: string): Promise<{ offsets: Offsets; topicId?: string }> {
+  const relation = await describe(client, table, {});
+  for (const name of ['partition', 'next_offset']) fieldOf(relation, name);
+  const idColumn = relation.fields.some(({ name }) => name === 'topic_id') ? ', topic_id' : '';
+  const { rows } = await client.query(`SELECT "partition", next_offset${idColumn} FROM ${relation.sql}`);
+  const ids = [...new Set(rows.flatMap((row) => row.topic_id ?? []))];
+  if (ids.length > 1) {
+    throw new QuantframeError('BAD_ROWS', `${relation.sql} has offsets of several topics: ${ids.join(', ')}.`);
+  }
+  return { offsets: Object.fromEntries(rows.map((row) => [row.partition, Number(row.next_offset)])), topicId: ids[0] };
 }
 
 function nameOf(url: string, table: string): string {
@@ -64,7 +70,7 @@ export function postgresStore(options: PostgresOptions): Store {
         return {
           schema: fields.map(({ name, type }) => ({ name, type })),
           version: volatile ? randomUUID() : undefined,
-          offsets: offsets === undefined ? undefined : await offsetsIn(client, offsets),
+          ...(offsets !== undefined && (await offsetsIn(client, offsets))),
         };
       }),
     read: (request) => select(request, (relation) => request.columns.map((name) => fieldOf(relation, name))),
