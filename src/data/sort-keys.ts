@@ -1,20 +1,18 @@
 import { type Chunk, isValid } from './chunk.js';
-import { sortText } from './dictionary.js';
+import { checkStringCount, DictionaryBuilder, sortText } from './dictionary.js';
 import { halvesOf } from './int64.js';
 import { toNumbers } from './numbers.js';
 
 /** For each entry of a chunk's dictionary that is used, its position among those in code point order. */
 function rankTexts({ values, validity, dictionary = [] }: Chunk): Int32Array {
-  let used = dictionary;
-  if (dictionary.length > 64 + values.length / 16) {
-    const marks = new Uint8Array(dictionary.length);
-    for (let row = 0; row < values.length; row++) if (isValid(validity, row)) marks[values[row] as number] = 1;
-    used = dictionary.filter((_, code) => marks[code]);
-  }
-  const sorted = sortText(used);
-  const positions = new Map<string, number>();
-  for (let rank = 0; rank < sorted.length; rank++) positions.set(sorted[rank], rank);
-  return new Int32Array(dictionary.map((text) => positions.get(text) ?? -1));
+  const isUsed = new Uint8Array(dictionary.length);
+  if (dictionary.length <= 64 + values.length / 16) isUsed.fill(1);
+  else for (let row = 0; row < values.length; row++) if (isValid(validity, row)) isUsed[values[row] as number] = 1;
+  const used = dictionary.filter((_, code) => isUsed[code]);
+  checkStringCount(used.length);
+  const ranks = new DictionaryBuilder();
+  for (const text of sortText(used)) ranks.codeOf(text);
+  return new Int32Array(dictionary.map((text, code) => (isUsed[code] ? ranks.codeOf(text) : -1)));
 }
 
 /** A chunk of text as the ranks of `rankTexts`, with NaN for missing. */

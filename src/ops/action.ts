@@ -1,35 +1,24 @@
 import type { Work } from '../data/work.js';
-import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import { CALLING_THREAD, inTurns, type Runner, type RunOptions, Turn } from '../runtime/runner.js';
 import { Pool } from '../runtime/workers/pool.js';
+import { MemoryBudget } from './memory-budget.js';
 
 /** What every action accepts. */
 export interface ActionOptions extends RunOptions {
-  /** The most bytes that one step may hold at once. The default is a third of the machine's memory. */
+  /** The most bytes of rows, text and working space to hold at once. The default is two thirds of the machine's memory. */
   readonly maxBytes?: number;
   /** With 1, all runs on the calling thread. Otherwise large steps use workers, which all frames share. */
   readonly threads?: number;
 }
 
-/** Rows are numbered with 32-bit integers. */
-const MOST_ROWS = 2 ** 31 - 2;
 const pools = new Map<number | undefined, Pool>();
-let memory: number | undefined;
-
-function machineMemory(): number {
-  const os = globalThis.process?.getBuiltinModule?.('node:os');
-  if (os) return Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
-  return 2 ** 30 * ((globalThis.navigator as { deviceMemory?: number } | undefined)?.deviceMemory ?? 8);
-}
-
-const gigabytes = (bytes: number): string =>
-  `${Number((bytes / 1e9).toPrecision(3)).toLocaleString('en-US', { maximumSignificantDigits: 3 })} GB`;
 
 /** One run of a plan: where it works, how far it has come, and when it must stop. */
 export class Action {
   readonly signal: AbortSignal | undefined;
   readonly pool: Runner;
+  readonly memory: MemoryBudget;
   /** How many tasks the plan has. */
   total = 0;
   readonly #options: ActionOptions;
@@ -38,9 +27,7 @@ export class Action {
 
   constructor(name: string, options: ActionOptions) {
     checkOptions(name, options, ['signal', 'onProgress', 'maxBytes', 'threads']);
-    if (options.maxBytes !== undefined && !(options.maxBytes > 0)) {
-      throw new QuantframeError('BAD_OPTION', `maxBytes must be a positive number, not ${options.maxBytes}.`);
-    }
+    this.memory = new MemoryBudget(options.maxBytes);
     this.#options = options;
     this.signal = options.signal;
     const pool = pools.get(options.threads) ?? new Pool(options.threads);
@@ -70,15 +57,5 @@ export class Action {
     const done = Math.min(this.#done + tasks, this.total);
     if (done > this.#done) this.#options.onProgress?.({ done, total: this.total });
     this.#done = done;
-  }
-
-  /** Refuses a step that would hold too much. */
-  checkRoom(step: string, rows: number, bytesPerRow: number): void {
-    const limit = this.#options.maxBytes ?? (memory ??= machineMemory()) / 3;
-    if (rows <= MOST_ROWS && rows * bytesPerRow <= limit) return;
-    const size = `${step} would hold at least ${rows.toLocaleString('en-US')} rows (${gigabytes(rows * bytesPerRow)})`;
-    const most = rows * bytesPerRow > limit ? `maxBytes is ${gigabytes(limit)}` : 'the limit is 2^31 rows';
-    const remedy = 'Filter, aggregate or limit the rows first, or read them in batches with for await.';
-    throw new QuantframeError('TOO_LARGE', `${size}, and ${most}. ${remedy}`);
   }
 }

@@ -1,20 +1,41 @@
 import { copyRows } from '../data/cells/take-rows.js';
-import type { DataType, Field } from '../data/data-type.js';
+import type { Field } from '../data/data-type.js';
 import { Table } from '../data/table.js';
 import { SLICE_ROWS } from '../data/work.js';
 import type { Action } from './action.js';
 import { fieldsOf, type Operator, type Pushdown, type Relation } from './relation.js';
+import { RowBuffer, widthOf, withoutUnusedText } from './row-buffer.js';
 
 /** Batches of this many rows give the workers enough to share, if an expression is slow. */
 export const LEAST_BATCH = 1 << 21;
 
-/** The rows that `fold` reduces at once. */
+/** The rows that `fold` reduces at once, if memory allows. */
 const FOLD_ROWS = 1 << 22;
-const WIDTHS: Partial<Record<DataType['kind'], number>> = { boolean: 1, integer: 4, date: 4, string: 4 };
+/** The share of the free memory that one batch may take. */
+const BATCH_SHARE = 1 / 4;
+/** A batch may have this many rows however little memory is free, or its fixed costs would be most of the work. */
+const SMALLEST_BATCH = 1 << 12;
+/** The most results that `fold` keeps unmerged. */
+const MAX_PARTIALS = 256;
 
-/** The bytes that a row takes, its text aside. Even one with no columns needs room for a step to work in. */
-export function widthOf(fields: readonly Field[]): number {
-  return fields.reduce((sum, { type }) => sum + (WIDTHS[type.kind] ?? 8), 0) || 8;
+/** The bytes that each row takes while an operator works on it, from the bytes of its cells. */
+export const ROW_COST = {
+  /** It is only kept. */
+  keep: (width: number): number => width,
+  /** It has a sorted copy, its key as a double, and its place in the order. */
+  sort: (width: number): number => 2 * width + 32,
+  /** It has a copy, and a place in a hash table that has just grown or in a window's working arrays. */
+  process: (width: number): number => 2 * width + 104,
+};
+
+/** How a reader wants its batches. */
+export interface Batching {
+  /** Batches are joined until they have this many rows, as far as memory allows. */
+  readonly least?: number;
+  /** They are also joined until they have as many rows as came before, up to this. */
+  readonly growth?: number;
+  /** The bytes that the reader adds to each row. */
+  readonly addedWidth?: number;
 }
 
 /** A table in slices that start small and double, so that a reader who stops early has paid for little. */
@@ -26,10 +47,11 @@ export function* inSteps(table: Table, { stepwise, backwards }: Pushdown): Gener
   }
 }
 
-/** A planned input of a step, and the ways to read it. */
+/** A planned input of an operator, and the ways to read it. Each keeps to the action's memory budget. */
 export class Reader {
   readonly operator: Operator;
   readonly fields: readonly Field[];
+  /** How many rows it is known to have at least. */
   readonly #numRows: number;
   readonly #backwards: boolean | undefined;
 
@@ -40,62 +62,105 @@ export class Reader {
     this.#numRows = pushdown.conditions?.length ? 0 : Math.min(relation.numRows ?? 0, pushdown.rows ?? Infinity);
   }
 
-  /** The rows of some batches in turn. A lone one keeps its very columns, by which windows know that they can share. */
+  /** Some batches, in the order they were read, as one table. A lone one keeps its columns, so windows can share a sort. */
   join(tables: readonly Table[]): Table {
-    if (tables.length !== 1) return Table.concat(this.fields, tables);
+    if (tables.length !== 1) return Table.concat(this.fields, this.#backwards ? tables.toReversed() : tables);
     return new Table(
       this.fields.map(({ name }) => [name, tables[0].column(name)]),
       tables[0].numRows,
     );
   }
 
-  /** The batches that have rows, joined until each has at least `least`, or as many as came before, up to `growth`. */
-  async *batches(action: Action, least = 1, growth = 0): AsyncGenerator<Table> {
-    let [waiting, rows, done] = [[] as Table[], 0, 0];
-    for await (const table of this.operator.batches(action)) {
-      await action.pause();
-      if (table.numRows === 0) continue;
-      waiting[this.#backwards ? 'unshift' : 'push'](table);
-      if ((rows += table.numRows) < Math.max(least, Math.min(done, growth))) continue;
-      yield waiting.length === 1 ? table : this.join(waiting);
-      [waiting, rows, done] = [[], 0, done + rows];
+  /** The batches that have rows, as the operator makes them. */
+  async *tables(action: Action): AsyncGenerator<Table> {
+    try {
+      for await (const table of this.operator.batches(action)) {
+        await action.pause();
+        if (table.numRows > 0) yield table;
+      }
+      action.advance(this.operator.tasks === undefined ? 1 : 0);
+    } finally {
+      for (const input of this.operator.inputs) action.memory.release(input);
     }
-    if (rows > 0) yield this.join(waiting);
-    action.advance(this.operator.tasks === undefined ? 1 : 0);
   }
 
-  /** Every row at once. It is refused as soon as it is known not to fit. `step` names the reader in that error. */
-  async all(action: Action, step: string): Promise<Table> {
-    const [tables, width] = [[] as Table[], widthOf(this.fields)];
-    action.checkRoom(step, this.#numRows, width);
-    let rows = 0;
-    for await (const table of this.batches(action)) {
-      action.checkRoom(step, (rows += table.numRows), width);
-      tables.push(table);
+  /** The rows in batches to work on. Small ones are joined, and those too large for the memory that is free are cut. */
+  async *batches(action: Action, { least = 1, growth = 0, addedWidth = 0 }: Batching = {}): AsyncGenerator<Table> {
+    const waiting = new RowBuffer(ROW_COST.process(widthOf(this.fields) + addedWidth));
+    let done = 0;
+    for await (const table of this.tables(action)) {
+      const most = Math.max(Math.floor((BATCH_SHARE * action.memory.free) / waiting.rowBytes), SMALLEST_BATCH);
+      for (let from = 0, size = 0; from < table.numRows; from += size) {
+        size = Math.min(Math.max(most - waiting.rows, 1), table.numRows - from);
+        const start = this.#backwards ? table.numRows - from - size : from;
+        waiting.add(this.join([size < table.numRows ? table.slice(start, start + size) : table]));
+        const wanted = Math.min(Math.max(least, Math.min(done, growth)), most);
+        if (waiting.rows < wanted && waiting.fits(action.memory.free, BATCH_SHARE)) continue;
+        done += waiting.rows;
+        yield this.join(waiting.drain());
+      }
     }
-    return this.join(tables);
+    if (waiting.rows > 0) yield this.join(waiting.drain());
   }
 
   /**
-   * Reduces each run of batches, and then the results, so that the rows are never all held at once. `merge` must accept
-   * its own results. Without any rows, `reduce` is given an empty table.
+   * Every row at once. It is refused as soon as it is known not to fit, and `subject` names the reader in that error.
+   * The rows count against the budget until the operator that reads them has ended.
    */
-  async fold(action: Action, step: string, reduce: (table: Table) => Promise<Table>, merge = reduce): Promise<Table> {
-    let [partials, rows, settled] = [[] as Table[], 0, 0];
-    const settle = (): Promise<Table> => merge(Table.concat(partials[0].schema, partials));
-    for await (const table of this.batches(action, FOLD_ROWS)) {
-      const partial = await reduce(table);
-      partials.push(partial);
-      action.checkRoom(step, (rows += partial.numRows), widthOf(partial.schema));
-      if (partials.length < 2 || (rows < 2 * settled + FOLD_ROWS && partials.length < 256)) continue;
-      partials = [await settle()];
-      rows = settled = partials[0].numRows;
+  async all(action: Action, subject: string, rowCost = ROW_COST.process): Promise<Table> {
+    const { memory } = action;
+    const width = widthOf(this.fields);
+    const held = new RowBuffer(rowCost(width));
+    memory.check(subject, { rows: this.#numRows, bytes: this.#numRows * held.rowBytes });
+    let compacting = false;
+    for await (const table of this.tables(action)) {
+      held.add(this.join([compacting ? await action.run(withoutUnusedText(table)) : table]));
+      // Copying text is slow, so the strings that no row uses are kept until they are in the way.
+      if (!compacting && !held.fits(memory.free, 1 / 2)) {
+        compacting = true;
+        for (const part of held.drain()) held.add(await action.run(withoutUnusedText(part)));
+      }
+      memory.check(subject, held);
     }
-    return partials.length > 1 ? settle() : (partials[0] ?? reduce(this.join([])));
+    const { rows, textBytes } = held;
+    memory.reserve(this.operator, { rows, bytes: rows * width + textBytes, textBytes });
+    return this.join(held.drain());
+  }
+
+  /**
+   * Reduces each batch, and then the results, so that the rows are never all held at once. `merge` must accept its own
+   * results. Without any rows, `reduce` is given an empty table.
+   */
+  async fold(
+    action: Action,
+    subject: string,
+    reduce: (table: Table) => Promise<Table>,
+    merge = reduce,
+  ): Promise<Table> {
+    const { memory } = action;
+    const mergeAll = (tables: Table[]): Promise<Table> => merge(Table.concat(tables[0].schema, tables));
+    let partials: RowBuffer | undefined;
+    let mergedRows = 0;
+    for await (const table of this.batches(action, { least: FOLD_ROWS })) {
+      const partial = await action.run(withoutUnusedText(await reduce(table)));
+      partials ??= new RowBuffer(ROW_COST.process(widthOf(partial.schema)));
+      partials.add(partial);
+      memory.check(subject, partials);
+      // Merging only once the rows have doubled keeps the work linear.
+      const isDue = partials.rows >= 2 * mergedRows + FOLD_ROWS || partials.count >= MAX_PARTIALS;
+      if (partials.count < 2 || (!isDue && partials.fits(memory.free, 1 / 2))) continue;
+      partials.add(await action.run(withoutUnusedText(await mergeAll(partials.drain()))));
+      mergedRows = partials.rows;
+    }
+    if (!partials) return reduce(this.join([]));
+    const { rows, textBytes } = partials;
+    const tables = partials.drain();
+    memory.reserve(this.operator, { rows, bytes: rows * widthOf(tables[0].schema) + textBytes, textBytes });
+    return tables.length > 1 ? mergeAll(tables) : tables[0];
   }
 }
 
-/** A step that needs all of its input before it has any result. */
+/** An operator that needs all of its input before it has any result. */
 export function blocking(
   pushdown: Pushdown,
   label: () => string,
@@ -111,12 +176,13 @@ export function blocking(
   };
 }
 
-/** Serves a need for the last rows from a relation that can be read only from the front. */
+/** Gives the last rows of a relation that can be read only from the front. */
 export function fromTheFront(relation: Relation, pushdown: Pushdown): Operator {
-  const [reader, { rows = Infinity }] = [new Reader(relation, { columns: pushdown.columns }), pushdown];
+  const { columns, rows = Infinity } = pushdown;
+  const reader = new Reader(relation, { columns });
   const run = (action: Action): Promise<Table> =>
     rows < FOLD_ROWS
       ? reader.fold(action, 'tail', (table) => action.run(copyRows(table, Math.max(table.numRows - rows, 0), rows)))
-      : reader.all(action, 'tail');
+      : reader.all(action, 'tail', ROW_COST.keep);
   return blocking(pushdown, () => 'Read to the end', [reader], run);
 }

@@ -1,9 +1,9 @@
-import type { Field } from '../data/data-type.js';
+import type { DataType, Field } from '../data/data-type.js';
 import type { Condition } from '../data/source.js';
 import type { Table } from '../data/table.js';
 import type { Action } from './action.js';
 
-/** What a step asks of the one before it. Passing this down is how columns, filters and limits reach the sources. */
+/** What an operator asks of its input. Passing this down is how columns, filters and limits reach the sources. */
 export interface Pushdown {
   readonly columns: readonly string[];
   /** Rows that fail any of these may be left out. */
@@ -16,7 +16,7 @@ export interface Pushdown {
   readonly rows?: number;
 }
 
-/** One step of a plan that is ready to run. */
+/** One node of a plan that is ready to run. */
 export interface Operator {
   /** What `explain` says about it. */
   label(): string;
@@ -27,7 +27,7 @@ export interface Operator {
   batches(action: Action): AsyncIterable<Table>;
 }
 
-/** A frame's rows, as a recipe. Making one checks names and types, and reads nothing. */
+/** A frame's rows, as a logical plan. Making one checks names and types, and reads nothing. */
 export interface Relation {
   readonly schema: readonly Field[];
   /** How many rows there are, if that is known without reading any. */
@@ -40,6 +40,11 @@ export interface Relation {
 /** The names of a relation's columns. */
 export function namesOf({ schema }: Pick<Relation, 'schema'>): string[] {
   return schema.map(({ name }) => name);
+}
+
+/** The type of each column, by name. */
+export function typesOf(schema: readonly Field[]): Map<string, DataType> {
+  return new Map(schema.map(({ name, type }) => [name, type]));
 }
 
 /** The fields with these names, in the same order. */
@@ -55,7 +60,7 @@ export function merged(...lists: readonly (readonly string[])[]): string[] {
 
 /** The conditions on some columns, under the names that those have in an input. */
 export function passedOn(
-  { conditions = [] }: Pushdown,
+  { conditions = [] }: Pick<Pushdown, 'conditions'>,
   nameIn: (name: string) => string | false | undefined,
 ): Condition[] {
   return conditions.flatMap((condition) => {
@@ -64,7 +69,7 @@ export function passedOn(
   });
 }
 
-/** The steps of `collect`, each above those that it reads. */
+/** The operators of `collect`, each above those that it reads. */
 export function explain(relation: Relation): string {
   const lines = (operator: Operator, depth: number): string[] => [
     '  '.repeat(depth) + operator.label(),

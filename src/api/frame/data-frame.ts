@@ -8,6 +8,7 @@ import { col, type Expr, expr } from '../../expr/expr.js';
 import { FunctionTable } from '../../expr/function-table.js';
 import type { TypeName, Unchecked } from '../../expr/typing.js';
 import type { Relation } from '../../ops/relation.js';
+import { typesOf } from '../../ops/relation.js';
 import { checkCount, keyNodes, namedNodes, textEntries } from './api/arguments.js';
 import { groupKeys, keep, select, withColumns } from './api/columns.js';
 import { defaultFunctions } from './api/functions.js';
@@ -103,13 +104,12 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     name: K,
     formula: E,
   ): DataFrame<With<R, { [N in K]: Cells<E, R> }>> {
-    return this.#next(withColumns(this.#relation, [[name, expr(formula).node]], this.#binder()));
+    return this.#next(withColumns(this.#relation, this.#functions, () => [[name, expr(formula).node]]));
   }
 
   /** Adds or replaces several columns. Each sees the frame as it was, and not the others. */
   withColumns<D extends Definitions<R>>(columns: D): DataFrame<With<R, Defined<D, R>>> {
-    const binder = this.#binder();
-    return this.#next(withColumns(this.#relation, namedNodes([columns], binder), binder));
+    return this.#next(withColumns(this.#relation, this.#functions, (binder) => namedNodes([columns], binder)));
   }
 
   /** All but these columns. */
@@ -130,10 +130,9 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
   cast<const T extends { readonly [K in Name<R>]?: TypeName }>(
     types: T & Record<Exclude<keyof T, keyof R>, never>,
   ): DataFrame<With<R, Recast<T>>> {
-    const casts = textEntries<TypeName>('cast', types, this.#binder()).map(
-      ([name, type]) => [name, col(name).cast(type).node] as const,
-    );
-    return this.#next(withColumns(this.#relation, casts, this.#binder()));
+    const casts = (binder: Binder) =>
+      textEntries<TypeName>('cast', types, binder).map(([name, type]) => [name, col(name).cast(type).node] as const);
+    return this.#next(withColumns(this.#relation, this.#functions, casts));
   }
 
   /** The rows where a condition is true. A string is a formula. */
@@ -279,7 +278,7 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
   }
 
   #binder({ schema }: Relation = this.#relation): Binder {
-    return new Binder(schema, this.#functions);
+    return new Binder(typesOf(schema), this.#functions);
   }
 
   #resolve(names: readonly (string | readonly string[])[]): string[] {

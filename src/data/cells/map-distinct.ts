@@ -41,7 +41,7 @@ export function* mapDistinct(
       // Spreading the arguments costs more than most calls do.
       const cell = !isKnown ? null : cells.length === 1 ? map(cells[0]) : map(...cells);
       const code = codes[firsts[at]];
-      if (typeof cell === 'string') values[code] = oneToOne ? texts.strings.push(cell) - 1 : texts.codeOf(cell);
+      if (typeof cell === 'string') values[code] = oneToOne ? texts.add(cell) : texts.codeOf(cell);
       else if (cell !== null) values[code] = (cell === true ? 1 : cell === false ? 0 : cell) as number;
       else if (type.kind === 'float') values[code] = Number.NaN;
       else setMissing((validity ??= allValid(count)), code);

@@ -6,7 +6,8 @@ import type { Field } from '../../data/data-type.js';
 import { countUp } from '../../data/order.js';
 import { Table } from '../../data/table.js';
 import type { Action } from '../action.js';
-import { type Reader, widthOf } from '../reader.js';
+import type { Reader } from '../reader.js';
+import { widthOf } from '../row-buffer.js';
 import type { JoinKey } from './match.js';
 import { keyColumns, matchKeys } from './match.js';
 import { joinRows, type Multiplicity, pairUp } from './pairs.js';
@@ -42,12 +43,13 @@ export async function* joinBatches(join: PlannedJoin, action: Action): AsyncGene
   const used = join.keepsRight ? new Uint8Array(other.numRows) : undefined;
   // Each batch is matched afresh, which takes time in proportion to the right side too. So batches grow to its size.
   const least = join.stepwise ? 1 : Math.max(1 << 22, other.numRows);
-  for await (const table of join.left.batches(action, least, other.numRows)) {
+  for await (const table of join.left.batches(action, { least, growth: other.numRows, addedWidth: widthOf(fields) })) {
     const matches = await action.run(matchKeys(await action.run(keyColumns(table, keys, 'left')), otherKeys));
     const pairing = await action.run(pairUp(matches, join.multiplicity));
-    if (fields.length > 0 || used) action.checkRoom('A join', pairing.total, widthOf(fields) + 8);
+    const { total } = pairing;
+    if (fields.length > 0 || used) action.memory.check('A join', { rows: total, bytes: total * (widthOf(fields) + 8) });
     const sides = { left: fromLeft.map(({ name }) => table.column(name)), right: others };
-    yield await result(await action.run(joinRows(sides, pairing, used)), pairing.total);
+    yield await result(await action.run(joinRows(sides, pairing, used)), total);
   }
   if (!used) return;
   const rest = countUp(other.numRows).filter((row) => !used[row]);

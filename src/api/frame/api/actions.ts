@@ -3,8 +3,8 @@ import { isNumeric } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { Action, type ActionOptions } from '../../../ops/action.js';
-import { Reader } from '../../../ops/reader.js';
-import { namesOf, type Operator, type Pushdown, type Relation } from '../../../ops/relation.js';
+import { Reader, ROW_COST } from '../../../ops/reader.js';
+import { namesOf, type Operator, type Pushdown, type Relation, typesOf } from '../../../ops/relation.js';
 import { Binder } from '../bind/binder.js';
 import { aggregate } from '../relations/group.js';
 import { planLimit } from '../relations/limit.js';
@@ -28,7 +28,7 @@ function start(name: string, relation: Relation, pushdown: Pushdown, options: Ac
 /** Every row. */
 export async function collect(relation: Relation, options: ActionOptions = {}): Promise<Table> {
   const [reader, action] = start('collect', relation, { columns: namesOf(relation) }, options);
-  const table = await reader.all(action, 'collect');
+  const table = await reader.all(action, 'collect', ROW_COST.keep);
   action.advance(Infinity);
   return table;
 }
@@ -41,7 +41,7 @@ export async function* batches(
   options: ActionOptions,
 ): AsyncGenerator<Table> {
   const [reader, action] = start(name, relation, pushdown, options);
-  for await (const table of reader.batches(action)) yield reader.join([table]);
+  for await (const table of reader.tables(action)) yield reader.join([table]);
   action.advance(Infinity);
 }
 
@@ -49,7 +49,7 @@ export async function* batches(
 export async function countRows(relation: Relation, options: ActionOptions): Promise<number> {
   const [reader, action] = start('count', relation, { columns: [] }, options);
   let rows = relation.numRows ?? 0;
-  if (relation.numRows === undefined) for await (const table of reader.batches(action)) rows += table.numRows;
+  if (relation.numRows === undefined) for await (const table of reader.tables(action)) rows += table.numRows;
   action.advance(Infinity);
   return rows;
 }
@@ -69,18 +69,13 @@ export async function end(
   };
   check(Math.min(rows, numRows ?? 0));
   const pushdown = { columns: namesOf(relation), backwards: name === 'tail' };
-  const tables: Table[] = [];
-  let size = 0;
-  for await (const table of batches(
-    name,
-    { schema, plan: () => planLimit(relation, pushdown, rows) },
-    pushdown,
-    options,
-  )) {
-    check((size += table.numRows));
-    tables.push(table);
-  }
-  return Table.concat(schema, pushdown.backwards ? tables.reverse() : tables);
+  // One row past the limit is enough to refuse.
+  const most = Math.min(rows, Math.floor(MOST_CELLS / Math.max(schema.length, 4)) + 1);
+  const [reader, action] = start(name, { schema, plan: () => planLimit(relation, pushdown, most) }, pushdown, options);
+  const table = await reader.all(action, name);
+  check(table.numRows);
+  action.advance(Infinity);
+  return table;
 }
 
 /** The count, mean, standard deviation, least and greatest value of each column of numbers. */
@@ -91,7 +86,7 @@ export async function describe(relation: Relation, options: ActionOptions): Prom
     Object.entries(statistics).map(([key, of]): Named => [`${key} ${i}`, of(name).node]),
   );
   const [row] = (
-    await collect(aggregate(relation, [], results, new Binder(relation.schema, defaultFunctions())), options)
+    await collect(aggregate(relation, [], results, new Binder(typesOf(relation.schema), defaultFunctions())), options)
   ).toRows();
   const cells = (i: number) => Object.keys(statistics).map((key) => Number(row[`${key} ${i}`] ?? Number.NaN));
   let label = 'summary';

@@ -1,12 +1,13 @@
 // The transforms that choose, add and rename columns, all as projections.
 
 import { FormulaError } from '../../../expr/formula-error.js';
+import type { FunctionTable } from '../../../expr/function-table.js';
 import { matchingNames } from '../../../expr/names.js';
 import { printName } from '../../../expr/print.js';
 import { subtreesOf } from '../../../expr/syntax.js';
 import { namesOf, type Relation } from '../../../ops/relation.js';
-import type { Binder } from '../bind/binder.js';
-import { checkName } from '../bind/binder.js';
+import { Binder, checkName } from '../bind/binder.js';
+import { extend } from '../relations/extend.js';
 import { aggregate, replaceAggregates } from '../relations/group.js';
 import { type Named, type Output, outputOf, project } from '../relations/project.js';
 import { namedNodes } from './arguments.js';
@@ -52,16 +53,21 @@ function checkNotRecursive([name, root]: Named, names: readonly string[]): void 
 }
 
 /** Every column, with some replaced in place and others added at the end. */
-export function withColumns(input: Relation, columns: readonly Named[], binder: Binder): Relation {
-  const names = namesOf(input);
-  const outputs = new Map<string, Output>(names.map((name) => [name, { name, bound: binder.column(name) }]));
-  for (const column of columns) {
-    try {
-      outputs.set(checkName(column[0]), outputOf(column, binder));
-    } catch (error) {
-      checkNotRecursive(column, names);
-      throw error;
-    }
-  }
-  return project(input, [...outputs.values()]);
+export function withColumns(
+  input: Relation,
+  functions: FunctionTable,
+  columnsOf: (binder: Binder) => readonly Named[],
+): Relation {
+  return extend(input, (types) => {
+    const binder = new Binder(types, functions);
+    return columnsOf(binder).map((column) => {
+      try {
+        checkName(column[0]);
+        return outputOf(column, binder);
+      } catch (error) {
+        checkNotRecursive(column, [...types.keys()]);
+        throw error;
+      }
+    });
+  });
 }

@@ -1,5 +1,5 @@
 import { columnFrom } from '../../../data/column-from.js';
-import type { DataType, Field } from '../../../data/data-type.js';
+import type { DataType } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import type { FunctionTable } from '../../../expr/function-table.js';
 import { MAX_DEPTH } from '../../../expr/limits.js';
@@ -30,19 +30,16 @@ export function checkName(name: string): string {
  * (text, calendars, 64-bit integers and SQL's window functions) is computed first, and handed to them as columns.
  */
 export class Binder {
-  readonly types: ReadonlyMap<string, DataType>;
   readonly exactness: Exactness = new Exactness(this);
   readonly #known = new Map<SyntaxNode | string, Bound>();
 
   constructor(
-    readonly schema: readonly Field[],
+    readonly types: ReadonlyMap<string, DataType>,
     readonly functions: FunctionTable,
     /** The window of the `over` that is being bound. */
     readonly window?: BoundWindow,
     private depth = 0,
-  ) {
-    this.types = new Map(schema.map(({ name, type }) => [name, type]));
-  }
+  ) {}
 
   /** The column that a name means. */
   resolve(name: string, node?: SyntaxNode): string {
@@ -98,7 +95,7 @@ export class Binder {
     if (name !== 'over') return BY_UPPER_CASE.get(name.toUpperCase()) ?? bindWindowFunction;
     return () => {
       const window = bindWindow(node.args[1] as CallNode, this);
-      const bound = new Binder(this.schema, this.functions, window, this.depth).bind(node.args[0]);
+      const bound = new Binder(this.types, this.functions, window, this.depth).bind(node.args[0]);
       if (bound.whole) return bound;
       throw new FormulaError('BAD_WINDOW', `${textOf(node.args[0])} reads no other rows, so it needs no window.`);
     };

@@ -30,7 +30,8 @@ function hoist(root: SyntaxNode, binder: Binder, parts: Map<string, Bound>): Syn
 export function bindFormula(root: SyntaxNode, binder: Binder, isCondition = false): Bound {
   const parts = new Map<string, Bound>();
   const tree = hoist(root, binder, parts);
-  const columns = new Map([...binder.types, ...Array.from(parts, ([name, { type }]) => [name, type] as const)]);
+  const added = Array.from(parts, ([name, { type }]) => [name, type] as const);
+  const columns = added.length > 0 ? new Map([...binder.types, ...added]) : binder.types;
   const { outputs, listed } = expand([['value', tree]], { functions: binder.functions, columns });
   for (const span of listed.values()) {
     throw new FormulaError('BAD_ARGUMENT', 'A DataFrame takes no list of ids. Filter its rows with isIn.', span);

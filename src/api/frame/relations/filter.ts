@@ -1,6 +1,4 @@
-import type { Table } from '../../../data/table.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
-import type { Action } from '../../../ops/action.js';
 import { filterTable } from '../../../ops/filter.js';
 import { merged, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
@@ -23,8 +21,14 @@ export function filter(input: Relation, node: SyntaxNode, binder: Binder): Relat
         conditions: [...(pushdown.conditions ?? []), ...conditions],
         rows: undefined,
       };
-      const keep = (table: Table, action: Action) => filterTable(table, pushdown.columns, predicate, action);
-      return mapping(input, [pushdown, asked], predicate.whole, () => `Filter ${textOf(node)}`, keep);
+      return mapping(input, {
+        pushdown,
+        asked,
+        whole: predicate.whole,
+        makes: [predicate],
+        label: () => `Filter ${textOf(node)}`,
+        map: (table, action) => filterTable(table, pushdown.columns, predicate, action),
+      });
     },
   };
 }

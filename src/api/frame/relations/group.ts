@@ -8,7 +8,7 @@ import type { Aggregate } from '../../../ops/aggregate/aggregate.js';
 import { reduceAll } from '../../../ops/aggregate/reduce.js';
 import { readsOf } from '../../../ops/bound.js';
 import { blocking, Reader } from '../../../ops/reader.js';
-import { passedOn, type Relation } from '../../../ops/relation.js';
+import { passedOn, type Relation, typesOf } from '../../../ops/relation.js';
 import { sortTable } from '../../../ops/sort/sort-rows.js';
 import { bindAggregate, isAggregate } from '../bind/aggregates.js';
 import { Binder } from '../bind/binder.js';
@@ -76,7 +76,7 @@ export function aggregate(
   };
   const trees = results.map(([name, root]): Named => [name, replaceAggregates(root, replace, binder)]);
   const grouped = summary(input, keys, aggregates);
-  const after = new Binder(grouped.schema, binder.functions);
+  const after = new Binder(typesOf(grouped.schema), binder.functions);
   for (const node of trees.flatMap(([, tree]) => [...subtreesOf(tree)])) {
     if (node.kind !== 'name' || after.types.has(node.name) || !binder.types.has(node.name)) continue;
     const problem = `${printName(node.name)} is not a key, so it must be inside an aggregate, such as sum or first.`;

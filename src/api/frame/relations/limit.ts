@@ -10,7 +10,7 @@ export function planLimit(input: Relation, pushdown: Pushdown, rows: number): Op
     inputs: [reader.operator],
     async *batches(action) {
       let left = rows;
-      for await (const table of rows > 0 ? reader.batches(action) : []) {
+      for await (const table of rows > 0 ? reader.tables(action) : []) {
         yield backwards ? table.slice(-left) : table.slice(0, left);
         if ((left -= table.numRows) <= 0) return;
       }

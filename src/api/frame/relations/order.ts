@@ -3,7 +3,7 @@ import { QuantframeError } from '../../../errors/error.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import { Batch, readsOf } from '../../../ops/bound.js';
-import { blocking, Reader } from '../../../ops/reader.js';
+import { blocking, Reader, ROW_COST } from '../../../ops/reader.js';
 import { merged, type Relation } from '../../../ops/relation.js';
 import type { SortKey } from '../../../ops/sort/keys.js';
 import { sortTable } from '../../../ops/sort/sort-rows.js';
@@ -38,7 +38,7 @@ export function orderBy(input: Relation, nodes: readonly SyntaxNode[], binder: B
           () => `Sort by ${by()}`,
           [reader],
           async (action) => {
-            const table = await reader.all(action, 'A sort');
+            const table = await reader.all(action, 'A sort', ROW_COST.sort);
             return sortTable(table, pushdown.columns, await keysOf(table, action), action);
           },
         );

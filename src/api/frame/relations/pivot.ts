@@ -3,8 +3,9 @@ import type { Value } from '../../../data/data-type.js';
 import { cellTexts } from '../../../data/format.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { pivotTable } from '../../../ops/pivot.js';
-import { blocking, Reader, widthOf } from '../../../ops/reader.js';
+import { blocking, Reader } from '../../../ops/reader.js';
 import { merged, namesOf, passedOn, type Relation } from '../../../ops/relation.js';
+import { widthOf } from '../../../ops/row-buffer.js';
 import { cellsBeside } from '../bind/constants.js';
 import { checkDistinct } from './project.js';
 

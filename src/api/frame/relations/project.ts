@@ -1,11 +1,13 @@
+import type { DataType } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printName } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import { Batch, type Bound, readsOf } from '../../../ops/bound.js';
-import { inSteps, LEAST_BATCH, Reader } from '../../../ops/reader.js';
+import { inSteps, LEAST_BATCH, Reader, ROW_COST } from '../../../ops/reader.js';
 import { type Operator, type Pushdown, passedOn, type Relation } from '../../../ops/relation.js';
+import { widthOf } from '../../../ops/row-buffer.js';
 import type { Binder } from '../bind/binder.js';
 import { textOf } from '../bind/call.js';
 
@@ -25,22 +27,40 @@ export function outputOf([name, node]: Named, binder: Binder): Output {
   return { name, bound: binder.bind(node), node: node.kind === 'name' ? undefined : node };
 }
 
-/** A step that maps each batch to another. With `whole`, there is just one. */
-export function mapping(
-  input: Relation,
-  [pushdown, asked]: readonly [own: Pushdown, ofInput: Pushdown],
-  whole: boolean,
-  label: () => string,
-  map: (table: Table, action: Action) => Promise<Table>,
-): Operator {
+/** A column of a projection, as `explain` shows it. */
+export function printOutput({ name, bound, node }: Output): string {
+  return `${printName(name)} = ${node ? textOf(node) : printName(bound.reads[0])}`;
+}
+
+/** An operator that maps each batch to another. */
+export interface Mapping {
+  /** What is asked of it, and what it asks of its input. */
+  readonly pushdown: Pushdown;
+  readonly asked: Pushdown;
+  /** Whether it needs all rows as one batch. */
+  readonly whole: boolean;
+  /** The cells that it makes for each row. */
+  readonly makes: readonly { readonly type: DataType }[];
+  label(): string;
+  map(table: Table, action: Action): Promise<Table>;
+}
+
+/** Plans a mapping. */
+export function mapping(input: Relation, { pushdown, asked, whole, makes, label, map }: Mapping): Operator {
   const reader = new Reader(input, whole ? { columns: asked.columns } : asked);
+  const addedWidth = widthOf(makes);
+  // The size of text is not known until it is made, so batches are not joined for that.
+  const staysSmall = pushdown.stepwise || pushdown.backwards || makes.some(({ type }) => type.kind === 'string');
   return {
     label,
     inputs: [reader.operator],
     async *batches(action) {
-      if (whole) return yield* inSteps(await map(await reader.all(action, 'A window'), action), pushdown);
-      const least = pushdown.stepwise || pushdown.backwards ? 1 : LEAST_BATCH;
-      for await (const table of reader.batches(action, least)) yield await map(table, action);
+      if (whole) {
+        const table = await reader.all(action, 'A window', (width) => ROW_COST.process(width) + addedWidth);
+        return yield* inSteps(await map(table, action), pushdown);
+      }
+      const least = staysSmall ? 1 : LEAST_BATCH;
+      for await (const table of reader.batches(action, { least, addedWidth })) yield await map(table, action);
     },
   };
 }
@@ -72,22 +92,20 @@ export function project(input: Relation, outputs: readonly Output[]): Relation {
       const asked = { ...pushdown, columns: readsOf(bounds), conditions };
       const changed = used.filter(({ name, bound, node }) => node || bound.reads[0] !== name);
       if (changed.length === 0) return input.plan(asked);
-      const shown = ({ name, bound, node }: Output): string =>
-        `${printName(name)} = ${node ? textOf(node) : printName(bound.reads[0])}`;
-      const label = (): string => `Compute ${changed.map(shown).join(', ')}`;
-      return mapping(
-        input,
-        [pushdown, asked],
-        bounds.some(({ whole }) => whole),
-        label,
-        async (table, action) => {
+      return mapping(input, {
+        pushdown,
+        asked,
+        whole: bounds.some(({ whole }) => whole),
+        makes: changed.flatMap(({ node, bound }) => (node ? bound : [])),
+        label: () => `Compute ${changed.map(printOutput).join(', ')}`,
+        async map(table, action) {
           const columns = await new Batch(table, action).columns(bounds);
           return new Table(
             used.map(({ name }, i) => [name, columns[i]]),
             table.numRows,
           );
         },
-      );
+      });
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Table } from '../../../data/table.js';
-import { blocking, Reader } from '../../../ops/reader.js';
+import { blocking, Reader, ROW_COST } from '../../../ops/reader.js';
 import { merged, namesOf, type Relation } from '../../../ops/relation.js';
 import { cutTable } from '../../../ops/repartition.js';
 
@@ -24,7 +24,7 @@ export function cache(input: Relation): Relation {
         pushdown,
         () => 'Fill the cache',
         [reader],
-        async (action) => (kept ??= await reader.all(action, 'cache')),
+        async (action) => (kept ??= await reader.all(action, 'cache', ROW_COST.keep)),
       );
     },
   };

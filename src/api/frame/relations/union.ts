@@ -8,8 +8,21 @@ import type { Binder } from '../bind/binder.js';
 import { converted } from '../bind/constants.js';
 import { project } from './project.js';
 
-/** The parts of each union, so that a union built up in a loop stays one level deep. */
-const partsOf = new WeakMap<Relation, readonly Relation[]>();
+/** A frame that is united with itself again and again has twice the parts each time. */
+const MAX_PARTS = 1_000_000;
+
+const unions = new WeakMap<Relation, { readonly sides: readonly [Relation, Relation]; readonly parts: number }>();
+
+/** The relations beneath a tree of unions, in order. They run as one operator, however the tree was built. */
+function partsOf(relation: Relation): Relation[] {
+  const parts: Relation[] = [];
+  for (let stack = [relation], next = stack.pop(); next; next = stack.pop()) {
+    const sides = unions.get(next)?.sides;
+    if (sides) stack.push(sides[1], sides[0]);
+    else parts.push(next);
+  }
+  return parts;
+}
 
 function conformed(part: Relation, schema: readonly Field[], binderOf: (relation: Relation) => Binder): Relation {
   const types = new Map(part.schema.map(({ name, type }) => [name, typeName(type)]));
@@ -38,23 +51,26 @@ export function union(first: Relation, second: Relation, binderOf: (relation: Re
     name,
     type: requireCommonType(name, type, others.get(name) ?? type),
   }));
-  const parts = [first, second]
-    .map((side) => conformed(side, schema, binderOf))
-    .flatMap((side) => partsOf.get(side) ?? side);
+  const sides = [conformed(first, schema, binderOf), conformed(second, schema, binderOf)] as const;
+  const parts = sides.reduce((sum, side) => sum + (unions.get(side)?.parts ?? 1), 0);
+  if (parts > MAX_PARTS) {
+    const remedy = 'Collect it and start a new frame from that, or use DataFrame.fromSource.';
+    throw new QuantframeError('TOO_LARGE', `A union can have at most a million parts. ${remedy}`);
+  }
   const relation: Relation = {
     schema,
     numRows: first.numRows === undefined || second.numRows === undefined ? undefined : first.numRows + second.numRows,
     plan(pushdown) {
-      const readers = parts.map((part) => new Reader(part, pushdown));
+      const readers = partsOf(relation).map((part) => new Reader(part, pushdown));
       return {
         label: () => 'Union',
         inputs: readers.map(({ operator }) => operator),
         async *batches(action) {
-          for (const reader of pushdown.backwards ? readers.toReversed() : readers) yield* reader.batches(action);
+          for (const reader of pushdown.backwards ? readers.toReversed() : readers) yield* reader.tables(action);
         },
       };
     },
   };
-  partsOf.set(relation, parts);
+  unions.set(relation, { sides, parts });
   return relation;
 }

@@ -1,9 +1,6 @@
 import { requireCommonType } from '../../../data/common-type.js';
 import { STRING } from '../../../data/data-type.js';
-import type { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
-import type { Action } from '../../../ops/action.js';
-import { widthOf } from '../../../ops/reader.js';
 import { fieldsOf, merged, namesOf, passedOn, type Relation } from '../../../ops/relation.js';
 import { unpivotTable } from '../../../ops/unpivot.js';
 import { checkDistinct, mapping } from './project.js';
@@ -34,11 +31,14 @@ export function unpivot(
         columns: merged(kept, values),
         conditions: passedOn(pushdown, (name) => ids.includes(name) && name),
       };
-      const turn = async (table: Table, action: Action): Promise<Table> => {
-        action.checkRoom('unpivot', table.numRows * width, widthOf(schema));
-        return action.run(unpivotTable(table, kept, values, schema.slice(-2)));
-      };
-      return mapping(input, [pushdown, asked], false, () => `Unpivot [${values.join(', ')}]`, turn);
+      return mapping(input, {
+        pushdown,
+        asked,
+        whole: false,
+        makes: values.flatMap(() => schema),
+        label: () => `Unpivot [${values.join(', ')}]`,
+        map: (table, action) => action.run(unpivotTable(table, kept, values, schema.slice(-2))),
+      });
     },
   };
 }
