@@ -1,7 +1,8 @@
 import { build } from 'esbuild';
 
 const contents = `
-  export { BUILT_INS } from './src/functions/built-ins.js';
+  export { BUILT_INS, DECLARATIONS } from './src/functions/built-ins.js';
+  export { Expr } from './src/expr/expr.js';
   export { parse } from './src/expr/parse.js';
   export { isSetting, signatureOf } from './src/expr/declaration.js';`;
 const options = { bundle: true, format: 'esm', write: false };
@@ -12,7 +13,13 @@ const source = await import(`data:text/javascript,${encodeURIComponent(text)}`);
 export const { isSetting, signatureOf } = source;
 
 /** The public functions, straight from the sources, so that no build is needed to read them. */
-export const declarations = source.BUILT_INS.list();
+export const declarations = source.DECLARATIONS.filter(({ category }) => category);
+
+/** Whether a function works on typed columns. Its builder has a camel-case name, and types that follow the columns'. */
+export const takesColumns = ({ body }) => ['map', 'aggregate', 'window'].includes(body.kind);
+
+/** Whether a function's builder is a method of expressions. */
+export const isMethod = ({ name }) => name in source.Expr.prototype;
 
 /** Whether a function takes only arrays and constants. One that takes a formula has no form for arrays. */
 export const takesArrays = ({ body }) => ['row', 'series', 'cross', 'formula'].includes(body.kind);

@@ -52,9 +52,10 @@ await whenStale('src/generated/worker-source.ts', [...HAND_WRITTEN, ...KERNEL_SO
 });
 
 await whenStale('src/generated/arrays.ts', ['src/functions', 'src/expr', 'scripts'], async () => {
-  const { arrays, builders } = await import('./typed-calls.mjs');
+  const { arrays, builders, columnBuilders } = await import('./typed-calls.mjs');
   writeFileSync('src/generated/arrays.ts', arrays);
   writeFileSync('src/generated/builders.ts', builders);
+  writeFileSync('src/generated/column-builders.ts', columnBuilders);
 });
 
 // The Zstandard decoder leaves it to its users to find its binary, and only an inlined one works in every bundler.

@@ -3,6 +3,14 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { ALIASES, camelName, declarations, signatureOf, takesArrays } from './declarations.mjs';
 
 const PAGE = 'docs/functions.md';
+const INTRODUCTIONS = {
+  Text: 'Text and time functions work in every formula, and have camel-case builders. In text, letter case is ignored.',
+  'Dates and times':
+    "A timestamp is read in the `zone` given, or else in its column's, or else in UTC. A date has no zone. See [times](dataframe.md#times).",
+  Aggregates:
+    "These are builders for a [DataFrame](dataframe.md)'s `agg` and windows, and leave out missing values. A formula's text cannot name them: there `SUM(x, n)` is a moving sum.",
+  'Window functions': "These are builders for a DataFrame's [windows](dataframe.md#windows), with Spark's meanings.",
+};
 const code = (text) => (text ? `\`${text.replaceAll('|', '\\|')}\`` : '');
 
 function rangeOf({ name, kind, min, max, choices }) {
@@ -11,16 +19,23 @@ function rangeOf({ name, kind, min, max, choices }) {
   return kind === 'number' && (max < Infinity ? `${min} ≤ ${name} ≤ ${max}` : `${name} ≥ ${min}`);
 }
 
-function rowOf(declaration) {
-  const { name, description, example, parameters } = declaration;
-  const ranges = parameters.map(rangeOf).filter(Boolean).join('; ');
-  const onArrays = takesArrays(declaration) ? (ALIASES[name] ?? camelName(name)) : '';
-  return `| ${code(signatureOf(declaration))} | ${description}${ranges && ` (${ranges})`} | ${code(example)} | ${code(onArrays)} |`;
-}
+const COLUMNS = {
+  Function: (declaration) => code(signatureOf(declaration)),
+  Meaning({ description, parameters }) {
+    const ranges = parameters.map(rangeOf).filter(Boolean).join('; ');
+    return `${description}${ranges && ` (${ranges})`}`;
+  },
+  Example: ({ example }) => code(example),
+  'On arrays': (declaration) =>
+    takesArrays(declaration) ? code(ALIASES[declaration.name] ?? camelName(declaration.name)) : '',
+};
 
 const sections = [...new Set(declarations.map(({ category }) => category))].map((category) => {
-  const rows = declarations.filter((declaration) => declaration.category === category).map(rowOf);
-  return `## ${category}\n\n| Function | Meaning | Example | On arrays |\n|---|---|---|---|\n${rows.join('\n')}\n`;
+  const members = declarations.filter((declaration) => declaration.category === category);
+  const titles = Object.keys(COLUMNS).filter((title) => members.some(COLUMNS[title]));
+  const rows = members.map((declaration) => `| ${titles.map((title) => COLUMNS[title](declaration)).join(' | ')} |`);
+  const table = [`| ${titles.join(' | ')} |`, `${'|---'.repeat(titles.length)}|`, ...rows].join('\n');
+  return `${[`## ${category}`, INTRODUCTIONS[category], table].filter(Boolean).join('\n\n')}\n`;
 });
 
 const page = `# Functions

@@ -4,10 +4,12 @@ import {
   camelName,
   cellType,
   declarations,
+  isMethod,
   isSetting,
   signatureOf,
   streams,
   takesArrays,
+  takesColumns,
 } from './declarations.mjs';
 
 const KEYS = 'Numbers | readonly (string | Date | null)[]';
@@ -33,6 +35,44 @@ function builder(declaration) {
   return `${comment(declaration)}\nexport const ${declaration.name}: (${list}) => Expr<${cellType(declaration)}> = /* @__PURE__ */ builderOf('${declaration.name}');`;
 }
 
+const CONSTANT_TYPES = { string: 'string', boolean: 'boolean', value: 'string | number' };
+const OPTION_TYPES = { zone: 'ZoneOptions', ignoreNulls: 'NullOptions', default: 'ShiftOptions' };
+const CELL_TYPES = {
+  string: 'string',
+  boolean: 'boolean',
+  time: 'Date',
+  cell: 'InputValue<A>',
+  sum: 'Arithmetic<InputValue<A>>',
+};
+
+/** A builder with a type parameter for each input, from which the compiler learns the columns that a call reads. */
+function columnBuilder(declaration) {
+  const { name, parameters, variadic, result } = declaration;
+  const isOption = (p) => p.namedOnly || p.name in OPTION_TYPES;
+  const constantType = (p) => CONSTANT_TYPES[p.kind] ?? settingType(p);
+  const inputs = parameters.filter((p) => !isSetting(p));
+  const letterOf = (p) => 'ABCDEF'[inputs.indexOf(p)];
+  const isRest = (p) => variadic && p === parameters.at(-1);
+  const generics = inputs.map((p) => {
+    const bound = p.kind === 'time or text' ? 'ColumnInput | Date' : 'ColumnInput';
+    if (isRest(p)) return `${letterOf(p)} extends readonly (${bound})[]`;
+    return `${letterOf(p)} extends ${bound}${p.default === undefined ? '' : " = '*'"}`;
+  });
+  const read = inputs.map((p) =>
+    isRest(p) ? `${letterOf(p)}[number]` : p.default === undefined ? letterOf(p) : `Exclude<${letterOf(p)}, '*'>`,
+  );
+  const list = parameters
+    .filter((p) => !isOption(p))
+    .map((p) => `${isRest(p) ? '...' : ''}${typed(p, letterOf(p) ?? constantType(p))}`);
+  const options = parameters
+    .filter(isOption)
+    .map((p) => OPTION_TYPES[p.name] ?? `{ readonly ${typed(p, constantType(p))} }`);
+  if (options.length > 0) list.push(`options?: ${options.join(' & ')}`);
+  const columns = read.length > 0 ? `InputColumns<${read.join(' | ')}>` : 'never';
+  const type = `${generics.length > 0 ? `<${generics.join(', ')}>` : ''}(${list.join(', ')}) => Expr<${CELL_TYPES[result] ?? 'number'}, ${columns}>`;
+  return `${comment(declaration)}\nexport const ${name}: ${type} = /* @__PURE__ */ builderOf('${name}');`;
+}
+
 function arrayCall(declaration) {
   const { name, parameters } = declaration;
   const [settings, inputs] = [true, false].map((kind) => parameters.filter((p) => isSetting(p) === kind));
@@ -52,6 +92,20 @@ import { BUILT_INS } from '../functions/built-ins.js';
 const builderOf = <T>(name: string) => (...args: unknown[]) => buildCall(BUILT_INS.require(name), args) as Expr<T>;
 
 ${declarations.filter(takesArrays).map(builder).join('\n\n')}
+`;
+
+export const columnBuilders = `import { buildExactCall, type ColumnInput, type NullOptions, type ShiftOptions, type ZoneOptions } from '../expr/builder.js';
+import type { Declaration } from '../expr/declaration.js';
+import type { Expr } from '../expr/expr.js';
+import type { Arithmetic, InputColumns, InputValue } from '../expr/typing.js';
+import { BUILT_INS } from '../functions/built-ins.js';
+
+const builderOf = (name: string) => (...args: readonly unknown[]) => buildExactCall(BUILT_INS.find({ name, exact: true }) as Declaration, args) as never;
+
+${declarations
+  .filter((declaration) => takesColumns(declaration) && !isMethod(declaration))
+  .map(columnBuilder)
+  .join('\n\n')}
 `;
 
 export const arrays = `import { arrayFunction } from '../api/arrays/array-function.js';

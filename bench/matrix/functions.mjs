@@ -27,7 +27,8 @@ function caseOf(declaration) {
   };
 }
 
-const declared = new Engine().functions.list().filter(({ example }) => example);
+// The functions of text and times are among the DataFrame's operations, beside their peers'.
+const declared = new Engine().functions.list().filter(({ example, body }) => example && body.kind !== 'map');
 
 /** The main job comes first, so that it is what a new process is timed on. A bare column computes nothing. */
 export const FUNCTIONS = [

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { type Declaration, type Parameter, signatureOf } from '../expr/declaration.js';
-import { printValue } from '../expr/print.js';
+import { type Declaration, signatureOf, wantedBy } from '../expr/declaration.js';
 import { FunctionRegistry } from '../expr/registry.js';
 import { DECLARATIONS } from '../functions/built-ins.js';
 import { printable } from './failure.js';
@@ -13,21 +12,11 @@ const NAME_WIDTH = 18;
 
 type Wrap = (text: string, indent: number) => string;
 
-function rangeOf(parameter: Parameter): string {
-  if (parameter.kind === 'choice') return parameter.choices.map(printValue).join(' or ');
-  if (parameter.kind === 'series') return 'a column or a formula of numbers';
-  if (parameter.kind === 'list') return 'a list of formulas in brackets';
-  if (parameter.kind !== 'integer' && parameter.kind !== 'number') return 'a column, a formula or a constant';
-  const { kind, min, max } = parameter;
-  const bounds = `${Number.isFinite(min) ? ` from ${min}` : ''}${Number.isFinite(max) ? ` up to ${max}` : ''}`;
-  return `${kind === 'integer' ? 'a whole number' : 'a number'}${bounds}`;
-}
-
 function describe(declaration: Declaration, wrap: Wrap): string {
   const { description, parameters, body, example } = declaration;
   const width = Math.max(...parameters.map(({ name }) => name.length));
   const lines = parameters.map(
-    (p) => `  ${p.name.padEnd(width)}  ${rangeOf(p)}${p.namedOnly ? ', given by name' : ''}`,
+    (p) => `  ${p.name.padEnd(width)}  ${wantedBy(p)}${p.namedOnly ? ', given by name' : ''}`,
   );
   const formula = body.kind === 'formula' && typeof body.formula === 'string' && `Defined as: ${body.formula}`;
   const parts = [

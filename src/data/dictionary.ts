@@ -102,14 +102,3 @@ export function sortText(strings: Iterable<string>): string[] {
   // The built-in order is much faster, and is the same unless a surrogate pair is involved.
   return sorted.some((text) => /[\ud800-\udfff]/.test(text)) ? sorted.sort(compareText) : sorted.sort();
 }
-
-/** How many of the sorted strings come before `text`. */
-export function searchText(sorted: readonly string[], text: string): number {
-  let low = 0;
-  for (let high = sorted.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (compareText(sorted[middle], text) < 0) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}

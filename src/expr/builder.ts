@@ -1,15 +1,44 @@
 import type { Value } from '../data/data-type.js';
+import { ownArguments } from '../errors/arity.js';
+import { checkOptions } from '../errors/options.js';
+import { matchArguments } from './arguments.js';
 import { type Declaration, isSetting, type Parameter } from './declaration.js';
 import { col, Expr, lit } from './expr.js';
-import type { SyntaxNode } from './syntax.js';
+import type { CallNode, SyntaxNode } from './syntax.js';
 
 /** What a builder takes for a value in each row. A string here names a column; use `lit` for text. */
 export type Input = Expr | Value;
 
-/** The last argument of every builder. */
+/** A column by name, or an expression. */
+export type ColumnInput = string | Expr;
+
+/** The last argument of every upper-case builder. */
 export interface CallOptions {
   /** Restricts the call, and all that is built on it, to these ids. */
   readonly ids?: readonly (string | number | bigint)[];
+}
+
+/** The option of every calendar function. */
+export interface ZoneOptions {
+  /** A name such as `America/New_York`, or an offset such as `+05:30`. */
+  readonly zone?: string;
+}
+
+/** The option of the functions that choose a row. */
+export interface NullOptions {
+  /** Rows where the value is missing are not counted. */
+  readonly ignoreNulls?: boolean;
+}
+
+/** The options of `lag` and `lead`. */
+export interface ShiftOptions extends NullOptions {
+  /** The value where the partition has no such row. It never replaces a missing value. */
+  readonly default?: Value;
+}
+
+/** An argument in which a string names a column. */
+export function input(value: Input): Expr {
+  return typeof value === 'string' ? col(value) : lit(value);
 }
 
 function isOptions(arg: unknown): arg is Record<string, unknown> {
@@ -18,12 +47,12 @@ function isOptions(arg: unknown): arg is Record<string, unknown> {
 
 function nodeOf(arg: unknown, parameter: Parameter | undefined): SyntaxNode {
   if (Array.isArray(arg)) return { kind: 'list', items: arg.map((item) => lit(item).node) };
-  const names = typeof arg === 'string' && !(parameter && isSetting(parameter));
-  return (names ? col(arg) : lit(arg as Input)).node;
+  return (parameter && isSetting(parameter) ? lit(arg as Input) : input(arg as Input)).node;
 }
 
 /** The call that a builder's arguments mean: positional ones, and then perhaps an object of named ones. */
-export function buildCall({ name, parameters }: Declaration, given: readonly unknown[]): Expr {
+export function buildCall({ name, parameters }: Declaration, all: readonly unknown[]): Expr {
+  const given = ownArguments(all);
   const last = given.at(-1);
   const { ids, ...options } = isOptions(last) ? last : ({} as Record<string, unknown>);
   const args: SyntaxNode[] = [];
@@ -40,4 +69,18 @@ export function buildCall({ name, parameters }: Declaration, given: readonly unk
   }
   if (ids !== undefined) args.push(nodeOf(ids, undefined));
   return new Expr({ kind: 'call', name, args, named });
+}
+
+/** As `buildCall`, for a function with a camel-case name, whose arguments are matched at once. */
+export function buildExactCall(declaration: Declaration, given: readonly unknown[]): Expr {
+  const last = given.at(-1);
+  const names = declaration.parameters.map(({ name }) => name);
+  if (isOptions(last)) checkOptions(declaration.name, last, names);
+  const isAllRows = declaration.name === 'count' && given[0] === '*';
+  const call = {
+    ...(buildCall(declaration, isAllRows ? given.with(0, undefined) : given).node as CallNode),
+    exact: true,
+  };
+  matchArguments(declaration, call);
+  return new Expr(call);
 }

@@ -1,4 +1,5 @@
 import type { GroupKernel, RowKernel } from '../generated/bindings.js';
+import type { ColumnBody } from './column-bodies.js';
 import { parse } from './parse.js';
 import { printValue } from './print.js';
 import type { SyntaxNode } from './syntax.js';
@@ -17,8 +18,10 @@ export type Parameter = {
   | /** A cell of any type in each row. All of a call's `cell` arguments must agree in type. */ {
       readonly kind: 'cell';
     }
+  | /** Cells of these types in each row. */ { readonly kind: 'text' | 'time' | 'time or text' }
   | /** Whatever the function's body accepts. */ { readonly kind: 'any' }
   | /** A list in brackets, which is then not a list of ids. */ { readonly kind: 'list' }
+  | /** A constant: text, true or false, or any value. */ { readonly kind: 'string' | 'boolean' | 'value' }
   | { readonly kind: 'integer' | 'number'; readonly min: number; readonly max: number }
   | { readonly kind: 'choice'; readonly choices: readonly string[] }
 );
@@ -70,6 +73,8 @@ export type Body =
       readonly weight?: KernelCall['weight'];
       /** Where the result starts, if not at the latest start of its inputs. */
       readonly starts?: 'earliest' | 'at once';
+      /** If the kernel orders its operands, the function that does so for text, whose codes have no order. */
+      readonly forText?: string;
     }
   | { readonly kind: 'series'; readonly call: (settings: Settings) => SeriesCall }
   | /** Its first parameter is the value, and it has `by` and `where`. */ {
@@ -85,7 +90,8 @@ export type Body =
   | /** RECUR and PREV, which src/plan/recurrence plans. */ { readonly kind: 'recurrence' }
   | { readonly kind: 'previous' }
   | /** A function of DataFrames, for their `transform`. */ { readonly kind: 'transform'; readonly run: Transform }
-  | { readonly kind: 'script'; readonly run: Script };
+  | { readonly kind: 'script'; readonly run: Script }
+  | ColumnBody;
 
 /** Everything that the library knows about a function. */
 export interface Declaration {
@@ -95,16 +101,48 @@ export interface Declaration {
   readonly description: string;
   readonly example?: string;
   readonly parameters: readonly Parameter[];
-  /** It takes any number of further arguments, two at a time from the left. */
+  /** It takes any number of further arguments, like its last. A kernel takes them two at a time from the left. */
   readonly variadic?: boolean;
-  /** The type of a kernel's result, if not a number: `cell` is the type of the `cell` arguments. */
-  readonly result?: 'boolean' | 'cell';
+  /** The type of its result, if not a number. `cell` is that of the `cell` arguments, and a `sum` of bigints is one. */
+  readonly result?: 'boolean' | 'string' | 'time' | 'cell' | 'sum';
   readonly body: Body;
 }
 
 /** Whether a parameter takes one constant, and not a value in each row. */
 export function isSetting({ kind }: Parameter): boolean {
-  return kind === 'integer' || kind === 'number' || kind === 'choice';
+  return ['integer', 'number', 'choice', 'string', 'boolean', 'value'].includes(kind);
+}
+
+const WANTED = {
+  series: 'a number',
+  cell: 'a column, a formula or a constant',
+  any: 'a column, a formula or a constant',
+  text: 'text',
+  time: 'a time',
+  'time or text': 'a time or text',
+  list: 'a list in brackets',
+  string: 'text in quotes',
+  boolean: 'true or false',
+  value: 'a constant',
+};
+
+/** What a parameter takes, in words. */
+export function wantedBy(parameter: Parameter): string {
+  if (parameter.kind === 'choice') return parameter.choices.map(printValue).join(' or ');
+  if (parameter.kind !== 'integer' && parameter.kind !== 'number') return WANTED[parameter.kind];
+  const { kind, min, max } = parameter;
+  const range = max < Infinity ? ` from ${min} to ${max}` : min > -Infinity ? ` of at least ${min}` : '';
+  return `a ${kind === 'integer' ? 'whole ' : ''}number${range}`;
+}
+
+/** A function that any formula can call. The others need a DataFrame's groups or windows. */
+export type FormulaFunction = Omit<Declaration, 'body'> & {
+  readonly body: Exclude<Body, { kind: 'aggregate' | 'window' }>;
+};
+
+/** Whether a formula's text can name a function. */
+export function isFormulaFunction(declaration: Declaration): declaration is FormulaFunction {
+  return declaration.body.kind !== 'aggregate' && declaration.body.kind !== 'window';
 }
 
 /** How a function is called: `RSI(x, n = 14, start = 'mean')`. */

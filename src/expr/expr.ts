@@ -1,8 +1,9 @@
 import type { Value } from '../data/data-type.js';
+import { checkOptions } from '../errors/options.js';
 import { FormulaError } from './formula-error.js';
 import { parse } from './parse.js';
 import { print } from './print.js';
-import { callNode, FRAME_ONLY, type SyntaxNode } from './syntax.js';
+import { callNode, isExactCall, type SyntaxNode } from './syntax.js';
 import type { Arithmetic, CellOf, ColumnsOf, Like, TypeName, Unchecked, ValueOf } from './typing.js';
 
 /** A formula, as text or as built in TypeScript. */
@@ -16,14 +17,10 @@ export interface OrderOptions {
   readonly nulls?: 'first' | 'last';
 }
 
-/** A call that only a DataFrame can evaluate. */
-export function frameCall<T, C extends string>(name: string, ...args: readonly Operand[]): Expr<T, C> {
-  return new Expr(
-    callNode(
-      FRAME_ONLY + name,
-      args.map((arg) => lit(arg).node),
-    ),
-  );
+/** A call of exactly this built-in function or clause. */
+export function exactCall<T, C extends string>(name: string, ...args: readonly Operand[]): Expr<T, C> {
+  const nodes = args.map((arg) => lit(arg).node);
+  return new Expr({ ...callNode(name, nodes), exact: true });
 }
 
 /**
@@ -137,65 +134,67 @@ export class Expr<T = unknown, C extends string = Unchecked, N extends string = 
     return this.ge(low).#apply('&&', this.le(high));
   }
 
-  /** On a DataFrame, whether the value is one of these. */
+  /** Whether the value is one of these. */
   isIn(values: Iterable<Value>): Expr<boolean, C> {
     if (typeof values !== 'object' || !values?.[Symbol.iterator]) {
       throw new FormulaError('BAD_ARGUMENT', "isIn takes an array of values: isIn(['IBM', 'VOD']).");
     }
-    return frameCall('isIn', this, new Expr({ kind: 'list', items: Array.from(values, (value) => lit(value).node) }));
+    return exactCall('isIn', this, new Expr({ kind: 'list', items: Array.from(values, (value) => lit(value).node) }));
   }
 
-  /** On a DataFrame, whether the text has this part. */
+  /** Whether the text has this part. */
   contains(part: string): Expr<boolean, C> {
-    return frameCall('contains', this, part);
+    return exactCall('contains', this, part);
   }
 
-  /** On a DataFrame, whether the text begins with this. */
+  /** Whether the text begins with this. */
   startsWith(prefix: string): Expr<boolean, C> {
-    return frameCall('startsWith', this, prefix);
+    return exactCall('startsWith', this, prefix);
   }
 
-  /** On a DataFrame, whether the text ends with this. */
+  /** Whether the text ends with this. */
   endsWith(suffix: string): Expr<boolean, C> {
-    return frameCall('endsWith', this, suffix);
+    return exactCall('endsWith', this, suffix);
   }
 
-  /** On a DataFrame, SQL's LIKE: `%` stands for any text, `_` for one character, and a backslash escapes them. */
+  /** SQL's LIKE: `%` stands for any text, `_` for one character, and a backslash escapes them. */
   like(pattern: string): Expr<boolean, C> {
-    return frameCall('like', this, pattern);
+    return exactCall('like', this, pattern);
   }
 
-  /** On a DataFrame, the value as another type. One that cannot be converted is an error. */
+  /** The value as another type. One that cannot be converted is an error. */
   cast<K extends TypeName>(type: K): Expr<CellOf<K>, C, N> {
-    return frameCall('cast', this, type) as never;
+    return exactCall('cast', this, type) as never;
   }
 
   /** As `cast`, but a value that cannot be converted is missing. */
   tryCast<K extends TypeName>(type: K): Expr<CellOf<K>, C, N> {
-    return frameCall('tryCast', this, type) as never;
+    return exactCall('tryCast', this, type) as never;
   }
 
   /** On a DataFrame, a window function, an aggregate or a formula, computed over a window. */
   over<W extends string>(window: { readonly node: SyntaxNode; readonly columns?: W }): Expr<T, C | W> {
-    if (window?.node?.kind !== 'call' || window.node.name !== '.window') {
+    if (!window?.node || !isExactCall(window.node, 'window')) {
       throw new FormulaError('BAD_WINDOW', "over takes a window, such as Window.partitionBy('id').orderBy('date').");
     }
-    return frameCall('over', this, new Expr(window.node));
+    return exactCall('over', this, new Expr(window.node));
   }
 
   /** The same values, with a name for their column in `select` or `agg`. */
   as<K extends string>(name: K): Expr<T, C, K> {
-    return frameCall('as', this, name) as never;
+    return exactCall('as', this, name) as never;
   }
 
   /** An ascending key for `orderBy`. */
-  asc({ nulls = 'first' }: OrderOptions = {}): Expr<T, C> {
-    return frameCall('asc', this, nulls);
+  asc(options: OrderOptions = {}): Expr<T, C> {
+    checkOptions('asc', options, ['nulls']);
+    return exactCall('asc', this, options.nulls ?? 'first');
   }
 
   /** A descending key for `orderBy`. */
-  desc({ nulls = 'last' }: OrderOptions = {}): Expr<T, C> {
-    return frameCall('desc', this, nulls);
+  desc(options: OrderOptions = {}): Expr<T, C> {
+    checkOptions('desc', options, ['nulls']);
+    return exactCall('desc', this, options.nulls ?? 'last');
   }
 
   /** The formula as text. */

@@ -1,18 +1,34 @@
 import { suggest } from '../errors/suggest.js';
-import type { Declaration } from './declaration.js';
+import { type Declaration, type FormulaFunction, isFormulaFunction } from './declaration.js';
 import { FormulaError } from './formula-error.js';
-import { FRAME_ONLY, type Span } from './syntax.js';
+import type { CallNode, Span } from './syntax.js';
 
-/** Declarations by name, in any letter case. */
+/** Declarations by name. Text finds them in any letter case, and a builder's exact call by its own spelling. */
 export class FunctionTable {
-  protected readonly byName: Map<string, Declaration>;
+  protected readonly byName = new Map<string, Declaration>();
+  readonly #byExactName = new Map<string, Declaration>();
 
   constructor(
     declarations: Iterable<Declaration>,
     /** The built-in functions alone, where this table may shadow some of them. */
     protected readonly builtIns?: FunctionTable,
   ) {
-    this.byName = new Map(Array.from(declarations, (declaration) => [declaration.name.toUpperCase(), declaration]));
+    for (const declaration of declarations) {
+      this.#byExactName.set(declaration.name, declaration);
+      if (isFormulaFunction(declaration)) this.byName.set(declaration.name.toUpperCase(), declaration);
+    }
+  }
+
+  /** The function that a call means, if there is one. */
+  find({ name, exact }: Pick<CallNode, 'name' | 'exact'>): Declaration | undefined {
+    return exact ? (this.builtIns ?? this).#byExactName.get(name) : this.lookup(name);
+  }
+
+  /** The function that a call in a formula means, or an error that says why there is none. */
+  calleeOf(call: CallNode): FormulaFunction {
+    const declaration = call.exact ? this.find(call) : this.require(call.name, call.span);
+    if (declaration && isFormulaFunction(declaration)) return declaration;
+    throw new FormulaError('UNKNOWN_FUNCTION', `${call.name} works on a DataFrame, and not in this formula.`);
   }
 
   /** The function of this name, if there is one. */
@@ -29,9 +45,6 @@ export class FunctionTable {
   require(name: string, span?: Span): Declaration {
     const declaration = this.lookup(name);
     if (declaration) return declaration;
-    if (name.startsWith(FRAME_ONLY)) {
-      throw new FormulaError('UNKNOWN_FUNCTION', `${name.slice(1)} works on a DataFrame, and not in this formula.`);
-    }
     const remedy = suggest(
       name,
       this.list().map((known) => known.name),

@@ -32,7 +32,7 @@ export function namedColumns(formulas: readonly SyntaxNode[], functions: Functio
       if (node.kind === 'name' && !parameters.includes(node.name.toLowerCase()) && !columns.has(node.name)) {
         columns.set(node.name, node.span);
       }
-      const callee = node.kind === 'call' ? functions.require(node.name, node.span) : undefined;
+      const callee = node.kind === 'call' ? functions.calleeOf(node) : undefined;
       if (callee?.body.kind !== 'formula') continue;
       bodies.set(
         treeOf(callee.body),

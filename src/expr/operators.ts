@@ -8,3 +8,6 @@ export const PRECEDENCE: ReadonlyMap<string, number> = new Map(
 export const CONDITIONAL = 1;
 export const COMPARISON = 4;
 export const PREFIX = 7;
+
+/** The operators that compare two cells. */
+export const COMPARISONS: readonly string[] = ['==', '!=', '<', '<=', '>', '>='];

@@ -1,7 +1,7 @@
 import type { Value } from '../data/data-type.js';
 import { COMPARISON, CONDITIONAL, PRECEDENCE, PREFIX } from './operators.js';
 import { KEYWORDS } from './parse.js';
-import { FRAME_ONLY, type SyntaxNode } from './syntax.js';
+import { mapChildren, type SyntaxNode } from './syntax.js';
 import { PLAIN_NAME } from './tokens.js';
 
 function quoted(text: string, quote: string): string {
@@ -37,8 +37,20 @@ export function print(node: SyntaxNode, context = CONDITIONAL): string {
   const level = PRECEDENCE.get(name);
   if (level === undefined) {
     const parts = [...args.map((arg) => print(arg)), ...named.map(([key, value]) => `${key} = ${print(value)}`)];
-    return `${name.replace(FRAME_ONLY, '')}(${parts.join(', ')})`;
+    return `${name}(${parts.join(', ')})`;
   }
   const left = print(args[0], name === '^' || level === COMPARISON ? level + 1 : level);
   return within(level, `${left} ${name} ${print(args[1], name === '^' ? level : level + 1)}`);
+}
+
+const MOST_PARTS = 200;
+
+/** An expression as text, for names and messages. A tree built in a loop can be endless in print, so it is cut short. */
+export function textOf(root: SyntaxNode): string {
+  let parts = 0;
+  const cut = (node: SyntaxNode): SyntaxNode => {
+    if (++parts > MOST_PARTS) return { kind: 'name', name: '…' };
+    return mapChildren(node.kind === 'list' ? { ...node, items: node.items.slice(0, MOST_PARTS) } : node, cut);
+  };
+  return print(cut(root));
 }

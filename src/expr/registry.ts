@@ -10,7 +10,7 @@ import { type CallNode, subtreesOf } from './syntax.js';
 
 /** The options of `bind`. */
 export interface BindOptions {
-  /** Allows a function that was bound earlier to be replaced. A built-in one never can be. */
+  /** Allows a function that was bound earlier to be replaced. A built-in one of numbers never can be. */
   readonly replace?: boolean;
   /** Lets the function hide a built-in one, for a definition that was stored before that name was built in. */
   readonly shadow?: boolean;
@@ -51,7 +51,8 @@ export class FunctionRegistry extends FunctionTable {
     const declaration =
       typeof definition === 'string' ? declareFromText(definition, options.description) : declareFromObject(definition);
     const old = this.lookup(declaration.name);
-    if (old && !(this.#bound.has(old) ? options.replace : options.shadow)) {
+    // Names such as UPPER and MONTH are as likely to be a user's indicator as the function of text or time.
+    if (old && !(this.#bound.has(old) ? options.replace : options.shadow || old.body.kind === 'map')) {
       const remedy = this.#bound.has(old)
         ? 'bound. Pass { replace: true } to change it'
         : 'built in. Choose another name';
@@ -71,11 +72,11 @@ export class FunctionRegistry extends FunctionTable {
     const paths = new Map([[declaration, [declaration.name]]]);
     for (const [caller, path] of paths) {
       for (const call of callsOf(caller)) {
-        if (call.name.toUpperCase() === declaration.name.toUpperCase()) {
+        if (!call.exact && call.name.toUpperCase() === declaration.name.toUpperCase()) {
           const problem = `A function cannot call itself: ${[...path, declaration.name].join(' → ')}.`;
           throw new FormulaError('CYCLE', `${problem} For a value made from earlier ones, use RECUR.`, call.span);
         }
-        const callee = this.require(call.name, call.span);
+        const callee = this.calleeOf(call);
         if (caller === declaration) matchArguments(callee, call);
         if (this.#bound.has(callee) && !paths.has(callee)) paths.set(callee, [...path, callee.name]);
       }

@@ -14,6 +14,11 @@ export interface CallNode {
   readonly args: readonly SyntaxNode[];
   readonly named: readonly (readonly [name: string, value: SyntaxNode])[];
   readonly span?: Span;
+  /**
+   * The name means the built-in function of exactly this spelling, or a DataFrame's clause such as `over`. In text,
+   * letter case is ignored, so only a builder can tell the aggregate `sum` from the moving `SUM`.
+   */
+  readonly exact?: boolean;
 }
 
 /** The expression tree. It is plain data, and only nodes that were parsed have a span. */
@@ -23,12 +28,29 @@ export type SyntaxNode =
   | { readonly kind: 'list'; readonly items: readonly SyntaxNode[]; readonly span?: Span }
   | CallNode;
 
-/** What the name of a call starts with if only a DataFrame knows it. It keeps `sum` apart from the formula `SUM`. */
-export const FRAME_ONLY = '.';
-
 /** A call with positional arguments. */
 export function callNode(name: string, args: readonly SyntaxNode[], span?: Span): CallNode {
   return { kind: 'call', name, args, named: [], span };
+}
+
+/** Whether a node is a call of exactly this built-in function or clause. */
+export function isExactCall<N extends string>(
+  node: SyntaxNode,
+  ...names: N[]
+): node is CallNode & { name: N; exact: true } {
+  return node.kind === 'call' && node.exact === true && names.includes(node.name as N);
+}
+
+/** The value of a constant, or undefined for anything else. Digits that a double would round give a bigint. */
+export function constantOf(node: SyntaxNode | undefined): Value | undefined {
+  if (node?.kind === 'call' && node.name === 'unary-') {
+    const value = constantOf(node.args[0]);
+    return typeof value === 'number' || typeof value === 'bigint' ? -value : undefined;
+  }
+  if (node?.kind !== 'literal') return undefined;
+  const digits = node.span?.text.slice(node.span.start, node.span.end) ?? '';
+  const isLong = /^\d{16,19}$/.test(digits) && !Number.isSafeInteger(node.value) && BigInt(digits) < 2n ** 63n;
+  return isLong ? BigInt(digits) : Number.isNaN(node.value) ? null : node.value;
 }
 
 /** The nodes directly beneath one. */

@@ -67,3 +67,9 @@ export type Resolved<T, R> = unknown extends T
         ? number
         : Computed<Resolved<Operands, R>>
       : T;
+
+/** The cells of an argument in which a string names a column. */
+export type InputValue<I> = I extends string ? Like<I> : ValueOf<I>;
+
+/** The columns that such an argument reads. */
+export type InputColumns<I> = I extends string ? (string extends I ? never : I) : ColumnsOf<I>;

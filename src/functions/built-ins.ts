@@ -1,36 +1,20 @@
 import type { Declaration } from '../expr/declaration.js';
 import { FunctionTable } from '../expr/function-table.js';
-import { AVERAGES } from './averages.js';
-import { CROSS_SECTIONS } from './cross-sections.js';
-import { MOMENTUM } from './momentum.js';
-import { OPERATORS } from './operators.js';
-import { POISSON } from './poisson.js';
-import { POWERS } from './powers.js';
-import { RECURRENCES } from './recurrences.js';
-import { ROW_WISE } from './row-wise.js';
-import { SHIFTS } from './shifts.js';
-import { STATISTICS } from './statistics.js';
-import { TREND } from './trend.js';
-import { VOLATILITY } from './volatility.js';
-import { VOLUME } from './volume.js';
-import { WINDOWS } from './windows.js';
+import { AGGREGATES } from './aggregates.js';
+import { NUMERIC_FUNCTIONS } from './numeric.js';
+import { SQL_WINDOWS } from './sql-windows.js';
+import { TEXT_FUNCTIONS } from './text.js';
+import { TIME_FUNCTIONS } from './time.js';
+import { TYPE_FUNCTIONS } from './types.js';
 
 /** Every function that comes with the library, in the order of the reference page. */
 export const DECLARATIONS: readonly Declaration[] = [
-  ...CROSS_SECTIONS,
-  ...SHIFTS,
-  ...WINDOWS,
-  ...STATISTICS,
-  ...AVERAGES,
-  ...MOMENTUM,
-  ...TREND,
-  ...VOLATILITY,
-  ...VOLUME,
-  ...RECURRENCES,
-  ...ROW_WISE,
-  ...POWERS,
-  ...POISSON,
-  ...OPERATORS,
+  ...NUMERIC_FUNCTIONS,
+  ...TEXT_FUNCTIONS,
+  ...TIME_FUNCTIONS,
+  ...TYPE_FUNCTIONS,
+  ...AGGREGATES,
+  ...SQL_WINDOWS,
 ];
 
 /** The same, by name. */

@@ -17,6 +17,17 @@ export function period(name: string, fallback?: number, min = 1): Parameter {
   return { name, kind: 'integer', min, max: MAX_WINDOW, default: fallback };
 }
 
+/** The greatest 32-bit integer. */
+export const MAX_WHOLE: number = 2 ** 31 - 1;
+
+/** A position or a count that is no window's length. */
+export function whole(name: string, min: number = -MAX_WHOLE): Parameter {
+  return { name, kind: 'integer', min, max: MAX_WHOLE };
+}
+
+/** With it, a function that chooses a row does not count those where the value is missing. */
+export const IGNORE_NULLS: Parameter = { name: 'ignoreNulls', kind: 'boolean', default: false, namedOnly: true };
+
 /** A constant within a range. */
 export function bounded(name: string, min: number, max: number, fallback?: number): Parameter {
   return { name, kind: 'number', min, max, default: fallback };

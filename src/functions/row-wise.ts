@@ -22,7 +22,7 @@ export const ROW_WISE: readonly Declaration[] = [
     parameters: cells('a', 'b'),
     variadic: true,
     result: 'cell',
-    body: { kind: 'row', kernel: 'least' },
+    body: { kind: 'row', kernel: 'least', forText: 'text LEAST' },
   },
   {
     name: 'GREATEST',
@@ -32,7 +32,7 @@ export const ROW_WISE: readonly Declaration[] = [
     parameters: cells('a', 'b'),
     variadic: true,
     result: 'cell',
-    body: { kind: 'row', kernel: 'greatest' },
+    body: { kind: 'row', kernel: 'greatest', forText: 'text GREATEST' },
   },
   {
     name: 'CLIP',

@@ -126,7 +126,7 @@ export class IncrementalPlan {
     for (const node of this.#sources) {
       const column = node.kind === 'column' && segment.columns.get(node.name);
       if (!column) return false;
-      pickRows(codec.encode(column.type, column.chunks[0]), starts, series, valuesOf(node));
+      pickRows(codec.load(node, column.type, column.chunks[0]), starts, series, valuesOf(node));
     }
 
     this.stages.forEach(({ by, program, reads, writes }, stage) => {

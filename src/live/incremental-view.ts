@@ -1,6 +1,6 @@
 import type { Table } from '../data/table.js';
 import { takeIntegers } from '../data/take.js';
-import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
+import type { Plan } from '../plan/node.js';
 import { Codec } from '../runtime/codec.js';
 import { latestTable } from '../runtime/latest-table.js';
 import { latestOf, newestTime, oldestAllowed } from '../runtime/panel/newest.js';
@@ -22,13 +22,11 @@ import { CHECKPOINTS, targetsByRow, targetsByTime } from './targets.js';
  */
 export class IncrementalView {
   readonly #incrementalPlan: IncrementalPlan;
-  readonly #texts: readonly PlanNode[];
   #checkpoints: Checkpoint[] = [];
   #ids: Ids | undefined;
   /** The series that can affect the result: all of them, unless the formulas have lists of ids. */
   #members = new Int32Array(0);
-  #dictionaries: (readonly string[] | undefined)[] = [];
-  #codec: Codec | undefined;
+  readonly #codec = new Codec();
 
   constructor(
     readonly plan: Plan,
@@ -37,7 +35,6 @@ export class IncrementalView {
     layout: Layout,
   ) {
     this.#incrementalPlan = new IncrementalPlan(plan, joins, runner, layout);
-    this.#texts = nodesBeneath(plan.outputs.map(({ node }) => node)).filter(({ type }) => type.kind === 'string');
   }
 
   /** The result over `rows`, which differ from the last ones by these changes. After a failure, start a new incremental view. */
@@ -47,7 +44,7 @@ export class IncrementalView {
     maxAge: number | undefined,
     signal: AbortSignal,
   ): Promise<Table> {
-    const codec = this.#codecFor(rows);
+    const codec = this.#codec;
     const dirtyRange = this.#dirtyRangeBy(changes, rows, this.#renumber(rows));
     const [incrementalPlan, checkpoints] = [this.#incrementalPlan, this.#checkpoints];
     for (let index = 0; index < checkpoints.length; index++) {
@@ -78,34 +75,6 @@ export class IncrementalView {
       return { group, times: times[index], values, oldest: oldestAllowed(time, newest, maxAge) };
     });
     return latestTable({ id, time, ids: rows.ids.chunk, lastTimes: () => rows.lastTimes }, this.plan, known, codec);
-  }
-
-  /** Text runs as its place in the sorted dictionary, so new text changes the codes that the checkpoints hold. */
-  #codecFor({ layout, ids, dictionaries }: Rows): Codec {
-    const dictionaryOf = (name: string): readonly string[] | undefined =>
-      name === layout.id.name
-        ? ids.chunk.dictionary
-        : (dictionaries.get(name) ??
-          this.joins.find(({ cells }) => cells.has(name))?.cells.get(name)?.chunk.dictionary);
-    const used = this.#texts.map((node) => (node.kind === 'column' ? dictionaryOf(node.name) : undefined));
-    const old = this.#codec;
-    if (old && used.every((dictionary, i) => dictionary === this.#dictionaries[i])) return old;
-    const literals = this.#texts.flatMap((node) =>
-      node.kind === 'constant' && typeof node.value === 'string' ? node.value : [],
-    );
-    const codec = new Codec(
-      used.filter((dictionary) => dictionary !== undefined),
-      literals,
-    );
-    if (this.#texts.some(isAlongTime)) this.#ids = undefined;
-    for (const [index, { type }] of this.#incrementalPlan.frontier.entries()) {
-      for (const { stateColumns } of old && type.kind === 'string' ? this.#checkpoints : []) {
-        const stateColumn = stateColumns[this.#incrementalPlan.stages.length + index];
-        stateColumn.values = codec.encode(type, (old as Codec).decode(type, [stateColumn.values])[0]);
-      }
-    }
-    this.#dictionaries = used;
-    return (this.#codec = codec);
   }
 
   /** Fits the checkpoints to the frame's ids, and tells whether those have changed. */

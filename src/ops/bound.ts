@@ -1,3 +1,5 @@
+import { cast } from '../data/cells/cast.js';
+import { repeat } from '../data/cells/columns.js';
 import type { Column } from '../data/column.js';
 import type { DataType } from '../data/data-type.js';
 import type { Table } from '../data/table.js';
@@ -53,4 +55,15 @@ export function derive(
     whole: whole || inputs.some((input) => input.whole),
     compute: async (batch) => batch.action.run(compute(await batch.columns(inputs), batch)),
   };
+}
+
+/** The first cell of a column, in every row. */
+export function constant(cell: Column): Bound {
+  return derive(cell.type, [], (_, { table }) => repeat(cell, table.numRows));
+}
+
+/** An expression as another type. A value that does not fit is an error that names `subject`, or else missing. */
+export function converted(bound: Bound, type: DataType, subject?: string): Bound {
+  if (bound.type === type) return bound;
+  return derive(type, [bound], ([column]) => cast(column, type, subject));
 }

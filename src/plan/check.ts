@@ -1,9 +1,10 @@
-import { type DataType, FLOAT, isTemporal, TIMESTAMP } from '../data/data-type.js';
+import { type DataType, FLOAT, isTemporal, TIMESTAMP, type Value } from '../data/data-type.js';
 import { parseInstant } from '../data/time/parse-time.js';
 import { NS_PER_MS } from '../data/time/time.js';
-import { type Declaration, type Parameter, signatureOf } from '../expr/declaration.js';
+import type { Declaration, Parameter } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { SyntaxNode } from '../expr/syntax.js';
+import { checkConstant } from '../expr/typed-call.js';
 import type { Graph } from './graph.js';
 import type { PlanNode } from './node.js';
 
@@ -31,24 +32,17 @@ export function checkNumeric({ name }: Declaration, { syntax, node }: Argument):
   throw new FormulaError('TYPE_MISMATCH', problem, syntax.span);
 }
 
-/** The value of a constant argument, once it is known to be in range. */
+/** The value of a constant node, or undefined for any other. */
+export function constantIn(node: PlanNode): Value | undefined {
+  if (node.kind !== 'constant') return undefined;
+  if (isNull(node)) return null;
+  return node.type.kind === 'boolean' ? node.value === 1 : isTemporal(node.type) ? new Date(node.value) : node.value;
+}
+
+/** A constant argument as a kernel takes it, once it is known to be in range. */
 export function checkSetting(declaration: Declaration, { parameter, syntax, node }: Argument): number {
-  const value = node.kind === 'constant' ? node.value : undefined;
-  let wanted = '';
-  if (parameter.kind === 'choice') {
-    const index = parameter.choices.indexOf(String(value).toLowerCase());
-    if (index >= 0) return index;
-    wanted = parameter.choices.map((word) => `'${word}'`).join(' or ');
-  } else if (parameter.kind === 'integer' || parameter.kind === 'number') {
-    const { kind, min, max } = parameter;
-    const number = node.type.kind === 'float' && typeof value === 'number' ? value : Number.NaN;
-    if (number >= min && number <= max && (kind === 'number' || Number.isInteger(number))) return number;
-    const range = max < Infinity ? ` from ${min} to ${max}` : min > -Infinity ? ` of at least ${min}` : '';
-    wanted = `a ${kind === 'integer' ? 'whole ' : ''}number${range}`;
-  }
-  const given = value === undefined ? 'something that varies from row to row' : isNull(node) ? 'null' : node.label;
-  const problem = `${parameter.name} must be ${wanted}, not ${given}, in ${signatureOf(declaration)}.`;
-  throw new FormulaError('BAD_ARGUMENT', problem, syntax.span);
+  const value = checkConstant(declaration, parameter, constantIn(node), syntax.span);
+  return parameter.kind === 'choice' ? parameter.choices.indexOf(value as string) : Number(value ?? Number.NaN);
 }
 
 /** The one type of a call's `cell` arguments, and their nodes. Text beside a time is read as a time. */

@@ -1,4 +1,4 @@
-import { BOOLEAN, type DataType, FLOAT, isNumeric, STRING, TIMESTAMP, type Value } from '../data/data-type.js';
+import { BOOLEAN, type DataType, FLOAT, STRING, TIMESTAMP, type Value } from '../data/data-type.js';
 import { matchArguments } from '../expr/arguments.js';
 import { type Declaration, isSetting, treeOf } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
@@ -6,12 +6,12 @@ import type { FunctionTable } from '../expr/function-table.js';
 import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
 import { resolveName } from '../expr/names.js';
 import { tooDeep } from '../expr/parse.js';
-import { printName } from '../expr/print.js';
 import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
 import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.js';
 import { Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
+import { columnNode, keepExact, lowerMap } from './map.js';
 import type { IdSet, Plan, PlanNode, Term } from './node.js';
 import { Recurrences } from './recurrence/recurrences.js';
 
@@ -77,10 +77,7 @@ class Expander {
     const { columns } = this.#scope;
     const name = columns.has(written) ? written : resolveName(written, [...columns.keys()], span);
     const column = columns.get(name) ?? FLOAT;
-    if (column.kind !== 'derived') {
-      const type = isNumeric(column) ? FLOAT : column.kind === 'timestamp' ? TIMESTAMP : column;
-      return { node: this.#graph.node({ kind: 'column', name }, type, [], printName(name)) };
-    }
+    if (column.kind !== 'derived') return { node: columnNode(this.#graph, { kind: 'column', name }, column) };
     if (this.#deriving.includes(name) || this.#deriving.length > MAX_DEPTH) {
       const path = [...this.#deriving.slice(this.#deriving.indexOf(name)), name].join(' → ');
       throw new FormulaError('CYCLE', `A derived column cannot use itself: ${path}.`, span);
@@ -96,7 +93,7 @@ class Expander {
       throw new FormulaError('TOO_LARGE', `The formulas expand to more than ${MAX_CALLS} calls.`, syntax.span);
     }
     const { functions = this.#scope.functions } = frame;
-    const declaration = functions.require(syntax.name, syntax.span);
+    const declaration = functions.calleeOf(syntax);
     const { parameters, body } = declaration;
     const matched = matchArguments(declaration, syntax);
     const terms: Term[] = [];
@@ -113,6 +110,10 @@ class Expander {
       });
       return { node, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
     }
+    if (body.kind === 'map') {
+      const node = lowerMap(this.#graph, declaration, matched.values, plan, syntax.span);
+      return { node, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
+    }
     for (const value of matched.values) plan(value);
     const restriction = intersect([frame.ids, this.#idList(matched.ids, frame)]);
     const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
@@ -123,7 +124,17 @@ class Expander {
     }));
     const call = this.#checked(declaration, given, ids);
     if (body.kind === 'cross') this.crossSections.push(ids);
-    if (body.kind !== 'formula') return { node: lower(this.#graph, body, call), ids };
+    const forText = body.kind === 'row' && call.cellType.kind === 'string' && body.forText;
+    const onText = forText && functions.lookup(forText);
+    if (onText) return { node: lowerMap(this.#graph, onText, matched.values, plan, syntax.span), ids };
+    if (body.kind !== 'formula') {
+      const node = lower(this.#graph, body, call);
+      if (declaration.result === 'cell' && !(body.kind === 'row' && body.forText))
+        keepExact(this.#graph, node, call.args, (args) =>
+          lower(this.#graph, body, { ...call, args, cellType: STRING }),
+        );
+      return { node, ids };
+    }
 
     const numbers = call.args.filter(({ parameter }) => parameter.kind === 'series');
     const shared = body.sharesGaps ? this.#graph.withSharedGaps(numbers.map(({ node }) => node)) : [];

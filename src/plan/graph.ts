@@ -15,6 +15,8 @@ function fold(kernel: RowKernel, operands: readonly number[]): number {
 
 /** Makes nodes, and gives the same one again for the same computation, which merges the common parts of formulas. */
 export class Graph {
+  /** For a node whose doubles round its cells, their stored type and the node that has them whole, as text. */
+  readonly exact: Map<PlanNode, { readonly type: DataType; readonly text: PlanNode }> = new Map();
   readonly #nodes = new Map<string, PlanNode>();
   /** Nodes that map to the same one are known to have the same gaps. */
   readonly #gapsOf = new Map<PlanNode, PlanNode>();

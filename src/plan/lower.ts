@@ -1,4 +1,5 @@
 import { BOOLEAN, type DataType, FLOAT } from '../data/data-type.js';
+import type { ColumnBody } from '../expr/column-bodies.js';
 import { type Body, type Declaration, isSetting, type Settings } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import { PRECEDENCE } from '../expr/operators.js';
@@ -26,13 +27,16 @@ function labelOf({ name }: Declaration, args: readonly Argument[]): string {
 /** The node for a call of a function that is not composed of others. */
 export function lower(
   graph: Graph,
-  body: Exclude<Body, { kind: 'formula' | 'recurrence' }>,
+  body: Exclude<Body, { kind: 'formula' | 'recurrence' } | ColumnBody>,
   call: CheckedCall,
 ): PlanNode {
   const { declaration, args, settings, ids } = call;
   const type = declaration.result === 'cell' ? call.cellType : declaration.result === 'boolean' ? BOOLEAN : FLOAT;
   const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
-  const inputs = args.filter(({ parameter }) => !isSetting(parameter)).map(({ node }) => node);
+  // A key such as `by` is only compared for equality, which must not round it.
+  const inputs = args
+    .filter(({ parameter }) => !isSetting(parameter))
+    .map(({ parameter, node }) => (parameter.kind === 'any' && graph.exact.get(node)?.text) || node);
   switch (body.kind) {
     case 'row': {
       const operands = args.map(({ node }) => node);

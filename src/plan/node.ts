@@ -1,11 +1,28 @@
 import type { DataType } from '../data/data-type.js';
+import type { Mapping } from '../expr/column-bodies.js';
 import type { KernelCall, Script, SeriesCall } from '../expr/declaration.js';
 import type { Span } from '../expr/syntax.js';
 import type { RowKernel } from '../generated/bindings.js';
 
+/** A row-wise function of typed columns. It is JavaScript, so it runs on the calling thread. */
+export interface MapOperation {
+  readonly kind: 'map';
+  /** The function and its constants, which tell one mapping from another. */
+  readonly call: string;
+  readonly mapping: Mapping;
+  /** For each input, the type of its node and the type that the mapping wants. */
+  readonly takes: readonly (readonly [carried: DataType, wanted: DataType])[];
+  readonly gives: DataType;
+}
+
 /** What a node does. */
 export type Operation =
-  | { readonly kind: 'column'; readonly name: string }
+  | /** With `asText` it reads each cell as its text, which keeps the digits that a double would round. */ {
+      readonly kind: 'column';
+      readonly name: string;
+      readonly asText?: boolean;
+    }
+  | MapOperation
   | { readonly kind: 'constant'; readonly value: number | string }
   | /** 1 in the rows of these ids, and 0 in the others. */ {
       readonly kind: 'members';
@@ -28,7 +45,7 @@ export type Operation =
 
 /**
  * One distinct computation. Whatever its type, it runs as doubles with NaN for missing: a boolean is 0 or 1, a time
- * is milliseconds since 1970, and text is a code that orders as the text does.
+ * is milliseconds since 1970, and text is a code that is equal where the text is, and has no order.
  */
 export type PlanNode = Operation & {
   /** Greater than that of each input, so that sorting by it gives an order in which nodes can run. */
@@ -63,6 +80,11 @@ export function nodesBeneath(roots: readonly PlanNode[], given: (node: PlanNode)
   const nodes = new Set(roots);
   for (const node of nodes) if (!given(node)) for (const input of node.inputs) nodes.add(input);
   return [...nodes].sort((a, b) => a.id - b.id);
+}
+
+/** A name for what a column node reads, which tells a column's text from its numbers. */
+export function readName({ name, asText }: Operation & { kind: 'column' }): string {
+  return asText ? `${name}\0text` : name;
 }
 
 /** Whether a node runs along each id's rows. */

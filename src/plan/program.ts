@@ -1,5 +1,5 @@
 import type { RowKernel } from '../generated/bindings.js';
-import { needsWholeSeries, nodesBeneath, type Operation, type PlanNode } from './node.js';
+import { type MapOperation, needsWholeSeries, nodesBeneath, type Operation, type PlanNode } from './node.js';
 
 /** A register from 0 up, which holds a tile of one column, or the constant with index `~operand`. */
 export type Operand = number;
@@ -11,6 +11,7 @@ export type GroupOperation = Extract<Operation, { kind: 'series' | 'cross' | 'sc
 export type Instruction =
   | { readonly kind: 'load' | 'store'; readonly index: number; readonly register: number }
   | { readonly kind: 'row'; readonly kernel: RowKernel; readonly out: number; readonly inputs: readonly Operand[] }
+  | (MapOperation & { readonly out: number; readonly inputs: readonly number[] })
   | (GroupOperation & {
       readonly out: number;
       readonly inputs: readonly number[];

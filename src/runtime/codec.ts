@@ -1,93 +1,91 @@
+import { cast } from '../data/cells/cast.js';
 import type { Chunk } from '../data/chunk.js';
-import { type DataType, isTemporal } from '../data/data-type.js';
-import { searchText, sortText } from '../data/dictionary.js';
+import { Column } from '../data/column.js';
+import { type DataType, isTemporal, STRING } from '../data/data-type.js';
+import { DictionaryBuilder } from '../data/dictionary.js';
+import { flatten } from '../data/flatten.js';
 import { fromNumbers, toNumbers } from '../data/numbers.js';
 import { millisecondsOf } from '../data/time/instants.js';
 import { MS_PER_DAY } from '../data/time/time.js';
+import { finish } from '../data/work.js';
+import type { MapOperation, PlanNode } from '../plan/node.js';
 import type { Program } from '../plan/program.js';
 import type { Runnable } from './tasks/tile.js';
 
 type Dictionary = readonly string[];
 
-const NO_TEXT: Dictionary = [];
-const sortedCopies = new WeakMap<Dictionary, Dictionary>();
+const NO_CODES: readonly number[] = [];
 /** Converted chunks are kept, so that a worker's copy of one stays useful from query to query. */
-const converted = new WeakMap<Chunk, { numbers: Float64Array; texts: Dictionary }>();
+const converted = new WeakMap<Chunk, { numbers: Float64Array; codes: readonly number[] }>();
+const spelled = new WeakMap<Chunk, Chunk>();
 
-function sortedUnion(dictionaries: readonly Dictionary[]): Dictionary {
-  if (dictionaries.length !== 1) return dictionaries.length === 0 ? NO_TEXT : sortText(new Set(dictionaries.flat()));
-  const sorted = sortedCopies.get(dictionaries[0]) ?? sortText(dictionaries[0]);
-  sortedCopies.set(dictionaries[0], sorted);
-  return sorted;
+function chunkFrom(type: DataType, numbers: Float64Array, texts: Dictionary): Chunk {
+  if (type.kind === 'string') return fromNumbers(type, numbers, texts);
+  return fromNumbers(type, type.kind === 'date' ? numbers.map((ms) => ms / MS_PER_DAY) : numbers);
 }
 
-/** Turns cells of any type into the doubles that programs run on, and back. See `PlanNode` for the encoding. */
+/**
+ * Turns cells of any type into the doubles that programs run on, and back. See `PlanNode` for the encoding. A text gets
+ * its code when it is first met and keeps it, so one codec serves a query, or a subscription, from start to end.
+ */
 export class Codec {
-  /** All text in the columns, in order. A text's code is its position. */
-  readonly #texts: Dictionary;
-  /** The formula's own strings that are not among those, in order. Their codes are fractions that fall between. */
-  readonly #others: Dictionary;
-  readonly #recodings = new Map<Dictionary, Float64Array>();
-  #positions: Map<string, number> | undefined;
+  readonly #texts = new DictionaryBuilder();
+  readonly #recodings = new WeakMap<Dictionary, number[]>();
+  /** A copy of the texts that results can share, since it does not grow. */
+  #dictionary: Dictionary = [];
 
-  constructor(dictionaries: Iterable<Dictionary>, literals: Iterable<string>) {
-    const texts = sortedUnion([...new Set(dictionaries)]);
-    this.#texts = texts;
-    this.#others = sortText(new Set([...literals].filter((text) => texts[searchText(texts, text)] !== text)));
-  }
-
-  /** A program's constant as a double. */
-  constant(value: number | string): number {
-    if (typeof value === 'number') return value;
-    const position = searchText(this.#texts, value);
-    if (this.#texts[position] === value) return position;
-    return position - 1 + (searchText(this.#others, value) + 1) / (this.#others.length + 1);
-  }
-
-  /** The code of each text in a dictionary. */
-  #recoding(dictionary: Dictionary): Float64Array {
-    const positions = (this.#positions ??= new Map(this.#texts.map((text, i) => [text, i])));
-    const codes =
-      this.#recodings.get(dictionary) ?? Float64Array.from(dictionary, (t) => positions.get(t) ?? this.constant(t));
-    this.#recodings.set(dictionary, codes);
-    return codes;
-  }
-
-  /** A program with its text constants as doubles. */
+  /** A program with its text constants as doubles, and with the means to run its maps. */
   runnable(program: Program): Runnable {
-    if (program.constants.every((value) => typeof value === 'number')) return program as Runnable;
-    return { ...program, constants: program.constants.map((value) => this.constant(value)) };
+    const hasMaps = program.instructions.some(({ kind }) => kind === 'map');
+    if (!hasMaps && program.constants.every((value) => typeof value === 'number')) return program as Runnable;
+    const constants = program.constants.map((value) => (typeof value === 'number' ? value : this.#texts.codeOf(value)));
+    return { ...program, constants, map: hasMaps ? (operation, inputs) => this.#map(operation, inputs) : undefined };
   }
 
   /** A chunk as doubles. The array may be the chunk's own, or shared: read it, never write to it. */
   encode(type: DataType, chunk: Chunk): Float64Array {
     if (chunk.values instanceof Float64Array) return chunk.values;
-    const texts = chunk.dictionary ? this.#texts : NO_TEXT;
+    const codes = chunk.dictionary ? this.#recoding(chunk.dictionary) : NO_CODES;
     const known = converted.get(chunk);
-    if (known?.texts === texts) return known.numbers;
+    if (known?.codes === codes) return known.numbers;
+    const isWorthComparing = known && known.codes.length <= chunk.values.length;
+    if (isWorthComparing && known.codes.every((code, i) => code === codes[i])) return known.numbers;
     const numbers = isTemporal(type) ? millisecondsOf(type, chunk) : toNumbers(chunk);
-    if (chunk.dictionary) {
-      const codes = this.#recoding(chunk.dictionary);
+    if (chunk.dictionary)
       for (let row = 0; row < numbers.length; row++) numbers[row] = codes[numbers[row]] ?? Number.NaN;
-    }
-    converted.set(chunk, { numbers, texts });
+    converted.set(chunk, { numbers, codes });
     return numbers;
   }
 
-  /** A step's results as chunks of its type. It takes over the arrays. */
+  /** As `encode`, for the chunk of a stored column that a node reads. */
+  load(node: PlanNode, type: DataType, chunk: Chunk): Float64Array {
+    if (node.kind !== 'column' || !node.asText || type.kind === 'float') return this.encode(type, chunk);
+    const texts = spelled.get(chunk) ?? flatten(finish(cast(new Column(type, [chunk]), STRING)));
+    spelled.set(chunk, texts);
+    return this.encode(STRING, texts);
+  }
+
+  /** A node's results as chunks of its type. It takes over the arrays. */
   decode(type: DataType, results: readonly Float64Array[]): Chunk[] {
-    if (type.kind === 'date')
-      return results.map((numbers) =>
-        fromNumbers(
-          type,
-          numbers.map((ms) => ms / MS_PER_DAY),
-        ),
-      );
-    if (type.kind !== 'string') return results.map((numbers) => fromNumbers(type, numbers));
-    if (this.#others.length === 0) return results.map((numbers) => fromNumbers(type, numbers, this.#texts));
-    const dictionary = [...this.#texts, ...this.#others];
-    const positions = new Map(this.#others.map((text, i) => [this.constant(text), this.#texts.length + i]));
-    const positionOf = (code: number): number => (Number.isInteger(code) ? code : (positions.get(code) ?? code));
-    return results.map((numbers) => fromNumbers(type, numbers.map(positionOf), dictionary));
+    const { strings } = this.#texts;
+    if (type.kind === 'string' && this.#dictionary.length < strings.length) this.#dictionary = strings.slice();
+    return results.map((numbers) => chunkFrom(type, numbers, this.#dictionary));
+  }
+
+  /** The code of each text in a dictionary, which may have grown since it was last seen. */
+  #recoding(dictionary: Dictionary): readonly number[] {
+    const codes = this.#recodings.get(dictionary) ?? [];
+    while (codes.length < dictionary.length) codes.push(this.#texts.codeOf(dictionary[codes.length]));
+    this.#recodings.set(dictionary, codes);
+    return codes;
+  }
+
+  #map({ mapping, takes, gives }: MapOperation, inputs: readonly Float64Array[]): Float64Array {
+    const columns = takes.map(([carried, wanted], i) =>
+      finish(cast(new Column(carried, [chunkFrom(carried, inputs[i], this.#texts.strings)]), wanted)),
+    );
+    const results = finish(mapping.run(columns));
+    const column = gives.kind === 'string' ? finish(cast(results, gives)) : results;
+    return this.encode(column.type, flatten(column));
   }
 }

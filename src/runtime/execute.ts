@@ -34,7 +34,7 @@ function timePartitionCount(stages: readonly Stage[], rows: number, threads: num
   return Math.max(forCache, threads > 1 ? 4 * threads : 1);
 }
 
-/** Computes nodes over a panel. Small work stays on the calling thread, and so does a stage with a user's script. */
+/** Computes nodes over a panel. Small work stays on the calling thread, and so does a stage with a script or a map. */
 export async function execute(panel: Panel, requests: readonly Request[], context: Context): Promise<Outcome> {
   const { signal, onProgress, stages = cutStages(requests.map(({ node }) => node)) } = context;
   const rows = rowsOf(panel);
@@ -55,7 +55,7 @@ export async function execute(panel: Panel, requests: readonly Request[], contex
     let done = 0;
     for (const [level, { nodes }] of stages.entries()) {
       signal?.throwIfAborted();
-      const where = nodes.some(({ kind }) => kind === 'script') ? CALLING_THREAD : runner;
+      const where = nodes.some(({ kind }) => kind === 'script' || kind === 'map') ? CALLING_THREAD : runner;
       await where.run(run.jobs(level), signal, () => onProgress?.({ done: ++done, total: tasks }));
     }
     run.release();

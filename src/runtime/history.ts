@@ -3,6 +3,7 @@ import { Column } from '../data/column.js';
 import { Table } from '../data/table.js';
 import { unite } from '../plan/id-sets.js';
 import { type IdSet, isSmall, needsWholeSeries, nodesBeneath, type Plan } from '../plan/node.js';
+import { Codec } from './codec.js';
 import { withExactIntegers } from './exact.js';
 import { execute } from './execute.js';
 import { keyColumns } from './key-columns.js';
@@ -10,7 +11,6 @@ import { type IdPartition, lengthsOf, type Panel, type StoredTime, startsOf, tot
 import { checkListedIds, countEarly, membership, storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
 import type { Selection } from './request.js';
 import type { Runner, RunOptions } from './runner.js';
-import { codecFor } from './sources.js';
 
 /** Allocators reuse memory for arrays of this many doubles. One of several times as many gets fresh pages, which are slow. */
 const CHUNK_ROWS = 1 << 20;
@@ -88,7 +88,7 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
   const rows = panel.idPartitions.map((idPartition) => select(idPartition, shown, first, last));
   const chunks = inChunks(rows);
   const nodes = plan.outputs.map(({ node }) => node);
-  const codec = codecFor(panel, nodes);
+  const codec = new Codec();
   const requests = nodes.flatMap((node) => chunks.map((rows) => ({ node, rows, packed: isSmall(node) })));
   const { values } = await execute(panel, requests, { ...run, runner, codec });
 

@@ -1,6 +1,7 @@
 import type { Table } from '../data/table.js';
 import { splitAtNewest } from '../plan/newest.js';
 import type { Plan } from '../plan/node.js';
+import { Codec } from './codec.js';
 import { execute } from './execute.js';
 import { relevantRows } from './history.js';
 import { latestTable, seriesOf } from './latest-table.js';
@@ -8,7 +9,6 @@ import { latestOf, newestRows, newestTime, oldestAllowed } from './panel/newest.
 import type { Panel, StoredTime } from './panel/panel.js';
 import { storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
 import type { Runner, RunOptions } from './runner.js';
-import { codecFor } from './sources.js';
 
 /** The options of `latest`. */
 export interface LatestOptions extends RunOptions {
@@ -36,10 +36,7 @@ export async function latest(whole: Panel, plan: Plan, runner: Runner, options: 
     return { group, rows, oldest: oldestAllowed(panel.time, newest, maxAge) };
   });
   const requests = groups.flatMap(({ group, rows }) => group.frontier.map((node) => ({ node, rows })));
-  const codec = codecFor(
-    panel,
-    plan.outputs.map(({ node }) => node),
-  );
+  const codec = new Codec();
   const { values } = await execute(panel, requests, { ...run, runner, codec });
 
   const known = groups.map(({ group, rows, oldest }) => {

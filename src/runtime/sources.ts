@@ -1,7 +1,7 @@
 import type { Chunk } from '../data/chunk.js';
 import { take } from '../data/take.js';
-import { nodesBeneath, type PlanNode } from '../plan/node.js';
-import { Codec } from './codec.js';
+import { type PlanNode, readName } from '../plan/node.js';
+import type { Codec } from './codec.js';
 import type { IdPartition, Panel, Segment } from './panel/panel.js';
 import { membership } from './panel/select.js';
 import type { SlotList } from './tasks/job.js';
@@ -18,23 +18,6 @@ export function chunkOf(panel: Panel, segment: Segment, name: string): Chunk {
   return times;
 }
 
-/** The codec for all the text that `roots` can meet in a panel. */
-export function codecFor(panel: Panel, roots: readonly PlanNode[]): Codec {
-  const texts = nodesBeneath(roots).filter(({ type }) => type.kind === 'string');
-  const chunksOf = (name: string, { ids, parts }: IdPartition): Chunk[] =>
-    name === panel.id.name ? [ids] : parts.map(({ segment }) => chunkOf(panel, segment, name));
-  const chunks = texts.flatMap((node) =>
-    node.kind === 'column' ? panel.idPartitions.flatMap((b) => chunksOf(node.name, b)) : [],
-  );
-  const literals = texts.flatMap((node) =>
-    node.kind === 'constant' && typeof node.value === 'string' ? node.value : [],
-  );
-  return new Codec(
-    chunks.map(({ dictionary = [] }) => dictionary),
-    literals,
-  );
-}
-
 /** Where a task finds a column, or the membership of a list of ids, for one id partition. */
 export function sourceOf(
   panel: Panel,
@@ -45,10 +28,11 @@ export function sourceOf(
 ): Source {
   if (node.kind !== 'column')
     return { each: membership(idPartition, node.kind === 'members' ? new Set(node.ids) : undefined) };
-  if (node.name === panel.id.name) return { each: codec.encode(panel.id.type, idPartition.ids).slice() };
-  const { type } = panel.fields.find(({ name }) => name === node.name) ?? panel.time;
+  if (node.name === panel.id.name) return { each: codec.load(node, panel.id.type, idPartition.ids).slice() };
+  const fieldNamed = (wanted: string) => panel.fields.find(({ name }) => name === wanted);
+  const { name, type } = fieldNamed(readName(node)) ?? fieldNamed(node.name) ?? panel.time;
   const pieces = idPartition.parts.map(({ segment, starts, counts }) => {
-    const values = codec.encode(type, chunkOf(panel, segment, node.name));
+    const values = codec.load(node, type, chunkOf(panel, segment, name));
     return { slot: slots.add({ length: values.length, values, shared: true }), starts, counts };
   });
   return { pieces };

@@ -10,7 +10,7 @@ import { typeToSpark } from './types.js';
 export interface Description {
   /** The exact names of the id and the time. */
   readonly keys: readonly string[];
-  /** The input columns that the first stage reads. */
+  /** The input columns that the first stage reads. One may come twice, as numbers and as text. */
   readonly columns: readonly string[];
   readonly stages: readonly { readonly by: Stage['by']; readonly types: readonly string[] }[];
   /** The names of the formulas, and the types of all that the last stage gives. */
@@ -41,7 +41,7 @@ export async function describe(
   const results = schema.slice(keys.length).map(({ type }) => (type.kind === 'timestamp' ? (timestamp ?? type) : type));
   return {
     keys: [id.name, time.name],
-    columns: stages[0].reads.map(({ name }) => name),
+    columns: stages[0].reads.map(({ name }) => name.split('\0')[0]),
     stages: stages.map(({ by, reads }) => ({ by, types: reads.map(({ type }) => typeToSpark(type)) })),
     names: schema.slice(keys.length).map(({ name }) => name),
     types: [...keys, ...results].map(typeToSpark),

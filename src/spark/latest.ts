@@ -58,13 +58,7 @@ function acrossNewest(query: Query, groups: readonly NewestGroup[], rows: Table)
   const { ranks, distinct } = ranksOf(flatten(rows.column(id.name)));
   const byId = groupRows(ranks, distinct.values.length).rows;
   const carried = [...rows.columns.values()].slice(2).map((of) => ({ type: of.type, chunk: take(flatten(of), byId) }));
-  const literals = nodesBeneath(plan.outputs.map(({ node }) => node)).flatMap((node) =>
-    node.kind === 'constant' && typeof node.value === 'string' ? node.value : [],
-  );
-  const codec = new Codec(
-    carried.map(({ chunk }) => chunk.dictionary ?? []),
-    literals,
-  );
+  const codec = new Codec();
   const known = groups.map((group) => {
     const [{ chunk: stored }, ...frontier] = carried.splice(0, 1 + group.frontier.length);
     const times = Array.from(timesOf(time.type, stored), (own, row) => (isMissing(stored, row) ? undefined : own));

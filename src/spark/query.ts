@@ -1,5 +1,5 @@
 import { namedFormulas } from '../api/engine/formulas.js';
-import { type Field, FLOAT } from '../data/data-type.js';
+import { type DataType, type Field, FLOAT, TIMESTAMP } from '../data/data-type.js';
 import { QuantframeError } from '../errors/error.js';
 import { expr } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
@@ -50,6 +50,12 @@ const KEY_TYPES = {
   time: [/^(date|timestamp(_ntz)?|(tiny|small|big)?int|float|double)$/, 'dates, timestamps or numbers'],
 } as const;
 
+/** Formulas see times in milliseconds, since Spark would spell their finer digits in its session's zone. */
+function plannedType(sparkType: string): DataType {
+  const type = typeFromSpark(sparkType) ?? FLOAT;
+  return type.kind === 'timestamp' ? TIMESTAMP : type;
+}
+
 /** Finds every mistake in a request that can be found without its rows. */
 export function planQuery(request: Request, functions: FunctionTable): Query {
   const sparkTypes = new Map(request.columns);
@@ -71,7 +77,7 @@ export function planQuery(request: Request, functions: FunctionTable): Query {
   if (id.name === time.name) throw new QuantframeError('BAD_KEY', `${id.name} cannot be both the id and the time.`);
 
   const columns: Scope['columns'] = new Map([
-    ...request.columns.map(([name, type]) => [name, typeFromSpark(type) ?? FLOAT]),
+    ...request.columns.map(([name, type]) => [name, plannedType(type)]),
     ...Object.entries(request.derived).map(([name, text]) => [name, { kind: 'derived', formula: expr(text).node }]),
   ] as never);
   const plan = expand(namedFormulas(request.formulas), { functions, columns });

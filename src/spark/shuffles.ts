@@ -1,4 +1,4 @@
-import { isAlongTime, nodesBeneath, type PlanNode } from '../plan/node.js';
+import { isAlongTime, nodesBeneath, type PlanNode, readName } from '../plan/node.js';
 import { cutStages } from '../plan/stages.js';
 
 /** The work between two shuffles. */
@@ -32,7 +32,7 @@ export function legsOf(roots: readonly PlanNode[], keys: readonly string[]): Leg
 
 /** The name under which a node's values travel. No column of a user's can have that of a result. */
 export function carriedName(node: PlanNode): string {
-  return node.kind === 'column' ? node.name : `\0${node.id}`;
+  return node.kind === 'column' ? readName(node) : `\0${node.id}`;
 }
 
 /** The same `roots`, taking each node in `reads` from the column that carries it instead of computing it. */

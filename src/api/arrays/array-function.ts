@@ -1,8 +1,7 @@
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { type Declaration, isSetting } from '../../expr/declaration.js';
-import { BUILT_INS } from '../../functions/built-ins.js';
-import { COLUMN, type Compiled, compileCall } from './compile.js';
+import { ARRAY_FUNCTIONS, COLUMN, type Compiled, compileCall } from './compile.js';
 import { toDoubles } from './doubles.js';
 import { runCall } from './run.js';
 import { Stream } from './stream.js';
@@ -40,7 +39,7 @@ function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void
 
 /** A built-in function as a synchronous call on arrays. src/generated/arrays.ts gives each its precise type. */
 export function arrayFunction<Signature>(name: string): Signature {
-  const declaration = BUILT_INS.require(name);
+  const declaration = ARRAY_FUNCTIONS.require(name);
   const { parameters } = declaration;
   const plans: { shape: unknown[]; compiled: Compiled }[] = [];
 

@@ -1,12 +1,16 @@
 import { type DataType, FLOAT } from '../../data/data-type.js';
 import type { Declaration } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
+import { FunctionTable } from '../../expr/function-table.js';
 import type { SyntaxNode } from '../../expr/syntax.js';
-import { BUILT_INS } from '../../functions/built-ins.js';
+import { NUMERIC_FUNCTIONS } from '../../functions/numeric.js';
 import { expandCall } from '../../plan/expand.js';
 import { nodesBeneath } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
 import type { Runnable } from '../../runtime/tasks/tile.js';
+
+/** The functions that have a form for arrays, and their parts. */
+export const ARRAY_FUNCTIONS: FunctionTable = new FunctionTable(NUMERIC_FUNCTIONS);
 
 /** Stands for an argument that has a value for each row. */
 export const COLUMN: unique symbol = Symbol('column');
@@ -35,7 +39,7 @@ export function compileCall({ name, parameters }: Declaration, args: readonly un
   }
   const columns = new Map<string, DataType>(args.map((_, index) => [`${index}`, FLOAT]));
   const call: SyntaxNode = { kind: 'call', name, args: positional, named };
-  const node = expandCall(call, { functions: BUILT_INS, columns });
+  const node = expandCall(call, { functions: ARRAY_FUNCTIONS, columns });
   const nodes = nodesBeneath([node]);
   if (nodes.some(({ type }) => type.kind === 'string')) {
     throw new FormulaError('TYPE_MISMATCH', `${name} takes only numbers here, not text.`);

@@ -4,16 +4,17 @@ import type { PartitionSource } from '../../data/source.js';
 import { type Row, Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
+import type { ZoneOptions } from '../../expr/builder.js';
 import { col, type Expr, expr } from '../../expr/expr.js';
 import { FunctionTable } from '../../expr/function-table.js';
 import type { TypeName, Unchecked } from '../../expr/typing.js';
+import { dateTrunc } from '../../generated/column-builders.js';
 import type { Relation } from '../../ops/relation.js';
 import { typesOf } from '../../ops/relation.js';
 import { checkCount, keyNodes, namedNodes, textEntries } from './api/arguments.js';
 import { groupKeys, keep, select, withColumns } from './api/columns.js';
 import { defaultFunctions } from './api/functions.js';
 import { tableOfRows } from './api/rows.js';
-import { dateTrunc, type ZoneOptions } from './api/times.js';
 import { runTransforms } from './api/transform.js';
 import type {
   Cells,

@@ -1,25 +1,10 @@
+export type { NullOptions, ShiftOptions, ZoneOptions } from '../../expr/builder.js';
+export * from '../../generated/column-builders.js';
 export type { ActionOptions } from '../../ops/action.js';
-export * from './api/aggregates.js';
-export * from './api/texts.js';
-export * from './api/times.js';
-export { udf } from './api/udf.js';
+export { asc, desc } from './api/keys.js';
 export { type When, when } from './api/when.js';
 export { Window, type WindowSpec } from './api/window.js';
-export {
-  asc,
-  cumeDist,
-  denseRank,
-  desc,
-  lag,
-  lead,
-  type NullOptions,
-  nthValue,
-  ntile,
-  percentRank,
-  rank,
-  rowNumber,
-  type ShiftOptions,
-} from './api/window-functions.js';
+export { udf } from './bind/udf.js';
 export { DataFrame } from './data-frame.js';
 export type { GroupedFrame } from './grouped-frame.js';
 export type { AsOfOptions } from './relations/as-of.js';

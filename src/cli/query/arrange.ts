@@ -1,4 +1,4 @@
-import { asc, desc } from '../../api/frame/api/window-functions.js';
+import { asc, desc } from '../../api/frame/api/keys.js';
 import { DataFrame } from '../../api/frame/data-frame.js';
 import type { Table } from '../../data/table.js';
 import { findName } from '../../io/input/names.js';

@@ -35,31 +35,26 @@ const spread = (finish: Method['finish']): Method => ({ reduce: comoments, merge
 const chosen = (reduce: Reducer): Method => ({ reduce, merge: reduce });
 
 /** The method of an aggregate. */
-export function methodOf({ name, type, setting }: Aggregate): Method {
-  switch (name) {
+export function methodOf({ summary, type }: Aggregate): Method {
+  switch (summary.kind) {
     case 'count':
       return summed(([counts]) => counts);
-    case 'avg':
-      return summed(computed((count, sum) => sum / count));
     case 'sum':
       if (type.kind !== 'bigint') return summed(sumOrMissing);
       return { ...summed((state) => joinLimbs([sumOrMissing(state), ...state.slice(2)])), reduce: limbTotals };
-    case 'corr':
-      return spread(computed((_, xy, xx, yy) => Math.max(-1, Math.min((xy / xx) * Math.sqrt(xx / yy), 1))));
-    case 'min':
-    case 'max':
-      return chosen(([column], groups) => extremes(column, groups, name === 'min' ? 1 : -1));
-    case 'first':
-    case 'last':
-      return chosen(([column], groups) => ends(column, groups, name === 'last', setting === true));
-    case 'median':
-    case 'percentile':
-      return { reduce: ([column], groups, action) => quantiles(column, groups, Number(setting ?? 0.5), action) };
-    case 'countDistinct':
+    case 'totals':
+      return summed(computed(summary.finish));
+    case 'comoments':
+      return spread(computed(summary.finish));
+    case 'extreme':
+      return chosen(([column], groups) => extremes(column, groups, summary.end === 'least' ? 1 : -1));
+    case 'end':
+      return chosen(([column], groups) => ends(column, groups, summary.end === 'last', summary.ignoreNulls));
+    case 'quantile':
+      return { reduce: ([column], groups, action) => quantiles(column, groups, summary.fraction, action) };
+    case 'distinct':
       return { reduce: distinctCounts };
   }
-  const [lost, scale] = [name.endsWith('Pop') ? 0 : 1, name.startsWith('stddev') ? Math.sqrt : Number];
-  return spread(computed((count, products) => (count > lost ? scale(products / (count - lost)) : Number.NaN)));
 }
 
 /** Each group's result, from its state. */

@@ -4,7 +4,6 @@ import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { BIGINT, type DataType } from '../../data/data-type.js';
 import type { Work } from '../../data/work.js';
-import type { PlanNode } from '../../plan/node.js';
 import { compile, type Program } from '../../plan/program.js';
 import { Codec } from '../../runtime/codec.js';
 import { joinLowBits } from '../../runtime/exact.js';
@@ -17,24 +16,12 @@ import { rowByRow } from './row-by-row.js';
 
 /** A formula that has been checked. It has a window only if it reads other rows. */
 export interface PlannedFormula extends Pick<Formula, 'roots' | 'reads'> {
-  readonly nodes: readonly PlanNode[];
   readonly type: DataType;
   /** Whether only the rows where it is true matter. A missing cell may then be left as MISSING_BYTE. */
   readonly isCondition: boolean;
   /** Compiled by the first batch. */
   program?: Program;
   readonly over?: FormulaWindow;
-}
-
-function codecOf({ nodes, type }: PlannedFormula, columns: readonly Column[]): Codec {
-  const texts = columns.flatMap(({ type, chunks }) => (type.kind === 'string' ? chunks : []));
-  const dictionaries = texts.map(({ dictionary = [] }) => dictionary);
-  const literals = nodes.flatMap((node) =>
-    node.kind === 'constant' && typeof node.value === 'string' ? node.value : [],
-  );
-  // Text that may be a result is quicker to decode if it is in a dictionary.
-  if (type.kind === 'string' && literals.length > 0) dictionaries.push([...new Set(literals)]);
-  return new Codec(dictionaries, literals);
 }
 
 function* decode(type: DataType, codec: Codec, [results, low]: Results[][], isCondition: boolean): Work<Column> {
@@ -54,7 +41,7 @@ export async function formulaColumn(planned: PlannedFormula, inputs: readonly Co
   const [{ roots, reads, type, over }, columns] = [planned, [] as Column[]];
   for (const column of inputs) columns.push(await batch.action.run(compacted(column)));
   planned.program ??= compile(reads, roots);
-  const formula: Formula = { roots, reads, columns, program: planned.program, codec: codecOf(planned, columns) };
+  const formula: Formula = { roots, reads, columns, program: planned.program, codec: new Codec() };
   const results = await (over ? overWindow(formula, over, batch) : rowByRow(formula, batch, type.kind === 'boolean'));
   return batch.action.run(decode(type, formula.codec, results, planned.isCondition));
 }

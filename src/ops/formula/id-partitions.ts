@@ -3,7 +3,7 @@ import type { Chunk } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { FLOAT, INTEGER } from '../../data/data-type.js';
 import { countUp } from '../../data/order.js';
-import { nodesBeneath, type PlanNode } from '../../plan/node.js';
+import { nodesBeneath, type PlanNode, readName } from '../../plan/node.js';
 import type { Program } from '../../plan/program.js';
 import type { Stage } from '../../plan/stages.js';
 import type { Codec } from '../../runtime/codec.js';
@@ -50,14 +50,14 @@ export async function runIdPartitions(
 ): Promise<Float64Array[][]> {
   const { roots, reads, codec } = formula;
   const idPartitions = rows.map(({ starts, inputs, timeIndexes = NO_TIMES }): IdPartition => {
-    const columns = new Map(reads.map(({ name }, i) => [name, floatColumn([inputs[i]])]));
+    const columns = new Map(reads.map((node, i) => [readName(node), floatColumn([inputs[i]])]));
     const counts = starts.slice(1);
     for (let group = 0; group < counts.length; group++) counts[group] -= starts[group];
     const segment = { calendar: calendar ?? { values: NO_TIMES }, timeIndexes, columns };
     return { ids: { values: countUp(counts.length) }, parts: [{ segment, starts, counts }] };
   });
   const [id, time] = ['\0id', '\0time'].map((name) => ({ name, type: INTEGER }));
-  const panel = { id, time, fields: reads.map(({ name }) => ({ name, type: FLOAT })), idPartitions };
+  const panel = { id, time, fields: reads.map((node) => ({ name: readName(node), type: FLOAT })), idPartitions };
   const requests = roots.map((node) => ({
     node,
     rows: idPartitions.map(({ parts }) => ({ counts: parts[0].counts })),

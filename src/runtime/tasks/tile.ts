@@ -1,4 +1,5 @@
 import { QuantframeError } from '../../errors/error.js';
+import type { MapOperation } from '../../plan/node.js';
 import type { Instruction, Program } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { addressOf, type Layout, writeCall } from './call.js';
@@ -16,6 +17,8 @@ const OVERFLOW =
 /** A program whose constants are all numbers. */
 export interface Runnable extends Program {
   readonly constants: readonly number[];
+  /** Computes a map over a tile's rows. A program that has one stays on the calling thread. */
+  readonly map?: (operation: MapOperation, inputs: readonly Float64Array[]) => Float64Array;
 }
 
 /** Moves one of a program's columns between a register's address and wherever the column lives. */
@@ -67,6 +70,11 @@ export function runTile(runtime: Runtime, program: Runnable, starts: Int32Array,
         const { kernel, out, inputs } = instruction;
         const at = (index: number): number => addressOf(layout, index < inputs.length ? inputs[index] : 0);
         runtime.kernel(kernel)(addressOf(layout, out), at(0), at(1), at(2), rows);
+      } else if (instruction.kind === 'map') {
+        const first = (register: number): number => addressOf(layout, register) / 8;
+        const inputs = instruction.inputs.map((input) => runtime.f64.slice(first(input), first(input) + rows));
+        const results = program.map?.(instruction, inputs) as Float64Array;
+        runtime.f64.set(results, first(instruction.out));
       } else if ('register' in instruction)
         move(instruction.kind, instruction.index, addressOf(layout, instruction.register));
       else runGroups(runtime, layout, instruction);

@@ -1,6 +1,7 @@
 import { Column } from '../../data/column.js';
 import { FLOAT } from '../../data/data-type.js';
 import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../../plan/node.js';
+import { Codec } from '../../runtime/codec.js';
 import { execute } from '../../runtime/execute.js';
 import { type HistoryOptions, relevantRows } from '../../runtime/history.js';
 import {
@@ -13,7 +14,6 @@ import {
 } from '../../runtime/panel/panel.js';
 import { countEarly, storedBound, upTo } from '../../runtime/panel/select.js';
 import type { Runner } from '../../runtime/runner.js';
-import { codecFor } from '../../runtime/sources.js';
 import { mergeParts } from '../rows/gather.js';
 
 /** The rows of a range are copied, which pays if it has at most this share of them. */
@@ -65,7 +65,7 @@ export async function narrowed(
 
   const rows = range.map((idPartition) => ({ skips: idPartition.skips, counts: lengthsOf(idPartition) }));
   const requests = along.map((node) => ({ node, rows }));
-  const { values } = await execute(panel, requests, { ...run, runner, codec: codecFor(panel, along) });
+  const { values } = await execute(panel, requests, { ...run, runner, codec: new Codec() });
   const nameOf = ({ id }: PlanNode): string => `\0${id}`;
   const fields = panel.fields.filter(({ name }) => top.some((node) => node.kind === 'column' && node.name === name));
   const idPartitions = range.map(({ ids, parts }, idPartition): IdPartition => {

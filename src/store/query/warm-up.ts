@@ -1,8 +1,8 @@
 import { lookbackOf } from '../../plan/lookback.js';
 import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../../plan/node.js';
+import { Codec } from '../../runtime/codec.js';
 import { execute } from '../../runtime/execute.js';
 import { lengthsOf } from '../../runtime/panel/panel.js';
-import { codecFor } from '../../runtime/sources.js';
 import { panelOfRowRange } from '../rows/row-range.js';
 import type { Rows } from '../rows/rows.js';
 import type { Need } from './coverage.js';
@@ -25,7 +25,7 @@ async function valuesOf(
 ) {
   const panel = panelOfRowRange(rows, { series, from: new Int32Array(to.length).fill(skip), to });
   const all = panel.idPartitions.map((idPartition) => ({ counts: lengthsOf(idPartition) }));
-  const context = { runner: need.runner, signal: need.signal, codec: codecFor(panel, nodes) };
+  const context = { runner: need.runner, signal: need.signal, codec: new Codec() };
   const { values } = await execute(
     panel,
     nodes.map((node) => ({ node, rows: all })),

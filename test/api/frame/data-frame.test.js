@@ -154,7 +154,7 @@ it.each([
   ['BAD_ARGUMENT', /needs a key/, () => trades.join(trades)],
   ['BAD_ARGUMENT', /Expected a DataFrame/, () => trades.union(Promise.resolve(trades))],
   ['BAD_ARGUMENT', /whole number/, () => trades.limit(-1)],
-  ['BAD_ARGUMENT', /knows no type double/, () => trades.cast({ size: 'double' })],
+  ['BAD_ARGUMENT', /type must be 'float' or .*, not 'double'/, () => trades.cast({ size: 'double' })],
   ['BAD_WINDOW', /Use it in agg/, () => trades.withColumn('total', sum('price'))],
 ])('refuses at once with %s: %s', (code, message, build) => expectRefusal(build, code, message));
 

@@ -2,6 +2,7 @@ import { columnFrom } from '../../../data/column-from.js';
 import { isNumeric } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
+import { avg, count, max, min, stddev } from '../../../generated/column-builders.js';
 import { Action, type ActionOptions } from '../../../ops/action.js';
 import { Reader, ROW_COST } from '../../../ops/reader.js';
 import { namesOf, type Operator, type Pushdown, type Relation, typesOf } from '../../../ops/relation.js';
@@ -9,7 +10,6 @@ import { Binder } from '../bind/binder.js';
 import { aggregate } from '../relations/group.js';
 import { planLimit } from '../relations/limit.js';
 import type { Named } from '../relations/project.js';
-import { avg, count, max, min, stddev } from './aggregates.js';
 import { defaultFunctions } from './functions.js';
 
 /** Objects for more cells than this could exhaust the JavaScript heap, which is much smaller than memory. */

@@ -1,15 +1,10 @@
 import { QuantframeError } from '../../../errors/error.js';
-import type { Input } from '../../../expr/builder.js';
-import { col, Expr, expr, type Formula, lit } from '../../../expr/expr.js';
-import type { SyntaxNode } from '../../../expr/syntax.js';
+import { input } from '../../../expr/builder.js';
+import { Expr, expr, type Formula } from '../../../expr/expr.js';
+import { textOf } from '../../../expr/print.js';
+import { constantOf, isExactCall, type SyntaxNode } from '../../../expr/syntax.js';
 import type { Binder } from '../bind/binder.js';
-import { constantOf, frameName, textOf } from '../bind/call.js';
 import type { Named } from '../relations/project.js';
-
-/** An argument in which a string names a column. */
-export function input(value: Input): Expr {
-  return typeof value === 'string' ? col(value) : lit(value);
-}
 
 /** Keys, which may also come in one array. */
 export function keyNodes(keys: readonly (string | Expr)[]): SyntaxNode[] {
@@ -21,10 +16,9 @@ export function keyNodes(keys: readonly (string | Expr)[]): SyntaxNode[] {
 
 function named(node: SyntaxNode, binder: Binder): Named {
   if (node.kind === 'name') return [binder.resolve(node.name, node), node];
-  const name = frameName(node);
-  if (node.kind === 'call' && name === 'as') return [String(constantOf(node.args[1])), node.args[0]];
-  if (node.kind === 'call' && (name === 'cast' || name === 'tryCast')) {
-    const isNamed = node.args[0].kind === 'name' || frameName(node.args[0]) === 'as';
+  if (isExactCall(node, 'as')) return [String(constantOf(node.args[1])), node.args[0]];
+  if (isExactCall(node, 'cast', 'tryCast')) {
+    const isNamed = node.args[0].kind === 'name' || isExactCall(node.args[0], 'as');
     if (isNamed) return [named(node.args[0], binder)[0], node];
   }
   return [textOf(node), node];

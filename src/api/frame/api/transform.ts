@@ -2,8 +2,9 @@ import { matchArguments } from '../../../expr/arguments.js';
 import { treeOf } from '../../../expr/declaration.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import type { FunctionTable } from '../../../expr/function-table.js';
+import { textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
-import { constantOf, textOf } from '../bind/call.js';
+import { constantOf } from '../../../expr/syntax.js';
 
 /** The value of a tree of bound transforms, such as `DECILES(STRENGTH(df, 14))`. Names are in lower case in `scope`. */
 export function runTransforms(
@@ -22,7 +23,7 @@ export function runTransforms(
       ? scope.get(name)
       : refuse(`${textOf(node)} means nothing here. The frame is df, and text goes in quotes.`);
   }
-  const declaration = functions.require(node.name, node.span);
+  const declaration = functions.calleeOf(node);
   const { name, parameters, body } = declaration;
   if (body.kind !== 'transform' && body.kind !== 'formula')
     return refuse(`${name} works on columns, not frames. Use it in withColumn.`);

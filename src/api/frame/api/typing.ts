@@ -2,7 +2,7 @@
 import type { Column } from '../../../data/column.js';
 import type { Value } from '../../../data/data-type.js';
 import type { Expr } from '../../../expr/expr.js';
-import type { CellOf, ColumnsOf, Like, Resolved, TypeName, ValueOf } from '../../../expr/typing.js';
+import type { CellOf, Resolved, TypeName, ValueOf } from '../../../expr/typing.js';
 
 /** An intersection as one object type, which is what an editor then shows. */
 export type Plain<R> = { [K in keyof R]: R[K] } & {};
@@ -21,12 +21,6 @@ export type Definitions<R> = { readonly [name: string]: Over<R> | string };
 
 /** The cells of an expression or a formula's text. Any computed cell can be missing. */
 export type Cells<E, R> = (E extends string ? Value : Resolved<ValueOf<E>, R>) | null;
-
-/** The cells of an argument in which a string names a column. */
-export type InputValue<I> = I extends string ? Like<I> : ValueOf<I>;
-
-/** The columns that such an argument reads. */
-export type InputColumns<I> = I extends string ? (string extends I ? never : I) : ColumnsOf<I>;
 
 /** The rows of `DataFrame.from`. */
 export type RowOf<D> = {

@@ -1,8 +1,8 @@
 import type { Expr } from '../../../expr/expr.js';
 import { lit } from '../../../expr/expr.js';
 import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
+import type { InputColumns } from '../../../expr/typing.js';
 import { keyNodes } from './arguments.js';
-import type { InputColumns } from './typing.js';
 
 /** The rows that a function sees, as in Spark. It never changes: each method gives a new one. */
 export class WindowSpec<C extends string = never> {
@@ -14,7 +14,7 @@ export class WindowSpec<C extends string = never> {
   readonly unboundedFollowing: number = Infinity;
 
   constructor(named: CallNode['named'] = []) {
-    this.node = { kind: 'call', name: '.window', args: [], named };
+    this.node = { kind: 'call', name: 'window', args: [], named, exact: true };
   }
 
   #with<D extends string>(key: string, items: readonly SyntaxNode[], replaced = [key]): WindowSpec<D> {

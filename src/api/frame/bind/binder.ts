@@ -5,19 +5,17 @@ import type { FunctionTable } from '../../../expr/function-table.js';
 import { MAX_DEPTH } from '../../../expr/limits.js';
 import { resolveName } from '../../../expr/names.js';
 import { tooDeep } from '../../../expr/parse.js';
-import { type CallNode, callNode, FRAME_ONLY, type SyntaxNode } from '../../../expr/syntax.js';
-import type { Bound } from '../../../ops/bound.js';
+import { textOf } from '../../../expr/print.js';
+import { type CallNode, callNode, constantOf, type SyntaxNode } from '../../../expr/syntax.js';
+import { type Bound, constant, derive } from '../../../ops/bound.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
-import { Call, constantOf, frameName, type Native, textOf } from './call.js';
-import { constant } from './constants.js';
+import { type Binding, type BoundCall, bindCall } from './binding.js';
 import { Exactness } from './exact.js';
 import { bindFormula } from './formula.js';
-import { ROW_FUNCTIONS } from './row-functions.js';
-import { bindTextComparison } from './text-functions.js';
+import { bindTextComparison } from './text-comparison.js';
+import { bindUdf } from './udf.js';
 import { bindWindow } from './window.js';
-import { bindWindowFunction } from './window-functions.js';
-
-const BY_UPPER_CASE = new Map(Object.entries(ROW_FUNCTIONS).map(([name, native]) => [name.toUpperCase(), native]));
+import { bindOverWindow } from './window-functions.js';
 
 /** Refuses a column's name that is not text. */
 export function checkName(name: string): string {
@@ -29,14 +27,13 @@ export function checkName(name: string): string {
  * Checks expressions against a schema. Formulas are planned and run as an engine's are. What their doubles cannot do
  * (text, calendars, 64-bit integers and SQL's window functions) is computed first, and handed to them as columns.
  */
-export class Binder {
-  readonly exactness: Exactness = new Exactness(this);
+export class Binder implements Binding {
+  readonly #exactness = new Exactness(this);
   readonly #known = new Map<SyntaxNode | string, Bound>();
 
   constructor(
     readonly types: ReadonlyMap<string, DataType>,
     readonly functions: FunctionTable,
-    /** The window of the `over` that is being bound. */
     readonly window?: BoundWindow,
     private depth = 0,
   ) {}
@@ -46,7 +43,6 @@ export class Binder {
     return this.types.has(name) ? name : resolveName(checkName(name), [...this.types.keys()], node?.span);
   }
 
-  /** The column with exactly this name. */
   column(name: string): Bound {
     const type = this.types.get(name) as DataType;
     return this.#once(name, () => ({ type, reads: [name], whole: false, compute: ({ table }) => table.column(name) }));
@@ -56,31 +52,24 @@ export class Binder {
     if (node.kind === 'name') return this.column(this.resolve(node.name, node));
     const value = constantOf(node);
     if (value !== undefined) return constant(columnFrom('lit', [value]));
-    return this.#once(node, () =>
-      this.nested(node, () => (node.kind === 'call' && this.apart(node)) || bindFormula(node, this)),
-    );
+    return this.#once(node, () => this.nested(node, () => this.withoutFormula(node) ?? bindFormula(node, this)));
   }
 
-  /** The call, bound, if it is one that a formula cannot compute. */
-  apart(node: CallNode): Bound | undefined {
-    const native = this.#nativeOf(node);
-    if (native) return this.#once(node, () => this.nested(node, () => native(new Call(node, this))));
-    return bindTextComparison(node, this) ?? this.exactness.bind(node);
-  }
-
-  /** The node, bound, if it is a column or a call that is computed apart. */
   withoutFormula(node: SyntaxNode): Bound | undefined {
-    return node.kind === 'name' ? this.bind(node) : node.kind === 'call' ? this.apart(node) : undefined;
+    if (node.kind !== 'call') return node.kind === 'name' ? this.bind(node) : undefined;
+    const declaration = this.functions.find(node);
+    if (!node.exact && declaration?.body.kind !== 'map')
+      return bindTextComparison(node, this) ?? this.#exactness.bind(node);
+    const bind = (): Bound => (declaration ? this.#call(bindCall(declaration, node, this)) : this.#clause(node));
+    return this.#once(node, () => this.nested(node, bind));
   }
 
-  /** A node that stands for an expression which is bound already. */
   nodeFor(bound: Bound): SyntaxNode {
-    const node = callNode(`${FRAME_ONLY}bound`, []);
+    const node = { ...callNode('bound', []), exact: true };
     this.#known.set(node, bound);
     return node;
   }
 
-  /** Counts a level of a walk down a tree, which TypeScript can build to any height. */
   nested<T>(node: SyntaxNode, walk: () => T): T {
     if (++this.depth > 2 * MAX_DEPTH) throw tooDeep(node.span);
     const result = walk();
@@ -88,17 +77,23 @@ export class Binder {
     return result;
   }
 
-  #nativeOf(node: CallNode): Native | undefined {
-    const name = frameName(node);
-    if (name === undefined)
-      return this.functions.lookup(node.name) ? undefined : BY_UPPER_CASE.get(node.name.toUpperCase());
-    if (name !== 'over') return BY_UPPER_CASE.get(name.toUpperCase()) ?? bindWindowFunction;
-    return () => {
-      const window = bindWindow(node.args[1] as CallNode, this);
-      const bound = new Binder(this.types, this.functions, window, this.depth).bind(node.args[0]);
-      if (bound.whole) return bound;
-      throw new FormulaError('BAD_WINDOW', `${textOf(node.args[0])} reads no other rows, so it needs no window.`);
-    };
+  #call(call: BoundCall): Bound {
+    const { body } = call.declaration;
+    if (body.kind !== 'map') return bindOverWindow(call, this.window);
+    const { type, run } = body.prepare(call);
+    return derive(type, call.inputs, (columns) => run(columns));
+  }
+
+  /** The parts of an expression that are no functions of the registry. */
+  #clause(node: CallNode): Bound {
+    const [subject, argument] = node.args;
+    if (node.name === 'as') return this.bind(subject);
+    if (node.name === 'udf') return bindUdf(node, this);
+    if (node.name !== 'over') throw new FormulaError('BAD_ARGUMENT', `${node.name} belongs directly in orderBy.`);
+    const window = bindWindow(argument as CallNode, this);
+    const bound = new Binder(this.types, this.functions, window, this.depth).bind(subject);
+    if (bound.whole) return bound;
+    throw new FormulaError('BAD_WINDOW', `${textOf(subject)} reads no other rows, so it needs no window.`);
   }
 
   #once(key: SyntaxNode | string, make: () => Bound): Bound {

@@ -1,15 +1,16 @@
+import { cellsBeside } from '../../../data/cells/constants.js';
 import { columnFrom } from '../../../data/column-from.js';
 import { requireCommonType } from '../../../data/common-type.js';
 import { BIGINT, type DataType, FLOAT, isTemporal } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
-import { type CallNode, callNode, type SyntaxNode } from '../../../expr/syntax.js';
+import { COMPARISONS } from '../../../expr/operators.js';
+import { textOf } from '../../../expr/print.js';
+import { type CallNode, callNode, constantOf, type SyntaxNode } from '../../../expr/syntax.js';
 import type { RowKernel } from '../../../generated/bindings.js';
-import { type Bound, derive } from '../../../ops/bound.js';
+import { type Bound, constant, converted, derive } from '../../../ops/bound.js';
 import { applyIntegerKernel } from '../../../ops/cells/integer-kernel.js';
 import { standInsOf } from '../../../ops/cells/stand-ins.js';
-import type { Binder } from './binder.js';
-import { COMPARISONS, constantOf, textOf } from './call.js';
-import { cellsBeside, constant, converted } from './constants.js';
+import type { Binding } from './binding.js';
 
 const ARITHMETIC = new Map(
   Object.entries<RowKernel>({
@@ -48,7 +49,7 @@ export class Exactness {
   readonly #natures = new Map<SyntaxNode, Nature>();
   readonly #unchecked = new Map<SyntaxNode, Bound>();
 
-  constructor(private readonly binder: Binder) {}
+  constructor(private readonly binder: Binding) {}
 
   /** The call, bound, if doubles would round it. */
   bind(node: CallNode): Bound | undefined {

@@ -1,14 +1,14 @@
-import { BIGINT, typeName } from '../../../data/data-type.js';
+import { BIGINT, STRING, typeName } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
-import { type Bound, derive } from '../../../ops/bound.js';
+import { type Bound, converted, derive } from '../../../ops/bound.js';
 import { formulaColumn } from '../../../ops/formula/formula-column.js';
 import { expand } from '../../../plan/expand.js';
 import { isAlongTime, nodesBeneath } from '../../../plan/node.js';
-import type { Binder } from './binder.js';
+import { type Binding, refuseIds } from './binding.js';
 
 /** The tree with a column's name in place of each part that is computed apart. */
-function hoist(root: SyntaxNode, binder: Binder, parts: Map<string, Bound>): SyntaxNode {
+function hoist(root: SyntaxNode, binder: Binding, parts: Map<string, Bound>): SyntaxNode {
   const done = new Map<SyntaxNode, SyntaxNode>();
   const visit = (syntax: SyntaxNode): SyntaxNode => {
     const result = done.get(syntax) ?? binder.nested(syntax, () => rewrite(syntax));
@@ -17,7 +17,7 @@ function hoist(root: SyntaxNode, binder: Binder, parts: Map<string, Bound>): Syn
   };
   const rewrite = (syntax: SyntaxNode): SyntaxNode => {
     if (syntax.kind !== 'call') return mapChildren(syntax, visit);
-    const part = binder.apart(syntax);
+    const part = binder.withoutFormula(syntax);
     if (!part) return mapChildren(syntax, visit);
     const name = `${syntax.name} #${parts.size}`;
     parts.set(name, part);
@@ -27,19 +27,20 @@ function hoist(root: SyntaxNode, binder: Binder, parts: Map<string, Bound>): Syn
 }
 
 /** Binds a formula. A condition must be true or false, and is fit only for finding the rows where it is true. */
-export function bindFormula(root: SyntaxNode, binder: Binder, isCondition = false): Bound {
+export function bindFormula(root: SyntaxNode, binder: Binding, isCondition = false): Bound {
   const parts = new Map<string, Bound>();
   const tree = hoist(root, binder, parts);
   const added = Array.from(parts, ([name, { type }]) => [name, type] as const);
   const columns = added.length > 0 ? new Map([...binder.types, ...added]) : binder.types;
   const { outputs, listed } = expand([['value', tree]], { functions: binder.functions, columns });
-  for (const span of listed.values()) {
-    throw new FormulaError('BAD_ARGUMENT', 'A DataFrame takes no list of ids. Filter its rows with isIn.', span);
-  }
+  for (const span of listed.values()) refuseIds(span);
   const roots = outputs.map(({ node }) => node);
   const nodes = nodesBeneath(roots);
   const reads = nodes.filter((node) => node.kind === 'column');
-  const inputs = reads.map(({ name }) => parts.get(name) ?? binder.column(name));
+  const inputs = reads.map(({ name, asText }) => {
+    const bound = parts.get(name) ?? binder.column(name);
+    return asText ? converted(bound, STRING) : bound;
+  });
   const [alongTime, across] = [nodes.find(isAlongTime), nodes.find(({ kind }) => kind === 'cross')];
   const { window } = binder;
   const label = (alongTime ?? across)?.label.replaceAll('#', '…');
@@ -48,6 +49,14 @@ export function bindFormula(root: SyntaxNode, binder: Binder, isCondition = fals
       ? "an ordered window: add .over(Window.partitionBy('id').orderBy('date'))"
       : "a window: add .over(Window.partitionBy('date'))";
     throw new FormulaError('BAD_WINDOW', `${label} reads other rows, so it needs ${example}.`, root.span);
+  }
+  if (across && !alongTime && window?.order.length) {
+    const problem = `${label} compares the rows of one time, so its window takes no order. Over this one it would see each partition's future.`;
+    throw new FormulaError(
+      'BAD_WINDOW',
+      `${problem} To compare ids, write .over(Window.partitionBy('date')).`,
+      root.span,
+    );
   }
   if (label && window?.extent) {
     throw new FormulaError('BAD_WINDOW', `${label} chooses its own rows, so its window takes no frame.`, root.span);
@@ -59,7 +68,7 @@ export function bindFormula(root: SyntaxNode, binder: Binder, isCondition = fals
   if (roots.length === 1 && roots[0].kind === 'column') return inputs[0];
   const { type } = roots[0];
   const over = label && window ? { ...window, isPanel: !!(alongTime && across) } : undefined;
-  const planned = { roots, nodes, reads, type, isCondition, over };
+  const planned = { roots, reads, type, isCondition, over };
   const compute: Parameters<typeof derive>[2] = (given, batch) =>
     formulaColumn(planned, given.slice(0, inputs.length), batch);
   return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.keys ?? [])], compute, !!label);

@@ -1,16 +1,39 @@
+import { cellsBeside } from '../../../data/cells/constants.js';
 import type { Column } from '../../../data/column.js';
 import { type DataType, FLOAT } from '../../../data/data-type.js';
-import { AGGREGATE, RANKING } from '../../../generated/bindings.js';
-import { type Bound, derive } from '../../../ops/bound.js';
+import type { ColumnBody, Position } from '../../../expr/column-bodies.js';
+import { FormulaError } from '../../../expr/formula-error.js';
+import { AGGREGATE } from '../../../generated/bindings.js';
+import type { Aggregate } from '../../../ops/aggregate/aggregate.js';
+import { type Bound, converted, derive } from '../../../ops/bound.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
 import { chosenCells, exactSums, partitionAggregate, windowNumbers } from '../../../ops/window/results.js';
 import type { Extent, WindowCall } from '../../../runtime/tasks/window-call.js';
-import { bindAggregate, isAggregate } from './aggregates.js';
-import type { Call } from './call.js';
-import { cellsBeside, converted } from './constants.js';
+import type { BoundCall } from './binding.js';
 
-function windowed(window: BoundWindow, type: DataType, inputs: Bound[], compute: Parameters<typeof derive>[2]): Bound {
+function refuse({ declaration }: BoundCall, problem: string): never {
+  throw new FormulaError('BAD_WINDOW', `${declaration.name} ${problem}`);
+}
+
+/** A call of an aggregate, as the table operations take it. */
+export function aggregateOf({ declaration: { result, body }, inputs, types: [type], constants }: BoundCall): Aggregate {
+  const keepsType = result === 'cell' || (result === 'sum' && type.kind === 'bigint');
+  const summary = (body as ColumnBody & { kind: 'aggregate' }).summary(constants);
+  return { summary, type: keepsType ? type : FLOAT, inputs };
+}
+
+function windowed(
+  window: BoundWindow,
+  type: DataType,
+  inputs: readonly Bound[],
+  compute: Parameters<typeof derive>[2],
+): Bound {
   return derive(type, [...inputs, ...window.keys], compute, true);
+}
+
+/** The window's frame or, as in SQL, the rows up to this one's last peer. Without an order, all rows are peers. */
+function extentOf({ extent, order }: BoundWindow): Extent {
+  return extent ?? { unit: 'range', start: -Infinity, end: order.length > 0 ? 0 : Infinity };
 }
 
 /** A function that chooses among the cells of a column of any type. `extra` is a cell that it may give instead. */
@@ -20,72 +43,60 @@ function choosing(window: BoundWindow, input: Bound, callWith: (extra: number) =
   );
 }
 
-function bindShift(call: Call, window: BoundWindow): Bound {
-  const [given, fallback] = [call.input(0), call.constant(2) ?? null];
-  const offset = call.whole(1) * (call.name === 'lag' ? -1 : 1);
-  const extra = fallback === null ? undefined : cellsBeside(given.type, [fallback], `The default of ${call.name}`);
-  const input = converted(given, extra?.type ?? given.type, call.name);
-  if (call.constant(3) !== true || offset === 0) {
-    return choosing(window, input, (fallback) => ({ kind: 'shift', offset, fallback }), extra);
-  }
+function bindShift(call: BoundCall, window: BoundWindow, shift: Position & { kind: 'shift' }): Bound {
+  const { name } = call.declaration;
+  const { offset, ignoreNulls } = shift;
+  const [given] = call.inputs;
+  const extra =
+    shift.fallback === null ? undefined : cellsBeside(given.type, [shift.fallback], `The default of ${name}`);
   const extent: Extent =
     offset < 0 ? { unit: 'rows', start: -Infinity, end: -1 } : { unit: 'rows', start: 1, end: Infinity };
-  return choosing(
-    window,
-    input,
-    (fallback) => ({ kind: 'pick', extent, n: offset, ignoreNulls: true, fallback }),
-    extra,
-  );
+  const callWith = (fallback: number): WindowCall =>
+    ignoreNulls && offset !== 0
+      ? { kind: 'pick', extent, n: offset, ignoreNulls, fallback }
+      : { kind: 'shift', offset, fallback };
+  return choosing(window, converted(given, extra?.type ?? given.type, name), callWith, extra);
 }
 
-function bindSummary(call: Call, window: BoundWindow, extent: Extent): Bound {
-  const summary: WindowCall = { kind: 'summary', name: call.name as keyof typeof AGGREGATE, extent };
-  const { type, inputs } = bindAggregate(call);
-  return windowed(window, type, [...inputs], ([column], batch) => {
-    return (type.kind === 'bigint' ? exactSums : windowNumbers)(window, batch, summary, column);
-  });
+function bindPosition(call: BoundCall, window: BoundWindow, position: Position): Bound {
+  if (position.kind === 'pick') {
+    return choosing(window, call.inputs[0], (fallback) => ({ ...position, extent: extentOf(window), fallback }));
+  }
+  if (window.extent) refuse(call, 'goes by position, so its window takes no frame.');
+  if (position.kind === 'shift') return bindShift(call, window, position);
+  return windowed(window, FLOAT, [], (_, batch) => windowNumbers(window, batch, position));
 }
 
-/** An aggregate of a whole partition needs no sort. */
-function bindPartitionAggregate(call: Call, window: BoundWindow): Bound {
-  const aggregate = bindAggregate(call);
-  return windowed(window, aggregate.type, [...aggregate.inputs], (columns, batch) =>
-    partitionAggregate(window, batch, aggregate, columns),
-  );
+function bindAggregate(call: BoundCall, window: BoundWindow): Bound {
+  const aggregate = aggregateOf(call);
+  const { summary, type, inputs } = aggregate;
+  if (summary.kind === 'end') {
+    const n = summary.end === 'first' ? 1 : -1;
+    return bindPosition(call, window, { kind: 'pick', n, ignoreNulls: summary.ignoreNulls });
+  }
+  const extent = extentOf(window);
+  // An aggregate of a whole partition needs no sort.
+  if (extent.start === -Infinity && extent.end === Infinity) {
+    return windowed(window, type, inputs, (columns, batch) => partitionAggregate(window, batch, aggregate, columns));
+  }
+  const name = call.declaration.name as keyof typeof AGGREGATE;
+  if (!(name in AGGREGATE)) {
+    refuse(call, 'takes whole partitions. For a moving one, use a formula such as MEDIAN(x, n) or CORR(x, y, n).');
+  }
+  const moving: WindowCall = { kind: 'summary', name, extent };
+  if (summary.kind === 'extreme') return choosing(window, inputs[0], () => moving);
+  const compute = type.kind === 'bigint' ? exactSums : windowNumbers;
+  return windowed(window, type, inputs, ([column], batch) => compute(window, batch, moving, column));
 }
 
 /** Binds a window function, or an aggregate over a window, with Spark's meaning. */
-export function bindWindowFunction(call: Call): Bound {
-  const { name } = call;
-  const window = call.binder.window;
+export function bindOverWindow(call: BoundCall, window: BoundWindow | undefined): Bound {
+  const { body } = call.declaration;
   if (!window) {
-    const remedy = isAggregate(call.node) ? 'Use it in agg, outside other aggregates, or add' : 'Add';
-    return call.refuse('BAD_WINDOW', `reads other rows. ${remedy} .over(Window.partitionBy(…).orderBy(…)).`);
+    const remedy = body.kind === 'aggregate' ? 'Use it in agg, outside other aggregates, or add' : 'Add';
+    refuse(call, `reads other rows. ${remedy} .over(Window.partitionBy(…).orderBy(…)).`);
   }
-  const isOrdered = window.order.length > 0;
-  if (!isOrdered && !isAggregate(call.node)) call.refuse('BAD_WINDOW', 'needs a window with orderBy.');
-  const extent = window.extent ?? { unit: 'range', start: -Infinity, end: isOrdered ? 0 : Infinity };
-
-  if (name === 'first' || name === 'last' || name === 'nthValue') {
-    const n = name === 'nthValue' ? call.whole(1, 1) : name === 'first' ? 1 : -1;
-    const ignoreNulls = call.constant(name === 'nthValue' ? 2 : 1) === true;
-    return choosing(window, call.input(0), (fallback) => ({ kind: 'pick', extent, n, ignoreNulls, fallback }));
-  }
-  if (isAggregate(call.node)) {
-    if (extent.start === -Infinity && extent.end === Infinity) return bindPartitionAggregate(call, window);
-    if (name === 'min' || name === 'max')
-      return choosing(window, call.input(0), () => ({ kind: 'summary', name, extent }));
-    if (name in AGGREGATE) return bindSummary(call, window, extent);
-    return call.refuse(
-      'BAD_WINDOW',
-      'takes whole partitions. For a moving one, use a formula such as MEDIAN(x, n) or CORR(x, y, n).',
-    );
-  }
-  if (window.extent) call.refuse('BAD_WINDOW', 'goes by position, so its window takes no frame.');
-  if (name === 'lag' || name === 'lead') return bindShift(call, window);
-  const positional: WindowCall =
-    name in RANKING
-      ? { kind: 'ranks', name: name as keyof typeof RANKING }
-      : { kind: 'buckets', buckets: name === 'ntile' ? call.whole(0, 1) : 2 ** 31 - 1 };
-  return windowed(window, FLOAT, [], (_, batch) => windowNumbers(window, batch, positional));
+  if (body.kind !== 'window') return bindAggregate(call, window);
+  if (window.order.length === 0) refuse(call, 'needs a window with orderBy.');
+  return bindPosition(call, window, body.position(call.constants));
 }

@@ -2,20 +2,18 @@ import { isNumeric, isTemporal } from '../../../data/data-type.js';
 import { ASCENDING } from '../../../data/sort-groups.js';
 import { distanceIn } from '../../../data/time/duration.js';
 import { FormulaError } from '../../../expr/formula-error.js';
-import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
+import { type CallNode, constantOf, isExactCall, type SyntaxNode } from '../../../expr/syntax.js';
 import type { BoundKey, BoundWindow } from '../../../ops/window/bound-window.js';
 import type { Extent } from '../../../runtime/tasks/window-call.js';
-import type { Binder } from './binder.js';
-import { constantOf, frameName } from './call.js';
+import type { Binding } from './binding.js';
 
 /** Binds a key of `orderBy`, which may be wrapped in `asc` or `desc`. */
-export function bindKey(node: SyntaxNode, binder: Binder): BoundKey {
-  const name = frameName(node);
-  if (node.kind !== 'call' || (name !== 'asc' && name !== 'desc')) return { ...ASCENDING, bound: binder.bind(node) };
+export function bindKey(node: SyntaxNode, binder: Binding): BoundKey {
+  if (!isExactCall(node, 'asc', 'desc')) return { ...ASCENDING, bound: binder.bind(node) };
   const nulls = constantOf(node.args[1]);
   if (nulls !== 'first' && nulls !== 'last')
     throw new FormulaError('BAD_OPTION', `nulls is 'first' or 'last', not ${nulls}.`);
-  return { bound: binder.bind(node.args[0]), descending: name === 'desc', nullsFirst: nulls === 'first' };
+  return { bound: binder.bind(node.args[0]), descending: node.name === 'desc', nullsFirst: nulls === 'first' };
 }
 
 function bindExtent(unit: Extent['unit'], ends: readonly SyntaxNode[], order: readonly BoundKey[]): Extent {
@@ -39,7 +37,7 @@ function bindExtent(unit: Extent['unit'], ends: readonly SyntaxNode[], order: re
 }
 
 /** Binds the node of a `Window`. */
-export function bindWindow({ named }: CallNode, binder: Binder): BoundWindow {
+export function bindWindow({ named }: CallNode, binder: Binding): BoundWindow {
   const listed = (key: string): readonly SyntaxNode[] =>
     named.flatMap(([name, list]) => (name === key && list.kind === 'list' ? list.items : []));
   const order = listed('orderBy').map((node) => bindKey(node, binder));

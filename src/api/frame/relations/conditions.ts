@@ -1,11 +1,11 @@
+import { cellsBeside } from '../../../data/cells/constants.js';
 import type { Value } from '../../../data/data-type.js';
 import { isNumeric, isTemporal } from '../../../data/data-type.js';
 import type { Condition } from '../../../data/source.js';
 import { NS_PER_MS, stepOf } from '../../../data/time/time.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
+import { constantOf } from '../../../expr/syntax.js';
 import type { Binder } from '../bind/binder.js';
-import { constantOf } from '../bind/call.js';
-import { cellsBeside } from '../bind/constants.js';
 
 type Comparison = Exclude<Condition['operator'], 'in'>;
 const MIRRORED = new Map<string, Comparison>(
@@ -53,7 +53,8 @@ function find(node: SyntaxNode, binder: Binder, known: Map<SyntaxNode, Condition
   }
   const mirrored = MIRRORED.get(name);
   const [subject, other] = mirrored && args[0].kind !== 'name' ? [args[1], args[0]] : args;
-  if (subject?.kind !== 'name' || !(mirrored || name === '.isIn')) return [];
+  const isList = binder.functions.find(node) === binder.functions.find({ name: 'isIn', exact: true });
+  if (subject?.kind !== 'name' || !other || !(mirrored || isList)) return [];
   const column = binder.resolve(subject.name);
   const items = other.kind === 'list' ? other.items.filter((item) => constantOf(item) !== null) : [other];
   const values = items.map((item) => valueFor(column, item, binder));

@@ -1,8 +1,8 @@
+import { textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import { filterTable } from '../../../ops/filter.js';
 import { merged, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
-import { textOf } from '../bind/call.js';
 import { bindFormula } from '../bind/formula.js';
 import { conditionsOf } from './conditions.js';
 import { mapping } from './project.js';

@@ -1,8 +1,9 @@
 import { ASCENDING } from '../../../data/sort-groups.js';
 import { Table } from '../../../data/table.js';
+import type { Declaration } from '../../../expr/declaration.js';
 import { FormulaError } from '../../../expr/formula-error.js';
-import { printName } from '../../../expr/print.js';
-import { type CallNode, mapChildren, type SyntaxNode, subtreesOf } from '../../../expr/syntax.js';
+import { printName, textOf } from '../../../expr/print.js';
+import { type CallNode, isExactCall, mapChildren, type SyntaxNode, subtreesOf } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import type { Aggregate } from '../../../ops/aggregate/aggregate.js';
 import { reduceAll } from '../../../ops/aggregate/reduce.js';
@@ -10,21 +11,23 @@ import { readsOf } from '../../../ops/bound.js';
 import { blocking, Reader } from '../../../ops/reader.js';
 import { passedOn, type Relation, typesOf } from '../../../ops/relation.js';
 import { sortTable } from '../../../ops/sort/sort-rows.js';
-import { bindAggregate, isAggregate } from '../bind/aggregates.js';
 import { Binder } from '../bind/binder.js';
-import { Call, frameName, textOf } from '../bind/call.js';
+import { bindCall } from '../bind/binding.js';
+import { aggregateOf } from '../bind/window-functions.js';
 import { checkDistinct, type Named, type Output, outputOf, project } from './project.js';
 
 /** The tree with each aggregate replaced. Those that have a window are another matter. */
 export function replaceAggregates(
   root: SyntaxNode,
-  replace: (call: CallNode) => SyntaxNode,
+  replace: (call: CallNode, declaration: Declaration) => SyntaxNode,
   binder: Binder,
 ): SyntaxNode {
   const done = new Map<SyntaxNode, SyntaxNode>();
   const visit = (node: SyntaxNode): SyntaxNode => {
-    if (node.kind !== 'call' || frameName(node) === 'over') return node;
-    const walk = (): SyntaxNode => (isAggregate(node) ? replace(node) : mapChildren(node, visit));
+    if (node.kind !== 'call' || isExactCall(node, 'over')) return node;
+    const declaration = binder.functions.find(node);
+    const walk = (): SyntaxNode =>
+      declaration?.body.kind === 'aggregate' ? replace(node, declaration) : mapChildren(node, visit);
     if (!done.has(node)) done.set(node, binder.nested(node, walk));
     return done.get(node) as SyntaxNode;
   };
@@ -67,8 +70,8 @@ export function aggregate(
   const keyNames = keys.map(({ name }) => name);
   checkDistinct([...keyNames, ...results.map(([name]) => name)], 'Name one of them with as.');
   const aggregates = new Map<string, Aggregate>();
-  const replace = (node: CallNode): SyntaxNode => {
-    const bound = bindAggregate(new Call(node, binder));
+  const replace = (node: CallNode, declaration: Declaration): SyntaxNode => {
+    const bound = aggregateOf(bindCall(declaration, node, binder));
     let name = textOf(node);
     while (aggregates.has(name) || binder.types.has(name) || keyNames.includes(name)) name += "'";
     aggregates.set(name, bound);

@@ -1,5 +1,6 @@
 import type { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
+import { textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import { Batch, readsOf } from '../../../ops/bound.js';
@@ -9,7 +10,6 @@ import type { SortKey } from '../../../ops/sort/keys.js';
 import { sortTable } from '../../../ops/sort/sort-rows.js';
 import { endRows } from '../../../ops/sort/top-rows.js';
 import type { Binder } from '../bind/binder.js';
-import { textOf } from '../bind/call.js';
 import { bindKey } from '../bind/window.js';
 
 /** With more rows wanted than this, selecting them first gains little. */

@@ -1,3 +1,4 @@
+import { cellsBeside } from '../../../data/cells/constants.js';
 import type { Column } from '../../../data/column.js';
 import type { Value } from '../../../data/data-type.js';
 import { cellTexts } from '../../../data/format.js';
@@ -6,7 +7,6 @@ import { pivotTable } from '../../../ops/pivot.js';
 import { blocking, Reader } from '../../../ops/reader.js';
 import { merged, namesOf, passedOn, type Relation } from '../../../ops/relation.js';
 import { widthOf } from '../../../ops/row-buffer.js';
-import { cellsBeside } from '../bind/constants.js';
 import { checkDistinct } from './project.js';
 
 /** The most columns that a pivot makes from values, as in Spark. */

@@ -1,7 +1,7 @@
 import type { DataType } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
-import { printName } from '../../../expr/print.js';
+import { printName, textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import type { Action } from '../../../ops/action.js';
 import { Batch, type Bound, readsOf } from '../../../ops/bound.js';
@@ -9,7 +9,6 @@ import { inSteps, LEAST_BATCH, Reader, ROW_COST } from '../../../ops/reader.js';
 import { type Operator, type Pushdown, passedOn, type Relation } from '../../../ops/relation.js';
 import { widthOf } from '../../../ops/row-buffer.js';
 import type { Binder } from '../bind/binder.js';
-import { textOf } from '../bind/call.js';
 
 /** A column of a projection. */
 export interface Output {

@@ -2,10 +2,10 @@ import { requireCommonType } from '../../../data/common-type.js';
 import { type Field, typeName } from '../../../data/data-type.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { callNode } from '../../../expr/syntax.js';
+import { converted } from '../../../ops/bound.js';
 import { Reader } from '../../../ops/reader.js';
 import { namesOf, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
-import { converted } from '../bind/constants.js';
 import { project } from './project.js';
 
 /** A frame that is united with itself again and again has twice the parts each time. */

@@ -1,26 +1,11 @@
-import { cast } from '../../../data/cells/cast.js';
-import { repeat } from '../../../data/cells/columns.js';
-import { Column } from '../../../data/column.js';
-import { columnFrom } from '../../../data/column-from.js';
-import { commonType, refuseCast } from '../../../data/common-type.js';
-import { type DataType, isTemporal, typeName, type Value } from '../../../data/data-type.js';
-import { fromNumbers, toNumbers } from '../../../data/numbers.js';
-import { parseInstant, parseTime } from '../../../data/time/parse-time.js';
-import { NS_PER_MS, stepOf } from '../../../data/time/time.js';
-import { QuantframeError } from '../../../errors/error.js';
-import { printValue } from '../../../expr/print.js';
-import { type Bound, derive } from '../../../ops/bound.js';
-
-/** The first cell of a column, in every row. */
-export function constant(cell: Column): Bound {
-  return derive(cell.type, [], (_, { table }) => repeat(cell, table.numRows));
-}
-
-/** An expression as another type. A value that does not fit is an error that names `subject`, or else missing. */
-export function converted(bound: Bound, type: DataType, subject?: string): Bound {
-  if (bound.type === type) return bound;
-  return derive(type, [bound], ([column]) => cast(column, type, subject));
-}
+import { QuantframeError } from '../../errors/error.js';
+import { Column } from '../column.js';
+import { columnFrom } from '../column-from.js';
+import { commonType, refuseCast } from '../common-type.js';
+import { type DataType, isTemporal, typeName, type Value } from '../data-type.js';
+import { fromNumbers, toNumbers } from '../numbers.js';
+import { parseInstant, parseTime } from '../time/parse-time.js';
+import { NS_PER_MS, stepOf } from '../time/time.js';
 
 /** The coarsest type that holds the times which some text spells. */
 function typeOfTimes(texts: readonly Value[]): DataType {
@@ -62,7 +47,8 @@ export function cellsBeside(like: DataType, values: readonly Value[], subject: s
   else if (own.kind === 'bigint' && like.kind === 'float') own = like;
   const type = commonType(like, own);
   if (!type) {
-    throw new QuantframeError('TYPE_MISMATCH', `${subject} needs a ${typeName(like)} value, not ${printValue(first)}.`);
+    const shown = typeof first === 'string' ? `'${first}'` : first instanceof Date ? first.toISOString() : first;
+    throw new QuantframeError('TYPE_MISMATCH', `${subject} needs a ${typeName(like)} value, not ${shown}.`);
   }
   if (isTemporal(type)) column = mapped((value) => storedTime(value, type, subject));
   const [chunk] = column.chunks;

@@ -1,14 +1,14 @@
-import { mapSlices } from '../../data/cells/slices.js';
-import type { Chunk } from '../../data/chunk.js';
-import type { Column } from '../../data/column.js';
-import { DATE, type DataType, INTEGER } from '../../data/data-type.js';
-import { fromNumbers } from '../../data/numbers.js';
-import { PARTS, type PartName, shift, truncate } from '../../data/time/calendar.js';
-import type { Duration } from '../../data/time/duration.js';
-import { fromMilliseconds, millisecondsOf } from '../../data/time/instants.js';
-import { MS_PER_DAY, stepOf } from '../../data/time/time.js';
-import type { Zone } from '../../data/time/zone.js';
-import type { Work } from '../../data/work.js';
+import type { Chunk } from '../chunk.js';
+import type { Column } from '../column.js';
+import { DATE, type DataType, INTEGER } from '../data-type.js';
+import { fromNumbers } from '../numbers.js';
+import { PARTS, type PartName, shift, truncate } from '../time/calendar.js';
+import type { Duration } from '../time/duration.js';
+import { fromMilliseconds, millisecondsOf } from '../time/instants.js';
+import { MS_PER_DAY, stepOf } from '../time/time.js';
+import type { Zone } from '../time/zone.js';
+import type { Work } from '../work.js';
+import { mapSlices } from './slices.js';
 
 /** How many days' latest results `mapTimes` keeps. */
 const DAYS = 8192;

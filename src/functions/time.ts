@@ -1,0 +1,142 @@
+// Timestamps are read in their column's zone, or else in UTC, unless the call names a zone. Dates have none.
+import { cast } from '../data/cells/cast.js';
+import { encodeRows, mapSlices } from '../data/cells/slices.js';
+import { localDates, shiftedTimes, timeParts, truncatedTimes } from '../data/cells/times.js';
+import type { Column } from '../data/column.js';
+import { DATE, type DataType, FLOAT, INTEGER, TIMESTAMP } from '../data/data-type.js';
+import { toNumbers } from '../data/numbers.js';
+import type { PartName } from '../data/time/calendar.js';
+import { type Duration, parseDuration } from '../data/time/duration.js';
+import { NS_PER_DAY, stepOf } from '../data/time/time.js';
+import { type Zone, zoneOf } from '../data/time/zone.js';
+import type { Work } from '../data/work.js';
+import type { TypedCall } from '../expr/column-bodies.js';
+import type { Declaration, Parameter } from '../expr/declaration.js';
+
+const category = 'Dates and times';
+const TIME: Parameter = { name: 'time', kind: 'time' };
+const ZONE: Parameter = { name: 'zone', kind: 'string', default: null };
+
+function zoneFor({ constants }: TypedCall, type: DataType): Zone {
+  const name = constants.zone ?? undefined;
+  // A misspelt zone is refused even where the column has no use for one.
+  const named = zoneOf(TIMESTAMP, name);
+  return type.kind === 'string' ? named : zoneOf(type, name);
+}
+
+/** A length of time, or a number of days. It must be a whole number of milliseconds, and of the column's own steps. */
+function durationFor({ types, refuse }: TypedCall, given: unknown): Duration {
+  const duration = parseDuration(typeof given === 'number' ? `${given}d` : given);
+  const step = Math.max(Number(stepOf(types[0])), 1e6);
+  if (duration.nanoseconds % step === 0) return duration;
+  const unit = step === 1e6 ? 'milliseconds' : step === Number(NS_PER_DAY) ? 'days' : 'seconds';
+  return refuse(`needs a whole number of ${unit} for this column, not ${given}.`);
+}
+
+/** Gives the dates of a column of `type`, which holds times or text. */
+function datesFor(call: TypedCall, type: DataType): (column: Column) => Work<Column> {
+  const zone = zoneFor(call, type);
+  if (type.kind === 'timestamp') return (column) => localDates(column, zone);
+  if (type.kind === 'date' || call.constants.zone === null) return (column) => cast(column, DATE, 'toDate');
+  const zoned: DataType = { kind: 'timestamp', unit: 'ms', zone: call.constants.zone };
+  return function* (column) {
+    return yield* localDates(yield* cast(column, zoned, 'toDate'), zone);
+  };
+}
+
+function timePart(name: PartName, description: string): Declaration {
+  const prepare = (call: TypedCall) => {
+    const zone = zoneFor(call, call.types[0]);
+    return { type: INTEGER, run: ([times]: readonly Column[]) => timeParts(times, name, zone) };
+  };
+  const example = `${name}(date)`;
+  return { name, category, description, example, parameters: [TIME, ZONE], body: { kind: 'map', prepare } };
+}
+
+export const TIME_FUNCTIONS: readonly Declaration[] = [
+  timePart('year', 'The year.'),
+  timePart('quarter', 'The quarter, from 1 to 4.'),
+  timePart('month', 'The month, from 1 to 12.'),
+  timePart('weekOfYear', 'The ISO 8601 week, from 1 to 53.'),
+  timePart('dayOfYear', 'The day of the year, from 1 to 366.'),
+  timePart('dayOfMonth', 'The day of the month, from 1 to 31.'),
+  timePart('dayOfWeek', 'The day of the week, from 1 for Sunday to 7 for Saturday, as in Spark.'),
+  timePart('hour', 'The hour, from 0 to 23.'),
+  timePart('minute', 'The minute, from 0 to 59.'),
+  timePart('second', 'The whole second, from 0 to 59.'),
+  {
+    name: 'dateTrunc',
+    category,
+    description: "The start of the interval that a time is in: 'month', 'week' (from Monday), 'day', '5m' and so on.",
+    example: "dateTrunc('month', date)",
+    parameters: [{ name: 'every', kind: 'value' }, TIME, ZONE],
+    result: 'time',
+    body: {
+      kind: 'map',
+      prepare(call) {
+        const [type] = call.types;
+        const every = durationFor(call, call.constants.every);
+        if (every.nanoseconds + every.months <= 0) call.refuse('needs a positive length of time.');
+        const zone = zoneFor(call, type);
+        return { type, run: ([times]) => truncatedTimes(times, every, zone) };
+      },
+    },
+  },
+  {
+    name: 'dateAdd',
+    category,
+    description: "A time that is later by a number of days, or by a length of time such as '3mo' or '-90s'.",
+    example: "dateAdd(date, '1mo')",
+    parameters: [TIME, { name: 'duration', kind: 'value' }, ZONE],
+    result: 'time',
+    body: {
+      kind: 'map',
+      prepare(call) {
+        const [type] = call.types;
+        const duration = durationFor(call, call.constants.duration);
+        const zone = zoneFor(call, type);
+        return { type, run: ([times]) => shiftedTimes(times, duration, zone) };
+      },
+    },
+  },
+  {
+    name: 'dateDiff',
+    category,
+    description: 'The calendar days from start to end.',
+    example: "dateDiff(date, '2020-02-01')",
+    parameters: [{ name: 'end', kind: 'time or text' }, { name: 'start', kind: 'time or text' }, ZONE],
+    body: {
+      kind: 'map',
+      prepare(call) {
+        const [endDates, startDates] = call.types.map((type) => datesFor(call, type));
+        return {
+          type: FLOAT,
+          *run([end, start]) {
+            const starts = yield* startDates(start);
+            return yield* mapSlices(yield* endDates(end), FLOAT, (chunk, offset) => {
+              const days = toNumbers(chunk);
+              const earlier = encodeRows(starts, toNumbers, offset, offset + days.length);
+              for (let row = 0; row < days.length; row++) days[row] -= earlier[row];
+              return { values: days };
+            });
+          },
+        };
+      },
+    },
+  },
+  {
+    name: 'toDate',
+    category,
+    description: 'The date of a timestamp, or of ISO 8601 text.',
+    example: 'toDate(date)',
+    parameters: [{ name: 'time', kind: 'time or text' }, ZONE],
+    result: 'time',
+    body: {
+      kind: 'map',
+      prepare(call) {
+        const dates = datesFor(call, call.types[0]);
+        return { type: DATE, run: ([times]) => dates(times) };
+      },
+    },
+  },
+];
