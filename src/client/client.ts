@@ -63,7 +63,7 @@ export class Client extends RemoteReader {
   /** Holds the present epoch for several queries, for 60 seconds unless told otherwise. */
   async snapshot({ signal, ...body }: Cancellable & { seconds?: number } = {}): Promise<RemoteSnapshot> {
     const reply = await this.send({ path: '/snapshots', body }, { signal });
-    return new RemoteSnapshot(this.replicas, this.policy, reply, JSON.parse(await reply.body.text()).id);
+    return new RemoteSnapshot(this.replicas, this.policy, reply, (reply.body as { id: string }).id);
   }
 
   /** The frames, with their columns and metadata. */

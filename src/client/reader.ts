@@ -4,7 +4,7 @@ import { type Reply, type RetryPolicy, send } from './send.js';
 /** One formula, whose result is named `value`, or several by name. */
 export type RemoteFormulas = string | Readonly<Record<string, string>>;
 
-/** A row as JSON has it: a time is ISO text, or the number of an integer time column. */
+/** A row as JSON has it: a time is ISO text, or the number of an integer time column. An integer past 2^53 is text. */
 export type JsonRow<F = string> = { id: string | number; time: string | number } & {
   [K in F extends string ? 'value' : keyof F]: number | string | boolean | null;
 };
@@ -26,7 +26,8 @@ export interface Cancellable {
 export interface RemoteLatestOptions extends Cancellable {
   readonly frame?: string;
   readonly at?: Time;
-  readonly maxAge?: number;
+  /** Days, or a length of time such as `'5m'`. */
+  readonly maxAge?: number | string;
 }
 
 /** The options of `history`, which mean what they do for an engine. */
@@ -50,7 +51,7 @@ export interface RemoteCallOptions extends Cancellable {
 
 /** A reply's body as JSON. */
 export async function jsonOf<T>(reply: Promise<Reply>): Promise<T> {
-  return JSON.parse(await (await reply).body.text());
+  return (await reply).body as T;
 }
 
 /** The requests that a client and its snapshots have in common. */
@@ -74,7 +75,7 @@ export class RemoteReader {
   /** A query's result as an Arrow IPC stream, which is far quicker for long histories and keeps every type. */
   async arrow({ signal, ...body }: RemoteQuery): Promise<{ epoch: number; bytes: Uint8Array }> {
     const reply = await this.send({ path: '/query', body, accept: 'application/vnd.apache.arrow.stream' }, { signal });
-    return { epoch: reply.epoch, bytes: new Uint8Array(await reply.body.arrayBuffer()) };
+    return { epoch: reply.epoch, bytes: reply.body as Uint8Array };
   }
 
   /** Runs a processor. The answer has `rows` if it gives a table, and `result` otherwise. */

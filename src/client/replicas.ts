@@ -21,6 +21,8 @@ export class Unavailable extends QuantframeError {
     code: string,
     message: string,
     readonly untouched: boolean,
+    /** How long the replica asked to be left alone. */
+    readonly retryAfterMs = 0,
   ) {
     super(code, message);
   }
@@ -34,13 +36,31 @@ export function unreachable(url: string, error: unknown): QuantframeError {
   return new Unavailable('UNREACHABLE', `${url} did not answer (${cause?.code ?? message}).`, untouched);
 }
 
-async function refusalOf(url: string, response: Response): Promise<QuantframeError> {
-  const { status } = response;
-  const error = (await response.json().catch(() => undefined))?.error;
-  const { code = 'BAD_RESPONSE', message = `${url} answered with status ${status}.` } = error ?? {};
+/** What a server says of a request that it refuses. */
+export interface Refusal {
+  readonly status: number;
+  readonly code: string;
+  readonly message: string;
+  /** Whether the request may have had effects. */
+  readonly began?: boolean;
+}
+
+/** A refusal as an error, which is `Unavailable` if another try may succeed. */
+export function errorOf({ status, code, message, began }: Refusal, retryAfterMs?: number): QuantframeError {
   if (status === 429 || status > 500)
-    return new Unavailable(code, message, error && !error.began && code !== 'TIMED_OUT');
+    return new Unavailable(code, message, !began && code !== 'TIMED_OUT', retryAfterMs);
   return new QuantframeError(code, message);
+}
+
+async function refusalOf(url: string, response: Response): Promise<QuantframeError> {
+  const { status, headers } = response;
+  // A proxy's own error does not say whether the server had the request.
+  const { error = { began: true } } = Object(await response.json().catch(() => undefined));
+  // Seconds or a date: RFC 9110, section 10.2.3.
+  const retryAfter = headers.get('Retry-After') ?? '';
+  const retryAfterMs = Number(retryAfter) * 1000 || Date.parse(retryAfter) - Date.now();
+  const refusal = { code: 'BAD_RESPONSE', message: `${url} answered with status ${status}.`, ...error, status };
+  return errorOf(refusal, retryAfterMs > 0 ? Math.min(retryAfterMs, 2 ** 30) : 0);
 }
 
 /** JSON in which a bigint is its digits as text. An infinity is a number too large to hold, since null would clear a cell. */
@@ -91,6 +111,20 @@ export class Replicas {
   /** Notes an answer that the caller is about to see. */
   accept({ url, log, epoch }: Origin): void {
     this.urls = [url, ...this.urls.filter((other) => other !== url)];
+    this.#see(log, epoch);
+  }
+
+  /** Notes all that another client has seen. */
+  catchUpWith(other: Replicas): void {
+    for (const [log, epoch] of [...other.#seen]) this.#see(log, epoch);
+  }
+
+  /** Whether another client has the same servers and the same token. */
+  isLike(other: Replicas): boolean {
+    return this.#token === other.#token && String(this.urls.toSorted()) === String(other.urls.toSorted());
+  }
+
+  #see(log: string, epoch: number): void {
     const newest = Math.max(epoch, this.#seen.get(log) ?? 0);
     this.#seen.delete(log);
     this.#seen.set(log, newest);

@@ -1,5 +1,6 @@
 import { QuantframeError } from '../errors/error.js';
 import { type ClientRequest, type Origin, type Replicas, Unavailable, unreachable } from './replicas.js';
+import { wholeBody } from './whole-body.js';
 
 /** How hard to try. */
 export interface RetryPolicy {
@@ -13,7 +14,8 @@ export interface RetryPolicy {
 
 /** A whole answer. */
 export interface Reply extends Origin {
-  readonly body: Blob;
+  /** Parsed JSON, or the bytes of an Arrow stream. */
+  readonly body: unknown;
 }
 
 /** How many times each replica is tried. */
@@ -36,7 +38,12 @@ async function ask(replicas: Replicas, url: string, call: ClientRequest, signal:
   } catch (error) {
     throw unreachable(url, error);
   }
-  return { ...origin, body: new Blob(pieces) };
+  const body = await wholeBody(new Blob(pieces), call.accept ? 'arrow' : 'json').catch((error) => {
+    // Anything else, such as an answer too long for one string, would happen again.
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new Unavailable('CUT_SHORT', `The answer from ${url} was cut short.`, false);
+  });
+  return { ...origin, body };
 }
 
 function outcomeUnknown(cause: Error): QuantframeError {
@@ -50,7 +57,7 @@ export function send(
   { hedgeMs, timeoutMs, signal, only }: RetryPolicy,
 ): Promise<Reply> {
   signal?.throwIfAborted();
-  const attempts = (only ? [only] : replicas.urls).map((url) => ({ url, failures: 0 }));
+  const attempts = (only ? [only] : replicas.urls).map((url) => ({ url, failures: 0, due: 0 }));
   const running = new Set<AbortController>();
   let [next, deadline]: (ReturnType<typeof setTimeout> | undefined)[] = [];
   let abort: () => void;
@@ -58,7 +65,7 @@ export function send(
   return new Promise<Reply>((resolve, reject) => {
     const startIn = (ms: number | undefined): void => {
       clearTimeout(next);
-      if (ms !== undefined && attempts.length > 0) next = setTimeout(start, ms);
+      if (ms !== undefined && attempts.length > 0) next = setTimeout(start, Math.max(ms, attempts[0].due - Date.now()));
     };
     const start = async (): Promise<void> => {
       const { url, failures } = attempts.shift() as (typeof attempts)[number];
@@ -74,8 +81,12 @@ export function send(
         if (attempt.signal.aborted) return;
         if (!(error instanceof Unavailable)) return reject(error);
         if (hedgeMs === undefined && !error.untouched) return reject(outcomeUnknown(error));
-        if (failures + 1 < ROUNDS && error.code !== 'TIMED_OUT') attempts.push({ url, failures: failures + 1 });
-        if (attempts.length > 0) startIn(attempts[0].failures > 0 ? backoff(attempts[0].failures) : 0);
+        const due = Date.now() + Math.max(backoff(failures + 1), error.retryAfterMs);
+        if (failures + 1 < ROUNDS && error.code !== 'TIMED_OUT') {
+          attempts.push({ url, failures: failures + 1, due });
+          attempts.sort((a, b) => a.due - b.due);
+        }
+        if (attempts.length > 0) startIn(0);
         else if (running.size === 0) reject(error);
       }
     };

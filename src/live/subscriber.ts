@@ -22,18 +22,18 @@ export interface Subscription {
 }
 
 /** Hands results to one listener at its own pace. */
-export class Subscriber {
+export class Subscriber<Result extends unknown[] = [Table, Position]> {
   #busy = false;
   #closed = false;
-  #waiting: [Table, Position] | undefined;
+  #waiting: Result | undefined;
 
   constructor(
-    readonly listener: Listener,
+    readonly listener: (...result: Result) => unknown,
     readonly onError: SubscribeOptions['onError'],
   ) {}
 
-  offer(table: Table, position: Position): void {
-    this.#waiting = [table, position];
+  offer(...result: Result): void {
+    this.#waiting = result;
     if (!this.#busy) this.#deliver();
   }
 

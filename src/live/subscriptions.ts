@@ -1,4 +1,6 @@
+import type { Table } from '../data/table.js';
 import type { Query } from '../store/query/query.js';
+import type { Position } from '../store/timeline.js';
 import { Feed, type Host } from './feed.js';
 import { type Listener, type SubscribeOptions, Subscriber, type Subscription } from './subscriber.js';
 
@@ -13,7 +15,7 @@ export async function subscribe(
   const isSame = (of: Feed): boolean =>
     !of.isFailing && of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
   const feed = [...feeds].find(isSame) ?? new Feed(host, query, { frame, maxAge });
-  const subscriber = new Subscriber(listener, onError);
+  const subscriber = new Subscriber<[Table, Position]>(listener, onError);
   const close = (): void => {
     subscriber.close();
     signal?.removeEventListener('abort', close);

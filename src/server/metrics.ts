@@ -27,7 +27,7 @@ export class Metrics {
     for (let i = BOUNDS.length - 1; BOUNDS[i] >= seconds; i--) counts.buckets[i]++;
   }
 
-  text({ versions, wal, dispatcher, writes, feeds, snapshots, checkpoints }: Services): string {
+  text({ versions, wal, dispatcher, writes, subscriptions, snapshots, checkpoints }: Services): string {
     const requests = [...this.#routes].flatMap(([route, { statuses }]) =>
       Array.from(statuses, ([status, count]): Sample => [count, { route, status }]),
     );
@@ -48,7 +48,7 @@ export class Metrics {
       family('requests_running', 'gauge', 'Requests that are running.', byQueue('running')),
       family('requests_waiting', 'gauge', 'Requests in a queue.', byQueue('waiting')),
       family('cache_hits_total', 'counter', 'Requests that shared an answer.', [[dispatcher.cache.hits]]),
-      family('subscriptions', 'gauge', 'Open subscriptions.', [[feeds.subscriptions]]),
+      family('subscriptions', 'gauge', 'Open subscriptions.', [[subscriptions.size]]),
       family('snapshots', 'gauge', 'Snapshots that clients hold.', [[snapshots.size]]),
       family('epoch', 'gauge', 'The newest epoch.', [[versions.current.epoch]]),
       family('checkpoint_epoch', 'gauge', 'The epoch of the newest checkpoint.', [[checkpoints?.epoch ?? 0]]),

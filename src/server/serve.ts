@@ -53,7 +53,7 @@ export async function serve(options: ServerOptions = {}): Promise<Server> {
   const listener = await listen(host, port, limits, listenerFor(withOperations(routes, metrics), context));
   const undoing: (() => unknown)[] = [];
   const stop = async (): Promise<void> => {
-    ready?.feeds.close();
+    ready?.subscriptions.close();
     await listener.drain();
     for (const undo of undoing) await undo();
     if (ready) log('closed');

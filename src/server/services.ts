@@ -23,7 +23,7 @@ export interface Services {
   readonly wal: WriteAheadLog;
   readonly dispatcher: Dispatcher;
   readonly writes: RequestQueue;
-  readonly feeds: Subscriptions;
+  readonly subscriptions: Subscriptions;
   readonly snapshots: HeldSnapshots;
   readonly checkpoints: Checkpoints | undefined;
 }
@@ -59,14 +59,14 @@ export async function openServices(
 
   const snapshots = new HeldSnapshots(limits);
   defer(() => snapshots.close());
-  const [dispatcher, feeds] = [new Dispatcher(versions, wal, limits), new Subscriptions(versions, wal, limits)];
+  const dispatcher = new Dispatcher(versions, wal, limits);
   return {
     versions,
     state,
     wal,
     dispatcher,
     writes: new RequestQueue(WRITES_AT_ONCE, limits),
-    feeds,
+    subscriptions: new Subscriptions({ versions, wal, queues: dispatcher.queues, limits, log }),
     snapshots,
     checkpoints,
   };

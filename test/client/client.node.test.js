@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Client, QuantframeError } from '../../src/client/index.js';
-import { fromArrow } from '../../src/io/index.js';
-import { bar, temporary, WRITE_TOKEN, writable } from '../server/serving.js';
+import { Table } from '../../src/index.js';
+import { fromArrow, toArrowIpc } from '../../src/io/index.js';
+import { bar, EMPTY, temporary, WRITE_TOKEN, writable } from '../server/serving.js';
 
 /** A stand-in for a replica, which keeps the requests that it gets. */
 async function replica(answer) {
@@ -58,6 +59,53 @@ it('does not repeat a processor that was refused after it had begun', async () =
   const { url } = await writable({ processors: { order: { request: { type: 'object' }, run } } });
   await expect(new Client(url).call('order')).rejects.toMatchObject({ code: 'OUTCOME_UNKNOWN' });
   expect(run).toHaveBeenCalledOnce();
+});
+
+it('keeps 64-bit ids apart, in queries and subscriptions, and leaves small ones as numbers', async () => {
+  const prices = { ...EMPTY, columns: { ...EMPTY.columns, id: 'bigint' } };
+  const { url, write } = await writable({ datasets: { prices } });
+  const client = new Client(url, { token: WRITE_TOKEN });
+  const ids = ['-9007199254740993', 7, '1234567890123456789', '1234567890123456790'];
+  await client.upsert(
+    'prices',
+    ids.map((id) => bar(BigInt(id), 1, 1e20)),
+  );
+  const results = [await client.latest('Close'), await client.history('Close')];
+  (await client.subscribe('Close', (result) => results.push(result))).close();
+  const expected = ids.map((id) => ({ id, time: '2024-01-01', value: 1e20 }));
+  expect(results.map(({ rows }) => rows)).toEqual([expected, expected, expected]);
+  await client.delete('prices', [{ id: results[0].rows[2].id, date: '2024-01-01' }]);
+  expect((await client.latest('Close')).rows).toEqual(expected.toSpliced(2, 1));
+  const rounded = await write('/frames/prices/rows', '[{"id":1234567890123456789,"date":"2024-01-01","Close":1}]');
+  expect(rounded.status).toBe(400);
+});
+
+it('takes no part of an answer for the whole, wherever it ends', async () => {
+  // The column's bytes are those of the end-of-stream marker.
+  const arrow = toArrowIpc(Table.from({ x: [0xffffffffn] }), { format: 'stream' });
+  const json = Buffer.from('{"epoch":1,"rows":[]}');
+  let body;
+  const { url } = await replica((response) => head(response, 1).end(body));
+  const rest = await replica((response) => head(response, 2).end(whole));
+  let whole;
+  for (whole of [arrow, json]) {
+    for (let length = 0; length <= whole.length; length += whole === arrow ? 4 : 1) {
+      body = whole.subarray(0, length);
+      const client = new Client([url, rest.url], { hedgeMs: Infinity });
+      await (whole === arrow ? client.arrow({ formula: 'x' }) : client.latest('x'));
+      expect(rest.requests.splice(0)).toHaveLength(length < whole.length ? 1 : 0);
+    }
+  }
+});
+
+it('waits for as long as Retry-After says', async () => {
+  const times = [];
+  const busy = await replica((response, count) => {
+    times.push(Date.now());
+    (count === 1 ? refusing(503, 'OVERLOADED') : at(1))(response.setHeader('Retry-After', 1));
+  });
+  await clientOf([busy]).latest('x');
+  expect(times[1] - times[0]).toBeGreaterThan(950);
 });
 
 describe('with several replicas', () => {
@@ -126,11 +174,58 @@ describe('a subscription', () => {
 
   it('leaves a silent replica, and skips what it has had', async () => {
     const sending = (epochs) => (response) =>
-      head(response, 0).write(epochs.map((epoch) => `data: {"epoch":${epoch}}\n\n`).join(''));
+      head(response, 0).write(epochs.map((epoch) => `event: 0\ndata: {"epoch":${epoch}}\n\n`).join(''));
     const [first, second, seen] = [await replica(sending([1, 2])), await replica(sending([2, 3])), []];
     const live = await clientOf([first, second]).subscribe('x', ({ epoch }) => seen.push(epoch), { stallMs: 300 });
     onTestFinished(live.close);
     await vi.waitUntil(() => seen.length === 3, 10_000);
     expect([seen, second.requests[0].headers['quantframe-after']]).toEqual([[1, 2, 3], 'log=2']);
+  });
+});
+
+describe('several subscriptions', () => {
+  const streamsOf = ({ logs }) => logs.filter(({ route }) => route === '/subscriptions').length;
+
+  it('share a connection across clients, and hear of neither a neighbour that comes, goes or fails, nor a slow one', async () => {
+    const server = await writable();
+    const seen = [[], [], [], [], []];
+    const subscribe = async (i, formula = `Close + ${i}`) => {
+      const live = await new Client(server.url).subscribe(formula, ({ rows }) => {
+        seen[i].push(rows[0].value);
+        if (i === 0) return new Promise(() => {});
+      });
+      onTestFinished(live.close);
+      return live;
+    };
+    await server.write('/frames/prices/rows', [bar('A', 1, 10)]);
+    const lives = await Promise.all([0, 1, 2].map((i) => subscribe(i)));
+    expect(streamsOf(server)).toBe(1);
+    await expect(subscribe(4, 'Clsoe')).rejects.toMatchObject({ code: 'UNKNOWN_COLUMN' });
+    await expect(subscribe(4, 5)).rejects.toMatchObject({ code: 'BAD_REQUEST' });
+    await subscribe(3);
+    lives[1].close();
+    await server.write('/frames/prices/rows', [bar('A', 1, 20)]);
+    await vi.waitUntil(() => seen[2].length > 1 && seen[3].length > 1, 10_000);
+    expect(seen).toEqual([[10], [11], [12, 22], [13, 23], []]);
+    await vi.waitUntil(async () => (await server.metrics()).includes('quantframe_subscriptions 3'));
+  });
+
+  it('go on while one of them is broken, and that one resumes once it is mended', async () => {
+    const { url, write } = await writable();
+    await write('/frames/prices/rows', [bar('A', 1, 1)]);
+    await write('/functions', { definition: 'F(x) = -x' });
+    const [client, seen, errors] = [new Client(url), {}, []];
+    for (const formula of ['Close', 'F(Close)']) {
+      const onError = ({ code }) => errors.push([formula, code]);
+      onTestFinished(
+        (await client.subscribe(formula, ({ rows }) => (seen[formula] = rows[0].value), { onError })).close,
+      );
+    }
+    await write('/functions', { definition: 'F(x) = Nothing', replace: true });
+    await write('/frames/prices/rows', [bar('A', 1, 2)]);
+    await vi.waitUntil(() => seen.Close === 2 && errors.length > 1, 10_000);
+    await write('/functions', { definition: 'F(x) = 10 * x', replace: true });
+    await vi.waitUntil(() => seen['F(Close)'] === 20, 10_000);
+    expect(new Set(errors.map(String))).toEqual(new Set(['F(Close),UNKNOWN_COLUMN']));
   });
 });

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inspect } from 'node:util';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { readConfig } from '../../src/server/index.js';
 import { EMPTY, serving, TOKEN, temporary } from './serving.js';
@@ -67,4 +68,15 @@ it.each([
   [{ processors: { p: 'none.mjs' } }, /processors.p: .* has no default export/],
 ])('reports the mistake in %j by its key', async (config, message) => {
   await expect(configured(config)).rejects.toThrow(message);
+});
+
+it.each([
+  [`{\n  "token": ${TOKEN}\n}`, 'line 2, column 12'],
+  [`{ "token": "${TOKEN}",\n x }`, 'line 2, column 2'],
+  [`{ "token": "${TOKEN}`, 'line 1, column 32'],
+  [`{ "hosts": ["${TOKEN}",] }`, 'line 1, column 35'],
+])('tells where %j stops being JSON, and none of what it says', async (text, place) => {
+  const error = await configured(text).catch((thrown) => thrown);
+  expect(error.message).toContain(place);
+  expect(inspect(error, { depth: 9 })).not.toMatch(/a-tok|ading/);
 });

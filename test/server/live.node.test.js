@@ -6,14 +6,14 @@ import { bar, EMPTY, writable } from './serving.js';
 const ROWS = '/frames/prices/rows';
 
 /** Follows a formula as EventSource would. */
-async function follow(url, formula) {
-  const [response] = await once(get(`${url}/subscribe?${new URLSearchParams({ formula })}`), 'response');
+async function follow(url, formula, headers) {
+  const [response] = await once(get(`${url}/subscribe?${new URLSearchParams({ formula })}`, { headers }), 'response');
   onTestFinished(() => response.destroy());
   let text = '';
   response.setEncoding('utf8').on('data', (piece) => (text += piece));
   const events = () => Array.from(text.matchAll(/^data: (.*)\n\n/gm), ([, data]) => JSON.parse(data));
   const reach = (epoch) => vi.waitUntil(() => events().find((event) => event.epoch >= epoch), 20_000);
-  return { response, events, reach };
+  return { response, events, reach, text: () => text };
 }
 
 it('sends what a query would get at each epoch, and follows a function that is replaced', async () => {
@@ -61,4 +61,19 @@ it('refuses a bad formula and too many subscriptions, and frees the place of one
   await vi.waitUntil(async () => (await metrics()).includes('quantframe_subscriptions 2'));
   await (await follow(url, 'Close + 1')).reach(1);
   await Promise.all([once(first.response, 'end'), close()]);
+});
+
+it('resumes after Last-Event-ID, unless that is from another log', async () => {
+  const { url, write } = await writable();
+  const { epoch } = await write(ROWS, [bar('A', 1, 1)]);
+  const first = await follow(url, 'Close');
+  await first.reach(epoch);
+  const [, id] = /^id: (.*)/m.exec(first.text());
+  const resumed = await follow(url, 'Close', { 'Last-Event-ID': id });
+  await (await follow(url, 'Close', { 'Last-Event-ID': 'other=1000' })).reach(epoch);
+  await resumed.reach((await write(ROWS, [bar('A', 1, 2)])).epoch);
+  expect(resumed.events().map(({ rows }) => rows[0].value)).toEqual([2]);
+  const ahead = await follow(url, 'Close', { 'Last-Event-ID': `${id}000`, accept: 'text/event-stream' });
+  await once(ahead.response, 'end');
+  expect([ahead.response.statusCode, ahead.events()[0].error.code]).toEqual([200, 'BEHIND']);
 });

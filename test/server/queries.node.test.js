@@ -130,3 +130,28 @@ describe('the description', () => {
     expect(logs).toContainEqual(expect.objectContaining({ event: 'request', route: '/query', status: 200, epoch: 1 }));
   });
 });
+
+describe('a schema with references', () => {
+  const node = { type: 'object', properties: { size: { $ref: '#/$defs/size' }, next: { $ref: '#/$defs/node' } } };
+  const $defs = { size: { type: 'integer', minimum: 1 }, node: { ...node, additionalProperties: false } };
+  const serveWith = (request) => serving({ processors: { p: { request, run: () => 1 } } });
+
+  it('refuses a bad body by its key', async () => {
+    const { ask } = await serveWith({ $ref: '#/$defs/node', $defs });
+    for (const [body, message] of [
+      [{ size: 0 }, 'size must be at least 1.'],
+      [{ next: { next: { size: 'x' } } }, 'next.next.size must be of type integer.'],
+      [{ next: { szie: 1 } }, 'next.szie is not a known key. Did you mean size?'],
+      [`${'{"next":'.repeat(9000)}{}${'}'.repeat(9000)}`, 'The body has more than 100 levels.'],
+    ]) {
+      expect(await ask('/processors/p', body)).toMatchObject({ status: 400, error: { message } });
+    }
+    expect((await ask('/processors/p', { next: { size: 1 } })).result).toBe(1);
+    const { requestBody } = (await ask('/openapi.json')).paths['/processors/p'].post;
+    expect(requestBody.content['application/json'].schema.$id).toBe('/processors/p/request');
+  });
+
+  it('stops the start-up if one leads nowhere', async () => {
+    await expect(serveWith(node)).rejects.toThrow(/refers to #\/\$defs\/size, and lacks it/);
+  });
+});

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { serve } from '../../src/server/index.js';
 import { engineOver, market } from '../support/market.js';
 import { bar, EMPTY, serving, stalling, TOKEN, temporary, WRITE_TOKEN, writable } from './serving.js';
@@ -63,6 +63,16 @@ describe('access', () => {
       204,
       'https://app.example',
     ]);
+  });
+
+  it('takes a page of its own origin, whatever a proxy has done to the scheme and the host', async () => {
+    const { url } = await serving({ hosts: ['data.example'] });
+    const statusOf = async (headers) => (await headOf(url, { origin: 'https://data.example', ...headers })).statusCode;
+    expect([await statusOf({ host: 'data.example' }), await statusOf({ 'sec-fetch-site': 'same-origin' })]).toEqual([
+      200, 200,
+    ]);
+    expect(await statusOf({ host: 'data.example', 'sec-fetch-site': 'cross-site' })).toBe(403);
+    expect(await statusOf({ host: 'data.example:8443' })).toBe(403);
   });
 
   it('takes neither a path nor code from a request', async () => {
@@ -144,6 +154,30 @@ describe('limits', () => {
     await vi.waitUntil(() => calls[0].signal.aborted);
     go();
     expect([await first, (await second).result]).toEqual(['AbortError', 'done']);
+  });
+
+  it('answers light queries and small histories while every large answer is stuck behind a reader', async () => {
+    const engine = await engineOver(market({ series: 200, days: 2000 }));
+    const large = await engine.history('Close');
+    const processors = { large: { request: {}, run: () => large } };
+    const { url, ask, values, metrics } = await serving({ engine, processors, limits: { sending: 2 } });
+    const leaving = new AbortController();
+    onTestFinished(() => leaving.abort());
+    const stall = (path, body) =>
+      fetch(url + path, { method: 'POST', body: JSON.stringify(body), signal: leaving.signal }).catch(() => {});
+    for (let i = 0; i < 2; i++) {
+      // Holding the response keeps the collector from closing its connection.
+      const unread = await stall('/processors/large', {});
+      onTestFinished(() => unread.body.cancel().catch(() => {}));
+    }
+    for (let i = 0; i < 4; i++) stall('/processors/large', {});
+    for (let i = 0; i < 4; i++) stall('/query', { formula: `Close + ${i}`, history: true });
+    await vi.waitUntil(async () => /requests_waiting{lane="sending"} [6-8]/.test(await metrics()), 20_000);
+    expect(await values('Close')).toHaveLength(200);
+    const { rows, response } = await ask('/query', { formula: 'Close', history: true, to: '2020-04-09' });
+    expect([rows.length, response.headers.get('quantframe-rows')]).toEqual([20_000, '20000']);
+    // Had those waited, the readers' time would have run out.
+    expect(await metrics()).toMatch(/waiting{lane="sending"} [6-8]/);
   });
 
   it('frees the place of a client that stops reading a long answer', async () => {

@@ -2,4 +2,4 @@
 import { startDatabase } from './database.mjs';
 import { runSuites } from './suites.mjs';
 
-await runSuites(['postgres', 'crashes', 'browser'], { database: startDatabase });
+await runSuites(['postgres', 'crashes', 'browser', 'proxy'], { database: startDatabase });

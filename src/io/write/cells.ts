@@ -13,6 +13,8 @@ export interface Spelling {
   readonly missing: string;
   /** `whole` tells whether the column has only whole numbers. */
   number(value: number, whole: boolean): string;
+  /** By default, its digits. */
+  bigint?(value: bigint): string;
   text(value: string): string;
   /** Takes ISO 8601. */
   time(value: string): string;
@@ -68,6 +70,8 @@ function spellerFor(column: Column, spelling: Spelling, prefix: string): Speller
     const whole = isWhole(column);
     return ({ values }, row) => prefix + spelling.number(values[row] as number, whole);
   }
+  const { bigint } = spelling;
+  if (type.kind === 'bigint' && bigint) return ({ values }, row) => prefix + bigint(values[row] as bigint);
   if (type.kind !== 'string') return (chunk, row) => `${prefix}${cellOf(type, chunk, row)}`;
   const spell = remembering(prefix, spelling.text);
   return ({ values, dictionary = [] }, row) => spell(dictionary[values[row] as number]);

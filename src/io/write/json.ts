@@ -2,7 +2,8 @@ import type { Table } from '../../data/table.js';
 import { type Spelling, spellRows } from './cells.js';
 import { checkTable } from './check-table.js';
 
-const JSON_CELLS: Spelling = {
+/** How `toJson` spells cells. */
+export const JSON_CELLS: Spelling = {
   missing: 'null',
   number: (value) => (Number.isFinite(value) ? `${value}` : 'null'),
   text: (value) => JSON.stringify(value),
@@ -10,11 +11,11 @@ const JSON_CELLS: Spelling = {
 };
 
 /** The text of `toJson` in pieces, for a table too large for one string. */
-export function* jsonChunks(table: Table<unknown>): Generator<string> {
+export function* jsonChunks(table: Table<unknown>, spelling: Spelling = JSON_CELLS): Generator<string> {
   checkTable('toJson', table);
   const prefixes = table.columnNames.map((name, i) => `${i > 0 ? ',' : ',\n{'}${JSON.stringify(name)}:`);
   let first = true;
-  for (const rows of spellRows(table as Table, JSON_CELLS, prefixes, '}')) {
+  for (const rows of spellRows(table as Table, spelling, prefixes, '}')) {
     yield first ? `[${rows.slice(1)}` : rows;
     first = false;
   }

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { decodeJson } from '../../connectors/decode-change.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { ServedDataset } from '../datasets/dataset.js';
 import { type ServerOptions, under } from '../options.js';
 import { repositoryOf, storeOf, streamOf } from './connect.js';
+import { parseConfig } from './parse.js';
 import { type Config, checkConfig, type DatasetConfig } from './schema.js';
 
 /** Replaces each `${NAME}` in a string by that variable of the environment, which keeps secrets out of the file. */
@@ -54,7 +54,7 @@ async function mapValues<A, B>(record: Readonly<Record<string, A>> = {}, make: (
 export function readConfig(path: string): Promise<ServerOptions> {
   return under(path, async () => {
     const folder = dirname(path);
-    const config = checkConfig(withVariables(decodeJson(await readFile(path), 'The file'), ''));
+    const config = checkConfig(withVariables(parseConfig(await readFile(path)), ''));
     const { connectors, datasets, repository, processors, data, ...settings } = config;
     const place = repository && (/^(https?|file):/.test(repository) ? repository : resolve(folder, repository));
     return {

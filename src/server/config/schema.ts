@@ -62,6 +62,7 @@ const DATASET = objectOf({
   transform: TEXT,
   transformChange: TEXT,
   dataset: TEXT,
+  every: TEXT,
   asOf: { type: 'boolean' },
   cacheBytes: { type: 'integer', minimum: 0 },
 });

@@ -56,12 +56,17 @@ export class Access {
     response.setHeader('Vary', 'Origin');
     if (origin !== undefined && this.#options.origins?.includes(origin)) {
       response.setHeader('Access-Control-Allow-Origin', origin);
-      response.setHeader('Access-Control-Expose-Headers', 'Quantframe-Epoch, Quantframe-Log');
+      response.setHeader(
+        'Access-Control-Expose-Headers',
+        'Quantframe-Epoch, Quantframe-Log, Quantframe-Rows, Retry-After',
+      );
       return;
     }
-    // A page's <img> and <script> requests have no Origin, but browsers say where they come from.
-    const foreign = origin ? origin !== `http://${host}` : String(headers['sec-fetch-site']).endsWith('-site');
-    if (!foreign) return;
+    // A browser says how the page relates to the URL that it asked for, whatever a proxy then does to the scheme and
+    // the Host. It says so for <img> and <script> too, which have no Origin, but only to secure and local addresses.
+    const site = headers['sec-fetch-site'];
+    const isOwnOrigin = origin === undefined || URL.parse(origin)?.host === host;
+    if (site === 'same-origin' || (isOwnOrigin && !site?.endsWith('-site'))) return;
     const problem = `Pages from ${origin ?? 'other origins'} may not call this server.`;
     throw new QuantframeError('FORBIDDEN_ORIGIN', `${problem} List the origin under origins.`);
   }

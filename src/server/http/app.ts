@@ -6,12 +6,13 @@ import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { suggest } from '../../errors/suggest.js';
 import type { Limits } from '../limits.js';
+import { EventStream } from '../live/event-stream.js';
 import type { Logger } from '../log.js';
 import type { Metrics } from '../metrics.js';
 import type { HttpRoute } from '../routes/route.js';
 import type { Services } from '../services.js';
 import type { Access } from './access.js';
-import { HttpExchange } from './exchange.js';
+import { epochIn, HttpExchange } from './exchange.js';
 import { failureOf } from './failure.js';
 
 const PREFLIGHT = {
@@ -35,9 +36,8 @@ type HonoContext = Context<{ Bindings: HttpBindings }>;
 /** Brings the server up to everything that its host program or this client has seen. */
 async function catchUp(exchange: HttpExchange, { wal, versions }: Services): Promise<void> {
   await wal.advance();
-  const seen = String(exchange.request.headers['quantframe-after']).split(',');
-  const epoch = seen.map((pair) => pair.trim().split('=')).find(([log]) => log === wal.id)?.[1];
-  await versions.reach(Number(epoch));
+  const { headers } = exchange.request;
+  await versions.reach(epochIn(headers['quantframe-after'] ?? headers['last-event-id'], wal.id) ?? 0);
   exchange.at(versions.current.epoch).response.setHeader('Quantframe-Log', wal.id);
 }
 
@@ -55,6 +55,20 @@ async function follow(
     await catchUp(exchange, services());
   }
   await route.handle({ exchange, parameters: { ...query, ...hono.req.param() }, services });
+}
+
+/** Whether an EventSource meets a refusal that will pass. Any status but 200 would close it for good. */
+function shouldRetry({ request, response }: HttpExchange, status: number): boolean {
+  const isEventSource = request.method === 'GET' && request.headers.accept === 'text/event-stream';
+  return isEventSource && !response.headersSent && (status === 429 || status === 503);
+}
+
+/** An event stream that ends makes an EventSource connect again. */
+function askToRetry({ response }: HttpExchange, error: unknown): void {
+  const stream = new EventStream(response);
+  stream.open();
+  stream.sendError('unavailable', error);
+  stream.end();
 }
 
 /** Answers HTTP requests by a list of routes. */
@@ -75,7 +89,8 @@ export function listenerFor(routes: readonly HttpRoute[], context: AppContext): 
         const error = exchange.signal.aborted && outgoing.closed ? exchange.signal.reason : thrown;
         failure = failureOf(error);
         if (failure.status === 500) log('failure', { route: label, error, stack: (error as Error)?.stack });
-        exchange.fail(failure);
+        if (shouldRetry(exchange, failure.status)) askToRetry(exchange, error);
+        else exchange.fail(failure);
       }
       const [status, ms] = [failure?.status ?? outgoing.statusCode, performance.now() - began];
       const epoch = outgoing.getHeader('Quantframe-Epoch');

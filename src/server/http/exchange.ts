@@ -97,7 +97,8 @@ export class HttpExchange {
 
   /** Sends a refusal. An answer that has begun is cut off instead, so that no client takes a part for the whole. */
   fail({ status, code, message }: { status: number; code: string; message: string }): void {
-    if (this.response.headersSent) return void this.response.destroy();
+    // Under HTTP/1.0, which nginx speaks to its upstreams, an orderly close would mean that the answer is complete.
+    if (this.response.headersSent) return void this.response.socket?.resetAndDestroy();
     if (status === 401) this.response.setHeader('WWW-Authenticate', 'Bearer');
     if (status === 429 || status === 503) this.response.setHeader('Retry-After', 1);
     this.json({ error: { code, message, began: this.began || undefined } }, status);
@@ -120,4 +121,13 @@ export function toJsonText(value: unknown): string {
 /** A body as JSON. An empty one is an empty object. */
 export function parseBody(body: Uint8Array): unknown {
   return body.length === 0 ? {} : decodeJson(body, 'The body');
+}
+
+/** The epoch of one log in text of the form `LOG=EPOCH,LOG=EPOCH`, if that has it. */
+export function epochIn(pairs: unknown, log: string): number | undefined {
+  const pair = String(pairs)
+    .split(/\s*,\s*/)
+    .find((text) => text.startsWith(`${log}=`));
+  const epoch = Number(pair?.slice(log.length + 1));
+  return Number.isSafeInteger(epoch) ? epoch : undefined;
 }

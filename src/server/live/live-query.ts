@@ -1,43 +1,78 @@
-import type { ServerResponse } from 'node:http';
 import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Position } from '../../store/timeline.js';
 import { checkCells, rowsJson } from '../http/answer.js';
-import { failureOf } from '../http/failure.js';
 import type { Limits } from '../limits.js';
+import type { Logger } from '../log.js';
+import { Admission, type ReadQueues } from '../processors/admission.js';
 import type { QueryRequest } from '../processors/query.js';
 import type { Versions } from '../state/versions.js';
 import type { WriteAheadLog } from '../state/write-ahead-log.js';
+import type { EventStream } from './event-stream.js';
 
 /** The body of `POST /subscribe`. */
 export type LiveRequest = Pick<QueryRequest, 'formula' | 'frame' | 'maxAge'>;
 
-/** One live computation, and the clients that follow it. Each event is what a query would get at its epoch. */
+/** The parts of a server that live queries work with. */
+export interface LiveContext {
+  readonly versions: Versions;
+  readonly wal: WriteAheadLog;
+  readonly queues: ReadQueues;
+  readonly limits: Limits;
+  readonly log: Logger;
+}
+
+/** One subscription of one client. */
+export interface Follower {
+  readonly stream: EventStream;
+  /** The name of its events, if it shares the stream. */
+  readonly name?: string;
+  /** The least epoch that it will take next. It is Infinity until the subscription has started. */
+  next: number;
+  fail(error: unknown): void;
+}
+
+/** A request's values at the newest epoch, from an ordinary query under the limits of one. */
+export async function queryNow({ versions, limits }: LiveContext, request: LiveRequest, admission: Admission) {
+  const { formula, ...options } = request;
+  await admission.begin({ heavy: false });
+  const version = versions.current.hold();
+  const table = await version.snapshot.latest(formula, admission.bound(options)).finally(() => version.release());
+  checkCells(table, limits);
+  return { epoch: version.epoch, table };
+}
+
+/** One subscription to the engine, and the clients that share it. Each event is what a query would get at its epoch. */
 export class LiveQuery {
-  /** Each client, with the least epoch that it will take next. */
-  readonly clients = new Map<ServerResponse, number>();
+  readonly followers = new Set<Follower>();
+  /** Settles once the engine has computed the first result. */
   readonly started: Promise<unknown>;
+  readonly #closed = new AbortController();
   /** The engine's newest result, which waits until an epoch has its data. */
   #result: { readonly table: Table<unknown>; readonly position: Position } | undefined;
   #event = { epoch: -1, bytes: Buffer.alloc(0) };
-  #stop = new AbortController();
+  #subscription = new AbortController();
   #functionsVersion = 0;
   #querying = false;
 
   constructor(
     readonly request: LiveRequest,
-    readonly versions: Versions,
-    readonly wal: WriteAheadLog,
-    readonly limits: Limits,
+    readonly context: LiveContext,
   ) {
-    this.started = this.#start();
+    this.started = this.#subscribe();
+  }
+
+  /** Aborted, with the cause, when it ends. */
+  get signal(): AbortSignal {
+    return this.#closed.signal;
   }
 
   /** Sends the newest event to each client that lacks it and can take it. A slow one skips those in between. */
   flush(): void {
-    if (this.clients.size === 0) return;
-    const { epoch, snapshot, functionsVersion } = this.versions.current;
-    if (functionsVersion > this.#functionsVersion) this.#start().catch((error) => this.#fail(error));
+    if (this.signal.aborted) return;
+    const { epoch, snapshot, functionsVersion } = this.context.versions.current;
+    // After a function is bound, the formula may mean something else.
+    if (functionsVersion > this.#functionsVersion) this.#subscribe();
     const result = functionsVersion === this.#functionsVersion ? this.#result : undefined;
     if (result?.position.epoch === snapshot.epoch) {
       this.#result = undefined;
@@ -45,75 +80,68 @@ export class LiveQuery {
     }
     // Once any frame has changed since, only a query can tell whether the result still stands.
     if (result && result.position.epoch < snapshot.epoch) this.#query();
-    for (const [client, least] of this.clients) {
-      if (least > this.#event.epoch || !client.headersSent || client.writableNeedDrain) continue;
-      client.write(this.#event.bytes);
-      this.clients.set(client, this.#event.epoch + 1);
-    }
+    for (const follower of this.followers) this.sendTo(follower);
+  }
+
+  /** Sends the newest event to one client, if it lacks it and can take it. */
+  sendTo(follower: Follower): void {
+    if (follower.next > this.#event.epoch || !follower.stream.isWritable) return;
+    follower.stream.send(follower.name, this.#event.bytes);
+    follower.next = this.#event.epoch + 1;
   }
 
   /** Offers the formulas' values at an epoch. */
-  offer(epoch: number, table: Table<unknown>): void {
+  offer({ epoch, table }: { epoch: number; table: Table<unknown> }): void {
     this.#encode(epoch, table);
     this.flush();
   }
 
-  /** Throws what ended the feed, if anything has. */
-  checkOpen(): void {
-    this.#stop.signal.throwIfAborted();
-  }
-
+  /** Stops it, and tells its clients why. */
   close(reason: unknown = new QuantframeError('CLOSED', 'The subscription was closed.')): void {
-    this.#stop.abort(reason);
-    for (const client of this.clients.keys()) if (client.headersSent) client.end();
-    this.clients.clear();
+    this.#closed.abort(reason);
+    this.#subscription.abort(reason);
+    for (const follower of this.followers) follower.fail(reason);
+    this.followers.clear();
   }
 
   #encode(epoch: number, table: Table<unknown>): void {
     if (epoch <= this.#event.epoch) return;
     const data = [...rowsJson(epoch, table)].join('').replaceAll('\n', '');
-    this.#event = { epoch, bytes: Buffer.from(`id: ${epoch}\ndata: ${data}\n\n`) };
+    // The id comes back in Last-Event-ID, perhaps to a server with another log, where the epoch alone would mislead.
+    this.#event = { epoch, bytes: Buffer.from(`id: ${this.context.wal.id}=${epoch}\ndata: ${data}\n\n`) };
   }
 
   async #query(): Promise<void> {
     if (this.#querying) return;
-    [this.#querying, this.#result] = [true, undefined];
-    const [{ formula, ...options }, version] = [this.request, this.versions.current.hold()];
+    this.#querying = true;
+    this.#result = undefined;
+    const { queues, limits } = this.context;
+    const admission = new Admission(queues, limits, this.signal);
     try {
-      const table = await version.snapshot.latest(formula, options);
+      const result = await queryNow(this.context, this.request, admission).finally(() => admission.end());
       this.#querying = false;
-      this.offer(version.epoch, table);
+      this.offer(result);
     } catch (error) {
-      this.#fail(error);
-    } finally {
-      version.release();
+      this.close(error);
     }
   }
 
-  /** It starts again when a function is bound, since the formula may then mean something else. */
-  async #start(): Promise<void> {
-    const { engine } = this.versions;
-    [this.#functionsVersion, this.#result] = [engine.functions.version, undefined];
-    this.#stop.abort();
-    const { signal } = (this.#stop = new AbortController());
+  async #subscribe(): Promise<void> {
+    const { versions, wal, limits } = this.context;
+    this.#functionsVersion = versions.engine.functions.version;
+    this.#result = undefined;
+    this.#subscription.abort();
+    const { signal } = (this.#subscription = new AbortController());
     const hear = (table: Table<unknown>, position: Position): void => {
-      checkCells(table, this.limits);
+      checkCells(table, limits);
       this.#result = { table, position };
       this.flush();
-      this.wal.advance();
+      wal.advance();
+    };
+    const onError = (error: unknown): void => {
+      if (!signal.aborted) this.close(error);
     };
     const { formula, ...options } = this.request;
-    await engine
-      .subscribe(formula, hear, { ...options, signal, onError: (error) => this.#fail(error) })
-      .catch((error) => {
-        if (!signal.aborted) throw error;
-      });
-  }
-
-  #fail(error: unknown): void {
-    const { code, message } = failureOf(error);
-    const event = `event: failure\ndata: ${JSON.stringify({ error: { code, message } })}\n\n`;
-    for (const client of this.clients.keys()) if (client.headersSent) client.write(event);
-    this.close(error);
+    await versions.engine.subscribe(formula, hear, { ...options, signal, onError }).catch(onError);
   }
 }

@@ -1,15 +1,14 @@
-import type { Cost } from '../../runtime/runner.js';
-import type { HttpExchange } from '../http/exchange.js';
+import type { Cost, RunOptions } from '../../runtime/runner.js';
 import type { RequestQueue } from '../http/request-queue.js';
-import { pastLimit } from '../limits.js';
+import { type Limits, pastLimit } from '../limits.js';
 
 /** The newest values of a few formulas over ten million rows are below both of these. Their histories are not. */
 const LIGHT: Cost = { steps: 2e8, bytes: 2 ** 23 };
 
-/** The queues of a server's reads. */
-export type ReadQueues = Readonly<Record<'light' | 'heavy' | 'sending', RequestQueue>>;
+/** The queues of a server's reads: two for computing, and two for sending answers that are encoded as they are read. */
+export type ReadQueues = Readonly<Record<'light' | 'heavy' | 'sending' | 'sendingSmall', RequestQueue>>;
 
-/** One request's place. It starts among the light ones, and moves once it turns out to be heavy. */
+/** One request's place in the queues. It starts among the light ones, and moves once it turns out to be heavy. */
 export class Admission {
   #leave = (): void => {};
   #heavy: Promise<void> | undefined;
@@ -17,32 +16,44 @@ export class Admission {
 
   constructor(
     readonly queues: ReadQueues,
-    readonly exchange: HttpExchange,
+    readonly limits: Limits,
+    readonly signal: AbortSignal,
   ) {}
 
-  async begin(heavy: boolean): Promise<void> {
-    if (heavy) await this.#becomeHeavy();
-    else this.#leave = await this.queues.light.enter(this.exchange.signal);
+  get isHeavy(): boolean {
+    return this.#heavy !== undefined;
   }
 
-  /** Decides whether and when a query may run. */
-  async admit({ steps, bytes }: Cost): Promise<void> {
-    const { limits } = this.exchange;
+  /** Waits for a place. */
+  async begin({ heavy }: { heavy: boolean }): Promise<void> {
+    if (heavy) await this.#becomeHeavy();
+    else this.#leave = await this.queues.light.enter(this.signal);
+  }
+
+  /** A query's options, with which it heeds the request's signal and the limits. */
+  bound<O extends object>(options?: O & RunOptions) {
+    const signal = options?.signal ? AbortSignal.any([this.signal, options.signal]) : this.signal;
+    return { ...options, signal, beforeRun: (cost: Cost) => this.#admit(cost) };
+  }
+
+  /** Frees the place. */
+  end(): void {
+    this.#over = true;
+    this.#leave();
+  }
+
+  async #admit({ steps, bytes }: Cost): Promise<void> {
+    const { limits } = this;
     if (bytes > limits.queryBytes) {
       throw pastLimit('QUERY_TOO_LARGE', `The query needs ${bytes} bytes. Ask for less`, limits, 'queryBytes');
     }
     if (steps > LIGHT.steps || bytes > LIGHT.bytes) await this.#becomeHeavy();
   }
 
-  end(): void {
-    this.#over = true;
-    this.#leave();
-  }
-
   #becomeHeavy(): Promise<void> {
     if (this.#heavy) return this.#heavy;
     this.#leave();
-    return (this.#heavy = this.queues.heavy.enter(this.exchange.signal).then((leave) => {
+    return (this.#heavy = this.queues.heavy.enter(this.signal).then((leave) => {
       this.#leave = leave;
       if (this.#over) leave();
     }));

@@ -1,7 +1,6 @@
 import type { Engine } from '../../api/engine/engine.js';
-import type { Cost, RunOptions } from '../../runtime/runner.js';
 import { StoreMoved } from '../../store/external/moved.js';
-import { type Answer, encode, type LongAnswer } from '../http/answer.js';
+import { type Answer, cellsOf, encode, type LongAnswer } from '../http/answer.js';
 import { AnswerCache } from '../http/answer-cache.js';
 import { type HttpExchange, parseBody } from '../http/exchange.js';
 import { RequestQueue } from '../http/request-queue.js';
@@ -18,19 +17,18 @@ export interface Registered {
   check(request: unknown): unknown;
 }
 
+/** An answer of up to this many cells holds about 8 MB while its reader takes it. */
+const SMALL_ANSWER_CELLS = 2 ** 20;
+/** So many small answers may be on their way for each large one that `limits.sending` allows. */
+const SMALL_ANSWERS_PER_LARGE = 16;
+
 function contextOf({ frames, functions }: Engine, version: Version, admission: Admission): ProcessorContext {
-  const { signal, limits } = admission.exchange;
-  const bounded = <O extends RunOptions>(options?: O) => ({
-    ...options,
-    signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
-    beforeRun: (cost: Cost) => admission.admit(cost),
-  });
   const snapshot: ProcessorContext['snapshot'] = {
     epoch: version.epoch,
-    latest: (formulas, options) => version.snapshot.latest(formulas, bounded(options)),
-    history: (formulas, options) => version.snapshot.history(formulas, bounded(options)),
+    latest: (formulas, options) => version.snapshot.latest(formulas, admission.bound(options)),
+    history: (formulas, options) => version.snapshot.history(formulas, admission.bound(options)),
   };
-  return { frames, functions, snapshot, signal, limits };
+  return { frames, functions, snapshot, signal: admission.signal, limits: admission.limits };
 }
 
 /** Runs processors in their turn, and shares the answers of pure ones. */
@@ -49,6 +47,7 @@ export class Dispatcher {
       light: queueOf(limits.running),
       heavy: queueOf(limits.runningHeavy),
       sending: queueOf(limits.sending),
+      sendingSmall: queueOf(SMALL_ANSWERS_PER_LARGE * limits.sending),
     };
     versions.on('version', () => this.cache.clear());
   }
@@ -66,13 +65,13 @@ export class Dispatcher {
     }
     const request = check(parseBody(body));
     const share = processor.pure ? cache.promise(key, keyAt) : undefined;
-    const admission = new Admission(this.queues, exchange);
+    const admission = new Admission(this.queues, exchange.limits, exchange.signal);
     try {
-      await admission.begin(processor.isHeavy?.(request) === true);
-      const answer = await this.#compute(processor, request, admission, pinned);
+      await admission.begin({ heavy: processor.isHeavy?.(request) === true });
+      const answer = await this.#compute(processor, request, exchange, admission, pinned);
       share?.('bytes' in answer ? answer : undefined);
       exchange.at(answer.epoch);
-      await ('bytes' in answer ? exchange.send(answer.bytes, answer.type) : this.#stream(answer, admission));
+      await ('bytes' in answer ? exchange.send(answer.bytes, answer.type) : this.#stream(answer, exchange, admission));
     } finally {
       share?.();
       admission.end();
@@ -82,11 +81,11 @@ export class Dispatcher {
   async #compute(
     processor: Processor,
     request: unknown,
+    exchange: HttpExchange,
     admission: Admission,
     pinned: Version | undefined,
     retried = false,
   ): Promise<Answer | LongAnswer> {
-    const { exchange } = admission;
     const version = (pinned ?? this.versions.current).hold();
     exchange.began = !processor.pure;
     try {
@@ -97,18 +96,22 @@ export class Dispatcher {
       await exchange.within(this.versions.engine.frames.lookup(error.frame)?.refresh());
       await this.wal.advance();
       if (retried || !processor.pure) throw error;
-      return await this.#compute(processor, request, admission, pinned, true);
+      return await this.#compute(processor, request, exchange, admission, pinned, true);
     } finally {
       version.release();
     }
   }
 
-  /** A result always has a place in some queue, which bounds the memory that slow readers can hold. */
-  #stream({ type, pieces }: LongAnswer, admission: Admission): Promise<void> {
-    const { exchange } = admission;
-    return this.queues.sending.run(exchange.signal, async () => {
+  /**
+   * Sends an answer at its reader's pace. While it waits to begin, a heavy request keeps its place, which bounds the
+   * memory that slow readers can hold. A light one gives its place up, so that no reader can delay a light query.
+   */
+  #stream({ type, pieces, table }: LongAnswer, exchange: HttpExchange, admission: Admission): Promise<void> {
+    if (!admission.isHeavy) admission.end();
+    const { sending, sendingSmall } = this.queues;
+    return (cellsOf(table) > SMALL_ANSWER_CELLS ? sending : sendingSmall).run(exchange.signal, async () => {
       admission.end();
-      exchange.response.setHeader('Content-Type', type);
+      exchange.response.setHeader('Content-Type', type).setHeader('Quantframe-Rows', table.numRows);
       for await (const piece of pieces) await exchange.write(piece);
       exchange.response.end();
     });

@@ -1,4 +1,5 @@
 import { QuantframeError } from '../../errors/error.js';
+import type { LatestOptions } from '../../runtime/latest.js';
 import { type Limits, pastLimit } from '../limits.js';
 import { type JsonSchema, objectOf, TEXT } from '../schema.js';
 import type { Processor } from './processor.js';
@@ -11,7 +12,7 @@ export interface QueryRequest {
   readonly formula: FormulaTexts;
   readonly frame?: string;
   readonly at?: string | number;
-  readonly maxAge?: number;
+  readonly maxAge?: LatestOptions['maxAge'];
   readonly history?: boolean;
   readonly from?: string | number;
   readonly to?: string | number;
@@ -24,7 +25,11 @@ export const FORMULA: JsonSchema = {
   examples: ['DECILE(RSI(Close, 14))'],
 };
 export const FRAME = { ...TEXT, description: 'The frame whose rows to give, if the columns do not tell.' };
-export const MAX_AGE: JsonSchema = { type: 'number', minimum: 0, description: 'Days after which an id is missing.' };
+export const MAX_AGE = {
+  type: ['number', 'string'],
+  minimum: 0,
+  description: 'The age after which an id is missing: days, or a length of time such as 5m.',
+};
 const time = (description: string): JsonSchema => ({ type: ['string', 'number'], description });
 
 const textOf = (formula: FormulaTexts): string =>

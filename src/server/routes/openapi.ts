@@ -14,12 +14,19 @@ const AFTER = {
   schema: STRING,
 };
 const HEADERS = {
+  'Quantframe-Rows': {
+    description: 'The rows of a table that is sent without a Content-Length.',
+    schema: { type: 'integer' },
+  },
   'Quantframe-Epoch': { description: 'The epoch of the answer.', schema: { type: 'integer' } },
   'Quantframe-Log': { description: 'The log that numbers the epochs. Replicas share one.', schema: STRING },
 };
 
-const contentOf = (schemas: Readonly<Record<string, JsonSchema>>): object =>
-  Object.fromEntries(Object.entries(schemas).map(([type, schema]) => [type, { schema }]));
+/** A reference within a schema would start from the whole document, unless the schema has an `$id`. */
+function contentOf(schemas: Readonly<Record<string, JsonSchema>>, $id?: string): object {
+  const embedded = (schema: JsonSchema) => (JSON.stringify(schema).includes('"$ref"') ? { $id, ...schema } : schema);
+  return Object.fromEntries(Object.entries(schemas).map(([type, schema]) => [type, { schema: embedded(schema) }]));
+}
 
 function operationOf({ method, path, summary, access, query = {}, takes, gives }: HttpRoute): object {
   const inPath = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({ name, in: 'path', required: true }));
@@ -30,7 +37,7 @@ function operationOf({ method, path, summary, access, query = {}, takes, gives }
     summary,
     security: SECURITY[access],
     parameters: access === 'open' ? parameters : [...parameters, AFTER],
-    requestBody: takes && { required: true, content: contentOf(takes) },
+    requestBody: takes && { required: true, content: contentOf(takes, `${path}/request`) },
     responses: {
       200: { description: 'Success.', headers: HEADERS, content: contentOf(gives) },
       default: { description: 'A refusal or a failure.', content: contentOf({ 'application/json': FAILURE }) },

@@ -1,16 +1,20 @@
 import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
-import type { LiveRequest } from '../live/live-query.js';
-import { Admission } from '../processors/admission.js';
+import type { ResumableRequest } from '../live/subscriptions.js';
 import type { Processor } from '../processors/processor.js';
 import { FORMULA, FRAME, MAX_AGE } from '../processors/query.js';
-import { checker, objectOf } from '../schema.js';
+import { checker, type JsonSchema, objectOf } from '../schema.js';
 import { EPOCH, type HttpRoute, jsonWith, OBJECTS, type RouteCall } from './route.js';
 
 const ANSWER = { type: 'object', properties: { epoch: EPOCH, rows: OBJECTS, result: {} }, required: ['epoch'] };
-const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE }, ['formula']);
+const AFTER = { type: 'string', description: 'The id of the last event received. Only later ones are sent.' };
+const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, after: AFTER }, ['formula']);
 const EVENTS = { 'text/event-stream': { type: 'string', description: 'The data of each event is { epoch, rows }.' } };
 const LIFE = objectOf({ seconds: { type: 'number', exclusiveMinimum: 0, default: 60 } });
-const checkLive = checker<LiveRequest>(LIVE, 'BAD_REQUEST', 'The body');
+const checkLive = checker<ResumableRequest>(LIVE, 'BAD_REQUEST', 'The body');
+const manyOf = (items: JsonSchema) =>
+  objectOf({ subscriptions: { type: 'array', items, minItems: 1 } }, ['subscriptions']);
+// Each entry is checked on its own, so that a bad one does not fail the rest.
+const checkMany = checker<{ subscriptions: unknown[] }>(manyOf({}), 'BAD_REQUEST', 'The body');
 const checkLife = checker<{ seconds?: number }>(LIFE, 'BAD_REQUEST', 'The body');
 
 /** The route of a processor. */
@@ -33,9 +37,8 @@ export function processorRoute(path: string, name: string, processor: Processor)
 }
 
 function subscribe({ exchange, services }: RouteCall, request: unknown): Promise<void> {
-  const { feeds, dispatcher } = services();
-  const admission = new Admission(dispatcher.queues, exchange);
-  return feeds.join(checkLive(request), admission).finally(() => admission.end());
+  const after = exchange.request.headers['last-event-id']?.toString();
+  return services().subscriptions.serveOne(exchange, { after, ...checkLive(request) });
 }
 
 /** Subscriptions and snapshots. */
@@ -54,9 +57,25 @@ export const STATE_ROUTES: readonly HttpRoute[] = [
     path: '/subscribe',
     summary: 'Does the same for one formula, in the form that EventSource can ask for.',
     access: 'read',
-    query: { formula: 'The formula.', frame: FRAME.description },
+    query: { formula: 'The formula.', frame: FRAME.description, maxAge: MAX_AGE.description },
     gives: EVENTS,
-    handle: (call) => subscribe(call, call.parameters),
+    handle(call) {
+      const { maxAge, ...rest } = call.parameters;
+      // A query string has only text, in which a number is its digits.
+      return subscribe(call, maxAge ? { ...rest, maxAge: Number.isNaN(+maxAge) ? maxAge : +maxAge } : rest);
+    },
+  },
+  {
+    method: 'post',
+    path: '/subscriptions',
+    summary: 'Does the same for several subscriptions, in events that are named by their index.',
+    access: 'read',
+    takes: { [JSON_TYPE]: manyOf(LIVE) },
+    gives: EVENTS,
+    async handle({ exchange, services }) {
+      const { subscriptions } = checkMany(parseBody(await exchange.body()));
+      await services().subscriptions.serveMany(exchange, subscriptions, checkLive);
+    },
   },
   {
     method: 'post',
