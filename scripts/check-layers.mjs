@@ -6,6 +6,7 @@ import { filesUnder } from './stale.mjs';
 
 const OUTSIDE = ['cli', 'server', 'client', 'connectors', 'spark'];
 const INSIDE = [
+  'worker',
   'io',
   'index',
   'api',

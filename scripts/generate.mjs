@@ -43,7 +43,7 @@ await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
 
 await whenStale('src/generated/worker-source.ts', [...HAND_WRITTEN, ...KERNEL_SOURCES], async () => {
   const options = { bundle: true, minify: true, format: 'iife', target: 'es2023', write: false };
-  const [{ text }] = (await build({ entryPoints: ['src/runtime/workers/worker-main.ts'], ...options })).outputFiles;
+  const [{ text }] = (await build({ entryPoints: ['src/worker.ts'], ...options })).outputFiles;
   const stamp = stampOf(text);
   const given = `(globalThis.process?.getBuiltinModule?.('node:worker_threads').workerData ?? self.name)`;
   const check = `if (${given} !== '${stamp}') throw new Error('it is from another version of quantframe');\n`;

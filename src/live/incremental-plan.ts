@@ -1,38 +1,29 @@
+import { integers } from '../data/buffers.js';
 import type { Chunk } from '../data/chunk.js';
 import { type NewestGroup, splitAtNewest } from '../plan/newest.js';
 import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
 import { cutStages, isSource, type Stage } from '../plan/stages.js';
 import type { Codec } from '../runtime/codec.js';
-import { type Columns, runOverColumns } from '../runtime/columns-tile.js';
 import { execute } from '../runtime/execute.js';
 import { newestRows, rowCounts } from '../runtime/panel/newest.js';
 import type { Part, StoredTime } from '../runtime/panel/panel.js';
 import { timesOf } from '../runtime/panel/times.js';
+import { type ProgramColumns, runColumns } from '../runtime/program/columns.js';
+import type { Runnable } from '../runtime/program/tile.js';
 import type { Runner } from '../runtime/runner.js';
-import type { Runnable } from '../runtime/tasks/tile.js';
 import { type Join, withJoins } from '../store/query/join.js';
 import { panelOfRowRange } from '../store/rows/row-range.js';
 import { type Layout, mapIdPartitions, type Rows } from '../store/rows/rows.js';
-import { localRuntime } from '../wasm/load.js';
 import { type Checkpoint, moveStateColumn, type StateColumn, takeStateColumn } from './checkpoint.js';
 
-/** A tile of single rows has at most this many series, and fewer if their state would not stay in cache. */
-const [MOST_SERIES, MOST_STATE] = [1024, 1 << 15];
-const SINGLE_ROWS = /* @__PURE__ */ Int32Array.from({ length: MOST_SERIES + 1 }, (_, row) => row);
-
 /** Runs a stage by id over one row of each series, and advances their state. */
-function runSingleRows(program: Runnable, columns: Columns, stateColumn: StateColumn, series: Int32Array): void {
-  const runtime = localRuntime();
-  const size = Math.min(MOST_SERIES, program.lanes * Math.ceil(MOST_STATE / program.lanes / stateColumn.width));
-  for (let first = 0; first < series.length; first += size) {
-    const own = series.length > size ? series.subarray(first, first + size) : series;
-    runtime.scoped(() => {
-      const state = runtime.reserve(8 * own.length * stateColumn.width);
-      moveStateColumn(stateColumn, own, runtime.f64, state / 8, false);
-      runOverColumns(program, columns, SINGLE_ROWS.subarray(0, own.length + 1), first, state);
-      moveStateColumn(stateColumn, own, runtime.f64, state / 8, true);
-    });
-  }
+function runSingleRows(program: Runnable, columns: ProgramColumns, column: StateColumn, series: Int32Array): void {
+  const part = (first: number, count: number) =>
+    count < series.length ? series.subarray(first, first + count) : series;
+  runColumns(program, columns, integers(series.length).fill(1), {
+    restore: (memory, at, first, count) => moveStateColumn(column, part(first, count), memory, at, false),
+    save: (memory, at, first, count) => moveStateColumn(column, part(first, count), memory, at, true),
+  });
 }
 
 /** The part of a plan that goes along time, which takes a checkpoint on through further rows. */
@@ -132,7 +123,7 @@ export class IncrementalPlan {
     this.stages.forEach(({ by, program, reads, writes }, stage) => {
       const columns = { reads: reads.map(valuesOf), writes: writes.map(valuesOf) };
       if (by === 'id') runSingleRows(codec.runnable(program), columns, checkpoint.stateColumns[stage], series);
-      else runOverColumns(codec.runnable(program), columns, Int32Array.of(0, series.length));
+      else runColumns(codec.runnable(program), columns, [series.length]);
     });
     let stateColumn = this.stages.length;
     this.groups.forEach((group, index) => {

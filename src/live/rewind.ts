@@ -1,4 +1,4 @@
-import { integers } from '../store/rows/small-arrays.js';
+import { integers } from '../data/buffers.js';
 import { type Checkpoint, copySeries } from './checkpoint.js';
 
 /** What a change did: the series that it reached, in order, and for all series how many rows it left as they were. */

@@ -1,9 +1,9 @@
+import { integers } from '../data/buffers.js';
 import { latestOf } from '../runtime/panel/newest.js';
 import type { StoredTime } from '../runtime/panel/panel.js';
 import { timesOf } from '../runtime/panel/times.js';
 import { panelOfRowRange, rowsBefore } from '../store/rows/row-range.js';
 import type { Rows } from '../store/rows/rows.js';
-import { integers } from '../store/rows/small-arrays.js';
 import type { Checkpoint } from './checkpoint.js';
 import { type DirtyRange, isSound } from './rewind.js';
 

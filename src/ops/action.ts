@@ -1,6 +1,6 @@
 import type { Work } from '../data/work.js';
 import { checkOptions } from '../errors/options.js';
-import { CALLING_THREAD, inTurns, type Runner, type RunOptions, Turn } from '../runtime/runner.js';
+import { CALLING_THREAD, type Runner, type RunOptions, TimeSlicer } from '../runtime/runner.js';
 import { Pool } from '../runtime/workers/pool.js';
 import { MemoryBudget } from './memory-budget.js';
 
@@ -22,7 +22,7 @@ export class Action {
   /** How many tasks the plan has. */
   total = 0;
   readonly #options: ActionOptions;
-  readonly #turn = new Turn();
+  readonly #slicer: TimeSlicer;
   #done = 0;
 
   constructor(name: string, options: ActionOptions) {
@@ -30,6 +30,7 @@ export class Action {
     this.memory = new MemoryBudget(options.maxBytes);
     this.#options = options;
     this.signal = options.signal;
+    this.#slicer = new TimeSlicer(options.signal);
     const pool = pools.get(options.threads) ?? new Pool(options.threads);
     pools.set(options.threads, pool);
     this.pool = pool;
@@ -37,14 +38,13 @@ export class Action {
   }
 
   /** Lets other events in if they have waited long enough, and stops if the action was cancelled. */
-  async pause(): Promise<void> {
-    if (this.#turn.isOver) await this.#turn.pass();
-    this.signal?.throwIfAborted();
+  pause(): Promise<void> {
+    return this.#slicer.pause();
   }
 
-  /** Runs work on the calling thread, in turns. A result that is at hand, or promised, is passed on. */
+  /** Runs work on the calling thread, in time slices. A result that is at hand, or promised, is passed on. */
   run<T extends object | boolean | undefined>(work: Work<T> | Promise<T> | T): Promise<T> {
-    return typeof work === 'object' && 'next' in work ? inTurns(work, this.#turn, this.signal) : Promise.resolve(work);
+    return typeof work === 'object' && 'next' in work ? this.#slicer.run(work) : Promise.resolve(work);
   }
 
   /** The pool, or the calling thread for work that is not worth sending. */

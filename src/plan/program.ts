@@ -19,6 +19,9 @@ export type Instruction =
       readonly stateAt: number;
     });
 
+/** An instruction that sees the groups of a tile. */
+export type GroupInstruction = Extract<Instruction, { stateAt: number }>;
+
 /** A stage as plain data, ready for any thread unless it has a script. */
 export interface Program {
   readonly instructions: readonly Instruction[];
@@ -26,7 +29,7 @@ export interface Program {
   readonly constants: readonly (number | string)[];
   /** The doubles of state that each series needs if it is to be resumed. */
   readonly stateSize: number;
-  /** How many rows of a series one tile should hold, at least. Infinity if all of them. */
+  /** How many rows of a group one tile should hold, at least. Infinity if all of them. */
   readonly leastRows: number;
   /** How many series a tile should have side by side. */
   readonly lanes: number;
@@ -82,7 +85,8 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
       instructions.push({ ...operation, out, inputs, stateAt: stateSize } as Instruction);
       stateSize += stateSizeOf(node);
       // A window kernel goes over up to two windows of old rows each time that it resumes.
-      const wanted = needsWholeSeries(node) ? Infinity : node.kind === 'series' ? 16 * (node.window ?? 0) : 0;
+      const isWhole = node.kind === 'cross' || needsWholeSeries(node);
+      const wanted = isWhole ? Infinity : node.kind === 'series' ? 16 * (node.window ?? 0) : 0;
       leastRows = Math.max(leastRows, wanted);
     }
     const index = writeIndex.get(node);

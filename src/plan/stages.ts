@@ -4,7 +4,7 @@ import { compile, type Program } from './program.js';
 /** Nodes that run together, tile by tile, over rows grouped one way. */
 export interface Stage {
   readonly by: 'id' | 'time';
-  /** What its program loads, in order: columns, and what earlier stages handed on. */
+  /** What its program loads, in order: columns, and the results of earlier stages. */
   readonly reads: readonly PlanNode[];
   /** What its program stores, in order. */
   readonly writes: readonly PlanNode[];
@@ -16,7 +16,7 @@ export interface Stage {
   readonly program: Program;
 }
 
-/** Whether a node is there for the taking in any stage by id. */
+/** Whether a node can be loaded from the panel itself, by any stage by id. */
 export function isSource(node: PlanNode): boolean {
   return node.kind === 'column' || node.kind === 'members';
 }

@@ -10,7 +10,7 @@ import { MS_PER_DAY } from '../data/time/time.js';
 import { finish } from '../data/work.js';
 import type { MapOperation, PlanNode } from '../plan/node.js';
 import type { Program } from '../plan/program.js';
-import type { Runnable } from './tasks/tile.js';
+import type { Runnable } from './program/tile.js';
 
 type Dictionary = readonly string[];
 

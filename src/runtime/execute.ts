@@ -5,7 +5,7 @@ import { timePartitionsOf } from './panel/time-partitions.js';
 import type { Context, Outcome, Request } from './request.js';
 import { Run } from './run.js';
 import { CALLING_THREAD, type Cost } from './runner.js';
-import type { Slot } from './tasks/job.js';
+import type { TaskBuffer } from './tasks/job.js';
 
 /** Work below this, in row-wise nodes over one row, takes about as long as handing it to workers. */
 const SMALL_WORK = 6e6;
@@ -48,7 +48,7 @@ export async function execute(panel: Panel, requests: readonly Request[], contex
       writes.length > 0 ? (by === 'id' ? panel.idPartitions : timePartitions).length : 0,
     ),
   );
-  const valuesOf = (slots: Slot[]): Float64Array[] => slots.map(({ values }) => values as Float64Array);
+  const valuesOf = (buffers: TaskBuffer[]): Float64Array[] => buffers.map(({ values }) => values as Float64Array);
 
   return runner.retrying(async () => {
     const run = new Run(panel, timePartitions, stages, requests, context, runner.threads > 1);

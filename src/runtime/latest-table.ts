@@ -7,12 +7,12 @@ import { unite } from '../plan/id-sets.js';
 import type { NewestGroup } from '../plan/newest.js';
 import type { IdSet, Plan } from '../plan/node.js';
 import type { Codec } from './codec.js';
-import { runOverColumns } from './columns-tile.js';
 import { withExactIntegers } from './exact.js';
 import { later, type NewestRows, newestRows } from './panel/newest.js';
 import type { Panel, StoredTime } from './panel/panel.js';
 import { membership } from './panel/select.js';
 import { chunkOfTimes } from './panel/times.js';
+import { runColumns } from './program/columns.js';
 
 /** What is known of one group of outputs, for each series in turn. */
 export interface NewestValues {
@@ -57,9 +57,7 @@ function crossSection({ group, times, values, oldest }: NewestValues, codec: Cod
   const { length } = fresh ?? times;
   const reads = fresh ? values.map((all) => takeFloats(all, fresh)) : values;
   const writes = group.writes.map(() => new Float64Array(length));
-  const starts = new Int32Array(2);
-  starts[1] = length;
-  runOverColumns(codec.runnable(group.program), { reads, writes }, starts);
+  runColumns(codec.runnable(group.program), { reads, writes }, [length]);
   if (!fresh) return writes;
   const places = new Int32Array(times.length).fill(-1);
   for (let i = 0; i < length; i++) places[fresh[i]] = i;

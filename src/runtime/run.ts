@@ -1,18 +1,16 @@
+import { borrow, borrowShared, giveBack } from '../data/buffers.js';
+import { type ExchangeColumns, exchangeColumnsOf } from '../plan/exchange.js';
 import { isSmall, type PlanNode } from '../plan/node.js';
-import { type Places, placesOf } from '../plan/places.js';
 import { isSource, type Stage } from '../plan/stages.js';
-import { localRuntime } from '../wasm/load.js';
-import { borrowArena, returnArena } from './arena.js';
 import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
 import type { TimePartition } from './panel/time-partitions.js';
+import type { Runnable } from './program/tile.js';
 import type { Context, Request } from './request.js';
 import { sourceOf } from './sources.js';
-import { borrowSlot, returnSlots } from './spare-arrays.js';
-import { runCrossTask, type TimePartitionColumn } from './tasks/cross-task.js';
-import { type Job, type Slot, SlotList } from './tasks/job.js';
-import { runSeriesTask } from './tasks/series-task.js';
-import type { Piece, Strand } from './tasks/strand.js';
-import type { Runnable } from './tasks/tile.js';
+import { CROSS_TASK, type CrossTask, type TimePartitionColumn } from './tasks/cross-task.js';
+import type { Fragment, FragmentedColumn } from './tasks/fragments.js';
+import { BufferList, type Job, type TaskBuffer } from './tasks/job.js';
+import { SERIES_TASK, type SeriesTask } from './tasks/series-task.js';
 
 /** Remembers what `make` gives for each key, so that a task holds it once, and is cheap to send. */
 function once<K, V>(make: (key: K) => V): (key: K) => V {
@@ -22,17 +20,15 @@ function once<K, V>(make: (key: K) => V): (key: K) => V {
 
 /** One attempt at running stages over a panel: it makes each stage's jobs, and holds the arrays between them. */
 export class Run {
-  readonly results: Slot[][];
-  readonly states: Slot[][] = [];
-  readonly #places: Places;
+  readonly results: TaskBuffer[][];
+  readonly states: TaskBuffer[][] = [];
+  readonly #columns: ExchangeColumns;
   /**
-   * By id partition and time partition, the columns that stages hand on. They share arrays, since every array is work for the garbage
-   * collector each time that it changes threads.
+   * The exchange buffers, by id partition and time partition. Each holds several columns, since every array is work for
+   * the garbage collector each time that it changes threads.
    */
-  readonly #doubles: Slot[][];
-  readonly #bytes: Slot[][];
-  /** The shared buffer that they lie in, if they do. */
-  readonly #arena: SharedArrayBuffer | undefined;
+  readonly #doubles: TaskBuffer[][];
+  readonly #bytes: TaskBuffer[][];
 
   constructor(
     readonly panel: Panel,
@@ -43,25 +39,24 @@ export class Run {
     threaded: boolean,
   ) {
     this.results = requests.map(({ rows, packed }) => rows.map(({ counts }) => ({ length: total(counts), packed })));
-    const { doubles, bytes } = (this.#places = placesOf(stages));
-    const eachBuffer = (slotFor: (rows: number) => Slot): Slot[][] =>
-      panel.idPartitions.map((_, idPartition) =>
-        timePartitions.map(({ buffers }) => slotFor(buffers[idPartition].rows)),
-      );
-    const size =
-      (8 * doubles + bytes) * total(timePartitions.flatMap(({ buffers }) => buffers.map(({ rows }) => rows)));
-    const arena = (this.#arena = threaded && size > 0 ? borrowArena(size) : undefined);
+    const { doubles, bytes } = (this.#columns = exchangeColumnsOf(stages));
+    const rows = total(timePartitions.flatMap(({ buffers }) => buffers.map((buffer) => buffer.rows)));
+    const size = (8 * doubles + bytes) * rows;
+    // Transferred arrays would do, but each arrival counts as an allocation, and a query's worth starts a full collection.
+    const shared = threaded && size > 0 ? borrowShared(size) : undefined;
     let used = 0;
-    this.#doubles = eachBuffer((rows) => {
-      const length = doubles * rows;
-      return arena
-        ? { length, values: new Float64Array(arena, (used += 8 * length) - 8 * length, length) }
-        : borrowSlot(length);
-    });
-    this.#bytes = eachBuffer((rows) => {
-      const length = bytes * rows;
-      return { length, packed: true, values: arena && new Uint8Array(arena, (used += length) - length, length) };
-    });
+    const exchangeBuffers = (Type: typeof Float64Array | typeof Uint8Array, columns: number): TaskBuffer[][] =>
+      panel.idPartitions.map((_, idPartition) =>
+        timePartitions.map(({ buffers }) => {
+          const length = columns * buffers[idPartition].rows;
+          const byteLength = length * Type.BYTES_PER_ELEMENT;
+          const values = new Type((shared ?? borrow(byteLength)) as ArrayBuffer, shared ? used : 0, length);
+          used += byteLength;
+          return { length, values };
+        }),
+      );
+    this.#doubles = exchangeBuffers(Float64Array, doubles);
+    this.#bytes = exchangeBuffers(Uint8Array, bytes);
   }
 
   /** The jobs of a stage. Those of the stage before must have finished. */
@@ -74,32 +69,32 @@ export class Run {
     return this.panel.idPartitions.map((_, idPartition) => this.#seriesJob(level, program, idPartition));
   }
 
+  /** Gives back the exchange buffers. No job may be using them. */
   release(): void {
-    if (this.#arena) returnArena(this.#arena);
-    else returnSlots(this.#doubles.flat());
+    giveBack([this.#doubles, this.#bytes].flat(2).flatMap(({ values }) => values ?? []));
   }
 
-  #placeOf(node: PlanNode): [slots: Slot[][], column: number] {
-    return [isSmall(node) ? this.#bytes : this.#doubles, this.#places.columnOf.get(node) as number];
+  #exchangeOf(node: PlanNode): [buffers: TaskBuffer[][], column: number] {
+    return [isSmall(node) ? this.#bytes : this.#doubles, this.#columns.columnOf.get(node) as number];
   }
 
-  #seriesJob(level: number, program: Runnable, index: number): Job {
-    const [stage, idPartition, list] = [this.stages[level], this.panel.idPartitions[index], new SlotList()];
-    const piecesIn = once((slots: Slot[][]): Piece[] =>
+  #seriesJob(level: number, program: Runnable, index: number): Job<SeriesTask> {
+    const [stage, idPartition, list] = [this.stages[level], this.panel.idPartitions[index], new BufferList()];
+    const fragmentsIn = once((exchange: TaskBuffer[][]): Fragment[] =>
       this.timePartitions.map(({ buffers }, timePartition) => {
         const { starts, counts, rows } = buffers[index];
-        return { slot: list.add(slots[index][timePartition]), starts, counts, stride: rows };
+        return { buffer: list.add(exchange[index][timePartition]), starts, counts, stride: rows };
       }),
     );
-    const exchanged = (node: PlanNode): Strand => {
-      const [slots, column] = this.#placeOf(node);
-      return { pieces: piecesIn(slots), column };
+    const exchanged = (node: PlanNode): FragmentedColumn => {
+      const [exchange, column] = this.#exchangeOf(node);
+      return { fragments: fragmentsIn(exchange), column };
     };
-    const delivered = (node: PlanNode): Strand[] =>
+    const delivered = (node: PlanNode): FragmentedColumn[] =>
       this.requests.flatMap((request, i) => {
         if (request.node !== node || !stage.delivers.includes(node)) return [];
         const { skips, counts } = request.rows[index];
-        return { skips, pieces: [{ slot: list.add(this.results[i][index]), starts: startsOf(counts), counts }] };
+        return { skips, fragments: [{ buffer: list.add(this.results[i][index]), starts: startsOf(counts), counts }] };
       });
     const { codec, resume } = this.context;
     const lengths = lengthsOf(idPartition);
@@ -113,23 +108,20 @@ export class Run {
     const length = lengths.length * program.stateSize;
     const kept = resume && { length, values: resume[level]?.[index]?.slice() ?? new Float64Array(length) };
     if (kept) (this.states[level] ??= [])[index] = kept;
-    return {
-      task: { kind: 'series', program, lengths, reads, writes, state: kept && list.add(kept) },
-      slots: list.slots,
-      routine: runSeriesTask,
-      runtime: localRuntime,
-    };
+    const task = { program, lengths, reads, writes, state: kept && list.add(kept) };
+    return { kind: SERIES_TASK, task, buffers: list.buffers };
   }
 
-  #crossJob(stage: Stage, program: Runnable, index: number): Job {
-    const [{ times, runs, runStarts, buffers }, list] = [this.timePartitions[index], new SlotList()];
-    const piecesIn = once((slots: Slot[][]): number[] => slots.map((ofIdPartition) => list.add(ofIdPartition[index])));
+  #crossJob(stage: Stage, program: Runnable, index: number): Job<CrossTask> {
+    const [{ times, runs, runStarts, buffers }, list] = [this.timePartitions[index], new BufferList()];
+    const fragmentsIn = once((exchange: TaskBuffer[][]): number[] =>
+      exchange.map((ofIdPartition) => list.add(ofIdPartition[index])),
+    );
     const exchanged = (node: PlanNode): TimePartitionColumn => {
-      const [slots, column] = this.#placeOf(node);
-      return { pieces: piecesIn(slots), column };
+      const [exchange, column] = this.#exchangeOf(node);
+      return { fragments: fragmentsIn(exchange), column };
     };
     const task = {
-      kind: 'cross',
       program,
       times,
       runs: list.add({ length: runs.length, values: runs, shared: true }),
@@ -137,7 +129,7 @@ export class Run {
       sizes: buffers.map(({ rows }) => rows),
       reads: stage.reads.map(exchanged),
       writes: stage.writes.map(exchanged),
-    } as const;
-    return { task, slots: list.slots, routine: runCrossTask, runtime: localRuntime };
+    };
+    return { kind: CROSS_TASK, task, buffers: list.buffers };
   }
 }

@@ -1,4 +1,5 @@
 import type { Work } from '../data/work.js';
+import { localRuntime } from '../wasm/load.js';
 import { type Job, runJob } from './tasks/job.js';
 
 /** How far an action has come, in tasks. */
@@ -33,48 +34,47 @@ export interface Runner {
   retrying<T>(work: () => Promise<T>): Promise<T>;
 }
 
-/** The longest that the event loop is kept waiting, give or take one task. */
-const TURN_MS = 8;
+/** The longest that the event loop is kept waiting, give or take one step of the work. */
+const SLICE_MS = 8;
 
 /** Keeps long work on the calling thread from holding up other events. */
-export class Turn {
+export class TimeSlicer {
   // Not performance.now, whose first use makes Node load eleven modules.
-  #ends = Date.now() + TURN_MS;
+  #sliceEnds = Date.now() + SLICE_MS;
 
-  /** Whether it is time to `pass`. */
-  get isOver(): boolean {
-    return Date.now() > this.#ends;
+  constructor(readonly signal?: AbortSignal) {}
+
+  /** Lets other events in if the time slice is used up, and stops if the signal has aborted. */
+  async pause(): Promise<void> {
+    if (Date.now() > this.#sliceEnds) {
+      await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+      this.#sliceEnds = Date.now() + SLICE_MS;
+    }
+    this.signal?.throwIfAborted();
   }
 
-  /** Lets other events in, and then starts a new turn. */
-  async pass(): Promise<void> {
-    await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
-    this.#ends = Date.now() + TURN_MS;
+  /** Runs work to its end, in time slices. */
+  async run<T>(work: Work<T>): Promise<T> {
+    for (;;) {
+      const step = work.next();
+      if (step.done) return step.value;
+      if (Date.now() > this.#sliceEnds) await this.pause();
+    }
   }
 }
 
-/** Runs work here to its end, and lets other events in when it pauses. */
-export async function inTurns<T>(work: Work<T>, turn: Turn = new Turn(), signal?: AbortSignal): Promise<T> {
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
-    if (!turn.isOver) continue;
-    await turn.pass();
+function* inSequence(jobs: readonly Job[], signal?: AbortSignal, onDone?: () => void): Work<void> {
+  for (const job of jobs) {
+    yield;
     signal?.throwIfAborted();
+    yield* runJob(localRuntime(), job);
+    onDone?.();
   }
 }
 
-/** Runs jobs here, and lets other events in between them. */
+/** Runs jobs here, and lets other events in whenever one pauses or ends. */
 export const CALLING_THREAD: Runner = {
   threads: 1,
-  async run(jobs, signal, onDone) {
-    const turn = new Turn();
-    for (const job of jobs) {
-      if (turn.isOver) await turn.pass();
-      signal?.throwIfAborted();
-      runJob(job);
-      onDone?.();
-    }
-  },
+  run: (jobs, signal, onDone) => new TimeSlicer(signal).run(inSequence(jobs, signal, onDone)),
   retrying: (work) => work(),
 };

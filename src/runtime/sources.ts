@@ -4,8 +4,8 @@ import { type PlanNode, readName } from '../plan/node.js';
 import type { Codec } from './codec.js';
 import type { IdPartition, Panel, Segment } from './panel/panel.js';
 import { membership } from './panel/select.js';
-import type { SlotList } from './tasks/job.js';
-import type { Source } from './tasks/strand.js';
+import type { TaskInput } from './tasks/fragments.js';
+import type { BufferList } from './tasks/job.js';
 
 const timeChunks = new WeakMap<Segment, Chunk>();
 
@@ -24,16 +24,16 @@ export function sourceOf(
   idPartition: IdPartition,
   node: PlanNode,
   codec: Codec,
-  slots: SlotList,
-): Source {
+  buffers: BufferList,
+): TaskInput {
   if (node.kind !== 'column')
     return { each: membership(idPartition, node.kind === 'members' ? new Set(node.ids) : undefined) };
   if (node.name === panel.id.name) return { each: codec.load(node, panel.id.type, idPartition.ids).slice() };
   const fieldNamed = (wanted: string) => panel.fields.find(({ name }) => name === wanted);
   const { name, type } = fieldNamed(readName(node)) ?? fieldNamed(node.name) ?? panel.time;
-  const pieces = idPartition.parts.map(({ segment, starts, counts }) => {
+  const fragments = idPartition.parts.map(({ segment, starts, counts }) => {
     const values = codec.load(node, type, chunkOf(panel, segment, name));
-    return { slot: slots.add({ length: values.length, values, shared: true }), starts, counts };
+    return { buffer: buffers.add({ length: values.length, values, shared: true }), starts, counts };
   });
-  return { pieces };
+  return { fragments };
 }

@@ -2,7 +2,7 @@ import { Table } from '../data/table.js';
 import { QuantframeError } from '../errors/error.js';
 import { resolveName } from '../expr/names.js';
 import { sortedPanel } from '../ops/build-panel.js';
-import { inTurns } from '../runtime/runner.js';
+import { TimeSlicer } from '../runtime/runner.js';
 import type { Store } from './external/store.js';
 import type { Collectable, FrameOptions } from './frame-options.js';
 import { type Rows, rowsFrom } from './rows/rows.js';
@@ -39,5 +39,5 @@ export async function tableFrom(source: Collectable, transform?: FrameOptions['t
 /** A sorted copy of a table's rows. */
 export async function rowsOfTable(table: Table, options: FrameOptions): Promise<Rows> {
   const [id, time] = [options.id, options.time].map((key) => resolveName(key, table.columnNames));
-  return rowsFrom(await inTurns(sortedPanel(table, { id, time })));
+  return rowsFrom(await new TimeSlicer().run(sortedPanel(table, { id, time })));
 }

@@ -81,22 +81,22 @@ export class Runtime {
   }
 
   /** The top of the scratch stack, for a hot loop that calls `release` itself. An enclosing `scoped` covers errors. */
-  mark(): number {
+  stackTop(): number {
     return this.#exports.mark();
   }
 
-  /** Gives back everything reserved since `mark`. */
-  release(position: number): void {
-    this.#exports.release(position);
+  /** Gives back everything reserved since `stackTop` gave this. */
+  release(top: number): void {
+    this.#exports.release(top);
   }
 
   /** Runs synchronous work, and then gives back all the scratch memory that it reserved. */
   scoped<T>(work: () => T): T {
-    const position = this.mark();
+    const top = this.stackTop();
     try {
       return work();
     } finally {
-      this.release(position);
+      this.release(top);
     }
   }
 }

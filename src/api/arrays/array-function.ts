@@ -1,9 +1,10 @@
+import { uninitialized } from '../../data/buffers.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { type Declaration, isSetting } from '../../expr/declaration.js';
+import { runColumns } from '../../runtime/program/columns.js';
 import { ARRAY_FUNCTIONS, COLUMN, type Compiled, compileCall } from './compile.js';
 import { toDoubles } from './doubles.js';
-import { runCall } from './run.js';
 import { Stream } from './stream.js';
 
 /** How many different sets of constant arguments each function keeps a plan for. */
@@ -69,7 +70,10 @@ export function arrayFunction<Signature>(name: string): Signature {
       compiled = compileCall(declaration, shape);
       if (plans.unshift({ shape, compiled }) > KEPT_PLANS) plans.pop();
     }
-    return runCall(compiled, args, rows < 0 ? 1 : rows);
+    const result = new Float64Array(uninitialized(8 * (rows < 0 ? 1 : rows)));
+    const reads = compiled.reads.map((position) => args[position] as Float64Array);
+    runColumns(compiled.program, { reads, writes: [result] }, [result.length]);
+    return result;
   };
   return Object.assign(call, { stream: (...settings: unknown[]) => new Stream(declaration, settings) }) as Signature;
 }

@@ -7,7 +7,7 @@ import { NUMERIC_FUNCTIONS } from '../../functions/numeric.js';
 import { expandCall } from '../../plan/expand.js';
 import { nodesBeneath } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
-import type { Runnable } from '../../runtime/tasks/tile.js';
+import type { Runnable } from '../../runtime/program/tile.js';
 
 /** The functions that have a form for arrays, and their parts. */
 export const ARRAY_FUNCTIONS: FunctionTable = new FunctionTable(NUMERIC_FUNCTIONS);
@@ -45,8 +45,5 @@ export function compileCall({ name, parameters }: Declaration, args: readonly un
     throw new FormulaError('TYPE_MISMATCH', `${name} takes only numbers here, not text.`);
   }
   const loaded = nodes.filter((input) => input.kind === 'column');
-  const program = compile(loaded, [node]) as Runnable;
-  // A cross-section compares all the values of the array, so it cannot be taken in slices.
-  const leastRows = nodes.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
-  return { program: { ...program, leastRows }, reads: loaded.map((input) => Number(input.name)) };
+  return { program: compile(loaded, [node]) as Runnable, reads: loaded.map((input) => Number(input.name)) };
 }

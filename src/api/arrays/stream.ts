@@ -1,11 +1,11 @@
 import { QuantframeError } from '../../errors/error.js';
 import { type Declaration, isSetting } from '../../expr/declaration.js';
-import { runTile } from '../../runtime/tasks/tile.js';
+import { copyDoubles, type Ports, runTile, type StateStore, type Tile } from '../../runtime/program/tile.js';
 import { localRuntime } from '../../wasm/load.js';
 import { COLUMN, type Compiled, compileCall } from './compile.js';
 import { type Cell, toDouble } from './doubles.js';
 
-const ONE_ROW = Int32Array.of(0, 1);
+const ONE_ROW: Tile = { first: 0, from: 0, rowsBefore: 0, starts: Int32Array.of(0, 1) };
 
 /** A function fed one row at a time. Its results are those of the same rows in one call, bit for bit. */
 export class Stream<Row extends Cell[]> {
@@ -42,20 +42,23 @@ export class Stream<Row extends Cell[]> {
   #advance(from: Float64Array, to: Float64Array, row: Row): number {
     const { name, parameters } = this.#declaration;
     const { program, reads } = this.#compiled;
-    const runtime = localRuntime();
     let result = Number.NaN;
-    runtime.scoped(() => {
-      const state = runtime.place(from);
-      runTile(runtime, program, ONE_ROW, state, (kind, index, address) => {
-        if (kind === 'store') result = runtime.f64[address / 8];
-        else if (reads[index] < row.length) {
-          runtime.f64[address / 8] = toDouble(name, parameters[reads[index]].name, row[reads[index]], 0);
-        } else throw new QuantframeError('BAD_ARGUMENT', `${name} needs a value for ${parameters[reads[index]].name}.`);
-      });
-      const { f64 } = runtime;
-      if (to.length > 64) to.set(f64.subarray(state / 8, state / 8 + to.length));
-      else for (let word = 0; word < to.length; word++) to[word] = f64[state / 8 + word];
-    });
+    const ports: Ports = {
+      load(runtime, index, register) {
+        const parameter = parameters[reads[index]].name;
+        if (reads[index] >= row.length)
+          throw new QuantframeError('BAD_ARGUMENT', `${name} needs a value for ${parameter}.`);
+        runtime.f64[register / 8] = toDouble(name, parameter, row[reads[index]], 0);
+      },
+      store(runtime, _, register) {
+        result = runtime.f64[register / 8];
+      },
+    };
+    const state: StateStore = {
+      restore: (memory, at) => memory.set(from, at),
+      save: (memory, at) => copyDoubles(memory, at, to, 0, to.length),
+    };
+    runTile(localRuntime(), program, ONE_ROW, ports, state);
     return result;
   }
 }

@@ -7,7 +7,7 @@ import type { Feed } from '../../live/feed.js';
 import type { Listener, SubscribeOptions, Subscription } from '../../live/subscriber.js';
 import { subscribe } from '../../live/subscriptions.js';
 import { explain } from '../../plan/explain.js';
-import { closed } from '../../runtime/workers/lost.js';
+import { closed } from '../../runtime/workers/errors.js';
 import { Pool } from '../../runtime/workers/pool.js';
 import { StoreMoved } from '../../store/external/moved.js';
 import { FrameRegistry } from '../../store/frame-registry.js';

@@ -34,10 +34,7 @@ const NO_TIMES = new Int32Array(0);
 /** One stage that takes each group as a series, or if there is a cross-section as a whole one. */
 function groupwise({ roots, reads, program }: Formula): Stage[] {
   const nodes = nodesBeneath(roots);
-  const leastRows = nodes.some(({ kind }) => kind === 'cross') ? Infinity : program.leastRows;
-  return [
-    { by: 'id', reads, writes: roots, exchanges: [], delivers: roots, nodes, program: { ...program, leastRows } },
-  ];
+  return [{ by: 'id', reads, writes: roots, exchanges: [], delivers: roots, nodes, program }];
 }
 
 /** Gives each root's values for each id partition. Without a calendar, nothing is compared from one group to another. */

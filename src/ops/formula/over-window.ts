@@ -1,6 +1,7 @@
+import { giveBack } from '../../data/buffers.js';
 import { gather } from '../../data/take.js';
 import type { Batch } from '../bound.js';
-import { giveBack, unsort } from '../sort/scattered-shards.js';
+import { unsort } from '../sort/scattered-shards.js';
 import type { BoundWindow } from '../window/bound-window.js';
 import { sortedWindow } from '../window/sorted-window.js';
 import { asPanel } from './as-panel.js';

@@ -1,7 +1,6 @@
 import { SLICE_ROWS, sliceSizes } from '../../data/work.js';
-import { runOverColumns } from '../../runtime/columns-tile.js';
-import { blank } from '../../runtime/tasks/bulk-memory.js';
-import { TILE_ROWS } from '../../runtime/tasks/tile.js';
+import { runColumns } from '../../runtime/program/columns.js';
+import { outputArray } from '../../runtime/tasks/job.js';
 import type { Batch } from '../bound.js';
 import { consecutiveShards } from '../sort/shards.js';
 import { type Formula, runIdPartitions, split } from './id-partitions.js';
@@ -15,9 +14,8 @@ export type Results = Float64Array | Uint8Array;
 
 /** Each root's values, computed on this thread, where making a task of so few rows would cost as much as running it. */
 function runHere({ roots, program, codec }: Formula, reads: Float64Array[], rows: number, packed: boolean): Results[] {
-  const [runnable, writes] = [codec.runnable(program), roots.map(() => blank(rows, packed))];
-  for (let from = 0; from < rows; from += TILE_ROWS)
-    runOverColumns(runnable, { reads, writes }, Int32Array.of(0, Math.min(TILE_ROWS, rows - from)), from);
+  const writes = roots.map(() => outputArray({ length: rows, packed }));
+  runColumns(codec.runnable(program), { reads, writes }, [rows]);
   return writes;
 }
 

@@ -1,3 +1,4 @@
+import { giveBack } from '../../data/buffers.js';
 import { flattened } from '../../data/cells/columns.js';
 import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
@@ -6,7 +7,7 @@ import { fromNumbers, toNumbers } from '../../data/numbers.js';
 import { bitsOf } from '../../data/sort-keys.js';
 import { gather, take } from '../../data/take.js';
 import type { Work } from '../../data/work.js';
-import { giveBack, type ScatteredShards } from './scattered-shards.js';
+import type { ScatteredShards } from './scattered-shards.js';
 import type { Shards } from './shards.js';
 
 /** Puts a column's rows in another order. */

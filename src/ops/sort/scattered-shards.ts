@@ -1,8 +1,8 @@
+import { borrow } from '../../data/buffers.js';
 import { encodeRows } from '../../data/cells/slices.js';
 import { type Grouping, groupRows } from '../../data/order.js';
 import { gather } from '../../data/take.js';
 import { inSlices, SLICE_ROWS, type Work } from '../../data/work.js';
-import { borrowSlot, returnSlots } from '../../runtime/spare-arrays.js';
 import { runKernel } from '../../wasm/tables.js';
 import type { Shards } from './shards.js';
 
@@ -10,18 +10,6 @@ import type { Shards } from './shards.js';
 export interface ScatteredShards extends Shards {
   /** As `split`, for the integers that `read` gives for each slice of rows. */
   splitIntegers(read: (from: number, to: number) => Int32Array): Work<Int32Array[]>;
-}
-
-/** A buffer of at least this size, with arbitrary contents. Reused memory is several times as fast as new. */
-export function borrow(bytes: number): ArrayBuffer {
-  const { length, values = new Float64Array(length) } = borrowSlot(Math.ceil(bytes / 8));
-  return values.buffer as ArrayBuffer;
-}
-
-/** Gives back the buffers of arrays that nothing else holds. */
-export function giveBack(arrays: readonly ArrayBufferView[]): void {
-  const whole = arrays.map(({ buffer }) => new Float64Array(buffer));
-  returnSlots(whole.map((values) => ({ length: values.length, values })));
 }
 
 /**

@@ -1,15 +1,14 @@
+import { giveBack } from '../../data/buffers.js';
 import { encodeRows } from '../../data/cells/slices.js';
 import { bitsOf } from '../../data/sort-keys.js';
 import { inSlices, type Work } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
-import type { Job, Slot, SlotValues } from '../../runtime/tasks/job.js';
-import { runSortTask } from '../../runtime/tasks/sort-task.js';
-import { localRuntime } from '../../wasm/load.js';
+import type { Job, TaskArray, TaskBuffer } from '../../runtime/tasks/job.js';
+import { SORT_TASK, type SortTask } from '../../runtime/tasks/sort-task.js';
 import { listRows } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
 import type { EncodedKey } from './keys.js';
 import type { Partitioning } from './partition.js';
-import { giveBack } from './scattered-shards.js';
 
 /** Shards whose groups have each been put in order. */
 export interface SortedShards extends Partitioning {
@@ -27,15 +26,15 @@ const MOST_KEPT = 1 << 21;
 /** A window function needs up to 105 bytes for each row of a shard, and WebAssembly has 4 GiB. */
 export const MAX_SHARD_ROWS = 40_000_000;
 
-/** A slot for an array. One that is `shared` is copied to a worker, and any other is lent to it. */
-export function slotOf(values: SlotValues, shared: boolean): Slot {
+/** A buffer for an array. One that is `shared` is copied to a worker, and any other is lent to it. */
+export function bufferOf(values: TaskArray, shared: boolean): TaskBuffer {
   return { length: values.length, values, shared };
 }
 
-/** Gives back the borrowed arrays of finished jobs: those in slots from `first` on that are not shared. */
-export function releaseSlots(jobs: readonly Job[], first: number): void {
+/** Gives back the borrowed arrays of finished jobs: those in buffers from `first` on that are not shared. */
+export function releaseBuffers(jobs: readonly Job[], first: number): void {
   giveBack(
-    jobs.flatMap(({ slots }) => slots.slice(first).flatMap(({ shared, values }) => (shared ? [] : (values ?? [])))),
+    jobs.flatMap(({ buffers }) => buffers.slice(first).flatMap(({ shared, values }) => (shared ? [] : (values ?? [])))),
   );
 }
 
@@ -60,20 +59,20 @@ export async function sortShards(
     return { ...parts, keys, orders: shards.sizes.map(() => ({})), worthSending };
   }
   return action.pool.retrying(async () => {
-    const inputs: SlotValues[][] = [];
+    const inputs: TaskArray[][] = [];
     for (const { column, encode, long } of keys)
       inputs.push(await action.run(shards.split(column, long ? bitsOf : encode)));
     if (members) inputs.push(await action.run(members()));
-    const jobs = shards.sizes.map((size, shard): Job => {
-      const results = [new Int32Array(size), new Uint8Array(size + 2)].map((values) => slotOf(values, false));
-      const slots = [...results, ...inputs.map((arrays) => slotOf(arrays[shard], shards.consecutive))];
-      const task = { kind: 'sort', starts: groups[shard].starts, first: groups[shard].codes[0], forms } as const;
-      return { task, slots, routine: runSortTask, runtime: localRuntime };
+    const jobs = shards.sizes.map((size, shard): Job<SortTask> => {
+      const results = [new Int32Array(size), new Uint8Array(size + 2)].map((values) => bufferOf(values, false));
+      const buffers = [...results, ...inputs.map((arrays) => bufferOf(arrays[shard], shards.consecutive))];
+      const task = { starts: groups[shard].starts, first: groups[shard].codes[0], forms };
+      return { kind: SORT_TASK, task, buffers };
     });
     await action.runner(worthSending).run(jobs, action.signal);
-    releaseSlots(jobs, 2);
-    const orders = jobs.map(({ slots }) => {
-      const [rows, edges] = [slots[0].values as Int32Array, slots[1].values as Uint8Array];
+    releaseBuffers(jobs, 2);
+    const orders = jobs.map(({ buffers }) => {
+      const [rows, edges] = [buffers[0].values as Int32Array, buffers[1].values as Uint8Array];
       return { rows: edges[edges.length - 1] ? rows : undefined, edges };
     });
     return { ...parts, keys, orders, worthSending };

@@ -1,14 +1,13 @@
+import { borrow } from '../../data/buffers.js';
 import type { Column } from '../../data/column.js';
 import { toNumbers } from '../../data/numbers.js';
 import { sortEncoders } from '../../data/sort-keys.js';
 import { sliceSizes } from '../../data/work.js';
-import type { Job, Slot } from '../../runtime/tasks/job.js';
+import type { Job, TaskBuffer } from '../../runtime/tasks/job.js';
 import type { WindowCall } from '../../runtime/tasks/window-call.js';
-import { runWindowTask } from '../../runtime/tasks/window-task.js';
-import { localRuntime } from '../../wasm/load.js';
+import { WINDOW_TASK, type WindowTask } from '../../runtime/tasks/window-task.js';
 import type { Action } from '../action.js';
-import { borrow } from '../sort/scattered-shards.js';
-import { releaseSlots, type SortedShards, slotOf } from '../sort/sort-shards.js';
+import { bufferOf, releaseBuffers, type SortedShards } from '../sort/sort-shards.js';
 
 /** Runs a window function over sorted rows. Its results are in the rows' own order. */
 export function runWindow(sorted: SortedShards, given: WindowCall, values: Column | undefined, action: Action) {
@@ -25,34 +24,27 @@ export function runWindow(sorted: SortedShards, given: WindowCall, values: Colum
     for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
       inputs.push(await action.run(shards.split(column, encode)));
     }
-    const outputs = shards.sizes.map((size): Slot[] =>
+    const outputs = shards.sizes.map((size): TaskBuffer[] =>
       shards.consecutive
         ? sliceSizes(size).map((length) => ({ length }))
-        : [slotOf(new Float64Array(borrow(8 * size), 0, size), false)],
+        : [bufferOf(new Float64Array(borrow(8 * size), 0, size), false)],
     );
-    const jobs = orders.map(({ rows = new Int32Array(0), edges }, shard): Job => {
+    const jobs = orders.map(({ rows = new Int32Array(0), edges }, shard): Job<WindowTask> => {
       const ties = seesTies ? (edges ?? new Uint8Array(shards.sizes[shard] + 1).fill(1)) : new Uint8Array(0);
       const read = [
-        slotOf(ties, true),
-        slotOf(rows, true),
-        ...inputs.map((of) => slotOf(of[shard], shards.consecutive)),
+        bufferOf(ties, true),
+        bufferOf(rows, true),
+        ...inputs.map((of) => bufferOf(of[shard], shards.consecutive)),
       ];
       return {
-        task: {
-          kind: 'window',
-          starts: groups[shard].starts,
-          call,
-          descending: keys[0]?.descending,
-          reads: read.length,
-        },
-        slots: [...read, ...outputs[shard]],
-        routine: runWindowTask,
-        runtime: localRuntime,
+        kind: WINDOW_TASK,
+        task: { starts: groups[shard].starts, call, descending: keys[0]?.descending, reads: read.length },
+        buffers: [...read, ...outputs[shard]],
       };
     });
     await action.runner(worthSending).run(jobs, action.signal);
     const results = await action.run(shards.merge(outputs.flat().map(({ values }) => values as Float64Array)));
-    if (!shards.consecutive) releaseSlots(jobs, 0);
+    if (!shards.consecutive) releaseBuffers(jobs, 0);
     return results;
   });
 }

@@ -1,23 +1,22 @@
 import type { Runtime } from '../../wasm/runtime.js';
-import { type Bytes, bytesOf, copyBytes } from './bulk-memory.js';
-import { arraysOf, type Slot } from './job.js';
-import { type Runnable, runTile } from './tile.js';
+import { type Runnable, runTile } from '../program/tile.js';
+import { type ByteView, byteViewOf, type CopyDirection, copyBytes } from './copy-bytes.js';
+import { arraysOf, type TaskBuffer, type TaskKind } from './job.js';
 
-/** One column of a time partition: the slot of each piece, and which of the columns in those arrays it is. */
+/** One column of a time partition: the buffer of each fragment, and which of the columns in those arrays it is. */
 export interface TimePartitionColumn {
-  readonly pieces: readonly number[];
+  readonly fragments: readonly number[];
   readonly column: number;
 }
 
-/** Runs a stage by time with one time partition as its tile. Columns come and go as a piece for each id partition, in order of id. */
+/** A stage by time, with one time partition as its tile. Each column has a fragment for each id partition, in id order. */
 export interface CrossTask {
-  readonly kind: 'cross';
   readonly program: Runnable;
   readonly times: number;
-  /** The slot of the time partition's runs, and where each piece's begin in it. */
+  /** The buffer of the time partition's runs, and where each fragment's begin in it. */
   readonly runs: number;
   readonly runStarts: readonly number[];
-  /** The rows of each piece. */
+  /** The rows of each fragment. */
   readonly sizes: readonly number[];
   /** One for each of the program's loads, and for each of its stores. */
   readonly reads: readonly TimePartitionColumn[];
@@ -42,43 +41,50 @@ interface Order {
   readonly starts: Int32Array;
 }
 
-/** Moves a column between its pieces and a register, which is in time order. */
+/** Moves a column between its fragments and a register, which is in time order. */
 function transpose(
   runtime: Runtime,
   { runStarts, sizes }: CrossTask,
   { runs, starts }: Order,
-  pieces: readonly Bytes[],
+  fragments: readonly ByteView[],
   column: number,
   register: number,
-  inwards: boolean,
+  direction: CopyDirection,
 ): void {
-  const position = runtime.mark();
+  const inwards = direction === 'in';
+  const top = runtime.stackTop();
   const most = Math.max(0, ...sizes);
   const [cursors, staging, room] = [runtime.place(starts), runtime.reserve(8 * most), runtime.reserve(most)];
   const kernel = runtime.kernel(inwards ? 'toTimeOrder' : 'toIdOrder');
-  for (const [index, piece] of pieces.entries()) {
-    const [rows, packed] = [sizes[index], piece.width === 1];
-    const at = column * rows * piece.width;
+  for (const [index, fragment] of fragments.entries()) {
+    const [rows, packed] = [sizes[index], fragment.width === 1];
+    const at = column * rows * fragment.width;
     // See moveRuns for why the bytes are not aligned.
-    const address = packed ? room + ((piece.bytes.byteOffset + at) & 7) : staging;
-    if (inwards) copyBytes(piece, at, runtime.u8, address, rows * piece.width, true);
+    const address = packed ? room + ((fragment.bytes.byteOffset + at) & 7) : staging;
+    if (inwards) copyBytes(fragment, at, runtime.u8, address, rows * fragment.width, 'in');
     if (inwards && packed) runtime.kernel('unpack')(staging, address, rows);
     kernel(staging, register, cursors, runs + 4 * runStarts[index], runStarts[index + 1] - runStarts[index]);
     if (!inwards && packed) runtime.kernel('pack')(address, staging, rows);
-    if (!inwards) copyBytes(piece, at, runtime.u8, address, rows * piece.width, false);
+    if (!inwards) copyBytes(fragment, at, runtime.u8, address, rows * fragment.width, 'out');
   }
-  runtime.release(position);
+  runtime.release(top);
 }
 
-/** The routine of a CrossTask. */
-export function runCrossTask(runtime: Runtime, task: CrossTask, slots: readonly Slot[]): void {
-  const values = arraysOf(slots);
-  const arrays = values.map(bytesOf);
+function run(runtime: Runtime, task: CrossTask, buffers: readonly TaskBuffer[]): void {
+  const values = arraysOf(buffers);
+  const arrays = values.map(byteViewOf);
   const runs = runtime.place(values[task.runs] as Int32Array);
   const starts = timeStarts(runtime, task.times, runs, values[task.runs].length);
-  runTile(runtime, task.program, starts, 0, (kind, index, register) => {
-    const { pieces, column } = (kind === 'load' ? task.reads : task.writes)[index];
-    const own = pieces.map((slot) => arrays[slot]);
-    transpose(runtime, task, { runs, starts }, own, column, register, kind === 'load');
+  const move = ({ fragments, column }: TimePartitionColumn, register: number, direction: CopyDirection): void => {
+    const own = fragments.map((buffer) => arrays[buffer]);
+    transpose(runtime, task, { runs, starts }, own, column, register, direction);
+  };
+  const tile = { first: 0, from: 0, rowsBefore: 0, starts };
+  runTile(runtime, task.program, tile, {
+    load: (_, index, register) => move(task.reads[index], register, 'in'),
+    store: (_, index, register) => move(task.writes[index], register, 'out'),
   });
 }
+
+/** Runs a stage by time. */
+export const CROSS_TASK: TaskKind<CrossTask> = { name: 'cross', run };

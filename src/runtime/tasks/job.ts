@@ -1,58 +1,60 @@
+import { uninitialized } from '../../data/buffers.js';
+import type { Work } from '../../data/work.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import { blank } from './bulk-memory.js';
-import type { CrossTask } from './cross-task.js';
-import type { SeriesTask } from './series-task.js';
-import type { SortTask } from './sort-task.js';
-import type { WindowTask } from './window-task.js';
 
 /** An array that a task reads or writes. */
-export type SlotValues = Float64Array | Int32Array | Uint8Array;
+export type TaskArray = Float64Array | Int32Array | Uint8Array;
 
-/** The place of one large array, which a task names by position so that the array can travel apart from it. */
-export interface Slot {
+/** Holds one large array, which a task names by position so that the array can travel apart from it. */
+export interface TaskBuffer {
   readonly length: number;
-  /** Absent in a new array for results. Unless shared, it is moved to the thread that runs the task, and back. */
-  values?: SlotValues;
+  /** Absent in an output until the task has run. Unless `shared`, it is transferred to the task's thread, and back. */
+  values?: TaskArray;
   /** The array never changes, so a worker is sent one copy and keeps it. */
   readonly shared?: boolean;
   /** The values are small whole numbers, held a byte each in a Uint8Array. See assembly/kernels/moves.ts. */
   readonly packed?: boolean;
 }
 
-/** Work for any thread, as plain data. */
-export type Task = SeriesTask | CrossTask | SortTask | WindowTask;
-
-/** Runs one kind of task. Afterwards every slot has its values. The caller gives back the scratch memory. */
-export type Routine = (runtime: Runtime, task: never, slots: readonly Slot[]) => void;
-
-/** A task with its arrays, and the means to run it on the calling thread. A worker is sent the runtime's module. */
-export interface Job {
-  readonly task: Task;
-  readonly slots: readonly Slot[];
-  readonly routine: Routine;
-  readonly runtime: () => Runtime;
+/** A kind of work that any thread can do, from a `Task` of plain data. To add one, list it in src/worker.ts. */
+export interface TaskKind<Task> {
+  readonly name: string;
+  /** Leaves every buffer with its values. Work that pauses must hold no scratch memory when it does. */
+  run(runtime: Runtime, task: Task, buffers: readonly TaskBuffer[]): Work<void> | void;
 }
 
-/** Collects the slots of a job. */
-export class SlotList {
-  readonly slots: Slot[] = [];
-  readonly #positions = new Map<Slot, number>();
+/** A task with its arrays. */
+export interface Job<Task = unknown> {
+  readonly kind: TaskKind<Task>;
+  readonly task: Task;
+  readonly buffers: readonly TaskBuffer[];
+}
 
-  /** The position of a slot, which is added if it is new. */
-  add(slot: Slot): number {
-    const position = this.#positions.get(slot) ?? this.slots.push(slot) - 1;
-    this.#positions.set(slot, position);
+/** Collects the buffers of a job. */
+export class BufferList {
+  readonly buffers: TaskBuffer[] = [];
+  readonly #positions = new Map<TaskBuffer, number>();
+
+  /** The position of a buffer, which is added if it is new. */
+  add(buffer: TaskBuffer): number {
+    const position = this.#positions.get(buffer) ?? this.buffers.push(buffer) - 1;
+    this.#positions.set(buffer, position);
     return position;
   }
 }
 
-/** The arrays of a job's slots. Those for results are made now, with arbitrary contents. */
-export function arraysOf(slots: readonly Slot[]): SlotValues[] {
-  return slots.map((slot) => (slot.values ??= blank(slot.length, slot.packed)));
+/** An array for a program's results, with arbitrary contents: doubles, or if they are packed a byte each. */
+export function outputArray({ length, packed }: TaskBuffer): Float64Array | Uint8Array {
+  return packed ? new Uint8Array(uninitialized(length)) : new Float64Array(uninitialized(8 * length));
+}
+
+/** The arrays of a job's buffers. Those of outputs are made now. */
+export function arraysOf(buffers: readonly TaskBuffer[]): TaskArray[] {
+  return buffers.map((buffer) => (buffer.values ??= outputArray(buffer)));
 }
 
 /** Runs a job on this thread. */
-export function runJob({ task, slots, routine, runtime }: Job): void {
-  const own = runtime();
-  own.scoped(() => routine(own, task as never, slots));
+export function* runJob(runtime: Runtime, { kind, task, buffers }: Job): Work<void> {
+  const rest = runtime.scoped(() => kind.run(runtime, task, buffers));
+  if (rest) yield* rest;
 }

@@ -1,22 +1,20 @@
 import { type KeyForm, sortGroups } from '../../data/sort-groups.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import { arraysOf, type Slot } from './job.js';
+import { arraysOf, type TaskBuffer, type TaskKind } from './job.js';
 
 /**
- * Runs `sortGroups` over one shard of a table. Its slots are the rows and the edges that it writes, then each key, and
+ * Runs `sortGroups` over one shard of a table. Its buffers are the rows and the edges that it writes, then each key, and
  * then each row's group unless the groups' rows are together already. A further byte of edges says if rows moved.
  */
 export interface SortTask {
-  readonly kind: 'sort';
   readonly starts: Int32Array;
   /** The code of the first group. */
   readonly first: number;
   readonly forms: readonly KeyForm[];
 }
 
-/** The routine of a SortTask. */
-export function runSortTask(runtime: Runtime, { starts, first, forms }: SortTask, slots: readonly Slot[]): void {
-  const arrays = arraysOf(slots);
+function run(runtime: Runtime, { starts, first, forms }: SortTask, buffers: readonly TaskBuffer[]): void {
+  const arrays = arraysOf(buffers);
   const [rows, edges, codes] = [
     arrays[0] as Int32Array,
     arrays[1] as Uint8Array,
@@ -26,3 +24,6 @@ export function runSortTask(runtime: Runtime, { starts, first, forms }: SortTask
   const moved = sortGroups(runtime, { starts, members: codes && { codes, first }, keys }, rows, edges.subarray(0, -1));
   edges[edges.length - 1] = Number(moved);
 }
+
+/** Sorts the groups of a shard. */
+export const SORT_TASK: TaskKind<SortTask> = { name: 'sort', run };

@@ -1,26 +1,24 @@
 import { AGGREGATE, RANKING } from '../../generated/bindings.js';
 import { placeBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import { arraysOf, type Slot } from './job.js';
+import { arraysOf, type TaskBuffer, type TaskKind } from './job.js';
 import type { WindowCall } from './window-call.js';
 
 /**
- * Runs a window function over a piece that a sort task has put in order. Its slots are that task's edges (none if the
+ * Runs a window function over a shard that a sort task has put in order. Its buffers are that task's edges (none if the
  * call ignores ties) and rows (none if they did not move), then the values, and then the order key if a frame is
  * measured by it. The rest take the result, each as many rows as it has room for.
  */
 export interface WindowTask {
-  readonly kind: 'window';
   readonly starts: Int32Array;
   readonly call: WindowCall;
   readonly descending: boolean;
-  /** How many of the slots it reads. */
+  /** How many of the buffers it reads. */
   readonly reads: number;
 }
 
-/** The routine of a WindowTask. */
-export function runWindowTask(runtime: Runtime, task: WindowTask, slots: readonly Slot[]): void {
-  const [{ call }, [edgeBytes, order, ...inputs]] = [task, arraysOf(slots.slice(0, task.reads))];
+function run(runtime: Runtime, task: WindowTask, buffers: readonly TaskBuffer[]): void {
+  const [{ call }, [edgeBytes, order, ...inputs]] = [task, arraysOf(buffers.slice(0, task.reads))];
   const [count, groups] = [task.starts[task.starts.length - 1], task.starts.length - 1];
   const [starts, edges, rows] = [task.starts, edgeBytes, order].map((array) => placeBytes(runtime, array));
   const moved = (kernel: 'gatherCells' | 'scatterCells', values: number): number => {
@@ -61,10 +59,13 @@ export function runWindowTask(runtime: Runtime, task: WindowTask, slots: readonl
     else runtime.kernel('pickNth')(values, firsts, ends, count, out, call.n, call.fallback);
   }
   let at = moved('scatterCells', out) / 8;
-  for (const result of slots.slice(task.reads)) {
+  for (const result of buffers.slice(task.reads)) {
     const cells = runtime.f64.subarray(at, (at += result.length));
     // An array that is made from another is not filled with zeros first.
     if (result.values) result.values.set(cells);
     else result.values = new Float64Array(cells);
   }
 }
+
+/** Computes an SQL window function. */
+export const WINDOW_TASK: TaskKind<WindowTask> = { name: 'window', run };

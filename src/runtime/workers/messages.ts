@@ -1,28 +1,31 @@
-import type { SlotValues, Task } from '../tasks/job.js';
+import type { TaskArray } from '../tasks/job.js';
 
-/** A slot on its way to a worker. With a `key`, the worker keeps the values, or has them already. */
-export interface SentSlot {
+/** A buffer on its way to a worker. With a `key`, the worker keeps the values, or has them already. */
+export interface SentBuffer {
   readonly length: number;
-  readonly values?: SlotValues;
+  readonly values?: TaskArray;
   readonly packed?: boolean;
   readonly key?: number;
 }
 
+/** A job on its way to a worker. The first one brings the compiled module. */
+export interface RunMessage {
+  readonly kind: 'run';
+  /** The name of its kind of task. */
+  readonly name: string;
+  readonly task: unknown;
+  readonly buffers: readonly SentBuffer[];
+  readonly module?: object;
+}
+
 /** What the pool tells a worker. */
-export type ToWorker =
-  | /** A binary comes with the first task that needs it. Later ones name it by its place among those sent. */ {
-      readonly kind: 'run';
-      readonly task: Task;
-      readonly slots: readonly SentSlot[];
-      readonly module: object | number;
-    }
-  | { readonly kind: 'forget'; readonly key: number };
+export type ToWorker = RunMessage | { readonly kind: 'forget'; readonly key: number };
 
 /** What a worker says: that it has started, and then its answer to each `run` in turn. */
 export type FromWorker =
   | { readonly kind: 'ready' }
-  | /** The values of each slot that has no key. */ {
+  | /** The values of each buffer that has no key. */ {
       readonly kind: 'done';
-      readonly values: readonly (SlotValues | undefined)[];
+      readonly values: readonly (TaskArray | undefined)[];
     }
   | { readonly kind: 'failed'; readonly code: string; readonly message: string };

@@ -3,8 +3,8 @@ import { host } from '../../wasm/host.js';
 import { CALLING_THREAD, type Runner } from '../runner.js';
 import type { Job } from '../tasks/job.js';
 import { Batch } from './batch.js';
+import { closed, Lost } from './errors.js';
 import { type Launcher, launch, type Thread } from './launch.js';
-import { closed, Lost } from './lost.js';
 import type { FromWorker } from './messages.js';
 import { WorkerCache } from './worker-cache.js';
 
@@ -99,7 +99,7 @@ export class Pool implements Runner {
       this.#spawn();
     if (this.#forbidden && this.#members.size === 0) for (const batch of batches) this.#runHere(batch);
     const threads = Array.from(this.#members, ({ thread }) => thread);
-    for (const batch of batches) if (batch.started === 0) this.#cache.settle(batch.waiting, threads);
+    for (const batch of batches) if (batch.started === 0) this.#cache.assignAffinities(batch.waiting, threads);
     for (let depth = 0; depth < IN_HAND; depth++) {
       for (const member of this.#members)
         if (member.ready && member.running.length === depth) this.#feed(member, batches, threads);
@@ -159,7 +159,7 @@ export class Pool implements Runner {
       const { job, batch } = member.running.shift() as Member['running'][number];
       if (message.kind === 'failed') batch.fail(new QuantframeError(message.code, message.message));
       else {
-        for (const [i, values] of message.values.entries()) if (values) job.slots[i].values = values;
+        for (const [i, values] of message.values.entries()) if (values) job.buffers[i].values = values;
         batch.finishOne();
       }
     }

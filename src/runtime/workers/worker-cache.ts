@@ -1,6 +1,7 @@
-import type { Job, SlotValues } from '../tasks/job.js';
+import { compiledModule } from '../../wasm/load.js';
+import type { Job, TaskArray } from '../tasks/job.js';
 import type { Thread } from './launch.js';
-import type { SentSlot } from './messages.js';
+import type { SentBuffer } from './messages.js';
 
 interface CachedArray {
   readonly key: number;
@@ -14,11 +15,11 @@ interface CachedArray {
  * is collected. This does the work of shared memory, and needs no cross-origin isolation.
  */
 export class WorkerCache {
-  readonly #known = new WeakMap<SlotValues, CachedArray>();
+  readonly #known = new WeakMap<TaskArray, CachedArray>();
   readonly #collected = new FinalizationRegistry<CachedArray>(({ key, holder }) =>
     holder?.post({ kind: 'forget', key }),
   );
-  readonly #modules = new WeakMap<Thread, readonly object[]>();
+  readonly #haveModule = new WeakSet<Thread>();
   #nextKey = 0;
 
   /** The worker that a job belongs with, because of its largest shared array. It has none if that is small. */
@@ -26,23 +27,22 @@ export class WorkerCache {
     return this.#largestOf(job)?.affinity;
   }
 
-  /** Gives an affinity to each job that needs one, so that the workers have equal shares now and in later queries. */
-  settle(jobs: readonly Job[], threads: readonly Thread[]): void {
-    const cache = jobs.flatMap((job) => this.#largestOf(job) ?? []);
-    const shares = threads.map((thread) => cache.filter(({ affinity }) => affinity === thread).length);
-    for (const cached of cache) {
+  /** Gives an affinity to each job that needs one, so that the workers have equal loads now and in later queries. */
+  assignAffinities(jobs: readonly Job[], threads: readonly Thread[]): void {
+    const arrays = jobs.flatMap((job) => this.#largestOf(job) ?? []);
+    const loads = threads.map((thread) => arrays.filter(({ affinity }) => affinity === thread).length);
+    for (const cached of arrays) {
       if (threads.length === 0 || threads.includes(cached.affinity as Thread)) continue;
-      const least = shares.indexOf(Math.min(...shares));
+      const least = loads.indexOf(Math.min(...loads));
       cached.affinity = threads[least];
-      shares[least]++;
+      loads[least]++;
     }
   }
 
-  /** Sends a job, with its binary and a copy of each shared array, if the worker does not have them yet. */
-  send(thread: Thread, { task, slots, runtime }: Job): void {
-    const [{ module }, modules] = [runtime(), this.#modules.get(thread) ?? []];
-    const place = modules.indexOf(module);
-    const sent = slots.map(({ length, values, shared, packed }): SentSlot => {
+  /** Sends a job, with the module and a copy of each shared array, if the worker does not have them yet. */
+  send(thread: Thread, { kind, task, buffers }: Job): void {
+    const module = this.#haveModule.has(thread) ? undefined : compiledModule();
+    const sent = buffers.map(({ length, values, shared, packed }): SentBuffer => {
       if (!shared || !values) return { length, values, packed };
       const cached = this.#entryOf(values);
       const { key, holder } = cached;
@@ -52,19 +52,20 @@ export class WorkerCache {
       return { length, key, values: values.slice() };
     });
     thread.post(
-      { kind: 'run', task, slots: sent, module: place < 0 ? module : place },
+      { kind: 'run', name: kind.name, task, buffers: sent, module },
       sent.flatMap(({ values }) => (values?.buffer instanceof ArrayBuffer ? values.buffer : [])),
     );
-    if (place < 0) this.#modules.set(thread, [...modules, module]);
+    this.#haveModule.add(thread);
   }
 
-  #largestOf({ slots }: Job): CachedArray | undefined {
-    let largest: SlotValues | undefined;
-    for (const { shared, values, length } of slots) if (shared && length > (largest?.length ?? 4096)) largest = values;
+  #largestOf({ buffers }: Job): CachedArray | undefined {
+    let largest: TaskArray | undefined;
+    for (const { shared, values, length } of buffers)
+      if (shared && length > (largest?.length ?? 4096)) largest = values;
     return largest && this.#entryOf(largest);
   }
 
-  #entryOf(values: SlotValues): CachedArray {
+  #entryOf(values: TaskArray): CachedArray {
     const known = this.#known.get(values);
     if (known) return known;
     const cached = { key: this.#nextKey++ };

@@ -1,3 +1,4 @@
+import { LruMap } from '../../data/lru-map.js';
 import type { Condition } from '../../data/source.js';
 import { Table } from '../../data/table.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
@@ -33,14 +34,18 @@ function conditionsFor({ id, time }: Layout, ids: readonly Id[], { from, to }: R
 
 /** Fetches rows from one version of a store, and keeps those of the most recently used ids within a budget. */
 export class RowCache {
-  bytes = 0;
-  /** The least recently used first. */
-  readonly #entries = new Map<Id, Entry>();
+  readonly #entries: LruMap<Entry, Id>;
 
   constructor(
     readonly reader: StoreReader,
-    readonly budget: number = 2 ** 26,
-  ) {}
+    budget: number = 2 ** 26,
+  ) {
+    this.#entries = new LruMap(budget, ({ bytes }) => bytes);
+  }
+
+  get bytes(): number {
+    return this.#entries.used;
+  }
 
   /** Some ids' rows in a range, as edits that add them. `layout` has only the columns that are wanted. */
   async fetch(layout: Layout, ids: readonly Id[], range: Range, signal: AbortSignal): Promise<Edits> {
@@ -63,23 +68,8 @@ export class RowCache {
         entries.set(id, { ...range, columns, edits, bytes: editBytes(edits) });
       }
     }
-    for (const [id, entry] of entries) this.#keep(id, entry);
+    for (const [id, entry] of entries) this.#entries.set(id, entry);
     const edits = concatEdits(Array.from(entries.values(), (entry) => entry.edits));
     return filterEdits(edits, (edit) => edits.times[edit] >= range.from && edits.times[edit] <= range.to);
-  }
-
-  #keep(id: Id, entry: Entry): void {
-    this.#drop(id);
-    this.#entries.set(id, entry);
-    this.bytes += entry.bytes;
-    for (const oldest of this.#entries.keys()) {
-      if (this.bytes <= this.budget) return;
-      this.#drop(oldest);
-    }
-  }
-
-  #drop(id: Id): void {
-    this.bytes -= this.#entries.get(id)?.bytes ?? 0;
-    this.#entries.delete(id);
   }
 }

@@ -1,3 +1,4 @@
+import { integers } from '../../data/buffers.js';
 import { type Chunk, isValid, setMissing } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { cellTexts } from '../../data/format.js';
@@ -12,7 +13,6 @@ import { calendarOf, gather } from './gather.js';
 import { compareKeys, type Ids } from './ids.js';
 import { renumbered } from './renumber.js';
 import type { Layout, Rows } from './rows.js';
-import { integers } from './small-arrays.js';
 import { Splice } from './splice.js';
 import { codesOf, withTextsOf } from './texts.js';
 

@@ -1,3 +1,4 @@
+import { doubles, integers } from '../../data/buffers.js';
 import { allocate, type Chunk, isValid, type Values } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import type { DataType } from '../../data/data-type.js';
@@ -5,7 +6,6 @@ import { type Part, type Segment, type StoredTime, startsOf, total } from '../..
 import { chunkOfTimes, timesOf } from '../../runtime/panel/times.js';
 import { compareKeys } from './ids.js';
 import { chunkIfReadable, type Layout } from './rows.js';
-import { doubles, integers } from './small-arrays.js';
 
 /** Runs of a segment's rows, each with the place where it goes in a new segment. */
 export interface Move {

@@ -1,8 +1,8 @@
+import { integers } from '../../data/buffers.js';
 import { take } from '../../data/take.js';
 import type { IdPartition, Panel, Part, StoredTime } from '../../runtime/panel/panel.js';
 import { countEarly } from '../../runtime/panel/select.js';
 import { mapIdPartitions, panelOf, type Rows } from './rows.js';
-import { integers } from './small-arrays.js';
 
 /** For some series, in order, their rows from one position up to another. The positions are given for all series. */
 export interface RowRange {

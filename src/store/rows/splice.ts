@@ -1,10 +1,10 @@
+import { doubles, integers } from '../../data/buffers.js';
 import type { IdPartition, Part, StoredTime } from '../../runtime/panel/panel.js';
 import { type TimeList, timesOf } from '../../runtime/panel/times.js';
 import { pruned } from './compaction.js';
 import type { Edits } from './edits.js';
 import type { Move } from './gather.js';
 import type { Rows } from './rows.js';
-import { doubles, integers } from './small-arrays.js';
 
 /** A part while rows are cut from the ends of its runs. */
 interface Cut {

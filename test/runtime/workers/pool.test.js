@@ -24,7 +24,7 @@ const isExpected = (values) =>
 const pools = [];
 afterEach(() => Promise.all(pools.splice(0).map((pool) => pool.close())));
 
-/** A pool of real workers, with a log of what they were sent. `kills(task)` says whether a task ends its worker. */
+/** A pool of real workers, with a log of what they were sent. `kills(name)` says whether a kind of task ends its worker. */
 function watchedPool(kills = () => false) {
   const log = { started: 0, tasks: 0, copied: 0 };
   const pool = new Pool(2, (onMessage, onDeath) => {
@@ -34,10 +34,10 @@ function watchedPool(kills = () => false) {
     const post = (message, transfer) => {
       if (message.kind === 'run') {
         log.tasks++;
-        log.copied += message.slots.filter(({ key, values }) => key !== undefined && values?.length > 4096).length;
+        log.copied += message.buffers.filter(({ key, values }) => key !== undefined && values?.length > 4096).length;
       }
       thread.post(message, transfer);
-      if (doomed || message.kind !== 'run' || !kills(message.task)) return;
+      if (doomed || message.kind !== 'run' || !kills(message.name)) return;
       doomed = true;
       Promise.resolve(thread.stop()).then(() => onDeath('killed'));
     };
@@ -57,16 +57,16 @@ it('starts workers only for large work', async () => {
   expect(progress.at(-1)).toEqual({ done: log.tasks, total: log.tasks });
 });
 
-it('gives workers equal shares of the blocks, however the first query was timed', () => {
+it('gives workers equal shares of the id partitions, however the first query was timed', () => {
   const [cache, threads] = [new WorkerCache(), [{}, {}, {}]];
   const jobs = Array.from({ length: 9 }, () => ({
-    slots: [{ length: 5000, values: new Float64Array(5000), shared: true }],
+    buffers: [{ length: 5000, values: new Float64Array(5000), shared: true }],
   }));
   const shares = (alive) => alive.map((thread) => jobs.filter((job) => cache.affinityOf(job) === thread).length);
-  cache.settle(jobs.slice(0, 2), threads.slice(0, 1));
-  cache.settle(jobs, threads);
+  cache.assignAffinities(jobs.slice(0, 2), threads.slice(0, 1));
+  cache.assignAffinities(jobs, threads);
   expect(shares(threads)).toEqual([3, 3, 3]);
-  cache.settle(jobs, threads.slice(1));
+  cache.assignAffinities(jobs, threads.slice(1));
   expect(shares(threads)).toEqual([0, 5, 4]);
 });
 
@@ -77,14 +77,14 @@ it('keeps queries apart when they run at once', async () => {
 
 it.each(['series', 'cross'])('replaces a worker that dies in a %s task, and tries again', async (kind) => {
   let deaths = 0;
-  const [pool, log] = watchedPool((task) => task.kind === kind && deaths++ === 0);
+  const [pool, log] = watchedPool((name) => name === kind && deaths++ === 0);
   expect(isExpected(await run(pool))).toBe(true);
   expect(log.started).toBe(3);
 });
 
 it('gives up on a task that keeps killing workers, and still serves the next', async () => {
   let deadly = true;
-  const [pool] = watchedPool((task) => deadly && task.kind === 'cross');
+  const [pool] = watchedPool((name) => deadly && name === 'cross');
   await expect(run(pool)).rejects.toMatchObject({ code: 'WORKER_DIED' });
   deadly = false;
   expect(isExpected(await run(pool))).toBe(true);

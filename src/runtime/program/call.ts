@@ -1,12 +1,12 @@
 import { CALL, CALL_BYTES } from '../../generated/bindings.js';
-import type { Instruction, Operand } from '../../plan/program.js';
+import type { GroupInstruction, Operand } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
 
 /** Drivers read this many arguments, whether or not the kernel has them. */
 const LEAST_ARGS = 3;
 
 /** Where the parts of a tile are in scratch memory. */
-export interface Layout {
+export interface TileLayout {
   /** The first register, and the bytes from one to the next. */
   readonly registers: number;
   readonly stride: number;
@@ -20,18 +20,14 @@ export interface Layout {
 }
 
 /** An operand as a kernel takes it. That of a constant is odd: see assembly/drivers/rows.ts. */
-export function addressOf({ registers, stride, constants }: Layout, operand: Operand): number {
+export function addressOf({ registers, stride, constants }: TileLayout, operand: Operand): number {
   return operand >= 0 ? registers + stride * operand : constants + 16 * ~operand + 1;
 }
 
 const NO_ARGS: readonly number[] = [];
 
 /** The address of a new call of an instruction over a tile. */
-export function writeCall(
-  runtime: Runtime,
-  layout: Layout,
-  instruction: Extract<Instruction, { stateAt: number }>,
-): number {
+export function writeCall(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): number {
   const { kind, inputs, args = NO_ARGS } = instruction;
   const argsAt = 8 * Math.ceil(CALL_BYTES / 8);
   const inputsAt = argsAt + 8 * Math.max(args.length, LEAST_ARGS);

@@ -2,14 +2,14 @@ import { isSmall, type PlanNode } from './node.js';
 import { isSource, type Stage } from './stages.js';
 
 /** Where values wait between stages: in a column of doubles, or in a column of bytes if they are small. */
-export interface Places {
+export interface ExchangeColumns {
   readonly columnOf: ReadonlyMap<PlanNode, number>;
   readonly doubles: number;
   readonly bytes: number;
 }
 
-/** Gives a column to each node that is handed on. A column is used again once its values have had their last load. */
-export function placesOf(stages: readonly Stage[]): Places {
+/** Gives a column to each node that a later stage reads. A column is used again once its values have had their last load. */
+export function exchangeColumnsOf(stages: readonly Stage[]): ExchangeColumns {
   const lastReader = new Map<PlanNode, Stage>();
   for (const stage of stages)
     for (const node of stage.reads) if (stage.by === 'time' || !isSource(node)) lastReader.set(node, stage);

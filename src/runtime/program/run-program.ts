@@ -1,0 +1,64 @@
+import { integers } from '../../data/buffers.js';
+import type { Work } from '../../data/work.js';
+import type { Program } from '../../plan/program.js';
+import type { Runtime } from '../../wasm/runtime.js';
+import { ArrayState, type Ports, type Runnable, runTile, type StateStore } from './tile.js';
+
+/** The rows that a tile should have: enough to amortise a call, and few enough for its registers to stay in cache. */
+export const TILE_ROWS = 16_384;
+/** The most that it grows to for the sake of a recurrence's SIMD lanes. */
+const MOST_ROWS = 24_576;
+const MOST_SERIES = 2048;
+
+/** How a program is run, apart from its ports. */
+export interface ProgramOptions {
+  /** The state that the series continue from, which is advanced. Without it they start afresh. */
+  readonly state?: StateStore;
+  /** Each tile's rows must follow the last one's. Otherwise long series go side by side, to fill SIMD lanes. */
+  readonly inOrder?: boolean;
+  readonly tileRows?: number;
+}
+
+/** How many rows of each series a tile takes, if so many series may go side by side. */
+function sliceRows({ lanes, leastRows }: Program, series: number): number {
+  return Math.max(lanes > 1 ? Math.floor(MOST_ROWS / Math.min(lanes, series)) : TILE_ROWS, leastRows);
+}
+
+/**
+ * Runs a program from its source to its sink, over series with these numbers of rows. Short series share a tile, and
+ * long ones go a slice at a time. It pauses between tiles, when it holds no scratch memory.
+ */
+export function* runProgram(
+  runtime: Runtime,
+  program: Runnable,
+  lengths: ArrayLike<number>,
+  ports: Ports,
+  { state, inOrder = false, tileRows = TILE_ROWS }: ProgramOptions,
+): Work<void> {
+  const slice = sliceRows(program, inOrder ? 1 : lengths.length);
+  // Series that must be whole may be of any length, so a tile does not wait for more of them to fill its lanes.
+  const lanes = inOrder || slice === Infinity ? 1 : program.lanes;
+  // State takes room in the cache too.
+  const stateRows = state ? program.stateSize / 2 : 0;
+  let rowsBefore = 0;
+  for (let first = 0, end = 0; first < lengths.length; first = end) {
+    let rows = 0;
+    let longest = 0;
+    while (end < lengths.length && end - first < MOST_SERIES && (rows < tileRows || (end - first) % lanes > 0)) {
+      rows += Math.min(lengths[end], slice) + stateRows;
+      longest = Math.max(longest, lengths[end++]);
+    }
+    const count = end - first;
+    const fresh = (): StateStore =>
+      new ArrayState(new Float64Array(count * program.stateSize), program.stateSize, first);
+    const carried = state ?? (longest > slice ? fresh() : undefined);
+    const starts = integers(count + 1);
+    for (let from = 0; from < longest; from += slice) {
+      if (rowsBefore > 0) yield;
+      for (let i = 0; i < count; i++)
+        starts[i + 1] = starts[i] + Math.max(0, Math.min(lengths[first + i] - from, slice));
+      runTile(runtime, program, { first, from, rowsBefore, starts }, ports, carried);
+      rowsBefore += starts[count];
+    }
+  }
+}
