@@ -1,4 +1,4 @@
-// The Kafka connector and the replicas, against a real Apache Kafka broker. Needs Java, Maven, OpenSSL and a newer Node.
+// The Kafka connector and the replicas, against a real broker. Needs Java, Maven, OpenSSL and a newer Node.
 import { startBroker } from './broker.mjs';
 import { startDatabase } from './database.mjs';
 import { runSuites } from './suites.mjs';

@@ -8,7 +8,7 @@ import { bars, boundTo, readAll, signal, topicOf } from './topics.mjs';
 
 const COMPACT_AT_ONCE = { 'cleanup.policy': 'compact', 'segment.ms': 1, 'min.cleanable.dirty.ratio': 0 };
 
-/** Sends a batch for each list of keys. With a pause between them each gets a segment, and all but the last are compacted. */
+/** Sends a batch for each list of keys. A pause gives each its own segment, so all but the last are compacted. */
 async function sendSegments(broker, topic, batches) {
   for (const keys of batches) {
     await broker.send(

@@ -23,7 +23,7 @@ function rootCause(error: Error): Error {
   return inner instanceof Error ? rootCause(inner) : error;
 }
 
-/** Whether a failure was caused by a broker's answering with an error of the protocol, such as `TOPIC_ALREADY_EXISTS`. */
+/** Whether a failure's cause is a broker's answer with a given error, such as `TOPIC_ALREADY_EXISTS`. */
 export function isProtocolError(error: unknown, name: string): boolean {
   return (rootCause(error as Error) as { apiId?: string }).apiId === name;
 }

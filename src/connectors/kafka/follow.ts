@@ -12,7 +12,7 @@ const PARTITION_BYTES = 1 << 20;
 /** What to read, and until when. */
 export interface FollowOptions {
   readonly from: Offsets;
-  /** The topic that `from` belongs to. Without it, any topic of the name does, and absent partitions skip to their start. */
+  /** The topic that `from` belongs to. Without it any will do, and absent partitions skip to their start. */
   readonly topicId: string | undefined;
   /** Whether it is harmless that compaction has removed some records. */
   readonly compacted: boolean;

@@ -14,7 +14,7 @@ import { describeTopic, endOf } from './topic.js';
 /** A cluster, and the topic that has one dataset's changes. */
 export interface KafkaOptions extends ClusterOptions {
   readonly topic: string;
-  /** The id of a deleted topic of this name. Saved rows that followed it are kept, and this one is read from its start. */
+  /** The id of a deleted topic of this name. Its saved rows are kept, and this one is read from its start. */
   readonly replaces?: string;
 }
 

@@ -39,7 +39,7 @@ export class SharedWal implements WriteAheadLog {
   #reading: Promise<void> | undefined;
   #proposing: Promise<void> | undefined;
   #applying = false;
-  /** The ticket of this replica's first watermark. Epochs before it may have had rows that its stores no longer give. */
+  /** The ticket of this replica's first watermark. Earlier epochs may have had rows that its stores no longer give. */
   readonly #first = randomUUID();
 
   constructor(
@@ -159,8 +159,8 @@ export class SharedWal implements WriteAheadLog {
 
   /**
    * How far some watermarks let a barrier's messages through. If one is for another topic of the same name, then one of
-   * the two topics was deleted. A watermark of the deleted one means nothing. A replica that still has its rows must stop
-   * here, or it would give other answers than the rest at the same epoch.
+   * the two topics was deleted. A watermark of the deleted one means nothing. A replica that still has its rows must
+   * stop here, or it would give other answers than the rest at the same epoch.
    */
   async #allowedBy(watermarks: readonly Watermark[], barrier: Barrier): Promise<Offsets> {
     const [, offsets = {}, topicId] = watermarks.findLast(([topic]) => topic === barrier.topic) ?? [];

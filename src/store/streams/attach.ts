@@ -2,8 +2,8 @@ import type { Generation } from '../generation.js';
 import { checkTopicId, messagesBefore, type Stream } from './stream.js';
 
 /**
- * A generation whose offsets belong to the topic that the stream has now. One that is new to the topic takes its id, and
- * skips what the topic has already dropped. From then on no message may be skipped, and no other topic will do.
+ * A generation whose offsets belong to the topic that the stream has now. One that is new to the topic takes its id,
+ * and skips what the topic has already dropped. From then on it may skip nothing, and no other topic will do.
  */
 export async function attachToTopic(generation: Generation, stream: Stream, signal: AbortSignal): Promise<Generation> {
   const topic = await stream.open?.(signal);

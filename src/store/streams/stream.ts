@@ -29,8 +29,8 @@ export interface TopicHead {
 export interface Stream {
   readonly topic: string;
   /**
-   * Identifies the log, and refuses one that is unsafe to follow. A frame keeps the id with its offsets and passes it to
-   * `end` and `follow`, which must fail if the log is then another.
+   * Identifies the log, and refuses one that is unsafe to follow. A frame keeps the id with its offsets and passes it
+   * to `end` and `follow`, which must fail if the log is then another.
    */
   open?(signal: AbortSignal): Promise<TopicHead | undefined>;
   /** Where the log ends now. */
