@@ -13,7 +13,7 @@ export interface Chunk {
   readonly values: Values;
   /** Arrow's validity bitmap, starting at bit 0. Absent when no row is missing. A missing row's value is arbitrary. */
   readonly validity?: Uint8Array;
-  /** Distinct strings, in any order. Chunks of one column may have different dictionaries. */
+  /** Distinct strings, in any order. Chunks of one column may have different dictionaries. A managed frame's may grow. */
   readonly dictionary?: readonly string[];
 }
 

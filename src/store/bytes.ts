@@ -1,5 +1,5 @@
 import type { Part, Segment } from '../runtime/panel/panel.js';
-import type { Generation } from './generation.js';
+import { type Generation, heldRows } from './generation.js';
 
 const WIDTHS: Record<string, number> = { boolean: 1, string: 4, date: 4 };
 
@@ -10,7 +10,9 @@ function segmentBytes({ timeIndexes, columns }: Segment): number {
 }
 
 /** The bytes of a generation's parts that are not among those `seen`, to which they are added. So shared storage counts once. */
-export function unseenBytes({ rows, remote }: Generation, seen: Set<object>): number {
+export function unseenBytes(generation: Generation, seen: Set<object>): number {
+  const { remote, pending } = generation;
+  const rows = heldRows(generation);
   const isNew = (item: object): boolean => seen.size < seen.add(item).size;
   const partBytes = (sum: number, part: Part): number =>
     isNew(part)
@@ -18,9 +20,10 @@ export function unseenBytes({ rows, remote }: Generation, seen: Set<object>): nu
       : sum;
   let bytes = remote && isNew(remote.cache) ? remote.cache.bytes + (remote.backlog?.bytes ?? 0) : 0;
   if (!isNew(rows)) return bytes;
+  bytes += pending?.held.backlog?.bytes ?? 0;
   for (const texts of rows.dictionaries.values()) if (isNew(texts)) bytes += 8 * texts.length;
-  const settled = isNew(rows.idPartitions)
+  const compacted = isNew(rows.idPartitions)
     ? rows.idPartitions.flatMap((idPartition) => (isNew(idPartition) ? idPartition.parts : []))
     : [];
-  return rows.deltas.reduce(partBytes, settled.reduce(partBytes, bytes + 3 * rows.lengths.byteLength));
+  return rows.deltas.reduce(partBytes, compacted.reduce(partBytes, bytes + 3 * rows.lengths.byteLength));
 }

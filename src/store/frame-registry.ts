@@ -55,8 +55,8 @@ export class FrameRegistry {
 
   /** Removes a frame, and stops its refreshes and its stream. Snapshots that have it keep it. */
   async unbind(name: string): Promise<void> {
-    const { frames, views } = this.#timeline.now;
-    if (!frames.has(name) && !views.has(name)) {
+    if (!this.#timeline.has(name)) {
+      const { frames, views } = this.#timeline.now;
       const remedy = suggest(name, [...frames.keys(), ...views.keys()]);
       throw new QuantframeError('UNKNOWN_FRAME', `There is no frame ${name}. ${remedy}`);
     }
@@ -77,7 +77,7 @@ export class FrameRegistry {
 
   /** The frame of this name, if there is one. */
   lookup(name: string): ManagedFrame | undefined {
-    return this.list().find((frame) => frame.name === name);
+    return this.#timeline.generationOf(name) && this.#entries.get(name)?.frame;
   }
 
   /** The frames that have a column, stored or derived. */
@@ -125,7 +125,7 @@ export class FrameRegistry {
 
   #checkFree(name: string): void {
     if (typeof name !== 'string' || name === '') throw new QuantframeError('BAD_ARGUMENT', 'A frame needs a name.');
-    if (!this.#entries.has(name) && !this.#timeline.now.views.has(name)) return;
+    if (!this.#entries.has(name) && !this.#timeline.has(name)) return;
     throw new QuantframeError('ALREADY_BOUND', `A frame named ${name} is already bound. Unbind it first.`);
   }
 }

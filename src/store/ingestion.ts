@@ -60,7 +60,7 @@ export class Ingestion {
 
   #current(): Generation {
     this.binding.signal.throwIfAborted();
-    return this.binding.timeline.now.frames.get(this.binding.name) as Generation;
+    return this.binding.timeline.generationOf(this.binding.name) as Generation;
   }
 
   /** The store's present version, unless it is `known`. Without offsets, the whole log is replayed over it. */

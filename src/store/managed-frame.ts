@@ -3,10 +3,13 @@ import { checkOptions } from '../errors/options.js';
 import type { Binding } from './binding.js';
 import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
-import type { Generation } from './generation.js';
+import { type Generation, heldRows } from './generation.js';
+import { PendingRows } from './pending-rows.js';
 import { applyEdits } from './rows/apply.js';
+import type { Edits } from './rows/edits.js';
 import { readChange } from './rows/read-change.js';
 import type { BadMessage } from './streams/stream.js';
+import type { Publication } from './timeline.js';
 
 /** The options of a change. */
 export interface ApplyOptions {
@@ -15,6 +18,32 @@ export interface ApplyOptions {
    * in the order of the changes, so it can write a journal. If it fails, nothing is applied.
    */
   readonly beforeApply?: (epoch: number) => unknown;
+}
+
+/** Checks and works out a change. Gives a function that dates its result, or undefined if it changes nothing. */
+function successorOf(before: Generation, edits: Edits): ((time: number) => Publication) | undefined {
+  const { shape, offsets, topicId } = before;
+  const epoch = before.epoch + 1;
+  const pending = PendingRows.after(before.pending ?? before.rows, edits);
+  if (pending) {
+    return (time) => ({
+      generation: {
+        shape,
+        offsets,
+        topicId,
+        epoch,
+        time,
+        pending,
+        get rows() {
+          return pending.applied().rows;
+        },
+      },
+      dirty: pending.dirty,
+    });
+  }
+  const applied = applyEdits(before.rows, edits, { distinct: true });
+  if (!applied) return undefined;
+  return (time) => ({ generation: { shape, offsets, topicId, epoch, time, rows: applied.rows }, dirty: applied.dirty });
 }
 
 /** A named set of series that formulas find by its columns, and that can change while they run. */
@@ -31,9 +60,7 @@ export class ManagedFrame {
 
   /** The present generation. */
   get generation(): Generation {
-    const generation = this.#binding.timeline.now.frames.get(this.name);
-    if (generation?.shape.options === this.#binding.options) return generation;
-    throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
+    return this.#checkBound();
   }
 
   /** The last thousand messages of the stream that were left out, oldest first. */
@@ -64,22 +91,16 @@ export class ManagedFrame {
     const { ingestion, timeline, options: bound } = this.#binding;
     const owner = bound.stream ? `the stream ${bound.stream.topic}` : ingestion?.store?.name;
     if (owner) throw new QuantframeError('READ_ONLY', `The rows of ${this.name} come from ${owner}. Write them there.`);
-    const edits = readChange(this.generation.rows.layout, change);
+    const edits = readChange(heldRows(this.generation).layout, change);
     let delivered: unknown;
     const written = this.#writes.then(async () => {
-      const { rows, epoch, offsets, topicId } = this.generation;
-      const next = applyEdits(rows, edits, true);
+      const { epoch } = this.generation;
+      const next = successorOf(this.generation, edits);
       if (!next) return epoch;
       if (options.beforeApply) await options.beforeApply(epoch + 1);
-      const generation = {
-        shape: this.generation.shape,
-        rows: next.rows,
-        offsets,
-        topicId,
-        epoch: epoch + 1,
-        time: Date.now(),
-      };
-      delivered = timeline.publish(this.name, { generation, reach: next.reach });
+      // A frame that was unbound in the meantime must not come back.
+      this.#checkBound();
+      delivered = timeline.publish(this.name, next(Date.now()));
       return epoch + 1;
     });
     this.#writes = written.catch(() => {});
@@ -91,5 +112,11 @@ export class ManagedFrame {
   /** Loads the store's new version now, if it has one. If that fails, the last generation goes on serving. */
   async refresh(): Promise<void> {
     await this.#binding.ingestion?.refresh();
+  }
+
+  #checkBound(): Generation {
+    const generation = this.#binding.timeline.generationOf(this.name);
+    if (generation?.shape.options === this.#binding.options) return generation;
+    throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
   }
 }

@@ -69,7 +69,7 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
       offsets,
       topicId,
       layout: rows.layout,
-      dictionaries: [...dictionaries.keys()],
+      dictionaries: Array.from(dictionaries.keys(), (strings) => [...strings]),
       blocks: idPartitions,
     },
     buffers: Array.from(arrays.keys(), asBytes),

@@ -3,9 +3,11 @@ import { checkOptions } from '../errors/options.js';
 import type { SyntaxNode } from '../expr/syntax.js';
 import { unseenBytes } from './bytes.js';
 import { checkRange } from './frame-options.js';
-import { type Generation, type Stamp, stampOf } from './generation.js';
+import { type Generation, heldRows, type Stamp, stampOf } from './generation.js';
 import type { DirtyRows } from './rows/apply.js';
 import { forgetPanel } from './rows/rows.js';
+
+type View = ReadonlyMap<string, SyntaxNode>;
 
 /** All frames at one instant. It never changes. */
 export interface Moment {
@@ -14,7 +16,7 @@ export interface Moment {
   readonly time: number;
   readonly frames: ReadonlyMap<string, Generation>;
   /** The columns of each frame that is defined by formulas and stores nothing. */
-  readonly views: ReadonlyMap<string, ReadonlyMap<string, SyntaxNode>>;
+  readonly views: ReadonlyMap<string, View>;
 }
 
 /** Which state of the frames an answer is from. */
@@ -55,21 +57,65 @@ export interface Holder {
   reclaim(reason: Error): void;
 }
 
-/** Told of each change: to which frame, and how far back if only its rows changed. The change waits for it. */
-export type Watcher = (name: string, reach: DirtyRows | undefined) => Promise<void> | void;
+/** Told of each change: to which frame, and which rows if only its rows changed. The change waits for it. */
+export type Watcher = (name: string, dirty: DirtyRows | undefined) => Promise<void> | void;
 
-/** Small changes are weighed only this often: near the limit, and while the past takes under a 64th of it. */
-const [WEIGH_EVERY, WEIGH_SELDOM] = [16, 256];
+/** What a name stands for: a generation, a view, or with neither nothing. */
+interface Named {
+  readonly generation?: Generation;
+  readonly view?: View;
+}
 
-/** The present state of an engine's frames, its recent past, and whoever still holds one of them. */
+/** The new meaning of a name. `dirty` is given if only the rows of its frame changed. */
+export interface Publication extends Named {
+  readonly dirty?: DirtyRows;
+}
+
+/** An entry of the undo log: an earlier state's epoch and time, and the one name in which it differs from the next. */
+interface Undo extends Named, Pick<Moment, 'epoch' | 'time'> {
+  readonly name: string;
+}
+
+/** Memory is measured after this many small changes: near the limit, and while the past takes under a 64th of it. */
+const MEASURE_OFTEN = 16;
+const MEASURE_SELDOM = 256;
+
+function assign<T>(map: Map<string, T>, name: string, value: T | undefined): void {
+  if (value) map.set(name, value);
+  else map.delete(name);
+}
+
+/** It takes a fraction of the time of `new Map(map)`. */
+function copyOf<T>(map: ReadonlyMap<string, T>): Map<string, T> {
+  const copy = new Map<string, T>();
+  for (const [name, value] of map) copy.set(name, value);
+  return copy;
+}
+
+function bytesOf(generations: Iterable<Generation | undefined>, seen: Set<object>): number {
+  let bytes = 0;
+  for (const generation of generations) if (generation) bytes += unseenBytes(generation, seen);
+  return bytes;
+}
+
+/**
+ * The present state of an engine's frames, its recent past, and whoever still holds one of them. A change costs nothing
+ * for the frames that it leaves alone: the past is an undo log, and a `Moment` is built only when someone asks for it.
+ */
 export class Timeline {
   /** In order of age. */
   readonly holders = new Set<Holder>();
   readonly watchers = new Set<Watcher>();
-  #now: Moment = { epoch: 0, time: Date.now(), frames: new Map(), views: new Map() };
-  readonly #past: Moment[] = [];
+  readonly #frames = new Map<string, Generation>();
+  readonly #views = new Map<string, View>();
+  readonly #undoLog: Undo[] = [];
   readonly #limits: Required<Retention>;
-  #untilWeighed = 0;
+  #epoch = 0;
+  #time = Date.now();
+  #now: Moment | undefined;
+  /** Moments share this while no view changes, since parsed queries are cached by it. */
+  #viewsCopy: Moment['views'] | undefined;
+  #untilMeasured = 0;
 
   constructor(retention: Retention = {}) {
     checkOptions('retain', retention, ['generations', 'bytes']);
@@ -77,62 +123,103 @@ export class Timeline {
     this.#limits = { generations: retention.generations ?? 32, bytes: retention.bytes ?? 2 ** 29 };
   }
 
+  get epoch(): number {
+    return this.#epoch;
+  }
+
   get now(): Moment {
-    return this.#now;
+    const views = (this.#viewsCopy ??= copyOf(this.#views));
+    return (this.#now ??= { epoch: this.#epoch, time: this.#time, frames: copyOf(this.#frames), views });
+  }
+
+  /** A frame's present generation. */
+  generationOf(name: string): Generation | undefined {
+    return this.#frames.get(name);
+  }
+
+  /** Whether a frame or a view has this name. */
+  has(name: string): boolean {
+    return this.#frames.has(name) || this.#views.has(name);
   }
 
   /** The newest moment that passes a test, unless it has been let go. */
-  find(test: (moment: Moment) => boolean): Moment | undefined {
-    return [...this.#past, this.#now].findLast(test);
+  find(test: (moment: Pick<Moment, 'epoch' | 'time'>) => boolean): Moment | undefined {
+    const { now } = this;
+    if (test(now)) return now;
+    const frames = copyOf(now.frames);
+    let { views } = now;
+    for (const { name, generation, view, epoch, time } of this.#undoLog.toReversed()) {
+      assign(frames, name, generation);
+      if (views.get(name) !== view) assign((views = copyOf(views)), name, view);
+      if (test({ epoch, time })) return { epoch, time, frames, views };
+    }
+    return undefined;
   }
 
-  /** Makes a generation or view the present one of its name, or with neither removes the name. Await it for the watchers. */
-  publish(name: string, next: { generation?: Generation; reach?: DirtyRows; view?: Map<string, SyntaxNode> }): unknown {
-    const { generation, reach, view } = next;
-    const before = this.#now;
-    const frames = new Map<string, Generation>();
-    // This takes a fraction of the time of `new Map(before.frames)`.
-    for (const [key, known] of before.frames) frames.set(key, known);
-    let { views } = before;
-    if (generation) frames.set(name, generation);
-    else if (!frames.delete(name))
-      views = new Map(view ? [...views, [name, view]] : [...views].filter(([key]) => key !== name));
-    const old = before.frames.get(name);
-    if (old && old.rows !== generation?.rows) forgetPanel(old.rows);
-    const epoch = before.epoch + Math.max(1, (generation?.epoch ?? 0) - (old?.epoch ?? -1));
-    this.#now = { epoch, time: Math.max(before.time, generation?.time ?? Date.now()), frames, views };
-    if (this.#past.push(before) > this.#limits.generations) this.#past.shift();
-    if (--this.#untilWeighed <= 0 || old?.rows.idPartitions !== generation?.rows.idPartitions) this.#relieve();
+  /** Gives a name a new meaning. Await it for the watchers. */
+  publish(name: string, { generation, dirty, view }: Publication): unknown {
+    const old = this.#frames.get(name);
+    const undo = { name, generation: old, view: this.#views.get(name), epoch: this.#epoch, time: this.#time };
+    if (this.#undoLog.push(undo) > this.#limits.generations) this.#undoLog.shift();
+    assign(this.#frames, name, generation);
+    if (view !== undo.view) {
+      assign(this.#views, name, view);
+      this.#viewsCopy = undefined;
+    }
+    this.#epoch += Math.max(1, (generation?.epoch ?? 0) - (old?.epoch ?? -1));
+    this.#time = Math.max(this.#time, generation?.time ?? Date.now());
+    this.#now = undefined;
+    if (old) this.#retire(old, generation);
     const told = [];
-    for (const watcher of this.watchers) told.push(watcher(name, reach));
+    for (const watcher of this.watchers) told.push(watcher(name, dirty));
     return told.length === 1 ? told[0] : Promise.all(told);
   }
 
   /** What is in memory now. */
   memory(): MemoryUse {
-    const [seen, generations] = [new Set<object>(), new Set<Generation>()];
-    const weigh = (moments: readonly (Moment | undefined)[]): number => {
-      let bytes = 0;
-      for (const generation of moments.flatMap((moment) => [...(moment?.frames.values() ?? [])])) {
-        bytes += unseenBytes(generation, seen);
-        generations.add(generation);
-      }
-      return bytes;
+    const past = this.#pastGenerations();
+    return {
+      bytes: bytesOf(this.#frames.values(), new Set()),
+      retainedBytes: this.#retainedBytes(past),
+      generations: this.#frames.size + past.size,
+      holders: this.holders.size,
     };
-    const bytes = weigh([this.#now]);
-    const retainedBytes = weigh([...this.#past, ...Array.from(this.holders, ({ moment }) => moment)]);
-    return { bytes, retainedBytes, generations: generations.size, holders: this.holders.size };
+  }
+
+  #retire(old: Generation, next: Generation | undefined): void {
+    const before = heldRows(old);
+    const after = next && heldRows(next);
+    if (before !== after || next?.pending) forgetPanel(before);
+    if (--this.#untilMeasured <= 0 || before.idPartitions !== after?.idPartitions) this.#enforceLimit();
+  }
+
+  #pastGenerations(): Set<Generation> {
+    const past = new Set(this.#undoLog.flatMap(({ generation }) => generation ?? []));
+    for (const { moment } of this.holders) {
+      for (const [name, held] of moment?.frames ?? []) if (held !== this.#frames.get(name)) past.add(held);
+    }
+    return past;
+  }
+
+  /** Earlier generations share rows only with the present one of their own frame. */
+  #retainedBytes(past: ReadonlySet<Generation>): number {
+    const seen = new Set<object>();
+    bytesOf(
+      Array.from(past, ({ shape }) => this.#frames.get(shape.name)),
+      seen,
+    );
+    return bytesOf(past, seen);
   }
 
   /** Lets go of the past that nobody holds, and then takes it from those who have held it longest. */
-  #relieve(): void {
+  #enforceLimit(): void {
     const { bytes } = this.#limits;
     for (;;) {
-      const { retainedBytes } = this.memory();
-      this.#untilWeighed = 64 * retainedBytes < bytes ? WEIGH_SELDOM : WEIGH_EVERY;
+      const retainedBytes = this.#retainedBytes(this.#pastGenerations());
+      this.#untilMeasured = 64 * retainedBytes < bytes ? MEASURE_SELDOM : MEASURE_OFTEN;
       if (retainedBytes <= bytes) return;
-      if (this.#past.shift()) continue;
-      const oldest = [...this.holders].find(({ moment }) => moment !== this.#now) as Holder;
+      if (this.#undoLog.shift()) continue;
+      const oldest = [...this.holders].find(({ moment }) => moment?.epoch !== this.#epoch) as Holder;
       const problem = `The oldest query or snapshot, of epoch ${oldest.moment?.epoch}, was stopped to free memory`;
       const cause = `replaced rows took more than ${bytes} bytes. Run it again, or raise retain.bytes.`;
       this.holders.delete(oldest);

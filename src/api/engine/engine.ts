@@ -54,7 +54,7 @@ export class Engine {
 
   /** A number that rises with every change to any frame. */
   get epoch(): number {
-    return this.#queries.timeline.now.epoch;
+    return this.#queries.timeline.epoch;
   }
 
   /** One row for each id: its newest values. */

@@ -42,8 +42,8 @@ async function withFetched(
       return time >= from && time <= to && time < (wanted.get(edits.ids[edit]) ?? -Infinity);
     });
   const stored = within(await remote.cache.fetch(rows.layout, ids, { from, to }, need.signal));
-  const loaded = applyEdits(rows, stored, true)?.rows ?? rows;
-  return applyEdits(loaded, concatEdits(editsIn(remote.backlog).map(within)))?.rows ?? loaded;
+  const loaded = applyEdits(rows, stored, { distinct: true, temporary: true })?.rows ?? rows;
+  return applyEdits(loaded, concatEdits(editsIn(remote.backlog).map(within)), { temporary: true })?.rows ?? loaded;
 }
 
 /** Rows that give a query the answer that all of a generation's would. They are its own if nothing had to be fetched. */

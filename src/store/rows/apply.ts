@@ -8,13 +8,13 @@ import type { StoredTime } from '../../runtime/panel/panel.js';
 import { chunkOfTimes } from '../../runtime/panel/times.js';
 import type { Cell } from './cells.js';
 import { withDelta } from './compaction.js';
+import { codesOf, withStringsOf } from './dictionaries.js';
 import { type Edits, filterEdits } from './edits.js';
 import { calendarOf, gather } from './gather.js';
 import { compareKeys, type Ids } from './ids.js';
 import { renumbered } from './renumber.js';
 import type { Layout, Rows } from './rows.js';
 import { Splice } from './splice.js';
-import { codesOf, withTextsOf } from './texts.js';
 
 /** How far back a change reached. */
 export interface DirtyRows {
@@ -25,6 +25,20 @@ export interface DirtyRows {
   readonly series: Int32Array;
   /** The earliest time that was touched. */
   readonly since: StoredTime;
+}
+
+/** Rows after a change, and which of them it may have touched. */
+export interface Applied {
+  readonly rows: Rows;
+  readonly dirty: DirtyRows;
+}
+
+/** How to apply edits. */
+export interface EditOptions {
+  /** Two edits that write one row are an error. By default the later one wins. */
+  readonly distinct?: boolean;
+  /** The result serves one query, so its strings must not stay in the frame's dictionaries. */
+  readonly temporary?: boolean;
 }
 
 /** The edits' positions by series and then time, and otherwise as they came. */
@@ -82,22 +96,22 @@ function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): 
 
 /**
  * The rows after some edits, or undefined if they change nothing. The work is in proportion to the number of series
- * and to the rows from each edit on. If `distinct`, two edits that write one row are an error; otherwise the later wins.
+ * and to the rows from each edit on.
  */
-export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows: Rows; reach: DirtyRows } | undefined {
+export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}): Applied | undefined {
   const series = before.ids.find(edits.ids, integers(edits.ids.length));
   if (series.includes(-1)) {
     const added = new Set(edits.ids.filter((_, edit) => series[edit] < 0 && !edits.deletes[edit]));
     const rows = added.size > 0 ? renumbered(before, [...before.ids.list, ...added].sort(compareKeys)) : before;
     const known = filterEdits(edits, (edit) => series[edit] >= 0 || added.has(edits.ids[edit]));
-    return applyEdits(rows, known, distinct);
+    return applyEdits(rows, known, options);
   }
 
-  const rows = withTextsOf(before, edits);
+  const rows = withStringsOf(before, edits, options);
   const order = inOrder(series, rows.lengths.length, edits.times);
   const splice = new Splice(rows, edits);
   const reached = splice.mergeAll(series, order);
-  if (distinct && splice.twin >= 0) refuseTwin(rows.layout, edits, splice.twin);
+  if (options.distinct && splice.twin >= 0) refuseTwin(rows.layout, edits, splice.twin);
 
   let changed = splice.resized;
   const times = calendarOf(rows.layout.time.type, splice.times);
@@ -113,6 +127,6 @@ export function applyEdits(before: Rows, edits: Edits, distinct = false): { rows
   const remaining = splice.emptied && rows.ids.list.filter((_, i) => lengths[i] > 0);
   return {
     rows: remaining ? renumbered(after, remaining) : after,
-    reach: { ids: rows.ids, kept: splice.kept, series: reached, since: splice.since },
+    dirty: { ids: rows.ids, kept: splice.kept, series: reached, since: splice.since },
   };
 }

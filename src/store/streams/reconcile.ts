@@ -17,7 +17,7 @@ export function reconcile(
   before: Generation,
   messages: readonly Message[],
   onBad: BadMessageHandler,
-): { generation: Generation; reach: DirtyRows } | undefined {
+): { generation: Generation; dirty: DirtyRows } | undefined {
   const { transformChange = (change) => change } = before.shape.options;
   const offsets = { ...before.offsets };
   const good: Edits[] = [];
@@ -38,10 +38,10 @@ export function reconcile(
   const { inside, remote } = before.remote ? divideEdits(before.remote, edits) : { inside: edits, remote: undefined };
   const untouched = {
     rows: before.rows,
-    reach: { ids: before.rows.ids, kept: before.rows.lengths, series: new Int32Array(0), since: Infinity },
+    dirty: { ids: before.rows.ids, kept: before.rows.lengths, series: new Int32Array(0), since: Infinity },
   };
-  const { rows, reach } = applyEdits(before.rows, inside) ?? untouched;
-  return { generation: { ...before, rows, remote, offsets, epoch: before.epoch + advance, time: Date.now() }, reach };
+  const { rows, dirty } = applyEdits(before.rows, inside) ?? untouched;
+  return { generation: { ...before, rows, remote, offsets, epoch: before.epoch + advance, time: Date.now() }, dirty };
 }
 
 /** A generation once it has every message before `goal`. Until then it may hold older values than the store did. */
