@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import { chromium } from 'playwright';
 import { Client } from 'quantframe/client';
+import { fromArrow } from 'quantframe/io';
 import { serve } from 'quantframe/server';
 import { launchOptions } from '../support/chromium.js';
 import { startNginx } from './nginx.mjs';
@@ -56,14 +57,12 @@ export default function proxy() {
       ).start();
       const [proxied, whole] = [await startNginx(test, server.url), await serve({ port: 0, datasets, log: 'off' })];
       test.after(() => whole.close());
-      const ask = async (urls) => {
-        const client = new Client(urls, { hedgeMs: Infinity });
-        return format === 'json'
-          ? (await client.history('x')).rows
-          : (await client.arrow({ formula: 'x', history: true })).bytes;
+      const client = new Client([proxied.url, (await startNginx(test, whole.url)).url], { hedgeMs: Infinity });
+      const count = {
+        json: async () => (await client.history('x')).rows.length,
+        arrow: async () => fromArrow((await client.arrow({ formula: 'x', history: true })).bytes).count(),
       };
-      const healthy = await startNginx(test, whole.url);
-      assert.equal((await ask([proxied.url, healthy.url])).length, (await ask(whole.url)).length);
+      assert.equal(await count[format](), rows.length);
       await assert.rejects(fetch(`${server.url}/health`));
     });
   }
