@@ -15,22 +15,24 @@ function widen(bytes: Uint8Array, numbers: Float64Array): Float64Array {
 
 /**
  * Buckets or booleans, held a byte a row: an eighth of the memory of doubles, and of the time that it takes to fill.
- * Cells are read straight from the bytes. The usual chunks are made only if they are asked for.
+ * Cells are read straight from the bytes. The usual chunks are made only if they are asked for. Bytes are not a type of
+ * their own, since users would see it in schemas, and every operation and writer would need a case for it.
  */
 export class ByteColumn extends Column {
   readonly #bytes: Column<number>;
 
-  constructor(type: DataType, pieces: readonly Uint8Array[]) {
+  constructor(type: DataType, arrays: readonly Uint8Array[]) {
     const bytes = new Column<number>(
       INTEGER,
-      pieces.map((values) => ({ values })),
+      arrays.map((values) => ({ values })),
     );
     super(
       type,
-      () => pieces.map((piece) => fromNumbers(type, widen(piece, new Float64Array(piece.length)))),
+      () => arrays.map((array) => fromNumbers(type, widen(array, new Float64Array(array.length)))),
       bytes.length,
     );
     this.#bytes = bytes;
+    Object.freeze(this);
   }
 
   override get(row: number): Value {

@@ -34,9 +34,11 @@ export class Column<T = Value> implements Iterable<T | null> {
   constructor(type: DataType, chunks: readonly Chunk[]);
   constructor(type: DataType, chunks: () => readonly Chunk[], length: number);
   constructor(type: DataType, chunks: readonly Chunk[] | (() => readonly Chunk[]), length = 0) {
-    this.type = type;
+    this.type = Object.freeze(type);
     this.#chunks = chunks;
     this.length = typeof chunks === 'function' ? length : chunks.reduce((sum, { values }) => sum + values.length, 0);
+    // A subclass freezes itself, once it has its own fields.
+    if (new.target === Column) Object.freeze(this);
   }
 
   /** A column that could not be read. It does no harm until it is used, and then it throws `problem`. */

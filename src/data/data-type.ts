@@ -15,14 +15,14 @@ export interface Field {
   readonly type: DataType;
 }
 
-export const FLOAT: DataType = { kind: 'float' };
-export const INTEGER: DataType = { kind: 'integer' };
-export const BIGINT: DataType = { kind: 'bigint' };
-export const BOOLEAN: DataType = { kind: 'boolean' };
-export const STRING: DataType = { kind: 'string' };
-export const DATE: DataType = { kind: 'date' };
+export const FLOAT: DataType = Object.freeze({ kind: 'float' });
+export const INTEGER: DataType = Object.freeze({ kind: 'integer' });
+export const BIGINT: DataType = Object.freeze({ kind: 'bigint' });
+export const BOOLEAN: DataType = Object.freeze({ kind: 'boolean' });
+export const STRING: DataType = Object.freeze({ kind: 'string' });
+export const DATE: DataType = Object.freeze({ kind: 'date' });
 /** The type of JavaScript's `Date`. */
-export const TIMESTAMP: DataType = { kind: 'timestamp', unit: 'ms' };
+export const TIMESTAMP: DataType = Object.freeze({ kind: 'timestamp', unit: 'ms' });
 
 /** Whether the type holds numbers. */
 export function isNumeric(type: DataType): boolean {

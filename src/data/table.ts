@@ -4,9 +4,15 @@ import { Column, rowsBetween } from './column.js';
 import { type ColumnData, columnFrom } from './column-from.js';
 import { type Field, typeName, type Value } from './data-type.js';
 import { formatTable } from './format.js';
+import { FreezableMap } from './freeze.js';
 
 /** A row whose columns are not known to the compiler. */
 export type Row = Record<string, Value>;
+
+type JsonCell<T> = T extends bigint ? string : T;
+
+/** A row as `toJSON` gives it. */
+export type JsonRow<R> = { [K in keyof R]: JsonCell<R[K]> };
 
 /** Named columns of equal length: what every query and action returns. It never changes. */
 export class Table<R = Row> {
@@ -15,7 +21,7 @@ export class Table<R = Row> {
   readonly columns: ReadonlyMap<string, Column>;
 
   constructor(columns: Iterable<readonly [string, Column]>, numRows?: number) {
-    const byName = new Map<string, Column>();
+    const byName = new FreezableMap<string, Column>();
     for (const [name, column] of columns) {
       if (byName.has(name)) throw new QuantframeError('DUPLICATE_COLUMN', `Two columns are named ${name}.`);
       numRows ??= column.length;
@@ -28,8 +34,9 @@ export class Table<R = Row> {
       }
       byName.set(name, column);
     }
-    this.columns = byName;
+    this.columns = Object.freeze(byName);
     this.numRows = numRows ?? 0;
+    Object.freeze(this);
   }
 
   /** A table with a copy of each array. */
@@ -95,9 +102,13 @@ export class Table<R = Row> {
     return rows;
   }
 
-  /** The rows, for `JSON.stringify`. */
-  toJSON(): R[] {
-    return this.toRows();
+  /** The rows, for `JSON.stringify`. A bigint becomes its digits as text, since `JSON.parse` would round a number. */
+  toJSON(): JsonRow<R>[] {
+    const rows = this.toRows() as Row[];
+    for (const { name } of this.schema.filter(({ type }) => type.kind === 'bigint')) {
+      for (const row of rows) if (row[name] !== null) row[name] = String(row[name]);
+    }
+    return rows as JsonRow<R>[];
   }
 
   /** An aligned text table. A longer one shows its first and last rows. */

@@ -1,4 +1,5 @@
 import type { Value } from '../data/data-type.js';
+import { deepFreeze } from '../data/freeze.js';
 import { checkOptions } from '../errors/options.js';
 import { FormulaError } from './formula-error.js';
 import { parse } from './parse.js';
@@ -32,7 +33,7 @@ export class Expr<T = unknown, C extends string = Unchecked, N extends string = 
   declare readonly types?: { readonly cell: T; readonly columns: C; readonly name: N };
 
   constructor(node: SyntaxNode) {
-    this.node = node;
+    this.node = deepFreeze(node);
   }
 
   #apply<U, D extends string>(operator: string, ...others: Operand[]): Expr<U, D> {
@@ -214,7 +215,7 @@ export function lit<O extends Operand>(value: O): Expr<ValueOf<O>, ColumnsOf<O>>
 export function lit(value: Operand): Expr {
   if (value instanceof Expr) return value;
   if (value === null || value instanceof Date || ['number', 'bigint', 'string', 'boolean'].includes(typeof value)) {
-    return new Expr({ kind: 'literal', value });
+    return new Expr({ kind: 'literal', value: value instanceof Date ? new Date(value) : value });
   }
   throw new FormulaError('BAD_ARGUMENT', `Expected an expression or a value, but got ${typeof value}.`);
 }

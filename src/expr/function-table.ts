@@ -1,3 +1,4 @@
+import { deepFreeze } from '../data/freeze.js';
 import { suggest } from '../errors/suggest.js';
 import { type Declaration, type FormulaFunction, isFormulaFunction } from './declaration.js';
 import { FormulaError } from './formula-error.js';
@@ -33,7 +34,7 @@ export class FunctionTable {
 
   /** The function of this name, if there is one. */
   lookup(name: string): Declaration | undefined {
-    return this.byName.get(name.toUpperCase());
+    return deepFreeze(this.byName.get(name.toUpperCase()));
   }
 
   /** The functions that a declaration's body calls. A built-in one never sees a user's that shadows another. */
@@ -55,6 +56,6 @@ export class FunctionTable {
 
   /** Every function that a formula can call by name, the built-in ones first. */
   list(): Declaration[] {
-    return [...this.byName.values()].filter(({ category }) => category !== undefined);
+    return [...this.byName.values()].filter(({ category }) => category !== undefined).map(deepFreeze);
   }
 }

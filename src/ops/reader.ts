@@ -34,6 +34,8 @@ export interface Batching {
   readonly least?: number;
   /** They are also joined until they have as many rows as came before, up to this. */
   readonly growth?: number;
+  /** The most rows that the next batch may have. */
+  readonly most?: () => number;
   /** The bytes that the reader adds to each row. */
   readonly addedWidth?: number;
 }
@@ -85,12 +87,14 @@ export class Reader {
   }
 
   /** The rows in batches to work on. Small ones are joined, and those too large for the memory that is free are cut. */
-  async *batches(action: Action, { least = 1, growth = 0, addedWidth = 0 }: Batching = {}): AsyncGenerator<Table> {
+  async *batches(action: Action, batching: Batching): AsyncGenerator<Table> {
+    const { least = 1, growth = 0, addedWidth = 0 } = batching;
     const waiting = new RowBuffer(ROW_COST.process(widthOf(this.fields) + addedWidth));
     let done = 0;
     for await (const table of this.tables(action)) {
-      const most = Math.max(Math.floor((BATCH_SHARE * action.memory.free) / waiting.rowBytes), SMALLEST_BATCH);
+      const fitting = Math.max((BATCH_SHARE * action.memory.free) / waiting.rowBytes, SMALLEST_BATCH);
       for (let from = 0, size = 0; from < table.numRows; from += size) {
+        const most = Math.ceil(Math.min(fitting, batching.most?.() ?? Infinity));
         size = Math.min(Math.max(most - waiting.rows, 1), table.numRows - from);
         const start = this.#backwards ? table.numRows - from - size : from;
         waiting.add(this.join([size < table.numRows ? table.slice(start, start + size) : table]));

@@ -24,6 +24,15 @@ function dictionariesOf(column: Column): (readonly string[])[] {
   }
 }
 
+/** The bytes of the text that an operator's result has and its input did not. */
+export function addedTextBytes(input: Table, result: Table): number {
+  const both = new RowBuffer(0);
+  both.add(input);
+  const before = both.textBytes;
+  both.add(result);
+  return both.textBytes - before;
+}
+
 /** The same rows, without the strings that only other rows used. A filter or a slice keeps all of them alive. */
 export function* withoutUnusedText(table: Table): Work<Table> {
   const columns = new Map(table.columns);

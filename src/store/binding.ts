@@ -44,7 +44,7 @@ export class Binding {
   /** Rows that have every message before some offsets, as a generation that follows no other. */
   generationOf(rows: Rows, offsets: Offsets = {}): Generation {
     const shape = shapeOf(this.name, rows.layout, this.options, this.functions);
-    return { shape, rows, offsets, epoch: messagesBefore(offsets), time: Date.now() };
+    return { shape, rows, offsets: { ...offsets }, epoch: messagesBefore(offsets), time: Date.now() };
   }
 
   /** Stops its refreshes and its stream. */

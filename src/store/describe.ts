@@ -102,7 +102,7 @@ export function describeGeneration(generation: Generation): Omit<FrameDescriptio
     cachedBytes: remote?.cache.bytes ?? 0,
     histograms: { byTime: byTime(rows), byLength: lengths.flatMap((ids, bin) => ({ atLeast: 2 ** bin, ids })) },
     storage: subset ? 'subset' : storage,
-    subset,
+    subset: structuredClone(subset),
     refresh,
     topic: stream?.topic,
     epoch,

@@ -179,7 +179,7 @@ export class Ingestion {
     const error = new QuantframeError('BAD_MESSAGE', `The message at ${place} was left out. ${textOf(cause)}`, {
       cause,
     });
-    this.badMessages.set(place, { topic, partition, offset, error, raw: message.raw ?? message.change });
+    this.badMessages.set(place, Object.freeze({ topic, partition, offset, error, raw: message.raw ?? message.change }));
     if (this.badMessages.size > BAD_MESSAGES_KEPT)
       this.badMessages.delete(this.badMessages.keys().next().value as string);
     this.#report(error);

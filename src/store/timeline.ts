@@ -1,3 +1,4 @@
+import { deepFreeze, FreezableMap } from '../data/freeze.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { SyntaxNode } from '../expr/syntax.js';
@@ -28,9 +29,9 @@ export interface Position {
 
 /** A moment's position, which keeps no rows alive. */
 export function positionOf({ epoch, frames }: Moment): Position {
-  const generations = new Map<string, Stamp>();
-  for (const [name, generation] of frames) generations.set(name, stampOf(generation));
-  return { epoch, generations };
+  const generations = new FreezableMap<string, Stamp>();
+  for (const [name, generation] of frames) generations.set(name, deepFreeze(stampOf(generation)));
+  return Object.freeze({ epoch, generations: Object.freeze(generations) });
 }
 
 /** How much of the past an engine keeps. */
@@ -158,6 +159,8 @@ export class Timeline {
 
   /** Gives a name a new meaning. Await it for the watchers. */
   publish(name: string, { generation, dirty, view }: Publication): unknown {
+    Object.freeze(generation);
+    Object.freeze(generation?.offsets);
     const old = this.#frames.get(name);
     const undo = { name, generation: old, view: this.#views.get(name), epoch: this.#epoch, time: this.#time };
     if (this.#undoLog.push(undo) > this.#limits.generations) this.#undoLog.shift();

@@ -87,3 +87,11 @@ it('reads a column of bytes like any other', () => {
     expect(column.toArray()).toEqual(Table.from({ cells }).column('cells').toArray());
   }
 });
+
+it('gives JSON every digit of a bigint, as text', () => {
+  const table = Table.from({ id: [1234567890123456789n, 1234567890123456790n, null], x: [1, 2, 3] });
+  expect(JSON.stringify(table)).toBe(
+    '[{"id":"1234567890123456789","x":1},{"id":"1234567890123456790","x":2},{"id":null,"x":3}]',
+  );
+  expect(table.toRows()[0].id).toBe(1234567890123456789n);
+});

@@ -1,5 +1,6 @@
 import type { Field } from '../../data/data-type.js';
 import { typeName } from '../../data/data-type.js';
+import { deepFreeze } from '../../data/freeze.js';
 import type { Table } from '../../data/table.js';
 import { printName } from '../../expr/print.js';
 import type { ActionOptions } from '../../ops/action.js';
@@ -19,7 +20,7 @@ export class FrameActions<R> {
 
   /** The names and types of the columns. */
   get schema(): readonly Field[] {
-    return this.#relation.schema;
+    return deepFreeze(this.#relation.schema);
   }
 
   /** The names of the columns, in order. */

@@ -1,3 +1,4 @@
+import { deepFreeze } from '../../../data/freeze.js';
 import type { Expr } from '../../../expr/expr.js';
 import { lit } from '../../../expr/expr.js';
 import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
@@ -14,7 +15,8 @@ export class WindowSpec<C extends string = never> {
   readonly unboundedFollowing: number = Infinity;
 
   constructor(named: CallNode['named'] = []) {
-    this.node = { kind: 'call', name: 'window', args: [], named, exact: true };
+    this.node = deepFreeze({ kind: 'call', name: 'window', args: [], named, exact: true });
+    Object.freeze(this);
   }
 
   #with<D extends string>(key: string, items: readonly SyntaxNode[], replaced = [key]): WindowSpec<D> {

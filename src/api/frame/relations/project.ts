@@ -1,5 +1,6 @@
 import type { DataType } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
+import { SLICE_ROWS } from '../../../data/work.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printName, textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
@@ -7,7 +8,7 @@ import type { Action } from '../../../ops/action.js';
 import { Batch, type Bound, readsOf } from '../../../ops/bound.js';
 import { inSteps, LEAST_BATCH, Reader, ROW_COST } from '../../../ops/reader.js';
 import { type Operator, type Pushdown, passedOn, type Relation } from '../../../ops/relation.js';
-import { widthOf } from '../../../ops/row-buffer.js';
+import { addedTextBytes, widthOf } from '../../../ops/row-buffer.js';
 import type { Binder } from '../bind/binder.js';
 
 /** A column of a projection. */
@@ -31,6 +32,9 @@ export function printOutput({ name, bound, node }: Output): string {
   return `${printName(name)} = ${node ? textOf(node) : printName(bound.reads[0])}`;
 }
 
+/** How much new text one batch should come to. */
+const BATCH_TEXT_BYTES = 2 ** 23;
+
 /** An operator that maps each batch to another. */
 export interface Mapping {
   /** What is asked of it, and what it asks of its input. */
@@ -48,8 +52,6 @@ export interface Mapping {
 export function mapping(input: Relation, { pushdown, asked, whole, makes, label, map }: Mapping): Operator {
   const reader = new Reader(input, whole ? { columns: asked.columns } : asked);
   const addedWidth = widthOf(makes);
-  // The size of text is not known until it is made, so batches are not joined for that.
-  const staysSmall = pushdown.stepwise || pushdown.backwards || makes.some(({ type }) => type.kind === 'string');
   return {
     label,
     inputs: [reader.operator],
@@ -58,8 +60,15 @@ export function mapping(input: Relation, { pushdown, asked, whole, makes, label,
         const table = await reader.all(action, 'A window', (width) => ROW_COST.process(width) + addedWidth);
         return yield* inSteps(await map(table, action), pushdown);
       }
-      const least = staysSmall ? 1 : LEAST_BATCH;
-      for await (const table of reader.batches(action, { least, addedWidth })) yield await map(table, action);
+      const least = pushdown.stepwise || pushdown.backwards ? 1 : LEAST_BATCH;
+      // The size of text is not known until it is made, so each batch is sized by what the one before it made.
+      const makesText = makes.some(({ type }) => type.kind === 'string');
+      let most = makesText ? SLICE_ROWS : Infinity;
+      for await (const table of reader.batches(action, { least, addedWidth, most: () => most })) {
+        const result = await map(table, action);
+        if (makesText) most = (table.numRows * BATCH_TEXT_BYTES) / addedTextBytes(table, result);
+        yield result;
+      }
     },
   };
 }

@@ -53,7 +53,12 @@ export function scan(source: PartitionSource, kind = 'a source'): Relation {
   if (!Array.isArray(schema) || !Number.isSafeInteger(partitions) || partitions < 0 || typeof read !== 'function') {
     throw new QuantframeError('BAD_SOURCE', 'A source has a schema, a whole number of partitions and a read function.');
   }
-  return { schema, numRows, plan: (pushdown) => planScan(source, pushdown, kind) };
+  const own = {
+    schema: schema.map(({ name, type }) => ({ name, type: { ...type } })),
+    partitions,
+    read: read.bind(source),
+  };
+  return { schema: own.schema, numRows, plan: (pushdown) => planScan(own, pushdown, kind) };
 }
 
 /** The rows of a table. */
