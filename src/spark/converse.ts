@@ -33,7 +33,7 @@ async function functionsOf({ modules, functions }: Request): Promise<FunctionTab
 }
 
 async function runBatches({ reads, run }: Stage, messages: AsyncIterable<Uint8Array>): Promise<void> {
-  // The driver only plans, and so never waits for apache-arrow to load.
+  // The driver only plans, and so never waits for Arrow's reader and writer to load.
   const [{ fromArrow }, { ipcPieces }] = await Promise.all([
     import('../io/arrow/read.js'),
     import('../io/arrow/write.js'),

@@ -1,4 +1,3 @@
-import { type Data, type Dictionary, DataType as Is, Precision, util, type Vector } from 'apache-arrow';
 import { allocate, type Chunk, isValid, sliceBitmap, sliceChunk, type Values } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import type { DataType } from '../../data/data-type.js';
@@ -6,10 +5,11 @@ import { flatten } from '../../data/flatten.js';
 import { toNumbers } from '../../data/numbers.js';
 import { take } from '../../data/take.js';
 import { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
-import { fromDecimals, fromUnsigned } from '../decoding/wide-numbers.js';
+import { fromDecimals, fromHalf, fromUnsigned } from '../decoding/wide-numbers.js';
+import { type ArrowArray, type ArrowDictionary, type ArrowType, nameOf } from './layout.js';
 import { stringCodes } from './strings.js';
 
-/** Memory comes several times faster in pieces of this many rows than in one. */
+/** The allocator reuses blocks of this many rows, where a larger one is fresh pages, which are several times slower. */
 const COPIED_ROWS = 2 ** 13;
 
 interface ArrayKind<T> {
@@ -17,14 +17,23 @@ interface ArrayKind<T> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-/** The first `length` elements of a buffer, which may be padded. */
+/** The first `length` elements of a buffer, which may be padded. They are copied only if they are misaligned. */
 function leading<T>(kind: ArrayKind<T>, { buffer, byteOffset, byteLength }: ArrayBufferView, length: number): T {
-  if (byteLength < length * kind.BYTES_PER_ELEMENT) throw new RangeError('a column is shorter than its batch');
-  return new kind(buffer, byteOffset, length);
+  const size = length * kind.BYTES_PER_ELEMENT;
+  if (byteLength < size) throw new RangeError('a column is shorter than its batch');
+  if (byteOffset % kind.BYTES_PER_ELEMENT === 0) return new kind(buffer, byteOffset, length);
+  return new kind(new Uint8Array(buffer, byteOffset, size).slice().buffer, 0, length);
 }
 
-/** Slicing an Arrow array moves its values but not its bitmaps, which start at its offset. */
-function bitsOf(bitmap: Uint8Array, { offset, length }: Data): Uint8Array {
+/** The array for floats by their precision, for integers of up to 32 bits, and for dates. */
+function kindOf(type: ArrowType): ArrayKind<ArrayLike<number>> {
+  const { precision = 0, bitWidth = 32, isSigned = true } = type;
+  if (nameOf(type) === 'Float') return [Uint16Array, Float32Array, Float64Array][precision];
+  const kinds = isSigned ? [Int8Array, Int16Array, Int32Array] : [Uint8Array, Uint16Array, Uint32Array];
+  return kinds[Math.log2(bitWidth / 8)];
+}
+
+function bitsOf(bitmap: ArrayBufferView, { offset, length }: ArrowArray): Uint8Array {
   return sliceBitmap(leading(Uint8Array, bitmap, Math.ceil((offset + length) / 8)), offset, offset + length);
 }
 
@@ -46,9 +55,9 @@ export class ChunkReader {
   readonly #type: DataType;
   readonly #copy: boolean;
   readonly #texts: Utf8Dictionary | undefined;
-  readonly #dictionaries = new Map<Vector, { entries: Chunk; sameCodes: boolean }>();
+  readonly #dictionaries = new Map<ArrowDictionary, { entries: Chunk; sameCodes: boolean }>();
   /** A dictionary that grows from batch to batch is made of the same parts each time. */
-  readonly #dictionaryParts = new Map<Data, Chunk[]>();
+  readonly #dictionaryParts = new Map<ArrowArray, Chunk[]>();
 
   /** Without `copy`, chunks are views of the Arrow buffers wherever the layouts agree. */
   constructor(type: DataType, copy: boolean) {
@@ -58,7 +67,7 @@ export class ChunkReader {
   }
 
   /** The rows of one array. Its dictionary is complete once the column's last array is read. */
-  read(data: Data): Chunk[] {
+  read(data: ArrowArray): Chunk[] {
     const chunk = this.#convert(data);
     if (!this.#copy || chunk.values.buffer !== data.values?.buffer) return [chunk];
     return Array.from({ length: Math.ceil(data.length / COPIED_ROWS) }, (_, i) => {
@@ -68,12 +77,12 @@ export class ChunkReader {
     });
   }
 
-  #convert(data: Data): Chunk {
+  #convert(data: ArrowArray): Chunk {
     const dictionary = this.#texts?.strings;
     if (data.length === 0) return { values: allocate(this.#type, 0), dictionary };
-    if (Is.isNull(data.type)) return { values: new Float64Array(data.length).fill(Number.NaN) };
+    if (nameOf(data.type) === 'Null') return { values: new Float64Array(data.length).fill(Number.NaN) };
     const validity = data.nullCount > 0 ? bitsOf(data.nullBitmap, data).slice() : undefined;
-    if (data.dictionary) return this.#lookUp(data, data.dictionary, validity);
+    if (data.type.indices) return this.#lookUp(data, data.type.indices, validity);
     const values = this.#values(data, validity);
     if (!(values instanceof Float64Array && validity)) return { values, validity, dictionary };
     const marked = values.buffer === data.values.buffer ? values.slice() : values;
@@ -81,34 +90,35 @@ export class ChunkReader {
     return { values: marked };
   }
 
-  #values(data: Data, validity: Uint8Array | undefined): Values {
+  #values(data: ArrowArray, validity: Uint8Array | undefined): Values {
     const { type, length } = data;
     const { kind } = this.#type;
     if (this.#texts) return stringCodes(data, validity, this.#texts);
     if (kind === 'boolean') return unpacked(bitsOf(data.values, data), length);
-    if (Is.isDecimal(type)) {
-      const width = type.bitWidth / 32;
+    if (nameOf(type) === 'Decimal') {
+      const width = (type.bitWidth ?? 128) / 32;
+      if (![1, 2, 4, 8].includes(width)) throw new RangeError('a decimal has an impossible width');
       const words = leading(Int32Array, data.values, length * width);
-      return fromDecimals(this.#type, { words, width, scale: type.scale }, validity);
+      return fromDecimals(this.#type, { words, width, scale: type.scale ?? 0 }, validity);
     }
     if (kind === 'bigint' || kind === 'timestamp') {
       const integers = leading(BigInt64Array, data.values, length);
-      return Is.isInt(type) && !type.isSigned ? fromUnsigned(integers, validity) : integers;
+      return type.isSigned === false ? fromUnsigned(integers, validity) : integers;
     }
-    const numbers = leading<ArrayLike<number>>(type.ArrayType, data.values, length);
+    const numbers = leading(kindOf(type), data.values, length);
     if (numbers instanceof Float64Array || numbers instanceof Int32Array) return numbers;
-    if (Is.isFloat(type) && type.precision === Precision.HALF) return Float64Array.from(numbers, util.uint16ToFloat64);
+    if (type.precision === 0) return Float64Array.from(numbers, fromHalf);
     return kind === 'float' ? new Float64Array(numbers) : new Int32Array(numbers);
   }
 
-  #lookUp(data: Data, vector: Vector, validity: Uint8Array | undefined): Chunk {
-    const { entries, sameCodes } = this.#entriesOf(vector);
-    const kind: unknown = (data.type as Dictionary).indices.ArrayType;
-    const stored = leading(kind as ArrayKind<Values>, data.values, data.length);
-    const wide = stored.BYTES_PER_ELEMENT === 8;
-    const shared = stored instanceof Int32Array && sameCodes;
-    const numbers = wide ? toNumbers({ values: leading(BigInt64Array, stored, data.length) }) : stored;
-    const positions = shared ? stored : new Int32Array(numbers as Int32Array);
+  #lookUp(data: ArrowArray, indices: ArrowType, validity: Uint8Array | undefined): Chunk {
+    // A column of nothing but nulls may come before its dictionary.
+    const { entries, sameCodes } = this.#entriesOf(data.dictionary ?? { data: [] });
+    const stored =
+      indices.bitWidth === 64
+        ? toNumbers({ values: leading(BigInt64Array, data.values, data.length) })
+        : leading(kindOf(indices), data.values, data.length);
+    const positions = stored instanceof Int32Array && sameCodes ? stored : new Int32Array(stored);
     checkPositions(positions, validity, entries.values.length);
     if (sameCodes) return { values: positions, validity, dictionary: entries.dictionary };
     if (validity) for (let row = 0; row < positions.length; row++) if (!isValid(validity, row)) positions[row] = -1;
@@ -116,14 +126,14 @@ export class ChunkReader {
   }
 
   /** An Arrow dictionary may hold nulls and repeats, so its positions are not always our codes. */
-  #entriesOf(vector: Vector): { entries: Chunk; sameCodes: boolean } {
-    let known = this.#dictionaries.get(vector);
+  #entriesOf(dictionary: ArrowDictionary): { entries: Chunk; sameCodes: boolean } {
+    let known = this.#dictionaries.get(dictionary);
     if (!known) {
-      const parts = vector.data.map((part) => this.#dictionaryParts.get(part) ?? this.read(part));
-      for (const [i, part] of parts.entries()) this.#dictionaryParts.set(vector.data[i], part);
+      const parts = dictionary.data.map((part) => this.#dictionaryParts.get(part) ?? this.read(part));
+      for (const [i, part] of parts.entries()) this.#dictionaryParts.set(dictionary.data[i], part);
       const entries = flatten(new Column(this.#type, parts.flat()));
       const sameCodes = !!entries.dictionary && !entries.validity && entries.values.every((code, i) => code === i);
-      this.#dictionaries.set(vector, (known = { entries, sameCodes }));
+      this.#dictionaries.set(dictionary, (known = { entries, sameCodes }));
     }
     return known;
   }

@@ -1,37 +1,149 @@
-import { type RecordBatch, RecordBatchReader, util } from 'apache-arrow';
 import { QuantframeError } from '../../errors/error.js';
 import { damaged } from '../decoding/problems.js';
-import { type Blanks, leavingBlanks } from './compression.js';
-import type { Batches } from './source.js';
-import { skippingUnknownTypes } from './unknown-types.js';
-import { verifyIpc } from './verify.js';
+import type { Decompress } from '../decoding/zstd.js';
+import { viewOf } from '../input/source.js';
+import type { FlatTable } from './flatbuffer.js';
+import {
+  type ArrowArray,
+  type ArrowDictionary,
+  type ArrowField,
+  type ArrowType,
+  BUFFER_COUNTS,
+  nameOf,
+} from './layout.js';
+import { decodeLz4Frame } from './lz4-frame.js';
+import { fieldsOf, type Message, messagesOf } from './messages.js';
+import type { ArrowData, Deferred, RecordBatch } from './source.js';
 
-function parse(bytes: Uint8Array, name: string): Batches {
-  verifyIpc(bytes);
-  const reader = RecordBatchReader.from(bytes);
-  const { schema } = reader.open({ autoDestroy: false });
-  if (!schema) throw new Error('it has no schema');
-  if (reader.isFile()) return { name, schema, batches: [...reader] };
-  const batches: RecordBatch[] = [];
-  // Streams may follow one another, and stopping after the first would lose rows unseen.
-  do {
-    for (const batch of reader as Iterable<RecordBatch>) {
-      if (!util.compareSchemas(schema, batch.schema)) throw new Error('its columns change part of the way through');
-      batches.push(batch);
+const CODECS = ['lz4', 'zstd'] as const;
+/** The version of the metadata in which unions lost their validity bitmap. */
+const V5 = 4;
+
+/** A column of a record batch as it is stored, which may be compressed. */
+interface StoredArray {
+  readonly length: number;
+  readonly nullCount: number;
+  readonly buffers: Uint8Array[];
+}
+
+/** The top-level arrays of a record batch, which lists its arrays and their buffers depth first. */
+function storedArrays(batch: FlatTable, { body, version }: Message, types: readonly ArrowType[]): StoredArray[] {
+  const nodes = batch.list(1, 16).values();
+  const regions = batch.list(2, 16).values();
+  const variadicCounts = batch.list(4, 8).values();
+  const next = (list: Iterator<number>): number[] => {
+    const { done, value: at } = list.next();
+    if (done) throw new Error('a batch has less than its schema needs');
+    return list === variadicCounts ? [batch.longAt(at)] : [batch.longAt(at), batch.longAt(at + 8)];
+  };
+  const visit = (type: ArrowType): StoredArray => {
+    const name = nameOf(type.indices ?? type);
+    if (!name) {
+      const problem = `A column has the Arrow type number ${type.typeId}, which can be neither read nor skipped.`;
+      throw new QuantframeError('UNSUPPORTED_TYPE', `${problem} Write the data without that column.`);
     }
-  } while (!reader.reset().open().closed);
-  return { name, schema, batches };
+    const [length, nullCount] = next(nodes);
+    let count = BUFFER_COUNTS[name];
+    if (name === 'Union') count += Number(type.mode === 1) + Number(version < V5);
+    if (name === 'Utf8View' || name === 'BinaryView') count += next(variadicCounts)[0];
+    const buffers = [];
+    while (buffers.length < count) {
+      const [start, size] = next(regions);
+      if (start < 0 || size < 0 || start + size > body.length) throw new Error('a buffer is outside its batch');
+      buffers.push(body.subarray(start, start + size));
+    }
+    for (const child of type.children ?? []) visit(child.type);
+    return { length, nullCount, buffers };
+  };
+  return types.map(visit);
+}
+
+/** A compressed buffer starts with its original length, or with -1 if it was left as it is. */
+function decompress(buffer: Uint8Array, codec: 'lz4' | 'zstd', zstd?: Decompress): Uint8Array {
+  if (buffer.length === 0) return buffer;
+  const length = Number(viewOf(buffer).getBigInt64(0, true));
+  const frame = buffer.subarray(8);
+  if (length === -1 || frame.length === 0) return frame;
+  // apache-arrow 21 writes the compressed length there by mistake.
+  return zstd && codec === 'zstd' ? zstd(frame, length === frame.length ? undefined : length) : decodeLz4Frame(frame);
+}
+
+function once<T>(make: Deferred<T>): Deferred<T> {
+  let made: T | undefined;
+  return (zstd) => (made ??= make(zstd));
+}
+
+/** Follows the messages of a file or stream, in which a batch refers to the dictionaries before it. */
+class IpcReader {
+  fields: ArrowField[] | undefined;
+  readonly batches: RecordBatch[] = [];
+  readonly codecs = new Set<'lz4' | 'zstd'>();
+  readonly #dictionaries = new Map<unknown, { parts: Deferred<ArrowArray>[]; whole: Deferred<ArrowDictionary> }>();
+
+  add(message: Message): void {
+    if (message.kind === 'schema') {
+      const fields = fieldsOf(message);
+      if (JSON.stringify(fields) !== JSON.stringify((this.fields ??= fields))) {
+        throw new Error('its columns change part of the way through');
+      }
+      this.#dictionaries.clear();
+    } else if (!this.fields) throw new Error('it has no schema');
+    else if (message.kind === 'dictionary') this.#addDictionary(message, this.fields);
+    else
+      this.batches.push(
+        this.#batchOf(
+          message.header,
+          message,
+          this.fields.map(({ type }) => type),
+        ),
+      );
+  }
+
+  #addDictionary(message: Message, fields: readonly ArrowField[]): void {
+    const id = message.header.integer(0, 8);
+    const type = fields.find((field) => field.type.id === id)?.type.dictionary;
+    const batch = message.header.table(1);
+    // The others belong to nested columns, which are never read.
+    if (!type || !batch) return;
+    const isDelta = message.header.integer(2, 1) !== 0;
+    const earlier = (isDelta && this.#dictionaries.get(id)?.parts) || [];
+    const parts = [...earlier, once(this.#batchOf(batch, message, [type]).arrays[0])];
+    this.#dictionaries.set(id, { parts, whole: once((zstd) => ({ data: parts.map((part) => part(zstd)) })) });
+  }
+
+  #batchOf(batch: FlatTable, message: Message, types: readonly ArrowType[]): RecordBatch {
+    const rows = batch.integer(0, 8);
+    const compression = batch.table(3);
+    const codec = compression && CODECS[compression.integer(0, 1)];
+    if (compression && !codec) throw new Error('it has an unknown compression');
+    if (codec) this.codecs.add(codec);
+    const arrays = storedArrays(batch, message, types).map(
+      ({ length, nullCount, buffers }, i): Deferred<ArrowArray> => {
+        if (length !== rows || rows < 0) throw new Error('a column is not as long as its batch');
+        const type = types[i];
+        const dictionary = this.#dictionaries.get(type.id)?.whole;
+        return (zstd) => {
+          const [nullBitmap, second, ...rest] = codec
+            ? buffers.map((buffer) => decompress(buffer, codec, zstd))
+            : buffers;
+          const values = nameOf(type)?.endsWith('Utf8') ? rest[0] : second;
+          const layout = { nullBitmap, values, valueOffsets: second, variadicBuffers: rest };
+          return { type, length, offset: 0, nullCount, ...layout, dictionary: dictionary?.(zstd) };
+        };
+      },
+    );
+    return { rows, arrays };
+  }
 }
 
 /** The record batches of an IPC file or stream. Those that are not compressed are views of `bytes`. */
-export function parseIpc(bytes: Uint8Array, name: string): Batches {
-  const blanks: Blanks = new Map();
+export function parseIpc(bytes: Uint8Array, name: string): ArrowData {
   try {
-    return { ...leavingBlanks(blanks, () => skippingUnknownTypes(() => parse(bytes, name))), blanks };
+    const reader = new IpcReader();
+    for (const message of messagesOf(bytes)) reader.add(message);
+    if (!reader.fields) throw new Error('it has no schema');
+    return { name, fields: reader.fields, batches: reader.batches, codecs: reader.codecs };
   } catch (error) {
-    const [, type] = /^Unrecognized type: "(\w+)"/.exec((error as Error).message) ?? [];
-    if (!type) throw damaged(name, 'Arrow data', error);
-    const problem = `${name} has a column of the Arrow type ${type}, which can be neither read nor skipped.`;
-    throw new QuantframeError('UNSUPPORTED_TYPE', `${problem} Write it without that column.`, { cause: error });
+    throw damaged(name, 'Arrow data', error);
   }
 }

@@ -24,7 +24,7 @@ export interface FromArrowOptions {
 function ipcSource(bytes: Uint8Array, name: string, copy: boolean): FileSource {
   const data = parseIpc(bytes, name);
   // Compressed bytes are the smaller copy, and leave each column compressed until it is used.
-  return copy && data.blanks?.size ? ipcSource(new Uint8Array(bytes), name, false) : arrowSource(data, copy);
+  return copy && data.codecs?.size ? ipcSource(new Uint8Array(bytes), name, false) : arrowSource(data, copy);
 }
 
 /** A frame over an apache-arrow Table, or over the bytes of an Arrow IPC file or stream. */
@@ -36,7 +36,11 @@ export function fromArrow(
   const copy = options.copy !== false;
   // Tables are known by their shape, because they may come from another copy of apache-arrow.
   if (typeof data === 'object' && data !== null && 'batches' in data) {
-    return DataFrame.fromSource(arrowSource({ name: 'The table', schema: data.schema, batches: data.batches }, copy));
+    const batches = data.batches.map((batch) => ({
+      rows: batch.numRows,
+      arrays: batch.data.children.map((array) => () => array),
+    }));
+    return DataFrame.fromSource(arrowSource({ name: 'The table', fields: data.schema.fields, batches }, copy));
   }
   if (typeof data?.byteLength !== 'number') {
     const remedy = 'For a path, a Blob, a Response or a stream, use readArrow.';

@@ -1,60 +1,70 @@
-import type { Data, RecordBatch, Schema } from 'apache-arrow';
 import type { Column } from '../../data/column.js';
 import { Table } from '../../data/table.js';
 import type { FileSource } from '../decoding/file-source.js';
-import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
+import { checkNames, damaged, decodedColumn, PLACEHOLDER_TYPE, Unrepresentable } from '../decoding/problems.js';
+import type { Decompress } from '../decoding/zstd.js';
 import { ChunkReader } from './chunk-reader.js';
-import { type Blanks, fillBlanks } from './compression.js';
+import { type ArrowArray, type ArrowField, nameOf } from './layout.js';
 import { typeFromArrow } from './types.js';
 
 /** Batches are gathered into partitions of at least this many rows, so that small ones share a dictionary. */
 const PARTITION_ROWS = 2 ** 20;
 
-/** Record batches, and what to call them in messages. */
-export interface Batches {
+/** Something that is decompressed when it is asked for. Zstandard's decoder is given only to data that needs it. */
+export type Deferred<T> = (zstd?: Decompress) => T;
+
+/** Consecutive rows of every column. */
+export interface RecordBatch {
+  readonly rows: number;
+  readonly arrays: readonly Deferred<ArrowArray>[];
+}
+
+/** A table, a file or a stream, and what to call it in messages. */
+export interface ArrowData {
   readonly name: string;
-  readonly schema: Schema;
+  readonly fields: readonly ArrowField[];
   readonly batches: readonly RecordBatch[];
-  readonly blanks?: Blanks;
+  readonly codecs?: ReadonlySet<'lz4' | 'zstd'>;
 }
 
 interface Partition {
   readonly batches: RecordBatch[];
   rows: number;
-  readonly columns: Map<string, Column>;
+  /** Those that are converted already. */
+  readonly columns: Column[];
+}
+
+function partitionsOf(batches: readonly RecordBatch[]): Partition[] {
+  const partitions: Partition[] = [];
+  for (const batch of batches.filter(({ rows }) => rows > 0)) {
+    const last = partitions.at(-1);
+    if (last && last.rows < PARTITION_ROWS) {
+      last.batches.push(batch);
+      last.rows += batch.rows;
+    } else partitions.push({ batches: [batch], rows: batch.rows, columns: [] });
+  }
+  return partitions.length > 0 ? partitions : [{ batches: [], rows: 0, columns: [] }];
 }
 
 /** Converts each column of each partition when it is first read. With `copy`, all are copied at once. */
-export function arrowSource({ name, schema: { fields }, batches, blanks }: Batches, copy: boolean): FileSource {
-  const schema = fields.map((field) => ({ name: field.name ?? '', type: typeFromArrow(field.type) ?? STAND_IN }));
-  const names = schema.map((field) => field.name);
-  checkNames(name, names);
-  const partitions: Partition[] = [{ batches: [], rows: 0, columns: new Map() }];
-  for (const batch of batches.filter(({ numRows }) => numRows > 0)) {
-    if (partitions[partitions.length - 1].rows >= PARTITION_ROWS) {
-      partitions.push({ batches: [], rows: 0, columns: new Map() });
-    }
-    partitions[partitions.length - 1].batches.push(batch);
-    partitions[partitions.length - 1].rows += batch.numRows;
-  }
+export function arrowSource({ name, fields, batches, codecs }: ArrowData, copy: boolean): FileSource {
+  const schema = fields.map((field) => ({ name: field.name, type: typeFromArrow(field.type) ?? PLACEHOLDER_TYPE }));
+  const indexOf = checkNames(name, schema);
+  const partitions = partitionsOf(batches);
 
-  const convert = (arrays: readonly Data[], rows: number, index: number): Column =>
-    decodedColumn(schema[index], rows, () => {
-      if (!typeFromArrow(fields[index].type)) throw new Unrepresentable(`the Arrow type ${fields[index].type}`);
-      const reader = new ChunkReader(schema[index].type, copy);
-      return arrays.flatMap((data) => reader.read(data));
-    });
-
-  try {
-    for (const { batches, columns, rows } of copy ? partitions : []) {
-      for (const [index, column] of names.entries()) {
-        const arrays = batches.map(({ data }) => data.children[index]);
-        columns.set(column, convert(arrays, rows, index));
-      }
+  const columnOf = ({ batches, rows, columns }: Partition, index: number, zstd?: Decompress): Column => {
+    const { type } = fields[index];
+    try {
+      return (columns[index] ??= decodedColumn(schema[index], rows, () => {
+        if (!typeFromArrow(type)) throw new Unrepresentable(`the Arrow type ${nameOf(type.dictionary ?? type)}`);
+        const reader = new ChunkReader(schema[index].type, copy);
+        return batches.flatMap(({ arrays }) => reader.read(arrays[index](zstd)));
+      }));
+    } catch (error) {
+      throw damaged(name, 'Arrow data', error);
     }
-  } catch (error) {
-    throw damaged(name, 'Arrow data', error);
-  }
+  };
+  if (copy) for (const partition of partitions) for (const index of fields.keys()) columnOf(partition, index);
 
   return {
     name,
@@ -62,20 +72,14 @@ export function arrowSource({ name, schema: { fields }, batches, blanks }: Batch
     partitions: partitions.length,
     numRows: partitions.reduce((sum, { rows }) => sum + rows, 0),
     async read(at, request) {
-      const { batches, columns, rows } = partitions[at];
-      const wanted = new Set(request.columns);
-      try {
-        for (const [index, column] of names.entries()) {
-          if (!wanted.has(column) || columns.has(column)) continue;
-          const arrays = batches.map(({ data }) => data.children[index]);
-          if (blanks?.size) await fillBlanks(blanks, arrays);
-          columns.set(column, convert(arrays, rows, index));
-        }
-      } catch (error) {
-        throw damaged(name, 'Arrow data', error);
-      }
-      const read = request.columns.map((column) => [column, columns.get(column) as Column] as const);
-      return new Table(read, rows);
+      const partition = partitions[at];
+      const tableOf = (zstd?: Decompress): Table => {
+        const columns = request.columns.map((column) => [column, columnOf(partition, indexOf(column), zstd)] as const);
+        return new Table(columns, partition.rows);
+      };
+      if (!codecs?.has('zstd')) return tableOf();
+      const { withZstd } = await import('../decoding/zstd.js');
+      return withZstd(tableOf).catch((error) => Promise.reject(damaged(name, 'Arrow data', error)));
     },
   };
 }

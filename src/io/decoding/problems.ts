@@ -7,7 +7,7 @@ import { QuantframeError } from '../../errors/error.js';
 export class Unrepresentable extends Error {}
 
 /** The declared type of a column that cannot be read. A formula accepts it, and so gets as far as the real reason. */
-export const STAND_IN: DataType = FLOAT;
+export const PLACEHOLDER_TYPE: DataType = FLOAT;
 
 /** Names the input in what a format's library threw. Our own errors already say enough. */
 export function damaged(name: string, format: string, cause: unknown): QuantframeError {
@@ -31,11 +31,12 @@ export function decodedColumn({ name, type }: Field, rows: number, decode: () =>
   }
 }
 
-/** Refuses a schema in which a name could mean either of two columns. */
-export function checkNames(input: string, names: readonly string[]): void {
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (seen.has(name)) throw new QuantframeError('DUPLICATE_COLUMN', `${input} has two columns named ${name}.`);
-    seen.add(name);
+/** Refuses a schema in which a name could mean either of two columns, and gives the way to find a column by name. */
+export function checkNames(input: string, schema: readonly Field[]): (name: string) => number {
+  const indexes = new Map<string, number>();
+  for (const { name } of schema) {
+    if (indexes.has(name)) throw new QuantframeError('DUPLICATE_COLUMN', `${input} has two columns named ${name}.`);
+    indexes.set(name, indexes.size);
   }
+  return (name) => indexes.get(name) ?? -1;
 }

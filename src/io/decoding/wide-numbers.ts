@@ -60,3 +60,12 @@ export function fromUnsigned(values: BigInt64Array, validity?: Uint8Array): BigI
   }
   return values;
 }
+
+/** The value of an IEEE 754 half-precision float. */
+export function fromHalf(bits: number): number {
+  const sign = bits & 0x8000 ? -1 : 1;
+  const exponent = (bits >>> 10) & 31;
+  const fraction = (bits & 1023) / 1024;
+  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
+  return sign * (exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15));
+}

@@ -3,7 +3,7 @@ import { Column } from '../../data/column.js';
 import type { Condition, ReadRequest } from '../../data/source.js';
 import { Table } from '../../data/table.js';
 import type { FileSource } from '../decoding/file-source.js';
-import { checkNames, damaged, decodedColumn, STAND_IN, Unrepresentable } from '../decoding/problems.js';
+import { checkNames, damaged, decodedColumn, PLACEHOLDER_TYPE, Unrepresentable } from '../decoding/problems.js';
 import { labelOf, type SeekableSource } from '../input/source.js';
 import { withCodec } from './codecs.js';
 import { readPages } from './pages.js';
@@ -28,9 +28,9 @@ async function open(file: SeekableSource): Promise<FileSource> {
   const metadata = await parquetMetadataAsync({ byteLength: file.size, slice }, options);
   const root = parquetSchema(metadata);
   const names = root.children.map(({ element }) => element.name);
-  checkNames(name, names);
-  const fields = root.children.map((node, i) => ({ name: names[i], type: typeFromParquet(node) ?? STAND_IN }));
-  const schema = await withZones(fields, metadata.key_value_metadata);
+  const fields = root.children.map((node, i) => ({ name: names[i], type: typeFromParquet(node) ?? PLACEHOLDER_TYPE }));
+  checkNames(name, fields);
+  const schema = withZones(fields, metadata.key_value_metadata);
   const indexOf = new Map(names.map((column, index) => [column, index]));
 
   const readColumn = async (index: number, rows: number, stored?: ColumnMetaData): Promise<Column> => {

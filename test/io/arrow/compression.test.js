@@ -17,8 +17,7 @@ function encode(bytes) {
   return Uint8Array.of(...frame, 1, 0, 0);
 }
 
-const codec = { encode };
-arrow.compressionRegistry.set(ZSTD, codec);
+arrow.compressionRegistry.set(ZSTD, { encode });
 const table = Table.from({
   id: Array.from({ length: 800 }, (_, row) => (row < 400 ? 'a'.repeat(99) : null)),
   x: new Float64Array(new Uint8Array(6400).fill(MARK).buffer),
@@ -42,9 +41,4 @@ test('decompresses only the columns that are read, and never passes off a damage
   expect([...(await frame.select('id').collect()).column('id')]).toEqual([...table.column('id')]);
   for (let attempt = 0; attempt < 2; attempt++)
     await expect(frame.collect()).rejects.toMatchObject({ code: 'BAD_FILE' });
-});
-
-test("leaves the program's own codecs in place", () => {
-  fromArrow(compressed());
-  expect(arrow.compressionRegistry.get(ZSTD)).toBe(codec);
 });

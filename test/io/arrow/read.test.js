@@ -94,7 +94,7 @@ describe('fromArrow', () => {
   });
 
   it.each([
-    ['List<Float64>', vector([[1], [2]])],
+    ['the Arrow type List', vector([[1], [2]])],
     ['Binary', vector([Uint8Array.of(1), null], new arrow.Binary())],
     ['18446744073709551615', vector([1n, 2n ** 64n - 1n], new arrow.Uint64())],
     ['100000000000000000000', decimals([1n, 10n ** 20n], 0, 38, 128)],

@@ -1,4 +1,3 @@
-import { tableFromIPC } from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { fromArrow } from '../../../src/io/index.js';
 
@@ -16,14 +15,9 @@ AAAAAAAAAAACAAAAAAAAAAAAAAAAAAAAAQAAAAAAAAAAAAAAAAAAAAEAAAAAAAAAAAAAAAAAAAACAAAA
 AAEAAAAAAAAAAQAAAAAAAAACAAAAAAAAAAcAAAAAAAAAAQAAAAAAAAAAAAAAAAD4PwAAAAAAAAAA/////wAAAAA=`;
 const bytes = Uint8Array.from(atob(STREAM), (character) => character.charCodeAt(0));
 
-test('refuses a column of a type that apache-arrow lacks only when it is used', async () => {
+test('refuses a column of a type with an unusual layout only when it is used', async () => {
   const table = await fromArrow(bytes).collect();
   expect(table.column('x').toValues()).toEqual([1.5, null]);
   expect(() => table.column('view').toValues()).toThrow('Column view holds the Arrow type ListView');
   expect(() => table.column('runs').toValues()).toThrow('Column runs holds the Arrow type RunEndEncoded');
-});
-
-test('leaves apache-arrow as it was', () => {
-  fromArrow(bytes);
-  expect(() => tableFromIPC(bytes)).toThrow('Unrecognized type');
 });
