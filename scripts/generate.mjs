@@ -20,7 +20,7 @@ const OPTIONS =
   '-O3 --converge --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4 --exportTable';
 
 /** Whatever a file in one of these exports is a kernel, so there is no list of them to keep. */
-const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows'];
+const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats'];
 
 await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   const { main } = await import('assemblyscript/asc');

@@ -2,11 +2,12 @@ import { type ColumnMetaData, parquetMetadataAsync, parquetSchema, type RowGroup
 import { Column } from '../../data/column.js';
 import type { Condition, ReadRequest } from '../../data/source.js';
 import { Table } from '../../data/table.js';
+import { localRuntime } from '../../wasm/load.js';
 import type { FileSource } from '../decoding/file-source.js';
 import { checkNames, damaged, decodedColumn, PLACEHOLDER_TYPE, Unrepresentable } from '../decoding/problems.js';
 import { labelOf, type SeekableSource } from '../input/source.js';
 import { withCodec } from './codecs.js';
-import { readPages } from './pages.js';
+import { readColumnChunk } from './column-reader.js';
 import { hasExactBounds, rulesOut, STORED_TIMES } from './statistics.js';
 import { describeParquet, typeFromParquet } from './types.js';
 import { withZones } from './zones.js';
@@ -27,14 +28,16 @@ async function open(file: SeekableSource): Promise<FileSource> {
   const options = { parsers: STORED_TIMES as never, initialFetchSize: FOOTER_BYTES, geoparquet: false };
   const metadata = await parquetMetadataAsync({ byteLength: file.size, slice }, options);
   const root = parquetSchema(metadata);
-  const names = root.children.map(({ element }) => element.name);
-  const fields = root.children.map((node, i) => ({ name: names[i], type: typeFromParquet(node) ?? PLACEHOLDER_TYPE }));
-  checkNames(name, fields);
+  const fields = root.children.map((node) => ({
+    name: node.element.name,
+    type: typeFromParquet(node) ?? PLACEHOLDER_TYPE,
+  }));
+  const indexOf = checkNames(name, fields);
   const schema = withZones(fields, metadata.key_value_metadata);
-  const indexOf = new Map(names.map((column, index) => [column, index]));
 
   const readColumn = async (index: number, rows: number, stored?: ColumnMetaData): Promise<Column> => {
-    const [node, field] = [root.children[index], schema[index]];
+    const node = root.children[index];
+    const field = schema[index];
     if (!typeFromParquet(node)) {
       return decodedColumn(field, rows, () => {
         throw new Unrepresentable(`the Parquet type ${describeParquet(node)}`);
@@ -42,15 +45,18 @@ async function open(file: SeekableSource): Promise<FileSource> {
     }
     if (rows === 0) return new Column(field.type, []);
     if (!stored) throw new Error(`column ${field.name} is encrypted or absent`);
-    const column = { bytes: await file.read(...rangeOf(stored)), rows, element: node.element };
-    return withCodec(stored.codec, (expand) => decodedColumn(field, rows, () => readPages(column, field.type, expand)));
+    const column = { bytes: await file.read(...rangeOf(stored)), rows, element: node.element, type: field.type };
+    return withCodec(stored.codec, (decompress) =>
+      decodedColumn(field, rows, () => [readColumnChunk(localRuntime(), column, decompress)]),
+    );
   };
 
   const readGroup = async (group: RowGroup, { columns, conditions, signal }: ReadRequest): Promise<Table> => {
     const stored = new Map(group.columns.map(({ meta_data }) => [meta_data?.path_in_schema[0], meta_data]));
     const excludes = (condition: Condition): boolean => {
-      const [index, statistics] = [indexOf.get(condition.column), stored.get(condition.column)?.statistics];
-      if (index === undefined || !statistics || !hasExactBounds(root.children[index])) return false;
+      const index = indexOf(condition.column);
+      const statistics = stored.get(condition.column)?.statistics;
+      if (index < 0 || !statistics || !hasExactBounds(root.children[index])) return false;
       return rulesOut(condition, schema[index].type, statistics, Number(group.num_rows));
     };
     const rows = conditions.some(excludes) ? 0 : Number(group.num_rows);
@@ -58,7 +64,7 @@ async function open(file: SeekableSource): Promise<FileSource> {
     for (const column of columns) {
       signal?.throwIfAborted();
       const failed = (error: unknown) => Promise.reject(damaged(name, 'a Parquet file', error));
-      read.set(column, await readColumn(indexOf.get(column) as number, rows, stored.get(column)).catch(failed));
+      read.set(column, await readColumn(indexOf(column), rows, stored.get(column)).catch(failed));
     }
     return new Table(read, rows);
   };

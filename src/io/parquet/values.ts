@@ -1,26 +1,40 @@
-import type { DecodedArray, SchemaElement } from 'hyparquet';
-import { DEFAULT_PARSERS, parseFloat16 } from 'hyparquet/src/convert.js';
-import { allocate, type Values } from '../../data/chunk.js';
+import type { SchemaElement } from 'hyparquet';
+import type { Values } from '../../data/chunk.js';
 import type { DataType } from '../../data/data-type.js';
-import { halvesOf } from '../../data/int64.js';
 import { NS_PER_DAY } from '../../data/time/time.js';
 import { Unrepresentable } from '../decoding/problems.js';
 import type { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
-import { fromDecimals, fromUnsigned } from '../decoding/wide-numbers.js';
+import { fromDecimals, fromHalf, fromUnsigned } from '../decoding/wide-numbers.js';
 import { viewOf } from '../input/source.js';
+import { type PhysicalValues, widthOf } from './encodings.js';
 import { digitsOf, meaningOf } from './types.js';
 
-const JULIAN_1970 = 2440588n;
+const JULIAN_1970 = 2440588;
 
-function stringCodes(cells: readonly Uint8Array[], texts: Utf8Dictionary): Int32Array {
-  const codes = new Int32Array(cells.length);
-  let buffer: ArrayBufferLike | undefined;
-  let view = viewOf(codes);
-  for (let row = 0; row < codes.length; row++) {
-    const cell = cells[row];
-    if (cell.buffer !== buffer) view = new DataView((buffer = cell.buffer));
-    codes[row] = texts.codeOf(view, cell.byteOffset, cell.byteOffset + cell.length);
-  }
+/** What a column's values are turned into. */
+export interface Target {
+  readonly element: SchemaElement;
+  readonly type: DataType;
+  readonly texts: Utf8Dictionary;
+}
+
+function cellsOf({ bytes, starts, ends }: PhysicalValues, count: number, width: number): Uint8Array[] {
+  return Array.from({ length: count }, (_, i) =>
+    bytes.subarray(starts?.[i] ?? i * width, ends?.[i] ?? (i + 1) * width),
+  );
+}
+
+function uuidCode(cell: Uint8Array, texts: Utf8Dictionary): number {
+  const hex = Array.from(cell, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  const text = new TextEncoder().encode(hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'));
+  return texts.codeOf(viewOf(text), 0, text.length);
+}
+
+function stringCodes({ bytes, starts, ends }: PhysicalValues, texts: Utf8Dictionary): Int32Array {
+  if (!starts || !ends) throw new Unrepresentable('text of a fixed length');
+  const view = viewOf(bytes);
+  const codes = new Int32Array(starts.length);
+  for (let i = 0; i < codes.length; i++) codes[i] = texts.codeOf(view, starts[i], ends[i]);
   return codes;
 }
 
@@ -35,35 +49,33 @@ function wordsOf(cells: readonly Uint8Array[]): Int32Array {
   return new Int32Array(bytes.buffer);
 }
 
-/** An INT96 is a Julian day above the nanoseconds of that day. */
-function fromInt96(stored: bigint): bigint {
-  const nanoseconds = ((stored >> 64n) - JULIAN_1970) * NS_PER_DAY + BigInt.asUintN(64, stored);
-  if (BigInt.asIntN(64, nanoseconds) === nanoseconds) return nanoseconds;
-  throw new Unrepresentable('an INT96 time outside the years 1678 to 2261');
+/** An INT96 is the nanoseconds of a day, and then its Julian number. */
+function fromInt96(stored: DataView, count: number): BigInt64Array {
+  const times = new BigInt64Array(count);
+  for (let i = 0; i < count; i++) {
+    const time =
+      BigInt(stored.getInt32(12 * i + 8, true) - JULIAN_1970) * NS_PER_DAY + stored.getBigInt64(12 * i, true);
+    times[i] = time;
+    if (times[i] !== time) throw new Unrepresentable('an INT96 time outside the years 1678 to 2261');
+  }
+  return times;
 }
 
-/** A page's stored values, none of them null, as values of the column's type. They may be the same array. */
-export function valuesOf(stored: DecodedArray, element: SchemaElement, type: DataType, texts: Utf8Dictionary): Values {
-  if (stored.length === 0) return allocate(type, 0);
+/** Physical values, none of them null, as a column holds them. Where the layouts agree, that is just their bytes. */
+export function convertValues(stored: PhysicalValues, count: number, { element, type, texts }: Target): Values {
   const meaning = meaningOf(element);
-  const cells = stored as Uint8Array[];
-  if (meaning === 'UUID') {
-    const encoder = new TextEncoder();
-    return stringCodes(
-      cells.map((cell) => encoder.encode(DEFAULT_PARSERS.uuidFromBytes(cell))),
-      texts,
-    );
-  }
-  if (type.kind === 'string') return stringCodes(cells, texts);
+  const cells = (): Uint8Array[] => cellsOf(stored, count, widthOf(element));
+  const aligned = (): ArrayBuffer => stored.bytes.slice().buffer;
+  if (meaning === 'UUID') return Int32Array.from(cells(), (cell) => uuidCode(cell, texts));
+  if (type.kind === 'string') return stringCodes(stored, texts);
   if (meaning === 'DECIMAL') {
-    const words =
-      stored instanceof Int32Array ? stored : stored instanceof BigInt64Array ? halvesOf(stored) : wordsOf(cells);
-    return fromDecimals(type, { words, width: words.length / stored.length, scale: digitsOf(element).scale });
+    const words = element.type?.startsWith('INT') ? new Int32Array(aligned()) : wordsOf(cells());
+    return fromDecimals(type, { words, width: words.length / count, scale: digitsOf(element).scale });
   }
-  if (meaning === 'FLOAT16') return Float64Array.from(cells, (cell) => parseFloat16(cell) as number);
-  if (meaning === 'UINT_32') return new Float64Array(new Uint32Array(stored as Int32Array));
-  if (meaning === 'UINT_64') return fromUnsigned(stored as BigInt64Array);
-  if (element.type === 'INT96') return BigInt64Array.from(stored as bigint[], fromInt96);
-  if (type.kind === 'boolean') return new Uint8Array(stored as number[]);
-  return stored instanceof Float32Array ? new Float64Array(stored) : (stored as Values);
+  if (meaning === 'NULL') return new Float64Array(count).fill(Number.NaN);
+  if (meaning === 'FLOAT16') return Float64Array.from(new Uint16Array(aligned()), fromHalf);
+  if (meaning === 'UINT_32') return new Float64Array(new Uint32Array(aligned()));
+  if (meaning === 'UINT_64') return fromUnsigned(new BigInt64Array(aligned()));
+  if (element.type === 'INT96') return fromInt96(viewOf(stored.bytes), count);
+  return element.type === 'FLOAT' ? new Float64Array(new Float32Array(aligned())) : stored.bytes;
 }

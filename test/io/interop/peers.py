@@ -85,6 +85,10 @@ def write(folder: Path) -> None:
         options = {"data_page_version": version, "use_dictionary": codec != "none", "row_group_size": 9_001}
         pq.write_table(table, folder / f"pyarrow-{codec}.parquet", compression=codec, data_page_size=20_000, **options)
     pq.write_table(rare, folder / "pyarrow-rare.parquet")
+    deltas = dict.fromkeys(("date", "tick", "volume"), "DELTA_BINARY_PACKED")
+    for text in ("DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"):
+        others = {"id": text, "close": "BYTE_STREAM_SPLIT", "halted": "RLE", "paid": "DELTA_BYTE_ARRAY"}
+        pq.write_table(table, folder / f"{text}.parquet", use_dictionary=False, column_encoding=deltas | others)
     pq.write_table(table.slice(0, 0), folder / "pyarrow-empty.parquet")
     pq.write_table(table.select(["tick"]), folder / "int96.parquet", use_deprecated_int96_timestamps=True)
 
@@ -97,6 +101,7 @@ def write(folder: Path) -> None:
     query = duckdb.from_arrow(table).select("*, volume::HUGEINT AS huge, paid::DECIMAL(9, 2) AS small")
     write_ipc(folder / "duckdb.arrows", query.to_arrow_table().to_batches())
     query.write_parquet(str(folder / "duckdb.parquet"))
+    duckdb.execute(f"COPY query TO '{folder}/duckdb-v2.parquet' (PARQUET_VERSION V2)")
 
 
 def read(path: Path) -> pa.Table:
