@@ -4,8 +4,8 @@ import type { FileSource } from '../decoding/file-source.js';
 import { checkNames, damaged, decodedColumn, PLACEHOLDER_TYPE, Unrepresentable } from '../decoding/problems.js';
 import type { Decompress } from '../decoding/zstd.js';
 import { ChunkReader } from './chunk-reader.js';
-import { type ArrowArray, type ArrowField, nameOf } from './layout.js';
-import { typeFromArrow } from './types.js';
+import type { ArrowArray, ArrowField } from './layout.js';
+import { describeArrow, typeFromArrow } from './types.js';
 
 /** Batches are gathered into partitions of at least this many rows, so that small ones share a dictionary. */
 const PARTITION_ROWS = 2 ** 20;
@@ -56,7 +56,7 @@ export function arrowSource({ name, fields, batches, codecs }: ArrowData, copy: 
     const { type } = fields[index];
     try {
       return (columns[index] ??= decodedColumn(schema[index], rows, () => {
-        if (!typeFromArrow(type)) throw new Unrepresentable(`the Arrow type ${nameOf(type.dictionary ?? type)}`);
+        if (!typeFromArrow(type)) throw new Unrepresentable(`the Arrow type ${describeArrow(type)}`);
         const reader = new ChunkReader(schema[index].type, copy);
         return batches.flatMap(({ arrays }) => reader.read(arrays[index](zstd)));
       }));

@@ -31,6 +31,8 @@ export function typeFromArrow(type: ArrowType): DataType | undefined {
     case 'Timestamp':
       return TIME_UNITS[unit] && { kind: 'timestamp', unit: TIME_UNITS[unit], ...(timezone && { zone: timezone }) };
     case 'Int':
+      // Polars writes 128 bits, which the format does not have.
+      if (![8, 16, 32, 64].includes(bitWidth as number)) return undefined;
       return bitWidth === 64 ? BIGINT : bitWidth === 32 && !type.isSigned ? FLOAT : INTEGER;
     case 'Bool':
       return BOOLEAN;
@@ -40,4 +42,9 @@ export function typeFromArrow(type: ArrowType): DataType | undefined {
     default:
       return type.dictionary && typeFromArrow(type.dictionary);
   }
+}
+
+/** An Arrow type, for messages. */
+export function describeArrow(type: ArrowType): string {
+  return type.dictionary ? describeArrow(type.dictionary) : `${nameOf(type)}${type.bitWidth ?? ''}`;
 }

@@ -1,3 +1,5 @@
+// The package is a thin build of the reference decoder. Of the better known ones, zstddec fetches a data: URL and
+// numcodecs generates code, both of which a strict Content Security Policy forbids, and fzstd is 3.5 times slower.
 import { ZstdDecoder } from '@tootallnate/zstd-wasm';
 import { zstdBinary } from '../../generated/zstd-binary.js';
 import { fromBase64 } from '../../wasm/base64.js';
