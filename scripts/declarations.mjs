@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 const contents = `
   export { BUILT_INS, DECLARATIONS } from './src/functions/built-ins.js';
   export { Expr } from './src/expr/expr.js';
+  export { isTimeSeries } from './src/expr/time-series.js';
   export { parse } from './src/expr/parse.js';
   export { isSetting, signatureOf } from './src/expr/declaration.js';`;
 const options = { bundle: true, format: 'esm', write: false };
@@ -39,9 +40,11 @@ export function camelName(name) {
   return name.toLowerCase().replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 }
 
+export const isTimeSeries = (declaration) => source.isTimeSeries(declaration, source.BUILT_INS);
+
 /** Whether a function can be fed row by row: it goes along time, and never looks ahead. */
-export function streams({ body, parameters }) {
-  if (body.kind === 'series') return !body.call(Object.fromEntries(parameters.map(({ name }) => [name, 2]))).looksAhead;
-  if (body.kind !== 'formula' || parameters.some(({ name }) => name === 'by')) return false;
-  return [...body.formula.matchAll(/(\w+)\(/g)].some(([, name]) => streams(source.BUILT_INS.require(name)));
+export function streams(declaration) {
+  const { body, parameters } = declaration;
+  if (body.kind !== 'series') return isTimeSeries(declaration);
+  return !body.call(Object.fromEntries(parameters.map(({ name }) => [name, 2]))).looksAhead;
 }

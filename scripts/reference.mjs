@@ -43,7 +43,8 @@ const page = `# Functions
 <!-- Generated from src/functions by \`npm run reference\`. -->
 
 [Formulas](formulas.md) has the rules that all of these follow. A period is a whole number of rows, up to 1,000,000.
-\`by\`, \`where\` and \`ties\` are given by name. The last column is the function's name in [quantframe/arrays](arrays.md).
+\`by\`, \`where\`, \`ties\` and \`minPeriods\` are given by name, and every time-series function also takes
+[\`gaps = 'skip'\`](formulas.md#gaps). The last column is the function's name in [quantframe/arrays](arrays.md).
 
 ${sections.join('\n')}`;
 

@@ -6,6 +6,7 @@ import {
   declarations,
   isMethod,
   isSetting,
+  isTimeSeries,
   signatureOf,
   streams,
   takesArrays,
@@ -13,6 +14,8 @@ import {
 } from './declarations.mjs';
 
 const KEYS = 'Numbers | readonly (string | Date | null)[]';
+
+const GAPS = "{ gaps?: 'keep' | 'skip' }";
 
 const settingType = ({ kind, choices }) =>
   kind === 'choice' ? choices.map((word) => `'${word}'`).join(' | ') : 'number';
@@ -77,9 +80,13 @@ function arrayCall(declaration) {
   const { name, parameters } = declaration;
   const [settings, inputs] = [true, false].map((kind) => parameters.filter((p) => isSetting(p) === kind));
   const column = inputs.filter(({ namedOnly }) => !namedOnly).length > 1 ? 'Numbers | number' : 'Numbers';
-  const list = listOf(declaration, (p) => (isSetting(p) ? settingType(p) : p.kind === 'any' ? KEYS : column));
+  const list = listOf(
+    declaration,
+    (p) => (isSetting(p) ? settingType(p) : p.kind === 'any' ? KEYS : column),
+    isTimeSeries(declaration) && GAPS,
+  );
   const row = inputs.map((p) => `${p.name}: Cell`).join(', ');
-  const stream = `\n  /** The same function, fed one row at a time. */\n  stream(${settings.map((p) => typed(p, settingType(p))).join(', ')}): Stream<[${row}]>;`;
+  const stream = `\n  /** The same function, fed one row at a time. */\n  stream(${listOf({ parameters: settings }, settingType, GAPS)}): Stream<[${row}]>;`;
   const alias = ALIASES[name] ? `\nexport { ${ALIASES[name]} as ${camelName(name)} };` : '';
   const type = `{\n  ${comment(declaration)}\n  (${list}): Float64Array;${streams(declaration) ? stream : ''}\n}`;
   return `${comment(declaration)}\nexport const ${ALIASES[name] ?? camelName(name)}: ${type} = /* @__PURE__ */ arrayFunction('${name}');${alias}`;

@@ -15,6 +15,14 @@ export function fillRows(array: usize, begin: i32, end: i32, value: f64): void {
   for (let row = begin; row < end; row++) store<f64>(cell(array, row), value);
 }
 
+/** What a row with a missing or infinite input does: see GapPolicy in src/expr/window-spec.ts. @host */
+export enum Gaps {
+  Skip,
+  Keep,
+  Restart,
+  Omit,
+}
+
 /**
  * What a time-series or cross-sectional kernel is given: columns, cut into groups. A group is one id's rows in time
  * order, or one time's rows in id order.
@@ -42,6 +50,14 @@ export class Call {
   keys!: usize;
   /** For a recurrence, the rows after which it has most likely forgotten how it started. 0 if it never does. */
   burnIn!: i32;
+  gaps!: Gaps;
+  /** 1 if the inputs are followed by a mask: a column whose gaps are rows that the kernel must not see at all. */
+  masked!: i32;
+  /** With frames, the fewest values that give a result. */
+  minPeriods!: i32;
+  /** For each row, where its frame starts and ends in the inputs: see frames.ts. 0 if that is the last `window` rows. */
+  frameStarts!: usize;
+  frameEnds!: usize;
   /** The call that this one is a rearranged copy of, or 0. */
   parent!: usize;
   /** For each row, its row in the parent. 0 if they are not mapped one by one. */
@@ -61,6 +77,14 @@ export class Call {
 
   @inline arg(index: i32): f64 {
     return load<f64>(cell(this.args, index));
+  }
+
+  @inline frameStart(row: i32): i32 {
+    return this.frameEnds === 0 ? row + 1 - this.window : load<i32>(slot(this.frameStarts, row));
+  }
+
+  @inline frameEnd(row: i32): i32 {
+    return this.frameEnds === 0 ? row + 1 : load<i32>(slot(this.frameEnds, row));
   }
 
   @inline stateOf(group: i32): usize {
@@ -101,11 +125,17 @@ export class Call {
     return copy;
   }
 
-  /** A child call with columns of its own, whose results `leave` carries back. */
-  child(groups: i32, rows: i32): Call {
+  /** A child call over the same columns, which writes its results in place. */
+  view(groups: i32): Call {
     const copy = this.regrouped(groups);
     copy.parent = changetype<usize>(this);
     copy.origins = 0;
+    return copy;
+  }
+
+  /** A child call with columns of its own, whose results `leave` carries back. */
+  child(groups: i32, rows: i32): Call {
+    const copy = this.view(groups);
     copy.out = reserve(cell(0, rows));
     copy.inputs = reserve(slot(0, this.arity));
     for (let i = 0; i < this.arity; i++) store<usize>(slot(copy.inputs, i), reserve(cell(0, rows)));

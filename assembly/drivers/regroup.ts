@@ -1,7 +1,8 @@
 import { reserve } from '../scratch';
 import { Call, fillRows, slot } from './call';
 import { float, integer, setInteger } from './cells';
-import { gatherInputs, isGapAt } from './squeeze';
+import { isGapAt } from './gaps';
+import { gatherInputs } from './squeeze';
 
 /** The call with each group divided by key, keeping the order of rows. Gaps and rows without a key are left out. */
 export function regroup(call: Call): Call {
@@ -23,7 +24,7 @@ export function regroup(call: Call): Call {
     for (let begin = call.begin(group), row = begin; row < call.end(group); row++) {
       const key = float(keys, row) + 0;
       let subgroup = -1;
-      if (!isNaN(key) && !isGapAt(call, row, call.arity)) {
+      if (!isNaN(key) && !isGapAt(call.inputs, call.arity, row)) {
         const pattern = reinterpret<u64>(key);
         let place = i32((u32(pattern ^ (pattern >> 32) ^ (pattern >> 45)) * 0x9e3779b1) >>> (32 - bits));
         let first = integer(firsts, place);

@@ -1,25 +1,37 @@
-// Windows never subtract (van Herk 1992, Gil and Werman 1993). A series is cut into blocks of n results. Each window
-// is a suffix of the n - 1 values before its block, merged with a prefix of the block. So a block's first value is in
-// all of its windows, and kernels measure from that pivot: sums of powers then lose at most a factor n of precision,
-// and a constant window gives exact zeros. Blocks are independent, so two of them share the lanes.
-import { add, loadLanes, splat, storeLanes, sub } from '../math/lanes';
+// Windows never subtract (van Herk 1992, Gil and Werman 1993). Each window is a suffix of the values before a pivot,
+// merged with a prefix of those from the pivot on. So the pivot is in all of its windows, and kernels measure from it:
+// sums of powers then lose at most a factor n of precision, and a constant window gives exact zeros.
+import { add, firstLane, loadLanes, splat, storeLanes, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 import { pairStretches } from './blocks';
 import { Call, cell } from './call';
+import { integer, setFloat } from './cells';
 
 /**
  * The base of a kernel that sums terms over a window. A kernel adds these inlined methods:
  * - `term0(x, y)` up to `term4(x, y)`, which are added up unless it also has `merge0`, `merge1` or `empty`. With one
  *   input, `y` is the row's position after the pivot.
  * - `result(pivot, position, …)`, with the window's total of each term.
+ * - `configure(call)`, if it has coefficients `p` and `q` that depend on `n`. Without it they are the call's arguments.
  * An empty method `paired` marks a kernel with two inputs, and `absolute` one that takes values as they are.
  */
 @unmanaged
 export class Summary {
-  /** The window's length, and the kernel's two arguments. */
+  /** How many values the window has. */
   n!: v128;
   p!: v128;
   q!: v128;
+  /** The address of the summaries of the current pivot's suffixes, from the longest to the empty one. */
+  suffixes!: usize;
+}
+
+enum Pass {
+  /** Back from the pivot, to summarise the suffixes. */
+  Suffixes,
+  /** On from the pivot, with a result for each value. */
+  Windows,
+  /** On from the pivot, with a result for each frame that holds the pivot. */
+  Frames,
 }
 
 /** An input as the terms see it: measured from the pivot, unless the kernel says otherwise. */
@@ -51,30 +63,66 @@ function keep(summary: usize, width: usize, s0: v128, s1: v128, s2: v128, s3: v1
   if (width > 64) v128.store(summary, s4, 64);
 }
 
-/** One pass over the block at row `first` and the one `apart` bytes on: back over the rows before them, or forwards. */
-function pass<Kernel>(call: Call, kernel: Kernel, first: i32, apart: usize, count: i32, backwards: bool): void {
-  const suffixes = changetype<usize>(kernel) + offsetof<Summary>();
+function emptyOf<Kernel>(kernel: Kernel): v128 {
+  return isDefined(kernel.empty) ? kernel.empty() : splat(0);
+}
+
+function setCount<Kernel>(call: Call, kernel: Kernel, count: i32): void {
+  kernel.n = splat(count);
+  if (isDefined(kernel.configure)) kernel.configure(call);
+}
+
+/** The result for the window that is made of a stored suffix and a prefix. */
+// biome-ignore format: The prefix's terms are the driver's registers, and read best as a group.
+function resultOf<Kernel>(
+  kernel: Kernel, pivot: v128, at: v128, suffix: usize,
+  s0: v128, s1: v128, s2: v128, s3: v128, s4: v128,
+): v128 {
+  const older = v128.load(suffix);
+  const w0 = inline.always(merge0(kernel, older, s0));
+  if (!isDefined(kernel.term1)) return kernel.result(pivot, at, w0);
+  const w1 = inline.always(merge1(kernel, older, v128.load(suffix, 16), s0, s1));
+  if (!isDefined(kernel.term2)) return kernel.result(pivot, at, w0, w1);
+  const w2 = add(v128.load(suffix, 32), s2);
+  if (!isDefined(kernel.term3)) return kernel.result(pivot, at, w0, w1, w2);
+  const w3 = add(v128.load(suffix, 48), s3);
+  if (!isDefined(kernel.term4)) return kernel.result(pivot, at, w0, w1, w2, w3);
+  return kernel.result(pivot, at, w0, w1, w2, w3, add(v128.load(suffix, 64), s4));
+}
+
+/**
+ * One pass over `count` values from `pivot`, and in the second lane over those `apart` bytes on. A pass for frames
+ * writes the results from `row` up to `end` at most, and gives the first row that it left.
+ */
+// biome-ignore format: The parameters read best in their groups.
+function pass<Kernel>(
+  kind: Pass, call: Call, kernel: Kernel,
+  pivot: i32, apart: usize, count: i32,
+  row: i32, end: i32,
+): i32 {
+  const backwards = kind === Pass.Suffixes;
   const width = inline.always(widthOf(kernel));
   const paired = isDefined(kernel.paired);
-  const x = cell(call.input(0), first);
-  const y = paired ? cell(call.input(1), first) : x;
-  const out = cell(call.out, first);
+  const x = cell(call.input(0), pivot);
+  const y = paired ? cell(call.input(1), pivot) : x;
   const pivotX = loadLanes(x, x + apart);
   const pivotY = paired ? loadLanes(y, y + apart) : pivotX;
 
-  let s0 = isDefined(kernel.empty) ? kernel.empty() : splat(0);
+  let s0 = inline.always(emptyOf(kernel));
   let s1 = splat(0);
   let s2 = s1;
   let s3 = s1;
   let s4 = s1;
-  let suffix = backwards ? suffixes + usize(count) * width : suffixes;
+  let suffix = backwards ? kernel.suffixes + usize(count) * width : kernel.suffixes;
   if (backwards) inline.always(keep(suffix, width, s0, s1, s2, s3, s4));
+  const oldest = kind === Pass.Frames ? integer(call.frameStarts, row) : 0;
+  let reached = pivot;
   let at = splat(backwards ? -1 : 0);
-  const step: i32 = backwards ? -8 : 8;
+  const stride: i32 = backwards ? -8 : 8;
   const toY = y - x;
-  const toOut = out - x;
+  const toOut = cell(call.out, pivot) - x;
   let here = backwards ? x - 8 : x;
-  for (const stop = here + count * step; here !== stop; here += step) {
+  for (const stop = here + count * stride; here !== stop; here += stride) {
     const there = here + apart;
     const valueX = loadLanes(here, there);
     const a = inline.always(measure(kernel, valueX, pivotX));
@@ -92,41 +140,74 @@ function pass<Kernel>(call: Call, kernel: Kernel, first: i32, apart: usize, coun
 
     if (backwards) {
       inline.always(keep((suffix -= width), width, s0, s1, s2, s3, s4));
-    } else {
-      const older = v128.load(suffix);
-      const w0 = inline.always(merge0(kernel, older, s0));
-      const w1 = width > 16 ? inline.always(merge1(kernel, older, v128.load(suffix, 16), s0, s1)) : s1;
-      const w2 = width > 32 ? add(v128.load(suffix, 32), s2) : s2;
-      const w3 = width > 48 ? add(v128.load(suffix, 48), s3) : s3;
-      const w4 = width > 64 ? add(v128.load(suffix, 64), s4) : s4;
-      let result: v128;
-      if (isDefined(kernel.term4)) result = kernel.result(pivotX, at, w0, w1, w2, w3, w4);
-      else if (isDefined(kernel.term3)) result = kernel.result(pivotX, at, w0, w1, w2, w3);
-      else if (isDefined(kernel.term2)) result = kernel.result(pivotX, at, w0, w1, w2);
-      else if (isDefined(kernel.term1)) result = kernel.result(pivotX, at, w0, w1);
-      else result = kernel.result(pivotX, at, w0);
+    } else if (kind === Pass.Windows) {
+      const result = inline.always(resultOf(kernel, pivotX, at, suffix, s0, s1, s2, s3, s4));
       storeLanes(here + toOut, there + toOut, result);
       suffix += width;
+    } else {
+      for (reached++; integer(call.frameEnds, row) === reached; ) {
+        const start = integer(call.frameStarts, row);
+        inline.always(setCount(call, kernel, reached - start));
+        const own = suffix + usize(start - oldest) * width;
+        const result = inline.always(resultOf(kernel, pivotX, at, own, s0, s1, s2, s3, s4));
+        setFloat(call.out, row, reached - start < call.minPeriods ? NaN : firstLane(result));
+        if (++row === end || integer(call.frameStarts, row) > pivot) return row;
+      }
     }
     at = add(at, splat(backwards ? -1 : 1));
   }
+  return row;
 }
 
-/** Runs a kernel that extends `Summary`. */
-export function slide<Kernel>(call: Call): void {
+/** Windows of one length. Every nth value is a pivot, so two blocks of n results can share the lanes. */
+function slideWindows<Kernel>(call: Call, kernel: Kernel): void {
   const window = call.window;
-  // The summaries of one block's suffixes follow the kernel's own fields.
-  const suffixes = usize(min(window, call.rows())) * inline.always(widthOf(changetype<Kernel>(0)));
-  const kernel = changetype<Kernel>(reserve(offsetof<Summary>() + suffixes));
-  kernel.n = splat(window);
-  kernel.p = splat(call.arg(0));
-  kernel.q = splat(call.arg(1));
+  kernel.suffixes = reserve(usize(min(window, call.rows())) * inline.always(widthOf(kernel)));
+  setCount(call, kernel, window);
   for (let pair = pairStretches(call); pair.rows > 0; pair = pair.next()) {
     const apart = cell(0, pair.second - pair.first);
     const count = min(window, pair.rows);
     for (let row = pair.first, end = row + pair.rows; row < end; row += window) {
-      inline.always(pass<Kernel>(call, kernel, row, apart, window - 1, true));
-      inline.always(pass<Kernel>(call, kernel, row, apart, count, false));
+      inline.always(pass<Kernel>(Pass.Suffixes, call, kernel, row, apart, window - 1, 0, 0));
+      inline.always(pass<Kernel>(Pass.Windows, call, kernel, row, apart, count, 0, 0));
     }
   }
+}
+
+/**
+ * Frames of any size. Once they have left a pivot behind, the newest value becomes the next, so each value is merged at
+ * most twice. A group's state is how many values follow its pivot, with which a resumed series gives the same bits.
+ */
+function slideFrames<Kernel>(call: Call, kernel: Kernel): void {
+  let capacity = 0;
+  for (let group = 0; group < call.groups; group++) {
+    const end = call.end(group);
+    let row = call.begin(group);
+    if (row === end) continue;
+    let pivot = call.state === 0 ? -1 : call.frameEnd(row - 1) - 1 - i32(load<f64>(call.stateOf(group)));
+    while (row < end) {
+      const start = call.frameStart(row);
+      if (start >= call.frameEnd(row)) {
+        setFloat(call.out, row++, call.minPeriods > 0 ? NaN : firstLane(emptyOf(kernel)));
+        continue;
+      }
+      if (start > pivot) pivot = call.frameEnd(row) - 1;
+      if (pivot - start >= capacity) {
+        capacity = max(2 * capacity, pivot - start + 1);
+        kernel.suffixes = reserve(usize(capacity) * inline.always(widthOf(kernel)));
+      }
+      inline.always(pass<Kernel>(Pass.Suffixes, call, kernel, pivot, 0, pivot - start, 0, 0));
+      row = inline.always(pass<Kernel>(Pass.Frames, call, kernel, pivot, 0, call.frameEnd(end - 1) - pivot, row, end));
+    }
+    if (call.state !== 0) store<f64>(call.stateOf(group), call.frameEnd(end - 1) - 1 - pivot);
+  }
+}
+
+/** Runs a kernel that extends `Summary`, over a call's frames or else over windows of its length. */
+export function slide<Kernel>(call: Call): void {
+  const kernel = changetype<Kernel>(reserve(offsetof<Summary>()));
+  kernel.p = splat(call.arg(0));
+  kernel.q = splat(call.arg(1));
+  if (call.frameEnds === 0) slideWindows(call, kernel);
+  else slideFrames(call, kernel);
 }

@@ -1,13 +1,13 @@
 // Arithmetic on bars for the indicators. One pass each, where a formula would take three to five.
 import { mapRows } from '../drivers/rows';
-import { add, div, greater, isMissing, lesser, missingIf, mul, ratio, splat, sub } from '../math/lanes';
+import { add, div, greater, isGap, isMissing, lesser, missingIf, mul, ratio, splat, sub } from '../math/lanes';
 
-/** Missing where the close before is, which covers every gap of a bar whose gaps are shared. */
 @unmanaged
 class TrueRange {
   @inline ternary(high: v128, low: v128, before: v128): v128 {
     // Not the highest less the lowest of the three, which is negative for some bars with high below low.
-    return greater(greater(f64x2.abs(sub(high, before)), f64x2.abs(sub(low, before))), sub(high, low));
+    const reach = greater(f64x2.abs(sub(high, before)), f64x2.abs(sub(low, before)));
+    return missingIf(isMissing(low), greater(reach, sub(high, low)));
   }
 }
 
@@ -31,7 +31,8 @@ export function percentOfRange(out: usize, a: usize, b: usize, c: usize, count: 
 @unmanaged
 class CloseLocation {
   @inline ternary(high: v128, low: v128, close: v128): v128 {
-    return v128.andnot(div(sub(sub(close, low), sub(high, close)), sub(high, low)), f64x2.le(high, low));
+    const lean = sub(sub(close, low), sub(high, close));
+    return missingIf(isGap(lean), v128.andnot(div(lean, sub(high, low)), f64x2.le(high, low)));
   }
 }
 
@@ -43,7 +44,7 @@ export function closeLocation(out: usize, a: usize, b: usize, c: usize, count: i
 @unmanaged
 class Movement {
   @inline binary(toward: v128, away: v128): v128 {
-    return missingIf(isMissing(toward), v128.and(toward, f64x2.gt(toward, greater(away, splat(0)))));
+    return missingIf(isGap(add(toward, away)), v128.and(toward, f64x2.gt(toward, greater(away, splat(0)))));
   }
 }
 
@@ -57,7 +58,7 @@ class AdaptiveWeight {
   @inline binary(net: v128, path: v128): v128 {
     const efficiency = lesser(splat(1), div(f64x2.abs(net), path));
     const root = add(mul(efficiency, splat(2.0 / 3 - 2.0 / 31)), splat(2.0 / 31));
-    return missingIf(isMissing(net), mul(root, root));
+    return missingIf(isMissing(path), mul(root, root));
   }
 }
 

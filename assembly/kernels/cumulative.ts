@@ -46,7 +46,7 @@ export function runningHighest(call: Call): void {
   scan<RunningHighest>(call, runningHighest);
 }
 
-/** The one kernel that sees missing values. Its state is the last value with its bits flipped, so that zero is NaN. */
+/** The last value that was not missing. Its state is the last value with its bits flipped, so that zero is NaN. */
 export function fill(call: Call): void {
   const x = call.input(0);
   const out = call.out;

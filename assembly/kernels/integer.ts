@@ -15,6 +15,11 @@ export function takeOverflow(): bool {
   return seen;
 }
 
+/** Puts back what `takeOverflow` gave, to forget the overflows of work that is thrown away. */
+export function setOverflow(seen: bool): void {
+  overflowed = seen;
+}
+
 function used(value: i64): i64 {
   if (value === OVERFLOW) overflowed = true;
   return value;

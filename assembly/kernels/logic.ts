@@ -1,5 +1,4 @@
 import { mapRows } from '../drivers/rows';
-import { mayHaveGap } from '../drivers/squeeze';
 import { choose, indicator, isGap, isMissing, isZero, missingIf, splat } from '../math/lanes';
 import { conditional, verdict } from '../math/logic';
 
@@ -119,6 +118,18 @@ export function isNull(out: usize, a: usize, b: usize, c: usize, count: i32): vo
   mapRows<IsNull>(out, a, b, c, count);
 }
 
+@unmanaged
+class IsNumber {
+  @inline unary(a: v128): v128 {
+    return indicator(v128.not(isGap(a)));
+  }
+}
+
+/** Whether a value is neither missing nor infinite. */
+export function isNumber(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<IsNumber>(out, a, b, c, count);
+}
+
 /** The first operand, where the second is true. */
 @unmanaged
 class KeepWhere {
@@ -129,19 +140,4 @@ class KeepWhere {
 
 export function keepWhere(out: usize, a: usize, b: usize, c: usize, count: i32): void {
   mapRows<KeepWhere>(out, a, b, c, count);
-}
-
-/** The first operand, where neither of the others has a gap. */
-@unmanaged
-class KeepWith {
-  @inline ternary(a: v128, b: v128, c: v128): v128 {
-    return missingIf(v128.or(isGap(b), isGap(c)), a);
-  }
-}
-
-export function keepWith(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  // Most columns have no gaps, and looking costs far less than masking.
-  if ((a | b | c) & 1 || mayHaveGap(b, 0, count) || (c !== b && mayHaveGap(c, 0, count))) {
-    mapRows<KeepWith>(out, a, b, c, count);
-  } else if (out !== a) memory.copy(out, a, usize(count) << 3);
 }

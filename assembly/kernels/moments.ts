@@ -2,11 +2,16 @@
 // which is missing, wherever its statistic is undefined.
 import { Call } from '../drivers/call';
 import { Summary, slide } from '../drivers/slide';
-import { add, div, greater, isGap, lesser, missingIf, mul, ratio, splat, sub } from '../math/lanes';
+import { add, div, firstLane, greater, isGap, lesser, missingIf, mul, ratio, splat, sub } from '../math/lanes';
 
 /** n² times the population covariance, from the sums of x, y and their product. */
 function spread(n: v128, x: v128, y: v128, product: v128): v128 {
   return sub(mul(n, product), mul(x, y));
+}
+
+/** n times the degrees of freedom. The call's argument is how many are lost: 1 for a sample, and 0 for a population. */
+function timesFreedom(n: v128, call: Call): v128 {
+  return mul(n, sub(n, splat(call.arg(0))));
 }
 
 @unmanaged
@@ -22,12 +27,15 @@ class Squares extends Summary {
 
 @unmanaged
 class Variance extends Squares {
+  @inline configure(call: Call): void {
+    this.p = timesFreedom(this.n, call);
+  }
+
   @inline result(_pivot: v128, _at: v128, s1: v128, s2: v128): v128 {
     return div(greater(spread(this.n, s1, s1, s2), splat(0)), this.p);
   }
 }
 
-/** The argument is n times the degrees of freedom. */
 export function variance(call: Call): void {
   slide<Variance>(call);
 }
@@ -41,6 +49,11 @@ class Cubes extends Squares {
 
 @unmanaged
 class Skewness extends Cubes {
+  @inline configure(_: Call): void {
+    const n = firstLane(this.n);
+    this.p = splat((n * sqrt(n - 1)) / (n - 2));
+  }
+
   @inline result(_pivot: v128, _at: v128, s1: v128, s2: v128, s3: v128): v128 {
     const mean = div(s1, this.n);
     const m2 = sub(s2, mul(mean, s1));
@@ -49,13 +62,20 @@ class Skewness extends Cubes {
   }
 }
 
-/** p times the sum of cubed deviations, over the sum of squared ones to the power 3/2. */
+/** The adjusted sample skewness, G1 of Joanes and Gill (1998). */
 export function skewness(call: Call): void {
   slide<Skewness>(call);
 }
 
 @unmanaged
 class Kurtosis extends Cubes {
+  @inline configure(_: Call): void {
+    const n = firstLane(this.n);
+    const scale = (n - 1) / ((n - 2) * (n - 3));
+    this.p = splat(scale * n * (n + 1));
+    this.q = splat(scale * 3 * (n - 1));
+  }
+
   @inline term3(x: v128, _: v128): v128 {
     return mul(mul(x, x), mul(x, x));
   }
@@ -68,7 +88,7 @@ class Kurtosis extends Cubes {
   }
 }
 
-/** p times the sum of fourth powers of deviations, over the squared sum of squared ones, less q. */
+/** The adjusted sample excess kurtosis, G2 of Joanes and Gill (1998). */
 export function kurtosis(call: Call): void {
   slide<Kurtosis>(call);
 }
@@ -92,14 +112,33 @@ class Products extends Summary {
 
 @unmanaged
 class Covariance extends Products {
+  @inline configure(call: Call): void {
+    this.p = timesFreedom(this.n, call);
+  }
+
   @inline result(_pivot: v128, _at: v128, x: v128, y: v128, xy: v128): v128 {
     return div(spread(this.n, x, y, xy), this.p);
   }
 }
 
-/** The argument is n times the degrees of freedom. */
 export function covariance(call: Call): void {
   slide<Covariance>(call);
+}
+
+@unmanaged
+class Regression extends Products {
+  @inline term3(_: v128, y: v128): v128 {
+    return mul(y, y);
+  }
+
+  @inline result(_pivot: v128, _at: v128, x: v128, y: v128, xy: v128, yy: v128): v128 {
+    return ratio(spread(this.n, x, y, xy), greater(spread(this.n, y, y, yy), splat(0)));
+  }
+}
+
+/** The least-squares slope of the first input on the second. */
+export function regression(call: Call): void {
+  slide<Regression>(call);
 }
 
 @unmanaged

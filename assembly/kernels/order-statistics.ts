@@ -15,6 +15,8 @@ const SHORT = 64;
 @unmanaged
 class Stretch {
   capacity!: i32;
+  begin!: i32;
+  end!: i32;
   items!: usize;
   /** For each row from the first, its place among the items. */
   places!: usize;
@@ -25,7 +27,7 @@ class Stretch {
 
   static reserveFor(call: Call): Stretch {
     const stretch = changetype<Stretch>(reserve(offsetof<Stretch>()));
-    const capacity = (stretch.capacity = min(max(4 * call.window, 128), call.longest()));
+    const capacity = (stretch.capacity = min(max(4 * call.window, 128), call.rows()));
     stretch.items = reserve(item(0, capacity));
     stretch.places = reserve(slot(0, capacity));
     stretch.words = (capacity >> 6) + 1;
@@ -36,14 +38,16 @@ class Stretch {
 
   /** Sorts the rows, and empties the window. */
   open(column: usize, begin: i32, end: i32): void {
+    this.begin = begin;
+    this.end = end;
     sortRows(this.items, column, begin, end, 1);
     for (let place = 0; place < end - begin; place++) setInteger(this.places, rowAt(this.items, place) - begin, place);
     memory.fill(this.bits, 0, cell(0, 2 * this.words));
   }
 
   /** Puts a row in the window, or takes it out. Gives its place. */
-  @inline flip(index: i32): i32 {
-    const place = integer(this.places, index);
+  @inline flip(row: i32): i32 {
+    const place = integer(this.places, row - this.begin);
     const word = cell(this.bits, place >> 6);
     store<i64>(word, load<i64>(word) ^ (i64(1) << place));
     return place;
@@ -79,56 +83,59 @@ class Stretch {
   }
 }
 
-/** Writes the quantile of each full window of the rows from `begin` up to `end`. */
-function quantiles(call: Call, stretch: Stretch, begin: i32, end: i32): void {
-  const before = call.window - 1;
-  const position = call.arg(0) * before;
-  const wanted = i32(position);
-  const fraction = position - wanted;
+/** Writes the quantile of each window from that of `row` on, while the stretch holds them. Gives the next row. */
+function quantiles(call: Call, stretch: Stretch, row: i32, end: i32): i32 {
   // `below` of the window's places are before the cursor, which moves by about one of them for each row.
   let cursor = 0;
   let below = 0;
-  for (let i = 0; i < end - begin; i++) {
-    below += i32(stretch.flip(i) < cursor);
-    if (i < before) continue;
-    for (; below > wanted; below--) cursor = stretch.previous(cursor);
-    for (cursor = stretch.next(cursor); below < wanted; below++) cursor = stretch.next(cursor + 1);
-    let value = keyAt(stretch.items, cursor);
-    if (fraction > 0) value = interpolate(value, keyAt(stretch.items, stretch.next(cursor + 1)), fraction);
-    setFloat(call.out, begin + i, value);
-    below -= i32(stretch.flip(i - before) < cursor);
+  for (let entered = stretch.begin, left = entered; row < end && call.frameEnd(row) <= stretch.end; row++) {
+    for (const stop = call.frameEnd(row); entered < stop; entered++) below += i32(stretch.flip(entered) < cursor);
+    for (const stop = call.frameStart(row); left < stop; left++) below -= i32(stretch.flip(left) < cursor);
+    let value = NaN;
+    if (entered - left >= call.minPeriods) {
+      const position = call.arg(0) * (entered - left - 1);
+      const wanted = i32(position);
+      for (; below > wanted; below--) cursor = stretch.previous(cursor);
+      for (cursor = stretch.next(cursor); below < wanted; below++) cursor = stretch.next(cursor + 1);
+      value = keyAt(stretch.items, cursor);
+      if (position > wanted)
+        value = interpolate(value, keyAt(stretch.items, stretch.next(cursor + 1)), position - wanted);
+    }
+    setFloat(call.out, row, value);
   }
+  return row;
 }
 
-/** Writes the average rank of the newest value of each full window, over the window's length. */
-function ranks(call: Call, stretch: Stretch, begin: i32, end: i32): void {
-  const before = call.window - 1;
+/** The same for the average rank of each row's own value in its window, over the window's count of values. */
+function ranks(call: Call, stretch: Stretch, row: i32, end: i32): i32 {
   const items = stretch.items;
   // Each item's row has served its purpose, and gives way to the place of the first item that it ties with.
-  for (let place = 0, first = 0; place < end - begin; place++) {
+  for (let place = 0, first = 0; place < stretch.end - stretch.begin; place++) {
     first = select(first, place, keyAt(items, place) === keyAt(items, first));
     store<i32>(item(items, place), first, 8);
   }
-  for (let i = 0; i < end - begin; i++) {
-    const place = stretch.flip(i);
-    stretch.count(place, 1);
-    if (i < before) continue;
-    // The sort is stable, so the newest value is the last of its ties.
-    const twice = stretch.before(rowAt(items, place)) + stretch.before(place) + 2;
-    setFloat(call.out, begin + i, f64(twice) / f64(2 * call.window));
-    stretch.count(stretch.flip(i - before), -1);
+  let newest = 0;
+  for (let entered = stretch.begin, left = entered; row < end && call.frameEnd(row) <= stretch.end; row++) {
+    for (const stop = call.frameEnd(row); entered < stop; entered++) stretch.count((newest = stretch.flip(entered)), 1);
+    for (const stop = call.frameStart(row); left < stop; left++) stretch.count(stretch.flip(left), -1);
+    let value = NaN;
+    if (entered - left >= call.minPeriods && entered > call.frameEnd(row - 1)) {
+      // The sort is stable, so the newest value is the last of its ties.
+      value = f64(stretch.before(rowAt(items, newest)) + stretch.before(newest) + 2) / f64(2 * (entered - left));
+    }
+    setFloat(call.out, row, value);
   }
+  return row;
 }
 
 function overStretches(call: Call, asRanks: bool): void {
   const stretch = Stretch.reserveFor(call);
   for (let group = 0; group < call.groups; group++) {
-    for (let row = skipWarmUp(call, group); row < call.end(group); ) {
-      const begin = row - (call.window - 1);
-      row = min(begin + stretch.capacity, call.end(group));
-      stretch.open(call.input(0), begin, row);
-      if (asRanks) ranks(call, stretch, begin, row);
-      else quantiles(call, stretch, begin, row);
+    const end = call.end(group);
+    for (let row = call.frameEnds === 0 ? skipWarmUp(call, group) : call.begin(group); row < end; ) {
+      const begin = call.frameStart(row);
+      stretch.open(call.input(0), begin, min(begin + stretch.capacity, call.frameEnd(end - 1)));
+      row = asRanks ? ranks(call, stretch, row, end) : quantiles(call, stretch, row, end);
     }
   }
 }
@@ -156,6 +163,6 @@ function ranksByCounting(call: Call): void {
 }
 
 export function windowRank(call: Call): void {
-  if (call.window <= SHORT) ranksByCounting(call);
+  if (call.window <= SHORT && call.frameEnds === 0) ranksByCounting(call);
   else overStretches(call, true);
 }

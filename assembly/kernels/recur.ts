@@ -1,35 +1,41 @@
 // A series' state is its count of initial rows so far, and then the last `depth` values of each of its states.
 
 import { Call, cell, slot } from '../drivers/call';
-import { integer, setInteger } from '../drivers/cells';
-import { squeeze } from '../drivers/squeeze';
+import { float, integer, setInteger } from '../drivers/cells';
 import { combine } from '../recurrence/linear';
 import { Machine, Output } from '../recurrence/machine';
-import { interpret, interpretPair } from '../recurrence/steps';
+import { interpret } from '../recurrence/steps';
 import { fromLanes, toLanes } from '../recurrence/transfer';
 import { reserve } from '../scratch';
-import { leave } from './enter';
-import { integerFromWhole, integerToFloat, takeOverflow } from './integer';
+import { integerFromWhole, integerToFloat, setOverflow, takeOverflow } from './integer';
 
 function historyOf(call: Call, machine: Machine, group: i32, state: i32): usize {
   return cell(call.stateOf(group), 1 + state * machine.depth);
 }
 
-/** Gives a series' first rows their initial values, and moves its beginning past them. */
+/** A state's `index`th initial value, as it is on a row. */
+function initialValue(call: Call, machine: Machine, state: i32, index: i32, row: i32): f64 {
+  const operand = cell(machine.initial, 2 * (state * machine.depth + index));
+  const input = i32(float(operand, 0));
+  return input < 0 ? float(operand, 1) : float(call.input(input), row);
+}
+
+/** Gives a series' first rows their initial values, and moves its beginning past them. A row that lacks one is missing. */
 function start(call: Call, machine: Machine, group: i32): void {
   let seen = i32(load<f64>(call.stateOf(group)));
   let row = call.begin(group);
-  for (; seen < machine.depth && row < call.end(group); seen++, row++) {
+  for (; seen < machine.depth && row < call.end(group); row++) {
+    let isPresent = true;
     for (let state = 0; state < machine.states; state++) {
-      const initial = cell(machine.initial, 2 * (state * machine.depth + seen));
-      const input = i32(load<f64>(initial));
-      const from = input < 0 ? initial + 8 : cell(call.input(input), row);
       const to = cell(historyOf(call, machine, group, state), seen);
-      if (machine.output === Output.Double) store<f64>(to, load<f64>(from));
-      else integerFromWhole(to, from, from, from, 1);
-      if (state === machine.result) store<i64>(cell(call.out, row), load<i64>(to));
+      store<f64>(to, initialValue(call, machine, state, seen, row));
+      if (isNaN(load<f64>(to))) isPresent = false;
+      if (machine.output !== Output.Double) integerFromWhole(to, to, to, to, 1);
     }
+    const result = load<i64>(cell(historyOf(call, machine, group, machine.result), seen));
+    store<i64>(cell(call.out, row), isPresent ? result : machine.missing());
     finish(machine, cell(call.out, row), 1);
+    seen += i32(isPresent);
   }
   store<f64>(call.stateOf(group), seen);
   setInteger(call.begins, group, row);
@@ -42,43 +48,74 @@ function finish(machine: Machine, at: usize, count: i32): void {
   for (; count > 0; count--, at += 8) store<f64>(at, f64(load<u32>(at)));
 }
 
-/** Moves each pair of series' history into the tiles or out of them. For the register machine, their rows go too. */
-function exchange(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32, inwards: bool): void {
+/** Moves each pair of series' history into the tiles, or out of them after `rows` rows. */
+function moveHistory(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32, inwards: bool): void {
   const pitch = cell(0, machine.width);
   const depth = machine.depth;
   for (let lane = 0; lane < lanes; lane += 2) {
-    const a = integer(groups, lane);
-    const b = integer(groups, lane + 1);
     for (let state = 0; state < machine.states; state++) {
-      const first = historyOf(call, machine, a, state);
-      const second = historyOf(call, machine, b, state);
+      const first = historyOf(call, machine, integer(groups, lane), state);
+      const second = historyOf(call, machine, integer(groups, lane + 1), state);
       if (inwards) toLanes(cell(machine.rowOf(state, -depth), lane), pitch, first, second, depth);
       else fromLanes(cell(machine.rowOf(state, rows - depth), lane), pitch, first, second, depth);
     }
-    if (machine.isLinear) continue;
-    const atA = cell(0, call.begin(a));
-    const atB = cell(0, call.begin(b));
-    if (inwards) {
-      for (let i = 0; i < machine.loads; i++) {
-        const column = machine.columnOf(call, i);
-        toLanes(cell(machine.rowOf(machine.states + i, 0), lane), pitch, column + atA, column + atB, rows);
-      }
-    } else fromLanes(cell(machine.rowOf(machine.result, 0), lane), pitch, call.out + atA, call.out + atB, rows);
   }
+}
+
+/** The byte offset, in the call's columns, of the next row of a lane's series. */
+function offsetOf(call: Call, groups: usize, lane: i32): usize {
+  return cell(0, call.begin(integer(groups, lane)));
+}
+
+/** Runs the register machine a row at a time, and carries each series' state over the rows that come out missing. */
+function interpretWithGaps(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
+  for (let row = 0; row < rows; row++) {
+    interpret(machine, lanes, row, row + 1);
+    const results = machine.rowOf(machine.result, row);
+    for (let lane = 0, missing = 0; lane < lanes; lane++, missing >>= 1) {
+      if ((lane & 1) === 0) missing = i64x2.bitmask(machine.missingLanes(lane, row, row + 1));
+      const result = missing & 1 ? machine.missing() : load<i64>(cell(results, lane));
+      store<i64>(cell(call.out + offsetOf(call, groups, lane), row), result);
+      if (missing & 1) machine.carryOver(lane, row);
+    }
+  }
+}
+
+/** Runs the register machine. Most tiles have no missing result, so it looks for one only afterwards, and then starts over. */
+function runMachine(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
+  const pitch = cell(0, machine.width);
+  for (let lane = 0; lane < lanes; lane += 2) {
+    for (let i = 0; i < machine.loads; i++) {
+      const first = machine.columnOf(call, i) + offsetOf(call, groups, lane);
+      const second = machine.columnOf(call, i) + offsetOf(call, groups, lane + 1);
+      toLanes(cell(machine.rowOf(machine.states + i, 0), lane), pitch, first, second, rows);
+    }
+  }
+  const hadOverflowed = takeOverflow();
+  interpret(machine, lanes, 0, rows);
+  for (let lane = 0; lane < lanes; lane += 2) {
+    if (i64x2.bitmask(machine.missingLanes(lane, 0, rows)) & (lane + 1 < lanes ? 3 : 1)) {
+      setOverflow(hadOverflowed);
+      interpretWithGaps(call, machine, groups, lanes, rows);
+      return;
+    }
+    const first = call.out + offsetOf(call, groups, lane);
+    const second = call.out + offsetOf(call, groups, lane + 1);
+    fromLanes(cell(machine.rowOf(machine.result, 0), lane), pitch, first, second, rows);
+  }
+  if (hadOverflowed) setOverflow(true);
 }
 
 /** Advances the series in `groups` by `rows` rows each. An odd last one fills both lanes of its pair. */
 function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
   setInteger(groups, lanes, integer(groups, lanes - 1));
-  exchange(call, machine, groups, lanes, rows, true);
+  moveHistory(call, machine, groups, lanes, rows, true);
   if (machine.isLinear) {
     for (let lane = 0; lane < lanes; lane += 2) {
-      const first = call.begin(integer(groups, lane));
-      combine(machine, call.out, lane, cell(0, first), cell(0, call.begin(integer(groups, lane + 1))), rows);
+      combine(machine, call.out, lane, offsetOf(call, groups, lane), offsetOf(call, groups, lane + 1), rows);
     }
-  } else if (lanes <= 2) interpretPair(machine, lanes, rows);
-  else interpret(machine, lanes, rows);
-  exchange(call, machine, groups, lanes, rows, false);
+  } else runMachine(call, machine, groups, lanes, rows);
+  moveHistory(call, machine, groups, lanes, rows, false);
   for (let lane = 0; lane < lanes; lane++) {
     const group = integer(groups, lane);
     finish(machine, cell(call.out, call.begin(group)), rows);
@@ -86,12 +123,11 @@ function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: 
   }
 }
 
-/**
- * Runs the program in the call's arguments, and tells whether an integer overflowed. It takes out the gaps itself,
- * because only some of its inputs count: a quotient may well be missing in rows where the step does not choose it.
- */
+/** Runs the program in the call's arguments, and tells whether an integer overflowed. */
 export function recur(given: Call): bool {
-  const call = squeeze(given, Machine.guardsOf(given));
+  // Each group's beginning moves on as its rows are done, so the bounds are a copy.
+  const call = given.regrouped(given.groups);
+  for (let group = 0; group < call.groups; group++) call.setGroup(group, given.begin(group), given.end(group));
   const machine = Machine.assemble(call);
   call.ensureState(1 + machine.states * machine.depth);
   const groups = reserve(slot(0, machine.width + 1));
@@ -110,6 +146,5 @@ export function recur(given: Call): bool {
     if ((lanes = kept) === 0) break;
     advance(call, machine, groups, lanes, rows);
   }
-  leave(call);
   return takeOverflow();
 }

@@ -1,6 +1,6 @@
 // The direct kernel. It reads and writes the columns themselves, and uses the state's tile only for earlier results.
 import { cell } from '../drivers/call';
-import { add, mul, storeLanes } from '../math/lanes';
+import { add, isMissing, mul, storeLanes } from '../math/lanes';
 import { INSTRUCTION_BYTES, Instruction, Machine } from './machine';
 
 /**
@@ -16,7 +16,7 @@ export function combine(machine: Machine, out: usize, lane: i32, first: usize, s
   const tile = machine.rowOf(0, 0);
   let offset = cell(0, lane);
   let previous = v128.load(tile - pitch + offset);
-  for (; rows > 0; rows--, offset += pitch, first += 8, second += 8) {
+  for (let row = 0; row < rows; row++, offset += pitch, first += 8, second += 8) {
     let sum = rest.pair(first, second);
     for (let at = code; at < last; at += INSTRUCTION_BYTES) {
       const term = changetype<Instruction>(at);
@@ -25,5 +25,10 @@ export function combine(machine: Machine, out: usize, lane: i32, first: usize, s
     previous = add(sum, mul(weight.pair(first, second), previous));
     v128.store(tile + offset, previous);
     storeLanes(out + first, out + second, previous);
+    const missing = i64x2.bitmask(isMissing(previous));
+    if (missing === 0) continue;
+    if (missing & 1) machine.carryOver(lane, row);
+    if (missing & 2) machine.carryOver(lane + 1, row);
+    previous = v128.load(tile + offset);
   }
 }

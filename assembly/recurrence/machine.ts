@@ -4,7 +4,7 @@
 import { Call, cell } from '../drivers/call';
 import { float } from '../drivers/cells';
 import { integerFromWhole } from '../kernels/integer';
-import { loadLanes, splat } from '../math/lanes';
+import { isMissing, loadLanes, splat } from '../math/lanes';
 import { reserve } from '../scratch';
 
 /** The most series that advance together, and the cells of a tile that stays in the first-level cache. */
@@ -19,7 +19,6 @@ class RecurrenceHeader {
   loads!: f64;
   registers!: f64;
   instructions!: f64;
-  guards!: f64;
   result!: f64;
   isLinear!: f64;
   output!: f64;
@@ -101,11 +100,6 @@ export class Machine {
   code!: usize;
   codeEnd!: usize;
 
-  /** How many of a call's first inputs have gaps that count. */
-  static guardsOf(call: Call): i32 {
-    return i32(changetype<RecurrenceHeader>(call.args).guards);
-  }
-
   static assemble(call: Call): Machine {
     const header = changetype<RecurrenceHeader>(call.args);
     const machine = changetype<Machine>(reserve(offsetof<Machine>()));
@@ -144,6 +138,33 @@ export class Machine {
       }
     }
     return machine;
+  }
+
+  /** The bits of a missing value of the recurrence's type. */
+  @inline missing(): i64 {
+    return this.output === Output.Double ? reinterpret<i64>(NaN) : i64.MIN_VALUE;
+  }
+
+  /** The mask of a pair of lanes in which some state is missing on one of the rows from `first` up to `end`. */
+  missingLanes(lane: i32, first: i32, end: i32): v128 {
+    const pitch = cell(0, this.width);
+    const isDouble = this.output === Output.Double;
+    let mask = splat(0);
+    for (let state = 0; state < this.states; state++) {
+      for (let at = cell(this.rowOf(state, first), lane), stop = this.rowOf(state, end); at < stop; at += pitch) {
+        mask = v128.or(mask, isDouble ? isMissing(v128.load(at)) : i64x2.eq(v128.load(at), i64x2.splat(i64.MIN_VALUE)));
+      }
+    }
+    return mask;
+  }
+
+  /** Moves a series' history down over a row that came out missing, so that PREV looks past that row. */
+  carryOver(lane: i32, row: i32): void {
+    const pitch = cell(0, this.width);
+    for (let state = 0; state < this.states; state++) {
+      let at = cell(this.rowOf(state, row), lane);
+      for (let left = this.depth; left > 0; left--, at -= pitch) store<i64>(at, load<i64>(at - pitch));
+    }
   }
 
   columnOf(call: Call, loaded: i32): usize {

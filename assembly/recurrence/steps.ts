@@ -1,4 +1,4 @@
-// The register machine. It fills the states' tiles, for the first `lanes` series and the first `rows` rows.
+// The register machine. It fills the states' tiles, for the first `lanes` series and the rows from `first` up to `end`.
 import { cell } from '../drivers/call';
 import { add, mul, ratio, splat, sub } from '../math/lanes';
 import { conditional, largest, smallest, verdict } from '../math/logic';
@@ -16,9 +16,9 @@ function dispatch(instruction: Instruction, offset: usize, lanes: i32): void {
 }
 
 /** Calls each instruction's row kernel on each row. */
-export function interpret(machine: Machine, lanes: i32, rows: i32): void {
+function interpretMany(machine: Machine, lanes: i32, first: i32, end: i32): void {
   const pitch = cell(0, machine.width);
-  for (let offset: usize = 0, end = pitch * rows; offset < end; offset += pitch) {
+  for (let offset = pitch * first, stop = pitch * end; offset < stop; offset += pitch) {
     for (let at = machine.code; at < machine.codeEnd; at += INSTRUCTION_BYTES) {
       inline.always(dispatch(changetype<Instruction>(at), offset, lanes));
     }
@@ -29,14 +29,14 @@ export function interpret(machine: Machine, lanes: i32, rows: i32): void {
  * The same for one or two series, where a call and a trip through memory would cost far more than the arithmetic.
  * Common kernels' steps are taken here, and the newest value stays in a register.
  */
-export function interpretPair(machine: Machine, lanes: i32, rows: i32): void {
+function interpretPair(machine: Machine, lanes: i32, first: i32, end: i32): void {
   const pitch = cell(0, machine.width);
   const code = machine.code;
   const codeEnd = machine.codeEnd;
-  const end = pitch * rows;
+  const stop = pitch * end;
   let newest = splat(0);
   let newestAt: usize = 0;
-  for (let at = code, offset: usize = 0; ; ) {
+  for (let at = code, offset = pitch * first; ; ) {
     const instruction = changetype<Instruction>(at);
     const atA = instruction.operand(1).at(offset);
     const atB = instruction.operand(2).at(offset);
@@ -79,7 +79,12 @@ export function interpretPair(machine: Machine, lanes: i32, rows: i32): void {
     }
     v128.store(newestAt, newest);
     if ((at += INSTRUCTION_BYTES) < codeEnd) continue;
-    if ((offset += pitch) === end) return;
+    if ((offset += pitch) === stop) return;
     at = code;
   }
+}
+
+export function interpret(machine: Machine, lanes: i32, first: i32, end: i32): void {
+  if (lanes <= 2) interpretPair(machine, lanes, first, end);
+  else interpretMany(machine, lanes, first, end);
 }

@@ -1,5 +1,5 @@
 import { nearestName } from '../errors/suggest.js';
-import { type Declaration, signatureOf } from './declaration.js';
+import { type Declaration, GAPS_OPTION, signatureOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
 import type { CallNode, SyntaxNode } from './syntax.js';
 
@@ -9,6 +9,8 @@ export interface Arguments {
   readonly values: readonly SyntaxNode[];
   /** The items of the list of ids that restricts the call. */
   readonly ids?: readonly SyntaxNode[];
+  /** The value of the option `gaps`, if it is given. */
+  readonly gaps?: SyntaxNode;
 }
 
 /** Matches arguments by position and by name. Their types and ranges are the planner's business. */
@@ -28,10 +30,16 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
     refuse(`${name} takes at most ${positions} argument${positions === 1 ? '' : 's'} by position.`, values[positions]);
   }
   const names = parameters.map((parameter) => parameter.name);
+  let gaps: SyntaxNode | undefined;
   for (const [key, value] of call.named) {
     const index = names.findIndex((known) => known.toLowerCase() === key.toLowerCase());
+    if (index < 0 && key.toLowerCase() === GAPS_OPTION.name) {
+      if (gaps) refuse(`${name} is given gaps twice.`, value);
+      gaps = value;
+      continue;
+    }
     if (index < 0) {
-      const nearest = nearestName(key, names);
+      const nearest = nearestName(key, [...names, GAPS_OPTION.name]);
       const remedy = nearest ? `Did you mean ${nearest}?` : 'To compare, write ==.';
       refuse(`${name} has no parameter ${key}. ${remedy}`, value);
     }
@@ -43,5 +51,5 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
     if (parameter.default === undefined) refuse(`${name} needs a value for ${parameter.name}.`, call);
     values[index] = { kind: 'literal', value: parameter.default ?? null, span: call.span };
   }
-  return { values, ids };
+  return { values, ids, gaps };
 }

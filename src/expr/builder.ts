@@ -2,7 +2,7 @@ import type { Value } from '../data/data-type.js';
 import { ownArguments } from '../errors/arity.js';
 import { checkOptions } from '../errors/options.js';
 import { matchArguments } from './arguments.js';
-import { type Declaration, isSetting, type Parameter } from './declaration.js';
+import { type Declaration, GAPS_OPTION, isSetting, type Parameter } from './declaration.js';
 import { col, Expr, lit } from './expr.js';
 import type { CallNode, SyntaxNode } from './syntax.js';
 
@@ -16,6 +16,8 @@ export type ColumnInput = string | Expr;
 export interface CallOptions {
   /** Restricts the call, and all that is built on it, to these ids. */
   readonly ids?: readonly (string | number | bigint)[];
+  /** For a time-series function, `skip` runs it over only the rows on which its inputs are present. */
+  readonly gaps?: 'keep' | 'skip';
 }
 
 /** The option of every calendar function. */
@@ -64,7 +66,7 @@ export function buildCall({ name, parameters }: Declaration, all: readonly unkno
     else named.push([parameters[index].name, node]);
   }
   for (const [key, arg] of Object.entries(options)) {
-    const parameter = parameters.find((parameter) => parameter.name === key);
+    const parameter = [...parameters, GAPS_OPTION].find((parameter) => parameter.name === key);
     if (arg !== undefined) named.push([key, nodeOf(arg, parameter)]);
   }
   if (ids !== undefined) args.push(nodeOf(ids, undefined));

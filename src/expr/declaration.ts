@@ -3,6 +3,7 @@ import type { ColumnBody } from './column-bodies.js';
 import { parse } from './parse.js';
 import { printValue } from './print.js';
 import type { SyntaxNode } from './syntax.js';
+import type { GapPolicy, WindowSpec } from './window-spec.js';
 
 /** A value that is fixed for a whole query. */
 export type Constant = number | string | boolean | null;
@@ -26,7 +27,7 @@ export type Parameter = {
   | { readonly kind: 'choice'; readonly choices: readonly string[] }
 );
 
-/** A call's constant arguments, by name. A choice is its position among the choices. */
+/** A call's constant arguments, by name. A choice is its position among the choices, and null is NaN. */
 export type Settings = Readonly<Record<string, number>>;
 
 /** A kernel of assembly/kernels with its numeric arguments. */
@@ -45,16 +46,15 @@ export interface SeriesCall extends KernelCall {
   readonly warmUp: number;
   /** How many earlier rows can move a result by more than 1e-14 of their size. Infinity if all of them. */
   readonly lookback: number;
-  /** For a window kernel, how many consecutive values make one result. */
-  readonly window?: number;
-  /** For any other kernel, how many doubles of state it keeps for each series. */
+  readonly gaps: GapPolicy;
+  /** For a shift or a window kernel, the rows that make one result. */
+  readonly window?: WindowSpec;
+  /** How many doubles of state it keeps for each series, apart from its window's values. */
   readonly state?: number;
   /** After so many rows its state is most likely the same whatever it started from: see assembly/drivers/stretches.ts. */
   readonly burnIn?: number;
   /** It reads later rows, and so needs each series whole and cannot be resumed. */
   readonly looksAhead?: boolean;
-  /** It sees missing values, which are otherwise taken out before it runs. */
-  readonly seesGaps?: boolean;
   /** How many series it wants side by side. */
   readonly lanes?: number;
 }
@@ -84,8 +84,6 @@ export type Body =
   | {
       readonly kind: 'formula';
       readonly formula: string | SyntaxNode;
-      /** A row with a gap in one `series` argument is a gap in all of them, as in any time-series function. */
-      readonly sharesGaps?: boolean;
     }
   | /** RECUR and PREV, which src/plan/recurrence plans. */ { readonly kind: 'recurrence' }
   | { readonly kind: 'previous' }
@@ -107,6 +105,15 @@ export interface Declaration {
   readonly result?: 'boolean' | 'string' | 'time' | 'cell' | 'sum';
   readonly body: Body;
 }
+
+/** The option that every time-series call takes, unless its function has a parameter of that name. */
+export const GAPS_OPTION: Parameter = {
+  name: 'gaps',
+  kind: 'choice',
+  choices: ['keep', 'skip'],
+  default: 'keep',
+  namedOnly: true,
+};
 
 /** Whether a parameter takes one constant, and not a value in each row. */
 export function isSetting({ kind }: Parameter): boolean {

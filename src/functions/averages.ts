@@ -1,5 +1,5 @@
 import type { Declaration, SeriesCall } from '../expr/declaration.js';
-import { bounded, composed, part, period, scanned, series, windowed } from './parameters.js';
+import { bounded, composed, MIN_PERIODS, part, period, scanned, series, windowed } from './parameters.js';
 
 const category = 'Moving averages';
 
@@ -13,8 +13,8 @@ export const AVERAGES: readonly Declaration[] = [
     category,
     description: 'The mean of the last n values.',
     example: 'SMA(Close, 20)',
-    parameters: [...series('x'), period('n')],
-    body: { kind: 'series', call: ({ n }) => windowed('mean', n) },
+    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    body: { kind: 'series', call: (settings) => windowed('mean', settings) },
   },
   {
     name: 'EMA',
@@ -38,7 +38,7 @@ export const AVERAGES: readonly Declaration[] = [
     description: 'The mean of the last n values, weighted from 1 for the oldest to n for the newest.',
     example: 'WMA(Close, 20)',
     parameters: [...series('x'), period('n')],
-    body: { kind: 'series', call: ({ n }) => windowed('line', n, 1, 2 / (n + 1)) },
+    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, 2 / (n + 1)) },
   },
   {
     name: 'TRIMA',

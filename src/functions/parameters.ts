@@ -1,4 +1,5 @@
-import type { Body, Declaration, Parameter, SeriesCall } from '../expr/declaration.js';
+import type { Body, Declaration, Parameter, SeriesCall, Settings } from '../expr/declaration.js';
+import { FormulaError } from '../expr/formula-error.js';
 import { MAX_WINDOW } from '../expr/limits.js';
 import { type GroupKernel, LANES } from '../generated/bindings.js';
 
@@ -28,6 +29,9 @@ export function whole(name: string, min: number = -MAX_WHOLE): Parameter {
 /** With it, a function that chooses a row does not count those where the value is missing. */
 export const IGNORE_NULLS: Parameter = { name: 'ignoreNulls', kind: 'boolean', default: false, namedOnly: true };
 
+/** pandas' `min_periods`. Without it, a window needs all of its values. */
+export const MIN_PERIODS: Parameter = { ...period('minPeriods', undefined, 0), default: null, namedOnly: true };
+
 /** A constant within a range. */
 export function bounded(name: string, min: number, max: number, fallback?: number): Parameter {
   return { name, kind: 'number', min, max, default: fallback };
@@ -44,9 +48,9 @@ export const GROUPING: readonly Parameter[] = [
   { name: 'where', kind: 'series', default: true, namedOnly: true },
 ];
 
-/** A time-series function that is a formula over others. */
+/** A function that is a formula over others. */
 export function composed(formula: string): Body {
-  return { kind: 'formula', formula, sharesGaps: true };
+  return { kind: 'formula', formula };
 }
 
 /** A function that is never listed: an operator, or a part of other functions. */
@@ -54,9 +58,17 @@ export function part(name: string, parameters: Parameter[], body: Body, result?:
   return { name, description: '', parameters, body, result };
 }
 
-/** A kernel whose result comes from the last `window` values. */
-export function windowed(kernel: GroupKernel, window: number, ...args: number[]): SeriesCall {
-  return { kernel, args, window, warmUp: window - 1, lookback: window - 1 };
+/**
+ * A kernel whose result comes from the last `n` rows. With `minPeriods`, it needs only so many values among them, but
+ * at least the `fewest` for which it is defined.
+ */
+export function windowed(kernel: GroupKernel, { n, minPeriods, fewest = 1 }: Settings, ...args: number[]): SeriesCall {
+  if (minPeriods > n) {
+    throw new FormulaError('BAD_ARGUMENT', `minPeriods is ${minPeriods}, but the window has only ${n} rows.`);
+  }
+  const window = { rows: n, minPeriods: minPeriods >= 0 ? Math.max(minPeriods, fewest) : n };
+  const call = { kernel, args, window, warmUp: Math.max(0, window.minPeriods - 1), lookback: n - 1 };
+  return window.minPeriods < n ? { ...call, gaps: 'omit', state: 1 } : { ...call, gaps: 'restart' };
 }
 
 /**
@@ -67,5 +79,5 @@ export function scanned(kernel: GroupKernel, { lead = 1, fields = 0, decay = 1 }
   const warmUp = lead - 1;
   const lookback = decay < 1 ? warmUp + Math.ceil(Math.log(1e-14) / Math.log(decay)) : Infinity;
   const burnIn = lookback < MAX_WINDOW ? Math.ceil(1.5 * lookback) + 16 : 0;
-  return { kernel, args: [lead, ...args], state: 2 + fields, lanes: LANES, warmUp, lookback, burnIn };
+  return { kernel, args: [lead, ...args], gaps: 'skip', state: 2 + fields, lanes: LANES, warmUp, lookback, burnIn };
 }

@@ -70,4 +70,13 @@ export const ROW_WISE: readonly Declaration[] = [
     result: 'boolean',
     body: { kind: 'row', kernel: 'isNull', starts: 'at once' },
   },
+  {
+    name: 'ISFINITE',
+    category,
+    description: 'Whether x is neither missing nor infinite.',
+    example: 'ISFINITE(Close)',
+    parameters: cells('x'),
+    result: 'boolean',
+    body: { kind: 'row', kernel: 'isNumber', starts: 'at once' },
+  },
 ];

@@ -11,7 +11,7 @@ export const SHIFTS: readonly Declaration[] = [
     example: 'LAG(Close, 5)',
     parameters: [...cells('x'), period('n', 1, 0)],
     result: 'cell',
-    body: { kind: 'series', call: ({ n }) => windowed('lag', n + 1) },
+    body: { kind: 'series', call: ({ n }) => ({ ...windowed('lag', { n: n + 1 }), gaps: 'keep' }) },
   },
   {
     name: 'LEAD',
@@ -22,7 +22,7 @@ export const SHIFTS: readonly Declaration[] = [
     result: 'cell',
     body: {
       kind: 'series',
-      call: ({ n }) => ({ kernel: 'lead', args: [n], warmUp: 0, lookback: 0, looksAhead: true }),
+      call: ({ n }) => ({ kernel: 'lead', args: [n], gaps: 'keep', warmUp: 0, lookback: 0, looksAhead: true }),
     },
   },
   {
@@ -48,7 +48,7 @@ export const SHIFTS: readonly Declaration[] = [
     example: 'FILL(Close)',
     parameters: cells('x'),
     result: 'cell',
-    body: { kind: 'series', call: () => ({ kernel: 'fill', state: 1, warmUp: 0, lookback: Infinity, seesGaps: true }) },
+    body: { kind: 'series', call: () => ({ kernel: 'fill', state: 1, warmUp: 0, lookback: Infinity, gaps: 'keep' }) },
   },
   {
     name: 'CROSSOVER',
@@ -93,9 +93,10 @@ export const SHIFTS: readonly Declaration[] = [
   {
     name: 'DRAWDOWN',
     category,
-    description: 'The fall from the highest value so far, as a fraction from 0 down.',
+    description:
+      'The fall from the highest value so far, as a fraction from 0 down. It is missing while that peak is not positive.',
     example: 'DRAWDOWN(Close)',
     parameters: series('x'),
-    body: composed('x / CUMMAX(x) - 1'),
+    body: composed('x / GREATEST(CUMMAX(x), 0) - 1'),
   },
 ];

@@ -25,7 +25,8 @@ export const VOLUME: readonly Declaration[] = [
     description: 'On-balance volume: the running sum of volume, signed by the move of the close.',
     example: 'OBV(Close, Volume)',
     parameters: series('close', 'volume'),
-    body: composed('CUMSUM(COALESCE(SIGN(DIFF(close)), 1) * volume)'),
+    // The first close counts as a rise, and a missing one makes its row missing.
+    body: composed("CUMSUM(COALESCE(SIGN(DIFF(close, gaps = 'skip')), 1 + 0 * close) * volume)"),
   },
   {
     name: 'AD',

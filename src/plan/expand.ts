@@ -4,7 +4,7 @@ import { type Declaration, isSetting, treeOf } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
-import { resolveName } from '../expr/names.js';
+import { namedColumns, resolveName } from '../expr/names.js';
 import { tooDeep } from '../expr/parse.js';
 import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
 import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.js';
@@ -12,6 +12,7 @@ import { Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
 import { columnNode, keepExact, lowerMap } from './map.js';
+import { applyMask, maskOf, skipsGaps } from './masks.js';
 import type { IdSet, Plan, PlanNode, Term } from './node.js';
 import { Recurrences } from './recurrence/recurrences.js';
 
@@ -28,6 +29,8 @@ interface Frame {
   readonly done: Map<SyntaxNode, Term>;
   /** The ids that the calls around the body are restricted to. */
   readonly ids?: IdSet;
+  /** The rows that the calls around the body leave, if one of them skips gaps. */
+  readonly mask?: PlanNode;
   /** The functions that the body can call. */
   readonly functions?: FunctionTable;
 }
@@ -98,6 +101,8 @@ class Expander {
     const matched = matchArguments(declaration, syntax);
     const terms: Term[] = [];
     const plan = (value: SyntaxNode): PlanNode => terms[terms.push(this.term(value, frame)) - 1].node;
+    const skips =
+      !!matched.gaps && skipsGaps(declaration, matched.gaps, this.term(matched.gaps, frame).node, functions);
     if (body.kind === 'recurrence') {
       if (!this.recurrences)
         throw new FormulaError('BAD_RECURRENCE', `${declaration.name} needs a frame.`, syntax.span);
@@ -105,7 +110,8 @@ class Expander {
         declaration,
         syntax,
         values: matched.values,
-        functions,
+        skips,
+        mask: frame.mask,
         plan,
       });
       return { node, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
@@ -122,7 +128,8 @@ class Expander {
       syntax: matched.values[i],
       node,
     }));
-    const call = this.#checked(declaration, given, ids);
+    const mask = skips ? maskOf(this.#graph, this.#inputsOf(syntax, given), frame.mask) : frame.mask;
+    const call = { ...this.#checked(declaration, given, ids), mask };
     if (body.kind === 'cross') this.crossSections.push(ids);
     const forText = body.kind === 'row' && call.cellType.kind === 'string' && body.forText;
     const onText = forText && functions.lookup(forText);
@@ -136,25 +143,34 @@ class Expander {
       return { node, ids };
     }
 
-    const numbers = call.args.filter(({ parameter }) => parameter.kind === 'series');
-    const shared = body.sharesGaps ? this.#graph.withSharedGaps(numbers.map(({ node }) => node)) : [];
     const args = call.args.map((arg, i): [string, Term] => [
       arg.parameter.name.toLowerCase(),
-      { node: shared[numbers.indexOf(arg)] ?? arg.node, ids: terms[i].ids },
+      { node: arg.node, ids: terms[i].ids },
     ]);
     try {
       const inner = {
         args: new Map(args),
         done: new Map(),
         ids: restriction,
+        mask,
         functions: functions.visibleTo(declaration),
       };
       const result = this.term(treeOf(body), inner);
-      return { node: result.node, ids: intersect([result.ids, ids]) };
+      return {
+        node: skips ? applyMask(this.#graph, result.node, mask) : result.node,
+        ids: intersect([result.ids, ids]),
+      };
     } catch (error) {
       if (!(error instanceof FormulaError) || frame !== this.top) throw error;
       throw new FormulaError(error.code, `Inside ${declaration.name}: ${error.problem}`, syntax.span);
     }
+  }
+
+  /** What a call reads: its arguments, and any columns that the body of its function names. */
+  #inputsOf(call: CallNode, given: readonly Argument[]): PlanNode[] {
+    const named = namedColumns([{ ...call, args: [], named: [] }], this.#scope.functions);
+    const columns = Array.from(named, ([name, span]) => this.term({ kind: 'name', name, span }, this.top));
+    return [...given, ...columns].map(({ node }) => node);
   }
 
   #checked(declaration: Declaration, given: readonly Argument[], ids: IdSet): CheckedCall {

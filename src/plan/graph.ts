@@ -18,8 +18,6 @@ export class Graph {
   /** For a node whose doubles round its cells, their stored type and the node that has them whole, as text. */
   readonly exact: Map<PlanNode, { readonly type: DataType; readonly text: PlanNode }> = new Map();
   readonly #nodes = new Map<string, PlanNode>();
-  /** Nodes that map to the same one are known to have the same gaps. */
-  readonly #gapsOf = new Map<PlanNode, PlanNode>();
 
   /** The node that applies an operation to inputs. */
   node(operation: Operation, type: DataType, inputs: readonly PlanNode[], label: string): PlanNode {
@@ -46,20 +44,5 @@ export class Graph {
   where(node: PlanNode, condition: PlanNode): PlanNode {
     if (condition.kind === 'constant' && condition.value === 1) return node;
     return this.node({ kind: 'row', kernel: 'keepWhere' }, node.type, [node, condition], '# where #');
-  }
-
-  /** The nodes, each made missing wherever another of them has a gap. */
-  withSharedGaps(nodes: readonly PlanNode[]): PlanNode[] {
-    const mask = (node: PlanNode, b: PlanNode, c: PlanNode = b): PlanNode =>
-      this.node({ kind: 'row', kernel: 'keepWith' }, node.type, [node, b, c], '# without the gaps of # and #');
-    const [first, ...others] = new Set(nodes);
-    // One composed function often passes its arguments on to another.
-    if (others.every((node) => this.#gapsOf.has(node) && this.#gapsOf.get(node) === this.#gapsOf.get(first)))
-      return [...nodes];
-    let whole = first;
-    for (let i = 0; i < others.length; i += 2) whole = mask(whole, others[i], others[i + 1]);
-    const masked = nodes.map((node) => (node === first ? whole : mask(node, whole)));
-    for (const node of masked) this.#gapsOf.set(node, whole);
-    return masked;
   }
 }

@@ -5,6 +5,7 @@ import { FormulaError } from '../expr/formula-error.js';
 import { PRECEDENCE } from '../expr/operators.js';
 import { type Argument, isNull } from './check.js';
 import type { Graph } from './graph.js';
+import { applyMask, maskedNode } from './masks.js';
 import type { IdSet, PlanNode } from './node.js';
 
 /** A call whose arguments have been planned and checked. */
@@ -15,11 +16,13 @@ export interface CheckedCall {
   /** The type of its `cell` arguments. */
   readonly cellType: DataType;
   readonly ids: IdSet;
+  /** The rows that `gaps = 'skip'` leaves, on this call or one that it is a part of. */
+  readonly mask?: PlanNode;
 }
 
 function labelOf({ name }: Declaration, args: readonly Argument[]): string {
   if (PRECEDENCE.has(name)) return `# ${name} #`;
-  const shown = args.filter(({ parameter }) => isSetting(parameter) || !parameter.namedOnly);
+  const shown = args.filter(({ parameter, node }) => (isSetting(parameter) ? !isNull(node) : !parameter.namedOnly));
   const parts = shown.map(({ parameter, node }) => (isSetting(parameter) ? node.label : '#'));
   return `${name.replace('unary', '')}(${parts.join(', ')})`;
 }
@@ -30,7 +33,7 @@ export function lower(
   body: Exclude<Body, { kind: 'formula' | 'recurrence' } | ColumnBody>,
   call: CheckedCall,
 ): PlanNode {
-  const { declaration, args, settings, ids } = call;
+  const { declaration, args, settings, ids, mask } = call;
   const type = declaration.result === 'cell' ? call.cellType : declaration.result === 'boolean' ? BOOLEAN : FLOAT;
   const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
   // A key such as `by` is only compared for equality, which must not round it.
@@ -44,7 +47,7 @@ export function lower(
       return operands.reduce((a, b) => graph.node(body, type, [a, b], label));
     }
     case 'series':
-      return graph.node({ kind: 'series', ...body.call(settings) }, type, inputs, label);
+      return maskedNode(graph, { operation: { kind: 'series', ...body.call(settings) }, type, inputs, label }, mask);
     case 'previous':
       return graph.node(
         { kind: 'previous', state: settings.state - 1, lag: settings.k },
@@ -57,11 +60,13 @@ export function lower(
         'BAD_TRANSFORM',
         `${declaration.name} works on frames: call it in a DataFrame's transform.`,
       );
-    case 'script':
-      return graph.node({ ...body, name: declaration.name, args: Object.values(settings) }, type, inputs, label);
+    case 'script': {
+      const operation = { ...body, name: declaration.name, args: Object.values(settings) };
+      return maskedNode(graph, { operation, type, inputs, label }, mask);
+    }
     case 'cross': {
       const [x, by, where] = inputs;
-      let value = graph.where(x, where);
+      let value = applyMask(graph, graph.where(x, where), mask);
       if (ids) value = graph.where(value, graph.node({ kind: 'members', ids: [...ids] }, BOOLEAN, [], 'listed'));
       const operation = { kind: 'cross', ...body.call(settings) } as const;
       if (isNull(by)) return graph.node(operation, type, [value], label);

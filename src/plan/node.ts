@@ -15,6 +15,11 @@ export interface MapOperation {
   readonly gives: DataType;
 }
 
+interface Masked {
+  /** Its last input is a mask, and it runs over only the rows on which that is present: see masks.ts. */
+  readonly masked?: boolean;
+}
+
 /** What a node does. */
 export type Operation =
   | /** With `asText` it reads each cell as its text, which keeps the digits that a double would round. */ {
@@ -39,9 +44,14 @@ export type Operation =
       readonly state: number;
       readonly lag: number;
     }
-  | ({ readonly kind: 'series' } & SeriesCall)
+  | ({ readonly kind: 'series' } & SeriesCall & Masked)
   | /** A second input holds the keys of its groups. */ ({ readonly kind: 'cross' } & KernelCall)
-  | { readonly kind: 'script'; readonly name: string; readonly args: readonly number[]; readonly run: Script };
+  | ({
+      readonly kind: 'script';
+      readonly name: string;
+      readonly args: readonly number[];
+      readonly run: Script;
+    } & Masked);
 
 /**
  * One distinct computation. Whatever its type, it runs as doubles with NaN for missing: a boolean is 0 or 1, a time

@@ -37,7 +37,9 @@ export interface Program {
 
 function stateSizeOf(node: PlanNode): number {
   if (node.kind !== 'series') return 0;
-  return node.window ? 1 + node.inputs.length * (node.window - 1) : (node.state ?? 0);
+  const { window, inputs, masked, state = 0 } = node;
+  // A window keeps a count of rows and its inputs' last values: see assembly/drivers/resume.ts.
+  return state + (window ? 1 + (inputs.length - (masked ? 1 : 0)) * (window.rows - 1) : 0);
 }
 
 /** Orders the nodes from `reads` to `writes`, reusing each register as soon as its value is dead, to stay in cache. */
@@ -86,7 +88,7 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
       stateSize += stateSizeOf(node);
       // A window kernel goes over up to two windows of old rows each time that it resumes.
       const isWhole = node.kind === 'cross' || needsWholeSeries(node);
-      const wanted = isWhole ? Infinity : node.kind === 'series' ? 16 * (node.window ?? 0) : 0;
+      const wanted = isWhole ? Infinity : node.kind === 'series' ? 16 * (node.window?.rows ?? 0) : 0;
       leastRows = Math.max(leastRows, wanted);
     }
     const index = writeIndex.get(node);

@@ -1,7 +1,7 @@
 import { uninitialized } from '../../data/buffers.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
-import { type Declaration, isSetting } from '../../expr/declaration.js';
+import { type Declaration, GAPS_OPTION, isSetting } from '../../expr/declaration.js';
 import { runColumns } from '../../runtime/program/columns.js';
 import { ARRAY_FUNCTIONS, COLUMN, type Compiled, compileCall } from './compile.js';
 import { toDoubles } from './doubles.js';
@@ -24,8 +24,16 @@ function codesOf(keys: ArrayLike<unknown>): Float64Array {
 /** Moves a last argument such as `{ by, where }` to the positions of its parameters. */
 function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void {
   const last = args.at(-1);
-  if (typeof last !== 'object' || last === null || 'length' in last) return;
-  args.pop();
+  const hasOptions = typeof last === 'object' && last !== null && !('length' in last);
+  if (hasOptions) args.pop();
+  const extra = parameters.find((p, i) => p.namedOnly && isSetting(p) && args[i] !== undefined);
+  if (extra) {
+    throw new QuantframeError(
+      'BAD_ARGUMENT',
+      `${name} has too many arguments. Options go last, in an object: { ${extra.name}: … }.`,
+    );
+  }
+  if (!hasOptions) return;
   checkOptions(
     name,
     last,
@@ -40,7 +48,8 @@ function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void
 
 /** A built-in function as a synchronous call on arrays. src/generated/arrays.ts gives each its precise type. */
 export function arrayFunction<Signature>(name: string): Signature {
-  const declaration = ARRAY_FUNCTIONS.require(name);
+  const declared = ARRAY_FUNCTIONS.require(name);
+  const declaration = declared.variadic ? declared : { ...declared, parameters: [...declared.parameters, GAPS_OPTION] };
   const { parameters } = declaration;
   const plans: { shape: unknown[]; compiled: Compiled }[] = [];
 
@@ -75,5 +84,10 @@ export function arrayFunction<Signature>(name: string): Signature {
     runColumns(compiled.program, { reads, writes: [result] }, [result.length]);
     return result;
   };
-  return Object.assign(call, { stream: (...settings: unknown[]) => new Stream(declaration, settings) }) as Signature;
+  const stream = (...settings: unknown[]): Stream<never> => {
+    const args = [...parameters.filter((parameter) => !isSetting(parameter)).map(() => COLUMN), ...settings];
+    spreadOptions(declaration, args);
+    return new Stream(declaration, compileCall(declaration, args));
+  };
+  return Object.assign(call, { stream }) as Signature;
 }

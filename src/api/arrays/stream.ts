@@ -1,8 +1,8 @@
 import { QuantframeError } from '../../errors/error.js';
-import { type Declaration, isSetting } from '../../expr/declaration.js';
+import type { Declaration } from '../../expr/declaration.js';
 import { copyDoubles, type Ports, runTile, type StateStore, type Tile } from '../../runtime/program/tile.js';
 import { localRuntime } from '../../wasm/load.js';
-import { COLUMN, type Compiled, compileCall } from './compile.js';
+import type { Compiled } from './compile.js';
 import { type Cell, toDouble } from './doubles.js';
 
 const ONE_ROW: Tile = { first: 0, from: 0, rowsBefore: 0, starts: Int32Array.of(0, 1) };
@@ -15,11 +15,9 @@ export class Stream<Row extends Cell[]> {
   #before: Float64Array;
   #after: Float64Array;
 
-  constructor(declaration: Declaration, settings: readonly unknown[]) {
-    const left = [...settings];
-    const args = declaration.parameters.map((parameter) => (isSetting(parameter) ? left.shift() : COLUMN));
+  constructor(declaration: Declaration, compiled: Compiled) {
     this.#declaration = declaration;
-    this.#compiled = compileCall(declaration, [...args, ...left]);
+    this.#compiled = compiled;
     this.#before = new Float64Array(this.#compiled.program.stateSize);
     this.#after = new Float64Array(this.#before.length);
   }

@@ -1,25 +1,23 @@
 import type { Declaration } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
-import type { FunctionTable } from '../../expr/function-table.js';
 import { MAX_INITIAL_VALUES, MAX_STATES } from '../../expr/limits.js';
-import { type CallNode, type SyntaxNode, subtreesOf } from '../../expr/syntax.js';
+import type { CallNode, SyntaxNode } from '../../expr/syntax.js';
 import { checkNumeric, checkSetting } from '../check.js';
 import type { PlanNode } from '../node.js';
 import type { Recurrence } from './lower.js';
 
 /** A call of RECUR, with its arguments in the order of its parameters and the means to plan them. */
-export interface RecurrenceCall {
+export interface RecurrenceCall extends Pick<Recurrence, 'skips' | 'mask'> {
   readonly declaration: Declaration;
   readonly syntax: CallNode;
   readonly values: readonly SyntaxNode[];
-  readonly functions: FunctionTable;
   readonly plan: (syntax: SyntaxNode) => PlanNode;
 }
 
 const itemsOf = (syntax: SyntaxNode): readonly SyntaxNode[] => (syntax.kind === 'list' ? syntax.items : [syntax]);
 
 /** Plans and checks the arguments. Several states come as a list of steps, with a list of initial values for each. */
-export function readRecurrence({ declaration, syntax, values, functions, plan }: RecurrenceCall): Recurrence {
+export function readRecurrence({ declaration, syntax, values, plan, skips, mask }: RecurrenceCall): Recurrence {
   const refuse = (problem: string, { span }: SyntaxNode): never => {
     throw new FormulaError('BAD_RECURRENCE', problem, span);
   };
@@ -46,11 +44,5 @@ export function readRecurrence({ declaration, syntax, values, functions, plan }:
     );
   }
   const initial = lists.map((items) => Array.from({ length: depth }, (_, row) => numeric(items[row] ?? items[0])));
-
-  const named = new Set<PlanNode>();
-  for (const part of subtreesOf(syntax)) {
-    const callee = part.kind === 'call' ? functions.lookup(part.name) : undefined;
-    if (part.kind === 'name' || (callee?.category && callee.body.kind === 'formula')) named.add(plan(part));
-  }
-  return { initial, steps, result, exact, named, span: syntax.span };
+  return { initial, steps, result, exact, skips, mask, span: syntax.span };
 }

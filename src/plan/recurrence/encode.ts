@@ -25,16 +25,14 @@ export interface System {
   readonly terms?: readonly Weighted[];
   /** The steps that depend on PREV, in an order in which they can run. */
   readonly looped: readonly PlanNode[];
-  /** The inputs whose gaps are the recurrence's gaps. */
-  readonly guards: readonly PlanNode[];
   readonly result: number;
   readonly output: Output;
 }
 
 /** The kernel's inputs and arguments. */
 export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
-  const { steps, terms, guards } = system;
-  const inputs = [...guards];
+  const { steps, terms } = system;
+  const inputs: PlanNode[] = [];
   const loads: number[] = [];
   const positionIn = <T>(list: T[], item: T): number =>
     list.includes(item) ? list.indexOf(item) : list.push(item) - 1;
@@ -75,7 +73,6 @@ export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
     loads: loads.length,
     registers,
     instructions: code.length,
-    guards: guards.length,
     result: system.result,
     isLinear: terms ? 1 : 0,
     output: OUTPUT[system.output],

@@ -16,7 +16,7 @@ const ARITHMETIC: Partial<Record<RowKernel, RowKernel>> = {
   coalesce: 'integerCoalesce',
 };
 const COMPARISONS: readonly RowKernel[] = ['equal', 'unequal', 'below', 'atMost'];
-const LOGIC: readonly RowKernel[] = ['both', 'either', 'not', 'isNull'];
+const LOGIC: readonly RowKernel[] = ['both', 'either', 'not', 'isNull', 'isNumber'];
 
 /** Rewrites steps to work on 64-bit integers. Conditions stay doubles. */
 export class Exact {

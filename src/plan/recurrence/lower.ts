@@ -3,6 +3,7 @@ import { FormulaError } from '../../expr/formula-error.js';
 import { MAX_LOOPED } from '../../expr/limits.js';
 import type { Span } from '../../expr/syntax.js';
 import type { Graph } from '../graph.js';
+import { maskedNode, maskOf } from '../masks.js';
 import { nodesBeneath, type PlanNode } from '../node.js';
 import { encode, type Output, type System } from './encode.js';
 import { Exact } from './exact.js';
@@ -14,8 +15,10 @@ const LANES = 32;
 /** A recurrence whose arguments have been planned. */
 export interface Recurrence extends Pick<System, 'initial' | 'steps' | 'result'> {
   readonly exact: boolean;
-  /** Steps that the formula names, and whose insides are therefore none of the recurrence's business. */
-  readonly named: ReadonlySet<PlanNode>;
+  /** It runs over only the rows on which the inputs of its steps are present. */
+  readonly skips: boolean;
+  /** The rows that the calls around it leave. */
+  readonly mask: PlanNode | undefined;
   readonly span: Span | undefined;
 }
 
@@ -53,29 +56,21 @@ function check({ initial, steps, exact, span }: Recurrence, recursive: ReadonlyS
   }
 }
 
-/** What the recurrence reads, in the sense of the rule about gaps. COALESCE and ISNULL answer for their own inputs. */
-function guardsOf({ initial, steps, named }: Recurrence, recursive: ReadonlySet<PlanNode>): PlanNode[] {
-  const isRead = (node: PlanNode): boolean =>
-    !recursive.has(node) && (node.kind !== 'row' || node.starts !== undefined || named.has(node));
-  return nodesBeneath([...steps, ...initial.flat()], isRead).filter((node) => isRead(node) && node.kind !== 'constant');
-}
-
 /** The step that gives a recurrence's result and, for one on integers, the step that gives that result's low bits. */
 export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: PlanNode, low?: PlanNode] {
   const { initial, result } = recurrence;
   const recursive = recursiveNodes(recurrence.steps);
   check(recurrence, recursive);
-  const guards = guardsOf(recurrence, recursive);
+  const read = [...recurrence.steps, ...[...recursive].flatMap(({ inputs }) => inputs)].filter(
+    (node) => !recursive.has(node),
+  );
+  const mask = recurrence.skips ? maskOf(graph, read, recurrence.mask) : recurrence.mask;
   const nodeFor = (output: Output, loop: Pick<System, 'steps' | 'looped' | 'terms'>): PlanNode => {
-    const { inputs, args } = encode({ ...loop, initial, guards, result, output });
-    const call = { args, state: 1 + initial.flat().length, warmUp: 0, lookback: Infinity, seesGaps: true };
+    const { inputs, args } = encode({ ...loop, initial, result, output });
+    const call = { args, state: 1 + initial.flat().length, warmUp: 0, lookback: Infinity, gaps: 'keep' } as const;
     const label = `${loop.terms ? 'linear ' : ''}RECUR over (${inputs.map(() => '#').join(', ')})`;
-    return graph.node(
-      { kind: 'series', kernel: 'recur', ...call, lanes: loop.terms ? 2 : LANES },
-      FLOAT,
-      inputs,
-      label,
-    );
+    const operation = { kind: 'series', kernel: 'recur', ...call, lanes: loop.terms ? 2 : LANES } as const;
+    return maskedNode(graph, { operation, type: FLOAT, inputs, label }, mask);
   };
 
   if (recurrence.exact) {

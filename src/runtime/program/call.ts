@@ -1,4 +1,4 @@
-import { CALL, CALL_BYTES } from '../../generated/bindings.js';
+import { CALL, CALL_BYTES, GAPS } from '../../generated/bindings.js';
 import type { GroupInstruction, Operand } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
 
@@ -29,6 +29,7 @@ const NO_ARGS: readonly number[] = [];
 /** The address of a new call of an instruction over a tile. */
 export function writeCall(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): number {
   const { kind, inputs, args = NO_ARGS } = instruction;
+  const masked = kind !== 'cross' && instruction.masked ? 1 : 0;
   const argsAt = 8 * Math.ceil(CALL_BYTES / 8);
   const inputsAt = argsAt + 8 * Math.max(args.length, LEAST_ARGS);
   const call = runtime.reserve(inputsAt + 4 * inputs.length);
@@ -39,14 +40,17 @@ export function writeCall(runtime: Runtime, layout: TileLayout, instruction: Gro
   for (let i = 0; i < inputs.length; i++) i32[at + inputsAt / 4 + i] = addressOf(layout, inputs[i]);
   i32[(call + CALL.out) >>> 2] = addressOf(layout, instruction.out);
   i32[(call + CALL.inputs) >>> 2] = call + inputsAt;
-  i32[(call + CALL.arity) >>> 2] = kind === 'cross' ? 1 : inputs.length;
+  i32[(call + CALL.arity) >>> 2] = kind === 'cross' ? 1 : inputs.length - masked;
   i32[(call + CALL.begins) >>> 2] = layout.bounds;
   i32[(call + CALL.ends) >>> 2] = layout.bounds + 4;
   i32[(call + CALL.groups) >>> 2] = layout.groups;
   i32[(call + CALL.args) >>> 2] = call + argsAt;
   if (kind === 'cross' && inputs.length > 1) i32[(call + CALL.keys) >>> 2] = addressOf(layout, inputs[1]);
+  i32[(call + CALL.masked) >>> 2] = masked;
+  i32[(call + CALL.gaps) >>> 2] = GAPS[kind === 'series' ? instruction.gaps : 'skip'];
   if (kind !== 'series') return call;
-  i32[(call + CALL.window) >>> 2] = instruction.window ?? 0;
+  i32[(call + CALL.window) >>> 2] = instruction.window?.rows ?? 0;
+  i32[(call + CALL.minPeriods) >>> 2] = instruction.window?.minPeriods ?? 0;
   i32[(call + CALL.burnIn) >>> 2] = instruction.burnIn ?? 0;
   i32[(call + CALL.state) >>> 2] = layout.state && layout.state + 8 * instruction.stateAt;
   i32[(call + CALL.stride) >>> 2] = 8 * layout.stateSize;

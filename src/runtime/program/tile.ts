@@ -83,7 +83,7 @@ function layOut(runtime: Runtime, program: Runnable, starts: Int32Array, hasStat
 function runGroups(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): void {
   const top = runtime.stackTop();
   const outer = writeCall(runtime, layout, instruction);
-  const inner = instruction.kind === 'series' && instruction.seesGaps ? outer : runtime.kernel('enter')(outer) >>> 0;
+  const inner = runtime.kernel('enter')(outer) >>> 0;
   if (instruction.kind === 'script') runScript(runtime, instruction, inner);
   else if (runtime.kernel(instruction.kernel)(inner)) throw new QuantframeError('INTEGER_OVERFLOW', OVERFLOW);
   runtime.kernel('leave')(inner);

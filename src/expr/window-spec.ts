@@ -1,0 +1,16 @@
+// Which rows a time-series call covers, and what a gap among them does. A gap is a missing or infinite input.
+
+/** The rows that make one result: this one and those before it. */
+export interface WindowSpec {
+  /** How many rows that is, gaps included. */
+  readonly rows: number;
+  /** The fewest values that give a result. It is less than `rows` only if gaps are omitted. */
+  readonly minPeriods: number;
+}
+
+/** What a kernel does with a gap. */
+export type GapPolicy =
+  | /** The row is missing, and the kernel's state carries over it. */ 'skip'
+  | /** The kernel sees the value as it is. */ 'keep'
+  | /** Every window that holds the gap is missing. */ 'restart'
+  | /** The row has its place in a window, which is computed from the other values. */ 'omit';
