@@ -6,7 +6,7 @@ import { BUILT_INS } from '../../src/functions/built-ins.js';
 /**
  * By function name, one of these, where NaN is missing and arguments come in the order of the parameters:
  * - `row(…cells)` gives one cell.
- * - `series(…arrays, …settings)` gives an array for one id, whose gaps have been taken out unless `seesGaps`.
+ * - `series(…arrays, …settings)` gives an array for one id. Its gaps are taken out only by `gaps = 'skip'`.
  * - `cross(array, …settings)` gives an array for one group, in id order and without gaps.
  * - `custom(node, columns, evaluate)` gives the whole column.
  */
@@ -30,7 +30,8 @@ export function evaluate(node, columns) {
   const declaration = BUILT_INS.require(node.name);
   const reference = references[declaration.name];
   if (reference.custom) return reference.custom(node, columns, evaluate);
-  const args = matchArguments(declaration, node).values.map((value) => evaluate(value, columns));
+  const { values: given, gaps } = matchArguments(declaration, node);
+  const args = given.map((value) => evaluate(value, columns));
   if (reference.row) return rows.map((row) => Number(reference.row(...args.map((arg) => arg[row]))));
 
   const [settings, inputs] = [true, false].map((kind) =>
@@ -38,7 +39,8 @@ export function evaluate(node, columns) {
   );
   const [by, where] = reference.cross ? inputs.splice(1) : [];
   const counts = (row) =>
-    reference.seesGaps || (inputs.every((x) => Number.isFinite(x[row])) && (!where || where[row]));
+    (reference.series && gaps?.value !== 'skip') ||
+    (inputs.every((x) => Number.isFinite(x[row])) && (!where || where[row]));
   const keyOf = (row) => (reference.cross ? `${+columns.date[row]} ${by[row]}` : columns.id[row]);
   const result = rows.map(() => Number.NaN);
   for (const group of groupsOf(rows.filter(counts), keyOf)) {

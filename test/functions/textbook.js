@@ -6,21 +6,31 @@ export const over = (a, b) => (b === 0 ? NONE : a / b);
 export const zip = (f, ...arrays) => arrays[0].map((_, t) => f(...arrays.map((x) => x[t])));
 export const lag = (x, n = 1) => x.map((_, t) => x[t - n] ?? NONE);
 
-/** Applies `f` to the rows of `x` that are not missing. */
-export function skipping(x, f) {
-  const results = f(x.filter((value) => !Number.isNaN(value)));
-  return x.map((value) => (Number.isNaN(value) ? NONE : results.shift()));
+/** Applies `f` to the rows on which all of the arrays are finite. The other rows are missing. */
+export function skipping(arrays, f) {
+  const isWhole = (_, t) => arrays.every((x) => Number.isFinite(x[t]));
+  const results = f(...arrays.map((x) => x.filter(isWhole)));
+  return arrays[0].map((_, t) => (isWhole(_, t) ? results.shift() : NONE));
 }
 
-/** `f` of each window of `n` values, computed afresh. It also gets the position of the window's last row. */
-export const rolling = (x, n, f) =>
-  skipping(x, (v) => v.map((_, t) => (t < n - 1 ? NONE : f(v.slice(t - n + 1, t + 1), t))));
+/** `f` of the finite values among each row and the `n - 1` before it, if there are enough, computed afresh. */
+export function rolling(x, n, f, minPeriods = NONE) {
+  return x.map((_, t) => {
+    const rows = Array.from({ length: n }, (_, i) => t - n + 1 + i).filter((row) => Number.isFinite(x[row]));
+    if (rows.length < (Number.isNaN(minPeriods) ? n : minPeriods)) return NONE;
+    return f(
+      rows.map((row) => x[row]),
+      rows,
+      t,
+    );
+  });
+}
 
-export const sma = (x, n) => rolling(x, n, mean);
+export const sma = (x, n, minPeriods) => rolling(x, n, mean, minPeriods);
 
 export function smoothed(x, n, weight) {
   let level = NONE;
-  return skipping(x, (v) =>
+  return skipping([x], (v) =>
     v.map((value, t) => (level = t === n - 1 ? mean(v.slice(0, n)) : weight * value + (1 - weight) * level)),
   );
 }
@@ -28,7 +38,9 @@ export function smoothed(x, n, weight) {
 export const ema = (x, n) => smoothed(x, n, 2 / (n + 1));
 export const rma = (x, n) => smoothed(x, n, 1 / n);
 
-export function rsi(x, n, start = 'mean') {
+export const rsi = (x, n, start = 'mean') => skipping([x], (v) => strength(v, n, start));
+
+function strength(x, n, start) {
   const moves = zip((now, before) => now - before, x, lag(x));
   const weighted = (v) =>
     v.map((_, t) => (t === 0 ? NONE : sum(v.slice(1, t + 1).map((move, i) => move * (1 - 1 / n) ** (t - 1 - i)))));

@@ -37,7 +37,7 @@ export function compileCall({ name, parameters }: Declaration, args: readonly un
     if (positional.length === index && !parameters[index]?.namedOnly) positional.push(syntax);
     else named.push([parameters[index]?.name ?? `${index + 1}`, syntax]);
   }
-  const columns = new Map<string, DataType>(args.map((_, index) => [`${index}`, FLOAT]));
+  const columns = new Map<string, DataType>(Array.from(args, (_, index) => [`${index}`, FLOAT]));
   const call: SyntaxNode = { kind: 'call', name, args: positional, named };
   const node = expandCall(call, { functions: ARRAY_FUNCTIONS, columns });
   const nodes = nodesBeneath([node]);

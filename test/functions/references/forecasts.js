@@ -26,7 +26,6 @@ function recur({ args: [step, { items }] }, columns, evaluate) {
   const names = [step, ...items].flatMap(namesIn);
   const histories = new Map(columns.id.map((id) => [id, []]));
   return columns.id.map((id, row) => {
-    if (!names.every((name) => Number.isFinite(columns[name][row]))) return NONE;
     const history = histories.get(id);
     const filled = (node) => {
       if (node.kind !== 'call') return node;
@@ -34,8 +33,9 @@ function recur({ args: [step, { items }] }, columns, evaluate) {
       return { kind: 'literal', value: history.at(-node.args[0].value) };
     };
     const cells = Object.fromEntries(['id', ...names].map((name) => [name, [columns[name][row]]]));
-    history.push(evaluate(items[history.length] ?? filled(step), cells)[0]);
-    return history.at(-1);
+    const [value] = evaluate(items[history.length] ?? filled(step), cells);
+    if (!Number.isNaN(value)) history.push(value);
+    return value;
   });
 }
 

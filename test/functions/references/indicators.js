@@ -1,10 +1,10 @@
-import { ema, lag, mean, NONE, over, rma, rolling, rsi, sma, sum, zip } from '../textbook.js';
+import { ema, lag, mean, NONE, over, rma, rolling, rsi, skipping, sma, sum, zip } from '../textbook.js';
 
 const minus = (a, b) => zip((x, y) => x - y, a, b);
 const percent = (a, b) => zip((x, y) => 100 * over(x, y), a, b);
 const highest = (x, n) => rolling(x, n, (window) => Math.max(...window));
 const lowest = (x, n) => rolling(x, n, (window) => Math.min(...window));
-const cumulative = (x) => x.map((_, t) => sum(x.slice(0, t + 1)));
+const cumulative = (x) => skipping([x], (v) => v.map((_, t) => sum(v.slice(0, t + 1))));
 /** The EMA of x, the EMA of that, and so on. */
 const nested = (x, n, depth) => (depth === 0 ? [] : [ema(x, n), ...nested(ema(x, n), n, depth - 1)]);
 
@@ -16,20 +16,29 @@ const range = (h, l, c) =>
 const atr = (h, l, c, n) => rma(range(h, l, c), n);
 const within = (h, l, c, n) => percent(minus(c, lowest(l, n)), minus(highest(h, n), lowest(l, n)));
 const typical = (h, l, c) => zip((...prices) => sum(prices) / 3, h, l, c);
-const ad = (...bars) => cumulative(zip((h, l, c, v) => (h > l ? (v * (2 * c - l - h)) / (h - l) : 0), ...bars));
+const ad = (...bars) =>
+  cumulative(
+    zip(
+      (h, l, c, v) => (!Number.isFinite(h + l + c + v) ? NONE : h > l ? (v * (2 * c - l - h)) / (h - l) : 0),
+      ...bars,
+    ),
+  );
 const aroon = (pick) => (x, n) => rolling(x, n + 1, (w) => (100 * w.lastIndexOf(pick(...w))) / n);
 
-function directional(h, l, c, n) {
+function movements(h, l, n) {
   const [up, down] = [minus(h, lag(h)), minus(lag(l), l)];
-  const moved = (a, b) => (Number.isNaN(a) ? NONE : a > b && a > 0 ? a : 0);
-  return [zip(moved, up, down), zip(moved, down, up)].map((movement) => percent(rma(movement, n), atr(h, l, c, n)));
+  const moved = (a, b) => (!Number.isFinite(a + b) ? NONE : a > b && a > 0 ? a : 0);
+  return [zip(moved, up, down), zip(moved, down, up)].map((movement) => rma(movement, n));
 }
 
+const directional = (h, l, c, n) => movements(h, l, n).map((movement) => percent(movement, atr(h, l, c, n)));
+
 function kama(x, n) {
-  let level = x[n - 1];
+  let level;
   return rolling(x, n + 1, (w) => {
     const path = sum(w.slice(1).map((value, i) => Math.abs(value - w[i])));
     const efficiency = path === 0 ? 1 : Math.abs(w[n] - w[0]) / path;
+    level ??= w[n - 1];
     level += (efficiency * (2 / 3 - 2 / 31) + 2 / 31) ** 2 * (w[n] - level);
     return level;
   });
@@ -95,14 +104,14 @@ const definitions = {
   NATR: (h, l, c, n) => percent(atr(h, l, c, n), c),
   PLUS_DI: (...args) => directional(...args)[0],
   MINUS_DI: (...args) => directional(...args)[1],
-  ADX: (h, l, c, n) =>
+  ADX: (h, l, _c, n) =>
     rma(
-      zip((up, down) => 100 * over(Math.abs(up - down), up + down), ...directional(h, l, c, n)),
+      zip((up, down) => 100 * over(Math.abs(up - down), up + down), ...movements(h, l, n)),
       n,
     ),
   AROON_UP: aroon(Math.max),
   AROON_DOWN: aroon(Math.min),
-  SAR: sar,
+  SAR: (h, l, ...settings) => skipping([h, l], (...bars) => sar(...bars, ...settings)),
   MFI: (h, l, c, v, n, price = typical(h, l, c)) => {
     const flow = (sign) =>
       sma(
@@ -111,7 +120,10 @@ const definitions = {
       );
     return zip((up, down) => 100 * over(up, up + down), flow(1), flow(-1));
   },
-  OBV: (c, v) => cumulative(v.map((volume, t) => (t === 0 ? 1 : Math.sign(c[t] - c[t - 1])) * volume)),
+  OBV: (c, v) => {
+    const moves = skipping([c], (closes) => closes.map((close, t) => (t === 0 ? 1 : Math.sign(close - closes[t - 1]))));
+    return cumulative(zip((move, volume) => move * volume, moves, v));
+  },
   AD: ad,
   ADOSC: (h, l, c, v, fast, slow) => minus(ema(ad(h, l, c, v), fast), ema(ad(h, l, c, v), slow)),
 };

@@ -1,16 +1,32 @@
-import { lag, mean, NONE, over, rolling, sum, zip } from '../textbook.js';
+import { lag, mean, NONE, over, rolling, skipping, sum, zip } from '../textbook.js';
 
-const windowed = (f) => ({ series: (x, n, ...rest) => rolling(x, n, (window) => f(window, ...rest)) });
-const paired = (f) => ({ series: (x, y, n) => rolling(x, n, (window, t) => f(window, y.slice(t - n + 1, t + 1))) });
-const running = (f) => ({ series: (x) => x.map((_, t) => f(x.slice(0, t + 1))) });
+const windowed = (f) => ({ series: (x, n, minPeriods) => rolling(x, n, (window) => f(window), minPeriods) });
+const paired = (f) => ({
+  series: (x, y, n, minPeriods) => {
+    const both = x.map((value, t) => (Number.isFinite(y[t]) ? value : NONE));
+    return rolling(
+      both,
+      n,
+      (window, rows) =>
+        f(
+          window,
+          rows.map((row) => y[row]),
+        ),
+      minPeriods,
+    );
+  },
+});
+const soFar = (x, f) => x.map((_, t) => f(x.slice(0, t + 1)));
+const running = (f) => ({ series: (x) => skipping([x], (values) => soFar(values, f)) });
 const everywhere = (f) => ({ cross: (x) => x.map(() => f(x)) });
 
-const product = (x) => x.reduce((a, b) => a * b);
+const product = (x) => x.reduce((a, b) => a * b, 1);
 const centred = (x) => x.map((value) => value - mean(x));
 const moment = (x, power) => mean(centred(x).map((value) => value ** power));
 const cov = (x, y) => sum(zip((a, b) => a * b, centred(x), centred(y))) / (x.length - 1);
 const corr = (x, y) => over(cov(x, y), Math.sqrt(cov(x, x) * cov(y, y)));
 const beta = (y, x) => over(cov(x, y), cov(x, x));
+const rankOfLast = (x) => (sum(x.map((value) => (1 + Math.sign(x.at(-1) - value)) / 2)) + 0.5) / x.length;
 const slope = (x) => beta(x, [...x.keys()]);
 
 function quantile(x, q) {
@@ -27,14 +43,20 @@ export default {
   ARGMIN: windowed((x) => x.toReversed().indexOf(Math.min(...x))),
   ARGMAX: windowed((x) => x.toReversed().indexOf(Math.max(...x))),
   MEDIAN: windowed((x) => quantile(x, 0.5)),
-  QUANTILE: windowed(quantile),
-  TS_RANK: windowed((x) => (sum(x.map((value) => (1 + Math.sign(x.at(-1) - value)) / 2)) + 0.5) / x.length),
+  QUANTILE: { series: (x, n, q, minPeriods) => rolling(x, n, (window) => quantile(window, q), minPeriods) },
+  COUNT: { series: (x, n, minPeriods) => rolling(x.map(Number.isFinite).map(Number), n, sum, minPeriods) },
+  TS_RANK: {
+    series: (x, n, minPeriods) =>
+      rolling(x, n, (window, rows, t) => (rows.at(-1) === t ? rankOfLast(window) : NONE), minPeriods),
+  },
   VAR: windowed((x) => cov(x, x)),
   STDDEV: windowed((x) => Math.sqrt(cov(x, x))),
   STDDEV_POP: windowed((x) => Math.sqrt(moment(x, 2))),
-  SKEW: windowed((x, n = x.length) => (Math.sqrt(n * (n - 1)) / (n - 2)) * over(moment(x, 3), moment(x, 2) ** 1.5)),
-  KURT: windowed(
-    (x, n = x.length) => ((n - 1) / ((n - 2) * (n - 3))) * ((n + 1) * (over(moment(x, 4), moment(x, 2) ** 2) - 3) + 6),
+  SKEW: windowed((x, n = x.length) =>
+    n < 3 ? NONE : (Math.sqrt(n * (n - 1)) / (n - 2)) * over(moment(x, 3), moment(x, 2) ** 1.5),
+  ),
+  KURT: windowed((x, n = x.length) =>
+    n < 4 ? NONE : ((n - 1) / ((n - 2) * (n - 3))) * ((n + 1) * (over(moment(x, 4), moment(x, 2) ** 2) - 3) + 6),
   ),
   COV: paired(cov),
   CORR: paired(corr),
@@ -46,10 +68,11 @@ export default {
   CUMPROD: running(product),
   CUMMAX: running((x) => Math.max(...x)),
   CUMMIN: running((x) => Math.min(...x)),
-  DRAWDOWN: running((x) => x.at(-1) / Math.max(...x) - 1),
-  FILL: { ...running((x) => x.findLast((value) => !Number.isNaN(value)) ?? NONE), seesGaps: true },
+  DRAWDOWN: running((x) => (Math.max(...x) > 0 ? x.at(-1) / Math.max(...x) - 1 : NONE)),
+  FILL: { series: (x) => soFar(x, (past) => past.findLast((value) => !Number.isNaN(value)) ?? NONE) },
   CROSSOVER: {
-    series: (a, b) => zip((x, y, px, py) => (Number.isNaN(px) ? NONE : x > y && px <= py), a, b, lag(a), lag(b)),
+    series: (a, b) =>
+      zip((x, y, px, py) => ([x, y, px, py].some(Number.isNaN) ? NONE : x > y && px <= py), a, b, lag(a), lag(b)),
   },
   ZSCORE: { cross: (x) => centred(x).map((value) => over(value, Math.sqrt(cov(x, x)))) },
   DEMEAN: { cross: centred },
