@@ -15,6 +15,7 @@ const { run } = workspace({
   'bad.qf': 'ONE(x) = 1\n\nTWO(x) = RSX(x)\n',
   'wide.csv': 'date,AA,BB\n2024-03-11,1,\n2024-03-12,2,3\n',
   'typo.csv': 'Date,Open,Close\n2024-03-11,1,1\n2024-03-12,2,1O\n2024-03-13,3,3\n',
+  'gaps.csv': 'Day,Open,Close,Volume\n1,1,1,\n2,2,2,5\n3,3,,5\n4,4,4,5\n5,null,null,null\n6,6,6,5\n',
   'open.csv': 'Date,Close\n01/02/2024,1\n',
 });
 
@@ -114,4 +115,15 @@ test('names the lines of two rows with one time', async () => {
 
 test('says when a file stands in the place of the formula', async () => {
   expect((await run(['query', 'wide.csv', 'Close'])).stderr).toContain('the formula comes before the files');
+});
+
+test('says once which gaps made results missing, and otherwise nothing', async () => {
+  const warning = async (...args) => (await run(['query', ...args, 'gaps.csv', '--time', 'Day'])).stderr;
+  const remedies =
+    /^quantframe: gaps in Close made some results missing.*gaps = 'skip'.*minPeriods.*FILL\(Close\)\.\n$/;
+  expect(await warning('a = SMA(close, 3); b = SMA(Close + Volume, 4)')).toMatch(remedies);
+  expect(await warning('SMA(P, 2)', '--history', '--let', 'P = Close')).toMatch(remedies);
+  expect(await warning('SMA(Close, 2)')).toBe('');
+  expect(await warning('SMA(Close, 30)')).toBe('');
+  expect(await warning("SMA(Close, 2, gaps = 'skip')", '--history')).toBe('');
 });

@@ -27,9 +27,9 @@ describe('RSI', () => {
 });
 
 describe('windows', () => {
-  it('skip gaps', async () => {
-    expect(await overSeries('SMA(x, 3)', { x: [1, 2, 3, null, 4] })).toEqual([null, null, 2, null, 3]);
-    expect(await overSeries('SMA(x, 3)', { x: [1, 2, Infinity, 3] })).toEqual([null, null, null, 2]);
+  it('are missing while they hold a gap', async () => {
+    expect(await overSeries('SMA(x, 3)', { x: [1, 2, 3, null, 4] })).toEqual([null, null, 2, null, null]);
+    expect(await overSeries('SMA(x, 3)', { x: [1, 2, Infinity, 3] })).toEqual([null, null, null, null]);
   });
 
   it('leave a short series missing, and the others alone', async () => {

@@ -19,6 +19,7 @@ import { arrange } from './arrange.js';
 import { Attributes, readAttributes, withAttributes } from './attributes.js';
 import type { QueryFlags } from './command.js';
 import { parseDerived, parseFormulas } from './formula-list.js';
+import { FRAME, gapWarning } from './gap-warning.js';
 
 type Formulas = Record<string, string>;
 
@@ -50,8 +51,8 @@ async function load(
   const { table, id, time } = await readSeriesTable(files.map(inputOf), options);
   const attributes = joined.map((file) => new Attributes(file, table.column(id)));
   const rows = await withAttributes(table, id, attributes);
-  await engine.frames.bind('files', DataFrame.from(rows), { id, time, derived });
-  return { attributes, dated: isTemporal(table.column(time).type) };
+  await engine.frames.bind(FRAME, DataFrame.from(rows), { id, time, derived });
+  return { loaded: { rows, id, time, derived, uses }, attributes, dated: isTemporal(table.column(time).type) };
 }
 
 function compute(engine: Engine, formulas: Formulas, flags: QueryFlags, dated: boolean, progress: Progress) {
@@ -70,11 +71,15 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
   const engine = new Engine({ threads: flags.threads });
   const progress = new Progress();
   try {
-    const { attributes, dated } = await load(engine, formulas, files, flags, progress);
+    const { loaded, attributes, dated } = await load(engine, formulas, files, flags, progress);
     const result = flags.explain ? undefined : ((await compute(engine, formulas, flags, dated, progress)) as Table);
+    const run = (more: Formulas) => compute(engine, { ...formulas, ...more }, flags, dated, progress) as Promise<Table>;
+    const onGaps = result && (await gapWarning(loaded, result, { engine, history: !!flags.history, run }));
     progress.clear();
     if (!result) return await writeTo(undefined, [`${engine.explain(formulas)}\n`]);
-    for (const { warning } of attributes) if (warning) process.stderr.write(`quantframe: ${printable(warning)}\n`);
+    for (const warning of [...attributes.map(({ warning }) => warning), onGaps]) {
+      if (warning) process.stderr.write(`quantframe: ${printable(warning)}\n`);
+    }
 
     const rows = await arrange(await withAttributes(result, 'id', attributes), flags.sort, flags.limit);
     const course = flags.history && flags.limit === undefined ? ([result, Object.keys(formulas)] as const) : undefined;

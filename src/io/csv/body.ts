@@ -15,6 +15,8 @@ const NOTE = /^(#|```)|: |(\S+\s+){4}/;
 /** Checks the shape of the rows under a header, and hands them to the readers of their columns in batches. */
 export class Body {
   numRows = 0;
+  /** The rows in which every column that is left out is missing, if any is left out. */
+  blankInSkimmed: Set<number> | undefined;
   /** Pairs of a row and its line, for each row that is not on the line after the one before. */
   readonly #jumps: number[] = [];
   readonly #source: ByteSource;
@@ -58,6 +60,13 @@ export class Body {
     const batch = missing.size > 0 ? { ...this.#batch, cells: this.#batch.cells.map(blanked) } : this.#batch;
     this.#batch = { cells: [], lines: [] };
     if (batch.cells.length > 0) for (const [column, reader] of this.#readers.entries()) reader.add(batch, column);
+    const skimmed = this.#readers.flatMap(({ skimmed }, column) => (skimmed ? [column] : []));
+    if (skimmed.length === 0) return;
+    this.blankInSkimmed ??= new Set();
+    for (const [i, row] of batch.cells.entries()) {
+      if (skimmed.every((column) => isMissingText(row[column])))
+        this.blankInSkimmed.add(this.numRows - batch.cells.length + i);
+    }
   }
 
   /** The line on which a row of the table begins. */

@@ -76,7 +76,13 @@ export async function parseCsv(source: ByteSource, options: SeriesOptions, memor
     body.flush();
 
     const table = tableOf(source, layout, settle(source, readers, delimiter, body.numRows), body.numRows);
-    return { name: source.name, table, lineOf: layout.tickers ? undefined : (row) => body.lineOf(row) };
+    const blank = body.blankInSkimmed;
+    return {
+      name: source.name,
+      table,
+      lineOf: layout.tickers ? undefined : (row) => body.lineOf(row),
+      blankInOmitted: blank && (async (among) => among?.filter((row) => blank.has(row)) ?? Int32Array.from(blank)),
+    };
   } finally {
     await pieces.return(undefined);
   }

@@ -1,9 +1,10 @@
 import { DataFrame } from '../../api/frame/data-frame.js';
-import { isMissing } from '../../data/chunk.js';
 import { setOrigin } from '../../data/origins.js';
 import { Table } from '../../data/table.js';
 import { DATA_FILES, type Input, openInput } from '../input/input.js';
+import { isTimeName } from '../input/names.js';
 import { readBinary } from './binary.js';
+import { missingRows, withoutEmptyRows } from './empty-rows.js';
 import { type FileTable, placesIn, rowError } from './file-table.js';
 import { findId, sharedIdName, withIds } from './id-column.js';
 import { refuseLookAlikes } from './look-alikes.js';
@@ -27,16 +28,11 @@ interface KeyedFile {
 }
 
 function requireValues(file: FileTable, name: string): void {
-  let start = 0;
-  for (const chunk of file.table.column(name).chunks) {
-    const complete = !chunk.validity && !(chunk.values instanceof Float64Array);
-    const row = complete ? -1 : chunk.values.findIndex((_, at) => isMissing(chunk, at));
-    if (row >= 0) throw rowError('MISSING_KEY', file, start + row, `column ${name} is empty, and every row needs it.`);
-    start += chunk.values.length;
-  }
+  const [row] = missingRows(file.table.column(name));
+  if (row !== undefined) throw rowError('MISSING_KEY', file, row, `column ${name} is empty, and every row needs it.`);
 }
 
-function findKeys(read: FileTable, options: SeriesOptions): KeyedFile {
+async function findKeys(read: FileTable, options: SeriesOptions): Promise<KeyedFile> {
   const time = findTime(read, options.time);
   requireValues(read, time);
   const file = completeTimes(read, time);
@@ -44,7 +40,10 @@ function findKeys(read: FileTable, options: SeriesOptions): KeyedFile {
   if (id !== undefined) requireValues(file, id);
   if (id !== undefined && options.id === undefined && file.lineOf) refuseLookAlikes(file, id, time);
   const wide = options.wide ?? (id === undefined && options.id !== false && guessWide(file, time, options.uses));
-  return wide ? { file: fromWide(file, time, wide), id: 'id', time } : { file, id, time };
+  if (wide) return { file: fromWide(file, time, wide), id: 'id', time };
+  // A time of day beside the date is a part of the key.
+  const isKey = (name: string): boolean => name === id || name === time || isTimeName(name);
+  return { file: await withoutEmptyRows(file, isKey), id, time };
 }
 
 /** The table of `readSeries`, before it becomes a frame. */
@@ -52,9 +51,10 @@ export async function readSeriesTable(
   input: Input | readonly Input[],
   options: SeriesOptions,
 ): Promise<{ table: Table; id: string; time: string }> {
-  const keyed = (await readFiles(openInput(input, DATA_FILES).sources, options, readBinary)).map((file) =>
-    findKeys(file, options),
-  );
+  const keyed: KeyedFile[] = [];
+  for (const file of await readFiles(openInput(input, DATA_FILES).sources, options, readBinary)) {
+    keyed.push(await findKeys(file, options));
+  }
   const { time } = keyed[0];
   const id = sharedIdName(
     keyed.map(({ file }) => file),

@@ -1,0 +1,60 @@
+import { isValid } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { flatten } from '../../data/flatten.js';
+import { countUp } from '../../data/order.js';
+import { Table } from '../../data/table.js';
+import { take } from '../../data/take.js';
+import { QuantframeError } from '../../errors/error.js';
+import type { FileTable } from './file-table.js';
+
+/** The rows in which a column is missing. */
+export function missingRows({ chunks }: Column): Int32Array {
+  const rows: number[] = [];
+  let start = 0;
+  for (const { values, validity } of chunks) {
+    if (values instanceof Float64Array) {
+      for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows.push(start + row);
+    } else if (validity) {
+      for (let row = 0; row < values.length; row++) if (!isValid(validity, row)) rows.push(start + row);
+    }
+    start += values.length;
+  }
+  return Int32Array.from(rows);
+}
+
+/** Those of some rows, or of all, in which all of the columns are missing. Most files are settled by the first column. */
+export function blankRows(columns: readonly Column[], among?: Int32Array): Int32Array | undefined {
+  let rows = among;
+  for (const column of columns) {
+    if (rows?.length === 0) break;
+    const before = rows && new Set(rows);
+    try {
+      rows = missingRows(column).filter((row) => before?.has(row) ?? true);
+    } catch (error) {
+      // A column that cannot be read has no say. Its error waits until it is used.
+      if (!(error instanceof QuantframeError)) throw error;
+    }
+  }
+  return rows;
+}
+
+/** A file without the rows in which all cells but the keys are missing. Vendors write those for holidays. */
+export async function withoutEmptyRows(file: FileTable, isKey: (name: string) => boolean): Promise<FileTable> {
+  const { table, name, lineOf, blankInOmitted } = file;
+  let empty = blankRows([...table.columns].flatMap(([name, column]) => (isKey(name) ? [] : [column])));
+  if (blankInOmitted && empty?.length !== 0) empty = await blankInOmitted(empty);
+  if (!empty?.length) return file;
+  const isEmpty = new Uint8Array(table.numRows);
+  for (const row of empty) isEmpty[row] = 1;
+  const kept = countUp(table.numRows).filter((row) => !isEmpty[row]);
+  const keep = (column: Column): Column =>
+    new Column(column.type, () => [take(flatten(column), kept, true)], kept.length);
+  return {
+    name,
+    table: new Table(
+      Array.from(table.columns, ([name, column]) => [name, keep(column)] as const),
+      kept.length,
+    ),
+    lineOf: lineOf && ((row) => lineOf(kept[row])),
+  };
+}
