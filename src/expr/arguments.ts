@@ -13,6 +13,8 @@ export interface Arguments {
   readonly gaps?: SyntaxNode;
 }
 
+const MAY_RUN_ALONG_TIME = ['series', 'script', 'recurrence', 'formula'];
+
 /** Matches arguments by position and by name. Their types and ranges are the planner's business. */
 export function matchArguments(declaration: Declaration, call: CallNode): Arguments {
   const { name, parameters, variadic } = declaration;
@@ -30,16 +32,17 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
     refuse(`${name} takes at most ${positions} argument${positions === 1 ? '' : 's'} by position.`, values[positions]);
   }
   const names = parameters.map((parameter) => parameter.name);
+  const options = MAY_RUN_ALONG_TIME.includes(declaration.body.kind) ? [GAPS_OPTION.name] : [];
   let gaps: SyntaxNode | undefined;
   for (const [key, value] of call.named) {
     const index = names.findIndex((known) => known.toLowerCase() === key.toLowerCase());
-    if (index < 0 && key.toLowerCase() === GAPS_OPTION.name) {
+    if (index < 0 && options.includes(key.toLowerCase())) {
       if (gaps) refuse(`${name} is given gaps twice.`, value);
       gaps = value;
       continue;
     }
     if (index < 0) {
-      const nearest = nearestName(key, [...names, GAPS_OPTION.name]);
+      const nearest = nearestName(key, [...names, ...options]);
       const remedy = nearest ? `Did you mean ${nearest}?` : 'To compare, write ==.';
       refuse(`${name} has no parameter ${key}. ${remedy}`, value);
     }

@@ -51,7 +51,7 @@ describe('a mistake', () => {
     ['RSI(Clsoe)', 'UNKNOWN_COLUMN', 'Clsoe', 'Did you mean Close?'],
     ['AdjClose', 'UNKNOWN_COLUMN', 'AdjClose', 'Did you mean `Adj Close`?'],
     ['RSI(Close, 1)', 'BAD_ARGUMENT', '1', 'n must be a whole number from 2 to 1000000, not 1'],
-    ['SMA(Close)', 'BAD_ARGUMENT', 'SMA(Close)', 'SMA(x, n)'],
+    ['SMA(Close)', 'BAD_ARGUMENT', 'SMA(Close)', 'SMA(x, n, minPeriods = null)'],
     ['DECILE(Close, Sector)', 'BAD_ARGUMENT', 'Sector', 'at most 1 argument by position'],
     ['DECILE(Close, were = true)', 'BAD_ARGUMENT', 'true', 'Did you mean where?'],
     ["RSI('Close')", 'TYPE_MISMATCH', "'Close'", 'without quotes'],

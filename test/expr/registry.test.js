@@ -60,7 +60,7 @@ describe('a bound function', () => {
     const series = (x, y, n) => x.map((value, t) => value - y[t - n]);
     engine.functions.bind({ name: 'GAIN', inputs: ['x', 'y'], parameters: { n: 1 }, series });
     expect(await values(engine, 'DECILE(GAIN(Close, Close, 2))')).toEqual(
-      await values(engine, 'DECILE(DIFF(Close, 2))'),
+      await values(engine, "DECILE(DIFF(Close, 2, gaps = 'skip'))"),
     );
     engine.functions.bind({ name: 'SHORT', inputs: ['x'], series: () => [1] });
     await expect(engine.history('SHORT(Close)')).rejects.toThrow(/SHORT was given \d+ rows, and returned 1 values/);

@@ -96,8 +96,8 @@ describe("gaps = 'skip'", () => {
   });
 
   it.each([
-    ["ABS(x, gaps = 'skip')", /Only a time-series function takes gaps/],
-    ["RANK(x, gaps = 'skip')", /Only a time-series function takes gaps/],
+    ["CLIP(x, 1, 2, gaps = 'skip')", /Only a time-series function takes gaps/],
+    ["RANK(x, gaps = 'skip')", /RANK has no parameter gaps/],
     ["SMA(x, 3, gaps = 'fill')", /gaps must be 'keep' or 'skip'/],
     ['SMA(x, 3, minPeriods = 4)', /minPeriods is 4, but the window has only 3 rows/],
     ['EMA(x, 3, minPeriods = 2)', /EMA has no parameter minPeriods/],

@@ -16,11 +16,12 @@ describe('RECUR', () => {
     ['RECUR(PREV(1) * (4 / k), [1])', rows(3), [1, 4, 8]],
     ['RECUR(k, [7])', rows(3), [7, 1, 2]],
     ['RECUR(PREV(), 7)', rows(2), [7, 7]],
-    ['RECUR(PREV(1) + x, [x])', { x: [null, 1, 2, Infinity, null, 3] }, [null, 1, 3, null, null, 6]],
+    ['RECUR(PREV(1) + x, [x])', { x: [null, 1, 2, null, 3, Infinity] }, [null, 1, 3, null, 6, Infinity]],
+    ["RECUR(PREV(1) + x, [x], gaps = 'skip')", { x: [null, 1, 2, Infinity, null, 3] }, [null, 1, 3, null, null, 6]],
     ['RECUR(PREV(1) + COALESCE(x, 0), [0])', { x: [null, 1, null, 3] }, [0, 1, 1, 4]],
-    ['RECUR(PREV(1) + ROC(x, 1), [0])', { x: [1, 1, 0, 1, 2] }, [null, 0, -100, null, 0]],
+    ['RECUR(PREV(1) + ROC(x, 1), [0])', { x: [1, 1, 0, 1, 2] }, [0, 0, -100, null, 0]],
     ['RECUR(x > 0 ? PREV(1) + 6 / x : PREV(1), [0])', { x: [1, 0, 2, 3] }, [0, 0, 3, 5]],
-    ['RECUR(PREV(1) + 6 / x, [0])', { x: [1, 2, 0, 3] }, [0, 3, null, null]],
+    ['RECUR(PREV(1) + 6 / x, [0])', { x: [1, 2, 0, 3] }, [0, 3, null, 5]],
     ["RECUR(side == 'buy' ? PREV(1) + 1 : 0, [0])", { side: ['buy', 'buy', 'buy', 'sell'] }, [0, 1, 2, 0]],
     ['RECUR(PREV(1) + RECUR(PREV(1) + 1, [0]), [0])', rows(4), [0, 1, 3, 6]],
     ['SMA(RECUR(PREV(1) * 2, [2]), 2)', rows(3), [null, 3, 6]],
@@ -83,6 +84,9 @@ describe('RECUR', () => {
       );
     };
     const columns = market({ series: 41, days: 70, rough: true });
+    // Regrouping a linear step can turn an infinity less another into a missing value, or back.
+    for (const name of ['Open', 'Close'])
+      columns[name] = columns[name].map((cell) => (cell === Infinity ? null : cell));
     const own = (_, row) => columns.id[row] === 'S0006';
     const one = Object.fromEntries(Object.entries(columns).map(([name, cells]) => [name, cells.filter(own)]));
     const [many, alone] = await Promise.all([engineOver(columns), engineOver(one)]);

@@ -6,7 +6,7 @@ import { Table } from '../../data/table.js';
 import { printName } from '../../expr/print.js';
 import { findName } from '../../io/input/names.js';
 import { missingRows } from '../../io/series/empty-rows.js';
-import { inTurns } from '../../runtime/runner.js';
+import { TimeSlicer } from '../../runtime/runner.js';
 
 /** How many of the ids with gaps are run again, to see whether those matter. */
 const MOST_IDS = 100;
@@ -48,7 +48,7 @@ function suspectRows({ rows, id, time }: Loaded, read: string[], gappy: string[]
   const suspects = new Set(lacking.filter((own) => withGaps.has(own)).slice(0, MOST_IDS));
   const ids = rows.column(id).toValues();
   const taken = countUp(rows.numRows).filter((row) => suspects.has(ids[row]));
-  return inTurns(takeTable(rows, [...new Set([id, time, ...read])], [taken]));
+  return new TimeSlicer().run(takeTable(rows, [...new Set([id, time, ...read])], [taken]));
 }
 
 /**

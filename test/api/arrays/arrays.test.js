@@ -12,7 +12,7 @@ it('takes plain and typed arrays, with null for missing', () => {
   ]) {
     expect(sma(x, 2)).toEqual(Float64Array.of(NONE, 1.5, 2.5));
   }
-  expect([...variance([1, null, undefined, 3], 2)]).toEqual([NONE, NONE, NONE, 2]);
+  expect([...variance([1, null, undefined, 3], 2, { gaps: 'skip' })]).toEqual([NONE, NONE, NONE, 2]);
   expect(rsi([])).toEqual(new Float64Array(0));
 });
 

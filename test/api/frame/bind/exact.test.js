@@ -23,7 +23,7 @@ describe('64-bit values', () => {
     [col('t').gt(new Date(1.7e12)), [true, null, true, true]],
     [q.dateAdd('t', '1s').cast('bigint').sub(col('n')), [1_000_000_000n, null, 1_000_000_000n, 1_000_000_000n]],
     [q.lag('n', 1, { default: -1 }).over(byRow), [-1n, base + 2n, null, base + 1n]],
-    [q.LAG('t').over(byRow).cast('bigint'), [null, null, base + 2n, base + 1n]],
+    [q.LAG('t').over(byRow).cast('bigint'), [null, base + 2n, null, base + 1n]],
     [q.min('t').over(byRow).cast('bigint'), [base + 2n, base + 2n, base + 1n, base + 1n]],
     [q.sum(col('n').neg()).over(byRow), [-base - 2n, -base - 2n, -2n * base - 3n, -3n * base - 5n]],
     [q.rank().over(Window.orderBy('t')), [3, 1, 2, 3]],
