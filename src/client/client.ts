@@ -1,3 +1,4 @@
+import { checkArity, limitArguments } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import { type Cancellable, jsonOf, type RemoteFormulas, RemoteReader, type Result } from './reader.js';
@@ -33,11 +34,16 @@ export class RemoteSnapshot extends RemoteReader {
   async release(): Promise<void> {
     await send(this.replicas, { method: 'DELETE', path: `/snapshots/${this.#id}` }, this.policy);
   }
+
+  static {
+    limitArguments<Omit<RemoteSnapshot, keyof RemoteReader>>(RemoteSnapshot.prototype, {});
+  }
 }
 
 /** Talks to one server or to its replicas. No answer is older than one that the client had before it asked. */
 export class Client extends RemoteReader {
   constructor(urls: string | readonly string[], options: ClientOptions = {}) {
+    checkArity('Client', arguments, 2);
     checkOptions('Client', options, ['token', 'hedgeMs', 'timeoutMs']);
     const { token, hedgeMs = 200, timeoutMs = 60_000 } = options;
     const list = [urls].flat();
@@ -94,5 +100,9 @@ export class Client extends RemoteReader {
   /** A write is never hedged: a late copy of it could undo a later one. */
   #write(path: string, body: unknown): Written {
     return jsonOf(this.send({ path, body }, { hedgeMs: undefined }));
+  }
+
+  static {
+    limitArguments<Omit<Client, keyof RemoteReader>>(Client.prototype, { subscribe: 3, snapshot: 1, bindFunction: 2 });
   }
 }

@@ -1,3 +1,4 @@
+import { limitArguments } from '../errors/arity.js';
 import type { ClientRequest, Replicas } from './replicas.js';
 import { type Reply, type RetryPolicy, send } from './send.js';
 
@@ -90,5 +91,9 @@ export class RemoteReader {
 
   protected send(call: ClientRequest, policy: Partial<RetryPolicy> = {}): Promise<Reply> {
     return send(this.replicas, { ...call, path: call.path + this.search }, { ...this.policy, ...policy });
+  }
+
+  static {
+    limitArguments(RemoteReader.prototype, { call: 3, latest: 2, history: 2, send: 2 });
   }
 }

@@ -1,3 +1,4 @@
+import { limitArguments } from '../errors/arity.js';
 import { type Chunk, isMissing, sliceChunk } from './chunk.js';
 import type { DataType, Value } from './data-type.js';
 import { isTemporal } from './data-type.js';
@@ -116,5 +117,9 @@ export class Column<T = Value> implements Iterable<T | null> {
     for (const chunk of this.chunks) {
       for (let row = 0; row < chunk.values.length; row++) yield cellOf(this.type, chunk, row) as T | null;
     }
+  }
+
+  static {
+    limitArguments(Column.prototype, { slice: 2 });
   }
 }

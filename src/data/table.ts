@@ -1,3 +1,4 @@
+import { limitArguments } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { suggest } from '../errors/suggest.js';
 import { Column, rowsBetween } from './column.js';
@@ -118,5 +119,11 @@ export class Table<R = Row> {
 
   [Symbol.for('nodejs.util.inspect.custom')](): string {
     return this.toString();
+  }
+
+  static {
+    // JSON.stringify passes toJSON a key.
+    limitArguments(Table.prototype, { slice: 2, toString: 1, toJSON: 1 });
+    limitArguments(Table, {});
   }
 }

@@ -74,7 +74,8 @@ export function buildCall({ name, parameters }: Declaration, all: readonly unkno
 }
 
 /** As `buildCall`, for a function with a camel-case name, whose arguments are matched at once. */
-export function buildExactCall(declaration: Declaration, given: readonly unknown[]): Expr {
+export function buildExactCall(declaration: Declaration, all: readonly unknown[]): Expr {
+  const given = ownArguments(all);
   const last = given.at(-1);
   const names = declaration.parameters.map(({ name }) => name);
   if (isOptions(last)) checkOptions(declaration.name, last, names);

@@ -1,3 +1,4 @@
+import { checkArity } from '../errors/arity.js';
 import type { GroupKernel, RowKernel } from '../generated/bindings.js';
 import type { ColumnBody } from './column-bodies.js';
 import { parse } from './parse.js';
@@ -154,6 +155,7 @@ export function isFormulaFunction(declaration: Declaration): declaration is Form
 
 /** How a function is called: `RSI(x, n = 14, start = 'mean')`. */
 export function signatureOf({ name, parameters, variadic }: Declaration): string {
+  checkArity('signatureOf', arguments, 1);
   const parts = parameters.map((p) => (p.default === undefined ? p.name : `${p.name} = ${printValue(p.default)}`));
   return `${name}(${parts.join(', ')}${variadic ? ', …' : ''})`;
 }

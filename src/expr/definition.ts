@@ -73,11 +73,12 @@ export function declareFromText(text: string, description = text): Declaration {
   return checked({ name: head.name, category: CATEGORY, description, parameters, body: formula }, head);
 }
 
-/** The declaration for a definition in TypeScript. */
-export function declareFromObject(definition: Definition): Declaration {
+/** The declaration for a definition in TypeScript. A description that is `given` takes the place of its own. */
+export function declareFromObject(definition: Definition, given?: string): Declaration {
   const keys = ['name', 'description', 'example', 'inputs', 'parameters', 'formula', 'series', 'transform'];
   checkOptions('a function definition', definition, keys);
-  const { name, description = '', example, inputs } = definition;
+  const { name, example, inputs } = definition;
+  const description = given ?? definition.description ?? '';
   if (!Array.isArray(inputs) || ['formula', 'series', 'transform'].filter((key) => key in definition).length !== 1) {
     throw new FormulaError(
       'BAD_DEFINITION',

@@ -1,5 +1,6 @@
 import type { Value } from '../data/data-type.js';
 import { deepFreeze } from '../data/freeze.js';
+import { checkArity, limitArguments } from '../errors/arity.js';
 import { checkOptions } from '../errors/options.js';
 import { FormulaError } from './formula-error.js';
 import { parse } from './parse.js';
@@ -202,10 +203,15 @@ export class Expr<T = unknown, C extends string = Unchecked, N extends string = 
   toString(): string {
     return print(this.node);
   }
+
+  static {
+    limitArguments(Expr.prototype, { asc: 1, desc: 1 });
+  }
 }
 
 /** A column, by name. */
 export function col<K extends string>(name: K): Expr<Like<K>, string extends K ? never : K, K> {
+  checkArity('col', arguments, 1);
   if (typeof name !== 'string') throw new FormulaError('BAD_ARGUMENT', `A column's name is text, not ${typeof name}.`);
   return new Expr({ kind: 'name', name });
 }
@@ -213,6 +219,7 @@ export function col<K extends string>(name: K): Expr<Like<K>, string extends K ?
 /** A constant. An expression is returned as it is. */
 export function lit<O extends Operand>(value: O): Expr<ValueOf<O>, ColumnsOf<O>>;
 export function lit(value: Operand): Expr {
+  checkArity('lit', arguments, 1);
   if (value instanceof Expr) return value;
   if (value === null || value instanceof Date || ['number', 'bigint', 'string', 'boolean'].includes(typeof value)) {
     return new Expr({ kind: 'literal', value: value instanceof Date ? new Date(value) : value });
@@ -224,6 +231,7 @@ export function lit(value: Operand): Expr {
 export function expr(formula: string): Expr<unknown, never>;
 export function expr(formula: Formula): Expr;
 export function expr(formula: Formula): Expr {
+  checkArity('expr', arguments, 1);
   if (formula instanceof Expr) return formula;
   if (typeof formula === 'string') return new Expr(parse(formula));
   throw new FormulaError('BAD_ARGUMENT', `A formula is text or an expression, but this is ${typeof formula}.`);

@@ -1,4 +1,5 @@
 import { deepFreeze } from '../data/freeze.js';
+import { limitArguments } from '../errors/arity.js';
 import { suggest } from '../errors/suggest.js';
 import { type Declaration, type FormulaFunction, isFormulaFunction } from './declaration.js';
 import { FormulaError } from './formula-error.js';
@@ -57,5 +58,9 @@ export class FunctionTable {
   /** Every function that a formula can call by name, the built-in ones first. */
   list(): Declaration[] {
     return [...this.byName.values()].filter(({ category }) => category !== undefined).map(deepFreeze);
+  }
+
+  static {
+    limitArguments(FunctionTable.prototype, { require: 2 });
   }
 }

@@ -1,3 +1,4 @@
+import { checkArity } from '../errors/arity.js';
 import { checkOptions } from '../errors/options.js';
 import { suggest } from '../errors/suggest.js';
 import type { Input } from './builder.js';
@@ -82,11 +83,13 @@ function initialList(initial: State['initial']): SyntaxNode {
 
 /** `PREV(k = 1)`: within the step of `RECUR`, the recurrence's own result k rows back. */
 export function PREV(k: number | Expr = 1): Expr {
+  checkArity('PREV', arguments, 1);
   return new Expr(callNode('PREV', [lit(k).node]));
 }
 
 /** `RECUR(step, initial)`: each id's first rows take the initial values, and every later row is `step`. */
 export function RECUR(step: Formula, initial: State['initial'], options: RecurrenceOptions = {}): Expr {
+  checkArity('RECUR', arguments, 3);
   checkOptions('RECUR', options, ['type']);
   return recurCall(expr(step).node, initialList(initial), { ...options });
 }
@@ -96,6 +99,7 @@ export function recurrence<Name extends string>(
   states: { readonly [N in Name]: State<NoInfer<Name>> },
   options: RecurrenceOptions = {},
 ): Record<Name, Expr> {
+  checkArity('recurrence', arguments, 2);
   checkOptions('recurrence', options, ['type']);
   const names = Object.keys(states ?? {}) as Name[];
   if (names.length === 0) {

@@ -1,3 +1,4 @@
+import { limitArguments } from '../errors/arity.js';
 import { checkOptions } from '../errors/options.js';
 import { matchArguments } from './arguments.js';
 import { buildCall, type CallOptions, type Input } from './builder.js';
@@ -14,7 +15,7 @@ export interface BindOptions {
   readonly replace?: boolean;
   /** Lets the function hide a built-in one, for a definition that was stored before that name was built in. */
   readonly shadow?: boolean;
-  /** For a definition in text, what `list` says about it. */
+  /** What `list` says about it. */
   readonly description?: string;
 }
 
@@ -49,7 +50,9 @@ export class FunctionRegistry extends FunctionTable {
   bind(definition: string | Definition, options: BindOptions = {}): (...args: (Input | CallOptions)[]) => Expr {
     checkOptions('bind', options, ['replace', 'shadow', 'description']);
     const declaration =
-      typeof definition === 'string' ? declareFromText(definition, options.description) : declareFromObject(definition);
+      typeof definition === 'string'
+        ? declareFromText(definition, options.description)
+        : declareFromObject(definition, options.description);
     const old = this.lookup(declaration.name);
     // Names such as UPPER and MONTH are as likely to be a user's indicator as the function of text or time.
     if (old && !(this.#bound.has(old) ? options.replace : options.shadow || old.body.kind === 'map')) {
@@ -81,5 +84,9 @@ export class FunctionRegistry extends FunctionTable {
         if (this.#bound.has(callee) && !paths.has(callee)) paths.set(callee, [...path, callee.name]);
       }
     }
+  }
+
+  static {
+    limitArguments<Omit<FunctionRegistry, keyof FunctionTable>>(FunctionRegistry.prototype, { bind: 2 });
   }
 }

@@ -1,4 +1,5 @@
 import { Table } from '../data/table.js';
+import { checkArity } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { filterTable } from '../store/external/conditions.js';
 import type { Store } from '../store/external/store.js';
@@ -12,6 +13,7 @@ import { readSeriesTable } from './series/read-series.js';
  * replaced by `cp -p` or `rsync -t` counts. It cannot read an earlier version.
  */
 export function fileStore(paths: string | URL | readonly (string | URL)[], options: SeriesOptions = {}): Store {
+  checkArity('fileStore', arguments, 2);
   checkSeriesOptions('fileStore', options);
   const inputs = [paths].flat().map((path) => ({ path }));
   const name = [paths].flat().join(', ');

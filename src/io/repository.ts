@@ -1,3 +1,4 @@
+import { checkArity } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { Store } from '../store/external/store.js';
@@ -72,6 +73,7 @@ function datasetOf(name: string, entry: Entry, base: URL, connect: RepositoryOpt
 
 /** Reads a schema repository, for `engine.frames.attach`, from the path or URL of a JSON file. */
 export async function openRepository(place: string | URL, options: RepositoryOptions = {}): Promise<Repository> {
+  checkArity('openRepository', arguments, 2);
   checkOptions('openRepository', options, ['store', 'stream']);
   const isUrl = /^(https?|file):/.test(String(place));
   const address =

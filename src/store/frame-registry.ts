@@ -1,3 +1,4 @@
+import { limitArguments } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { suggest } from '../errors/suggest.js';
 import type { Formula } from '../expr/expr.js';
@@ -127,5 +128,9 @@ export class FrameRegistry {
     if (typeof name !== 'string' || name === '') throw new QuantframeError('BAD_ARGUMENT', 'A frame needs a name.');
     if (!this.#entries.has(name) && !this.#timeline.has(name)) return;
     throw new QuantframeError('ALREADY_BOUND', `A frame named ${name} is already bound. Unbind it first.`);
+  }
+
+  static {
+    limitArguments(FrameRegistry.prototype, {});
   }
 }

@@ -1,3 +1,4 @@
+import { limitArguments } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { Binding } from './binding.js';
@@ -118,5 +119,9 @@ export class ManagedFrame {
     const generation = this.#binding.timeline.generationOf(this.name);
     if (generation?.shape.options === this.#binding.options) return generation;
     throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
+  }
+
+  static {
+    limitArguments(ManagedFrame.prototype, { upsert: 2, delete: 2, apply: 2 });
   }
 }

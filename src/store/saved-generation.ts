@@ -1,5 +1,6 @@
 import type { Chunk } from '../data/chunk.js';
 import { Column } from '../data/column.js';
+import { checkArity } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import type { Part } from '../runtime/panel/panel.js';
 import { asBytes } from '../wasm/bytes.js';
@@ -45,6 +46,7 @@ function positionIn<T>(known: Map<T, number>, item: T): number {
 
 /** A generation as a header and views of its arrays, which must not be written to. The history is not copied. */
 export function saveGeneration(generation: Generation): { header: CheckpointHeader; buffers: Uint8Array[] } {
+  checkArity('saveGeneration', arguments, 1);
   const { rows, epoch, offsets, topicId, remote, shape } = generation;
   if (remote) throw new QuantframeError('BAD_ARGUMENT', `${shape.name} is partly in its store, so it cannot be saved.`);
   const [arrays, dictionaries] = [new Map<Chunk['values'], number>(), new Map<readonly string[], number>()];
@@ -78,6 +80,7 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
 
 /** What `saveGeneration` gave, as a source for `bind`. It takes over the buffers, and copies only unaligned ones. */
 export function restoreGeneration(header: CheckpointHeader, buffers: readonly Uint8Array[]): Restored {
+  checkArity('restoreGeneration', arguments, 2);
   const { epoch, offsets, topicId, layout, dictionaries } = header;
   const array = ([kind, index]: SavedArray): Chunk['values'] => {
     const size = KINDS[kind].BYTES_PER_ELEMENT;

@@ -1,3 +1,4 @@
+import { checkArity } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import { binaryStamp } from '../generated/binary.js';
@@ -15,6 +16,7 @@ export const host: HostOptions = {};
 
 /** Tells the library where its two files are. Most programs never need it. Call it before the first query. */
 export function configure(options: HostOptions): void {
+  checkArity('configure', arguments, 1);
   checkOptions('configure', options, ['module', 'workerUrl']);
   const { module, workerUrl } = options;
   if (workerUrl !== undefined && !(workerUrl instanceof URL) && !(typeof workerUrl === 'string' && workerUrl !== '')) {

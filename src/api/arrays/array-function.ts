@@ -40,9 +40,7 @@ function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void
     parameters.slice(args.length).map((parameter) => parameter.name),
   );
   for (const [key, value] of Object.entries(last)) {
-    const index = parameters.findIndex((parameter) => parameter.name === key);
-    const coded = Array.isArray(value) || value instanceof BigInt64Array || value instanceof BigUint64Array;
-    args[index] = parameters[index].kind === 'any' && coded ? codesOf(value) : value;
+    args[parameters.findIndex((parameter) => parameter.name === key)] = value;
   }
 }
 
@@ -62,7 +60,9 @@ export function arrayFunction<Signature>(name: string): Signature {
       const isArray = typeof arg === 'object' && arg !== null && 'length' in arg;
       shape.push(isArray && !isSetting(parameter) ? COLUMN : arg);
       if (shape[index] !== COLUMN) continue;
-      const { length } = (args[index] = toDoubles(name, parameter.name, arg as ArrayLike<unknown>));
+      const cells = arg as ArrayLike<unknown>;
+      const areKeys = parameter.kind === 'any' && (Array.isArray(cells) || typeof cells[0] === 'bigint');
+      const { length } = (args[index] = areKeys ? codesOf(cells) : toDoubles(name, parameter.name, cells));
       if (rows >= 0 && length !== rows) {
         const problem = `The arrays of ${name} must be equally long, but ${parameter.name} has ${length} values, not ${rows}.`;
         throw new QuantframeError('BAD_ARGUMENT', problem);

@@ -1,5 +1,6 @@
+import { checkArity } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
-import type { Declaration } from '../../expr/declaration.js';
+import { type Declaration, isSetting } from '../../expr/declaration.js';
 import { copyDoubles, type Ports, runTile, type StateStore, type Tile } from '../../runtime/program/tile.js';
 import { localRuntime } from '../../wasm/load.js';
 import type { Compiled } from './compile.js';
@@ -11,6 +12,7 @@ const ONE_ROW: Tile = { first: 0, from: 0, rowsBefore: 0, starts: Int32Array.of(
 export class Stream<Row extends Cell[]> {
   readonly #declaration: Declaration;
   readonly #compiled: Compiled;
+  readonly #inputs: number;
   /** The state before the last row and after it. */
   #before: Float64Array;
   #after: Float64Array;
@@ -18,6 +20,7 @@ export class Stream<Row extends Cell[]> {
   constructor(declaration: Declaration, compiled: Compiled) {
     this.#declaration = declaration;
     this.#compiled = compiled;
+    this.#inputs = declaration.parameters.filter((parameter) => !isSetting(parameter) && !parameter.namedOnly).length;
     this.#before = new Float64Array(this.#compiled.program.stateSize);
     this.#after = new Float64Array(this.#before.length);
   }
@@ -40,6 +43,7 @@ export class Stream<Row extends Cell[]> {
   #advance(from: Float64Array, to: Float64Array, row: Row): number {
     const { name, parameters } = this.#declaration;
     const { program, reads } = this.#compiled;
+    checkArity(name, row, this.#inputs);
     let result = Number.NaN;
     const ports: Ports = {
       load(runtime, index, register) {

@@ -1,4 +1,5 @@
 import type { Table } from '../../data/table.js';
+import { checkArity, limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { FunctionRegistry } from '../../expr/registry.js';
@@ -45,6 +46,7 @@ export class Engine {
   #closings = 0;
 
   constructor(options: EngineOptions = {}) {
+    checkArity('Engine', arguments, 1);
     checkOptions('Engine', options, ['threads', 'retain']);
     const timeline = new Timeline(options.retain);
     this.#pool = new Pool(options.threads);
@@ -147,5 +149,9 @@ export class Engine {
       await this.frames.lookup(error.frame)?.refresh();
       return this.#aligned(task, attempts - 1);
     }
+  }
+
+  static {
+    limitArguments(Engine.prototype, { latest: 2, history: 2, snapshot: 1, subscribe: 3, explain: 2 });
   }
 }

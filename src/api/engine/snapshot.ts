@@ -1,4 +1,5 @@
 import type { Table } from '../../data/table.js';
+import { limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import type { FunctionTable } from '../../expr/function-table.js';
@@ -110,5 +111,9 @@ export class Snapshot implements Position {
     const { moment } = this.#holder;
     const added = opened.filter(({ name }) => !moment?.frames.has(name)).map((of) => [of.name, of.generation] as const);
     this.#holder.moment = moment && { ...moment, frames: new Map([...moment.frames, ...added]) };
+  }
+
+  static {
+    limitArguments(Snapshot.prototype, { latest: 2, history: 2 });
   }
 }

@@ -2,6 +2,7 @@ import type { ColumnData } from '../../data/column-from.js';
 import type { Value } from '../../data/data-type.js';
 import type { PartitionSource } from '../../data/source.js';
 import { type Row, Table } from '../../data/table.js';
+import { checkArity, limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import type { ZoneOptions } from '../../expr/builder.js';
@@ -263,6 +264,7 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     ...args: Value[]
   ): unknown {
     if (typeof transform === 'function') return transform(this, ...args);
+    checkArity('transform with a formula', [transform, ...args], 1);
     return DataFrame.#check(runTransforms(expr(transform).node, new Map([['df', this]]), this.#functions) as DataFrame);
   }
 
@@ -285,5 +287,22 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
   #resolve(names: readonly (string | readonly string[])[]): string[] {
     const binder = this.#binder();
     return names.flat().map((name) => binder.resolve(name));
+  }
+
+  static {
+    limitArguments<Omit<DataFrame, keyof FrameActions<Row>>>(DataFrame.prototype, {
+      select: Infinity,
+      drop: Infinity,
+      distinct: Infinity,
+      orderBy: Infinity,
+      groupBy: Infinity,
+      agg: Infinity,
+      repartition: Infinity,
+      transform: Infinity,
+      resample: 3,
+      join: 4,
+      unpivot: 4,
+    });
+    limitArguments(DataFrame, { range: 3 });
   }
 }

@@ -2,6 +2,7 @@ import type { Field } from '../../data/data-type.js';
 import { typeName } from '../../data/data-type.js';
 import { deepFreeze } from '../../data/freeze.js';
 import type { Table } from '../../data/table.js';
+import { limitArguments } from '../../errors/arity.js';
 import { printName } from '../../expr/print.js';
 import type { ActionOptions } from '../../ops/action.js';
 import type { Relation } from '../../ops/relation.js';
@@ -82,5 +83,17 @@ export class FrameActions<R> {
 
   [Symbol.for('nodejs.util.inspect.custom')](): string {
     return this.toString();
+  }
+
+  static {
+    limitArguments(FrameActions.prototype, {
+      collect: 1,
+      count: 1,
+      head: 2,
+      tail: 2,
+      show: 2,
+      describe: 1,
+      batches: 1,
+    });
   }
 }

@@ -1,6 +1,7 @@
 import type { Column } from '../../data/column.js';
 import type { Value } from '../../data/data-type.js';
 import type { Row } from '../../data/table.js';
+import { limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { count } from '../../generated/column-builders.js';
 import type { ActionOptions } from '../../ops/action.js';
@@ -61,5 +62,9 @@ export class GroupedFrame<R = Row, K = Row> {
     if (Array.isArray(given) || typeof given !== 'object') return pivoted([given].flat());
     const labels = limit(aggregate(input, [label], [], binder), MOST_PIVOT_VALUES + 1);
     return collect(labels, given as ActionOptions).then((table) => pivoted(table.column(label.name)));
+  }
+
+  static {
+    limitArguments(GroupedFrame.prototype, { agg: Infinity, pivot: 2 });
   }
 }

@@ -1,5 +1,6 @@
 import type { Table as ArrowTable } from 'apache-arrow';
 import { DataFrame } from '../../api/frame/data-frame.js';
+import { checkArity } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { asBytes } from '../../wasm/bytes.js';
@@ -32,6 +33,7 @@ export function fromArrow(
   data: ArrowTable | ArrayBufferLike | ArrayBufferView,
   options: FromArrowOptions = {},
 ): DataFrame {
+  checkArity('fromArrow', arguments, 2);
   checkOptions('fromArrow', options, ['copy']);
   const copy = options.copy !== false;
   // Tables are known by their shape, because they may come from another copy of apache-arrow.
@@ -62,5 +64,6 @@ export async function openArrow(source: ByteSource): Promise<FileSource> {
 
 /** Reads Arrow IPC files or streams, which include Feather files, with or without compression. */
 export function readArrow(input: Input | readonly Input[]): Promise<DataFrame> {
+  checkArity('readArrow', arguments, 1);
   return frameOfFiles(input, FILES.arrow, openArrow);
 }

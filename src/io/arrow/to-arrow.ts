@@ -1,6 +1,7 @@
 // The only module that imports apache-arrow, which takes longer to load than all of quantframe.
 import * as arrow from 'apache-arrow';
 import type { Table } from '../../data/table.js';
+import { checkArity } from '../../errors/arity.js';
 import { checkOptions } from '../../errors/options.js';
 import { checkTable } from '../write/check-table.js';
 import { MOST_ROWS, recordBatches, type WrittenStrings } from './batches.js';
@@ -18,6 +19,7 @@ function vectorOf({ offsets, values }: WrittenStrings): arrow.Vector {
 
 /** A table as an apache-arrow Table, which by default has memory of its own. */
 export function toArrow<R>(table: Table<R>, options: ToArrowOptions = {}): arrow.Table {
+  checkArity('toArrow', arguments, 2);
   checkTable('toArrow', table);
   checkOptions('toArrow', options, ['copy']);
   const own = (array: { slice(): unknown }): unknown => (options.copy === false ? array : array.slice());

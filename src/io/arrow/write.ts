@@ -1,6 +1,7 @@
 import * as flechette from '@uwdata/flechette';
 import type { DataType, Field } from '../../data/data-type.js';
 import type { Table } from '../../data/table.js';
+import { checkArity } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { checkTable } from '../write/check-table.js';
@@ -96,6 +97,7 @@ function formatOf(owner: string, options: ArrowIpcOptions): Format | undefined {
 
 /** A table as Arrow IPC bytes, by default in the file format. */
 export function toArrowIpc<R>(table: Table<R>, options: ArrowIpcOptions = {}): Uint8Array<ArrayBuffer> {
+  checkArity('toArrowIpc', arguments, 2);
   checkTable('toArrowIpc', table);
   const format = formatOf('toArrowIpc', options) ?? 'file';
   return flechette.tableToIPC(wholeTable(table, MOST_ROWS), { format }) as Uint8Array<ArrayBuffer>;
@@ -103,6 +105,7 @@ export function toArrowIpc<R>(table: Table<R>, options: ArrowIpcOptions = {}): U
 
 /** A table as Arrow IPC, by default in the stream format, encoded a batch at a time as the reader asks for it. */
 export function toArrowStream<R>(table: Table<R>, options: ArrowIpcOptions = {}): ReadableStream<Uint8Array> {
+  checkArity('toArrowStream', arguments, 2);
   checkTable('toArrowStream', table);
   const chunks = formatOf('toArrowStream', options) === 'file' ? fileChunks(table) : streamChunks(table);
   // A column that cannot be read fails here, while the caller can still answer with an error.

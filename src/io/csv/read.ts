@@ -1,5 +1,6 @@
 import { DataFrame } from '../../api/frame/data-frame.js';
 import { isTemporal } from '../../data/data-type.js';
+import { checkArity } from '../../errors/arity.js';
 import { checkOptions } from '../../errors/options.js';
 import { FILES, type Input, openInput } from '../input/input.js';
 import { columnNamed } from '../series/file-table.js';
@@ -13,6 +14,7 @@ import { CSV_OPTIONS, type CsvOptions } from './options.js';
  * without a column of ids get one that holds the file's name. A bad cell is an error once its column is used.
  */
 export async function readCsv(input: Input | readonly Input[], options: CsvOptions = {}): Promise<DataFrame> {
+  checkArity('readCsv', arguments, 2);
   checkOptions('readCsv', options, CSV_OPTIONS);
   const { sources, several } = openInput(input, FILES.csv);
   const files = await readFiles(sources, options);

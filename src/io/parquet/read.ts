@@ -1,4 +1,5 @@
 import type { DataFrame } from '../../api/frame/data-frame.js';
+import { checkArity } from '../../errors/arity.js';
 import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
 import { FILES, type Input } from '../input/input.js';
 import { type ByteSource, bytesSource, seekable } from '../input/source.js';
@@ -13,5 +14,6 @@ export async function openParquet(source: ByteSource): Promise<FileSource> {
 
 /** A frame over Parquet files. An action reads only the columns and row groups that it needs. */
 export function readParquet(input: Input | readonly Input[]): Promise<DataFrame> {
+  checkArity('readParquet', arguments, 1);
   return frameOfFiles(input, FILES.parquet, openParquet);
 }

@@ -2,6 +2,7 @@ import { Column } from '../../data/column.js';
 import { BIGINT, INTEGER } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
 import type { Table } from '../../data/table.js';
+import { checkArity } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { checkTable } from '../write/check-table.js';
@@ -28,6 +29,7 @@ function storedCells(column: Column): unknown[] | Float64Array {
 
 /** A table as the bytes of a Parquet file, compressed with Snappy. */
 export async function toParquet<R>(table: Table<R>, options: ToParquetOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+  checkArity('toParquet', arguments, 2);
   checkTable('toParquet', table);
   checkOptions('toParquet', options, ['rowGroupSize']);
   const { rowGroupSize = 2 ** 17 } = options;

@@ -1,6 +1,7 @@
 import { DataFrame } from '../../api/frame/data-frame.js';
 import { setOrigin } from '../../data/origins.js';
 import { Table } from '../../data/table.js';
+import { checkArity } from '../../errors/arity.js';
 import { DATA_FILES, type Input, openInput } from '../input/input.js';
 import { isTimeName } from '../input/names.js';
 import { readBinary } from './binary.js';
@@ -75,6 +76,7 @@ export async function readSeriesTable(
  * long form, be one series that is named after the file, or have a column for each ticker.
  */
 export async function readSeries(input: Input | readonly Input[], options: SeriesOptions = {}): Promise<Series> {
+  checkArity('readSeries', arguments, 2);
   checkSeriesOptions('readSeries', options);
   const { table, id, time } = await readSeriesTable(input, options);
   return { frame: DataFrame.from(table), id, time };

@@ -1,4 +1,5 @@
 import type { Table } from '../../data/table.js';
+import { checkArity } from '../../errors/arity.js';
 import { type Spelling, spellRows } from './cells.js';
 import { checkTable } from './check-table.js';
 
@@ -20,6 +21,7 @@ const CSV: Spelling = {
 
 /** The text of `toCsv` in pieces, for a table too large for one string. */
 export function* csvChunks(table: Table<unknown>): Generator<string> {
+  checkArity('csvChunks', arguments, 1);
   checkTable('toCsv', table);
   const prefixes = table.columnNames.map((_, i) => (i > 0 ? ',' : ''));
   // A row of one missing value would be an empty line, which some readers skip.
@@ -31,5 +33,6 @@ export function* csvChunks(table: Table<unknown>): Generator<string> {
 
 /** A table as CSV, with ISO dates and every digit of its numbers. Text never turns into a spreadsheet formula. */
 export function toCsv(table: Table<unknown>): string {
+  checkArity('toCsv', arguments, 1);
   return [...csvChunks(table)].join('');
 }

@@ -1,4 +1,5 @@
 import type { Table } from '../../data/table.js';
+import { checkArity } from '../../errors/arity.js';
 import { type Spelling, spellRows } from './cells.js';
 import { checkTable } from './check-table.js';
 
@@ -12,6 +13,7 @@ export const JSON_CELLS: Spelling = {
 
 /** The text of `toJson` in pieces, for a table too large for one string. */
 export function* jsonChunks(table: Table<unknown>, spelling: Spelling = JSON_CELLS): Generator<string> {
+  checkArity('jsonChunks', arguments, 2);
   checkTable('toJson', table);
   const prefixes = table.columnNames.map((name, i) => `${i > 0 ? ',' : ',\n{'}${JSON.stringify(name)}:`);
   let first = true;
@@ -24,5 +26,6 @@ export function* jsonChunks(table: Table<unknown>, spelling: Spelling = JSON_CEL
 
 /** A table as one JSON array of rows, with ISO dates. Missing values are null, as are infinities, which JSON lacks. */
 export function toJson(table: Table<unknown>): string {
+  checkArity('toJson', arguments, 1);
   return [...jsonChunks(table)].join('');
 }

@@ -1,4 +1,5 @@
 import type { Table } from '../../../data/table.js';
+import { checkArity } from '../../../errors/arity.js';
 import { checkOptions } from '../../../errors/options.js';
 import { type DistributionOptions, distributionSource } from '../../../ops/distributions.js';
 import { DataFrame } from '../data-frame.js';
@@ -8,6 +9,7 @@ import { DataFrame } from '../data-frame.js';
  * quantile `k` for each of `quantiles`, or `k` and its `cdf` for each count from 0 to `upTo`.
  */
 export async function poissonDistributions(forecasts: Table | DataFrame, options: DistributionOptions): Promise<Table> {
+  checkArity('poissonDistributions', arguments, 2);
   checkOptions('poissonDistributions', options, ['rate', 'quantiles', 'upTo']);
   const table = await (forecasts instanceof DataFrame ? forecasts : DataFrame.from(forecasts)).collect();
   return DataFrame.fromSource(distributionSource(table, options)).collect();

@@ -1,3 +1,4 @@
+import { checkArity, limitArguments } from '../../../errors/arity.js';
 import { Expr, expr, lit, type Operand } from '../../../expr/expr.js';
 import { callNode, type SyntaxNode } from '../../../expr/syntax.js';
 import type { ColumnsOf, ValueOf } from '../../../expr/typing.js';
@@ -29,6 +30,10 @@ export class When<T, C extends string> extends Expr<T, C> {
   otherwise<V extends Operand>(value: V): Expr<T | ValueOf<V>, C | ColumnsOf<V>> {
     return new Expr(chain(this.#branches, value));
   }
+
+  static {
+    limitArguments<Omit<When<unknown, string>, keyof Expr>>(When.prototype, {});
+  }
 }
 
 /** SQL's CASE. A condition may be a formula's text, and a value that is a string is text. */
@@ -36,5 +41,6 @@ export function when<K extends Expr | string, V extends Operand>(
   condition: K,
   value: V,
 ): When<ValueOf<V>, ColumnsOf<K | V>> {
+  checkArity('when', arguments, 2);
   return new When([[expr(condition).node, lit(value).node]]);
 }

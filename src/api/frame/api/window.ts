@@ -1,4 +1,5 @@
 import { deepFreeze } from '../../../data/freeze.js';
+import { limitArguments } from '../../../errors/arity.js';
 import type { Expr } from '../../../expr/expr.js';
 import { lit } from '../../../expr/expr.js';
 import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
@@ -44,6 +45,10 @@ export class WindowSpec<C extends string = never> {
   /** A frame of the rows whose order key is from `start` to `end` past this row's: `rangeBetween('-30d', 0)`. */
   rangeBetween(start: number | string, end: number | string): WindowSpec<C> {
     return this.#with('range', [lit(start).node, lit(end).node], ['rows', 'range']);
+  }
+
+  static {
+    limitArguments<WindowSpec<string>>(WindowSpec.prototype, { partitionBy: Infinity, orderBy: Infinity });
   }
 }
 

@@ -29,12 +29,13 @@ export function checkName(name: string): string {
  */
 export class Binder implements Binding {
   readonly #exactness = new Exactness(this);
+  #isWindowUsed = false;
   readonly #known = new Map<SyntaxNode | string, Bound>();
 
   constructor(
     readonly types: ReadonlyMap<string, DataType>,
     readonly functions: FunctionTable,
-    readonly window?: BoundWindow,
+    private readonly window?: BoundWindow,
     private depth = 0,
   ) {}
 
@@ -64,6 +65,11 @@ export class Binder implements Binding {
     return this.#once(node, () => this.nested(node, bind));
   }
 
+  useWindow(): BoundWindow | undefined {
+    this.#isWindowUsed = true;
+    return this.window;
+  }
+
   nodeFor(bound: Bound): SyntaxNode {
     const node = { ...callNode('bound', []), exact: true };
     this.#known.set(node, bound);
@@ -79,7 +85,7 @@ export class Binder implements Binding {
 
   #call(call: BoundCall): Bound {
     const { body } = call.declaration;
-    if (body.kind !== 'map') return bindOverWindow(call, this.window);
+    if (body.kind !== 'map') return bindOverWindow(call, this.useWindow());
     const { type, run } = body.prepare(call);
     return derive(type, call.inputs, (columns) => run(columns));
   }
@@ -91,9 +97,11 @@ export class Binder implements Binding {
     if (node.name === 'udf') return bindUdf(node, this);
     if (node.name !== 'over') throw new FormulaError('BAD_ARGUMENT', `${node.name} belongs directly in orderBy.`);
     const window = bindWindow(argument as CallNode, this);
-    const bound = new Binder(this.types, this.functions, window, this.depth).bind(subject);
-    if (bound.whole) return bound;
-    throw new FormulaError('BAD_WINDOW', `${textOf(subject)} reads no other rows, so it needs no window.`);
+    const inner = new Binder(this.types, this.functions, window, this.depth);
+    const bound = inner.bind(subject);
+    if (inner.#isWindowUsed) return bound;
+    const problem = bound.whole ? 'has its windows already' : 'reads no other rows';
+    throw new FormulaError('BAD_WINDOW', `${textOf(subject)} ${problem}, so it needs no window.`);
   }
 
   #once(key: SyntaxNode | string, make: () => Bound): Bound {

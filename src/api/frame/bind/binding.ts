@@ -13,8 +13,8 @@ import type { BoundWindow } from '../../../ops/window/bound-window.js';
 export interface Binding {
   readonly types: ReadonlyMap<string, DataType>;
   readonly functions: FunctionTable;
-  /** The window of the `over` that is being bound. */
-  readonly window?: BoundWindow;
+  /** The window of the `over` that is being bound, for a call that reads other rows. */
+  useWindow(): BoundWindow | undefined;
   /** The column with exactly this name. */
   column(name: string): Bound;
   bind(node: SyntaxNode): Bound;

@@ -1,7 +1,8 @@
 import { BIGINT, STRING, typeName } from '../../../data/data-type.js';
 import { FormulaError } from '../../../expr/formula-error.js';
+import { printValue } from '../../../expr/print.js';
 import { mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
-import { type Bound, converted, derive } from '../../../ops/bound.js';
+import { type Bound, converted, derive, readsOf } from '../../../ops/bound.js';
 import { formulaColumn } from '../../../ops/formula/formula-column.js';
 import { expand } from '../../../plan/expand.js';
 import { isAlongTime, nodesBeneath } from '../../../plan/node.js';
@@ -42,8 +43,8 @@ export function bindFormula(root: SyntaxNode, binder: Binding, isCondition = fal
     return asText ? converted(bound, STRING) : bound;
   });
   const [alongTime, across] = [nodes.find(isAlongTime), nodes.find(({ kind }) => kind === 'cross')];
-  const { window } = binder;
   const label = (alongTime ?? across)?.label.replaceAll('#', '…');
+  const window = label ? binder.useWindow() : undefined;
   if (label && (!window || (alongTime && window.order.length === 0))) {
     const example = alongTime
       ? "an ordered window: add .over(Window.partitionBy('id').orderBy('date'))"
@@ -51,14 +52,15 @@ export function bindFormula(root: SyntaxNode, binder: Binding, isCondition = fal
     throw new FormulaError('BAD_WINDOW', `${label} reads other rows, so it needs ${example}.`, root.span);
   }
   if (across && !alongTime && window?.order.length) {
+    const times = readsOf(window.order.map(({ bound }) => bound)).map(printValue);
     const problem = `${label} compares the rows of one time, so its window takes no order. Over this one it would see each partition's future.`;
     throw new FormulaError(
       'BAD_WINDOW',
-      `${problem} To compare ids, write .over(Window.partitionBy('date')).`,
+      `${problem} To compare ids, write .over(Window.partitionBy(${times.join(', ')})).`,
       root.span,
     );
   }
-  if (label && window?.extent) {
+  if (window?.extent) {
     throw new FormulaError('BAD_WINDOW', `${label} chooses its own rows, so its window takes no frame.`, root.span);
   }
   if (isCondition && roots[0].type.kind !== 'boolean') {
@@ -67,7 +69,7 @@ export function bindFormula(root: SyntaxNode, binder: Binding, isCondition = fal
   }
   if (roots.length === 1 && roots[0].kind === 'column') return inputs[0];
   const { type } = roots[0];
-  const over = label && window ? { ...window, isPanel: !!(alongTime && across) } : undefined;
+  const over = window && { ...window, isPanel: !!(alongTime && across) };
   const planned = { roots, reads, type, isCondition, over };
   const compute: Parameters<typeof derive>[2] = (given, batch) =>
     formulaColumn(planned, given.slice(0, inputs.length), batch);

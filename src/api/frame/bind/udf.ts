@@ -4,6 +4,7 @@ import type { Chunk } from '../../../data/chunk.js';
 import { Column } from '../../../data/column.js';
 import type { DataType } from '../../../data/data-type.js';
 import { finish, inSlices } from '../../../data/work.js';
+import { checkArity } from '../../../errors/arity.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { suggest } from '../../../errors/suggest.js';
 import { type Input, input } from '../../../expr/builder.js';
@@ -30,6 +31,7 @@ export function udf<K extends TypeName = 'float'>(
   callback: (...cells: never[]) => CellOf<K> | null | undefined,
   typeName: K = 'float' as K,
 ): <I extends readonly Input[]>(...columns: I) => Expr<CellOf<K>, InputColumns<I[number]>> {
+  checkArity('udf', arguments, 2);
   if (typeof callback !== 'function') throw new QuantframeError('BAD_ARGUMENT', 'udf takes a function.');
   const type = NAMED_TYPES.get(typeName);
   if (!type) {
