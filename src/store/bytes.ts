@@ -1,12 +1,9 @@
+import { widthOf } from '../ops/row-buffer.js';
 import type { Part, Segment } from '../runtime/panel/panel.js';
 import { type Generation, heldRows } from './generation.js';
 
-const WIDTHS: Record<string, number> = { boolean: 1, string: 4, date: 4 };
-
 function segmentBytes({ timeIndexes, columns }: Segment): number {
-  let width = timeIndexes.BYTES_PER_ELEMENT;
-  for (const { type } of columns.values()) width += WIDTHS[type.kind] ?? 8;
-  return width * timeIndexes.length;
+  return timeIndexes.byteLength + widthOf([...columns.values()]) * timeIndexes.length;
 }
 
 /** The bytes of a generation's parts that are not among those `seen`, to which they are added. So shared storage counts once. */

@@ -1,18 +1,37 @@
 import { QuantframeError } from '../errors/error.js';
-import type { Binding } from './binding.js';
 import { isPartial, loadStore } from './external/load.js';
 import { StoreMoved } from './external/moved.js';
 import type { Store } from './external/store.js';
+import type { FrameOptions } from './frame-options.js';
 import type { Generation } from './generation.js';
 import { report, textOf } from './report.js';
+import type { Rows } from './rows/rows.js';
 import { attachToTopic } from './streams/attach.js';
 import { type BadMessageHandler, caughtUp, reconcile } from './streams/reconcile.js';
-import { type BadMessage, checkTopicId, hasReached, messagesBefore, type Stream } from './streams/stream.js';
+import {
+  type BadMessage,
+  checkTopicId,
+  hasReached,
+  messagesBefore,
+  type Offsets,
+  type Stream,
+} from './streams/stream.js';
+import type { Timeline } from './timeline.js';
 
 const BAD_MESSAGES_KEPT = 1000;
-const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
+const FIRST_PAUSE_MS = 50;
+const LONGEST_PAUSE_MS = 5000;
 /** A frame with this many edits outside its subset asks the store whether it has them by now. */
 const FIRST_BACKLOG_CHECK = 1 << 18;
+
+/** The frame that an ingestion keeps current. Its signal aborts when it is closed. */
+interface Target {
+  readonly name: string;
+  readonly options: FrameOptions;
+  readonly timeline: Timeline;
+  readonly signal: AbortSignal;
+  generationOf(rows: Rows, offsets?: Offsets): Generation;
+}
 
 /** Keeps one frame current: it loads and refreshes from its store, and follows its stream. */
 export class Ingestion {
@@ -26,10 +45,10 @@ export class Ingestion {
   #backlogCheck = FIRST_BACKLOG_CHECK;
 
   constructor(
-    readonly binding: Binding,
+    readonly frame: Target,
     readonly store: Store | undefined,
   ) {
-    binding.signal.addEventListener('abort', () => {
+    frame.signal.addEventListener('abort', () => {
       this.#following.abort();
       clearTimeout(this.#timer);
     });
@@ -37,7 +56,7 @@ export class Ingestion {
 
   /** The given rows, or else the store's, with all that the stream has now. */
   async caughtUp(given: Generation | undefined): Promise<Generation> {
-    const { options, signal } = this.binding;
+    const { options, signal } = this.frame;
     const first = given ?? ((await this.#load(this.store as Store)) as Generation);
     const { stream } = options;
     if (!stream) return first;
@@ -59,26 +78,22 @@ export class Ingestion {
   }
 
   #current(): Generation {
-    this.binding.signal.throwIfAborted();
-    return this.binding.timeline.generationOf(this.binding.name) as Generation;
+    this.frame.signal.throwIfAborted();
+    return this.frame.timeline.generationOf(this.frame.name) as Generation;
   }
 
   /** The store's present version, unless it is `known`. Without offsets, the whole log is replayed over it. */
   async #load(store: Store, known?: string, attempts = 3): Promise<Generation | undefined> {
-    const { name, options, signal } = this.binding;
+    const { name, options, signal } = this.frame;
     const loading = new AbortController();
     const needed = isPartial(options) ? signal : loading.signal;
     try {
       const head = await store.head(signal, { id: options.id, time: options.time, needed });
       if (head.version === known) return undefined;
       const { rows, remote } = await loadStore(name, store, head, options, signal);
-      const generation = {
-        ...this.binding.generationOf(rows, options.stream && head.offsets),
-        remote,
-        topicId: head.topicId,
-      };
+      const generation = this.frame.generationOf(rows, options.stream && head.offsets);
       this.#version = head.version;
-      return generation;
+      return { ...generation, remote, topicId: head.topicId };
     } catch (error) {
       if (error instanceof StoreMoved && attempts > 1) return this.#load(store, known, attempts - 1);
       throw error;
@@ -88,14 +103,15 @@ export class Ingestion {
   }
 
   async #refresh(store: Store): Promise<void> {
-    const [known, { name, timeline }, { stream }] = [this.#version, this.binding, this.binding.options];
+    const known = this.#version;
+    const { name, timeline, options } = this.frame;
     let loaded: Generation | undefined;
     try {
       loaded = await this.#load(store, known);
       if (loaded) {
         this.#following.abort();
         const before = this.#current();
-        const next = stream ? await this.#replayed(loaded, stream, before) : loaded;
+        const next = options.stream ? await this.#replayed(loaded, options.stream, before) : loaded;
         const epoch = this.#current().epoch + 1 + messagesBefore(next.offsets) - messagesBefore(before.offsets);
         await timeline.publish(name, { generation: { ...next, epoch, time: Date.now() } });
       }
@@ -110,25 +126,25 @@ export class Ingestion {
 
   /** A store's new version, with all the messages that the published generation has. */
   async #replayed(loaded: Generation, stream: Stream, published: Generation): Promise<Generation> {
-    const { signal } = this.binding;
+    const { signal } = this.frame;
     const attached = await attachToTopic(loaded, stream, signal);
     checkTopicId(stream.topic, published.topicId, attached.topicId);
     return caughtUp(attached, stream, published.offsets, this.#onBad, signal);
   }
 
-  #refreshUnseen(): Promise<void> {
+  #refreshInBackground(): Promise<void> {
     return this.refresh().catch((error) => this.#report(error));
   }
 
   #scheduleRefresh(): void {
-    const { options, signal } = this.binding;
+    const { options, signal } = this.frame;
     if (options.refresh === undefined || signal.aborted) return;
-    this.#timer = setTimeout(() => this.#refreshUnseen().then(() => this.#scheduleRefresh()), options.refresh);
+    this.#timer = setTimeout(() => this.#refreshInBackground().then(() => this.#scheduleRefresh()), options.refresh);
     this.#timer.unref?.();
   }
 
   #startFollowing(): void {
-    const { options, signal } = this.binding;
+    const { options, signal } = this.frame;
     if (!options.stream || signal.aborted) return;
     this.#following = new AbortController();
     this.#follow(options.stream, this.#following.signal);
@@ -147,7 +163,7 @@ export class Ingestion {
           this.failures.delete('stream');
           pause = FIRST_PAUSE_MS;
           const next = reconcile(this.#current(), messages, this.#onBad);
-          if (next) await this.binding.timeline.publish(this.binding.name, next);
+          if (next) await this.frame.timeline.publish(this.frame.name, next);
           this.#checkBacklog(next?.generation.remote?.backlog?.length);
         }
       } catch (error) {
@@ -164,16 +180,17 @@ export class Ingestion {
     });
   }
 
+  /** Refreshes each time that the backlog doubles, since the store may not have caught up with the stream. */
   #checkBacklog(length: number | undefined): void {
     if (length === undefined) return;
-    if (length >= this.#backlogCheck) this.#refreshUnseen();
+    if (length >= this.#backlogCheck) this.#refreshInBackground();
     const doubled = length >= this.#backlogCheck ? 2 * length : Math.min(this.#backlogCheck, 2 * length);
     this.#backlogCheck = Math.max(doubled, FIRST_BACKLOG_CHECK);
   }
 
   readonly #onBad: BadMessageHandler = (message, cause) => {
     const { partition, offset } = message;
-    const { topic } = this.binding.options.stream as Stream;
+    const { topic } = this.frame.options.stream as Stream;
     const place = `offset ${offset} of ${topic}, partition ${partition}`;
     if (this.badMessages.has(place)) return;
     const error = new QuantframeError('BAD_MESSAGE', `The message at ${place} was left out. ${textOf(cause)}`, {
@@ -194,6 +211,6 @@ export class Ingestion {
   }
 
   #report(error: Error): void {
-    if (!this.binding.signal.aborted) report(error, this.binding.options.onError);
+    if (!this.frame.signal.aborted) report(error, this.frame.options.onError);
   }
 }

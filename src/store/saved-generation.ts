@@ -21,6 +21,7 @@ interface SavedChunk {
 
 interface SavedPart {
   readonly calendar: SavedChunk;
+  /** The segment's time indexes, and the part's starts and counts. */
   readonly runs: readonly SavedArray[];
   readonly columns: readonly SavedChunk[];
 }
@@ -49,7 +50,8 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
   checkArity('saveGeneration', arguments, 1);
   const { rows, epoch, offsets, topicId, remote, shape } = generation;
   if (remote) throw new QuantframeError('BAD_ARGUMENT', `${shape.name} is partly in its store, so it cannot be saved.`);
-  const [arrays, dictionaries] = [new Map<Chunk['values'], number>(), new Map<readonly string[], number>()];
+  const arrays = new Map<Chunk['values'], number>();
+  const dictionaries = new Map<readonly string[], number>();
   const array = (values: Chunk['values']): SavedArray => [values[Symbol.toStringTag], positionIn(arrays, values)];
   const chunk = ({ values, validity, dictionary }: Chunk): SavedChunk => ({
     values: array(values),

@@ -3,18 +3,18 @@ import type { Cell } from '../rows/cells.js';
 import { concatEdits, type Edits, editBytes, takeEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
 
-/** Edits that arrived after the store's version, newest first. */
+/** Edits that are still to be applied, as an immutable linked list, newest first. */
 export interface Backlog {
   readonly edits: Edits;
   readonly earlier: Backlog | undefined;
   /** The number and the size of the edits here and in all earlier links. */
   readonly length: number;
   readonly bytes: number;
-  /** The length at which the links are next condensed into one. */
+  /** The length at which the links are next compacted into one. */
   readonly limit: number;
 }
 
-const LEAST_CONDENSED = 1024;
+const LEAST_COMPACTED = 1024;
 
 /** The edits of a backlog, oldest first. */
 export function editsIn(backlog: Backlog | undefined): Edits[] {
@@ -24,7 +24,7 @@ export function editsIn(backlog: Backlog | undefined): Edits[] {
 }
 
 /** Edits with the same effect, and for each row at most a delete and then an upsert. */
-function condensed(edits: Edits): Edits {
+function compacted(edits: Edits): Edits {
   const { ids, times, deletes } = edits;
   const cells = new Map(Array.from(edits.cells, ([name, of]): [string, (Cell | undefined)[]] => [name, [...of]]));
   /** For each row, going backwards, its last upsert, or -1 once a delete has hidden all earlier edits. */
@@ -44,10 +44,10 @@ function condensed(edits: Edits): Edits {
 
 /** A backlog with further edits. Its size follows the rows that were edited, however often each was. */
 export function extended(earlier: Backlog | undefined, edits: Edits): Backlog {
-  const { length = 0, bytes = 0, limit = LEAST_CONDENSED } = earlier ?? {};
+  const { length = 0, bytes = 0, limit = LEAST_COMPACTED } = earlier ?? {};
   const next = { edits, earlier, length: length + edits.ids.length, bytes: bytes + editBytes(edits), limit };
   if (next.length < limit) return next;
-  const all = condensed(concatEdits(editsIn(next)));
+  const all = compacted(concatEdits(editsIn(next)));
   const count = all.ids.length;
-  return { edits: all, earlier: undefined, length: count, bytes: editBytes(all), limit: 2 * count + LEAST_CONDENSED };
+  return { edits: all, earlier: undefined, length: count, bytes: editBytes(all), limit: 2 * count + LEAST_COMPACTED };
 }

@@ -1,6 +1,7 @@
 import { Column } from '../../data/column.js';
 import { type Field, isTemporal, type Value } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
+import { countUp } from '../../data/order.js';
 import type { Condition } from '../../data/source.js';
 import { Table } from '../../data/table.js';
 import { take } from '../../data/take.js';
@@ -12,8 +13,15 @@ import { type Cell, cellReader, wantedBy } from '../rows/cells.js';
 import { compareKeys } from '../rows/ids.js';
 import { readColumn } from '../rows/read-change.js';
 
-/** For each operator, whether a cell that is below, equal to or above the value passes. */
-const PASSING = new Map(Object.entries({ '==': '010', '!=': '101', '<': '100', '<=': '110', '>': '001', '>=': '011' }));
+/** For each operator, whether a cell passes, given the sign of its comparison with the value. */
+const PASSES = new Map<string, (order: number) => boolean>([
+  ['==', (order) => order === 0],
+  ['!=', (order) => order !== 0],
+  ['<', (order) => order < 0],
+  ['<=', (order) => order <= 0],
+  ['>', (order) => order > 0],
+  ['>=', (order) => order >= 0],
+]);
 
 function cellFor(field: Field, value: Value): NonNullable<Cell> {
   const cell = field.type.kind === 'integer' && typeof value === 'number' ? value : cellReader(field)(value);
@@ -37,10 +45,10 @@ export function checkedCondition(condition: Condition, schema: readonly Field[])
   if (condition.operator === 'in' && Array.isArray(condition.values)) {
     return { ...condition, column: field.name, values: condition.values.map(checked) };
   }
-  if ('value' in condition && PASSING.has(condition.operator)) {
+  if ('value' in condition && PASSES.has(condition.operator)) {
     return { ...condition, column: field.name, value: checked(condition.value) };
   }
-  const forms = `a value and one of the operators ${[...PASSING.keys()].join(' ')}, or values and the operator in`;
+  const forms = `a value and one of the operators ${[...PASSES.keys()].join(' ')}, or values and the operator in`;
   throw new QuantframeError('BAD_OPTION', `The condition on ${field.name} needs ${forms}.`);
 }
 
@@ -53,10 +61,11 @@ export function testOf(condition: Condition, field: Field): (cell: Cell | undefi
   // The bounds of a query need not be times that the column can hold exactly.
   const { value } = condition;
   const bound = cellFor(field, value instanceof Date ? fitted(field, value, condition.operator) : value);
-  const passing = PASSING.get(condition.operator) as string;
-  return (cell) => cell !== null && cell !== undefined && passing[1 + Math.sign(compareKeys(cell, bound))] === '1';
+  const passes = PASSES.get(condition.operator) as (order: number) => boolean;
+  return (cell) => cell !== null && cell !== undefined && passes(compareKeys(cell, bound));
 }
 
+/** A bound rounded to the column's unit, in the direction that keeps the same rows. */
 function fitted({ type }: Field, date: Date, operator: string): Date {
   const step = toMilliseconds(type, 1) || 1;
   return new Date((operator === '>=' || operator === '<' ? Math.ceil : Math.floor)(date.getTime() / step) * step);
@@ -65,11 +74,12 @@ function fitted({ type }: Field, date: Date, operator: string): Date {
 /** The rows of a table that pass all conditions. */
 export function filterTable(table: Table, conditions: readonly Condition[]): Table {
   if (conditions.length === 0) return table;
-  let rows = new Int32Array(table.numRows).map((_, row) => row);
+  let rows = countUp(table.numRows);
   for (const condition of conditions) {
     const column = table.column(condition.column);
     const field = { name: condition.column, type: column.type };
-    const [cells, passes] = [readColumn(field, column), testOf(condition, field)];
+    const cells = readColumn(field, column);
+    const passes = testOf(condition, field);
     rows = rows.filter((row) => passes(cells[row]));
   }
   if (rows.length === table.numRows) return table;

@@ -39,17 +39,17 @@ async function loadSubset(reader: StoreReader, signal: AbortSignal): Promise<{ r
   const statistics = await reader.statistics(layout, [], signal);
   const onOthers = subset.length > bounds.length + onId.length;
   const recent = onOthers && bounds.length > 0 ? await reader.statistics(layout, bounds, signal) : statistics;
-  // A series with holes is of no use along time, so an id of which only some rows match is left to the store.
+  // Time-series functions need every row of a series, so an id of which only some rows match is left to the store.
   const held = (id: Id): number => lengths[ids.positionOf(id)] ?? 0;
-  const holed = new Set(onOthers ? [...recent].flatMap(([id, { rows }]) => (held(id) < rows ? [id] : [])) : []);
-  const heldFrom = (id: Id): StoredTime => (holed.has(id) || !onId.every((test) => test(id)) ? Infinity : since);
+  const incomplete = new Set(onOthers ? [...recent].flatMap(([id, { rows }]) => (held(id) < rows ? [id] : [])) : []);
+  const heldFrom = (id: Id): StoredTime => (incomplete.has(id) || !onId.every((test) => test(id)) ? Infinity : since);
 
   const absent = new Map<Id, Absent>();
   for (const [id, extent] of statistics) {
-    const rows = extent.rows - (holed.has(id) ? 0 : held(id));
+    const rows = extent.rows - (incomplete.has(id) ? 0 : held(id));
     if (rows > 0) absent.set(id, { ...extent, rows, heldFrom: heldFrom(id) });
   }
-  const whole = ids.list.filter((id) => !holed.has(id));
+  const whole = ids.list.filter((id) => !incomplete.has(id));
   const remote = { cache: new RowCache(reader, options.cacheBytes), heldFrom, absent };
   return { rows: whole.length < ids.list.length ? renumbered(matching, whole) : matching, remote };
 }

@@ -26,7 +26,8 @@ export class MemoryStore implements Store {
   }
 
   async head(): Promise<StoreHead> {
-    const [version, offsets] = [String(this.#count), this.#offsets];
+    const version = String(this.#count);
+    const offsets = this.#offsets;
     return { schema: (await this.#table(version)).schema, version, offsets };
   }
 

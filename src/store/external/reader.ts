@@ -44,7 +44,7 @@ export class StoreReader {
     // What a transform reads, and what it does to the other columns, is unknown.
     const pushed = transform ? conditions.filter(({ column }) => keys.includes(column)) : conditions;
     const wanted = transform ? this.#names : new Set([...keys, ...columns, ...conditions.map(({ column }) => column)]);
-    const table = this.#aligned(await this.store.read(this.#request([...wanted], pushed, signal)));
+    const table = this.#checkVersion(await this.store.read(this.#request([...wanted], pushed, signal)));
     return filterTable(await tableFrom(table, transform), conditions);
   }
 
@@ -56,7 +56,7 @@ export class StoreReader {
   ): Promise<Map<Id, Extent>> {
     const counted =
       !this.options.transform && (await this.store.census?.(this.#request(this.#keys(), conditions, signal)));
-    const table = counted ? this.#aligned(counted) : await this.read([], conditions, signal);
+    const table = counted ? this.#checkVersion(counted) : await this.read([], conditions, signal);
     const ids = readColumn(id, table.column(counted ? 'id' : id.name)) as Id[];
     const firsts = readColumn(time, table.column(counted ? 'first' : time.name)) as StoredTime[];
     const lasts = counted ? (readColumn(time, table.column('last')) as StoredTime[]) : firsts;
@@ -83,7 +83,7 @@ export class StoreReader {
     return { id, time, columns, conditions, version: this.head.version, signal };
   }
 
-  #aligned({ table, version }: StoreAnswer): Table {
+  #checkVersion({ table, version }: StoreAnswer): Table {
     if (version === this.head.version) return table;
     throw new StoreMoved(this.frame, this.store);
   }

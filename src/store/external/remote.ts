@@ -6,9 +6,9 @@ import { type Backlog, extended } from './backlog.js';
 import type { Extent } from './reader.js';
 import type { RowCache } from './row-cache.js';
 
-/** An id's rows that are not at hand: how many, and bounds on their times. */
+/** An id's rows that are not in memory: how many, and bounds on their times. */
 export interface Absent extends Readonly<Extent> {
-  /** Every row of the id from this time on is at hand. Infinity if none is. */
+  /** Every row of the id from this time on is in memory. Infinity if none is. */
   readonly heldFrom: StoredTime;
 }
 
@@ -31,19 +31,11 @@ export function divideEdits(remote: Remote, all: Edits): { inside: Edits; remote
     // Whether a delete finds its row is unknown here, so the extent stays as an upper bound.
     if (edits.deletes[edit]) continue;
     const time = edits.times[edit];
-    const { rows, first, last, heldFrom } = absent.get(id) ?? {
-      rows: 0,
-      first: time,
-      last: time,
-      heldFrom: remote.heldFrom(id),
-    };
-    const isNew = rows === 0 || time < first || time > last;
-    absent.set(id, {
-      rows: rows + Number(isNew),
-      first: minTime(time, first),
-      last: maxTime(time, last),
-      heldFrom,
-    });
+    const known = absent.get(id) ?? { rows: 0, first: Infinity, last: -Infinity, heldFrom: remote.heldFrom(id) };
+    // A row within the known extent may be a revision, and is not counted.
+    if (time >= known.first && time <= known.last) continue;
+    const [first, last] = [minTime(time, known.first), maxTime(time, known.last)];
+    absent.set(id, { ...known, rows: known.rows + 1, first, last });
   }
   const backlog = extended(remote.backlog, edits);
   return { inside: filterEdits(all, (edit) => isInside[edit]), remote: { ...remote, absent, backlog } };

@@ -10,23 +10,23 @@ import { valueOfTime } from './conditions.js';
 import type { StoreReader } from './reader.js';
 
 /** A range of times, with both ends in it. An open end is infinite. */
-export interface Range {
+interface TimeRange {
   readonly from: StoredTime;
   readonly to: StoredTime;
 }
 
-interface Entry extends Range {
+interface Entry extends TimeRange {
   readonly columns: readonly string[];
   readonly edits: Edits;
-  readonly bytes: number;
 }
 
-function conditionsFor({ id, time }: Layout, ids: readonly Id[], { from, to }: Range): Condition[] {
+function conditionsFor({ id, time }: Layout, ids: readonly Id[], { from, to }: TimeRange): Condition[] {
   const conditions: Condition[] = [{ column: id.name, operator: 'in', values: ids }];
   if (from > -Infinity) conditions.push({ column: time.name, operator: '>=', value: valueOfTime(time, from) });
   if (to < Infinity) {
     // A Date cannot name a time within a millisecond, so the range runs on to the next.
-    const [value, finer] = [valueOfTime(time, to), time.type.kind === 'timestamp' && /[un]s/.test(time.type.unit)];
+    const value = valueOfTime(time, to);
+    const finer = time.type.kind === 'timestamp' && /[un]s/.test(time.type.unit);
     conditions.push({ column: time.name, operator: '<=', value: finer ? new Date(Number(value) + 1) : value });
   }
   return conditions;
@@ -40,7 +40,7 @@ export class RowCache {
     readonly reader: StoreReader,
     budget: number = 2 ** 26,
   ) {
-    this.#entries = new LruMap(budget, ({ bytes }) => bytes);
+    this.#entries = new LruMap(budget, ({ edits }) => editBytes(edits));
   }
 
   get bytes(): number {
@@ -48,7 +48,7 @@ export class RowCache {
   }
 
   /** Some ids' rows in a range, as edits that add them. `layout` has only the columns that are wanted. */
-  async fetch(layout: Layout, ids: readonly Id[], range: Range, signal: AbortSignal): Promise<Edits> {
+  async fetch(layout: Layout, ids: readonly Id[], range: TimeRange, signal: AbortSignal): Promise<Edits> {
     const columns = layout.fields.map(({ name }) => name);
     const entries = new Map<Id, Entry>();
     for (const id of ids) {
@@ -63,10 +63,7 @@ export class RowCache {
       const all = readChange(layout, { upsert: new Table(wanted) });
       const rowsById = new Map(missing.map((id): [Id, number[]] => [id, []]));
       for (let row = 0; row < all.ids.length; row++) rowsById.get(all.ids[row])?.push(row);
-      for (const [id, rows] of rowsById) {
-        const edits = takeEdits(all, rows);
-        entries.set(id, { ...range, columns, edits, bytes: editBytes(edits) });
-      }
+      for (const [id, rows] of rowsById) entries.set(id, { ...range, columns, edits: takeEdits(all, rows) });
     }
     for (const [id, entry] of entries) this.#entries.set(id, entry);
     const edits = concatEdits(Array.from(entries.values(), (entry) => entry.edits));

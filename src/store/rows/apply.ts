@@ -16,12 +16,13 @@ import { renumbered } from './renumber.js';
 import type { Layout, Rows } from './rows.js';
 import { Splice } from './splice.js';
 
-/** How far back a change reached. */
+/** Which rows a change may have altered, for incremental views to compute again. */
 export interface DirtyRows {
+  /** The series that the positions here refer to. */
   readonly ids: Ids;
-  /** For each of those series, how many of its first rows are as they were. */
+  /** For each series, how many of its first rows are as they were. */
   readonly kept: Int32Array;
-  /** Those that had an edit, in order. */
+  /** The series that had an edit, in order. */
   readonly series: Int32Array;
   /** The earliest time that was touched. */
   readonly since: StoredTime;
@@ -64,12 +65,12 @@ function inOrder(series: Int32Array, count: number, times: Edits['times']): Int3
 function write(
   { values, validity, dictionary }: Chunk,
   cells: readonly (Cell | undefined)[],
-  places: Int32Array,
+  targets: Int32Array,
 ): boolean {
   const codes = dictionary && codesOf(dictionary);
   let differs = false;
-  for (let edit = 0; edit < places.length; edit++) {
-    const row = places[edit];
+  for (let edit = 0; edit < targets.length; edit++) {
+    const row = targets[edit];
     const cell = cells[edit];
     if (row < 0 || cell === undefined) continue;
     if (!validity) {
@@ -88,7 +89,7 @@ function write(
   return differs;
 }
 
-function refuseTwin({ id, time }: Layout, { ids, times }: Edits, edit: number): never {
+function refuseDuplicate({ id, time }: Layout, { ids, times }: Edits, edit: number): never {
   const [when] = cellTexts(new Column(time.type, [chunkOfTimes(time.type, [times[edit]])]));
   const problem = `Two rows of the batch have ${id.name} ${ids[edit]} and ${time.name} ${when}.`;
   throw new QuantframeError('DUPLICATE_ROW', `${problem} Nothing was changed.`);
@@ -110,14 +111,14 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   const rows = withStringsOf(before, edits, options);
   const order = inOrder(series, rows.lengths.length, edits.times);
   const splice = new Splice(rows, edits);
-  const reached = splice.mergeAll(series, order);
-  if (options.distinct && splice.twin >= 0) refuseTwin(rows.layout, edits, splice.twin);
+  const edited = splice.mergeAll(series, order);
+  if (options.distinct && splice.duplicate >= 0) refuseDuplicate(rows.layout, edits, splice.duplicate);
 
   let changed = splice.resized;
   const times = calendarOf(rows.layout.time.type, splice.times);
   const segment = gather(rows.layout, times, splice.moves, ({ values, validity }, name) => {
     const [chunk, cells] = [{ values, validity, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
-    if (cells && write(chunk, cells, splice.places)) changed = true;
+    if (cells && write(chunk, cells, splice.targets)) changed = true;
     return chunk;
   });
   if (!changed) return undefined;
@@ -127,6 +128,6 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   const remaining = splice.emptied && rows.ids.list.filter((_, i) => lengths[i] > 0);
   return {
     rows: remaining ? renumbered(after, remaining) : after,
-    dirty: { ids: rows.ids, kept: splice.kept, series: reached, since: splice.since },
+    dirty: { ids: rows.ids, kept: splice.kept, series: edited, since: splice.since },
   };
 }

@@ -24,7 +24,7 @@ export function wantedBy({ type }: Field): string {
 }
 
 /** An instant as a temporal column stores it, unless that would round it. */
-export function storedInstant({ type }: Field, nanoseconds: bigint): Cell | undefined {
+function storedInstant({ type }: Field, nanoseconds: bigint): Cell | undefined {
   const stored = nanoseconds / stepOf(type);
   if (stored * stepOf(type) !== nanoseconds || BigInt.asIntN(64, stored) !== stored) return undefined;
   return isWide(type) ? stored : Number.isSafeInteger(Number(stored)) ? Number(stored) : undefined;
@@ -33,7 +33,8 @@ export function storedInstant({ type }: Field, nanoseconds: bigint): Cell | unde
 function timeReader(field: Field): CellReader {
   const step = field.type.kind === 'date' ? MS_PER_DAY : stepOf(field.type) === NS_PER_MS ? 1 : 0;
   // The rows of a batch mostly share one time.
-  let [lastGiven, lastRead]: [unknown, Cell | undefined] = [undefined, undefined];
+  let lastGiven: unknown;
+  let lastRead: Cell | undefined;
   return (value) => {
     const given = value instanceof Date ? value.getTime() : typeof value === 'string' ? value : Number.NaN;
     if (given === lastGiven) return lastRead;

@@ -1,13 +1,18 @@
+// Size-tiered compaction, as in a log-structured merge tree. A row is dead once a later delta has replaced or deleted it.
+
 import { sliceChunk } from '../../data/chunk.js';
 import { type IdPartition, lengthsOf, type Part, total } from '../../runtime/panel/panel.js';
 import { mergeParts } from './gather.js';
 import { type Layout, mapIdPartitions, type Rows, slicePart } from './rows.js';
 
-/** Every id partition's task is sent all of the deltas, so they move into the id partitions once they have this many rows. */
+/** Every task of a query is sent all of the deltas, so they are flushed into the id partitions at this many rows. */
 const MOST_DELTA_ROWS = 1 << 15;
-const [DELTAS_MERGED, PARTS_MERGED] = [12, 4];
+/** How many deltas, and how many parts of an id partition, are merged at a time. */
+const DELTAS_MERGED = 12;
+const PARTS_MERGED = 4;
 /** An id partition that grows past an eighth of the frame is halved, within these bounds, to keep all threads busy. */
-const [LEAST_SPLIT, MOST_ID_PARTITION] = [1 << 18, 1 << 23];
+const LEAST_SPLIT_ROWS = 1 << 18;
+const MOST_ID_PARTITION_ROWS = 1 << 23;
 
 /** A part is rewritten once its segment's dead rows pass this share of its live ones, so memory stays within that share. */
 const MOST_DEAD = 1 / 16;
@@ -20,7 +25,7 @@ function storedRows(parts: readonly Part[], first = 0): number {
   return rows;
 }
 
-/** A part as it is, or a copy if too much of its segment is rows that it has lost, or nothing if it has lost all. */
+/** A part as it is, or a copy if too many rows of its segment are dead, or nothing if all are. */
 export function pruned(layout: Layout, part: Part): Part[] {
   const live = total(part.counts);
   if (live === 0) return [];
@@ -32,48 +37,46 @@ export function pruned(layout: Layout, part: Part): Part[] {
  * Whether the last `width` parts are due to be merged, as they are when the first is no larger than the rest together.
  * So sizes fall geometrically, and a row is copied a logarithmic number of times.
  */
-function isCrowded(parts: readonly Part[], width: number): boolean {
+function isDue(parts: readonly Part[], width: number): boolean {
   const first = parts.length - width;
   return first >= 0 && parts[first].segment.timeIndexes.length <= storedRows(parts, first + 1);
 }
 
-/** The same rows in few parts. */
+/** The same rows, with each merge done that is due. */
 function tiered(layout: Layout, given: readonly Part[], width: number): Part[] {
   const parts = given.slice();
-  while (isCrowded(parts, width)) parts.push(mergeParts(layout, parts.splice(-width)));
+  while (isDue(parts, width)) parts.push(mergeParts(layout, parts.splice(-width)));
   return parts;
 }
 
-/** The id partitions, with the parts of one merged if it is due. Id partitions fall due together, and no change should pay for all. */
+/** Compacts at most one id partition. They fall due together, and no single change should pay for all. */
 function withOneTiered({ layout, idPartitions }: Rows): readonly IdPartition[] {
-  const index = idPartitions.findIndex(({ parts }) => isCrowded(parts, PARTS_MERGED));
+  const index = idPartitions.findIndex(({ parts }) => isDue(parts, PARTS_MERGED));
   if (index < 0) return idPartitions;
-  return idPartitions.with(index, {
-    ids: idPartitions[index].ids,
-    parts: tiered(layout, idPartitions[index].parts, PARTS_MERGED),
-  });
+  const { ids, parts } = idPartitions[index];
+  return idPartitions.with(index, { ids, parts: tiered(layout, parts, PARTS_MERGED) });
 }
 
 function split(layout: Layout, idPartition: IdPartition, most: number): IdPartition[] {
   const lengths = lengthsOf(idPartition);
   if (lengths.length < 2 || total(lengths) <= most) return [idPartition];
-  const piece = (first: number, end: number): IdPartition => ({
+  const half = (first: number, end: number): IdPartition => ({
     ids: sliceChunk(idPartition.ids, first, end),
     parts: idPartition.parts.map((part) => slicePart(part, first, end)),
   });
   const middle = lengths.length >> 1;
-  return [piece(0, middle), piece(middle, lengths.length)].flatMap((half) => split(layout, half, most));
+  return [half(0, middle), half(middle, lengths.length)].flatMap((own) => split(layout, own, most));
 }
 
 /** The id partitions, with the deltas moved into them. */
 function flushed(rows: Rows): IdPartition[] {
   const { layout, deltas } = rows;
-  const most = Math.min(Math.max(total(rows.lengths) / 8, LEAST_SPLIT), MOST_ID_PARTITION);
+  const most = Math.min(Math.max(total(rows.lengths) / 8, LEAST_SPLIT_ROWS), MOST_ID_PARTITION_ROWS);
   const idPartitions = mapIdPartitions(rows.idPartitions, ({ ids, parts }, first, end) => {
     const recent = deltas.map((delta) => slicePart(delta, first, end));
     const own = [...tiered(layout, parts, PARTS_MERGED), ...pruned(layout, mergeParts(layout, recent))];
-    const pieces = split(layout, { ids, parts: own }, most);
-    return pieces.length > 1 ? pieces.map((piece) => ({ ...piece, parts: [mergeParts(layout, piece.parts)] })) : pieces;
+    const halves = split(layout, { ids, parts: own }, most);
+    return halves.length > 1 ? halves.map((half) => ({ ...half, parts: [mergeParts(layout, half.parts)] })) : halves;
   });
   return idPartitions.flat();
 }
@@ -86,14 +89,7 @@ export function withDelta(rows: Rows, delta: Part): Rows {
   const { length } = delta.segment.timeIndexes;
   const deltas = isFull ? [] : tiered(layout, rows.deltas, DELTAS_MERGED);
   if (length > 0) deltas.push(delta);
-  const all = {
-    layout,
-    ids,
-    idPartitions: isFull ? flushed(rows) : withOneTiered(rows),
-    deltas,
-    lengths,
-    lastTimes,
-    dictionaries,
-  };
+  const idPartitions = isFull ? flushed(rows) : withOneTiered(rows);
+  const all = { layout, ids, idPartitions, deltas, lengths, lastTimes, dictionaries };
   return length > most ? { ...all, idPartitions: flushed(all), deltas: [] } : all;
 }

@@ -2,12 +2,12 @@ import { doubles, integers } from '../../data/buffers.js';
 import { allocate, type Chunk, isValid, type Values } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import type { DataType } from '../../data/data-type.js';
+import { ranksOf } from '../../data/ranks.js';
 import { type Part, type Segment, type StoredTime, startsOf, total } from '../../runtime/panel/panel.js';
 import { chunkOfTimes, timesOf } from '../../runtime/panel/times.js';
-import { compareKeys } from './ids.js';
 import { chunkIfReadable, type Layout } from './rows.js';
 
-/** Runs of a segment's rows, each with the place where it goes in a new segment. */
+/** Runs of a segment's rows, each with the row at which it goes in a new segment. */
 export interface Move {
   readonly segment: Segment;
   readonly starts: ArrayLike<number>;
@@ -15,29 +15,20 @@ export interface Move {
   readonly targets: ArrayLike<number>;
 }
 
-/** The distinct times in order, and the place among them of each one given. */
+/** The distinct times in order, and the position among them of each one given. */
 export function calendarOf(type: DataType, times: readonly StoredTime[]): Omit<Segment, 'columns'> {
-  const [seen, timeIndexes] = [times.slice(0, 1), integers(times.length)];
-  let codes: Map<StoredTime, number> | undefined;
-  for (let row = 0, code = 0; row < times.length; row++) {
-    const time = times[row];
-    // A row nearly always has the time of the one before, or the time that followed that one in the last series.
-    if (code + 1 < seen.length && seen[code + 1] === time) code++;
-    else if (seen[0] === time) code = 0;
-    else if (!codes && time > seen[seen.length - 1]) code = seen.push(time) - 1;
-    else if (seen[code] !== time) {
-      codes ??= new Map(seen.map((known, position) => [known, position]));
-      code = codes.get(time) ?? seen.push(time) - 1;
-      codes.set(time, code);
+  const calendar = times.slice(0, 1);
+  const timeIndexes = integers(times.length);
+  // New bars come in time order, and need no sort.
+  for (let row = 1; row < times.length; row++) {
+    if (times[row] < times[row - 1]) {
+      const { distinct, ranks } = ranksOf(chunkOfTimes(type, times));
+      return { calendar: distinct, timeIndexes: ranks };
     }
-    timeIndexes[row] = code;
+    if (times[row] > times[row - 1]) calendar.push(times[row]);
+    timeIndexes[row] = calendar.length - 1;
   }
-  if (codes && seen.some((time, i) => i > 0 && time < seen[i - 1])) {
-    const rank = new Int32Array(seen.length);
-    for (const [position, time] of seen.sort(compareKeys).entries()) rank[codes.get(time) as number] = position;
-    for (let row = 0; row < timeIndexes.length; row++) timeIndexes[row] = rank[timeIndexes[row]];
-  }
-  return { calendar: chunkOfTimes(type, seen), timeIndexes };
+  return { calendar: chunkOfTimes(type, calendar), timeIndexes };
 }
 
 function copyRuns(from: Values, to: Values, { starts, counts, targets }: Move): void {
@@ -97,39 +88,24 @@ export function gather(
   return { calendar, timeIndexes, columns };
 }
 
-/** For each time of a segment's calendar, its place in `used`, to which it is added, or -1 if no moved row has it. */
-function placesOf(type: DataType, { segment, starts, counts }: Move, used: StoredTime[]): Int32Array {
-  const [times, { timeIndexes }] = [timesOf(type, segment.calendar), segment];
-  const [places, all] = [integers(times.length).fill(-1), used.length + times.length];
-  for (let run = 0; run < counts.length && used.length < all; run++) {
-    for (let row = starts[run], end = row + counts[run]; row < end; row++) {
-      if (places[timeIndexes[row]] < 0) places[timeIndexes[row]] = used.push(times[timeIndexes[row]]) - 1;
+/** The times of the moved rows, on a calendar that has no others. Each source's are looked up once. */
+function mergeTimes(type: DataType, moves: readonly Move[], length: number): Omit<Segment, 'columns'> {
+  const used: StoredTime[] = [];
+  const merged = integers(length);
+  for (const { segment, starts, counts, targets } of moves) {
+    const { calendar, timeIndexes } = segment;
+    const times = timesOf(type, calendar);
+    const positions = integers(times.length).fill(-1);
+    for (let run = 0; run < counts.length; run++) {
+      for (let row = starts[run], end = row + counts[run], target = targets[run]; row < end; row++) {
+        const index = timeIndexes[row];
+        if (positions[index] < 0) positions[index] = used.push(times[index]) - 1;
+        merged[target++] = positions[index];
+      }
     }
   }
-  return places;
-}
-
-function copyTicks(
-  to: Int32Array,
-  renamed: Int32Array,
-  { segment: { timeIndexes }, starts, counts, targets }: Move,
-): void {
-  for (let run = 0; run < counts.length; run++) {
-    let target = targets[run];
-    for (let row = starts[run], end = row + counts[run]; row < end; row++) to[target++] = renamed[timeIndexes[row]];
-  }
-}
-
-/** The times of the moved rows. Each source's are looked up once, however many rows have them. */
-function mergeTimes(type: DataType, moves: readonly Move[], length: number): Omit<Segment, 'columns'> {
-  const [used, merged] = [[] as StoredTime[], integers(length)];
-  const places = moves.map((move) => placesOf(type, move, used));
-  const { calendar, timeIndexes } = calendarOf(type, used);
-  for (const [i, own] of places.entries()) {
-    for (let timeIndex = 0; timeIndex < own.length; timeIndex++)
-      if (own[timeIndex] >= 0) own[timeIndex] = timeIndexes[own[timeIndex]];
-    copyTicks(merged, own, moves[i]);
-  }
+  const { calendar, timeIndexes: ranks } = calendarOf(type, used);
+  for (let row = 0; row < length; row++) merged[row] = ranks[merged[row]];
   return { calendar, timeIndexes: merged };
 }
 

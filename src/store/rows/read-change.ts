@@ -45,15 +45,12 @@ function readValues(field: Field, values: unknown[]): (Cell | undefined)[] {
 export function readColumn(field: Field, column: Column): (Cell | undefined)[] {
   if (!isTemporal(column.type)) return readValues(field, column.toValues());
   const chunk = flatten(column);
-  const [stored, times] = [timesOf(column.type, chunk), [] as (StoredTime | null)[]];
-  for (let row = 0; row < stored.length; row++) times.push(isMissing(chunk, row) ? null : stored[row]);
+  const times = Array.from(timesOf(column.type, chunk), (time, row) => (isMissing(chunk, row) ? null : time));
   if (typeName(column.type) === typeName(field.type)) return times;
   // Text keeps the digits that a Date would lose.
   const texts = new Map(Array.from(new Set(times), (t) => [t, t === null ? t : formatIsoTime(column.type, t)]));
-  return readValues(
-    field,
-    times.map((time) => texts.get(time)),
-  );
+  const spelled = times.map((time) => texts.get(time));
+  return readValues(field, spelled);
 }
 
 /** The values of row objects, column by column. */

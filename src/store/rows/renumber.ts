@@ -6,7 +6,7 @@ import { type Id, Ids } from './ids.js';
 import { mapIdPartitions, type Rows } from './rows.js';
 
 /** The runs of the given series of a part. A negative one has no rows. */
-export function takeSeries({ segment, starts, counts }: Part, series: Int32Array): Part {
+function takeSeries({ segment, starts, counts }: Part, series: Int32Array): Part {
   return { segment, starts: takeIntegers(starts, series), counts: takeIntegers(counts, series) };
 }
 

@@ -11,14 +11,16 @@ export interface RowRange {
   readonly to: Int32Array;
 }
 
-/** The runs that hold a row range, sought from the newest part back. Undefined if it begins before all of them. */
-function runsOf(parts: readonly Part[], first: number, lengths: Int32Array, rowRange: RowRange): Part[] | undefined {
+/** Slices of the parts that hold a row range, sought from the newest part back. Undefined if it begins before all of them. */
+function partsOf(parts: readonly Part[], first: number, lengths: Int32Array, rowRange: RowRange): Part[] | undefined {
   const { series, from, to } = rowRange;
-  const [found, ends] = [[] as Part[], lengths.slice(first, series[series.length - 1] + 1)];
+  const found: Part[] = [];
+  const ends = lengths.slice(first, series[series.length - 1] + 1);
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index];
     const [starts, counts] = [new Int32Array(series.length), new Int32Array(series.length)];
-    let [rows, unfinished] = [0, false];
+    let rows = 0;
+    let unfinished = false;
     for (let i = 0; i < series.length; i++) {
       const own = series[i] - first;
       const high = Math.min(ends[own], to[series[i]]);
@@ -54,7 +56,7 @@ export function panelOfRowRange(rows: Rows, rowRange: RowRange): Panel {
   const { layout, ids, lengths } = rows;
   const idsOf = (series: Int32Array): IdPartition['ids'] =>
     series.length === lengths.length ? ids.chunk : take(ids.chunk, series);
-  const recent = runsOf(rows.deltas, 0, lengths, rowRange);
+  const recent = partsOf(rows.deltas, 0, lengths, rowRange);
   if (recent) return { ...layout, idPartitions: [{ ids: idsOf(rowRange.series), parts: recent }] };
   let next = 0;
   const idPartitions = mapIdPartitions(panelOf(rows).idPartitions, ({ parts }, first, end): IdPartition[] => {
@@ -62,7 +64,7 @@ export function panelOfRowRange(rows: Rows, rowRange: RowRange): Panel {
     while (next < rowRange.series.length && rowRange.series[next] < end) next++;
     const series = rowRange.series.subarray(start, next);
     if (series.length === 0) return [];
-    return [{ ids: idsOf(series), parts: runsOf(parts, first, lengths, { ...rowRange, series }) as Part[] }];
+    return [{ ids: idsOf(series), parts: partsOf(parts, first, lengths, { ...rowRange, series }) as Part[] }];
   });
   return { ...layout, idPartitions: idPartitions.flat() };
 }

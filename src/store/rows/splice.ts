@@ -6,27 +6,35 @@ import type { Edits } from './edits.js';
 import type { Move } from './gather.js';
 import type { Rows } from './rows.js';
 
-/** A part while rows are cut from the ends of its runs. */
+/** A part from which rows are being cut. */
 interface Cut {
   readonly part: Part;
-  /** The position among all series of its first one. */
+  /** The position, among all series, of the part's first one. */
   readonly first: number;
   readonly times: ArrayLike<StoredTime>;
+  /** The rows that each series has left in it. It is the part's own array until a row is cut. */
   counts: Int32Array;
-  /** The rows that it has given up and that go into the delta, once it has given up any. */
+  /** The cut rows that go on into the delta, once any row is cut. */
   move?: Move & Record<'starts' | 'counts' | 'targets', number[]>;
 }
 
+/** A stored row that was cut, and is still to be merged. */
+interface CutRow {
+  readonly move: NonNullable<Cut['move']>;
+  readonly row: number;
+  readonly time: StoredTime;
+}
+
 /**
- * Works out a change series by series, in order. The rows from a series' earliest edit on are cut from the parts that
- * hold them, and are merged with the edits into one new delta.
+ * Plans a change, without touching any cell. Stored rows are immutable, so each series is cut off at its earliest edit,
+ * and the rows from there on are merged with the edits into one new delta.
  */
 export class Splice {
   /** The time of each row of the delta, and where those that are not new come from. */
   readonly times: StoredTime[] = [];
   readonly moves: Move[] = [];
   /** For each edit, the row of the delta that it writes to, or -1. */
-  readonly places: Int32Array;
+  readonly targets: Int32Array;
   /** For each series, the rows that stay where they are, its run in the delta, and its new length and last time. */
   readonly kept: Int32Array;
   readonly starts: Int32Array;
@@ -39,26 +47,22 @@ export class Splice {
   resized = false;
   emptied = false;
   /** An edit that wrote to the same row as an earlier one, or -1. */
-  twin = -1;
+  duplicate = -1;
 
   readonly #rows: Rows;
   readonly #edits: Edits;
   #deltas: Cut[] | undefined;
-  /** For each id partition that was reached, its parts and then the deltas. */
+  /** For each id partition that has been visited, its parts and then the deltas. */
   readonly #cuts: Cut[][] = [];
   #idPartition = -1;
   #idPartitionEnd = 0;
-  /** The rows that were cut from the current series and are still to be merged, the oldest last. */
-  readonly #cutFrom: Cut[] = [];
-  readonly #cutRow: number[] = [];
-  readonly #cutTime: StoredTime[] = [];
 
   constructor(rows: Rows, edits: Edits) {
     this.#rows = rows;
     this.#edits = edits;
     const { lengths, lastTimes } = rows;
     const { length } = lengths;
-    this.places = integers(edits.ids.length);
+    this.targets = integers(edits.ids.length).fill(-1);
     this.kept = integers(length, lengths);
     this.starts = integers(length);
     this.counts = integers(length);
@@ -68,10 +72,10 @@ export class Splice {
 
   /** Merges all edits, given each one's series, and their positions by series and then time. Gives those series. */
   mergeAll(series: Int32Array, order: Int32Array): Int32Array {
-    const reached = integers(order.length);
+    const edited = integers(order.length);
     let count = 0;
     const { times, deletes } = this.#edits;
-    const { lastTimes, places, kept, starts, counts, lengths } = this;
+    const { lastTimes, targets, kept, starts, counts, lengths } = this;
     for (let begin = 0, end = 0; begin < order.length; begin = end) {
       const edit = order[begin];
       const own = series[edit];
@@ -82,46 +86,15 @@ export class Splice {
       if (end > begin + 1 || deletes[edit] || time <= lastTimes[own]) this.#merge(own, order, begin, end);
       else {
         // The usual edit: one new last row.
-        places[edit] = this.times.push((lastTimes[own] = time)) - 1;
+        targets[edit] = this.times.push((lastTimes[own] = time)) - 1;
         this.resized = true;
       }
       counts[own] = this.times.length - starts[own];
       lengths[own] = kept[own] + counts[own];
       this.emptied ||= lengths[own] === 0;
-      reached[count++] = own;
+      edited[count++] = own;
     }
-    return count < order.length ? reached.subarray(0, count) : reached;
-  }
-
-  /** Merges the edits `order[begin]` up to `order[end]`, which are in time order, into one series. */
-  #merge(series: number, order: Int32Array, begin: number, end: number): void {
-    const { times: wanted, deletes } = this.#edits;
-    const { times, places } = this;
-    const cut = this.#cutTime;
-    const start = times.length;
-    if (this.lastTimes[series] >= wanted[order[begin]]) this.#cut(series, wanted[order[begin]]);
-    let move: Cut['move'];
-    for (let i = begin; i < end; i++) {
-      const edit = order[i];
-      const time = wanted[edit];
-      while (cut.length > 0 && cut[cut.length - 1] <= time) move = this.#restore();
-      const exists = times.length > start && times[times.length - 1] === time;
-      if (deletes[edit]) {
-        for (let j = i; j >= begin && wanted[order[j]] === time; j--) places[order[j]] = -1;
-        if (exists) times.pop();
-        if (exists && move) move.counts[move.counts.length - 1]--;
-        this.resized ||= exists;
-        continue;
-      }
-      if (!exists) {
-        times.push(time);
-        move = undefined;
-        this.resized = true;
-      } else if (i > begin && places[order[i - 1]] === times.length - 1) this.twin = edit;
-      places[edit] = times.length - 1;
-    }
-    while (cut.length > 0) this.#restore();
-    if (times.length > start) this.lastTimes[series] = times[times.length - 1];
+    return count < order.length ? edited.subarray(0, count) : edited;
   }
 
   /** What remains of the old rows, with the lengths and last times that they will have once the delta is added. */
@@ -145,51 +118,71 @@ export class Splice {
     };
   }
 
-  #cutOf(part: Part, first: number): Cut {
-    const times = timesOf(this.#rows.layout.time.type, part.segment.calendar);
-    return { part, first, times, counts: part.counts, move: undefined };
+  /** Merges the edits `order[begin]` up to `order[end]`, which are in time order, into one series. */
+  #merge(series: number, order: Int32Array, begin: number, end: number): void {
+    const { times, deletes } = this.#edits;
+    const stored = this.lastTimes[series] < times[order[begin]] ? [] : this.#cut(series, times[order[begin]]);
+    let next = stored.length - 1;
+    for (let i = begin; i < end; ) {
+      const time = times[order[i]];
+      while (next >= 0 && stored[next].time < time) this.#carry(stored[next--]);
+      const old = next >= 0 && stored[next].time === time ? stored[next--] : undefined;
+      // Of the edits to one row, only those after the last delete count.
+      const first = i;
+      let live = i;
+      for (; i < end && times[order[i]] === time; i++) if (deletes[order[i]]) live = i + 1;
+      if (old ? live > first : live < i) this.resized = true;
+      if (live === i) continue;
+      if (old && live === first) this.#carry(old);
+      else this.times.push(time);
+      if (i - live > 1) this.duplicate = order[live + 1];
+      while (live < i) this.targets[order[live++]] = this.times.length - 1;
+    }
+    while (next >= 0) this.#carry(stored[next--]);
+    if (this.times.length > this.starts[series]) this.lastTimes[series] = this.times[this.times.length - 1];
   }
 
+  /** The parts that can hold a series' rows, oldest first. Series must be asked for in ascending order. */
   #cutsOf(series: number): Cut[] {
-    const { idPartitions } = this.#rows;
+    const { layout, idPartitions, deltas } = this.#rows;
     while (this.#idPartitionEnd <= series) this.#idPartitionEnd += idPartitions[++this.#idPartition].ids.values.length;
+    if (this.#cuts[this.#idPartition]) return this.#cuts[this.#idPartition];
+    const cutOf = (part: Part, first: number): Cut => {
+      const times = timesOf(layout.time.type, part.segment.calendar);
+      return { part, first, times, counts: part.counts, move: undefined };
+    };
+    this.#deltas ??= deltas.map((delta) => cutOf(delta, 0));
     const { ids, parts } = idPartitions[this.#idPartition];
-    return (this.#cuts[this.#idPartition] ??= this.#withDeltas(parts, this.#idPartitionEnd - ids.values.length));
+    const own = parts.map((part) => cutOf(part, this.#idPartitionEnd - ids.values.length));
+    return (this.#cuts[this.#idPartition] = [...own, ...this.#deltas]);
   }
 
-  #withDeltas(parts: readonly Part[], first: number): Cut[] {
-    this.#deltas ??= this.#rows.deltas.map((delta) => this.#cutOf(delta, 0));
-    return [...parts.map((part) => this.#cutOf(part, first)), ...this.#deltas];
-  }
-
-  #cut(series: number, time: StoredTime): void {
+  /** Cuts off a series' rows from a time on, and gives them, the newest first. */
+  #cut(series: number, since: StoredTime): CutRow[] {
     const cuts = this.#cutsOf(series);
+    const found: CutRow[] = [];
     for (let index = cuts.length - 1; index >= 0; index--) {
       const cut = cuts[index];
       const own = series - cut.first;
       const { segment, starts } = cut.part;
       for (let row = starts[own] + cut.counts[own] - 1; row >= starts[own]; row--) {
-        this.lastTimes[series] = cut.times[segment.timeIndexes[row]];
-        if (this.lastTimes[series] < time) return;
+        const time = (this.lastTimes[series] = cut.times[segment.timeIndexes[row]]);
+        if (time < since) return found;
         if (!cut.move) {
           this.moves.push((cut.move = { segment, starts: [], counts: [], targets: [] }));
           cut.counts = integers(cut.counts.length, cut.counts);
         }
         cut.counts[own]--;
         this.kept[series]--;
-        this.#cutFrom.push(cut);
-        this.#cutRow.push(row);
-        this.#cutTime.push(this.lastTimes[series]);
+        found.push({ move: cut.move, row, time });
       }
     }
+    return found;
   }
 
-  /** Puts the oldest row that was cut at the end of the delta. */
-  #restore(): Cut['move'] {
-    const move = this.#cutFrom.pop()?.move as NonNullable<Cut['move']>;
-    const { starts, counts, targets } = move;
-    const row = this.#cutRow.pop() as number;
-    const target = this.times.push(this.#cutTime.pop() as StoredTime) - 1;
+  /** Puts a row that was cut at the end of the delta. */
+  #carry({ move: { starts, counts, targets }, row, time }: CutRow): void {
+    const target = this.times.push(time) - 1;
     const last = counts.length - 1;
     if (last >= 0 && starts[last] + counts[last] === row && targets[last] + counts[last] === target) counts[last]++;
     else {
@@ -197,6 +190,5 @@ export class Splice {
       counts.push(1);
       targets.push(target);
     }
-    return move;
   }
 }
