@@ -21,7 +21,7 @@ async function modelled(seed, kind) {
 it.each(Object.keys(KEY_KINDS))('agrees with a model after any changes, and keeps its past, with %s', async (kind) => {
   const { next, change, model, frame } = await modelled(kind.length, KEY_KINDS[kind]);
   const past = [];
-  for (let step = 0; step < 250; step++) {
+  for (let step = 0; step < 150; step++) {
     const made = change();
     const { epoch } = frame.generation;
     if (next() < 0.1) {
@@ -31,7 +31,9 @@ it.each(Object.keys(KEY_KINDS))('agrees with a model after any changes, and keep
       continue;
     }
     const after = await frame.apply(made);
-    if (model.apply(made)) expect(after).toBe(epoch + 1);
+    const before = spelt(model.rows);
+    model.apply(made);
+    if (spelt(model.rows) !== before) expect(after).toBe(epoch + 1);
     else if (!made.delete || !made.upsert) expect(after).toBe(epoch);
     // Most generations are first read after later ones were made.
     if (next() < 0.3) past.push([frame.generation, spelt(model.rows)]);

@@ -12,15 +12,12 @@ const compare = (a, b) => (a < b ? -1 : Number(a > b));
 export class RowModel {
   #rows = new Map();
 
-  /** Applies a change, and tells whether that made a difference. */
   apply({ delete: keys = [], upsert = [] }) {
-    const before = this.rows;
     for (const { id, t } of keys) this.#rows.delete(`${id} ${t}`);
     for (const row of upsert) {
       const key = `${row.id} ${row.t}`;
       this.#rows.set(key, { ...EMPTY, ...this.#rows.get(key), ...row });
     }
-    return spelt(before) !== spelt(this.rows);
   }
 
   /** By id and then time. */

@@ -50,3 +50,40 @@ it('keeps nothing that was worked out for queries with the generations that are 
   await frame.upsert([{ id: 'a', date: 1, x: 2 }]);
   expect(panelOf(rows)).not.toBe(panel);
 });
+
+it('keeps few parts and every row while deltas are flushed, id partitions split, and ids come and go', async () => {
+  const [series, days, next] = [600, 520, random(2)];
+  // The model is a grid of values, with NaN where there is no row.
+  const grid = new Float64Array(series * days).fill(Number.NaN);
+  const tableOf = (cells) =>
+    Table.from({
+      id: Float64Array.from(cells, (cell) => Math.floor(cell / days)),
+      t: Float64Array.from(cells, (cell) => cell % days),
+      x: Float64Array.from(cells, (cell) => grid[cell]),
+    });
+  const written = (cells) => {
+    for (const cell of cells) grid[cell] = next();
+    return tableOf(cells);
+  };
+  const engine = new Engine({ threads: 1 });
+  const frame = await engine.frames.bind('f', written([0]), { id: 'id', time: 't' });
+  const ids = [...Array(series).keys()];
+  let mostParts = 0;
+  for (let t = 1; t < days; t++) {
+    await frame.upsert(written(ids.filter((id) => (id * 37) % series < 400 + t).map((id) => id * days + t)));
+    const cell = Math.floor(next() * series) * days + Math.floor(next() * t);
+    if (t % 3 === 0) await frame.upsert(written([cell]));
+    if (t % 40 === 0) {
+      const first = cell - (cell % days);
+      await frame.delete(tableOf(Array.from({ length: days }, (_, day) => first + day)));
+      grid.fill(Number.NaN, first, first + days);
+    }
+    for (const { parts } of panelOf(frame.generation.rows).idPartitions) mostParts = Math.max(mostParts, parts.length);
+  }
+  expect(mostParts).toBeLessThan(40);
+  expect(frame.generation.rows.idPartitions.length).toBeGreaterThan(1);
+  const history = await engine.history('x');
+  const [id, time, value] = ['id', 'time', 'value'].map((name) => history.column(name).toArray());
+  expect(value.length).toBe(grid.filter((x) => !Number.isNaN(x)).length);
+  expect(value.every((x, row) => x === grid[id[row] * days + time[row]])).toBe(true);
+});
