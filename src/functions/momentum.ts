@@ -103,7 +103,7 @@ export const MOMENTUM: readonly Declaration[] = [
   // How many mean absolute deviations x is above the mean of its last n values.
   part('_DEVIATIONS', [...series('x'), period('n')], {
     kind: 'series',
-    call: ({ n }) => windowed('meanDeviations', { n }),
+    call: ({ n }) => ({ ...windowed('meanDeviations', { n }), weight: 4 + 2 * n }),
   }),
   {
     name: 'CCI',

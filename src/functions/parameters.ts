@@ -68,7 +68,7 @@ export function windowed(kernel: GroupKernel, { n, minPeriods, fewest = 1 }: Set
   }
   const window = { rows: n, minPeriods: minPeriods >= 0 ? Math.max(minPeriods, fewest) : n };
   const call = { kernel, args, window, warmUp: Math.max(0, window.minPeriods - 1), lookback: n - 1 };
-  return window.minPeriods < n ? { ...call, gaps: 'omit', state: 1 } : { ...call, gaps: 'restart' };
+  return window.minPeriods < n ? { ...call, gaps: 'omit', state: 1, weight: 16 } : { ...call, gaps: 'restart' };
 }
 
 /**

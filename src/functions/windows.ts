@@ -87,6 +87,9 @@ export const WINDOWS: readonly Declaration[] = [
     description: "This value's average ascending rank among the last n, divided by their count.",
     example: 'TS_RANK(Close, 20)',
     parameters: [...series('x'), period('n'), MIN_PERIODS],
-    body: { kind: 'series', call: (settings) => windowed('windowRank', settings) },
+    body: {
+      kind: 'series',
+      call: (settings) => ({ ...windowed('windowRank', settings), weight: Math.min(8 + settings.n, 64) }),
+    },
   },
 ];

@@ -2,11 +2,12 @@ import { integers } from '../data/buffers.js';
 import type { Chunk } from '../data/chunk.js';
 import { type NewestGroup, splitAtNewest } from '../plan/newest.js';
 import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
+import { rowsToKeepState } from '../plan/program.js';
 import { cutStages, isSource, type Stage } from '../plan/stages.js';
 import type { Codec } from '../runtime/codec.js';
 import { execute } from '../runtime/execute.js';
 import { newestRows, rowCounts } from '../runtime/panel/newest.js';
-import type { Part, StoredTime } from '../runtime/panel/panel.js';
+import { type Part, type StoredTime, total } from '../runtime/panel/panel.js';
 import { timesOf } from '../runtime/panel/times.js';
 import { type ProgramColumns, runColumns } from '../runtime/program/columns.js';
 import type { Runnable } from '../runtime/program/tile.js';
@@ -33,7 +34,10 @@ export class IncrementalPlan {
   readonly stages: readonly Stage[];
   /** A cross-section lies beneath a time-series function, so a change to one series reaches all of them. */
   readonly coupled: boolean;
-  readonly resumable: boolean;
+  /** Whether checkpoints hold kernel state. If not, a series that changes is run again from its start. */
+  resumable: boolean;
+  /** The mean number of rows from which series are worth their state. Infinity if they must always be whole. */
+  readonly #leastRows: number;
   readonly #sources: readonly PlanNode[];
   /** For `node`, the values of each node that is loaded or stored. They are used again by the next one. */
   readonly #values = new Map<PlanNode, Float64Array>();
@@ -49,8 +53,21 @@ export class IncrementalPlan {
     this.stages = cutStages(this.frontier);
     const nodes = nodesBeneath(this.frontier);
     this.coupled = nodes.some(({ kind }) => kind === 'cross');
-    this.resumable = !nodes.some(needsWholeSeries);
+    this.#leastRows = nodes.some(needsWholeSeries)
+      ? Infinity
+      : Math.max(...this.stages.map(({ program }) => rowsToKeepState(program)));
+    this.resumable = this.#leastRows === 0;
     this.#sources = nodes.filter(isSource);
+  }
+
+  /** Takes up or gives up kernel state, so that its size follows the rows that exist. Tells whether that has changed. */
+  fitState(lengths: Int32Array): boolean {
+    if (this.#leastRows === 0 || this.#leastRows === Infinity) return false;
+    // It is given up only well below where it is taken up, since each change starts all series again.
+    const needed = this.#leastRows * lengths.length * (this.resumable ? 0.75 : 1);
+    const wasResumable = this.resumable;
+    this.resumable = total(lengths) > needed;
+    return this.resumable !== wasResumable;
   }
 
   /** Takes some series of a checkpoint on to their targets. */

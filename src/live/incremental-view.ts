@@ -77,12 +77,13 @@ export class IncrementalView {
     return latestTable({ id, time, ids: rows.ids.chunk, lastTimes: () => rows.lastTimes }, this.plan, known, codec);
   }
 
-  /** Fits the checkpoints to the frame's ids, and tells whether those have changed. */
-  #renumber({ ids }: Rows): boolean {
+  /** Fits the checkpoints to the frame's ids and rows, and tells whether those have changed. */
+  #renumber({ ids, lengths }: Rows): boolean {
+    if (this.#incrementalPlan.fitState(lengths)) this.#ids = undefined;
     if (ids === this.#ids) return false;
     const { stages, frontier, groups, resumable } = this.#incrementalPlan;
     const former = this.#ids?.find(ids.list);
-    const widths = [...stages.map(({ program }) => program.stateSize), ...frontier.map(() => 1)];
+    const widths = [...stages.map(({ program }) => (resumable ? program.stateSize : 0)), ...frontier.map(() => 1)];
     this.#checkpoints = former
       ? this.#checkpoints.map((checkpoint) => renumberCheckpoint(checkpoint, former))
       : Array.from({ length: resumable ? CHECKPOINTS : 1 }, () =>

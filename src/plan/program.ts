@@ -35,11 +35,24 @@ export interface Program {
   readonly lanes: number;
 }
 
+/** The doubles of state that a kernel may keep for each series in any case, and otherwise for each of its rows. */
+const SMALL_STATE = 256;
+const STATE_PER_ROW = 4;
+
 function stateSizeOf(node: PlanNode): number {
   if (node.kind !== 'series') return 0;
   const { window, inputs, masked, state = 0 } = node;
   // A window keeps a count of rows and its inputs' last values: see assembly/drivers/resume.ts.
   return state + (window ? 1 + (inputs.length - (masked ? 1 : 0)) * (window.rows - 1) : 0);
+}
+
+/**
+ * How many rows a series needs for its state to be worth keeping. A window's state has room for all of its values,
+ * so with fewer rows it is mostly empty, and running the series again from its start takes less memory and less time.
+ */
+export function rowsToKeepState({ instructions, stateSize }: Program): number {
+  const kernels = instructions.filter(({ kind }) => kind === 'series').length;
+  return stateSize > SMALL_STATE * kernels ? stateSize / (STATE_PER_ROW * kernels) : 0;
 }
 
 /** Orders the nodes from `reads` to `writes`, reusing each register as soon as its value is dead, to stay in cache. */

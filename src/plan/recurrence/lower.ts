@@ -65,9 +65,21 @@ export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: 
     (node) => !recursive.has(node),
   );
   const mask = recurrence.skips ? maskOf(graph, read, recurrence.mask) : recurrence.mask;
+  // A missing result moves each state's earlier values.
+  const weight = [...recursive].reduce(
+    (sum, node) => sum + ((node.kind === 'row' && node.weight) || 1),
+    initial.flat().length,
+  );
   const nodeFor = (output: Output, loop: Pick<System, 'steps' | 'looped' | 'terms'>): PlanNode => {
     const { inputs, args } = encode({ ...loop, initial, result, output });
-    const call = { args, state: 1 + initial.flat().length, warmUp: 0, lookback: Infinity, gaps: 'keep' } as const;
+    const call = {
+      args,
+      weight,
+      state: 1 + initial.flat().length,
+      warmUp: 0,
+      lookback: Infinity,
+      gaps: 'keep',
+    } as const;
     const label = `${loop.terms ? 'linear ' : ''}RECUR over (${inputs.map(() => '#').join(', ')})`;
     const operation = { kind: 'series', kernel: 'recur', ...call, lanes: loop.terms ? 2 : LANES } as const;
     return maskedNode(graph, { operation, type: FLOAT, inputs, label }, mask);

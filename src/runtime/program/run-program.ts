@@ -45,6 +45,8 @@ export function* runProgram(
     let rows = 0;
     let longest = 0;
     while (end < lengths.length && end - first < MOST_SERIES && (rows < tileRows || (end - first) % lanes > 0)) {
+      // One series that goes in slices would make all in its tile carry a state, however few their rows.
+      if (lengths[end] > slice && longest <= slice && (end - first) * program.stateSize > tileRows) break;
       rows += Math.min(lengths[end], slice) + stateRows;
       longest = Math.max(longest, lengths[end++]);
     }
