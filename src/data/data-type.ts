@@ -1,10 +1,19 @@
 /** The length of one step of a timestamp. */
 export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
 
-/** What a column holds. Every type is nullable. */
-export type DataType =
+/** Says that a column's times label bars by their starts. A bar is known only at its end. */
+export interface Bars {
+  /** The length of a bar, such as `'5m'` or `'month'`. */
+  readonly every: string;
+  /** The zone whose clock the bars follow, if it is not the column's. */
+  readonly zone?: string;
+}
+
+/** What a column holds. Every type is nullable. Only dates and timestamps can have `bars`. */
+export type DataType = { readonly bars?: Bars } & (
   | { readonly kind: 'float' | 'integer' | 'bigint' | 'boolean' | 'string' | 'date' }
-  | { readonly kind: 'timestamp'; readonly unit: TimeUnit; readonly zone?: string };
+  | { readonly kind: 'timestamp'; readonly unit: TimeUnit; readonly zone?: string }
+);
 
 /** One cell, as users see it. */
 export type Value = number | bigint | string | boolean | Date | null;

@@ -43,6 +43,11 @@ export class FunctionTable {
     return this.builtIns?.lookup(declaration.name) === declaration ? this.builtIns : this;
   }
 
+  /** Whether a declaration is one of the library's own. */
+  isBuiltIn(declaration: Declaration): boolean {
+    return (this.builtIns ?? this).lookup(declaration.name) === declaration;
+  }
+
   /** The function of this name, or an error that offers the nearest one. */
   require(name: string, span?: Span): Declaration {
     const declaration = this.lookup(name);

@@ -11,6 +11,12 @@ export function matchingNames(name: string, known: readonly string[]): string[] 
   return known.filter((candidate) => candidate.toLowerCase() === name.toLowerCase());
 }
 
+/** The column that a name such as `weekly.Close` means in a frame, if it begins with that frame's name. */
+export function unqualified(name: string, frame: string): string | undefined {
+  const isOwn = name[frame.length] === '.' && name.slice(0, frame.length).toLowerCase() === frame.toLowerCase();
+  return isOwn ? name.slice(frame.length + 1) : undefined;
+}
+
 /** The one column that `name` means, or an error that offers a remedy. */
 export function resolveName(name: string, known: readonly string[], span?: Span): string {
   const matches = matchingNames(name, known);

@@ -71,6 +71,7 @@ class Parser {
       return { kind: 'literal', value: kind === 'number' ? Number(value) : value, span };
     }
     if (kind === 'name' && this.#accept('(')) return this.#call(token);
+    if ((kind === 'name' || kind === 'quoted') && this.#accept('.')) return this.#qualified(token);
     const keyword = kind === 'name' ? KEYWORDS.get(value.toLowerCase()) : undefined;
     if (keyword !== undefined) return { kind: 'literal', value: keyword, span };
     if (kind === 'name' || kind === 'quoted') return { kind: 'name', name: value, span };
@@ -87,6 +88,13 @@ class Parser {
     const inner = this.expression();
     this.expect(')', 'a closing )');
     return inner;
+  }
+
+  /** A column with its frame is one name, with a dot in it. */
+  #qualified(frame: Token): SyntaxNode {
+    const column = this.#tokens[this.#position++];
+    if (column.kind !== 'name' && column.kind !== 'quoted') throw unexpected(column, `a column of ${frame.value}`);
+    return { kind: 'name', name: `${frame.value}.${column.value}`, span: this.#since(frame) };
   }
 
   #call(name: Token): CallNode {

@@ -10,7 +10,9 @@ function quoted(text: string, quote: string): string {
 
 /** A column's name as a formula spells it. */
 export function printName(name: string): string {
-  return PLAIN_NAME.test(name) && !KEYWORDS.has(name.toLowerCase()) ? name : quoted(name, '`');
+  const parts = name.split('.');
+  const isPlain = parts.length <= 2 && parts.every((part) => PLAIN_NAME.test(part));
+  return isPlain && !KEYWORDS.has(name.toLowerCase()) ? name : quoted(name, '`');
 }
 
 /** A value as a formula spells it. */

@@ -12,7 +12,7 @@ export interface Token extends Span {
 export const PLAIN_NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u;
 
 const WORD =
-  /\s*(?:((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}_][\p{L}\p{M}\p{N}_]*)|(\|\||&&|[=!<>]=|[-+*/%^<>!?:=,()[\]])|(\S)|$)/uy;
+  /\s*(?:((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}_][\p{L}\p{M}\p{N}_]*)|(\|\||&&|[=!<>]=|[-+*/%^<>!?:=,.()[\]])|(\S)|$)/uy;
 const HINTS: Record<string, string> = { '&': 'Write && for "and".', '|': 'Write || for "or".' };
 
 /** Reads up to the closing quote. A doubled quote stands for itself. */

@@ -28,6 +28,7 @@ const KEYS = [
   'time',
   'derived',
   'dataset',
+  'every',
   'asOf',
   'storage',
   'subset',

@@ -1,5 +1,4 @@
 import { takeIntegers } from '../data/take.js';
-import type { StoredTime } from '../runtime/panel/panel.js';
 
 /** Doubles for each series in turn, `width` of them for each. */
 export interface StateColumn {
@@ -11,18 +10,15 @@ export interface StateColumn {
 export interface Checkpoint {
   /** For each series, how many rows that is. */
   readonly rows: Int32Array;
-  /** The kernel state of each stage, and then the newest value of each step of the frontier. */
+  /** The kernel state of each stage, and then the newest value of each node of the frontier. */
   readonly stateColumns: readonly StateColumn[];
-  /** For each group of outputs, the time of each series' newest row. */
-  readonly times: (StoredTime | undefined)[][];
 }
 
 /** The checkpoint before any row. */
-export function emptyCheckpoint(series: number, widths: readonly number[], groups: number): Checkpoint {
+export function emptyCheckpoint(series: number, widths: readonly number[]): Checkpoint {
   return {
     rows: new Int32Array(series),
     stateColumns: widths.map((width) => ({ width, values: new Float64Array(series * width) })),
-    times: Array.from({ length: groups }, () => new Array(series).fill(undefined)),
   };
 }
 
@@ -45,10 +41,6 @@ export function copySeries(target: Checkpoint, source: Checkpoint | undefined, f
     if (source)
       copy(source.stateColumns[stateColumn].values, first * width, values, first * width, (end - first) * width);
     else values.fill(0, first * width, end * width);
-  });
-  target.times.forEach((times, group) => {
-    const known = source?.times[group];
-    for (let series = first; series < end; series++) times[series] = known?.[series];
   });
 }
 
@@ -77,13 +69,12 @@ export function takeStateColumn(stateColumn: StateColumn, series: Int32Array): F
 }
 
 /** A checkpoint for a new list of series, given each one's former position or -1. */
-export function renumberCheckpoint({ rows, stateColumns, times }: Checkpoint, former: Int32Array): Checkpoint {
+export function renumberCheckpoint({ rows, stateColumns }: Checkpoint, former: Int32Array): Checkpoint {
   return {
     rows: takeIntegers(rows, former),
     stateColumns: stateColumns.map((stateColumn) => ({
       width: stateColumn.width,
       values: takeStateColumn(stateColumn, former),
     })),
-    times: times.map((ofGroup) => Array.from(former, (series) => ofGroup[series])),
   };
 }

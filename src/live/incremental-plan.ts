@@ -1,20 +1,18 @@
 import { integers } from '../data/buffers.js';
-import type { Chunk } from '../data/chunk.js';
-import { type NewestGroup, splitAtNewest } from '../plan/newest.js';
+import { type NewestSplit, splitAtNewest } from '../plan/newest.js';
 import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
 import { rowsToKeepState } from '../plan/program.js';
 import { cutStages, isSource, type Stage } from '../plan/stages.js';
 import type { Codec } from '../runtime/codec.js';
 import { execute } from '../runtime/execute.js';
-import { newestRows, rowCounts } from '../runtime/panel/newest.js';
-import { type Part, type StoredTime, total } from '../runtime/panel/panel.js';
-import { timesOf } from '../runtime/panel/times.js';
+import { newestRows } from '../runtime/panel/newest.js';
+import { type Part, total } from '../runtime/panel/panel.js';
 import { type ProgramColumns, runColumns } from '../runtime/program/columns.js';
 import type { Runnable } from '../runtime/program/tile.js';
 import type { Runner } from '../runtime/runner.js';
 import { type Join, withJoins } from '../store/query/join.js';
 import { panelOfRowRange } from '../store/rows/row-range.js';
-import { type Layout, mapIdPartitions, type Rows } from '../store/rows/rows.js';
+import { mapIdPartitions, type Rows } from '../store/rows/rows.js';
 import { type Checkpoint, moveStateColumn, type StateColumn, takeStateColumn } from './checkpoint.js';
 
 /** Runs a stage by id over one row of each series, and advances their state. */
@@ -27,10 +25,9 @@ function runSingleRows(program: Runnable, columns: ProgramColumns, column: State
   });
 }
 
-/** The part of a plan that goes along time, which takes a checkpoint on through further rows. */
+/** The stages beneath a plan's frontier, which advance a checkpoint through further rows. */
 export class IncrementalPlan {
-  readonly groups: readonly NewestGroup[];
-  readonly frontier: readonly PlanNode[];
+  readonly split: NewestSplit;
   readonly stages: readonly Stage[];
   /** A cross-section lies beneath a time-series function, so a change to one series reaches all of them. */
   readonly coupled: boolean;
@@ -39,19 +36,17 @@ export class IncrementalPlan {
   /** The mean number of rows from which series are worth their state. Infinity if they must always be whole. */
   readonly #leastRows: number;
   readonly #sources: readonly PlanNode[];
-  /** For `node`, the values of each node that is loaded or stored. They are used again by the next one. */
+  /** For `step`, the values of each node that is loaded or stored. They are used again by the next one. */
   readonly #values = new Map<PlanNode, Float64Array>();
 
   constructor(
     plan: Plan,
     readonly joins: readonly Join[],
     readonly runner: Runner,
-    { id, time }: Layout,
   ) {
-    this.groups = splitAtNewest(plan, [id.name, time.name]);
-    this.frontier = this.groups.flatMap(({ frontier }) => frontier);
-    this.stages = cutStages(this.frontier);
-    const nodes = nodesBeneath(this.frontier);
+    this.split = splitAtNewest(plan);
+    this.stages = cutStages(this.split.frontier);
+    const nodes = nodesBeneath(this.split.frontier);
     this.coupled = nodes.some(({ kind }) => kind === 'cross');
     this.#leastRows = nodes.some(needsWholeSeries)
       ? Infinity
@@ -79,35 +74,21 @@ export class IncrementalPlan {
     codec: Codec,
     signal: AbortSignal,
   ): Promise<void> {
-    const { groups, stages, runner } = this;
+    const { split, stages, runner } = this;
     const panel = withJoins(panelOfRowRange(rows, { series, from: checkpoint.rows, to }), this.joins);
     const ofIdPartitions = mapIdPartitions(panel.idPartitions, (_, first, end) => series.subarray(first, end));
     const resume = this.resumable
       ? stages.map((_, stage) => ofIdPartitions.map((own) => takeStateColumn(checkpoint.stateColumns[stage], own)))
       : undefined;
-    const newest = groups.map(({ columns }) =>
-      panel.idPartitions.map((idPartition) => newestRows(idPartition, columns, panel.time.type)),
-    );
-    const requests = groups.flatMap(({ frontier }, group) => frontier.map((node) => ({ node, rows: newest[group] })));
+    const newest = panel.idPartitions.map(newestRows);
+    const requests = split.frontier.map((node) => ({ node, rows: newest }));
     const { states, values } = await execute(panel, requests, { runner, codec, signal, stages, resume });
 
     for (const [idPartition, own] of ofIdPartitions.entries()) {
       for (const [stage, state] of states.entries())
         if (state) moveStateColumn(checkpoint.stateColumns[stage], own, state[idPartition], 0, true);
-      let request = 0;
-      for (const [group, { frontier }] of groups.entries()) {
-        const { times } = newest[group][idPartition];
-        for (const [i, time] of times.entries()) if (time !== undefined) checkpoint.times[group][own[i]] = time;
-        const found = own.filter((_, i) => times[i] !== undefined);
-        for (const _ of frontier)
-          moveStateColumn(
-            checkpoint.stateColumns[stages.length + request],
-            found,
-            values[request++][idPartition],
-            0,
-            true,
-          );
-      }
+      for (const [index, ofNode] of values.entries())
+        moveStateColumn(checkpoint.stateColumns[stages.length + index], own, ofNode[idPartition], 0, true);
     }
     for (const own of series) checkpoint.rows[own] = to[own];
   }
@@ -142,38 +123,12 @@ export class IncrementalPlan {
       if (by === 'id') runSingleRows(codec.runnable(program), columns, checkpoint.stateColumns[stage], series);
       else runColumns(codec.runnable(program), columns, [series.length]);
     });
-    let stateColumn = this.stages.length;
-    this.groups.forEach((group, index) => {
-      const found = putTimes(checkpoint.times[index], layout, delta, series, group.columns);
-      for (const node of group.frontier)
-        moveStateColumn(checkpoint.stateColumns[stateColumn++], found, valuesOf(node), 0, true);
+    this.split.frontier.forEach((node, index) => {
+      moveStateColumn(checkpoint.stateColumns[this.stages.length + index], series, valuesOf(node), 0, true);
     });
     for (let i = 0; i < series.length; i++) checkpoint.rows[series[i]]++;
     return true;
   }
-}
-
-/** Notes the time of each series' one row in a part, if it counts as its newest. Gives the series, with -1 where not. */
-function putTimes(
-  times: Checkpoint['times'][number],
-  { time }: Layout,
-  { segment, starts }: Part,
-  series: Int32Array,
-  columns: readonly string[],
-): Int32Array {
-  const calendar = timesOf(time.type, segment.calendar);
-  const chunks = columns.map((name) => segment.columns.get(name)?.chunks[0] as Chunk);
-  let found = series;
-  let timeIndex = -1;
-  let value: StoredTime | undefined;
-  for (let i = 0; i < series.length; i++) {
-    const row = starts[series[i]];
-    // Series mostly end at one time, and then share one boxed value.
-    if (segment.timeIndexes[row] !== timeIndex) value = calendar[(timeIndex = segment.timeIndexes[row])];
-    if (rowCounts(chunks, row)) times[series[i]] = value;
-    else (found = found === series ? series.slice() : found)[i] = -1;
-  }
-  return found;
 }
 
 function lackOnlyDelta({ rows }: Checkpoint, lengths: Int32Array, { counts }: Part, series: Int32Array): boolean {

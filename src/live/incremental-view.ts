@@ -2,15 +2,16 @@ import type { Table } from '../data/table.js';
 import { takeIntegers } from '../data/take.js';
 import type { Plan } from '../plan/node.js';
 import { Codec } from '../runtime/codec.js';
-import { latestTable } from '../runtime/latest-table.js';
-import { latestOf, newestTime, oldestAllowed } from '../runtime/panel/newest.js';
+import { latestTable } from '../runtime/latest.js';
+import { type MaxAge, oldestCurrent } from '../runtime/max-age.js';
+import { spacingOf } from '../runtime/panel/extents.js';
 import { minTime } from '../runtime/panel/times.js';
 import type { Runner } from '../runtime/runner.js';
-import { type Join, withJoins } from '../store/query/join.js';
+import type { Join } from '../store/query/join.js';
 import type { DirtyRows } from '../store/rows/apply.js';
 import type { Ids } from '../store/rows/ids.js';
 import { rowsBefore } from '../store/rows/row-range.js';
-import { type Layout, panelOf, type Rows } from '../store/rows/rows.js';
+import { panelOf, type Rows } from '../store/rows/rows.js';
 import { type Checkpoint, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
 import { IncrementalPlan } from './incremental-plan.js';
 import { type DirtyRange, isSound, rewind } from './rewind.js';
@@ -32,16 +33,15 @@ export class IncrementalView {
     readonly plan: Plan,
     readonly joins: readonly Join[],
     runner: Runner,
-    layout: Layout,
   ) {
-    this.#incrementalPlan = new IncrementalPlan(plan, joins, runner, layout);
+    this.#incrementalPlan = new IncrementalPlan(plan, joins, runner);
   }
 
   /** The result over `rows`, which differ from the last ones by these changes. After a failure, start a new incremental view. */
   async advance(
     rows: Rows,
     changes: readonly DirtyRows[],
-    maxAge: number | undefined,
+    maxAge: MaxAge | undefined,
     signal: AbortSignal,
   ): Promise<Table> {
     const codec = this.#codec;
@@ -63,32 +63,29 @@ export class IncrementalView {
     return this.#table(rows, maxAge, codec);
   }
 
-  #table(rows: Rows, maxAge: number | undefined, codec: Codec): Table {
+  #table(rows: Rows, maxAge: MaxAge | undefined, codec: Codec): Table {
     const { id, time } = rows.layout;
-    const { stateColumns, times } = this.#checkpoints[this.#checkpoints.length - 1];
-    let stateColumn = this.#incrementalPlan.stages.length;
-    const known = this.#incrementalPlan.groups.map((group, index) => {
-      const newest = this.plan.universe
-        ? newestTime(withJoins(panelOf(rows), this.joins), group.columns)
-        : latestOf(times[index]);
-      const values = group.frontier.map(() => stateColumns[stateColumn++].values);
-      return { group, times: times[index], values, oldest: oldestAllowed(time, newest, maxAge) };
-    });
-    return latestTable({ id, time, ids: rows.ids.chunk, lastTimes: () => rows.lastTimes }, this.plan, known, codec);
+    const { stages, split } = this.#incrementalPlan;
+    const { stateColumns } = this.#checkpoints[this.#checkpoints.length - 1];
+    const values = split.frontier.map((_, index) => stateColumns[stages.length + index].values);
+    const times = rows.lastTimes;
+    const oldest = oldestCurrent(time.type, times, { maxAge, spacing: () => spacingOf(panelOf(rows)) });
+    return latestTable({ id, time, ids: rows.ids.chunk, times, values, oldest }, this.plan, split, codec);
   }
 
   /** Fits the checkpoints to the frame's ids and rows, and tells whether those have changed. */
   #renumber({ ids, lengths }: Rows): boolean {
     if (this.#incrementalPlan.fitState(lengths)) this.#ids = undefined;
     if (ids === this.#ids) return false;
-    const { stages, frontier, groups, resumable } = this.#incrementalPlan;
+    const { stages, split, resumable } = this.#incrementalPlan;
     const former = this.#ids?.find(ids.list);
-    const widths = [...stages.map(({ program }) => (resumable ? program.stateSize : 0)), ...frontier.map(() => 1)];
+    const widths = [
+      ...stages.map(({ program }) => (resumable ? program.stateSize : 0)),
+      ...split.frontier.map(() => 1),
+    ];
     this.#checkpoints = former
       ? this.#checkpoints.map((checkpoint) => renumberCheckpoint(checkpoint, former))
-      : Array.from({ length: resumable ? CHECKPOINTS : 1 }, () =>
-          emptyCheckpoint(ids.list.length, widths, groups.length),
-        );
+      : Array.from({ length: resumable ? CHECKPOINTS : 1 }, () => emptyCheckpoint(ids.list.length, widths));
     this.#members = Int32Array.from(ids.list.keys()).filter(
       (own) => this.plan.universe?.has(String(ids.list[own])) !== false,
     );

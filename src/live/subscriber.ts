@@ -1,5 +1,5 @@
 import type { Table } from '../data/table.js';
-import type { LatestOptions } from '../runtime/latest.js';
+import type { NewestOptions } from '../runtime/latest.js';
 import { report } from '../store/report.js';
 import type { Position } from '../store/timeline.js';
 
@@ -7,7 +7,7 @@ import type { Position } from '../store/timeline.js';
 export type Listener<R = unknown> = (table: Table<R>, position: Position) => unknown;
 
 /** The options of `subscribe`. */
-export interface SubscribeOptions extends Pick<LatestOptions, 'maxAge'> {
+export interface SubscribeOptions extends Pick<NewestOptions, 'maxAge'> {
   /** The frame whose rows the result has. By default it is found through the columns that the formulas name. */
   readonly frame?: string;
   /** Closes the subscription. */

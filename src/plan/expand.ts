@@ -7,8 +7,10 @@ import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
 import { namedColumns, resolveName } from '../expr/names.js';
 import { tooDeep } from '../expr/parse.js';
 import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
+import { isTimeSeries } from '../expr/time-series.js';
+import { alignedArguments, asColumn } from './alignment.js';
 import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.js';
-import { Graph } from './graph.js';
+import { framesOf, Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
 import { columnNode, keepExact, lowerMap } from './map.js';
@@ -16,15 +18,32 @@ import { applyMask, maskOf, skipsGaps } from './masks.js';
 import type { IdSet, Plan, PlanNode, Term } from './node.js';
 import { Recurrences } from './recurrence/recurrences.js';
 
+/** A column of one frame: its type or, if it is derived, its formula. */
+export type OwnColumn = DataType | { readonly kind: 'derived'; readonly formula: SyntaxNode };
+
+/** In a plan over several frames, a column of one of them. */
+interface FrameColumn {
+  readonly kind: 'of frame';
+  readonly frame: string;
+  readonly name: string;
+  readonly columns: ReadonlyMap<string, OwnColumn>;
+}
+
+/** The columns that formulas can name. */
+export type Columns = ReadonlyMap<string, OwnColumn | FrameColumn>;
+
 /** What the names in a formula can mean. */
 export interface Scope {
   readonly functions: FunctionTable;
-  /** Each column's type or, for a derived column, its formula. */
-  readonly columns: ReadonlyMap<string, DataType | { readonly kind: 'derived'; readonly formula: SyntaxNode }>;
+  readonly columns: Columns;
 }
 
-/** The arguments of the function whose body is being expanded, by lower-case name. Each node of it is expanded once. */
-interface Frame {
+/** What names mean in a formula, or in the body of a function. Each part of that is expanded once. */
+interface Environment {
+  readonly columns: Columns;
+  /** The frame that has those columns, if the plan reads several. */
+  readonly frames: readonly string[];
+  /** The function's arguments, by lower-case name. */
   readonly args: ReadonlyMap<string, Term>;
   readonly done: Map<SyntaxNode, Term>;
   /** The ids that the calls around the body are restricted to. */
@@ -38,11 +57,11 @@ interface Frame {
 class Expander {
   readonly listed = new Map<string, Span | undefined>();
   readonly crossSections: IdSet[] = [];
-  readonly top: Frame = { args: new Map(), done: new Map() };
+  readonly #outermost = new Map<Columns, Environment>();
   readonly #graph = new Graph();
   readonly recurrences: Recurrences | undefined;
   readonly #scope: Scope;
-  readonly #deriving: string[] = [];
+  readonly #deriving: { name: string; formula: SyntaxNode }[] = [];
   #calls = 0;
   #depth = 0;
 
@@ -51,7 +70,14 @@ class Expander {
     this.recurrences = Planner && new Planner(this.#graph);
   }
 
-  term(syntax: SyntaxNode, frame: Frame): Term {
+  /** The environment of a formula that is in no function's body. */
+  top(columns: Columns, frames: readonly string[] = []): Environment {
+    const environment = this.#outermost.get(columns) ?? { columns, frames, args: new Map(), done: new Map() };
+    this.#outermost.set(columns, environment);
+    return environment;
+  }
+
+  term(syntax: SyntaxNode, environment: Environment): Term {
     if (syntax.kind === 'literal') return { node: this.#literal(syntax.value) };
     if (syntax.kind === 'list') {
       throw new FormulaError(
@@ -61,11 +87,11 @@ class Expander {
       );
     }
     if (syntax.kind === 'name')
-      return frame.args.get(syntax.name.toLowerCase()) ?? this.#column(syntax.name, syntax.span);
+      return environment.args.get(syntax.name.toLowerCase()) ?? this.#column(syntax.name, syntax.span, environment);
     // Text is held to MAX_DEPTH by the parser. This leaves room for the insides of the functions that it calls.
     if (++this.#depth > MAX_DEPTH + 100) throw tooDeep(syntax.span);
-    const term = frame.done.get(syntax) ?? this.#call(syntax, frame);
-    frame.done.set(syntax, term);
+    const term = environment.done.get(syntax) ?? this.#call(syntax, environment);
+    environment.done.set(syntax, term);
     this.#depth--;
     return term;
   }
@@ -76,33 +102,34 @@ class Expander {
     return this.#graph.constant(Number(value ?? Number.NaN), type);
   }
 
-  #column(written: string, span: Span | undefined): Term {
-    const { columns } = this.#scope;
+  #column(written: string, span: Span | undefined, { columns, frames }: Environment): Term {
     const name = columns.has(written) ? written : resolveName(written, [...columns.keys()], span);
     const column = columns.get(name) ?? FLOAT;
-    if (column.kind !== 'derived') return { node: columnNode(this.#graph, { kind: 'column', name }, column) };
-    if (this.#deriving.includes(name) || this.#deriving.length > MAX_DEPTH) {
-      const path = [...this.#deriving.slice(this.#deriving.indexOf(name)), name].join(' → ');
+    if (column.kind === 'of frame') return this.#column(column.name, span, this.top(column.columns, [column.frame]));
+    if (column.kind !== 'derived') return { node: columnNode(this.#graph, name, column, frames) };
+    const start = this.#deriving.findIndex(({ formula }) => formula === column.formula);
+    if (start >= 0 || this.#deriving.length > MAX_DEPTH) {
+      const path = [...this.#deriving.slice(start).map((outer) => outer.name), name].join(' → ');
       throw new FormulaError('CYCLE', `A derived column cannot use itself: ${path}.`, span);
     }
-    this.#deriving.push(name);
-    const term = this.term(column.formula, this.top);
+    this.#deriving.push({ name, formula: column.formula });
+    const term = this.term(column.formula, this.top(columns));
     this.#deriving.pop();
-    return term;
+    return { ...term, node: asColumn(this.#graph, term.node, frames) };
   }
 
-  #call(syntax: CallNode, frame: Frame): Term {
+  #call(syntax: CallNode, environment: Environment): Term {
     if (++this.#calls > MAX_CALLS) {
       throw new FormulaError('TOO_LARGE', `The formulas expand to more than ${MAX_CALLS} calls.`, syntax.span);
     }
-    const { functions = this.#scope.functions } = frame;
+    const { functions = this.#scope.functions } = environment;
     const declaration = functions.calleeOf(syntax);
     const { parameters, body } = declaration;
     const matched = matchArguments(declaration, syntax);
     const terms: Term[] = [];
-    const plan = (value: SyntaxNode): PlanNode => terms[terms.push(this.term(value, frame)) - 1].node;
+    const plan = (value: SyntaxNode): PlanNode => terms[terms.push(this.term(value, environment)) - 1].node;
     const skips =
-      !!matched.gaps && skipsGaps(declaration, matched.gaps, this.term(matched.gaps, frame).node, functions);
+      !!matched.gaps && skipsGaps(declaration, matched.gaps, this.term(matched.gaps, environment).node, functions);
     if (body.kind === 'recurrence') {
       if (!this.recurrences)
         throw new FormulaError('BAD_RECURRENCE', `${declaration.name} needs a frame.`, syntax.span);
@@ -111,24 +138,32 @@ class Expander {
         syntax,
         values: matched.values,
         skips,
-        mask: frame.mask,
+        mask: environment.mask,
         plan,
       });
-      return { node, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
+      return {
+        node,
+        ids: intersect([environment.ids, this.#idList(matched.ids, environment), ...terms.map((term) => term.ids)]),
+      };
     }
     if (body.kind === 'map') {
       const node = lowerMap(this.#graph, declaration, matched.values, plan, syntax.span);
-      return { node, ids: intersect([frame.ids, this.#idList(matched.ids, frame), ...terms.map((term) => term.ids)]) };
+      return {
+        node,
+        ids: intersect([environment.ids, this.#idList(matched.ids, environment), ...terms.map((term) => term.ids)]),
+      };
     }
     for (const value of matched.values) plan(value);
-    const restriction = intersect([frame.ids, this.#idList(matched.ids, frame)]);
+    const restriction = intersect([environment.ids, this.#idList(matched.ids, environment)]);
     const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
     const given = terms.map(({ node }, i) => ({
       parameter: parameters[Math.min(i, parameters.length - 1)],
       syntax: matched.values[i],
       node,
     }));
-    const mask = skips ? maskOf(this.#graph, this.#inputsOf(syntax, given), frame.mask) : frame.mask;
+    const mask = skips
+      ? maskOf(this.#graph, this.#inputsOf(syntax, environment, given), environment.mask)
+      : environment.mask;
     const call = { ...this.#checked(declaration, given, ids), mask };
     if (body.kind === 'cross') this.crossSections.push(ids);
     const forText = body.kind === 'row' && call.cellType.kind === 'string' && body.forText;
@@ -143,12 +178,19 @@ class Expander {
       return { node, ids };
     }
 
+    const nodes = call.args.map(({ node }) => node);
+    const mayMisalign = this.crossSections.length > 0 || framesOf(nodes).length > 0;
+    const runsAlongTime = mayMisalign && isTimeSeries(declaration, functions);
+    const whole = runsAlongTime && functions.isBuiltIn(declaration);
+    const aligned = runsAlongTime ? alignedArguments(this.#graph, nodes, { whole }) : nodes;
     const args = call.args.map((arg, i): [string, Term] => [
       arg.parameter.name.toLowerCase(),
-      { node: arg.node, ids: terms[i].ids },
+      { node: aligned[i], ids: terms[i].ids },
     ]);
     try {
       const inner = {
+        columns: environment.columns,
+        frames: environment.frames,
         args: new Map(args),
         done: new Map(),
         ids: restriction,
@@ -156,20 +198,23 @@ class Expander {
         functions: functions.visibleTo(declaration),
       };
       const result = this.term(treeOf(body), inner);
+      const node = skips ? applyMask(this.#graph, result.node, mask) : result.node;
       return {
-        node: skips ? applyMask(this.#graph, result.node, mask) : result.node,
+        node: whole ? asColumn(this.#graph, node, framesOf(nodes)) : node,
         ids: intersect([result.ids, ids]),
       };
     } catch (error) {
-      if (!(error instanceof FormulaError) || frame !== this.top) throw error;
+      if (!(error instanceof FormulaError) || environment !== this.top(environment.columns)) throw error;
       throw new FormulaError(error.code, `Inside ${declaration.name}: ${error.problem}`, syntax.span);
     }
   }
 
   /** What a call reads: its arguments, and any columns that the body of its function names. */
-  #inputsOf(call: CallNode, given: readonly Argument[]): PlanNode[] {
+  #inputsOf(call: CallNode, environment: Environment, given: readonly Argument[]): PlanNode[] {
     const named = namedColumns([{ ...call, args: [], named: [] }], this.#scope.functions);
-    const columns = Array.from(named, ([name, span]) => this.term({ kind: 'name', name, span }, this.top));
+    const columns = Array.from(named, ([name, span]) =>
+      this.term({ kind: 'name', name, span }, this.top(environment.columns)),
+    );
     return [...given, ...columns].map(({ node }) => node);
   }
 
@@ -184,9 +229,9 @@ class Expander {
     return { declaration, args, settings, cellType, ids };
   }
 
-  #idList(items: readonly SyntaxNode[] | undefined, frame: Frame): IdSet {
+  #idList(items: readonly SyntaxNode[] | undefined, environment: Environment): IdSet {
     const idOf = (item: SyntaxNode): string => {
-      const node = item.kind === 'call' ? this.term(item, frame).node : undefined;
+      const node = item.kind === 'call' ? this.term(item, environment).node : undefined;
       const value = item.kind === 'literal' ? item.value : node?.kind === 'constant' ? node.value : null;
       if (value === null)
         throw new FormulaError('BAD_ARGUMENT', "An id is a number, or text in quotes: 'IBM'.", item.span);
@@ -197,10 +242,16 @@ class Expander {
   }
 }
 
-/** Checks named formulas and turns them into nodes. Every mistake in a formula is found here or by the parser. */
-export function expand(formulas: Iterable<readonly [name: string, formula: SyntaxNode]>, scope: Scope): Plan {
+/** Checks named formulas, which may each have their own columns, and turns them into nodes. Every mistake in a formula is found here or by the parser. */
+export function expand(
+  formulas: Iterable<readonly [name: string, formula: SyntaxNode, columns?: Columns]>,
+  scope: Scope,
+): Plan {
   const expander = new Expander(scope, Recurrences);
-  const outputs = Array.from(formulas, ([name, formula]) => ({ name, ...expander.term(formula, expander.top) }));
+  const outputs = Array.from(formulas, ([name, formula, columns = scope.columns]) => ({
+    name,
+    ...expander.term(formula, expander.top(columns)),
+  }));
   const universe = unite([...expander.crossSections, ...outputs.map(({ ids }) => ids)]);
   return { outputs: (expander.recurrences as Recurrences).finish(outputs), universe, listed: expander.listed };
 }
@@ -208,5 +259,5 @@ export function expand(formulas: Iterable<readonly [name: string, formula: Synta
 /** The node of one call that has no recurrence in it. A bundle that uses only this leaves their planner out. */
 export function expandCall(call: CallNode, scope: Scope): PlanNode {
   const expander = new Expander(scope);
-  return expander.term(call, expander.top).node;
+  return expander.term(call, expander.top(scope.columns)).node;
 }

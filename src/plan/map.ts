@@ -7,10 +7,10 @@ import { constantOf, type Span, type SyntaxNode } from '../expr/syntax.js';
 import { type ArgumentReader, checkTypedCall } from '../expr/typed-call.js';
 import { type Argument, constantIn, isNull } from './check.js';
 import type { Graph } from './graph.js';
-import type { Operation, PlanNode } from './node.js';
+import type { PlanNode } from './node.js';
 
 /** The type that cells have in a plan. */
-function plannedType(type: DataType): DataType {
+function plannedType({ bars: _, ...type }: DataType): DataType {
   return isNumeric(type) ? FLOAT : type.kind === 'timestamp' ? { ...type, unit: 'ms' } : type;
 }
 
@@ -20,11 +20,12 @@ function isInexact(type: DataType): boolean {
 }
 
 /** The node that reads a stored column. */
-export function columnNode(graph: Graph, column: Operation & { kind: 'column' }, type: DataType): PlanNode {
-  const label = printName(column.name);
-  const node = graph.node(column, plannedType(type), [], label);
+export function columnNode(graph: Graph, name: string, type: DataType, frames: readonly string[]): PlanNode {
+  const column = { kind: 'column', name } as const;
+  const label = printName(name);
+  const node = graph.node(column, plannedType(type), [], label, frames);
   if (isInexact(type))
-    graph.exact.set(node, { type, text: graph.node({ ...column, asText: true }, STRING, [], label) });
+    graph.exact.set(node, { type, text: graph.node({ ...column, asText: true }, STRING, [], label, frames) });
   return node;
 }
 

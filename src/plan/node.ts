@@ -38,6 +38,11 @@ export type Operation =
       readonly kernel: RowKernel;
       readonly weight?: number;
       readonly starts?: 'earliest' | 'at once';
+      /**
+       * It copies its input, to fix which rows that is computed on: those of the input's own frame (`column`), or those
+       * of the time-series function that it is given to, time by time (`argument`).
+       */
+      readonly anchor?: 'column' | 'argument';
     }
   | /** A recurrence's earlier value. It is never part of a finished plan. */ {
       readonly kind: 'previous';
@@ -62,6 +67,8 @@ export type PlanNode = Operation & {
   readonly id: number;
   readonly type: DataType;
   readonly inputs: readonly PlanNode[];
+  /** The frames that it reads, if the plan has several. It lives on the rows of the finest: see joins.ts. */
+  readonly frames: readonly string[];
   /** The call that it came from, with a `#` for each input, for `explain`. */
   readonly label: string;
 };
@@ -83,6 +90,11 @@ export interface Plan {
   readonly universe: IdSet;
   /** Each id that a list names, with its place. */
   readonly listed: ReadonlyMap<string, Span | undefined>;
+}
+
+/** The node of each of a plan's outputs. */
+export function rootsOf({ outputs }: Plan): PlanNode[] {
+  return outputs.map(({ node }) => node);
 }
 
 /** The nodes that `roots` need, in an order in which they can run. Nothing beneath a `given` node is visited. */

@@ -96,7 +96,7 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
       const out = claim();
       if (node.kind !== 'row') free.push(...dead);
       operands.set(node, out);
-      const { id: _id, type: _type, label: _label, ...operation } = node;
+      const { id: _id, type: _type, label: _label, frames: _frames, ...operation } = node;
       instructions.push({ ...operation, out, inputs, stateAt: stateSize } as Instruction);
       stateSize += stateSizeOf(node);
       // A window kernel goes over up to two windows of old rows each time that it resumes.

@@ -15,8 +15,8 @@ import type { Runner, RunOptions } from './runner.js';
 /** Allocators reuse memory for arrays of this many doubles. One of several times as many gets fresh pages, which are slow. */
 const CHUNK_ROWS = 1 << 20;
 
-/** The options of `history`. */
-export interface HistoryOptions extends RunOptions {
+/** Which rows `history` returns. */
+export interface HistoryRange extends RunOptions {
   /** The first time to return. Earlier rows still feed the results. */
   readonly from?: TimeInput;
   /** The last time to return. */
@@ -79,7 +79,7 @@ function blankOthers(
 }
 
 /** A plan's results for each row of a panel, by id and then time. */
-export async function history(whole: Panel, plan: Plan, runner: Runner, options: HistoryOptions): Promise<Table> {
+export async function history(whole: Panel, plan: Plan, runner: Runner, options: HistoryRange): Promise<Table> {
   const { from, to, ...run } = options;
   const first = from === undefined ? undefined : storedBound(whole.time, 'from', from, 'first');
   const last = to === undefined ? undefined : storedBound(whole.time, 'to', to, 'last');

@@ -6,7 +6,7 @@ import type { FunctionTable } from '../expr/function-table.js';
 import { resolveName } from '../expr/names.js';
 import { expand, type Scope } from '../plan/expand.js';
 import { nodesBeneath, type Plan } from '../plan/node.js';
-import { oldestAllowed } from '../runtime/panel/newest.js';
+import { ageIn, type MaxAge } from '../runtime/max-age.js';
 import type { StoredTime } from '../runtime/panel/panel.js';
 import { storedBound } from '../runtime/panel/select.js';
 import { typeFromSpark } from './types.js';
@@ -26,7 +26,7 @@ export interface Request {
   readonly from?: string | number;
   /** The `to` of history, or the `at` of latest. */
   readonly to?: string | number;
-  /** As text, because JSON has no infinity. */
+  /** A length of time, or a number as text, because JSON has no infinity. */
   readonly maxAge?: string;
   /** Whether Spark can pass some of a row's columns through Arrow and keep the rest, as it can from 4.1 on. */
   readonly hasArrowUdf: boolean;
@@ -41,7 +41,7 @@ export interface Query {
   /** The columns that the plan reads, and the keys. */
   readonly fields: ReadonlyMap<string, Field>;
   readonly last?: StoredTime;
-  readonly maxAge?: number;
+  readonly maxAge?: MaxAge;
 }
 
 /** Spark must find two keys equal exactly when we do, which rules out collations, and times that are still text. */
@@ -89,7 +89,7 @@ export function planQuery(request: Request, functions: FunctionTable): Query {
   const { kind, from, to } = request;
   if (from !== undefined) storedBound(time, 'from_', from, 'first');
   const last = to === undefined ? undefined : storedBound(time, kind === 'latest' ? 'at' : 'to', to, 'last');
-  const maxAge = request.maxAge === undefined ? undefined : Number(request.maxAge);
-  oldestAllowed(time, undefined, maxAge);
+  const maxAge = Number.isNaN(Number(request.maxAge)) ? request.maxAge : Number(request.maxAge);
+  if (maxAge !== undefined) ageIn(time.type, maxAge);
   return { request, plan, id, time, fields, last, maxAge };
 }

@@ -6,6 +6,7 @@ import { Table } from '../data/table.js';
 import { nodesBeneath, type PlanNode } from '../plan/node.js';
 import type { Panel } from '../runtime/panel/panel.js';
 import type { Query } from './query.js';
+import { isKey } from './shuffles.js';
 import { fieldsOf, historyOf, type Stage } from './stage.js';
 
 /** Rows as one series in their own order, which row-wise work cannot tell from any other. */
@@ -21,10 +22,10 @@ function asOneSeries(rows: Table): Panel {
 /** For row-wise formulas over `reads`, a stage that leaves the ids and times in Spark, if nothing needs them here. */
 export function keylessStage(query: Query, reads: readonly PlanNode[]): Stage | undefined {
   const { request, plan, id, time } = query;
-  const isKey = (node: PlanNode): boolean =>
-    node.kind === 'column' && (node.name === id.name || node.name === time.name);
+  const keys = [id.name, time.name];
   const ranged = request.from !== undefined || request.to !== undefined;
-  const keyed = ranged || plan.outputs.some(({ node, ids }) => ids || nodesBeneath([node]).some(isKey));
+  const keyed =
+    ranged || plan.outputs.some(({ node, ids }) => ids || nodesBeneath([node]).some((own) => isKey(own, keys)));
   if (keyed || reads.length === 0 || !request.hasArrowUdf) return undefined;
   const run = async (rows: Table) =>
     new Table([...(await historyOf(asOneSeries(rows), reads, plan.outputs, {})).columns].slice(2));

@@ -1,5 +1,6 @@
-import { isAlongTime, nodesBeneath, type PlanNode, readName } from '../plan/node.js';
+import { isAlongTime, nodesBeneath, type Plan, type PlanNode, readName } from '../plan/node.js';
 import { cutStages } from '../plan/stages.js';
+import { heldColumns, heldName, planWith } from '../plan/substitute.js';
 
 /** The work between two shuffles. */
 export interface Leg {
@@ -9,14 +10,17 @@ export interface Leg {
   readonly reads: readonly PlanNode[];
 }
 
+/** Whether a node reads the id or the time, which travel with every row. */
+export function isKey(node: PlanNode, keys: readonly string[]): boolean {
+  return node.kind === 'column' && keys.includes(node.name);
+}
+
 /** The planner's stages for `roots`. Those that are only row-wise join a neighbour, since they need no shuffle. */
 export function legsOf(roots: readonly PlanNode[], keys: readonly string[]): Leg[] {
   const done = new Set<PlanNode>();
   const stillNeeded = (): PlanNode[] => {
     const given = (node: PlanNode): boolean => node.kind === 'column' || done.has(node);
-    return nodesBeneath(roots, given).filter(
-      (node) => given(node) && !(node.kind === 'column' && keys.includes(node.name)),
-    );
+    return nodesBeneath(roots, given).filter((node) => given(node) && !isKey(node, keys));
   };
   const columns = stillNeeded();
   const legs: Leg[] = [];
@@ -30,19 +34,12 @@ export function legsOf(roots: readonly PlanNode[], keys: readonly string[]): Leg
   return legs.length > 0 ? legs : [{ by: 'none', reads: columns }];
 }
 
-/** The name under which a node's values travel. No column of a user's can have that of a result. */
+/** The name under which a node's values travel. */
 export function carriedName(node: PlanNode): string {
-  return node.kind === 'column' ? readName(node) : `\0${node.id}`;
+  return node.kind === 'column' ? readName(node) : heldName(node);
 }
 
-/** The same `roots`, taking each node in `reads` from the column that carries it instead of computing it. */
-export function resumedFrom(reads: readonly PlanNode[], roots: readonly PlanNode[]): PlanNode[] {
-  const resumed = new Map<PlanNode, PlanNode>();
-  for (const node of nodesBeneath(roots, (other) => reads.includes(other))) {
-    const { id, type, label } = node;
-    if (reads.includes(node))
-      resumed.set(node, { kind: 'column', name: carriedName(node), id, type, label, inputs: [] });
-    else resumed.set(node, { ...node, inputs: node.inputs.map((input) => resumed.get(input) as PlanNode) });
-  }
-  return roots.map((root) => resumed.get(root) as PlanNode);
+/** The same plan, taking each node in `reads` from the column that carries it instead of computing it. */
+export function resumedFrom(reads: readonly PlanNode[], plan: Plan): Plan {
+  return planWith(plan, heldColumns(reads, carriedName));
 }

@@ -2,6 +2,7 @@ import type { Field } from '../data/data-type.js';
 import type { Table } from '../data/table.js';
 import { buildPanel } from '../ops/build-panel.js';
 import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
+import { planOfNodes } from '../plan/substitute.js';
 import { history } from '../runtime/history.js';
 import type { Panel } from '../runtime/panel/panel.js';
 import { CALLING_THREAD } from '../runtime/runner.js';
@@ -38,22 +39,8 @@ export function historyOf(
   outputs: Plan['outputs'],
   range: Pick<Query['request'], 'from' | 'to'>,
 ): Promise<Table> {
-  const nodes = resumedFrom(
-    reads,
-    outputs.map(({ node }) => node),
-  );
   // No batch has every id, so the driver checks those that are listed.
-  const plan = {
-    outputs: outputs.map((output, i) => ({ ...output, node: nodes[i] })),
-    universe: undefined,
-    listed: new Map(),
-  };
-  return history(panel, plan, CALLING_THREAD, range);
-}
-
-/** Nodes as outputs whose only readers go by position. */
-export function numbered(nodes: readonly PlanNode[]): Plan['outputs'] {
-  return nodes.map((node, i) => ({ name: String(i), node }));
+  return history(panel, resumedFrom(reads, { outputs, universe: undefined, listed: new Map() }), CALLING_THREAD, range);
 }
 
 /** A stage for each leg but the last. Each drops the rows that no later one needs. */
@@ -62,7 +49,8 @@ export function leadingStages(query: Query, legs: readonly Leg[]): Stage[] {
   const to = nodesBeneath(plan.outputs.map(({ node }) => node)).some(needsWholeSeries) ? undefined : request.to;
   return legs.slice(0, -1).map(({ by, reads }, i) => {
     const from = legs.slice(i + 1).some((later) => later.by === 'id') ? undefined : request.from;
-    const run = (rows: Table) => historyOf(panelOf(query, rows), reads, numbered(legs[i + 1].reads), { from, to });
+    const run = (rows: Table) =>
+      historyOf(panelOf(query, rows), reads, planOfNodes(legs[i + 1].reads).outputs, { from, to });
     return { by, reads: fieldsOf(query, reads), run };
   });
 }

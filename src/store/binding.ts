@@ -1,18 +1,29 @@
+import { barsOf } from '../data/time/known-times.js';
 import { QuantframeError } from '../errors/error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import type { Store } from './external/store.js';
 import type { FrameOptions } from './frame-options.js';
-import { type Generation, shapeOf } from './generation.js';
+import { type Generation, shapeOf, type Timing } from './generation.js';
 import { Ingestion } from './ingestion.js';
 import type { Rows } from './rows/rows.js';
 import { type FrameSource, isStore, rowsOfTable, tableFrom } from './source.js';
 import { messagesBefore, type Offsets } from './streams/stream.js';
 import type { Timeline } from './timeline.js';
+import { timingOf } from './timing.js';
+
+/** The rows, with a time column that says that they are bars of this length. */
+function asBars(rows: Rows, every: string | undefined): Rows {
+  if (every === undefined) return rows;
+  const { name, type } = rows.layout.time;
+  const time = { name, type: barsOf(type, { ...type.bars, every }) };
+  return { ...rows, layout: { ...rows.layout, time } };
+}
 
 /** One frame's place in an engine, from `bind` until it is closed. */
 export class Binding {
   /** What keeps it current, if it has a store or a stream. */
   ingestion: Ingestion | undefined;
+  #timing: Timing | undefined;
   readonly #closed = new AbortController();
   readonly signal: AbortSignal = this.#closed.signal;
 
@@ -36,14 +47,19 @@ export class Binding {
       first = await this.ingestion.caughtUp(first);
     }
     this.signal.throwIfAborted();
-    const published = this.timeline.publish(this.name, { generation: { ...(first as Generation), time: Date.now() } });
+    this.#timing = timingOf(first as Generation);
+    const shape = { ...(first as Generation).shape, timing: this.#timing };
+    const published = this.timeline.publish(this.name, {
+      generation: { ...(first as Generation), shape, time: Date.now() },
+    });
     this.ingestion?.start();
     await published;
   }
 
   /** Rows that have every message before some offsets, as a generation that follows no other. */
-  generationOf(rows: Rows, offsets: Offsets = {}): Generation {
-    const shape = shapeOf(this.name, rows.layout, this.options, this.functions);
+  generationOf(given: Rows, offsets: Offsets = {}): Generation {
+    const rows = asBars(given, this.options.every);
+    const shape = { ...shapeOf(this.name, rows.layout, this.options, this.functions), timing: this.#timing };
     return { shape, rows, offsets: { ...offsets }, epoch: messagesBefore(offsets), time: Date.now() };
   }
 

@@ -18,6 +18,8 @@ export interface FrameDescription extends Pick<FrameOptions, 'dataset' | 'subset
   readonly name: string;
   readonly id: string;
   readonly time: string;
+  /** The length of its bars, if its rows are bars. */
+  readonly every?: string;
   /** The columns but the keys, each with its type or, if it is derived, its formula. */
   readonly columns: readonly { readonly name: string; readonly type?: string; readonly formula?: string }[];
   /** The rows and ids, and the depth in time, of the whole dataset. */
@@ -88,6 +90,7 @@ export function describeGeneration(generation: Generation): Omit<FrameDescriptio
     dataset,
     id: rows.layout.id.name,
     time: rows.layout.time.name,
+    every: rows.layout.time.type.bars?.every,
     columns: [...shape.columns]
       .slice(2)
       .map(([name, of]) =>

@@ -1,5 +1,6 @@
 import type { Condition } from '../data/source.js';
 import type { Table } from '../data/table.js';
+import { parseDuration } from '../data/time/duration.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { Formula } from '../expr/expr.js';
@@ -18,7 +19,9 @@ export interface FrameOptions {
   readonly derived?: Readonly<Record<string, Formula>>;
   /** Frames of one dataset hold the same rows to different depths, and a query takes the cheapest that will do. */
   readonly dataset?: string;
-  /** Whether a join takes this frame's latest row, or only one of the same time. By default the former, if it is slower. */
+  /** The rows are bars of this length, such as `'5m'` or `'week'`, labelled by their starts. A join sees each from its end. */
+  readonly every?: string;
+  /** With `false`, a join takes only a row of the same time, and not the latest. `true` says that each row was known at its time. */
   readonly asOf?: boolean;
   /** With `read-through`, a store's rows are read only when a query needs them. */
   readonly storage?: 'memory' | 'read-through';
@@ -49,7 +52,17 @@ export function checkRange(name: string, value: unknown, least: number, most = I
 
 /** Refuses options that are misspelt, out of range or at odds with each other. */
 export function checkFrameOptions(options: FrameOptions, hasStore: boolean): void {
-  checkOptions('bind', options, ['id', 'time', 'derived', 'dataset', 'asOf', 'stream', ...FOR_STORES, ...FUNCTIONS]);
+  checkOptions('bind', options, [
+    'id',
+    'time',
+    'derived',
+    'dataset',
+    'every',
+    'asOf',
+    'stream',
+    ...FOR_STORES,
+    ...FUNCTIONS,
+  ]);
   const refuse = (problem: string): never => {
     throw new QuantframeError('BAD_OPTION', problem);
   };
@@ -57,6 +70,8 @@ export function checkFrameOptions(options: FrameOptions, hasStore: boolean): voi
   if (typeof id !== 'string' || typeof time !== 'string' || id === time) {
     refuse("bind needs the names of two key columns: { id: 'ticker', time: 'date' }.");
   }
+  if (typeof (options.asOf ?? true) !== 'boolean') refuse('asOf must be true or false.');
+  if (options.every !== undefined) parseDuration(options.every);
   if (storage !== 'memory' && storage !== 'read-through') refuse("storage must be 'memory' or 'read-through'.");
   if (storage === 'read-through' && subset) refuse('A read-through frame keeps no rows, so it takes no subset.');
   const needsStore = FOR_STORES.find((name) => options[name] !== undefined && options[name] !== 'memory');

@@ -3,11 +3,12 @@ import { QuantframeError } from '../errors/error.js';
 import { suggest } from '../errors/suggest.js';
 import type { Formula } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
-import { matchingNames, namedColumns } from '../expr/names.js';
+import { matchingNames, namedColumns, unqualified } from '../expr/names.js';
 import { Binding } from './binding.js';
 import { checkFrameOptions, type FrameOptions } from './frame-options.js';
 import { treesOf } from './generation.js';
 import { ManagedFrame } from './managed-frame.js';
+import { compareDepths } from './query/shallow.js';
 import type { Dataset, Repository } from './repository.js';
 import { type FrameSource, isStore } from './source.js';
 import type { MemoryUse, Timeline } from './timeline.js';
@@ -38,6 +39,12 @@ export class FrameRegistry {
     this.#entries.set(name, entry);
     try {
       await binding.start(source);
+      if (options.dataset !== undefined) {
+        const depths = [...this.#timeline.now.frames.values()].filter(
+          ({ shape }) => shape.options.dataset === options.dataset,
+        );
+        await compareDepths(depths, binding.signal);
+      }
       return entry.frame;
     } catch (error) {
       binding.close();
@@ -101,7 +108,7 @@ export class FrameRegistry {
   /** Binds each attached dataset that has one of these fields, unless it is bound. Gives all that have one. */
   open(fields: readonly string[]): Promise<ManagedFrame[]> {
     const wanted = [...this.#datasets].filter(([of]) =>
-      fields.some((name) => matchingNames(name, of.fields).length > 0),
+      fields.some((name) => matchingNames(unqualified(name, of.name) ?? name, of.fields).length > 0),
     );
     const opening = wanted.map(([dataset, started]) => {
       const known = started ?? this.lookup(dataset.name);

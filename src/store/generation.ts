@@ -2,7 +2,7 @@ import { QuantframeError } from '../errors/error.js';
 import { expr, type Formula } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import type { SyntaxNode } from '../expr/syntax.js';
-import { expand, type Scope } from '../plan/expand.js';
+import { expand, type OwnColumn } from '../plan/expand.js';
 import type { Remote } from './external/remote.js';
 import type { FrameOptions } from './frame-options.js';
 import type { PendingRows } from './pending-rows.js';
@@ -19,11 +19,25 @@ export interface Stamp {
   readonly time: number;
 }
 
+/** How a frame's rows are spaced. Times are in nanoseconds, or in the units of a numeric time column. */
+export interface Timing {
+  /** The usual distance between an id's rows, or NaN if there were too few rows to tell. */
+  readonly period: number;
+  /** The time of the newest row, or NaN if there was none. */
+  readonly last: number;
+  /** Whether the times are bare dates, if there were enough of them to tell. */
+  readonly dates: boolean | undefined;
+  /** The length of the intervals, such as `'5m'`, if every time is the start of one and none is declared a bar's. */
+  readonly starts?: string;
+}
+
 /** What the generations of a frame have in common, for as long as its columns stay the same. */
 export interface Shape {
   readonly name: string;
   readonly options: FrameOptions;
-  readonly columns: Scope['columns'];
+  readonly columns: ReadonlyMap<string, OwnColumn>;
+  /** As it was at `bind`. Joins go by it, so that later rows never change how they are made. */
+  readonly timing?: Timing;
 }
 
 /** One state of a frame. It never changes, and shares all unchanged rows with its neighbours. */
@@ -67,7 +81,7 @@ export function shapeOf(
       throw new QuantframeError('DUPLICATE_COLUMN', `The derived column ${key} is also a stored one.`);
     columns.set(key, { kind: 'derived', formula });
   }
-  const shape = { name, options, columns: columns as Scope['columns'] };
+  const shape = { name, options, columns: columns as Shape['columns'] };
   expand(derived, { functions, columns: shape.columns });
   return shape;
 }

@@ -1,20 +1,15 @@
-import { maxTime, minTime, timesOf } from '../runtime/panel/times.js';
-import type { Extent } from './external/reader.js';
+import { type Extent, extentAt, placesOf, sampleOf, spacingIn, typical } from '../runtime/panel/extents.js';
+import { maxTime, minTime } from '../runtime/panel/times.js';
 import type { Generation } from './generation.js';
-import type { Id } from './rows/ids.js';
-import { mapIdPartitions, panelOf, type Rows } from './rows/rows.js';
+import { compareKeys, type Id } from './rows/ids.js';
+import { panelOf, type Rows } from './rows/rows.js';
 
 const known = new WeakMap<Generation, ReadonlyMap<Id, Extent>>();
 
 /** The extent of each series in memory. */
 export function extentsOf(rows: Rows): Extent[] {
-  return mapIdPartitions(panelOf(rows).idPartitions, ({ parts }, first, end) =>
-    Array.from({ length: end - first }, (_, own) => {
-      const { segment, starts } = parts.find(({ counts }) => counts[own] > 0) ?? parts[0];
-      const start = timesOf(rows.layout.time.type, segment.calendar)[segment.timeIndexes[starts[own]]];
-      return { rows: rows.lengths[first + own], first: start, last: rows.lastTimes[first + own] };
-    }),
-  ).flat();
+  const panel = panelOf(rows);
+  return placesOf(panel).map((place) => extentAt(panel, place));
 }
 
 /** Two extents as one. */
@@ -43,12 +38,8 @@ export function depthOf(generation: Generation): Extent | undefined {
   return [...statisticsOf(generation).values()].reduce(joinExtents, undefined);
 }
 
-/** The mean time from one row of an id to its next, in the time column's units. Infinity if ids average under two rows. */
+/** The mean time between the rows of a generation's typical id, in the time column's units. NaN if none has two. */
 export function spacingOf(generation: Generation): number {
-  let [span, gaps] = [0, 0];
-  for (const { rows, first, last } of statisticsOf(generation).values()) {
-    span += Number(last) - Number(first);
-    gaps += rows - 1;
-  }
-  return gaps > 0 && gaps >= statisticsOf(generation).size ? span / gaps : Infinity;
+  const byId = [...statisticsOf(generation)].sort(([a], [b]) => compareKeys(a, b));
+  return typical(sampleOf(byId).map(([, extent]) => spacingIn(extent)));
 }

@@ -136,23 +136,24 @@ describe('latest', () => {
   it("compares each id's newest row, and leaves out those that are too old", async () => {
     const own = await engineOver(holidays);
     expect(cells(await own.latest('RANK(x)', { at: '2020-02-05' }))).toEqual([
-      ['a', day(30), 2],
-      ['b', day(28), 1],
+      ['a', day(30), 1],
+      ['b', day(30), null],
       ['c', day(1), null],
     ]);
-    expect((await own.latest('RANK(x)', { maxAge: Infinity })).column('value').toValues()).toEqual([4, 3, 1, 2]);
+    expect((await own.latest('RANK(x)', { maxAge: Infinity })).column('value').toValues()).toEqual([3, null, 1, 2]);
     expect((await own.latest('RANK(x)', { maxAge: 10 })).column('value').toValues()).toEqual([2, null, null, 1]);
+    expect((await own.latest('x', { maxAge: '239h' })).column('value').toValues()).toEqual([null, null, null, 7]);
     expect((await own.latest("RANK(x, ['c'])")).column('value').toValues()).toEqual([null]);
   });
 
-  it('gives a formula the same values whatever it is asked with', async () => {
+  it('never takes a value from an older row', async () => {
     const table = await (await engineOver(holidays)).latest({ x: 'x', y: 'y' });
-    expect(table.toRows()[1]).toEqual({ id: 'b', time: day(30), x: 5, y: 3 });
+    expect(table.toRows()[1]).toEqual({ id: 'b', time: day(30), x: null, y: 3 });
   });
 
   it('goes time by time beneath a time-series function', async () => {
     const rows = (await engine.history('SMA(RANK(Close), 3)')).toRows();
-    const newest = (id) => rows.findLast((row, i) => row.id === id && !Number.isNaN(columns.Close[i] ?? Number.NaN));
+    const newest = (id) => rows.findLast((row) => row.id === id);
     expect((await engine.latest('SMA(RANK(Close), 3)', { maxAge: 99 })).toRows()).toEqual(
       [...new Set(columns.id)].map(newest),
     );

@@ -7,17 +7,16 @@ import { DECLARATIONS } from '../../functions/built-ins.js';
 import type { Feed } from '../../live/feed.js';
 import type { Listener, SubscribeOptions, Subscription } from '../../live/subscriber.js';
 import { subscribe } from '../../live/subscriptions.js';
-import { explain } from '../../plan/explain.js';
 import { closed } from '../../runtime/workers/errors.js';
 import { Pool } from '../../runtime/workers/pool.js';
 import { StoreMoved } from '../../store/external/moved.js';
 import { FrameRegistry } from '../../store/frame-registry.js';
-import { planOf } from '../../store/query/resolve.js';
+import { explainJoined, framePlanOf } from '../../store/query/frame-plan.js';
 import { report } from '../../store/report.js';
 import { type Retention, Timeline } from '../../store/timeline.js';
 import type { Formulas, ResultRow } from './formulas.js';
 import { Queries } from './queries.js';
-import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot } from './snapshot.js';
+import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot, withOwnDates } from './snapshot.js';
 
 /** The options of an engine. */
 export interface EngineOptions {
@@ -61,12 +60,14 @@ export class Engine {
 
   /** One row for each id: its newest values. */
   latest<F extends Formulas>(formulas: F, options?: LatestOptions): Promise<Table<ResultRow<F>>> {
-    return this.#now((snapshot) => snapshot.latest(formulas, options));
+    const own = withOwnDates(options);
+    return this.#now((snapshot) => snapshot.latest(formulas, own));
   }
 
   /** One row for each input row, by id and then time. */
   history<F extends Formulas>(formulas: F, options?: HistoryOptions): Promise<Table<ResultRow<F>>> {
-    return this.#now((snapshot) => snapshot.history(formulas, options));
+    const own = withOwnDates(options);
+    return this.#now((snapshot) => snapshot.history(formulas, own));
   }
 
   /** Holds all frames and functions still, for several queries that must agree. Release it when they are done. */
@@ -115,12 +116,13 @@ export class Engine {
     return () => void watchers.delete(guarded);
   }
 
-  /** How formulas would run: the stages, the shared parts and the lookback. */
+  /** How formulas would run: each join and its kind, the stages, the shared parts and the lookback. */
   explain(formulas: Formulas, options: FrameChoice = {}): string {
     checkOptions('explain', options, ['frame']);
     const queries = this.#queries;
     const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
-    return explain(planOf(query, queries.route(query, queries.timeline.now, options.frame)));
+    const route = queries.route(query, queries.timeline.now, options.frame);
+    return explainJoined(route, framePlanOf(query, route, 'all'));
   }
 
   /** Stops the workers, subscriptions, streams and refreshes. Only a stream would keep a process alive. */

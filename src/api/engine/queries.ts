@@ -1,18 +1,18 @@
 import { LruMap } from '../../data/lru-map.js';
 import type { Table } from '../../data/table.js';
 import type { FunctionTable } from '../../expr/function-table.js';
-import type { Plan } from '../../plan/node.js';
 import { history } from '../../runtime/history.js';
 import { latest } from '../../runtime/latest.js';
-import type { Panel } from '../../runtime/panel/panel.js';
 import type { Runner } from '../../runtime/runner.js';
 import type { FrameRegistry } from '../../store/frame-registry.js';
+import type { Ask } from '../../store/query/ask.js';
 import { withJoins } from '../../store/query/join.js';
 import { narrowed } from '../../store/query/narrow.js';
 import { Query } from '../../store/query/query.js';
-import { type Ask, checkIds, resolve } from '../../store/query/resolve.js';
-import { generationsOf, hasColumn, type Route, routeOf } from '../../store/query/route.js';
+import { checkIds, resolve } from '../../store/query/resolve.js';
+import { generationsOf, isBound, type Route, routeOf } from '../../store/query/route.js';
 import { panelOf } from '../../store/rows/rows.js';
+import { spacingOf } from '../../store/statistics.js';
 import type { Moment, Timeline } from '../../store/timeline.js';
 import { type Formulas, formulasKey, namedFormulas } from './formulas.js';
 
@@ -44,7 +44,7 @@ export class Queries {
   /** The columns of a query that no frame has, and that a repository may. */
   unbound({ columns }: Query, moment: Moment): string[] {
     const frames = [...moment.frames.values()];
-    return [...columns.keys()].filter((name) => !frames.some((frame) => hasColumn(frame, name)));
+    return [...columns.keys()].filter((name) => !isBound(frames, name));
   }
 
   route(query: Query, moment: Moment, frame: string | undefined): Route {
@@ -54,13 +54,15 @@ export class Queries {
   /** Runs `latest` or `history`. */
   async run(query: Query, route: Route, ask: Ask): Promise<Table> {
     const { plan, rows, joins } = await resolve(query, route, ask);
-    checkIds(route.main.deep, plan);
-    const run = ask.kind === 'history' ? history : latest;
+    checkIds(route, plan);
     const options = { ...ask.options, signal: ask.signal };
-    let [panel, own]: [Panel, Plan] = [panelOf(rows), { ...plan, listed: new Map() }];
-    if (joins.length > 0) panel = withJoins(panel, joins);
-    if (options.from !== undefined) [panel, own] = await narrowed(panel, own, ask.runner, options);
-    return run(panel, own, ask.runner, options);
+    const panel = withJoins(panelOf(rows), joins);
+    const checked = { ...plan, listed: new Map() };
+    if (ask.kind === 'history')
+      return history(...(await narrowed(panel, checked, ask.runner, options)), ask.runner, options);
+    const { deep } = route.main;
+    const isWhole = !deep.remote && rows === deep.rows;
+    return latest(panel, checked, ask.runner, options, isWhole ? undefined : () => spacingOf(deep));
   }
 
   /** The same, but a result is given again for as long as its frames are unchanged. */

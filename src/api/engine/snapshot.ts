@@ -3,8 +3,8 @@ import { limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import type { FunctionTable } from '../../expr/function-table.js';
-import type { HistoryOptions as RangeOptions } from '../../runtime/history.js';
-import type { LatestOptions as NewestOptions } from '../../runtime/latest.js';
+import type { HistoryRange } from '../../runtime/history.js';
+import type { NewestOptions } from '../../runtime/latest.js';
 import type { Generation, Stamp } from '../../store/generation.js';
 import { type Holder, type Moment, type Position, positionOf } from '../../store/timeline.js';
 import { type Formulas, formulasKey, type ResultRow } from './formulas.js';
@@ -19,9 +19,16 @@ export interface FrameChoice {
 /** The options of `latest`. */
 export interface LatestOptions extends NewestOptions, FrameChoice {}
 /** The options of `history`. */
-export interface HistoryOptions extends RangeOptions, FrameChoice {}
+export interface HistoryOptions extends HistoryRange, FrameChoice {}
 
 const OPTIONS = { latest: ['at', 'maxAge'], history: ['from', 'to'] };
+
+/** Options with copies of their Dates, which the caller may change while a query waits. */
+export function withOwnDates<T>(options: T): T {
+  const dates = Object.entries(options ?? {}).filter(([, value]) => value instanceof Date);
+  if (dates.length === 0) return options;
+  return { ...options, ...Object.fromEntries(dates.map(([name, date]) => [name, new Date(date as Date)])) };
+}
 
 /** All frames and functions as they were at one instant. It holds their rows until it is released. */
 export class Snapshot implements Position {
@@ -78,10 +85,11 @@ export class Snapshot implements Position {
     for (const controller of this.#running) controller.abort(reason);
   }
 
-  async #run(kind: 'latest' | 'history', formulas: Formulas, options: LatestOptions & HistoryOptions): Promise<Table> {
-    checkOptions(kind, options, [...OPTIONS[kind], 'frame', 'signal', 'onProgress', 'beforeRun']);
+  async #run(kind: 'latest' | 'history', formulas: Formulas, given: LatestOptions & HistoryOptions): Promise<Table> {
+    checkOptions(kind, given, [...OPTIONS[kind], 'frame', 'signal', 'onProgress', 'beforeRun']);
     const queries = this.#queries;
     const query = queries.parse(formulas, this.#functions, this.#moment());
+    const options = withOwnDates(given);
     const { signal: outer, frame, at, maxAge } = options;
     outer?.throwIfAborted();
     const controller = new AbortController();
@@ -97,7 +105,7 @@ export class Snapshot implements Position {
       const key = this.#recalls && kind === 'latest' && formulasKey(formulas);
       if (!key) return await queries.run(query, route, ask);
       const when = `${typeof at} ${at instanceof Date ? at.getTime() : at}`;
-      return await queries.recall(`${key} ${when} ${typeof maxAge} ${maxAge}`, query, route, ask);
+      return await queries.recall(`${key} ${frame} ${when} ${typeof maxAge} ${maxAge}`, query, route, ask);
     } finally {
       outer?.removeEventListener('abort', abort);
       this.#running.delete(controller);

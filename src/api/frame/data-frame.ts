@@ -13,7 +13,7 @@ import { dateTrunc } from '../../generated/column-builders.js';
 import type { Relation } from '../../ops/relation.js';
 import { typesOf } from '../../ops/relation.js';
 import { checkCount, keyNodes, namedNodes, textEntries } from './api/arguments.js';
-import { groupKeys, keep, select, withColumns } from './api/columns.js';
+import { asBars, groupKeys, keep, select, withColumns } from './api/columns.js';
 import { defaultFunctions } from './api/functions.js';
 import { tableOfRows } from './api/rows.js';
 import { runTransforms } from './api/transform.js';
@@ -43,6 +43,7 @@ import { type JoinKind, join } from './relations/join.js';
 import { joinKeys } from './relations/join-keys.js';
 import { limit } from './relations/limit.js';
 import { orderBy } from './relations/order.js';
+import type { Output } from './relations/project.js';
 import { range } from './relations/range.js';
 import { scan, scanTable } from './relations/scan.js';
 import { cache, repartition } from './relations/storage.js';
@@ -170,11 +171,15 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
 
   /** Groups the rows by columns or expressions, for `agg`. Missing keys form a group. */
   groupBy<const S extends readonly (Key<R> | Definitions<R>)[]>(...keys: S): GroupedFrame<R, Selected<S, R>> {
+    return this.#grouped((binder) => groupKeys(keys, binder));
+  }
+
+  #grouped<K>(keysOf: (binder: Binder) => Output[]): GroupedFrame<R, K> {
     const binder = this.#binder();
     return new GroupedFrame({
       input: this.#relation,
       binder,
-      keys: groupKeys(keys, binder),
+      keys: keysOf(binder),
       wrap: (relation) => this.#next(relation),
     });
   }
@@ -184,7 +189,7 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     return this.groupBy().agg(...aggregates) as never;
   }
 
-  /** Groups by intervals of time, such as `'5m'` or `'month'`, each in time order, so that `first` and `last` make bars. */
+  /** Groups by intervals of time, such as `'5m'` or `'month'`, each in time order, so that `first` and `last` make bars. Joins see each from its end. */
   resample<T extends Name<R>, B extends Name<R> = never>(
     time: T,
     every: string,
@@ -193,7 +198,11 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     checkOptions('resample', options, ['by', 'zone']);
     const [[name], by] = [this.#resolve([time]), this.#resolve([options.by ?? []].flat() as string[])];
     const interval = dateTrunc(every, name, { zone: options.zone }).as(name);
-    return (this as DataFrame).orderBy(name).groupBy(...by, interval) as never;
+    const keysOf = (binder: Binder): Output[] => [
+      ...groupKeys(by, binder),
+      asBars(groupKeys([interval], binder)[0], { every, ...(options.zone && { zone: options.zone }) }),
+    ];
+    return (this as DataFrame).orderBy(name).#grouped(keysOf) as never;
   }
 
   /** Pairs rows whose keys are equal and not missing. The result is in the order of this frame. */

@@ -9,7 +9,7 @@ import { runQuery } from './run-query.js';
 /** The flags of `quantframe query`. */
 export interface QueryFlags extends SeriesOptions {
   readonly at?: string;
-  readonly maxAge?: number;
+  readonly maxAge?: number | string;
   readonly history?: boolean;
   readonly from?: string;
   readonly to?: string;
@@ -52,8 +52,11 @@ export function define(command: Command): void {
       new Option('--at <date>', 'the newest values at or before this date').conflicts(['history', 'from', 'to']),
     )
     .addOption(
-      new Option('--max-age <days>', 'ignore ids with no row as recent as this (default: 14)')
-        .argParser(countFrom(0))
+      new Option(
+        '--max-age <age>',
+        'ignore ids with no row as recent as this: days, or such as 5m (default: 14 days or 2 periods)',
+      )
+        .argParser((age) => (Number.isNaN(Number(age)) ? age : Number(age)))
         .conflicts(['history', 'from', 'to']),
     )
     .option('--history', 'a row for each id and time')

@@ -1,67 +1,120 @@
-import { concat, floatColumn, repeat } from '../../data/cells/columns.js';
-import { encodeAll } from '../../data/cells/slices.js';
-import { isMissing } from '../../data/chunk.js';
-import type { Column } from '../../data/column.js';
+import { flattenAll } from '../../data/cells/columns.js';
+import { type Chunk, isMissing } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { INTEGER } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
-import { sortEncoders } from '../../data/sort-keys.js';
-import type { WindowCall } from '../../runtime/tasks/window-call.js';
+import { countUp } from '../../data/order.js';
+import { takeIntegers } from '../../data/take.js';
+import { type Clock, isMidnight } from '../../data/time/known-times.js';
+import { inSlices, type Work } from '../../data/work.js';
+import type { StoredTime } from '../../runtime/panel/panel.js';
+import { type TimeList, timeList } from '../../runtime/panel/times.js';
 import type { Action } from '../action.js';
-import { rowNumbers } from '../cells/stand-ins.js';
-import { runWindow } from '../window/run-window.js';
-import { sortInGroups } from '../window/sorted-window.js';
+import { sortRows } from '../sort/sort-rows.js';
+import { type JoinScale, joinScale, positionAfter } from './as-of-match.js';
+import { type Matches, matchKeys } from './match.js';
 
-const LATEST: WindowCall = {
-  kind: 'pick',
-  extent: { unit: 'rows', start: -Infinity, end: 0 },
-  n: -1,
-  ignoreNulls: true,
-  fallback: Number.NaN,
-};
+/** Where an as-of join looks: at or before a row's time, at or after it, or both ways. */
+export type AsOfDirection = 'backward' | 'forward' | 'nearest';
 
-/** The right's row numbers, missing where a key is. */
-function candidates(keys: readonly Column[]): Column {
-  const rows = new Float64Array(keys[0].length).map((_, row) => row);
-  for (const chunk of keys.map(flatten)) {
-    for (let row = 0; row < rows.length; row++) if (isMissing(chunk, row)) rows[row] = Number.NaN;
-  }
-  return floatColumn([rows]);
+/** The keys of one side of an as-of join. */
+export interface AsOfSide {
+  readonly time: Column;
+  readonly by: readonly Column[];
 }
 
-/** Keeps each match that is nearer than the best so far. `times` are the right's and then the left's. */
-function keepNearer(
-  found: Int32Array,
-  [near, rest]: Float64Array[],
-  best: Int32Array,
-  gaps: Float64Array,
-  tolerance: number,
-) {
-  for (let row = 0, at = near.length - found.length; row < found.length; row++, at++) {
-    const match = found[row];
-    if (match < 0) continue;
-    const gap = Math.abs((near[at] === near[match] ? 0 : near[at] - near[match]) + (rest ? rest[at] - rest[match] : 0));
-    if (gap > tolerance || (best[row] >= 0 && gap >= gaps[row])) continue;
-    best[row] = match;
-    gaps[row] = gap;
-  }
+/** Each group's rows on the right, with their times, in time order and without those that have none. */
+interface Candidates extends Matches {
+  readonly times: TimeList;
 }
 
-/** Both sides go into one window, the right's rows first, where each row on the left takes the last one before it. */
+function clockOf({ type }: Column, chunk: Chunk): Clock {
+  if (type.kind !== 'timestamp') return { type, dates: type.kind === 'date' };
+  for (let row = 0; row < chunk.values.length; row++) {
+    if (!isMissing(chunk, row) && !isMidnight(type, chunk.values[row])) return { type, dates: false };
+  }
+  return { type, dates: true };
+}
+
+/** Lays out the times of each group's rows, and tells whether they rise. Leading rows without a time are left out. */
+function* layOut({ begins, counts, rows, times }: Candidates, chunk: Chunk, all: ArrayLike<StoredTime>): Work<boolean> {
+  yield* inSlices(rows.length, (from, to) => {
+    for (let i = from; i < to; i++) times[i] = all[rows[i]];
+  });
+  let rises = true;
+  yield* inSlices(begins.length, (from, to) => {
+    for (let code = from; code < to; code++) {
+      const end = begins[code] + counts[code];
+      while (begins[code] < end && isMissing(chunk, rows[begins[code]])) begins[code]++;
+      counts[code] = end - begins[code];
+      for (let i = begins[code] + 1; i < end; i++) rises &&= times[i] >= times[i - 1] && !isMissing(chunk, rows[i]);
+    }
+  });
+  return rises;
+}
+
+/** The right side is sorted by time only if some group is out of order. */
+async function candidatesOf(
+  left: AsOfSide,
+  right: AsOfSide,
+  chunk: Chunk,
+  all: ArrayLike<StoredTime>,
+  { type }: JoinScale,
+  action: Action,
+): Promise<Candidates> {
+  const times = timeList(type, all.length);
+  const asGiven = { ...(await action.run(matchKeys(left.by, right.by))), times };
+  if (await action.run(layOut(asGiven, chunk, all))) return asGiven;
+  const reorder = await sortRows([{ column: right.time, descending: false, nullsFirst: true }], action);
+  const sorted: Column[] = [];
+  for (const column of [new Column(INTEGER, [{ values: countUp(all.length) }]), ...right.by]) {
+    sorted.push(reorder ? await action.run(reorder(column)) : column);
+  }
+  const matches = await action.run(matchKeys(left.by, sorted.slice(1)));
+  const candidates = { ...matches, rows: takeIntegers(flatten(sorted[0]).values as Int32Array, matches.rows), times };
+  await action.run(layOut(candidates, chunk, all));
+  return candidates;
+}
+
+function distance(a: StoredTime, b: StoredTime): number {
+  return a === b ? 0 : Number((b as number) - (a as number));
+}
+
+/**
+ * For each row on the left, the row on the right that is nearest in time, or -1. Looking backward, a row is seen once it
+ * is known: a bar from its end, and a bare date from the end of its day. `toleranceIn` gives the greatest distance.
+ */
 export async function nearestRows(
-  left: Column[],
-  right: Column[],
-  ways: boolean[],
-  tolerance: number,
+  left: AsOfSide,
+  right: AsOfSide,
+  direction: AsOfDirection,
+  toleranceIn: (type: Column['type']) => number,
   action: Action,
 ): Promise<Int32Array> {
-  const [time, ...groups] = right.map((column, i) => concat(column, left[i]));
-  const values = concat(candidates(right), repeat(floatColumn([Float64Array.of(Number.NaN)]), left[0].length));
-  const times: Float64Array[] = [];
-  for (const encode of sortEncoders(time.chunks)) times.push(await action.run(encodeAll(time, encode)));
-  const [best, gaps] = [new Int32Array(left[0].length).fill(-1), new Float64Array(left[0].length)];
-  for (const descending of ways) {
-    const sorted = await sortInGroups(groups, [{ column: time, descending, nullsFirst: true }], time.length, action);
-    const found = floatColumn(await runWindow(sorted, LATEST, values, action)).slice(right[0].length);
-    keepNearer(rowNumbers(flatten(found).values as Float64Array), times, best, gaps, tolerance);
-  }
-  return best;
+  const [ownChunk, otherChunk] = await action.run(flattenAll([left.time, right.time]));
+  const scale = joinScale(clockOf(left.time, ownChunk), clockOf(right.time, otherChunk));
+  const isBackward = direction === 'backward';
+  const own = (isBackward ? scale.sees : scale.ownLabels)(ownChunk);
+  const others = (isBackward ? scale.known : scale.otherLabels)(otherChunk);
+  const { codes, begins, counts, rows, times } = await candidatesOf(left, right, otherChunk, others, scale, action);
+  const tolerance = toleranceIn(scale.type);
+
+  const matches = new Int32Array(own.length).fill(-1);
+  const hints = begins.slice();
+  const match = (from: number, to: number): void => {
+    for (let row = from; row < to; row++) {
+      if (isMissing(ownChunk, row)) continue;
+      const code = codes[row];
+      const first = begins[code];
+      const end = first + counts[code];
+      const after = (hints[code] = positionAfter(times, first, end, own[row], hints[code]));
+      const behind = after > first ? distance(times[after - 1], own[row]) : Number.NaN;
+      const looksBack = direction !== 'forward' || behind === 0;
+      const ahead = !isBackward && after < end ? distance(own[row], times[after]) : Number.NaN;
+      if (looksBack && behind <= tolerance && !(ahead < behind)) matches[row] = rows[after - 1];
+      else if (ahead <= tolerance) matches[row] = rows[positionAfter(times, after, end, times[after], after) - 1];
+    }
+  };
+  await action.run(inSlices(own.length, match));
+  return matches;
 }

@@ -1,5 +1,5 @@
 import { QuantframeError } from '../../errors/error.js';
-import type { LatestOptions } from '../../runtime/latest.js';
+import type { NewestOptions } from '../../runtime/latest.js';
 import { type Limits, pastLimit } from '../limits.js';
 import { type JsonSchema, objectOf, TEXT } from '../schema.js';
 import type { Processor } from './processor.js';
@@ -12,7 +12,7 @@ export interface QueryRequest {
   readonly formula: FormulaTexts;
   readonly frame?: string;
   readonly at?: string | number;
-  readonly maxAge?: LatestOptions['maxAge'];
+  readonly maxAge?: NewestOptions['maxAge'];
   readonly history?: boolean;
   readonly from?: string | number;
   readonly to?: string | number;

@@ -1,6 +1,7 @@
 import type { Condition } from '../../data/source.js';
 import type { Table } from '../../data/table.js';
 import { resolveName } from '../../expr/names.js';
+import type { Extent } from '../../runtime/panel/extents.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import type { FrameOptions } from '../frame-options.js';
 import type { Id } from '../rows/ids.js';
@@ -10,13 +11,6 @@ import { tableFrom } from '../source.js';
 import { filterTable } from './conditions.js';
 import { StoreMoved } from './moved.js';
 import type { Store, StoreAnswer, StoreHead, StoreRequest } from './store.js';
-
-/** How many rows an id has, and their first and last times. */
-export interface Extent {
-  rows: number;
-  first: StoredTime;
-  last: StoredTime;
-}
 
 /** Reads one version of a store for one frame. */
 export class StoreReader {

@@ -1,9 +1,9 @@
+import type { Extent } from '../../runtime/panel/extents.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { maxTime, minTime } from '../../runtime/panel/times.js';
 import { type Edits, filterEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
 import { type Backlog, extended } from './backlog.js';
-import type { Extent } from './reader.js';
 import type { RowCache } from './row-cache.js';
 
 /** An id's rows that are not in memory: how many, and bounds on their times. */

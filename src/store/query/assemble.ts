@@ -10,7 +10,8 @@ import { concatEdits, type Edits, filterEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
 import { depthOf, spacingOf } from '../statistics.js';
-import { horizonOf, type Need, possiblyNewer, uncovered } from './coverage.js';
+import type { Need } from './ask.js';
+import { horizonOf, possiblyNewer, uncovered } from './coverage.js';
 import { reachOf } from './warm-up.js';
 
 /** A time from which rows will probably be enough for the warm-up, with room to spare for gaps. */
@@ -30,20 +31,37 @@ async function withFetched(
   rows: Rows,
   remote: Remote,
   ids: readonly Id[],
-  from: StoredTime,
-  need: Need,
+  { from, to: horizon }: { from: StoredTime; to: StoredTime },
+  signal: AbortSignal,
 ): Promise<Rows> {
   const held = ids.map(remote.heldFrom).reduce(maxTime);
-  const to = minTime(held, horizonOf(need));
+  const to = minTime(held, horizon);
   const wanted = new Map(ids.map((id) => [id, remote.heldFrom(id)]));
   const within = (edits: Edits): Edits =>
     filterEdits(edits, (edit) => {
       const time = edits.times[edit];
       return time >= from && time <= to && time < (wanted.get(edits.ids[edit]) ?? -Infinity);
     });
-  const stored = within(await remote.cache.fetch(rows.layout, ids, { from, to }, need.signal));
+  const stored = within(await remote.cache.fetch(rows.layout, ids, { from, to }, signal));
   const loaded = applyEdits(rows, stored, { distinct: true, temporary: true })?.rows ?? rows;
   return applyEdits(loaded, concatEdits(editsIn(remote.backlog).map(within)), { temporary: true })?.rows ?? loaded;
+}
+
+function withColumns(rows: Rows, names: readonly string[]): Rows {
+  return { ...rows, layout: { ...rows.layout, fields: rows.layout.fields.filter(({ name }) => names.includes(name)) } };
+}
+
+/** A generation's rows in some columns, with all that some ids have from a time on. */
+export async function rowsSince(
+  { rows, remote }: Generation,
+  ids: readonly Id[],
+  columns: readonly string[],
+  from: StoredTime,
+  signal: AbortSignal,
+): Promise<Rows> {
+  const absent = ids.filter((id) => (remote?.absent.get(id)?.last ?? -Infinity) >= from);
+  if (!remote || absent.length === 0) return rows;
+  return withFetched(withColumns(rows, columns), remote, absent, { from, to: Infinity }, signal);
 }
 
 /** Rows that give a query the answer that all of a generation's would. They are its own if nothing had to be fetched. */
@@ -53,15 +71,16 @@ export async function assemble(generation: Generation, need: Need): Promise<Rows
   const read = nodesBeneath(need.plan.outputs.map(({ node }) => node)).flatMap((s) =>
     s.kind === 'column' ? s.name : [],
   );
-  const fields = own.layout.fields.filter(({ name }) => read.includes(name));
-  const narrow: Rows = { ...own, layout: { ...own.layout, fields } };
+  const narrow = withColumns(own, read);
+  const fetch = (rows: Rows, ids: readonly Id[], from: StoredTime): Promise<Rows> =>
+    withFetched(rows, remote, ids, { from, to: horizonOf(need) }, need.signal);
   const absent = new Map(remote.absent);
   let rows = narrow;
   for (const from of new Set([likelyStart(generation, need), -Infinity])) {
     const missing = await uncovered(rows, absent, need);
     if (missing.length === 0) break;
     const ids = missing.filter((id) => (absent.get(id)?.heldFrom ?? Infinity) > from);
-    if (ids.length > 0) rows = await withFetched(rows, remote, ids, from, need);
+    if (ids.length > 0) rows = await fetch(rows, ids, from);
     for (const id of ids) {
       const rest = absent.get(id);
       if (rest && rest.first < from) absent.set(id, { ...rest, heldFrom: from });
@@ -69,6 +88,6 @@ export async function assemble(generation: Generation, need: Need): Promise<Rows
     }
   }
   const newer = possiblyNewer(rows, absent, need);
-  if (newer) rows = await withFetched(rows, remote, ...newer, need);
+  if (newer) rows = await fetch(rows, ...newer);
   return rows === narrow ? own : rows;
 }

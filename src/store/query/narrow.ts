@@ -1,9 +1,10 @@
 import { Column } from '../../data/column.js';
 import { FLOAT } from '../../data/data-type.js';
-import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../../plan/node.js';
+import { isAlongTime, nodesBeneath, type Plan } from '../../plan/node.js';
+import { heldColumns, heldName, planWith } from '../../plan/substitute.js';
 import { Codec } from '../../runtime/codec.js';
 import { execute } from '../../runtime/execute.js';
-import { type HistoryOptions, relevantRows } from '../../runtime/history.js';
+import { type HistoryRange, relevantRows } from '../../runtime/history.js';
 import {
   type IdPartition,
   lengthsOf,
@@ -29,17 +30,6 @@ function since({ ids, parts }: IdPartition, first: StoredTime): IdPartition & { 
   return { ids, parts: late, skips: lengthsOf({ ids, parts: early }) };
 }
 
-/** The same plan, whose `top` reads each node that goes along time from a column. */
-function reading(plan: Plan, top: readonly PlanNode[], nameOf: (node: PlanNode) => string): Plan {
-  const twins = new Map<PlanNode, PlanNode>();
-  for (const node of top) {
-    const { id, type, label } = node;
-    if (isAlongTime(node)) twins.set(node, { kind: 'column', name: nameOf(node), inputs: [], id, type, label });
-    else twins.set(node, { ...node, inputs: node.inputs.map((input) => twins.get(input) as PlanNode) });
-  }
-  return { ...plan, outputs: plan.outputs.map((output) => ({ ...output, node: twins.get(output.node) as PlanNode })) };
-}
-
 /**
  * A panel and a plan with the same history in a short range. Only what goes along time needs the earlier rows, so that
  * is run now and becomes columns, and the cross-sections above it are left with the range alone.
@@ -48,15 +38,16 @@ export async function narrowed(
   whole: Panel,
   plan: Plan,
   runner: Runner,
-  { from, to, ...run }: HistoryOptions,
+  { from, to, ...run }: HistoryRange,
 ): Promise<[Panel, Plan]> {
+  if (from === undefined) return [whole, plan];
   const top = nodesBeneath(
     plan.outputs.map(({ node }) => node),
     isAlongTime,
   );
   const along = top.filter(isAlongTime);
   const gains = along.length === 0 || top.some(({ kind }) => kind === 'cross');
-  if (from === undefined || !gains || along.some(({ type }) => type.kind === 'string')) return [whole, plan];
+  if (!gains || along.some(({ type }) => type.kind === 'string')) return [whole, plan];
   const first = storedBound(whole.time, 'from', from, 'first');
   const last = to === undefined ? Infinity : storedBound(whole.time, 'to', to, 'last');
   const panel = relevantRows(whole, plan, last);
@@ -66,18 +57,17 @@ export async function narrowed(
   const rows = range.map((idPartition) => ({ skips: idPartition.skips, counts: lengthsOf(idPartition) }));
   const requests = along.map((node) => ({ node, rows }));
   const { values } = await execute(panel, requests, { ...run, runner, codec: new Codec() });
-  const nameOf = ({ id }: PlanNode): string => `\0${id}`;
   const fields = panel.fields.filter(({ name }) => top.some((node) => node.kind === 'column' && node.name === name));
   const idPartitions = range.map(({ ids, parts }, idPartition): IdPartition => {
     const part = mergeParts({ ...panel, fields }, parts);
     const added = along.map(
-      (node, i) => [nameOf(node), new Column(FLOAT, [{ values: values[i][idPartition] }])] as const,
+      (node, i) => [heldName(node), new Column(FLOAT, [{ values: values[i][idPartition] }])] as const,
     );
     return {
       ids,
       parts: [{ ...part, segment: { ...part.segment, columns: new Map([...part.segment.columns, ...added]) } }],
     };
   });
-  const all = [...fields, ...along.map((node) => ({ name: nameOf(node), type: FLOAT }))];
-  return [{ ...panel, fields: all, idPartitions }, reading(plan, top, nameOf)];
+  const all = [...fields, ...along.map((node) => ({ name: heldName(node), type: FLOAT }))];
+  return [{ ...panel, fields: all, idPartitions }, planWith(plan, heldColumns(along))];
 }

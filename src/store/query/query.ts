@@ -1,58 +1,75 @@
-import type { DataType } from '../../data/data-type.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
-import { matchingNames, namedColumns } from '../../expr/names.js';
+import { matchingNames, namedColumns, unqualified } from '../../expr/names.js';
 import type { Span, SyntaxNode } from '../../expr/syntax.js';
-import { expand } from '../../plan/expand.js';
+import { type Columns, expand } from '../../plan/expand.js';
 import type { Plan } from '../../plan/node.js';
 import type { Shape } from '../generation.js';
 import type { Moment } from '../timeline.js';
 
 /** Formulas with what they mean under one set of functions and views. It remembers its plans. */
 export class Query {
-  /** The columns that frames must supply, each with its first place. */
+  /** The columns that frames must supply, as they are written, each with its first place. */
   readonly columns = new Map<string, Span | undefined>();
-  readonly #defined = new Map<string, { kind: 'derived'; formula: SyntaxNode }>();
-  readonly #plans = new WeakMap<Shape, { joined: string; plan: Plan }>();
+  /** The same for each formula. */
+  readonly columnsByFormula: readonly (readonly string[])[];
+  /** The columns that views define for it, as they are written. */
+  readonly defined = new Map<string, { kind: 'derived'; formula: SyntaxNode }>();
+  readonly #plans = new WeakMap<Shape, Plan>();
 
   constructor(
     readonly formulas: readonly (readonly [name: string, formula: SyntaxNode])[],
     readonly functions: FunctionTable,
     readonly views: Moment['views'],
   ) {
-    const wanted = namedColumns(
-      formulas.map(([, node]) => node),
-      functions,
-    );
-    for (const [name, span] of wanted) {
-      const found = [...views].flatMap(([view, columns]) =>
-        matchingNames(name, [...columns.keys()]).map((key) => ({ view, key, formula: columns.get(key) as SyntaxNode })),
-      );
-      if (found.length > 1) {
-        const frames = found.map(({ view }) => view).join(' and ');
-        throw new FormulaError('AMBIGUOUS_FRAME', `The frames ${frames} each define ${name}.`, span);
-      }
-      if (found.length === 0) this.columns.set(name, span);
-      for (const { key, formula } of found) {
-        this.#defined.set(key, { kind: 'derived', formula });
-        for (const [inner, place] of namedColumns([formula], functions))
-          if (!wanted.has(inner)) wanted.set(inner, place);
-      }
-    }
+    this.columnsByFormula = formulas.map(([, formula]) => this.#columnsOf(formula));
   }
 
-  /** The columns that views define for it. */
-  get defined(): string[] {
-    return [...this.#defined.keys()];
-  }
-
-  /** The plan over a frame, with some columns of other frames beside its own. */
-  planFor(shape: Shape, others: readonly (readonly [string, DataType])[] = []): Plan {
-    const [known, joined] = [this.#plans.get(shape), JSON.stringify(others)];
-    if (known?.joined === joined) return known.plan;
-    const columns = new Map([...shape.columns, ...others, ...this.#defined]);
-    const plan = expand(this.formulas, { functions: this.functions, columns });
-    this.#plans.set(shape, { joined, plan });
+  /** The plan over a frame that has all its columns. */
+  planFor(shape: Shape): Plan {
+    const plan = this.#plans.get(shape) ?? this.planOver(() => shape.columns);
+    this.#plans.set(shape, plan);
     return plan;
+  }
+
+  /** The plan in which each formula reads the columns that are given for its position. */
+  planOver(columnsOf: (formula: number) => Columns): Plan {
+    const scopes = new Map<Columns, Columns>();
+    const formulas = this.formulas.map(([name, formula], index) => {
+      const own = columnsOf(index);
+      if (!scopes.has(own)) scopes.set(own, new Map([...own, ...this.defined]));
+      return [name, formula, scopes.get(own)] as const;
+    });
+    return expand(formulas, { functions: this.functions, columns: new Map() });
+  }
+
+  #columnsOf(formula: SyntaxNode): string[] {
+    const stored: string[] = [];
+    const wanted = namedColumns([formula], this.functions);
+    for (const [name, span] of wanted) {
+      const definition = this.#definitionOf(name, span);
+      if (definition) {
+        this.defined.set(name, { kind: 'derived', formula: definition });
+        for (const [inner, place] of namedColumns([definition], this.functions)) {
+          if (!wanted.has(inner)) wanted.set(inner, place);
+        }
+        continue;
+      }
+      stored.push(name);
+      if (!this.columns.has(name)) this.columns.set(name, span);
+    }
+    return stored;
+  }
+
+  #definitionOf(name: string, span: Span | undefined): SyntaxNode | undefined {
+    const found = [...this.views].flatMap(([view, columns]) =>
+      matchingNames(unqualified(name, view) ?? name, [...columns.keys()]).map((key) => ({
+        view,
+        formula: columns.get(key),
+      })),
+    );
+    if (found.length < 2) return found[0]?.formula;
+    const frames = found.map(({ view }) => view).join(' and ');
+    throw new FormulaError('AMBIGUOUS_FRAME', `The frames ${frames} each define ${name}.`, span);
   }
 }

@@ -1,27 +1,20 @@
-import { resolveName } from '../../expr/names.js';
 import type { Plan } from '../../plan/node.js';
-import type { HistoryOptions } from '../../runtime/history.js';
-import type { LatestOptions } from '../../runtime/latest.js';
 import { checkListedIds } from '../../runtime/panel/select.js';
-import type { Runner } from '../../runtime/runner.js';
 import type { Generation } from '../generation.js';
 import { Ids } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
 import { statisticsOf } from '../statistics.js';
-import { combine } from './combine.js';
+import { type Ask, needOf } from './ask.js';
+import { assemble } from './assemble.js';
+import { possiblyNewer, uncovered } from './coverage.js';
+import { framePlanOf } from './frame-plan.js';
 import type { Join } from './join.js';
-import { Query } from './query.js';
-import type { Family, Route } from './route.js';
+import { Joiner } from './joiner.js';
+import type { Query } from './query.js';
+import type { Route } from './route.js';
+import { rowsLacking } from './shallow.js';
 
-/** What is asked of a query. */
-export interface Ask {
-  readonly kind: 'latest' | 'history' | 'subscription';
-  readonly options: LatestOptions & HistoryOptions;
-  readonly runner: Runner;
-  readonly signal: AbortSignal;
-}
-
-/** All that it takes to answer a query. */
+/** All that it takes to answer a query: a plan over one frame's rows, and the other frames' results that it reads. */
 export interface Resolved {
   readonly plan: Plan;
   readonly generation: Generation;
@@ -29,38 +22,38 @@ export interface Resolved {
   readonly joins: readonly Join[];
 }
 
-/** A query for a family's columns themselves. */
-export function columnQuery({ columns }: Family, { functions }: Query): Query {
-  const formulas = columns.map((name, i) => [String(i), { kind: 'name', name }] as const);
-  return new Query(formulas, functions, new Map());
-}
-
-/** A family's columns as its frames spell them. */
-export function exactNames({ deep, columns }: Family): string[] {
-  return columns.map((name) => resolveName(name, [...deep.shape.columns.keys()]));
-}
-
-/** The plan of a query over the deepest of its frames. */
-export function planOf(query: Query, { main, joined }: Route): Plan {
-  const others = joined.flatMap((family) => {
-    const { outputs } = columnQuery(family, query).planFor(family.deep.shape);
-    return exactNames(family).map((name, i) => [name, outputs[i].node.type] as const);
-  });
-  return query.planFor(main.deep.shape, others);
-}
-
-/** Refuses a plan that lists an id which a frame has neither in memory nor in its store. */
-export function checkIds(generation: Generation, plan: Plan): void {
+/** Refuses a plan that lists an id which none of its frames has, in memory or in its store. */
+export function checkIds({ main, joined }: Route, plan: Plan): void {
   if (plan.listed.size === 0) return;
-  const { layout, ids } = generation.rows;
-  const all = generation.remote ? new Ids(layout.id.type, [...statisticsOf(generation).keys()]) : ids;
-  checkListedIds({ ...layout, idPartitions: [{ ids: all.chunk, parts: [] }] }, plan);
+  const idPartitions = [main.deep, ...joined.values()].map((generation) => {
+    const { layout, ids } = generation.rows;
+    const all = generation.remote ? new Ids(layout.id.type, [...statisticsOf(generation).keys()]) : ids;
+    return { ids: all.chunk, parts: [] };
+  });
+  checkListedIds({ ...main.deep.rows.layout, idPartitions }, plan);
 }
 
-/** The plan and the rows for a query. */
+/** Picks the cheapest frame that covers a query, fetches what is not in memory, and prepares its joins. */
 export async function resolve(query: Query, route: Route, ask: Ask): Promise<Resolved> {
-  const [{ deep, shallow }, plan] = [route.main, planOf(query, route)];
-  if (!deep.remote && shallow.length + route.joined.length === 0)
+  const { deep, shallow } = route.main;
+  const part = framePlanOf(query, route, ask.kind === 'history' ? 'all' : 'newest');
+  const { plan } = part;
+  if (!deep.remote && shallow.length + part.joins.length === 0)
     return { plan, generation: deep, rows: deep.rows, joins: [] };
-  return combine(query, route, plan, ask);
+
+  const need = needOf(deep, plan, ask);
+  if (part.joins.length > 0) {
+    // Joined columns are not at hand when warm-up is judged, and any id may have the newest row.
+    const all = { ...need, whole: true, plan: need.first === undefined ? { ...plan, universe: undefined } : plan };
+    const rows = await assemble(deep, all);
+    return { plan, generation: deep, rows, joins: await new Joiner(query, route, ask).joinsOf(part, rows, need.last) };
+  }
+  for (const generation of need.whole ? [] : shallow) {
+    const { rows } = generation;
+    const absent = await rowsLacking(generation, deep, [...query.columns.keys()], query.functions, ask.signal);
+    const own = { ...need, plan: query.planFor(generation.shape) };
+    if (!absent || possiblyNewer(rows, absent, own) || (await uncovered(rows, absent, own)).length > 0) continue;
+    return { plan: own.plan, generation, rows, joins: [] };
+  }
+  return { plan, generation: deep, rows: await assemble(deep, need), joins: [] };
 }

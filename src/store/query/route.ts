@@ -1,51 +1,38 @@
-import { isTemporal } from '../../data/data-type.js';
-import { NS_PER_DAY, stepOf } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
 import { FormulaError } from '../../expr/formula-error.js';
-import { matchingNames, resolveName } from '../../expr/names.js';
-import { printName } from '../../expr/print.js';
+import { matchingNames, resolveName, unqualified } from '../../expr/names.js';
 import type { Generation } from '../generation.js';
-import { depthOf, spacingOf, statisticsOf } from '../statistics.js';
 import type { Moment } from '../timeline.js';
+import { ambiguity, asFamily, type Family, withListedIds } from './family.js';
+import { checkJoinable, finestOf } from './finest.js';
 import type { Query } from './query.js';
-import { isSuffix } from './suffix.js';
 
-/** Frames that can supply the same columns. */
-export interface Family {
-  readonly columns: readonly string[];
-  /** The one with the most history, and the others from the smallest up. */
-  readonly deep: Generation;
-  readonly shallow: readonly Generation[];
+/** Where a column that a formula names is: its frame, and its name there. */
+export interface Origin extends Family {
+  readonly column: string;
 }
 
-/** How the rows of a joined frame are matched with those of the main one. */
-export interface Matching {
-  /** Whether a row lasts until the id's next one, or is only for its own time. */
-  readonly asOf: boolean;
-  /** Its rows are for whole days, and the main frame's are within days. So a row is known only once its day is over. */
-  readonly afterDay: boolean;
-}
-
-/** The frame whose rows a query's result has, and those that are joined to it. */
+/** The frames that a query reads. */
 export interface Route {
+  /** The frame whose rows the result has, with the shallower ones that could answer in its place. */
   readonly main: Family;
-  readonly joined: readonly (Family & Matching)[];
+  /** The others, by name. */
+  readonly joined: ReadonlyMap<string, Generation>;
+  /** For each formula, the origin of each column. It is absent if all are plain columns of the main frame. */
+  readonly origins?: readonly ReadonlyMap<string, Origin>[];
+  /** The frame that the option `frame` chose. All that reads it runs on its rows. */
+  readonly chosen?: Generation;
 }
 
-const DAY_NS = Number(NS_PER_DAY);
-/** A frame whose rows are this many times further apart than another's is slower data. */
-const SLOWER = 2;
-/** Rows 60 days or more apart are slow data even beside a frame whose pace is not yet known. */
-const SLOW_NS = 60 * DAY_NS;
+const NO_FRAMES: Route['joined'] = new Map();
 
 /** Every frame of a route, the main one first. */
 export function generationsOf({ main, joined }: Route): Generation[] {
-  return [main, ...joined].flatMap(({ deep, shallow }) => [deep, ...shallow]);
+  return [main.deep, ...main.shallow, ...joined.values()];
 }
 
-/** Whether a frame has a column, stored or derived. */
-export function hasColumn({ shape: { columns } }: Generation, name: string): boolean {
+function hasColumn({ shape: { columns } }: Generation, name: string): boolean {
   return columns.has(name) || matchingNames(name, [...columns.keys()]).length > 0;
 }
 
@@ -53,117 +40,146 @@ function isKey({ rows: { layout } }: Generation, name: string): boolean {
   return matchingNames(name, [layout.id.name, layout.time.name]).length > 0;
 }
 
-function familyOf(frames: readonly Generation[], columns: readonly string[], query: Query): Family {
-  if (frames.length === 1) return { columns, deep: frames[0], shallow: [] };
-  const sizes = new Map(frames.map((frame) => [frame, depthOf(frame) ?? { rows: 0, first: Infinity }]));
-  const bySize = frames.toSorted(
-    (a, b) => Number(sizes.get(a)?.rows) - Number(sizes.get(b)?.rows) || +!!b.remote - +!!a.remote,
-  );
-  const deep = bySize.pop() as Generation;
-  const { dataset } = deep.shape.options;
-  const isKin = (frame: Generation): boolean =>
-    dataset === undefined ? isSuffix(frame, deep, columns, query.functions) : frame.shape.options.dataset === dataset;
-  if (bySize.every(isKin)) return { columns, deep, shallow: bySize };
-  const names = frames.map(({ shape }) => shape.name).join(' and ');
-  const problem = `The frames ${names} each have ${columns.map(printName).join(', ') || 'all that the formula reads'}, with different rows.`;
-  const remedy = 'Pick one with the option frame, or bind them with one dataset if they are depths of the same data.';
-  throw new FormulaError('AMBIGUOUS_FRAME', `${problem} ${remedy}`, query.columns.get(columns[0]));
-}
-
-/** Those of the frames that have every id that the formulas list, if any do. */
-function withListedIds(frames: readonly Generation[], query: Query): readonly Generation[] {
-  if (frames.length === 1) return frames;
-  const knowing = frames.filter((frame) => {
-    const { listed } = query.planFor(frame.shape);
-    const ids = new Set(listed.size > 0 ? Array.from(statisticsOf(frame).keys(), String) : []);
-    return [...listed.keys()].every((id) => ids.has(id));
-  });
-  return knowing.length > 0 ? knowing : frames;
-}
-
-function joinedRoute(families: readonly Family[], named: Generation | undefined): Route {
-  const typeOf = ({ deep }: Family) => deep.rows.layout.time.type;
-  const odd = families.find((family) => isTemporal(typeOf(family)) !== isTemporal(typeOf(families[0])));
-  if (odd) {
-    const names = [families[0], odd].map(({ deep }) => deep.shape.name).join(' and ');
-    throw new FormulaError('TYPE_MISMATCH', `${names} cannot be joined: one has dates for times, and one has numbers.`);
+/** The origin of a name such as `weekly.Close`. */
+function qualifiedOrigin(frames: readonly Generation[], name: string): Origin | undefined {
+  for (const deep of frames) {
+    const column = unqualified(name, deep.shape.name);
+    if (column !== undefined && hasColumn(deep, column)) return { deep, shallow: [], column };
   }
-  const spacings = families.map((family) => spacingOf(family.deep) * Number(stepOf(typeOf(family))));
-  const fastest = Math.min(...spacings);
-  const isSlow = (family: Family): boolean =>
-    family.deep.shape.options.asOf ?? spacings[families.indexOf(family)] >= SLOWER * fastest;
-  const edge = (family: Family, side: 'first' | 'last'): number =>
-    Number(depthOf(family.deep)?.[side]) * Number(stepOf(typeOf(family)));
-  // Today's quotes have one row for each id, as sectors do, but joined as of the others' rows they would reach none.
-  const slow = isTemporal(typeOf(families[0])) ? SLOW_NS : Infinity;
-  const isNewest = (family: Family, index: number): boolean =>
-    spacings[index] === Infinity &&
-    !family.deep.shape.options.asOf &&
-    families.every((other, i) => i === index || (spacings[i] >= slow && edge(other, 'last') < edge(family, 'first')));
-  const newest = families.find(isNewest);
-  const main =
-    families.find(({ deep }) => deep === named) ?? newest ?? families.find((family) => !isSlow(family)) ?? families[0];
-  const asOf = (family: Family): boolean => family.deep.shape.options.asOf ?? (main === newest || isSlow(family));
-  const intraday = (family: Family): boolean =>
-    isTemporal(typeOf(family)) && spacings[families.indexOf(family)] < DAY_NS;
-  const joined = families
-    .filter((family) => family !== main)
-    .map((family) => ({
-      ...family,
-      asOf: asOf(family),
-      afterDay: asOf(family) && intraday(main) && !intraday(family),
-    }));
-  return { main, joined };
+}
+
+/** Whether any of some frames has a column, under its own name or one that is qualified. */
+export function isBound(frames: readonly Generation[], name: string): boolean {
+  return frames.some((frame) => hasColumn(frame, name)) || qualifiedOrigin(frames, name) !== undefined;
+}
+
+function finestAmong(frames: Iterable<Generation>, chosen: Generation | undefined): Generation {
+  const distinct = [...new Set(frames)];
+  checkJoinable(distinct);
+  return chosen && distinct.includes(chosen) ? chosen : finestOf(distinct);
+}
+
+/** Finds the frames for one query's columns. */
+class Router {
+  constructor(
+    readonly frames: readonly Generation[],
+    readonly query: Query,
+    readonly chosen: Generation | undefined,
+  ) {}
+
+  /** A formula's columns are found without regard to the other formulas, so that those cannot change its value. */
+  route(): Route {
+    const { chosen, query } = this;
+    const origins = query.columnsByFormula.map((names) => this.#valueOrigins(names));
+    const read = (): Generation[] => origins.flatMap((own) => Array.from(own.values(), ({ deep }) => deep));
+    const valueFrames = [...(chosen ? [chosen] : []), ...read()];
+    if (valueFrames.length === 0) return { main: this.#familyWith([...query.columns.keys()]), joined: NO_FRAMES };
+    for (const [index, own] of origins.entries()) {
+      const ownFrames = Array.from(own.values(), ({ deep }) => deep);
+      for (const key of query.columnsByFormula[index]) {
+        if (!own.has(key)) own.set(key, this.#keyOrigin(key, ownFrames.length > 0 ? ownFrames : valueFrames));
+      }
+    }
+    const all = [...valueFrames, ...read()];
+    const deep = finestAmong(all, chosen);
+    const joined = new Map(all.filter((frame) => frame !== deep).map((frame) => [frame.shape.name, frame]));
+    const entries = origins.flatMap((own) => [...own]);
+    if (joined.size > 0 || entries.some(([name, { column }]) => name !== column)) {
+      return { main: { deep, shallow: [] }, joined, origins, chosen };
+    }
+    const serves = (frame: Generation): boolean =>
+      entries.every(([name, { shallow }]) => shallow.includes(frame) || isKey(frame, name));
+    return { main: { deep, shallow: entries[0]?.[1].shallow.filter(serves) ?? [] }, joined };
+  }
+
+  /** The origins of those of a formula's columns that are not ids or times. */
+  #valueOrigins(names: readonly string[]): Map<string, Origin> {
+    const { frames, chosen } = this;
+    const ownersOf = (name: string): Generation[] => frames.filter((frame) => hasColumn(frame, name));
+    const isPlain = (name: string): boolean => ownersOf(name).length > 0;
+    const values = names.filter((name) => !isPlain(name) || !ownersOf(name).every((owner) => isKey(owner, name)));
+    const free = values.filter((name) => isPlain(name) && !(chosen && hasColumn(chosen, name)));
+    const together = free.length > 0 && this.#having(free).length > 0 ? this.#familyWith(free) : undefined;
+    const originOf = (column: string): Origin => {
+      if (!isPlain(column)) return qualifiedOrigin(frames, column) as Origin;
+      if (!free.includes(column)) return { deep: chosen as Generation, shallow: [], column };
+      return { ...(together ?? this.#familyWith([column])), column };
+    };
+    return new Map(values.map((name) => [name, originOf(name)]));
+  }
+
+  /** An id or a time is that of the finest of the frames in use that have it. */
+  #keyOrigin(column: string, used: readonly Generation[]): Origin {
+    const owners = used.filter((frame) => hasColumn(frame, column));
+    if (owners.length === 0) return { ...this.#familyWith([column]), column };
+    return { deep: finestAmong(owners, this.chosen), shallow: [], column };
+  }
+
+  #having(columns: readonly string[]): Generation[] {
+    return this.frames.filter((frame) => columns.every((name) => hasColumn(frame, name)));
+  }
+
+  /** The frames that have these columns. Unrelated ones are told apart by the query's other columns, or by its ids. */
+  #familyWith(columns: readonly string[]): Family {
+    const { query } = this;
+    const owners = this.#having(columns);
+    const own = asFamily(owners, columns, query);
+    if (own) return own;
+    const all = [...query.columns.keys()];
+    const complete = this.#having(all);
+    const family = asFamily(complete, all, query) ?? asFamily(withListedIds(complete, query), all, query);
+    if (family) return family;
+    throw ambiguity(owners.length > 0 ? owners : this.frames, columns, query);
+  }
+}
+
+function checkColumns(moment: Moment, query: Query, elsewhere: () => string[]): void {
+  const frames = [...moment.frames.values()];
+  for (const name of query.defined.keys()) {
+    const other = frames.find((candidate) => hasColumn(candidate, name));
+    if (!other) continue;
+    throw new FormulaError(
+      'AMBIGUOUS_FRAME',
+      `${name} is both defined by a formula and a column of ${other.shape.name}.`,
+    );
+  }
+  const unknown = [...query.columns.keys()].find((name) => !isBound(frames, name));
+  if (frames.length === 0 && (unknown === undefined || elsewhere().length === 0)) {
+    throw new QuantframeError('NO_FRAME', 'No frame is bound. Call engine.frames.bind first.');
+  }
+  if (unknown === undefined) return;
+  const owners = [...frames.map(({ shape }) => [shape.name, shape.columns] as const), ...moment.views];
+  const spelled = (frame: string, column: string): string => (unknown.includes('.') ? `${frame}.${column}` : column);
+  const known = owners.flatMap(([frame, columns]) => Array.from(columns.keys(), (column) => spelled(frame, column)));
+  resolveName(unknown, [...new Set([...known, ...elsewhere()])], query.columns.get(unknown));
+  throw new FormulaError('UNKNOWN_COLUMN', `The repository lists ${unknown}, but its dataset has no such column.`);
 }
 
 /** Finds the frames for a query's columns. `elsewhere` gives further names to offer for a misspelt one. */
 export function routeOf(moment: Moment, query: Query, frame: string | undefined, elsewhere: () => string[]): Route {
-  const frames = [...moment.frames.values()];
-  const columns = [...query.columns.keys()];
-  const named = frame === undefined ? undefined : moment.frames.get(frame);
-  if (frame !== undefined && !named) {
+  const chosen = frame === undefined ? undefined : moment.frames.get(frame);
+  if (frame !== undefined && !chosen) {
     throw new QuantframeError(
       'UNKNOWN_FRAME',
       `There is no frame ${frame}. ${suggest(frame, [...moment.frames.keys()])}`,
     );
   }
-  for (const name of query.defined) {
-    const other = frames.find((candidate) => hasColumn(candidate, name));
-    if (other)
-      throw new FormulaError(
-        'AMBIGUOUS_FRAME',
-        `${name} is both defined by a formula and a column of ${other.shape.name}.`,
-      );
+  checkColumns(moment, query, elsewhere);
+  const frames = [...moment.frames.values()];
+  const only = chosen ?? (frames.length === 1 ? frames[0] : undefined);
+  if (only && [...query.columns.keys()].every((name) => hasColumn(only, name))) {
+    return { main: { deep: only, shallow: [] }, joined: NO_FRAMES };
   }
-  const complete = (named ? [named] : frames).filter((candidate) =>
-    columns.every((name) => hasColumn(candidate, name)),
-  );
-  if (complete.length > 0) return { main: familyOf(withListedIds(complete, query), columns, query), joined: [] };
+  return new Router(frames, query, chosen).route();
+}
 
-  const defined = [...moment.views.values()].flatMap((view) => [...view.keys()]);
-  const known = [...new Set([...frames.flatMap(({ shape }) => [...shape.columns.keys()]), ...defined, ...elsewhere()])];
-  if (frames.length === 0 && elsewhere().length === 0) {
-    throw new QuantframeError('NO_FRAME', 'No frame is bound. Call engine.frames.bind first.');
-  }
-  const groups = new Map<string, { owners: Generation[]; columns: string[] }>(
-    named && [[frame as string, { owners: [named], columns: [] }]],
-  );
-  for (const name of columns.toSorted((a, b) => +frames.some((f) => isKey(f, a)) - +frames.some((f) => isKey(f, b)))) {
-    const owners = frames.filter((candidate) => hasColumn(candidate, name));
-    if (owners.length === 0) {
-      resolveName(name, known, query.columns.get(name));
-      throw new FormulaError('UNKNOWN_COLUMN', `The repository lists ${name}, but its dataset has no such column.`);
-    }
-    // A column goes with frames that are already in use, if they have it.
-    const used = [...groups.values()].find((group) => group.owners.every((owner) => owners.includes(owner)));
-    const isSure =
-      used && (used.owners.length === owners.length || used.owners[0] === named || isKey(used.owners[0], name));
-    if (isSure) used.columns.push(name);
-    else groups.set(owners.map(({ shape }) => shape.name).join('\0'), { owners, columns: [name] });
-  }
-  if (groups.size === 0) throw new QuantframeError('NO_FRAME', 'No frame is bound. Call engine.frames.bind first.');
-  return joinedRoute(
-    Array.from(groups.values(), (group) => familyOf(group.owners, group.columns, query)),
-    named,
-  );
+/** The frame of a route that has this name. */
+export function frameNamed({ main, joined }: Route, name: string): Generation {
+  return joined.get(name) ?? main.deep;
+}
+
+/** The name of the frame whose rows a computation over some of a route's frames has. */
+export function finestIn(route: Route, names: readonly string[]): string {
+  const frames = names.map((name) => frameNamed(route, name));
+  return finestAmong(frames, route.chosen).shape.name;
 }

@@ -2,8 +2,8 @@ import { isMissing } from '../../data/chunk.js';
 import { typeName } from '../../data/data-type.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { expand } from '../../plan/expand.js';
-import { explain } from '../../plan/explain.js';
-import { nodesBeneath } from '../../plan/node.js';
+import { fingerprintOf } from '../../plan/explain.js';
+import { nodesBeneath, rootsOf } from '../../plan/node.js';
 import type { Part } from '../../runtime/panel/panel.js';
 import { timesOf } from '../../runtime/panel/times.js';
 import type { Generation } from '../generation.js';
@@ -13,11 +13,11 @@ const known = new WeakMap<Rows, WeakMap<Rows, Map<string, boolean>>>();
 
 /** Gives a function that lists a series' last cells in a column, newest first. */
 function readerOf(rows: Rows, name: string | undefined): (series: number, count: number) => unknown[] {
-  const homes = mapIdPartitions(panelOf(rows).idPartitions, ({ parts }, first, end) =>
+  const places = mapIdPartitions(panelOf(rows).idPartitions, ({ parts }, first, end) =>
     new Array<[Part[], number]>(end - first).fill([parts.toReversed(), first]),
   ).flat();
   return (series, count) => {
-    const [[parts, first], cells] = [homes[series], [] as unknown[]];
+    const [[parts, first], cells] = [places[series], [] as unknown[]];
     for (const { segment, starts, counts } of parts) {
       const chunk = name === undefined ? undefined : segment.columns.get(name)?.chunks[0];
       const times = timesOf(rows.layout.time.type, segment.calendar);
@@ -35,7 +35,7 @@ function readerOf(rows: Rows, name: string | undefined): (series: number, count:
 }
 
 /** Whether each series of `shallow` ends its namesake in `deep`, in one column or else in its times. */
-function endsAlike(shallow: Rows, deep: Rows, name: string | undefined): boolean {
+export function endsAlike(shallow: Rows, deep: Rows, name: string | undefined): boolean {
   const byDeep = known.get(shallow) ?? new WeakMap<Rows, Map<string, boolean>>();
   const byName = byDeep.get(deep) ?? new Map<string, boolean>();
   known.set(shallow, byDeep.set(deep, byName));
@@ -63,10 +63,8 @@ export function commonColumns(
     `${typeName(layout.id.type)} ${typeName(layout.time.type)}`;
   const formulas = names.map((name) => [name, { kind: 'name', name }] as const);
   const [ours, theirs] = [a, b].map(({ shape: { columns } }) => expand(formulas, { functions, columns }));
-  if (keyTypes(a) !== keyTypes(b) || explain(ours) !== explain(theirs)) return undefined;
-  return nodesBeneath(ours.outputs.map(({ node }) => node)).flatMap((node) =>
-    node.kind === 'column' ? node.name : [],
-  );
+  if (keyTypes(a) !== keyTypes(b) || fingerprintOf(rootsOf(ours)) !== fingerprintOf(rootsOf(theirs))) return undefined;
+  return nodesBeneath(rootsOf(ours)).flatMap((node) => (node.kind === 'column' ? node.name : []));
 }
 
 /** Whether two frames are wholly in memory, and one holds the newest rows of the other in these columns. */

@@ -5,7 +5,7 @@ import { execute } from '../../runtime/execute.js';
 import { lengthsOf } from '../../runtime/panel/panel.js';
 import { panelOfRowRange } from '../rows/row-range.js';
 import type { Rows } from '../rows/rows.js';
-import type { Need } from './coverage.js';
+import type { Need } from './ask.js';
 
 const TOLERANCE = 1e-13;
 

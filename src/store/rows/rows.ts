@@ -3,7 +3,7 @@ import { Column } from '../../data/column.js';
 import { FLOAT } from '../../data/data-type.js';
 import { toNumbers } from '../../data/numbers.js';
 import { QuantframeError } from '../../errors/error.js';
-import { newestRows } from '../../runtime/panel/newest.js';
+import { newestTimes } from '../../runtime/panel/newest.js';
 import {
   type IdPartition,
   lengthsOf,
@@ -58,10 +58,11 @@ function widened(column: Column): Column {
 }
 
 /** The rows of a panel whose segments share one dictionary for each column, as those of `buildPanel` do. */
-export function rowsFrom({ id, time, fields, idPartitions }: Panel): Rows {
+export function rowsFrom(panel: Panel): Rows {
+  const { id, time, fields, idPartitions } = panel;
   const texts = fields.filter(({ type }) => type.kind === 'string');
   const first = idPartitions[0]?.parts[0]?.segment;
-  const last = idPartitions.flatMap((idPartition) => newestRows(idPartition, [], time.type).times as StoredTime[]);
+  const last = newestTimes(panel) as StoredTime[];
   return {
     layout: { id, time, fields: fields.map((f) => (f.type.kind === 'integer' ? { ...f, type: FLOAT } : f)) },
     ids: new Ids(

@@ -139,10 +139,13 @@ it('keeps only the latest state of rows that the stream edits outside the subset
   await engine.close();
 });
 
-it('lets a shallow frame stand in for a store only until it is changed on its own', async () => {
+it('lets a shallow frame stand in for a store only while the two agree', async () => {
   const rows = (x) => ({ id: x.map(() => 'a'), date: x.map(day), x });
   const { engine, read } = await overStore({ storage: 'read-through', dataset: 'x' }, rows([0, 1, 2, 3, 4, 5, 6, 7]));
   const shallow = await engine.frames.bind('recent', Table.from(rows([2, 3, 4, 5, 6, 7])), { ...KEYS, dataset: 'x' });
+  // The two are compared once, when they are bound.
+  expect(read).toHaveBeenCalledOnce();
+  read.mockClear();
   const before = async () => (await engine.latest('LAG(x, 1)')).column('value').get(0);
   expect(await before()).toBe(6);
   expect(read).not.toHaveBeenCalled();

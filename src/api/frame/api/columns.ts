@@ -1,10 +1,14 @@
 // The transforms that choose, add and rename columns, all as projections.
 
+import { Column } from '../../../data/column.js';
+import type { Bars } from '../../../data/data-type.js';
+import { barsOf } from '../../../data/time/known-times.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import type { FunctionTable } from '../../../expr/function-table.js';
 import { matchingNames } from '../../../expr/names.js';
 import { printName } from '../../../expr/print.js';
 import { subtreesOf } from '../../../expr/syntax.js';
+import { derive } from '../../../ops/bound.js';
 import { namesOf, type Relation } from '../../../ops/relation.js';
 import { Binder, checkName } from '../bind/binder.js';
 import { extend } from '../relations/extend.js';
@@ -24,6 +28,12 @@ export function keep(input: Relation, binder: Binder, nameOf: (name: string) => 
 /** The keys of `groupBy`. */
 export function groupKeys(items: readonly unknown[], binder: Binder): Output[] {
   return namedNodes(items, binder).map((item) => outputOf(item, binder));
+}
+
+/** A key whose times label bars by their starts. */
+export function asBars(key: Output, bars: Bars): Output {
+  const type = barsOf(key.bound.type, bars);
+  return { ...key, bound: derive(type, [key.bound], ([{ chunks }]) => new Column(type, chunks)) };
 }
 
 /** `select`, in which `'*'` stands for every column. */

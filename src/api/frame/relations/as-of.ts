@@ -1,10 +1,10 @@
 import { takeRows } from '../../../data/cells/take-rows.js';
-import { isNumeric, isTemporal, typeName } from '../../../data/data-type.js';
+import { type DataType, isNumeric, isTemporal, typeName } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
 import { distanceIn } from '../../../data/time/duration.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { checkOptions } from '../../../errors/options.js';
-import { nearestRows } from '../../../ops/join/as-of.js';
+import { type AsOfDirection, type AsOfSide, nearestRows } from '../../../ops/join/as-of.js';
 import { keyColumns } from '../../../ops/join/match.js';
 import { blocking, Reader } from '../../../ops/reader.js';
 import { merged, namesOf, passedOn, type Relation } from '../../../ops/relation.js';
@@ -19,16 +19,12 @@ export interface AsOfOptions<On = JoinOn> {
   /** The greatest distance that still matches: text such as `'5s'` for times, or a number. */
   readonly tolerance?: string | number;
   /** Where to look: at or before the row's time, which is the default, at or after it, or both ways. */
-  readonly direction?: 'backward' | 'forward' | 'nearest';
+  readonly direction?: AsOfDirection;
   /** What is added to the name of a right column that the left has too. The default is `_right`. */
   readonly suffix?: string;
 }
 
-const DESCENDING = new Map([
-  ['backward', [false]],
-  ['forward', [true]],
-  ['nearest', [false, true]],
-]);
+const DIRECTIONS: readonly AsOfDirection[] = ['backward', 'forward', 'nearest'];
 
 /** Each row on the left, with the row on the right that is nearest in time. Neither side need be sorted. */
 export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions): Relation {
@@ -41,11 +37,15 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
   if (another) refuse('one column as on. Give the others as by');
   if (!isNumeric(time.type) && !isTemporal(time.type))
     refuse(`times or numbers, but ${time.left} is ${typeName(time.type)}`);
-  const ways =
-    DESCENDING.get(direction) ?? refuse(`a direction of 'backward', 'forward' or 'nearest', not ${direction}`);
-  const tolerance = distanceIn(time.type, options.tolerance ?? Infinity, 'A tolerance');
-  if (tolerance < 0) refuse('a tolerance that is not negative');
-  const keys = [time, ...joinKeys(left, right, by)];
+  if (!DIRECTIONS.includes(direction)) refuse(`a direction of 'backward', 'forward' or 'nearest', not ${direction}`);
+  const toleranceIn = (type: DataType): number => distanceIn(type, options.tolerance ?? Infinity, 'A tolerance');
+  if (toleranceIn(time.type) < 0) refuse('a tolerance that is not negative');
+  const isDate = (side: Relation, name: string): boolean =>
+    side.schema.some((field) => field.name === name && field.type.kind === 'date');
+  // Whether timestamps are bare dates is judged by their values, so a filter must not leave only the midnights.
+  const judgesValues = isDate(right, time.right) && !isDate(left, time.left);
+  const groups = joinKeys(left, right, by);
+  const keys = [time, ...groups];
   const [added, leftNames] = [addedFields(left, right, keys, suffix), new Set(namesOf(left))];
   return {
     schema: [...left.schema, ...added.map(({ name, type }) => ({ name, type }))],
@@ -58,7 +58,10 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
         keys.map((key) => key.left),
       );
       const readers = [
-        new Reader(left, { columns, conditions: passedOn(pushdown, (name) => leftNames.has(name) && name) }),
+        new Reader(left, {
+          columns,
+          conditions: passedOn(pushdown, (name) => !judgesValues && leftNames.has(name) && name),
+        }),
         new Reader(right, {
           columns: merged(
             wanted.map(({ source }) => source),
@@ -75,11 +78,19 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
             await readers[0].all(action, 'An as-of join'),
             await readers[1].all(action, 'An as-of join'),
           ];
-          const [these, those] = [
-            await action.run(keyColumns(table, keys, 'left')),
-            await action.run(keyColumns(other, keys, 'right')),
-          ];
-          const rows = await nearestRows(these, those, ways, tolerance, action);
+          const sideOf = async (rows: Table, side: 'left' | 'right'): Promise<AsOfSide> => ({
+            time: isTemporal(time.type)
+              ? rows.column(time[side])
+              : (await action.run(keyColumns(rows, [time], side)))[0],
+            by: await action.run(keyColumns(rows, groups, side)),
+          });
+          const rows = await nearestRows(
+            await sideOf(table, 'left'),
+            await sideOf(other, 'right'),
+            direction,
+            toleranceIn,
+            action,
+          );
           const result = new Map(table.columns);
           for (const { name, source } of wanted)
             result.set(name, await action.run(takeRows(other.column(source), [rows], false)));

@@ -1,0 +1,58 @@
+import type { Columns } from '../../plan/expand.js';
+import { explain } from '../../plan/explain.js';
+import { type FramePlan, splitAtJoins } from '../../plan/joins.js';
+import type { Shape } from '../generation.js';
+import { checkDeclared } from './finest.js';
+import { describeJoin } from './join.js';
+import type { Query } from './query.js';
+import { finestIn, frameNamed, generationsOf, type Origin, type Route } from './route.js';
+
+/** The last plan of each query over several frames, with what it depends on. */
+const planned = new WeakMap<Query, { key: string; shapes: readonly Shape[]; plan: FramePlan }>();
+
+function columnsFrom(origins: ReadonlyMap<string, Origin>): Columns {
+  return new Map(
+    Array.from(origins, ([written, { deep, column }]) => {
+      const { name: frame, columns } = deep.shape;
+      return [written, { kind: 'of frame', frame, name: column, columns }];
+    }),
+  );
+}
+
+function checkJoins(route: Route, { frame, joins }: FramePlan): void {
+  for (const join of joins) {
+    checkDeclared(frameNamed(route, frame), frameNamed(route, join.frame));
+    checkJoins(route, join);
+  }
+}
+
+/** A query's plan over the deepest of its frames, with a part for each frame whose rows some of it runs on. */
+export function framePlanOf(query: Query, route: Route, rows: FramePlan['rows']): FramePlan {
+  const { main, origins, chosen } = route;
+  const frame = main.deep.shape.name;
+  if (!origins) return { frame, rows, plan: query.planFor(main.deep.shape), joins: [] };
+  const shapes = generationsOf(route).map(({ shape }) => shape);
+  const places = origins.map((own) => Array.from(own.values(), ({ deep }) => deep.shape.name));
+  const key = JSON.stringify([rows, chosen?.shape.name, places]);
+  const known = planned.get(query);
+  const isCurrent = known?.key === key && known.shapes.every((shape, i) => shape === shapes[i]);
+  const whole = (): FramePlan['plan'] => query.planOver((formula) => columnsFrom(origins[formula]));
+  const plan = isCurrent ? known.plan : splitAtJoins(whole(), frame, rows, (names) => finestIn(route, names));
+  planned.set(query, { key, shapes, plan });
+  checkJoins(route, plan);
+  return plan;
+}
+
+/** A plan in words, after each of its joins and their kinds. */
+export function explainJoined(route: Route, { frame, plan, joins }: FramePlan): string {
+  const sections = joins.map((join) => {
+    const kind = describeJoin(frameNamed(route, frame), frameNamed(route, join.frame));
+    const outputs = join.plan.outputs.map((output) => ({ ...output, name: `${join.frame}#${output.node.id}` }));
+    const inner = explainJoined(route, { ...join, plan: { ...join.plan, outputs } });
+    return `Join ${join.frame} to ${frame}: ${kind}\n${inner.replace(/^/gm, '  ')}`;
+  });
+  const joinedNames = new Map(
+    joins.flatMap((join) => join.plan.outputs.map(({ name, node }) => [name, `${join.frame}#${node.id}`] as const)),
+  );
+  return [...sections, explain(plan, joinedNames)].join('\n');
+}
