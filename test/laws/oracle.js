@@ -80,11 +80,10 @@ function decaying(x, y) {
   });
 }
 
-/** 1 for the highest, with ties in order of id. */
+/** 1 for the highest, and ties share the best place. */
 function ranks(x, mask) {
   const counts = (row) => isThere(x[row]) && isThere(mask[row]) && mask[row] > 0;
-  const ahead = (row) =>
-    [...x.keys()].filter((other) => counts(other) && (x[other] > x[row] || (x[other] === x[row] && other < row)));
+  const ahead = (row) => [...x.keys()].filter((other) => counts(other) && x[other] > x[row]);
   return x.map((_, row) => (counts(row) ? 1 + ahead(row).length : null));
 }
 
