@@ -1,7 +1,7 @@
 import { checkArity, limitArguments } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
-import { type Cancellable, jsonOf, type RemoteFormulas, RemoteReader, type Result } from './reader.js';
+import { type RemoteFormulas, RemoteReader, type Result } from './reader.js';
 import { Replicas } from './replicas.js';
 import { type Reply, type RetryPolicy, send } from './send.js';
 import { type RemoteSubscribeOptions, type RemoteSubscription, subscribe } from './subscription.js';
@@ -67,19 +67,19 @@ export class Client extends RemoteReader {
   }
 
   /** Holds the present epoch for several queries, for 60 seconds unless told otherwise. */
-  async snapshot({ signal, ...body }: Cancellable & { seconds?: number } = {}): Promise<RemoteSnapshot> {
+  async snapshot({ signal, ...body }: { seconds?: number; signal?: AbortSignal } = {}): Promise<RemoteSnapshot> {
     const reply = await this.send({ path: '/snapshots', body }, { signal });
     return new RemoteSnapshot(this.replicas, this.policy, reply, (reply.body as { id: string }).id);
   }
 
   /** The frames, with their columns and metadata. */
   async frames(): Promise<Listed[]> {
-    return (await jsonOf<{ frames: Listed[] }>(this.send({ path: '/frames' }))).frames;
+    return (await this.json<{ frames: Listed[] }>({ path: '/frames' })).frames;
   }
 
   /** The functions, with their signatures. */
   async functions(): Promise<Listed[]> {
-    return (await jsonOf<{ functions: Listed[] }>(this.send({ path: '/functions' }))).functions;
+    return (await this.json<{ functions: Listed[] }>({ path: '/functions' })).functions;
   }
 
   /** Adds or revises rows, given as objects or as Arrow IPC: all or none. They are durable once this resolves. */
@@ -99,7 +99,7 @@ export class Client extends RemoteReader {
 
   /** A write is never hedged: a late copy of it could undo a later one. */
   #write(path: string, body: unknown): Written {
-    return jsonOf(this.send({ path, body }, { hedgeMs: undefined }));
+    return this.json({ path, body }, { hedgeMs: undefined });
   }
 
   static {

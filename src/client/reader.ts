@@ -1,3 +1,4 @@
+import type { HistoryOptions, LatestOptions } from '../api/engine/snapshot.js';
 import { limitArguments } from '../errors/arity.js';
 import type { ClientRequest, Replicas } from './replicas.js';
 import { type Reply, type RetryPolicy, send } from './send.js';
@@ -16,27 +17,11 @@ export interface Result<F = string> {
   readonly rows: JsonRow<F>[];
 }
 
-type Time = Date | string | number | bigint;
-
-/** What every request accepts. */
-export interface Cancellable {
-  readonly signal?: AbortSignal;
-}
-
 /** The options of `latest`, which mean what they do for an engine. */
-export interface RemoteLatestOptions extends Cancellable {
-  readonly frame?: string;
-  readonly at?: Time;
-  /** Days, or a length of time such as `'5m'`. */
-  readonly maxAge?: number | string;
-}
+export type RemoteLatestOptions = Pick<LatestOptions, 'frame' | 'at' | 'maxAge' | 'signal'>;
 
 /** The options of `history`, which mean what they do for an engine. */
-export interface RemoteHistoryOptions extends Cancellable {
-  readonly frame?: string;
-  readonly from?: Time;
-  readonly to?: Time;
-}
+export type RemoteHistoryOptions = Pick<HistoryOptions, 'frame' | 'from' | 'to' | 'signal'>;
 
 /** The body of `POST /query`. */
 export type RemoteQuery = { readonly formula: RemoteFormulas } & (
@@ -45,14 +30,10 @@ export type RemoteQuery = { readonly formula: RemoteFormulas } & (
 );
 
 /** The options of `call`. */
-export interface RemoteCallOptions extends Cancellable {
+export interface RemoteCallOptions {
+  readonly signal?: AbortSignal;
   /** Says that running the processor twice does no harm, which allows hedging and every kind of failover. */
   readonly idempotent?: boolean;
-}
-
-/** A reply's body as JSON. */
-export async function jsonOf<T>(reply: Promise<Reply>): Promise<T> {
-  return (await reply).body as T;
 }
 
 /** The requests that a client and its snapshots have in common. */
@@ -65,12 +46,12 @@ export class RemoteReader {
 
   /** One row for each id: its newest values. */
   latest<F extends RemoteFormulas>(formula: F, { signal, ...options }: RemoteLatestOptions = {}): Promise<Result<F>> {
-    return jsonOf(this.send({ path: '/query', body: { formula, ...options } }, { signal }));
+    return this.json({ path: '/query', body: { formula, ...options } }, { signal });
   }
 
   /** One row for each input row, by id and then time. */
   history<F extends RemoteFormulas>(formula: F, { signal, ...options }: RemoteHistoryOptions = {}): Promise<Result<F>> {
-    return jsonOf(this.send({ path: '/query', body: { formula, history: true, ...options } }, { signal }));
+    return this.json({ path: '/query', body: { formula, history: true, ...options } }, { signal });
   }
 
   /** A query's result as an Arrow IPC stream, which is far quicker for long histories and keeps every type. */
@@ -86,7 +67,11 @@ export class RemoteReader {
     { signal, idempotent }: RemoteCallOptions = {},
   ): Promise<T & { epoch: number }> {
     const call = { path: `/processors/${encodeURIComponent(processor)}`, body: request };
-    return jsonOf(this.send(call, idempotent ? { signal } : { signal, hedgeMs: undefined }));
+    return this.json(call, idempotent ? { signal } : { signal, hedgeMs: undefined });
+  }
+
+  protected async json<T>(call: ClientRequest, policy?: Partial<RetryPolicy>): Promise<T> {
+    return (await this.send(call, policy)).body as T;
   }
 
   protected send(call: ClientRequest, policy: Partial<RetryPolicy> = {}): Promise<Reply> {

@@ -1,4 +1,5 @@
 import { QuantframeError } from '../errors/error.js';
+import { chunksOf } from '../io/input/source.js';
 import { type ClientRequest, type Origin, type Replicas, Unavailable, unreachable } from './replicas.js';
 import { wholeBody } from './whole-body.js';
 
@@ -30,10 +31,9 @@ async function ask(replicas: Replicas, url: string, call: ClientRequest, signal:
   const [response, origin] = await replicas.open(url, call, signal);
   const pieces: BlobPart[] = [];
   try {
-    for (const reader = response.body?.getReader(); reader; onBytes()) {
-      const { value } = await reader.read();
-      if (!value) break;
-      pieces.push(value);
+    for await (const piece of chunksOf(response.body ?? new Blob().stream())) {
+      pieces.push(piece);
+      onBytes();
     }
   } catch (error) {
     throw unreachable(url, error);

@@ -1,10 +1,12 @@
+import { chunksOf } from '../io/input/source.js';
+
 /** The name and the data of each event in a response from a quantframe server. `onBytes` hears of comments too. */
 export async function* eventsOf(response: Response, onBytes: () => void): AsyncGenerator<[name: string, data: string]> {
-  const reader = (response.body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader();
   let name = '';
-  for (let rest = ''; ; onBytes()) {
-    const { done, value } = await reader.read();
-    if (done) return;
+  let rest = '';
+  for await (const value of chunksOf(
+    (response.body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()),
+  )) {
     const lines = value.split('\n');
     lines[0] = rest + lines[0];
     rest = lines.pop() as string;
@@ -12,5 +14,6 @@ export async function* eventsOf(response: Response, onBytes: () => void): AsyncG
       if (line.startsWith('event: ')) name = line.slice(7);
       if (line.startsWith('data: ')) yield [name, line.slice(6)];
     }
+    onBytes();
   }
 }

@@ -27,7 +27,7 @@ export class Metrics {
     for (let i = BOUNDS.length - 1; BOUNDS[i] >= seconds; i--) counts.buckets[i]++;
   }
 
-  text({ versions, wal, dispatcher, writes, subscriptions, snapshots, checkpoints }: Services): string {
+  text({ versions, wal, queues, dispatcher, writes, subscriptions, snapshots, checkpoints }: Services): string {
     const requests = [...this.#routes].flatMap(([route, { statuses }]) =>
       Array.from(statuses, ([status, count]): Sample => [count, { route, status }]),
     );
@@ -36,12 +36,14 @@ export class Metrics {
       [seconds, { route }, '_sum'],
       [buckets.at(-1) ?? 0, { route }, '_count'],
     ]);
-    const queues = Object.entries({ ...dispatcher.queues, write: writes });
     const byQueue = (key: 'running' | 'waiting'): Sample[] =>
-      queues.map(([queue, counts]) => [counts[key], { lane: queue }]);
+      Object.entries({ ...queues, write: writes }).map(([queue, counts]) => [counts[key], { lane: queue }]);
     const frames = versions.engine.frames.list().map((frame) => frame.describe());
-    const byFrame = (pick: (frame: (typeof frames)[number]) => unknown): Sample[] =>
-      frames.map((frame) => [Number(pick(frame)), { frame: frame.name }]);
+    const byFrame = (key: 'rows' | 'stale' | 'badMessages'): Sample[] =>
+      frames.map(({ name, [key]: value }) => [
+        key === 'stale' ? Number(Boolean(value)) : Number(value),
+        { frame: name },
+      ]);
     return [
       family('requests_total', 'counter', 'Requests that have ended.', requests),
       family('request_seconds', 'histogram', 'From the arrival of a request to its end.', durations),
@@ -53,24 +55,9 @@ export class Metrics {
       family('epoch', 'gauge', 'The newest epoch.', [[versions.current.epoch]]),
       family('checkpoint_epoch', 'gauge', 'The epoch of the newest checkpoint.', [[checkpoints?.epoch ?? 0]]),
       family('log_up', 'gauge', 'Whether the journal or shared log works.', [[wal.problem ? 0 : 1]]),
-      family(
-        'frame_rows',
-        'gauge',
-        'Rows of a frame.',
-        byFrame(({ rows }) => rows),
-      ),
-      family(
-        'frame_stale',
-        'gauge',
-        'Whether its store or stream is failing.',
-        byFrame(({ stale }) => Boolean(stale)),
-      ),
-      family(
-        'frame_bad_messages',
-        'gauge',
-        'Messages left out, up to the last thousand.',
-        byFrame(({ badMessages }) => badMessages),
-      ),
+      family('frame_rows', 'gauge', 'Rows of a frame.', byFrame('rows')),
+      family('frame_stale', 'gauge', 'Whether its store or stream is failing.', byFrame('stale')),
+      family('frame_bad_messages', 'gauge', 'Messages left out, up to the last thousand.', byFrame('badMessages')),
       family('resident_bytes', 'gauge', 'The memory of the process.', [[process.memoryUsage.rss()]]),
     ].join('');
   }

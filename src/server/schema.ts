@@ -57,7 +57,7 @@ function isDeeperThan(levels: number, value: unknown): boolean {
 }
 
 /** Gives a check that throws `code`, naming the key at fault. `whole` is what to call the value itself. */
-export function checker<T>(schema: JsonSchema, code: string, whole: string): (value: unknown) => T {
+export function checker<T>(schema: JsonSchema, code = 'BAD_REQUEST', whole = 'The body'): (value: unknown) => T {
   const own: Schema = structuredClone(schema);
   const targets = dereference(own);
   for (const part of Object.values(targets)) {

@@ -27,7 +27,8 @@ export async function serve(options: ServerOptions = {}): Promise<Server> {
   const { host = '127.0.0.1', port = 8420, processors } = options;
   const given = Object.entries(options.limits ?? {}).filter(([, limit]) => limit !== undefined);
   const limits = { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
-  const [log, metrics] = [loggerFor(options.log), new Metrics()];
+  const log = loggerFor(options.log);
+  const metrics = new Metrics();
   const named = Object.entries({ query: queryProcessor, ...processors });
   const routes = [
     processorRoute('/query', 'query', queryProcessor),

@@ -4,12 +4,12 @@ import type { Limits } from './limits.js';
 import { Subscriptions } from './live/subscriptions.js';
 import type { Logger } from './log.js';
 import { type ServerOptions, under } from './options.js';
+import { readQueues } from './processors/admission.js';
 import { Dispatcher } from './processors/dispatcher.js';
 import { HeldSnapshots } from './state/held-snapshots.js';
 import { openWal } from './state/open-wal.js';
 import { ServerState } from './state/server-state.js';
 import { Versions } from './state/versions.js';
-import type { WriteAheadLog } from './state/write-ahead-log.js';
 import { Checkpoints } from './storage/checkpoints.js';
 import { DataFolder } from './storage/data-folder.js';
 
@@ -17,16 +17,7 @@ import { DataFolder } from './storage/data-folder.js';
 const WRITES_AT_ONCE = 64;
 
 /** The parts of a running server that its routes use. */
-export interface Services {
-  readonly versions: Versions;
-  readonly state: ServerState;
-  readonly wal: WriteAheadLog;
-  readonly dispatcher: Dispatcher;
-  readonly writes: RequestQueue;
-  readonly subscriptions: Subscriptions;
-  readonly snapshots: HeldSnapshots;
-  readonly checkpoints: Checkpoints | undefined;
-}
+export type Services = Awaited<ReturnType<typeof openServices>>;
 
 /** Loads the data and catches up. `defer` hears how to undo each step, which is to happen in reverse order. */
 export async function openServices(
@@ -34,7 +25,7 @@ export async function openServices(
   limits: Limits,
   log: Logger,
   defer: (undo: () => unknown) => void,
-): Promise<Services> {
+) {
   const { data, checkpointSeconds = 60 } = options;
   const folder = data === undefined ? undefined : await under('data', () => DataFolder.open(data));
   defer(() => folder?.close());
@@ -59,15 +50,9 @@ export async function openServices(
 
   const snapshots = new HeldSnapshots(limits);
   defer(() => snapshots.close());
-  const dispatcher = new Dispatcher(versions, wal, limits);
-  return {
-    versions,
-    state,
-    wal,
-    dispatcher,
-    writes: new RequestQueue(WRITES_AT_ONCE, limits),
-    subscriptions: new Subscriptions({ versions, wal, queues: dispatcher.queues, limits, log }),
-    snapshots,
-    checkpoints,
-  };
+  const reads = { versions, wal, queues: readQueues(limits), limits, log };
+  const dispatcher = new Dispatcher(reads);
+  const subscriptions = new Subscriptions(reads);
+  const writes = new RequestQueue(WRITES_AT_ONCE, limits);
+  return { ...reads, state, dispatcher, subscriptions, writes, snapshots, checkpoints };
 }

@@ -1,5 +1,6 @@
 import type { ClusterOptions } from '../../connectors/kafka/options.js';
-import { COLUMN_TYPES, type ServedDataset } from '../datasets/dataset.js';
+import { NAMED_TYPES } from '../../functions/types.js';
+import type { ServedDataset } from '../datasets/dataset.js';
 import { SECONDS, SETTINGS, type ServerOptions } from '../options.js';
 import { checker, type JsonSchema, objectOf, recordOf, TEXT, TEXTS } from '../schema.js';
 
@@ -51,7 +52,7 @@ const DATASET = objectOf({
     'connector',
     'table',
   ]),
-  columns: recordOf({ enum: Object.keys(COLUMN_TYPES) }),
+  columns: recordOf({ enum: [...NAMED_TYPES.keys()] }),
   stream: objectOf({ connector: TEXT, topic: TEXT, replaces: TEXT }, ['connector', 'topic']),
   id: TEXT,
   time: TEXT,

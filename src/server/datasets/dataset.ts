@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { BIGINT, BOOLEAN, DATE, FLOAT, INTEGER, STRING, TIMESTAMP } from '../../data/data-type.js';
+import type { DataType } from '../../data/data-type.js';
 import { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
+import { NAMED_TYPES } from '../../functions/types.js';
 import { fileStore } from '../../io/file-store.js';
 import { DATA_FILES, openInput } from '../../io/input/input.js';
 import type { SeriesOptions } from '../../io/series/options.js';
@@ -10,17 +11,6 @@ import { readSeriesTable } from '../../io/series/read-series.js';
 import type { Store } from '../../store/external/store.js';
 import type { FrameOptions } from '../../store/frame-options.js';
 import type { Fingerprint } from '../storage/data-folder.js';
-
-/** The types that `columns` may name. */
-export const COLUMN_TYPES = {
-  float: FLOAT,
-  integer: INTEGER,
-  bigint: BIGINT,
-  boolean: BOOLEAN,
-  string: STRING,
-  date: DATE,
-  timestamp: TIMESTAMP,
-};
 
 /** Where a frame's first rows come from: one of `files`, `store` and `columns`. The rest is as for `frames.bind`. */
 export interface ServedDataset extends Partial<FrameOptions> {
@@ -30,7 +20,7 @@ export interface ServedDataset extends Partial<FrameOptions> {
   readonly read?: SeriesOptions;
   readonly store?: Store;
   /** The columns of a frame that starts empty. */
-  readonly columns?: Readonly<Record<string, keyof typeof COLUMN_TYPES>>;
+  readonly columns?: Readonly<Record<string, DataType['kind'] | `timestamp[${string}]`>>;
 }
 
 /** Whether the source is read again later, and so must be a store. */
@@ -46,9 +36,9 @@ export function checkDataset(dataset: ServedDataset): void {
   }
   if ((!files || isReread(dataset)) && (id === undefined || time === undefined))
     throw new QuantframeError('BAD_OPTION', 'Give id and time.');
-  const odd = Object.entries(columns ?? {}).find(([, type]) => !Object.hasOwn(COLUMN_TYPES, type));
-  if (!odd) return;
-  throw new QuantframeError('BAD_OPTION', `columns.${odd[0]} must be one of ${Object.keys(COLUMN_TYPES).join(', ')}.`);
+  const odd = Object.entries(columns ?? {}).find(([, type]) => !NAMED_TYPES.has(type));
+  if (odd)
+    throw new QuantframeError('BAD_OPTION', `columns.${odd[0]} must be one of ${[...NAMED_TYPES.keys()].join(', ')}.`);
 }
 
 /**
@@ -83,6 +73,6 @@ export async function openDataset(dataset: ServedDataset) {
     const { table, ...found } = await readSeriesTable(paths, { id, time, ...read });
     return { rows: table, ...found };
   }
-  const schema = Object.entries(columns).map(([name, type]) => ({ name, type: COLUMN_TYPES[type] }));
+  const schema = Object.entries(columns).map(([name, type]) => ({ name, type: NAMED_TYPES.get(type) as DataType }));
   return { rows: store ?? Table.concat(schema, []), ...keys };
 }

@@ -7,18 +7,13 @@ const OVERHEAD = 500;
 const sizeOf = ({ bytes }: Answer, key: string): number => 2 * key.length + bytes.length + OVERHEAD;
 
 /** Answers by request and epoch. The least recently used go first. */
-export class AnswerCache {
+export class AnswerCache extends LruMap<Answer> {
   /** Answers that are being made. One gives undefined if it cannot be shared after all. */
   readonly coming = new Map<string, Promise<Answer | undefined>>();
   hits = 0;
-  readonly #answers: LruMap<Answer>;
 
-  constructor(budget: number) {
-    this.#answers = new LruMap(budget, sizeOf);
-  }
-
-  get(key: string): Answer | undefined {
-    return this.#answers.get(key);
+  constructor(bytes: number) {
+    super(bytes, sizeOf);
   }
 
   /** Lets equal requests wait for this one, and gives the function that ends their wait. Its answer may be newer. */
@@ -27,11 +22,7 @@ export class AnswerCache {
     if (this.coming.has(key)) return share;
     const coming = new Promise<Answer | undefined>((resolve) => (share = resolve));
     this.coming.set(key, coming);
-    coming.then((answer) => this.coming.delete(key) && answer && this.#answers.set(keyAt(answer.epoch), answer));
+    coming.then((answer) => this.coming.delete(key) && answer && this.set(keyAt(answer.epoch), answer));
     return share;
-  }
-
-  clear(): void {
-    this.#answers.clear();
   }
 }

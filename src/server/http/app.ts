@@ -32,6 +32,7 @@ export interface AppContext {
 }
 
 type HonoContext = Context<{ Bindings: HttpBindings }>;
+type Work = (request: HonoContext['req'], exchange: HttpExchange) => unknown;
 
 /** Brings the server up to everything that its host program or this client has seen. */
 async function catchUp(exchange: HttpExchange, { wal, versions }: Services): Promise<void> {
@@ -41,89 +42,86 @@ async function catchUp(exchange: HttpExchange, { wal, versions }: Services): Pro
   exchange.at(versions.current.epoch).response.setHeader('Quantframe-Log', wal.id);
 }
 
-async function follow(
-  route: HttpRoute,
-  hono: HonoContext,
-  exchange: HttpExchange,
-  { access, services }: AppContext,
-): Promise<void> {
-  if (route.access === 'write') access.checkWriter(exchange.request);
-  if (route.access === 'read') access.checkReader(exchange.request);
-  const query = hono.req.query();
-  if (route.access !== 'open') {
-    checkOptions(route.path, query, Object.keys(route.query ?? {}));
-    await catchUp(exchange, services());
-  }
-  await route.handle({ exchange, parameters: { ...query, ...hono.req.param() }, services });
+/** Runs the route that has the request's method, among those of one path. */
+function dispatchAmong(routes: readonly HttpRoute[], context: AppContext): Work {
+  return async (request, exchange) => {
+    const method = request.method === 'HEAD' ? 'get' : request.method.toLowerCase();
+    const route = routes.find((own) => own.method === method);
+    if (!route) {
+      const methods = routes.map((own) => own.method.toUpperCase());
+      exchange.response.setHeader('Allow', methods.join(', '));
+      throw new QuantframeError('WRONG_METHOD', `${routes[0].path} takes ${methods.join(' or ')}.`);
+    }
+    const query = request.query();
+    if (route.access !== 'open') {
+      if (route.access === 'write') context.access.checkWriter(exchange.request);
+      else context.access.checkReader(exchange.request);
+      checkOptions(route.path, query, Object.keys(route.query ?? {}));
+      await catchUp(exchange, context.services());
+    }
+    const parameters = { ...query, ...request.param() };
+    const call = {
+      exchange,
+      parameters,
+      get services() {
+        return context.services();
+      },
+    };
+    const answer = (await route.handle(call)) as { epoch?: number } | undefined;
+    if (answer?.epoch !== undefined) exchange.at(answer.epoch);
+    if (answer) exchange.json(answer);
+  };
 }
 
-/** Whether an EventSource meets a refusal that will pass. Any status but 200 would close it for good. */
-function shouldRetry({ request, response }: HttpExchange, status: number): boolean {
+/** Any status but 200 closes an EventSource for good. For a refusal that will pass, it gets a stream that ends. */
+function refuse(exchange: HttpExchange, error: unknown): void {
+  const { request, response } = exchange;
+  const failure = failureOf(error);
   const isEventSource = request.method === 'GET' && request.headers.accept === 'text/event-stream';
-  return isEventSource && !response.headersSent && (status === 429 || status === 503);
-}
-
-/** An event stream that ends makes an EventSource connect again. */
-function askToRetry({ response }: HttpExchange, error: unknown): void {
-  const stream = new EventStream(response);
-  stream.open();
-  stream.sendError('unavailable', error);
-  stream.end();
+  if (isEventSource && !response.headersSent && [429, 503].includes(failure.status)) {
+    new EventStream(response).open().sendError('unavailable', error).end();
+  } else exchange.fail(failure);
 }
 
 /** Answers HTTP requests by a list of routes. */
 export function listenerFor(routes: readonly HttpRoute[], context: AppContext): RequestListener {
   const { access, limits, metrics, log } = context;
   const pending = { bytes: 0 };
-  const handler =
-    (label: string, work: (hono: HonoContext, exchange: HttpExchange) => unknown) => async (hono: HonoContext) => {
-      const [{ incoming, outgoing }, began] = [hono.env, performance.now()];
-      const exchange = new HttpExchange(incoming, outgoing, limits, pending);
-      let failure: ReturnType<typeof failureOf> | undefined;
-      try {
-        outgoing.setHeader('Cache-Control', 'no-store').setHeader('X-Content-Type-Options', 'nosniff');
-        access.checkSource(incoming, outgoing);
-        if (context.isClosing()) throw new QuantframeError('CLOSED', 'The server is shutting down.');
-        await work(hono, exchange);
-      } catch (thrown) {
-        const error = exchange.signal.aborted && outgoing.closed ? exchange.signal.reason : thrown;
-        failure = failureOf(error);
-        if (failure.status === 500) log('failure', { route: label, error, stack: (error as Error)?.stack });
-        if (shouldRetry(exchange, failure.status)) askToRetry(exchange, error);
-        else exchange.fail(failure);
-      }
-      const [status, ms] = [failure?.status ?? outgoing.statusCode, performance.now() - began];
-      const epoch = outgoing.getHeader('Quantframe-Epoch');
-      metrics.observe(label, status, ms / 1000);
-      log('request', { method: incoming.method, route: label, status, code: failure?.code, ms: +ms.toFixed(1), epoch });
-      return RESPONSE_ALREADY_SENT;
-    };
+  const handler = (label: string, work: Work) => async (hono: HonoContext) => {
+    const { incoming, outgoing } = hono.env;
+    const began = performance.now();
+    const exchange = new HttpExchange(incoming, outgoing, limits, pending);
+    let failure: ReturnType<typeof failureOf> | undefined;
+    try {
+      outgoing.setHeader('Cache-Control', 'no-store').setHeader('X-Content-Type-Options', 'nosniff');
+      access.checkSource(incoming, outgoing);
+      if (context.isClosing()) throw new QuantframeError('CLOSED', 'The server is shutting down.');
+      await work(hono.req, exchange);
+    } catch (thrown) {
+      const error = exchange.signal.aborted && outgoing.closed ? exchange.signal.reason : thrown;
+      failure = failureOf(error);
+      if (failure.status === 500) log('failure', { route: label, error, stack: (error as Error)?.stack });
+      refuse(exchange, error);
+    }
+    const status = failure?.status ?? outgoing.statusCode;
+    const ms = performance.now() - began;
+    const epoch = outgoing.getHeader('Quantframe-Epoch');
+    metrics.observe(label, status, ms / 1000);
+    log('request', { method: incoming.method, route: label, status, code: failure?.code, ms: +ms.toFixed(1), epoch });
+    return RESPONSE_ALREADY_SENT;
+  };
 
   const app = new Hono<{ Bindings: HttpBindings }>({ strict: false });
-  const patternOf = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1');
-  app.options(
-    '*',
-    handler('preflight', (_, { response }) => response.writeHead(204, PREFLIGHT).end()),
-  );
-  for (const route of routes) {
-    app.on(
-      route.method,
-      patternOf(route.path),
-      handler(route.path, (hono, exchange) => follow(route, hono, exchange, context)),
-    );
-  }
+  const preflight: Work = (_, { response }) => response.writeHead(204, PREFLIGHT).end();
+  app.options('*', handler('preflight', preflight));
   const paths = [...new Set(routes.map(({ path }) => path))];
   for (const path of paths) {
-    const methods = routes.flatMap((route) => (route.path === path ? route.method.toUpperCase() : []));
-    const refuse = (_: HonoContext, { response }: HttpExchange): never => {
-      response.setHeader('Allow', methods.join(', '));
-      throw new QuantframeError('WRONG_METHOD', `${path} takes ${methods.join(' or ')}.`);
-    };
-    app.all(patternOf(path), handler(path, refuse));
+    const own = routes.filter((route) => route.path === path);
+    app.all(path.replace(/\{(\w+)\}/g, ':$1'), handler(path, dispatchAmong(own, context)));
   }
-  const miss = ({ req }: HonoContext, { request }: HttpExchange): never => {
+  const miss: Work = ({ path }, { request }) => {
     access.checkReader(request);
-    throw new QuantframeError('NOT_FOUND', `There is nothing at ${req.path}. ${suggest(req.path, paths)}`);
+    throw new QuantframeError('NOT_FOUND', `There is nothing at ${path}. ${suggest(path, paths)}`);
   };
   app.all('*', handler('unknown', miss));
   // The adapter would otherwise replace the Request and Response of the whole host program.

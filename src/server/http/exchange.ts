@@ -81,6 +81,11 @@ export class HttpExchange {
     return this.within(read());
   }
 
+  /** The whole body, as JSON. */
+  async jsonBody(): Promise<unknown> {
+    return parseBody(await this.body());
+  }
+
   /** Says which epoch the answer is about. */
   at(epoch: number): this {
     this.response.setHeader('Quantframe-Epoch', epoch);

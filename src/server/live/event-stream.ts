@@ -17,14 +17,15 @@ export class EventStream {
   }
 
   /** Sends the head, unless that is done. Until then, the request can still be refused with a status. */
-  open(): void {
+  open(): this {
     const { response } = this;
-    if (response.headersSent || response.closed) return;
+    if (response.headersSent || response.closed) return this;
     // nginx would otherwise hold events back until its buffer is full.
     response.writeHead(200, { 'Content-Type': 'text/event-stream', 'X-Accel-Buffering': 'no' });
     response.write(`retry: ${RETRY_MS}\n\n`);
     const heartbeat = setInterval(() => this.isWritable && response.write(':\n\n'), HEARTBEAT_MS).unref();
     response.on('close', () => clearInterval(heartbeat));
+    return this;
   }
 
   /** Sends an event whose other fields are encoded already, so that streams can share them. */
@@ -36,8 +37,9 @@ export class EventStream {
   }
 
   /** Sends an error as an event, with the status that a request would have got. */
-  sendError(name: string, error: unknown): void {
+  sendError(name: string, error: unknown): this {
     this.send(name, `data: ${JSON.stringify({ error: failureOf(error) })}\n\n`);
+    return this;
   }
 
   /** Ends it, if it has begun. */

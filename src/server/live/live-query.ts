@@ -2,25 +2,12 @@ import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Position } from '../../store/timeline.js';
 import { checkCells, rowsJson } from '../http/answer.js';
-import type { Limits } from '../limits.js';
-import type { Logger } from '../log.js';
-import { Admission, type ReadQueues } from '../processors/admission.js';
+import { Admission, type ReadContext } from '../processors/admission.js';
 import type { QueryRequest } from '../processors/query.js';
-import type { Versions } from '../state/versions.js';
-import type { WriteAheadLog } from '../state/write-ahead-log.js';
 import type { EventStream } from './event-stream.js';
 
 /** The body of `POST /subscribe`. */
 export type LiveRequest = Pick<QueryRequest, 'formula' | 'frame' | 'maxAge'>;
-
-/** The parts of a server that live queries work with. */
-export interface LiveContext {
-  readonly versions: Versions;
-  readonly wal: WriteAheadLog;
-  readonly queues: ReadQueues;
-  readonly limits: Limits;
-  readonly log: Logger;
-}
 
 /** One subscription of one client. */
 export interface Follower {
@@ -33,8 +20,8 @@ export interface Follower {
 }
 
 /** A request's values at the newest epoch, from an ordinary query under the limits of one. */
-export async function queryNow({ versions, limits }: LiveContext, request: LiveRequest, admission: Admission) {
-  const { formula, ...options } = request;
+export async function queryNow({ formula, ...options }: LiveRequest, admission: Admission) {
+  const { versions, limits } = admission.context;
   await admission.begin({ heavy: false });
   const version = versions.current.hold();
   const table = await version.snapshot.latest(formula, admission.bound(options)).finally(() => version.release());
@@ -57,7 +44,7 @@ export class LiveQuery {
 
   constructor(
     readonly request: LiveRequest,
-    readonly context: LiveContext,
+    readonly context: ReadContext,
   ) {
     this.started = this.#subscribe();
   }
@@ -115,10 +102,9 @@ export class LiveQuery {
     if (this.#querying) return;
     this.#querying = true;
     this.#result = undefined;
-    const { queues, limits } = this.context;
-    const admission = new Admission(queues, limits, this.signal);
+    const admission = new Admission(this.context, this.signal);
     try {
-      const result = await queryNow(this.context, this.request, admission).finally(() => admission.end());
+      const result = await queryNow(this.request, admission).finally(() => admission.end());
       this.#querying = false;
       this.offer(result);
     } catch (error) {

@@ -1,10 +1,10 @@
 import { QuantframeError } from '../../errors/error.js';
 import { epochIn, type HttpExchange } from '../http/exchange.js';
 import { pastLimit } from '../limits.js';
-import { Admission } from '../processors/admission.js';
+import { Admission, type ReadContext } from '../processors/admission.js';
 import { checkLength } from '../processors/query.js';
 import { EventStream } from './event-stream.js';
-import { type Follower, type LiveContext, LiveQuery, type LiveRequest, queryNow } from './live-query.js';
+import { type Follower, LiveQuery, type LiveRequest, queryNow } from './live-query.js';
 
 /** A live query outlasts its last client by this long, since a client reconnects to change its set of subscriptions. */
 const LINGER_MS = 2000;
@@ -21,7 +21,7 @@ export class Subscriptions {
   readonly #idle = new Map<LiveQuery, NodeJS.Timeout>();
   #closed = false;
 
-  constructor(readonly context: LiveContext) {
+  constructor(readonly context: ReadContext) {
     context.versions.on('version', () => {
       for (const query of this.#queries.values()) query.flush();
     });
@@ -34,10 +34,7 @@ export class Subscriptions {
   /** Answers with the results of one subscription. If it cannot start, the request is refused. */
   serveOne(exchange: HttpExchange, request: ResumableRequest): Promise<void> {
     const stream = this.#streamFor(exchange);
-    const fail = (error: unknown): void => {
-      stream.sendError('failure', error);
-      stream.end();
-    };
+    const fail = (error: unknown): void => stream.sendError('failure', error).end();
     return this.#follow(exchange, request, { stream, next: Infinity, fail });
   }
 
@@ -45,12 +42,11 @@ export class Subscriptions {
   async serveMany(exchange: HttpExchange, requests: readonly unknown[], check: (request: unknown) => ResumableRequest) {
     const { limits } = this.context;
     if (requests.length > limits.subscriptions) throw this.#tooMany();
-    const stream = this.#streamFor(exchange);
-    stream.open();
+    const stream = this.#streamFor(exchange).open();
     for (const [index, request] of requests.entries()) {
       if (!this.#streams.has(stream)) break;
       const name = String(index);
-      const fail = (error: unknown): void => stream.sendError(name, error);
+      const fail = (error: unknown) => stream.sendError(name, error);
       try {
         await this.#follow(exchange, check(request), { stream, name, next: Infinity, fail });
       } catch (error) {
@@ -90,10 +86,10 @@ export class Subscriptions {
     checkLength(request.formula, context.limits);
     this.#checkRoom(key);
     const seen = epochIn(after, context.wal.id);
-    const admission = new Admission(context.queues, context.limits, exchange.signal);
+    const admission = new Admission(context, exchange.signal);
     try {
       const resumes = seen !== undefined && this.#queries.has(key);
-      const first = resumes ? undefined : await queryNow(context, request, admission);
+      const first = resumes ? undefined : await queryNow(request, admission);
       exchange.signal.throwIfAborted();
       const query = this.#queryFor(key, request);
       this.#join(follower, query);

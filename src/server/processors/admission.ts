@@ -1,12 +1,34 @@
 import type { Cost, RunOptions } from '../../runtime/runner.js';
-import type { RequestQueue } from '../http/request-queue.js';
+import { RequestQueue } from '../http/request-queue.js';
 import { type Limits, pastLimit } from '../limits.js';
+import type { Logger } from '../log.js';
+import type { Versions } from '../state/versions.js';
+import type { WriteAheadLog } from '../state/write-ahead-log.js';
 
 /** The newest values of a few formulas over ten million rows are below both of these. Their histories are not. */
 const LIGHT: Cost = { steps: 2e8, bytes: 2 ** 23 };
 
+/** So many small answers may be on their way for each large one that `limits.sending` allows. */
+const SMALL_ANSWERS_PER_LARGE = 16;
+
 /** The queues of a server's reads: two for computing, and two for sending answers that are encoded as they are read. */
-export type ReadQueues = Readonly<Record<'light' | 'heavy' | 'sending' | 'sendingSmall', RequestQueue>>;
+export function readQueues(limits: Limits) {
+  return {
+    light: new RequestQueue(limits.running, limits),
+    heavy: new RequestQueue(limits.runningHeavy, limits),
+    sending: new RequestQueue(limits.sending, limits),
+    sendingSmall: new RequestQueue(SMALL_ANSWERS_PER_LARGE * limits.sending, limits),
+  };
+}
+
+/** The parts of a server that queries and subscriptions work with. */
+export interface ReadContext {
+  readonly versions: Versions;
+  readonly wal: WriteAheadLog;
+  readonly queues: ReturnType<typeof readQueues>;
+  readonly limits: Limits;
+  readonly log: Logger;
+}
 
 /** One request's place in the queues. It starts among the light ones, and moves once it turns out to be heavy. */
 export class Admission {
@@ -15,8 +37,7 @@ export class Admission {
   #over = false;
 
   constructor(
-    readonly queues: ReadQueues,
-    readonly limits: Limits,
+    readonly context: ReadContext,
     readonly signal: AbortSignal,
   ) {}
 
@@ -27,7 +48,7 @@ export class Admission {
   /** Waits for a place. */
   async begin({ heavy }: { heavy: boolean }): Promise<void> {
     if (heavy) await this.#becomeHeavy();
-    else this.#leave = await this.queues.light.enter(this.signal);
+    else this.#leave = await this.context.queues.light.enter(this.signal);
   }
 
   /** A query's options, with which it heeds the request's signal and the limits. */
@@ -43,7 +64,7 @@ export class Admission {
   }
 
   async #admit({ steps, bytes }: Cost): Promise<void> {
-    const { limits } = this;
+    const { limits } = this.context;
     if (bytes > limits.queryBytes) {
       throw pastLimit('QUERY_TOO_LARGE', `The query needs ${bytes} bytes. Ask for less`, limits, 'queryBytes');
     }
@@ -53,7 +74,7 @@ export class Admission {
   #becomeHeavy(): Promise<void> {
     if (this.#heavy) return this.#heavy;
     this.#leave();
-    return (this.#heavy = this.queues.heavy.enter(this.signal).then((leave) => {
+    return (this.#heavy = this.context.queues.heavy.enter(this.signal).then((leave) => {
       this.#leave = leave;
       if (this.#over) leave();
     }));

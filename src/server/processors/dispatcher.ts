@@ -1,13 +1,9 @@
-import type { Engine } from '../../api/engine/engine.js';
 import { StoreMoved } from '../../store/external/moved.js';
 import { type Answer, cellsOf, encode, type LongAnswer } from '../http/answer.js';
 import { AnswerCache } from '../http/answer-cache.js';
 import { type HttpExchange, parseBody } from '../http/exchange.js';
-import { RequestQueue } from '../http/request-queue.js';
-import type { Limits } from '../limits.js';
-import type { Version, Versions } from '../state/versions.js';
-import type { WriteAheadLog } from '../state/write-ahead-log.js';
-import { Admission, type ReadQueues } from './admission.js';
+import type { Version } from '../state/versions.js';
+import { Admission, type ReadContext } from './admission.js';
 import type { Processor, ProcessorContext } from './processor.js';
 
 /** A processor, with the check of its requests. */
@@ -19,45 +15,33 @@ export interface Registered {
 
 /** An answer of up to this many cells holds about 8 MB while its reader takes it. */
 const SMALL_ANSWER_CELLS = 2 ** 20;
-/** So many small answers may be on their way for each large one that `limits.sending` allows. */
-const SMALL_ANSWERS_PER_LARGE = 16;
 
-function contextOf({ frames, functions }: Engine, version: Version, admission: Admission): ProcessorContext {
+function contextOf(version: Version, admission: Admission): ProcessorContext {
+  const { versions, limits } = admission.context;
+  const { frames, functions } = versions.engine;
   const snapshot: ProcessorContext['snapshot'] = {
     epoch: version.epoch,
     latest: (formulas, options) => version.snapshot.latest(formulas, admission.bound(options)),
     history: (formulas, options) => version.snapshot.history(formulas, admission.bound(options)),
   };
-  return { frames, functions, snapshot, signal: admission.signal, limits: admission.limits };
+  return { frames, functions, snapshot, signal: admission.signal, limits };
 }
 
 /** Runs processors in their turn, and shares the answers of pure ones. */
 export class Dispatcher {
   readonly cache: AnswerCache;
-  readonly queues: ReadQueues;
 
-  constructor(
-    readonly versions: Versions,
-    readonly wal: WriteAheadLog,
-    limits: Limits,
-  ) {
-    this.cache = new AnswerCache(limits.cacheBytes);
-    const queueOf = (width: number): RequestQueue => new RequestQueue(width, limits);
-    this.queues = {
-      light: queueOf(limits.running),
-      heavy: queueOf(limits.runningHeavy),
-      sending: queueOf(limits.sending),
-      sendingSmall: queueOf(SMALL_ANSWERS_PER_LARGE * limits.sending),
-    };
-    versions.on('version', () => this.cache.clear());
+  constructor(readonly context: ReadContext) {
+    this.cache = new AnswerCache(context.limits.cacheBytes);
+    context.versions.on('version', () => this.cache.clear());
   }
 
   /** Answers a request from a given version, or else from the newest when its turn comes. */
   async answer({ name, processor, check }: Registered, exchange: HttpExchange, pinned?: Version): Promise<void> {
-    const { cache, versions } = this;
+    const { cache, context } = this;
     const body = await exchange.body();
     const keyAt = (epoch: number): string => `${epoch} ${exchange.wantsArrow} ${name} ${body.toString('latin1')}`;
-    const key = keyAt((pinned ?? versions.current).epoch);
+    const key = keyAt((pinned ?? context.versions.current).epoch);
     const known = cache.get(key) ?? (cache.coming.has(key) && (await exchange.within(cache.coming.get(key))));
     if (known) {
       cache.hits++;
@@ -65,7 +49,7 @@ export class Dispatcher {
     }
     const request = check(parseBody(body));
     const share = processor.pure ? cache.promise(key, keyAt) : undefined;
-    const admission = new Admission(this.queues, exchange.limits, exchange.signal);
+    const admission = new Admission(context, exchange.signal);
     try {
       await admission.begin({ heavy: processor.isHeavy?.(request) === true });
       const answer = await this.#compute(processor, request, exchange, admission, pinned);
@@ -86,15 +70,16 @@ export class Dispatcher {
     pinned: Version | undefined,
     retried = false,
   ): Promise<Answer | LongAnswer> {
-    const version = (pinned ?? this.versions.current).hold();
+    const { versions, wal } = this.context;
+    const version = (pinned ?? versions.current).hold();
     exchange.began = !processor.pure;
     try {
-      const result = await exchange.within(processor.run(request, contextOf(this.versions.engine, version, admission)));
+      const result = await exchange.within(processor.run(request, contextOf(version, admission)));
       return await encode(result, version.epoch, exchange.wantsArrow, exchange.limits);
     } catch (error) {
       if (!(error instanceof StoreMoved) || pinned) throw error;
-      await exchange.within(this.versions.engine.frames.lookup(error.frame)?.refresh());
-      await this.wal.advance();
+      await exchange.within(versions.engine.frames.lookup(error.frame)?.refresh());
+      await wal.advance();
       if (retried || !processor.pure) throw error;
       return await this.#compute(processor, request, exchange, admission, pinned, true);
     } finally {
@@ -108,7 +93,7 @@ export class Dispatcher {
    */
   #stream({ type, pieces, table }: LongAnswer, exchange: HttpExchange, admission: Admission): Promise<void> {
     if (!admission.isHeavy) admission.end();
-    const { sending, sendingSmall } = this.queues;
+    const { sending, sendingSmall } = this.context.queues;
     return (cellsOf(table) > SMALL_ANSWER_CELLS ? sending : sendingSmall).run(exchange.signal, async () => {
       admission.end();
       exchange.response.setHeader('Content-Type', type).setHeader('Quantframe-Rows', table.numRows);

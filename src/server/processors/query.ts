@@ -1,21 +1,15 @@
+import type { HistoryOptions, LatestOptions } from '../../api/engine/snapshot.js';
 import { QuantframeError } from '../../errors/error.js';
-import type { NewestOptions } from '../../runtime/latest.js';
 import { type Limits, pastLimit } from '../limits.js';
 import { type JsonSchema, objectOf, TEXT } from '../schema.js';
 import type { Processor } from './processor.js';
 
-/** One formula, or several by name. */
-export type FormulaTexts = string | Readonly<Record<string, string>>;
-
 /** The body of `POST /query`. */
-export interface QueryRequest {
-  readonly formula: FormulaTexts;
-  readonly frame?: string;
-  readonly at?: string | number;
-  readonly maxAge?: NewestOptions['maxAge'];
+export interface QueryRequest
+  extends Pick<LatestOptions, 'frame' | 'at' | 'maxAge'>,
+    Pick<HistoryOptions, 'from' | 'to'> {
+  readonly formula: string | Readonly<Record<string, string>>;
   readonly history?: boolean;
-  readonly from?: string | number;
-  readonly to?: string | number;
 }
 
 export const FORMULA: JsonSchema = {
@@ -32,12 +26,10 @@ export const MAX_AGE = {
 };
 const time = (description: string): JsonSchema => ({ type: ['string', 'number'], description });
 
-const textOf = (formula: FormulaTexts): string =>
-  typeof formula === 'string' ? formula : Object.entries(formula).join();
-
 /** Refuses formulas past the limit. */
-export function checkLength(formula: FormulaTexts, limits: Limits): void {
-  if (textOf(formula).length <= limits.formulaLength) return;
+export function checkLength(formula: QueryRequest['formula'], limits: Limits): void {
+  const text = typeof formula === 'string' ? formula : Object.entries(formula).join();
+  if (text.length <= limits.formulaLength) return;
   throw pastLimit('FORMULA_TOO_LARGE', 'The formula is too long', limits, 'formulaLength');
 }
 

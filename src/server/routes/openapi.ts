@@ -28,7 +28,7 @@ function contentOf(schemas: Readonly<Record<string, JsonSchema>>, $id?: string):
   return Object.fromEntries(Object.entries(schemas).map(([type, schema]) => [type, { schema: embedded(schema) }]));
 }
 
-function operationOf({ method, path, summary, access, query = {}, takes, gives }: HttpRoute): object {
+function operationOf({ method, path, summary, access = 'read', query = {}, takes, gives }: HttpRoute): object {
   const inPath = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({ name, in: 'path', required: true }));
   const inQuery = Object.entries(query).map(([name, description]) => ({ name, in: 'query', description }));
   const parameters = [...inPath, ...inQuery].map((parameter) => ({ ...parameter, schema: STRING }));

@@ -19,7 +19,7 @@ export function withOperations(others: readonly HttpRoute[], metrics: Metrics): 
       summary: 'Succeeds while the process can answer at all.',
       access: 'open',
       gives: jsonWith({ status: { const: 'ok' } }),
-      handle: ({ exchange }) => exchange.json({ status: 'ok' }),
+      handle: () => ({ status: 'ok' }),
     },
     {
       method: 'get',
@@ -27,34 +27,30 @@ export function withOperations(others: readonly HttpRoute[], metrics: Metrics): 
       summary: 'Succeeds from when the data is loaded and caught up, until shutdown.',
       access: 'open',
       gives: jsonWith({ status: { const: 'ready' }, epoch: EPOCH }),
-      handle({ exchange, services }) {
-        const { wal, versions } = services();
+      handle({ services: { wal, versions } }) {
         // A replica that has lost its brokers stays ready: they all have, and old answers are better than none.
         if (wal.problem instanceof QuantframeError && wal.problem.code === 'STORAGE_FAILED') throw wal.problem;
-        exchange.json({ status: 'ready', epoch: versions.current.epoch });
+        return { status: 'ready', epoch: versions.current.epoch };
       },
     },
     {
       method: 'get',
       path: '/metrics',
       summary: "Gives metrics in Prometheus's text format.",
-      access: 'read',
       gives: PLAIN,
-      handle: ({ exchange, services }) => exchange.send(metrics.text(services()), PROMETHEUS_TYPE),
+      handle: ({ exchange, services }) => exchange.send(metrics.text(services), PROMETHEUS_TYPE),
     },
     {
       method: 'get',
       path: '/openapi.json',
       summary: 'Gives the OpenAPI document.',
-      access: 'read',
       gives: jsonWith({}),
-      handle: ({ exchange }) => exchange.json(openApi(routes)),
+      handle: () => openApi(routes),
     },
     {
       method: 'get',
       path: '/',
       summary: 'Lists the operations.',
-      access: 'read',
       gives: PLAIN,
       handle: ({ exchange }) => exchange.send(routes.map(lineOf).join(''), 'text/plain; charset=utf-8'),
     },

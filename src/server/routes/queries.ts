@@ -1,4 +1,4 @@
-import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
+import { ARROW_TYPE, JSON_TYPE } from '../http/exchange.js';
 import type { ResumableRequest } from '../live/subscriptions.js';
 import type { Processor } from '../processors/processor.js';
 import { FORMULA, FRAME, MAX_AGE } from '../processors/query.js';
@@ -10,16 +10,16 @@ const AFTER = { type: 'string', description: 'The id of the last event received.
 const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, after: AFTER }, ['formula']);
 const EVENTS = { 'text/event-stream': { type: 'string', description: 'The data of each event is { epoch, rows }.' } };
 const LIFE = objectOf({ seconds: { type: 'number', exclusiveMinimum: 0, default: 60 } });
-const checkLive = checker<ResumableRequest>(LIVE, 'BAD_REQUEST', 'The body');
+const checkLive = checker<ResumableRequest>(LIVE);
 const manyOf = (items: JsonSchema) =>
   objectOf({ subscriptions: { type: 'array', items, minItems: 1 } }, ['subscriptions']);
 // Each entry is checked on its own, so that a bad one does not fail the rest.
-const checkMany = checker<{ subscriptions: unknown[] }>(manyOf({}), 'BAD_REQUEST', 'The body');
-const checkLife = checker<{ seconds?: number }>(LIFE, 'BAD_REQUEST', 'The body');
+const checkMany = checker<{ subscriptions: unknown[] }>(manyOf({}));
+const checkLife = checker<{ seconds?: number }>(LIFE);
 
 /** The route of a processor. */
 export function processorRoute(path: string, name: string, processor: Processor): HttpRoute {
-  const check = checker(processor.request, 'BAD_REQUEST', 'The body');
+  const check = checker(processor.request);
   return {
     method: 'post',
     path,
@@ -28,8 +28,7 @@ export function processorRoute(path: string, name: string, processor: Processor)
     query: { snapshot: 'The id of a snapshot to read instead of the newest data.' },
     takes: { [JSON_TYPE]: processor.request },
     gives: { [JSON_TYPE]: ANSWER, [ARROW_TYPE]: {} },
-    async handle({ exchange, parameters: { snapshot }, services }) {
-      const { dispatcher, snapshots } = services();
+    async handle({ exchange, parameters: { snapshot }, services: { dispatcher, snapshots } }) {
       const pinned = snapshot === undefined ? undefined : snapshots.get(snapshot).hold();
       await dispatcher.answer({ name, processor, check }, exchange, pinned).finally(() => pinned?.release());
     },
@@ -38,7 +37,7 @@ export function processorRoute(path: string, name: string, processor: Processor)
 
 function subscribe({ exchange, services }: RouteCall, request: unknown): Promise<void> {
   const after = exchange.request.headers['last-event-id']?.toString();
-  return services().subscriptions.serveOne(exchange, { after, ...checkLive(request) });
+  return services.subscriptions.serveOne(exchange, { after, ...checkLive(request) });
 }
 
 /** Subscriptions and snapshots. */
@@ -47,16 +46,14 @@ export const STATE_ROUTES: readonly HttpRoute[] = [
     method: 'post',
     path: '/subscribe',
     summary: 'Sends the newest values of formulas, now and after each change.',
-    access: 'read',
     takes: { [JSON_TYPE]: LIVE },
     gives: EVENTS,
-    handle: async (call) => subscribe(call, parseBody(await call.exchange.body())),
+    handle: async (call) => subscribe(call, await call.exchange.jsonBody()),
   },
   {
     method: 'get',
     path: '/subscribe',
     summary: 'Does the same for one formula, in the form that EventSource can ask for.',
-    access: 'read',
     query: { formula: 'The formula.', frame: FRAME.description, maxAge: MAX_AGE.description },
     gives: EVENTS,
     handle(call) {
@@ -69,37 +66,32 @@ export const STATE_ROUTES: readonly HttpRoute[] = [
     method: 'post',
     path: '/subscriptions',
     summary: 'Does the same for several subscriptions, in events that are named by their index.',
-    access: 'read',
     takes: { [JSON_TYPE]: manyOf(LIVE) },
     gives: EVENTS,
     async handle({ exchange, services }) {
-      const { subscriptions } = checkMany(parseBody(await exchange.body()));
-      await services().subscriptions.serveMany(exchange, subscriptions, checkLive);
+      const { subscriptions } = checkMany(await exchange.jsonBody());
+      await services.subscriptions.serveMany(exchange, subscriptions, checkLive);
     },
   },
   {
     method: 'post',
     path: '/snapshots',
     summary: 'Holds the present epoch for later requests.',
-    access: 'read',
     takes: { [JSON_TYPE]: LIFE },
     gives: jsonWith({ epoch: EPOCH, id: { type: 'string' }, expires: { type: 'string', format: 'date-time' } }),
-    async handle({ exchange, services }) {
-      const { seconds } = checkLife(parseBody(await exchange.body()));
-      const { snapshots, versions } = services();
-      const { epoch } = versions.current;
-      exchange.at(epoch).json({ epoch, ...snapshots.add(versions.current, seconds) });
+    async handle({ exchange, services: { snapshots, versions } }) {
+      const { seconds } = checkLife(await exchange.jsonBody());
+      return { epoch: versions.current.epoch, ...snapshots.add(versions.current, seconds) };
     },
   },
   {
     method: 'delete',
     path: '/snapshots/{id}',
     summary: 'Releases a snapshot, if it is still held.',
-    access: 'read',
     gives: jsonWith({}),
-    handle({ exchange, parameters, services }) {
-      services().snapshots.release(parameters.id as string);
-      exchange.json({});
+    handle({ parameters, services }) {
+      services.snapshots.release(parameters.id as string);
+      return {};
     },
   },
 ];

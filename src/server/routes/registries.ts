@@ -1,5 +1,5 @@
 import { signatureOf } from '../../expr/declaration.js';
-import { ARROW_TYPE, JSON_TYPE, parseBody } from '../http/exchange.js';
+import { ARROW_TYPE, JSON_TYPE } from '../http/exchange.js';
 import { checkLength } from '../processors/query.js';
 import { checker, objectOf, TEXT } from '../schema.js';
 import type { FunctionWrite } from '../state/posted-functions.js';
@@ -15,13 +15,11 @@ const FUNCTION = objectOf(
   ['definition'],
 );
 const CHANGE = { anyOf: [OBJECTS, { type: 'object', properties: { upsert: OBJECTS, delete: OBJECTS } }] };
-const checkFunction = checker<Omit<FunctionWrite, 'kind'>>(FUNCTION, 'BAD_REQUEST', 'The body');
+const checkFunction = checker<Omit<FunctionWrite, 'kind'>>(FUNCTION);
 
 /** Once a write has begun, neither the clock nor a lost client stops it, so a refusal always means that it did not. */
-async function write({ exchange, services }: RouteCall, entry: Write): Promise<void> {
-  const { wal, writes } = services();
-  const epoch = await writes.run(exchange.signal, () => wal.write(entry));
-  exchange.at(epoch).json({ epoch });
+async function write({ exchange, services }: RouteCall, entry: Write) {
+  return { epoch: await services.writes.run(exchange.signal, () => services.wal.write(entry)) };
 }
 
 /** Listing and changing frames and functions. */
@@ -30,15 +28,14 @@ export const REGISTRY_ROUTES: readonly HttpRoute[] = [
     method: 'get',
     path: '/frames',
     summary: 'Lists the frames, with their columns, metadata and newest bad messages.',
-    access: 'read',
     gives: jsonWith({ epoch: EPOCH, frames: OBJECTS }),
-    handle({ exchange, services }) {
-      const { engine, current } = services().versions;
+    handle({ services }) {
+      const { engine, current } = services.versions;
       const frames = engine.frames.list().map((frame) => ({
         ...frame.describe(),
         leftOut: frame.badMessages.map(({ partition, offset, error }) => ({ partition, offset, error: error.message })),
       }));
-      exchange.json({ epoch: current.epoch, frames });
+      return { epoch: current.epoch, frames };
     },
   },
   {
@@ -50,23 +47,22 @@ export const REGISTRY_ROUTES: readonly HttpRoute[] = [
     gives: jsonWith({ epoch: EPOCH }),
     async handle(call) {
       const frame = call.parameters.name as string;
-      call.services().state.checkWritable(frame);
-      await write(call, { kind: 'rows', frame, body: await call.exchange.body() });
+      call.services.state.checkWritable(frame);
+      return write(call, { kind: 'rows', frame, body: await call.exchange.body() });
     },
   },
   {
     method: 'get',
     path: '/functions',
     summary: 'Lists the functions that formulas can call.',
-    access: 'read',
     gives: jsonWith({ epoch: EPOCH, functions: OBJECTS }),
-    handle({ exchange, services }) {
-      const { engine, current } = services().versions;
+    handle({ services }) {
+      const { engine, current } = services.versions;
       const functions = engine.functions.list().map((declaration) => {
         const { name, category, description, example } = declaration;
         return { name, signature: signatureOf(declaration), category, description, example };
       });
-      exchange.json({ epoch: current.epoch, functions });
+      return { epoch: current.epoch, functions };
     },
   },
   {
@@ -77,10 +73,10 @@ export const REGISTRY_ROUTES: readonly HttpRoute[] = [
     takes: { [JSON_TYPE]: FUNCTION },
     gives: jsonWith({ epoch: EPOCH }),
     async handle(call) {
-      const request = { kind: 'function', ...checkFunction(parseBody(await call.exchange.body())) } as const;
+      const request = { kind: 'function', ...checkFunction(await call.exchange.jsonBody()) } as const;
       checkLength(request.definition, call.exchange.limits);
-      call.services().state.functions.checkName(request);
-      await write(call, request);
+      call.services.state.functions.checkName(request);
+      return write(call, request);
     },
   },
 ];

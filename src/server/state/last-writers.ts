@@ -10,8 +10,10 @@ const [UPSERTED, DELETED] = ['\0upserted', '\0deleted'];
 const BATCH_ROWS = 1 << 15;
 
 /**
- * Finds which of a frame's changes still count: the last to set each cell, and the last to add and to delete each row.
- * Those alone, replayed in order over any rows, leave what all would. It keeps a frame whose cells number their writers.
+ * For log compaction, finds which of a frame's changes still count:
+ * the last to set each cell, and the last to add and to delete each row.
+ * Those alone, replayed in order over any rows, leave what all would. It works by applying the changes to a shadow
+ * frame, in which each cell holds the number of the change that wrote it.
  */
 export class LastWriters {
   #rows: Rows;

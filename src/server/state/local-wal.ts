@@ -7,7 +7,7 @@ import type { Write } from './server-state.js';
 import { Version } from './versions.js';
 import { packWrite, type WalContext, type WriteAheadLog } from './write-ahead-log.js';
 
-/** Epochs without a write are entered this many at a time, so that none is used twice and few cost a flush. */
+/** Epochs for changes outside the log are reserved in blocks, so a restart reuses none, and few cost an fsync. */
 const RESERVED = 1000;
 
 interface Waiter {
@@ -16,7 +16,7 @@ interface Waiter {
   reject(error: unknown): void;
 }
 
-/** The write-ahead log of a server that is on its own. Writes that arrive together share one flush and one epoch. */
+/** The write-ahead log of a server that is on its own. Writes that arrive together are one group commit. */
 export class LocalWal implements WriteAheadLog {
   readonly id: string;
   problem: Error | undefined;
@@ -24,8 +24,8 @@ export class LocalWal implements WriteAheadLog {
   #working: Promise<void> | undefined;
   #writes = 0;
   #epoch = 0;
-  /** The last epoch that a restart would know to be used. */
-  #entered = 0;
+  /** The last epoch that the journal has reserved. */
+  #reserved = 0;
 
   constructor(
     readonly journal: Journal | undefined,
@@ -36,10 +36,10 @@ export class LocalWal implements WriteAheadLog {
 
   /** Replays the journal, and shows the result under an epoch later than any before. */
   async start(): Promise<void> {
-    const [{ journal }, { state, folder }] = [this, this.context];
+    const { state, folder } = this.context;
     const checkpoint = folder?.checkpoint;
     this.#epoch = Math.max(checkpoint?.epoch ?? 0, checkpoint?.reserved ?? 0);
-    for await (const { position, content } of journal?.recover(state.start, checkpoint?.position ?? 0) ?? []) {
+    for await (const { position, content } of this.journal?.recover(state.start, checkpoint?.position ?? 0) ?? []) {
       const entry = unpack<Entry>(content);
       this.#epoch = Math.max(this.#epoch, entry.epoch);
       if (entry.kind !== 'reserve' && state.accepts(entry, position)) await state.replay(entry);
@@ -112,11 +112,11 @@ export class LocalWal implements WriteAheadLog {
     const logState = { epoch, position: 0, reserved: 0, ...this.context.state.summary };
     const version = await Version.of(this.context.versions.engine, logState);
     const entries = writes.map((write) => packWrite(write, { epoch }));
-    if (epoch > this.#entered && writes.length === 0) {
-      entries.push(pack({ kind: 'reserve', epoch: (this.#entered = epoch + RESERVED) }));
+    if (epoch > this.#reserved && writes.length === 0) {
+      entries.push(pack({ kind: 'reserve', epoch: (this.#reserved = epoch + RESERVED) }));
     }
     if (entries.length > 0) await this.journal?.append(entries);
-    [logState.position, logState.reserved] = [this.journal?.size ?? 0, this.#entered];
+    [logState.position, logState.reserved] = [this.journal?.size ?? 0, this.#reserved];
     this.#epoch = epoch;
     this.context.versions.publish(version);
   }

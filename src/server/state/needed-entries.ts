@@ -19,7 +19,8 @@ export async function neededEntries(
   signal: AbortSignal,
 ): Promise<Map<number, number>> {
   const byFrame = new Map(frames.list().map(({ name, generation }) => [name, new LastWriters(generation.rows.layout)]));
-  const [lengths, needed] = [new Map<number, number>(), new Set<number>()];
+  const lengths = new Map<number, number>();
+  const needed = new Set<number>();
   let highest = { epoch: -1, position: -1 };
   for await (const { position, content } of records) {
     signal.throwIfAborted();

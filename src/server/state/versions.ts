@@ -7,7 +7,7 @@ import type { LogSummary } from './server-state.js';
 /** How long a request waits for a replica that is behind its client. */
 const CATCH_UP_MS = 1000;
 
-/** A place in a server's log. */
+/** Where the write-ahead log stood at one epoch. A checkpoint stores these keys. */
 export interface LogState extends LogSummary {
   readonly epoch: number;
   /** Where the next entry will be. */
@@ -16,7 +16,7 @@ export interface LogState extends LogSummary {
   readonly reserved?: number;
 }
 
-/** The state at one epoch. It lasts as long as anything holds it. */
+/** All frames and functions at one epoch, as in MVCC. It is reference-counted by `hold` and `release`. */
 export class Version {
   #holders = 1;
 
@@ -45,7 +45,7 @@ export class Version {
   }
 }
 
-/** The epochs that clients see. A change to the engine shows here only once the log has it. */
+/** The committed version that clients read. The engine runs ahead of it, by changes that are not yet durable. */
 export class Versions extends EventEmitter<{ version: [Version] }> {
   #current: Version | undefined;
 

@@ -12,7 +12,7 @@ export interface WalContext {
   readonly log: Logger;
 }
 
-/** Puts changes in one order, makes them durable, and numbers the states between them. */
+/** Puts changes in one order and makes them durable. Each committed state gets a rising number, its epoch. */
 export interface WriteAheadLog {
   /** Names the log. Epochs can be compared only within one. */
   readonly id: string;
@@ -26,7 +26,7 @@ export interface WriteAheadLog {
   write(write: Write): Promise<number>;
   /** Gives an epoch to whatever has changed outside the log. It never rejects. */
   advance(): Promise<void>;
-  /** Drops what no replay needs from before a checkpoint's position, if the log has grown enough and can. */
+  /** Compacts the entries before a checkpoint's position, if the log has grown enough and can. */
   shorten?(end: number, signal: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }

@@ -38,7 +38,8 @@ export class Checkpoints {
   }
 
   async #shorten(): Promise<void> {
-    const [{ checkpoint }, { signal }] = [this.folder, this.#closed];
+    const { checkpoint } = this.folder;
+    const { signal } = this.#closed;
     if (!checkpoint || signal.aborted) return;
     await this.wal
       .shorten?.(checkpoint.position, signal)
@@ -48,7 +49,8 @@ export class Checkpoints {
   async #save(): Promise<void> {
     const { folder, wal, log } = this;
     await wal.advance();
-    const [version, began] = [this.versions.current.hold(), performance.now()];
+    const version = this.versions.current.hold();
+    const began = performance.now();
     try {
       if (version.epoch === this.epoch) return;
       await folder.save(version, { id: wal.id, topic: wal.topic });

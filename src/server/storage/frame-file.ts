@@ -19,7 +19,8 @@ export async function readFrame(path: string, checksum: number): Promise<Restore
   const file = await open(path).catch((error) => {
     throw error.code === 'ENOENT' ? damaged(path, 'it is missing') : error;
   });
-  let [left, found] = [(await file.stat()).size, 0];
+  let left = (await file.stat()).size;
+  let found = 0;
   const next = async (length: number): Promise<Buffer> => {
     if ((left -= length) < 0) throw damaged(path, 'it is cut short');
     const { buffer } = await file.read(Buffer.allocUnsafeSlow(length));

@@ -35,7 +35,8 @@ async function isAbandoned(address: string): Promise<boolean> {
  */
 export async function lockFolder(folder: string): Promise<() => void> {
   const { dev, ino } = await stat(folder, { bigint: true });
-  const [name, prefix] = [`quantframe-${dev}-${ino}`, PREFIXES[process.platform]];
+  const name = `quantframe-${dev}-${ino}`;
+  const prefix = PREFIXES[process.platform];
   const address = prefix ? prefix + name : join(tmpdir(), name);
   let server = await hold(address);
   if (!server && !prefix && (await isAbandoned(address))) server = await unlink(address).then(() => hold(address));
