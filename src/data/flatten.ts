@@ -1,6 +1,16 @@
 import { allocate, allValid, type Chunk, isValid, setMissing } from './chunk.js';
 import type { Column } from './column.js';
 import { DictionaryBuilder } from './dictionary.js';
+import { takeIntegers } from './take.js';
+
+/** A chunk of text with each code replaced. A missing row's is arbitrary, so it must not reach a kernel. */
+function recoded({ values, validity }: Chunk, codes: Int32Array): Int32Array {
+  const own = values as Int32Array;
+  if (!validity) return takeIntegers(codes, own);
+  const result = new Int32Array(own.length);
+  for (let row = 0; row < own.length; row++) result[row] = codes[own[row]];
+  return result;
+}
 
 /** A column as one chunk, with one dictionary. It is copied only if it has several chunks. */
 export function flatten({ type, chunks, length }: Column<unknown>): Chunk {
@@ -15,7 +25,7 @@ export function flatten({ type, chunks, length }: Column<unknown>): Chunk {
     if (merged && chunk.dictionary) {
       const codes = recodings.get(chunk.dictionary) ?? Int32Array.from(chunk.dictionary, (text) => merged.codeOf(text));
       recodings.set(chunk.dictionary, codes);
-      for (let row = 0; row < rows; row++) values[offset + row] = codes[chunk.values[row] as number];
+      (values as Int32Array).set(recoded(chunk, codes), offset);
     } else values.set(chunk.values as never, offset);
     if (validity && chunk.validity) {
       for (let row = 0; row < rows; row++) if (!isValid(chunk.validity, row)) setMissing(validity, offset + row);

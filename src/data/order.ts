@@ -1,6 +1,5 @@
 import { runKernel } from '../wasm/tables.js';
 import { type Codes, startsOfCodes } from './codes.js';
-import { takeIntegers } from './take.js';
 import { finish, SLICE_ROWS, type Work } from './work.js';
 
 /** Rows arranged by a key. */
@@ -26,8 +25,15 @@ export function* groupedRows({ codes, count }: Codes): Work<Grouping> {
   return { rows, starts };
 }
 
-/** The same without a pause, for keys from 0 up to `count`. It sorts `within` if given, or else every row. */
-export function groupRows(keys: Int32Array, count: number, within?: Int32Array): Grouping {
-  const { rows, starts } = finish(groupedRows({ codes: within ? takeIntegers(keys, within) : keys, count }));
-  return { rows: within ? takeIntegers(within, rows) : rows, starts };
+/** The same without a pause, for keys from 0 up to `count`. */
+export function groupRows(keys: Int32Array, count: number): Grouping {
+  return finish(groupedRows({ codes: keys, count }));
+}
+
+/** Cuts groups into runs of at least `least` rows, the last run aside. Each is from one group up to another. */
+export function* runsOfGroups(starts: Int32Array, least: number): Generator<[first: number, end: number]> {
+  for (let first = 0, end = 0; first + 1 < starts.length; first = end) {
+    while (end + 1 < starts.length && starts[end] - starts[first] < least) end++;
+    yield [first, end];
+  }
 }

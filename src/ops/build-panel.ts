@@ -3,7 +3,7 @@ import { Column } from '../data/column.js';
 import { type Field, isTemporal, typeName } from '../data/data-type.js';
 import { flatten } from '../data/flatten.js';
 import { cellTexts } from '../data/format.js';
-import { groupedRows, groupRows } from '../data/order.js';
+import { runsOfGroups } from '../data/order.js';
 import { originOf } from '../data/origins.js';
 import { type Ranks, ranksOf } from '../data/ranks.js';
 import type { Table } from '../data/table.js';
@@ -12,10 +12,12 @@ import { parseTimes } from '../data/time/parse-column.js';
 import { finish, type Work } from '../data/work.js';
 import { QuantframeError } from '../errors/error.js';
 import type { IdPartition, Panel } from '../runtime/panel/panel.js';
+import { orderByIdAndTime } from './sort/series-order.js';
 
 /** Enough id partitions to keep the threads busy, and each large enough to be worth a message. */
 const ID_PARTITIONS = 16;
-const [LEAST_ID_PARTITION, MOST_ID_PARTITION] = [1 << 16, 1 << 21];
+const LEAST_ID_PARTITION = 1 << 16;
+const MOST_ID_PARTITION = 1 << 21;
 
 function keyRanks(role: 'id' | 'time', name: string, column: Column): Ranks {
   if (column.type.kind === 'boolean' || (role === 'id' && isTemporal(column.type))) {
@@ -25,15 +27,6 @@ function keyRanks(role: 'id' | 'time', name: string, column: Column): Ranks {
   const missing = ranked.ranks.indexOf(-1);
   if (missing < 0) return ranked;
   throw new QuantframeError('BAD_KEY', `The ${role} column ${name} has no value at index ${missing}.`);
-}
-
-/** The first position in `rows` whose time is not after that of the one before it in its series, or -1. */
-function firstOutOfOrder(timeIndexes: Int32Array, rows: Int32Array, starts: Int32Array): number {
-  for (let series = 0; series + 1 < starts.length; series++) {
-    for (let i = starts[series] + 1; i < starts[series + 1]; i++)
-      if (timeIndexes[rows[i]] <= timeIndexes[rows[i - 1]]) return i;
-  }
-  return -1;
 }
 
 /** Gives a function that copies rows of a column. One that cannot be read stays that way, and harms no other. */
@@ -60,31 +53,25 @@ export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
   const ids = keyRanks('id', keys.id, idColumn);
   yield;
   const { ranks: timeIndexes, distinct: calendar } = keyRanks('time', keys.time, timeColumn);
-  const count = ids.distinct.values.length;
-
-  // Most tables are in time order within each id, and need no sort by time.
-  let { rows, starts } = yield* groupedRows({ codes: ids.ranks, count });
-  if (firstOutOfOrder(timeIndexes, rows, starts) >= 0) {
-    const byTime = yield* groupedRows({ codes: timeIndexes, count: calendar.values.length });
-    rows = groupRows(ids.ranks, count, byTime.rows).rows;
-    yield;
-    const twin = firstOutOfOrder(timeIndexes, rows, starts);
-    if (twin >= 0) {
-      const [id, time] = [idColumn, timeColumn].map((key) => cellTexts(key.slice(rows[twin], rows[twin] + 1))[0]);
-      const [pair, placeOf] = [[rows[twin - 1], rows[twin]], originOf(given)];
-      const places = placeOf
-        ? `in ${[...new Set(pair.map(placeOf))].join(' and in ')}`
-        : `at indexes ${pair.join(' and ')}`;
-      throw new QuantframeError('DUPLICATE_ROW', `Two rows have ${keys.id} ${id} and ${keys.time} ${time}, ${places}.`);
-    }
+  const { rows, starts, duplicate } = yield* orderByIdAndTime(
+    { codes: ids.ranks, count: ids.distinct.values.length },
+    timeIndexes,
+    () => ({ codes: timeIndexes, count: calendar.values.length }),
+  );
+  if (duplicate) {
+    const [id, time] = [idColumn, timeColumn].map((key) => cellTexts(key.slice(duplicate[1], duplicate[1] + 1))[0]);
+    const placeOf = originOf(given);
+    const places = placeOf
+      ? `in ${[...new Set(duplicate.map(placeOf))].join(' and in ')}`
+      : `at indexes ${duplicate.join(' and ')}`;
+    throw new QuantframeError('DUPLICATE_ROW', `Two rows have ${keys.id} ${id} and ${keys.time} ${time}, ${places}.`);
   }
 
   const fields: Field[] = table.schema.filter(({ name }) => name !== keys.id && name !== keys.time);
   const takers = fields.map(({ name }) => [name, rowTaker(table.column(name))] as const);
   const size = Math.min(Math.max(rows.length / ID_PARTITIONS, LEAST_ID_PARTITION), MOST_ID_PARTITION);
   const idPartitions: IdPartition[] = [];
-  for (let first = 0, last = 0; first < count; first = last) {
-    while (last < count && starts[last] - starts[first] < size) last++;
+  for (const [first, last] of runsOfGroups(starts, size)) {
     yield;
     const own = rows.subarray(starts[first], starts[last]);
     const columns = new Map(takers.map(([name, takeRows]) => [name, takeRows(own)]));

@@ -67,9 +67,12 @@ export class Reader {
   /** Some batches, in the order they were read, as one table. A lone one keeps its columns, so windows can share a sort. */
   join(tables: readonly Table[]): Table {
     if (tables.length !== 1) return Table.concat(this.fields, this.#backwards ? tables.toReversed() : tables);
+    const [table] = tables;
+    const names = table.columnNames;
+    if (names.length === this.fields.length && this.fields.every(({ name }, i) => name === names[i])) return table;
     return new Table(
-      this.fields.map(({ name }) => [name, tables[0].column(name)]),
-      tables[0].numRows,
+      this.fields.map(({ name }) => [name, table.column(name)]),
+      table.numRows,
     );
   }
 

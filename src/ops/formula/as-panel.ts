@@ -39,7 +39,11 @@ async function denseRanks(keys: readonly SortKey[], rows: number, action: Action
   return { codes: takeIntegers(rankOf, coded.codes), count };
 }
 
-/** A window's rows as a panel has them: by ascending id, each with the position of its time in one calendar. */
+/**
+ * A window's rows as a panel has them: by ascending id, each with the position of its time in one calendar. They are
+ * sorted in shards, as every window's are, because the results must go back to the rows' own order. One list of rows
+ * from `orderByIdAndTime`, as a bound frame uses, made that a third slower for sorted and for shuffled rows.
+ */
 export async function asPanel(
   window: BoundWindow,
   batch: Batch,
@@ -61,11 +65,11 @@ export async function asPanel(
   const timeIndexes: Int32Array[] = [];
   for (const [shard, { rows, edges }] of sorted.orders.entries()) {
     timeIndexes.push(new Int32Array(rows ? takeFloats(unsorted[shard], rows) : unsorted[shard]));
-    const twin = edges?.subarray(0, -1).indexOf(0) ?? -1;
-    if (twin >= 0) {
+    const duplicate = edges?.subarray(0, -1).indexOf(0) ?? -1;
+    if (duplicate >= 0) {
       const { codes, starts } = sorted.groups[shard];
-      const id = codes[starts.findLastIndex((start) => start <= twin)];
-      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === timeIndexes[shard][twin]);
+      const id = codes[starts.findLastIndex((start) => start <= duplicate)];
+      const row = ids.codes.findIndex((code, at) => code === id && times.codes[at] === timeIndexes[shard][duplicate]);
       const cells = [...groups, ...order.map((key) => key.column)].map((key) =>
         String(cellTexts(key.slice(row, row + 1))),
       );

@@ -1,5 +1,5 @@
 import { type Codes, startsOfCodes } from '../../data/codes.js';
-import { countUp } from '../../data/order.js';
+import { countUp, runsOfGroups } from '../../data/order.js';
 import { takeIntegers } from '../../data/take.js';
 import { inSlices, ready, SLICE_ROWS, type Work } from '../../data/work.js';
 import { listRows } from '../../wasm/tables.js';
@@ -23,14 +23,11 @@ function cut(
   least: number,
   codesOf: (first: number, last: number) => Int32Array,
 ): Partitioning['groups'] {
-  const shards = [];
-  for (let first = 0, last = 0; first + 1 < starts.length; first = last) {
-    while (last + 1 < starts.length && starts[last] - starts[first] < least) last++;
+  return Array.from(runsOfGroups(starts, least), ([first, last]) => {
     const own = starts.slice(first, last + 1);
     for (let group = 0; first > 0 && group < own.length; group++) own[group] -= starts[first];
-    shards.push({ codes: codesOf(first, last), starts: own });
-  }
-  return shards;
+    return { codes: codesOf(first, last), starts: own };
+  });
 }
 
 function* scatter(coded: Codes): Work<Partitioning> {

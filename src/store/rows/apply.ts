@@ -1,9 +1,12 @@
 import { integers } from '../../data/buffers.js';
 import { type Chunk, isValid, setMissing } from '../../data/chunk.js';
+import type { Codes } from '../../data/codes.js';
 import { Column } from '../../data/column.js';
 import { cellTexts } from '../../data/format.js';
-import { groupRows } from '../../data/order.js';
+import { ranksOf } from '../../data/ranks.js';
+import { finish } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
+import { orderByIdAndTime } from '../../ops/sort/series-order.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { chunkOfTimes } from '../../runtime/panel/times.js';
 import type { Cell } from './cells.js';
@@ -43,7 +46,7 @@ export interface EditOptions {
 }
 
 /** The edits' positions by series and then time, and otherwise as they came. */
-function inOrder(series: Int32Array, count: number, times: Edits['times']): Int32Array {
+function inOrder({ layout, lengths }: Rows, series: Int32Array, times: Edits['times']): Int32Array {
   const order = integers(series.length);
   let ascends = true;
   for (let i = 0; i < order.length; i++) {
@@ -51,14 +54,11 @@ function inOrder(series: Int32Array, count: number, times: Edits['times']): Int3
     if (i > 0 && series[i] <= series[i - 1]) ascends = false;
   }
   if (ascends) return order;
-  const { rows, starts } = groupRows(series, count);
-  for (let i = 1; i < rows.length; i++) {
-    const own = series[rows[i]];
-    if (own !== series[rows[i - 1]] || times[rows[i - 1]] <= times[rows[i]]) continue;
-    rows.subarray(starts[own], starts[own + 1]).sort((a, b) => compareKeys(times[a], times[b]) || a - b);
-    i = starts[own + 1];
-  }
-  return rows;
+  const rankTimes = (): Codes => {
+    const { ranks, distinct } = ranksOf(chunkOfTimes(layout.time.type, times));
+    return { codes: ranks, count: distinct.values.length };
+  };
+  return finish(orderByIdAndTime({ codes: series, count: lengths.length }, times, rankTimes)).rows;
 }
 
 /** Writes cells into a new chunk, and tells whether any differed from the one that it replaced. */
@@ -109,7 +109,7 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   }
 
   const rows = withStringsOf(before, edits, options);
-  const order = inOrder(series, rows.lengths.length, edits.times);
+  const order = inOrder(rows, series, edits.times);
   const splice = new Splice(rows, edits);
   const edited = splice.mergeAll(series, order);
   if (options.distinct && splice.duplicate >= 0) refuseDuplicate(rows.layout, edits, splice.duplicate);
