@@ -1,6 +1,7 @@
 import { widthOf } from '../ops/row-buffer.js';
 import type { Part, Segment } from '../runtime/panel/panel.js';
-import { type Generation, heldRows } from './generation.js';
+import type { Generation } from './generation.js';
+import { heldBy } from './successor.js';
 
 function segmentBytes({ timeIndexes, columns }: Segment): number {
   return timeIndexes.byteLength + widthOf([...columns.values()]) * timeIndexes.length;
@@ -8,8 +9,8 @@ function segmentBytes({ timeIndexes, columns }: Segment): number {
 
 /** The bytes of a generation's parts that are not among those `seen`, to which they are added. So shared storage counts once. */
 export function unseenBytes(generation: Generation, seen: Set<object>): number {
-  const { remote, pending } = generation;
-  const rows = heldRows(generation);
+  const { remote } = generation;
+  const { rows, backlog } = heldBy(generation);
   const isNew = (item: object): boolean => seen.size < seen.add(item).size;
   const partBytes = (sum: number, part: Part): number =>
     isNew(part)
@@ -17,7 +18,7 @@ export function unseenBytes(generation: Generation, seen: Set<object>): number {
       : sum;
   let bytes = remote && isNew(remote.cache) ? remote.cache.bytes + (remote.backlog?.bytes ?? 0) : 0;
   if (!isNew(rows)) return bytes;
-  bytes += pending?.held.backlog?.bytes ?? 0;
+  bytes += backlog?.bytes ?? 0;
   for (const texts of rows.dictionaries.values()) if (isNew(texts)) bytes += 8 * texts.length;
   const compacted = isNew(rows.idPartitions)
     ? rows.idPartitions.flatMap((idPartition) => (isNew(idPartition) ? idPartition.parts : []))

@@ -5,7 +5,6 @@ import type { SyntaxNode } from '../expr/syntax.js';
 import { expand, type OwnColumn } from '../plan/expand.js';
 import type { Remote } from './external/remote.js';
 import type { FrameOptions } from './frame-options.js';
-import type { PendingRows } from './pending-rows.js';
 import type { Layout, Rows } from './rows/rows.js';
 import type { Offsets } from './streams/stream.js';
 
@@ -44,17 +43,10 @@ export interface Shape {
 export interface Generation extends Stamp {
   readonly shape: Shape;
   readonly rows: Rows;
-  /** If present, reading `rows` first applies these. */
-  readonly pending?: PendingRows;
   /** The log that the offsets belong to, if its stream gives ids. */
   readonly topicId?: string;
   /** The rest of the rows, if only some are in memory. */
   readonly remote?: Remote;
-}
-
-/** The rows that a generation has in memory now. Unlike `rows`, this applies no pending appends. */
-export function heldRows(generation: Generation): Rows {
-  return generation.pending?.held.rows ?? generation.rows;
 }
 
 /** A generation's stamp alone, which keeps no rows alive. */

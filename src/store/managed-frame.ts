@@ -4,13 +4,10 @@ import { checkOptions } from '../errors/options.js';
 import type { Binding } from './binding.js';
 import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
-import { type Generation, heldRows } from './generation.js';
-import { PendingRows } from './pending-rows.js';
-import { applyEdits } from './rows/apply.js';
-import type { Edits } from './rows/edits.js';
+import type { Generation } from './generation.js';
 import { readChange } from './rows/read-change.js';
 import type { BadMessage } from './streams/stream.js';
-import type { Publication } from './timeline.js';
+import { heldBy, rowsAfter, successorOf } from './successor.js';
 
 /** The options of a change. */
 export interface ApplyOptions {
@@ -19,32 +16,6 @@ export interface ApplyOptions {
    * in the order of the changes, so it can write a journal. If it fails, nothing is applied.
    */
   readonly beforeApply?: (epoch: number) => unknown;
-}
-
-/** Checks and works out a change. Gives a function that dates its result, or undefined if it changes nothing. */
-function successorOf(before: Generation, edits: Edits): ((time: number) => Publication) | undefined {
-  const { shape, offsets, topicId } = before;
-  const epoch = before.epoch + 1;
-  const pending = PendingRows.after(before.pending ?? before.rows, edits);
-  if (pending) {
-    return (time) => ({
-      generation: {
-        shape,
-        offsets,
-        topicId,
-        epoch,
-        time,
-        pending,
-        get rows() {
-          return pending.applied().rows;
-        },
-      },
-      dirty: pending.dirty,
-    });
-  }
-  const applied = applyEdits(before.rows, edits, { distinct: true });
-  if (!applied) return undefined;
-  return (time) => ({ generation: { shape, offsets, topicId, epoch, time, rows: applied.rows }, dirty: applied.dirty });
 }
 
 /** A named set of series that formulas find by its columns, and that can change while they run. */
@@ -61,7 +32,9 @@ export class ManagedFrame {
 
   /** The present generation. */
   get generation(): Generation {
-    return this.#checkBound();
+    const generation = this.#binding.timeline.generationOf(this.name);
+    if (generation?.shape.options === this.#binding.options) return generation;
+    throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
   }
 
   /** The last thousand messages of the stream that were left out, oldest first. */
@@ -92,16 +65,15 @@ export class ManagedFrame {
     const { ingestion, timeline, options: bound } = this.#binding;
     const owner = bound.stream ? `the stream ${bound.stream.topic}` : ingestion?.store?.name;
     if (owner) throw new QuantframeError('READ_ONLY', `The rows of ${this.name} come from ${owner}. Write them there.`);
-    const edits = readChange(heldRows(this.generation).layout, change);
+    const edits = readChange(heldBy(this.generation).rows.layout, change);
     let delivered: unknown;
     const written = this.#writes.then(async () => {
-      const { epoch } = this.generation;
-      const next = successorOf(this.generation, edits);
+      const { epoch, offsets } = this.generation;
+      const next = rowsAfter(this.generation, edits, { distinct: true });
       if (!next) return epoch;
       if (options.beforeApply) await options.beforeApply(epoch + 1);
-      // A frame that was unbound in the meantime must not come back.
-      this.#checkBound();
-      delivered = timeline.publish(this.name, next(Date.now()));
+      // Reading the generation again fails if the frame was unbound in the meantime.
+      delivered = timeline.publish(this.name, successorOf(this.generation, next, { epoch: epoch + 1, offsets }));
       return epoch + 1;
     });
     this.#writes = written.catch(() => {});
@@ -113,12 +85,6 @@ export class ManagedFrame {
   /** Loads the store's new version now, if it has one. If that fails, the last generation goes on serving. */
   async refresh(): Promise<void> {
     await this.#binding.ingestion?.refresh();
-  }
-
-  #checkBound(): Generation {
-    const generation = this.#binding.timeline.generationOf(this.name);
-    if (generation?.shape.options === this.#binding.options) return generation;
-    throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
   }
 
   static {

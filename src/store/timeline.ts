@@ -4,9 +4,10 @@ import { checkOptions } from '../errors/options.js';
 import type { SyntaxNode } from '../expr/syntax.js';
 import { unseenBytes } from './bytes.js';
 import { checkRange } from './frame-options.js';
-import { type Generation, heldRows, type Stamp, stampOf } from './generation.js';
+import { type Generation, type Stamp, stampOf } from './generation.js';
 import type { DirtyRows } from './rows/apply.js';
 import { forgetPanel } from './rows/rows.js';
+import { heldBy } from './successor.js';
 
 type View = ReadonlyMap<string, SyntaxNode>;
 
@@ -190,10 +191,10 @@ export class Timeline {
   }
 
   #retire(old: Generation, next: Generation | undefined): void {
-    const before = heldRows(old);
-    const after = next && heldRows(next);
-    if (before !== after || next?.pending) forgetPanel(before);
-    if (--this.#untilMeasured <= 0 || before.idPartitions !== after?.idPartitions) this.#enforceLimit();
+    const before = heldBy(old).rows;
+    const after = next && heldBy(next);
+    if (before !== after?.rows || after.backlog) forgetPanel(before);
+    if (--this.#untilMeasured <= 0 || before.idPartitions !== after?.rows.idPartitions) this.#enforceLimit();
   }
 
   #pastGenerations(): Set<Generation> {

@@ -67,6 +67,14 @@ const REDEFINITIONS = {
     "CREATE OR REPLACE FUNCTION f() RETURNS int LANGUAGE sql AS 'SELECT 2'",
   ],
   'a dropped partition': [PARTITIONED, 'DROP TABLE b; UPDATE t SET x = 2', 1],
+  'an attached partition': [
+    `${PARTITIONED}; CREATE TABLE c AS SELECT 'B' AS id, 1 AS step, 2 AS x`,
+    "ALTER TABLE t DETACH PARTITION b; ALTER TABLE t ATTACH PARTITION c FOR VALUES IN ('B'); UPDATE t SET x = 2",
+  ],
+  'a materialized view that is refreshed': [
+    `CREATE TABLE source AS ${rowsOf(1)}; CREATE MATERIALIZED VIEW t AS TABLE source`,
+    'UPDATE source SET x = 2; REFRESH MATERIALIZED VIEW t',
+  ],
   'a detached partition': [PARTITIONED, 'ALTER TABLE t DETACH PARTITION b; UPDATE t SET x = 2', 1],
 };
 

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { Engine, Table } from '../../src/index.js';
+import { MemoryStream } from '../../src/store/streams/memory-stream.js';
 
 const KEYS = { id: 'id', time: 't' };
 const oneRow = () => Table.from({ id: ['a'], t: [0], x: [1], note: ['first'] });
@@ -20,6 +21,20 @@ const JOBS = {
     async (engine, count) => {
       const frame = await engine.frames.bind('f', oneRow(), KEYS);
       for (let t = 1; t <= count; t++) await frame.upsert([{ id: `${(t * 7919) % 100_003}`, t, x: t }]);
+      return frame.describe().ids - 1;
+    },
+  ],
+  'messages that each bring a new id': [
+    1000,
+    async (engine, count) => {
+      const stream = new MemoryStream();
+      const frame = await engine.frames.bind('f', oneRow(), { ...KEYS, stream });
+      let applied;
+      engine.onChange(() => applied());
+      for (let t = 1; t <= count; t++) {
+        stream.publish({ upsert: [{ id: `${t}`, t, x: t }] });
+        await new Promise((resolve) => (applied = resolve));
+      }
       return frame.describe().ids - 1;
     },
   ],

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { Engine } from '../../src/index.js';
+import { heldBy } from '../../src/store/successor.js';
 import { random } from '../support/market.js';
 import { changeMaker, KEYS, RowModel, spelt, storedRows, tableOf } from '../support/row-model.js';
 
@@ -39,7 +40,7 @@ it.each(Object.keys(KEY_KINDS))('agrees with a model after any changes, and keep
     if (next() < 0.3) past.push([frame.generation, spelt(model.rows)]);
     if (next() < 0.15) expect(spelt(storedRows(frame.generation.rows))).toBe(spelt(model.rows));
   }
-  expect(past.some(([{ pending }]) => pending)).toBe(true);
+  expect(past.some(([generation]) => heldBy(generation).backlog)).toBe(true);
   for (const [generation, expected] of past.reverse()) expect(spelt(storedRows(generation.rows))).toBe(expected);
 });
 

@@ -1,9 +1,9 @@
 import { QuantframeError } from '../../errors/error.js';
 import { divideEdits } from '../external/remote.js';
 import type { Generation } from '../generation.js';
-import { applyEdits, type DirtyRows } from '../rows/apply.js';
 import { concatEdits, type Edits } from '../rows/edits.js';
 import { readChange } from '../rows/read-change.js';
+import { heldBy, rowsAfter, type Successor, successorOf, unchanged } from '../successor.js';
 import { hasReached, type Message, messagesBefore, type Offsets, type Stream } from './stream.js';
 
 /** Told of a message that was left out, and why. */
@@ -17,8 +17,9 @@ export function reconcile(
   before: Generation,
   messages: readonly Message[],
   onBad: BadMessageHandler,
-): { generation: Generation; dirty: DirtyRows } | undefined {
+): Successor | undefined {
   const { transformChange = (change) => change } = before.shape.options;
+  const { layout } = heldBy(before).rows;
   const offsets = { ...before.offsets };
   const good: Edits[] = [];
   for (const message of messages) {
@@ -27,7 +28,7 @@ export function reconcile(
     offsets[partition] = offset + 1;
     try {
       if (message.error !== undefined) throw message.error;
-      if (message.change !== undefined) good.push(readChange(before.rows.layout, transformChange(message.change)));
+      if (message.change !== undefined) good.push(readChange(layout, transformChange(message.change)));
     } catch (error) {
       onBad(message, error);
     }
@@ -36,12 +37,8 @@ export function reconcile(
   if (advance === 0) return undefined;
   const edits = concatEdits(good);
   const { inside, remote } = before.remote ? divideEdits(before.remote, edits) : { inside: edits, remote: undefined };
-  const untouched = {
-    rows: before.rows,
-    dirty: { ids: before.rows.ids, kept: before.rows.lengths, series: new Int32Array(0), since: Infinity },
-  };
-  const { rows, dirty } = applyEdits(before.rows, inside) ?? untouched;
-  return { generation: { ...before, rows, remote, offsets, epoch: before.epoch + advance, time: Date.now() }, dirty };
+  const next = rowsAfter(before, inside) ?? unchanged(before.rows);
+  return successorOf(before, next, { epoch: before.epoch + advance, offsets, remote });
 }
 
 /** A generation once it has every message before `goal`. Until then it may hold older values than the store did. */
