@@ -1,4 +1,5 @@
 import { integers } from '../data/buffers.js';
+import { isLong } from '../plan/cost.js';
 import { type NewestSplit, splitAtNewest } from '../plan/newest.js';
 import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
 import { rowsToKeepState } from '../plan/program.js';
@@ -101,6 +102,7 @@ export class IncrementalPlan {
     const { layout, lengths } = rows;
     let delta = rows.deltas.at(-1);
     if (!delta || !this.resumable) return false;
+    if (this.stages.some(({ program }) => isLong(series.length * (program.weight + program.resumeSteps)))) return false;
     if (!lackOnlyDelta(checkpoint, lengths, delta, series)) return false;
     if (this.joins.length > 0) {
       delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, this.joins)

@@ -8,7 +8,7 @@ import { MemoryBudget } from './memory-budget.js';
 export interface ActionOptions extends RunOptions {
   /** The most bytes of rows, text and working space to hold at once. The default is two thirds of the machine's memory. */
   readonly maxBytes?: number;
-  /** With 1, all runs on the calling thread. Otherwise large steps use workers, which all frames share. */
+  /** How many workers large steps use. All frames share them. With 1, only a step too long to pause uses one. */
   readonly threads?: number;
 }
 

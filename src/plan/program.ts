@@ -1,4 +1,5 @@
 import type { RowKernel } from '../generated/bindings.js';
+import { weightOf } from './cost.js';
 import { type MapOperation, needsWholeSeries, nodesBeneath, type Operation, type PlanNode } from './node.js';
 
 /** A register from 0 up, which holds a tile of one column, or the constant with index `~operand`. */
@@ -33,6 +34,10 @@ export interface Program {
   readonly leastRows: number;
   /** How many series a tile should have side by side. */
   readonly lanes: number;
+  /** The steps that each row takes. See cost.ts. */
+  readonly weight: number;
+  /** The further steps of resuming a series, since window kernels go over their old rows again. */
+  readonly resumeSteps: number;
 }
 
 /** The doubles of state that a kernel may keep for each series in any case, and otherwise for each of its rows. */
@@ -55,6 +60,22 @@ export function rowsToKeepState({ instructions, stateSize }: Program): number {
   return stateSize > SMALL_STATE * kernels ? stateSize / (STATE_PER_ROW * kernels) : 0;
 }
 
+const windowOf = (node: PlanNode): number => (node.kind === 'series' && node.window?.rows) || 0;
+
+/** What a program's nodes ask of its tiles, and what they cost. */
+function demandsOf(nodes: readonly PlanNode[]): Pick<Program, 'leastRows' | 'lanes' | 'weight' | 'resumeSteps'> {
+  const demands = { leastRows: 0, lanes: 1, weight: 0, resumeSteps: 0 };
+  for (const node of nodes) {
+    // A window kernel goes over up to two windows of old rows each time that it resumes, so slices are many windows long.
+    const leastRows = node.kind === 'cross' || needsWholeSeries(node) ? Infinity : 16 * windowOf(node);
+    demands.leastRows = Math.max(demands.leastRows, leastRows);
+    if (node.kind === 'series') demands.lanes = Math.max(demands.lanes, node.lanes ?? 1);
+    demands.weight += weightOf(node);
+    demands.resumeSteps += weightOf(node) * windowOf(node);
+  }
+  return demands;
+}
+
 /** Orders the nodes from `reads` to `writes`, reusing each register as soon as its value is dead, to stay in cache. */
 export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[]): Program {
   const readIndex = new Map(reads.map((node, index) => [node, index]));
@@ -67,7 +88,8 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
   const constants: (number | string)[] = [];
   const operands = new Map<PlanNode, Operand>();
   const free: number[] = [];
-  let [registers, stateSize, leastRows] = [0, 0, 0];
+  let registers = 0;
+  let stateSize = 0;
   const claim = (): number => free.pop() ?? registers++;
   const inRegister = (operand: Operand): number => {
     if (operand >= 0) return operand;
@@ -99,10 +121,6 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
       const { id: _id, type: _type, label: _label, frames: _frames, ...operation } = node;
       instructions.push({ ...operation, out, inputs, stateAt: stateSize } as Instruction);
       stateSize += stateSizeOf(node);
-      // A window kernel goes over up to two windows of old rows each time that it resumes.
-      const isWhole = node.kind === 'cross' || needsWholeSeries(node);
-      const wanted = isWhole ? Infinity : node.kind === 'series' ? 16 * (node.window?.rows ?? 0) : 0;
-      leastRows = Math.max(leastRows, wanted);
     }
     const index = writeIndex.get(node);
     if (index === undefined) continue;
@@ -110,6 +128,6 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
     instructions.push({ kind: 'store', index, register });
     if (node.kind === 'constant' || !lastUser.has(node)) free.push(register);
   }
-  const lanes = instructions.reduce((most, next) => Math.max(most, (next.kind === 'series' && next.lanes) || 0), 1);
-  return { instructions, registers, constants, stateSize, leastRows, lanes };
+  const demands = demandsOf(nodes.filter((node) => !readIndex.has(node)));
+  return { instructions, registers, constants, stateSize, ...demands, weight: demands.weight + reads.length };
 }

@@ -1,3 +1,4 @@
+import { isJavaScript, weightOf } from './cost.js';
 import { isAlongTime, nodesBeneath, type PlanNode } from './node.js';
 import { compile, type Program } from './program.js';
 
@@ -21,13 +22,29 @@ export function isSource(node: PlanNode): boolean {
   return node.kind === 'column' || node.kind === 'members';
 }
 
-/** Gives each node the earliest stage that it can run in. Even stages go by id, and odd ones by time. */
+/** A plan with a greater weight than this keeps its costly kernels out of the stages that run JavaScript. */
+const HEAVY_WEIGHT = 1000;
+
+/**
+ * Whether a node can run at a level. Even levels go by id, and odd ones by time. A stage with JavaScript runs on the
+ * calling thread, where a kernel cannot be stopped. So in a heavy plan levels 1 and 2 of every four take the costly
+ * kernels, and the other two take the JavaScript.
+ */
+function fitsLevel(node: PlanNode, level: number, separates: boolean): boolean {
+  if (level % 2 === 0 ? node.kind === 'cross' : isAlongTime(node)) return false;
+  if (!separates) return true;
+  const isForKernels = level % 4 === 1 || level % 4 === 2;
+  return isJavaScript(node) ? !isForKernels : isForKernels || !('weight' in node && node.weight);
+}
+
+/** Gives each node the earliest stage that it can run in. */
 function levelsOf(nodes: readonly PlanNode[]): Map<PlanNode, number> {
+  const separates = nodes.some(isJavaScript) && nodes.reduce((sum, node) => sum + weightOf(node), 0) > HEAVY_WEIGHT;
   const levels = new Map<PlanNode, number>();
   for (const node of nodes) {
-    const ready = Math.max(0, ...node.inputs.map((input) => levels.get(input) as number));
-    const waits = node.kind === 'cross' ? ready % 2 === 0 : isAlongTime(node) && ready % 2 === 1;
-    levels.set(node, waits ? ready + 1 : ready);
+    let level = Math.max(0, ...node.inputs.map((input) => levels.get(input) as number));
+    while (!fitsLevel(node, level, separates)) level++;
+    levels.set(node, level);
   }
   // Row-wise work stays in a stage by time if a cross-section there needs it, or if all that it reads is there anyway.
   // Otherwise it waits for the next stage by id, where columns are at hand.

@@ -1,4 +1,4 @@
-import type { PlanNode } from '../plan/node.js';
+import { isJavaScript } from '../plan/cost.js';
 import { cutStages, type Stage } from '../plan/stages.js';
 import { type Panel, rowsOf, total } from './panel/panel.js';
 import { timePartitionsOf } from './panel/time-partitions.js';
@@ -7,22 +7,17 @@ import { Run } from './run.js';
 import { CALLING_THREAD, type Cost } from './runner.js';
 import type { TaskBuffer } from './tasks/job.js';
 
-/** Work below this, in row-wise nodes over one row, takes about as long as handing it to workers. */
+/** So many steps take about as long as handing them to workers. */
 const SMALL_WORK = 6e6;
-const WEIGHTS: Partial<Record<PlanNode['kind'], number>> = { series: 4, cross: 16, constant: 0 };
 /** The values that a time partition should hold, so that it stays in the last level of cache. */
 const TIME_PARTITION_VALUES = 1 << 21;
 const MOST_TIME_PARTITIONS = 32;
 
-function weightOf(node: PlanNode): number {
-  return ('weight' in node ? node.weight : undefined) ?? WEIGHTS[node.kind] ?? 1;
-}
-
-function costOf(stages: readonly Stage[], rows: number, requests: readonly Request[]): Cost {
-  const weights = stages.flatMap(({ nodes }) => nodes.map(weightOf));
+function costOf(stages: readonly Stage[], rows: number, resumed: number, requests: readonly Request[]): Cost {
+  const steps = total(stages.map(({ program }) => rows * program.weight + resumed * program.resumeSteps));
   const exchanged = rows * total(stages.map(({ exchanges }) => exchanges.length));
   const wanted = total(requests.flatMap((request) => request.rows.map(({ counts }) => total(counts))));
-  return { steps: rows * total(weights), bytes: Float64Array.BYTES_PER_ELEMENT * (exchanged + wanted) };
+  return { steps, bytes: Float64Array.BYTES_PER_ELEMENT * (exchanged + wanted) };
 }
 
 function timePartitionCount(stages: readonly Stage[], rows: number, threads: number): number {
@@ -38,7 +33,8 @@ function timePartitionCount(stages: readonly Stage[], rows: number, threads: num
 export async function execute(panel: Panel, requests: readonly Request[], context: Context): Promise<Outcome> {
   const { signal, onProgress, stages = cutStages(requests.map(({ node }) => node)) } = context;
   const rows = rowsOf(panel);
-  const cost = costOf(stages, rows, requests);
+  const resumed = context.resume ? total(panel.idPartitions.map(({ ids }) => ids.values.length)) : 0;
+  const cost = costOf(stages, rows, resumed, requests);
   if (context.beforeRun) await context.beforeRun(cost);
   const runner = cost.steps < SMALL_WORK ? CALLING_THREAD : context.runner;
   const timePartitions =
@@ -53,9 +49,9 @@ export async function execute(panel: Panel, requests: readonly Request[], contex
   return runner.retrying(async () => {
     const run = new Run(panel, timePartitions, stages, requests, context, runner.threads > 1);
     let done = 0;
-    for (const [level, { nodes }] of stages.entries()) {
+    for (const [level, { program }] of stages.entries()) {
       signal?.throwIfAborted();
-      const where = nodes.some(({ kind }) => kind === 'script' || kind === 'map') ? CALLING_THREAD : runner;
+      const where = program.instructions.some(isJavaScript) ? CALLING_THREAD : runner;
       await where.run(run.jobs(level), signal, () => onProgress?.({ done: ++done, total: tasks }));
     }
     run.release();

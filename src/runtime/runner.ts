@@ -10,7 +10,7 @@ export interface Progress {
 
 /** What a run will take, roughly. */
 export interface Cost {
-  /** The work, in row-wise steps over one row. */
+  /** The work, in additions over one row. */
   readonly steps: number;
   /** The most that its results and the values between its stages take. */
   readonly bytes: number;

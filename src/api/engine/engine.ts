@@ -20,7 +20,7 @@ import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot, wi
 
 /** The options of an engine. */
 export interface EngineOptions {
-  /** How many workers large queries use. The default is the number of cores. With 1, all runs on the calling thread. */
+  /** How many workers large queries use. The default is the number of cores. With 1, only a step too long to pause uses one. */
   readonly threads?: number;
   /** How much of the frames' past to keep. */
   readonly retain?: Retention;

@@ -1,4 +1,5 @@
 import { SLICE_ROWS, sliceSizes } from '../../data/work.js';
+import { isLong } from '../../plan/cost.js';
 import { runColumns } from '../../runtime/program/columns.js';
 import { outputArray } from '../../runtime/tasks/job.js';
 import type { Batch } from '../bound.js';
@@ -23,7 +24,7 @@ function runHere({ roots, program, codec }: Formula, reads: Float64Array[], rows
 export async function rowByRow(formula: Formula, { table, action }: Batch, packed: boolean): Promise<Results[][]> {
   const results: Results[][] = formula.roots.map(() => []);
   for (let from = 0, slowRuns = 0; from < table.numRows; await action.pause()) {
-    const isSent = slowRuns >= 3;
+    const isSent = slowRuns >= 3 || isLong(formula.program.weight * Math.min(LOCAL_ROWS, table.numRows));
     const rows = Math.min(isSent ? SENT_ROWS : LOCAL_ROWS, table.numRows - from);
     const sizes = sliceSizes(rows);
     const columns = formula.columns.map((column) => column.slice(from, from + rows));

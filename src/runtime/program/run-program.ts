@@ -24,6 +24,18 @@ function sliceRows({ lanes, leastRows }: Program, series: number): number {
   return Math.max(lanes > 1 ? Math.floor(MOST_ROWS / Math.min(lanes, series)) : TILE_ROWS, leastRows);
 }
 
+/** Roughly the steps of the largest tile that `runProgram` will cut, when series may have to be resumed. */
+export function largestTileSteps(program: Program, lengths: Int32Array): number {
+  let rows = 0;
+  let longest = 0;
+  for (const length of lengths) {
+    rows += length;
+    longest = Math.max(longest, length);
+  }
+  const tileRows = Math.min(rows, Math.max(MOST_ROWS, Math.min(longest, program.leastRows) * program.lanes));
+  return tileRows * program.weight + program.resumeSteps;
+}
+
 /**
  * Runs a program from its source to its sink, over series with these numbers of rows. Short series share a tile, and
  * long ones go a slice at a time. It pauses between tiles, when it holds no scratch memory.

@@ -87,4 +87,8 @@ function run(runtime: Runtime, task: CrossTask, buffers: readonly TaskBuffer[]):
 }
 
 /** Runs a stage by time. */
-export const CROSS_TASK: TaskKind<CrossTask> = { name: 'cross', run };
+export const CROSS_TASK: TaskKind<CrossTask> = {
+  name: 'cross',
+  run,
+  longestSteps: ({ program, sizes }) => program.weight * sizes.reduce((sum, rows) => sum + rows, 0),
+};

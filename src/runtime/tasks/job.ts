@@ -21,6 +21,8 @@ export interface TaskKind<Task> {
   readonly name: string;
   /** Leaves every buffer with its values. Work that pauses must hold no scratch memory when it does. */
   run(runtime: Runtime, task: Task, buffers: readonly TaskBuffer[]): Work<void> | void;
+  /** The most steps that it takes without a pause. See src/plan/cost.ts. */
+  longestSteps(task: Task): number;
 }
 
 /** A task with its arrays. */

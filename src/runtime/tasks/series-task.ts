@@ -1,6 +1,6 @@
 import type { Work } from '../../data/work.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import { runProgram, TILE_ROWS } from '../program/run-program.js';
+import { largestTileSteps, runProgram, TILE_ROWS } from '../program/run-program.js';
 import { ArrayState, type Ports, type Runnable } from '../program/tile.js';
 import { byteViewOf } from './copy-bytes.js';
 import { type FragmentedColumn, moveTile, type TaskInput } from './fragments.js';
@@ -46,4 +46,8 @@ function run(runtime: Runtime, task: SeriesTask, buffers: readonly TaskBuffer[])
 }
 
 /** Runs a stage by id. */
-export const SERIES_TASK: TaskKind<SeriesTask> = { name: 'series', run };
+export const SERIES_TASK: TaskKind<SeriesTask> = {
+  name: 'series',
+  run,
+  longestSteps: ({ program, lengths }) => largestTileSteps(program, lengths),
+};

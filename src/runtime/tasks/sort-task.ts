@@ -2,6 +2,8 @@ import { type KeyForm, sortGroups } from '../../data/sort-groups.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { arraysOf, type TaskBuffer, type TaskKind } from './job.js';
 
+const STEPS_PER_ROW = 100;
+
 /**
  * Runs `sortGroups` over one shard of a table. Its buffers are the rows and the edges that it writes, then each key, and
  * then each row's group unless the groups' rows are together already. A further byte of edges says if rows moved.
@@ -26,4 +28,8 @@ function run(runtime: Runtime, { starts, first, forms }: SortTask, buffers: read
 }
 
 /** Sorts the groups of a shard. */
-export const SORT_TASK: TaskKind<SortTask> = { name: 'sort', run };
+export const SORT_TASK: TaskKind<SortTask> = {
+  name: 'sort',
+  run,
+  longestSteps: ({ starts }) => STEPS_PER_ROW * starts[starts.length - 1],
+};

@@ -4,6 +4,8 @@ import type { Runtime } from '../../wasm/runtime.js';
 import { arraysOf, type TaskBuffer, type TaskKind } from './job.js';
 import type { WindowCall } from './window-call.js';
 
+const STEPS_PER_ROW = 40;
+
 /**
  * Runs a window function over a shard that a sort task has put in order. Its buffers are that task's edges (none if the
  * call ignores ties) and rows (none if they did not move), then the values, and then the order key if a frame is
@@ -68,4 +70,8 @@ function run(runtime: Runtime, task: WindowTask, buffers: readonly TaskBuffer[])
 }
 
 /** Computes an SQL window function. */
-export const WINDOW_TASK: TaskKind<WindowTask> = { name: 'window', run };
+export const WINDOW_TASK: TaskKind<WindowTask> = {
+  name: 'window',
+  run,
+  longestSteps: ({ starts }) => STEPS_PER_ROW * starts[starts.length - 1],
+};

@@ -5,9 +5,10 @@ export class Batch {
   readonly promise: Promise<void>;
   /** The jobs that no worker has been given yet. */
   readonly waiting: Job[];
-  /** How many of its jobs have been handed out. The batch with the fewest goes first, so a small one is not kept waiting. */
+  /** How many of its jobs have been sent. The batch with the fewest goes first, so a small one is not kept waiting. */
   started = 0;
-  settled = false;
+  /** Its promise has resolved or rejected. Any job of its that a worker still runs is abandoned. */
+  isOver = false;
   #left: number;
   #resolve!: () => void;
   #reject!: (reason: unknown) => void;
@@ -25,22 +26,22 @@ export class Batch {
     });
   }
 
-  /** Books one finished job. */
+  /** Counts one finished job. */
   finishOne(): void {
-    if (this.settled) return;
+    if (this.isOver) return;
     try {
       this.onDone?.();
     } catch (error) {
       this.fail(error);
     }
     if (--this.#left > 0) return;
-    this.settled = true;
+    this.isOver = true;
     this.#resolve();
   }
 
   /** Rejects the promise, and drops the jobs that have not started. */
   fail(reason: unknown): void {
-    this.settled = true;
+    this.isOver = true;
     this.waiting.length = 0;
     this.#reject(reason);
   }

@@ -1,7 +1,7 @@
 import { QuantframeError } from '../../errors/error.js';
 
 /** A job's arrays were lost with a worker. `guilty` if the job was the one that it was running. */
-export class Lost extends Error {
+export class WorkerLost extends Error {
   constructor(
     readonly guilty: boolean,
     cause: unknown,

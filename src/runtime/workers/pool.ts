@@ -1,15 +1,16 @@
 import { QuantframeError } from '../../errors/error.js';
+import { isLong } from '../../plan/cost.js';
 import { host } from '../../wasm/host.js';
 import { CALLING_THREAD, type Runner } from '../runner.js';
 import type { Job } from '../tasks/job.js';
 import { Batch } from './batch.js';
-import { closed, Lost } from './errors.js';
+import { closed, WorkerLost } from './errors.js';
 import { type Launcher, launch, type Thread } from './launch.js';
 import type { FromWorker } from './messages.js';
 import { WorkerCache } from './worker-cache.js';
 
-/** A worker has its next task in hand while it runs one, so that it never waits for the calling thread. */
-const IN_HAND = 2;
+/** A worker is sent its next job while it runs one, so that it never waits for the calling thread. */
+const QUEUE_DEPTH = 2;
 /** An idle worker takes a job whose data another holds only if at least this many are waiting, since it costs a copy. */
 const STEAL_FROM = 3;
 /** Idle workers are stopped after this long, which frees their copies and their scratch memory. */
@@ -17,11 +18,18 @@ const IDLE_MS = 60_000;
 /** A worker that is still on an abandoned task after this long is stopped. */
 const GRACE_MS = 250;
 
-interface Member {
+interface PoolWorker {
   readonly thread: Thread;
   ready: boolean;
-  /** In the order that it will answer them. */
-  readonly running: { readonly job: Job; readonly batch: Batch }[];
+  /** The jobs that it has been sent, in the order that it will answer them. */
+  readonly running: { readonly job: Job; readonly batch: Batch; readonly isLong: boolean }[];
+  /** Stops it, unless it first answers the abandoned job that it is running. */
+  graceTimer?: ReturnType<typeof setTimeout>;
+}
+
+/** Whether a job goes for long without a pause, so that only ending its thread can stop it. */
+function isLongJob({ kind, task }: Job): boolean {
+  return isLong(kind.longestSteps(task));
 }
 
 /** How many threads the machine can run at once. */
@@ -34,7 +42,7 @@ function availableThreads(): number {
 export class Pool implements Runner {
   readonly threads: number;
   readonly #launch: Launcher;
-  readonly #members = new Set<Member>();
+  readonly #workers = new Set<PoolWorker>();
   readonly #batches = new Set<Batch>();
   readonly #cache = new WorkerCache();
   #forbidden = false;
@@ -48,15 +56,13 @@ export class Pool implements Runner {
     this.#launch = launcher;
   }
 
-  /** Runs jobs that are independent of each other, and calls `onDone` after each. */
+  /** With one thread, jobs run on the calling thread, unless one is long: those go to a single worker. */
   async run(jobs: readonly Job[], signal?: AbortSignal, onDone?: () => void): Promise<void> {
-    if (this.threads === 1 || jobs.length === 0 || this.#forbidden) return CALLING_THREAD.run(jobs, signal, onDone);
+    const needsWorkers = this.threads === 1 ? jobs.some(isLongJob) : jobs.length > 0;
+    if (!needsWorkers || this.#forbidden) return CALLING_THREAD.run(jobs, signal, onDone);
     signal?.throwIfAborted();
     const batch = new Batch(jobs, signal, onDone);
-    const abort = (): void => {
-      batch.fail(signal?.reason);
-      setTimeout(() => this.#stopStragglers(batch), GRACE_MS).unref?.();
-    };
+    const abort = (): void => batch.fail(signal?.reason);
     signal?.addEventListener('abort', abort);
     this.#batches.add(batch);
     try {
@@ -74,7 +80,7 @@ export class Pool implements Runner {
       try {
         return await work();
       } catch (error) {
-        if (!(error instanceof Lost)) throw error;
+        if (!(error instanceof WorkerLost)) throw error;
         if (!error.guilty || ++deaths < 2) continue;
         const message = `A worker died twice while running this query (${error.cause}). It may need more memory than there is.`;
         throw new QuantframeError('WORKER_DIED', message, { cause: error.cause });
@@ -85,45 +91,53 @@ export class Pool implements Runner {
   /** Stops the workers and fails whatever is unfinished. Later work starts new ones. */
   async close(): Promise<void> {
     for (const batch of this.#batches) batch.fail(closed());
-    const members = [...this.#members];
-    this.#members.clear();
+    const workers = [...this.#workers];
+    this.#workers.clear();
     clearTimeout(this.#idleTimer);
-    await Promise.all(members.map(({ thread }) => thread.stop()));
+    await Promise.all(workers.map(({ thread }) => thread.stop()));
   }
 
   #dispatch(): void {
-    const batches = [...this.#batches].filter(({ settled }) => !settled);
+    const batches = [...this.#batches].filter(({ isOver }) => !isOver);
     const waiting = batches.reduce((sum, batch) => sum + batch.waiting.length, 0);
-    const busy = [...this.#members].filter(({ running }) => running.length > 0).length;
-    for (let size = this.#members.size; !this.#forbidden && size < Math.min(this.threads, waiting + busy); size++)
+    const busy = [...this.#workers].filter(({ running }) => running.length > 0).length;
+    for (let size = this.#workers.size; !this.#forbidden && size < Math.min(this.threads, waiting + busy); size++)
       this.#spawn();
-    if (this.#forbidden && this.#members.size === 0) for (const batch of batches) this.#runHere(batch);
-    const threads = Array.from(this.#members, ({ thread }) => thread);
+    if (this.#forbidden && this.#workers.size === 0) for (const batch of batches) this.#runHere(batch);
+    const threads = Array.from(this.#workers, ({ thread }) => thread);
     for (const batch of batches) if (batch.started === 0) this.#cache.assignAffinities(batch.waiting, threads);
-    for (let depth = 0; depth < IN_HAND; depth++) {
-      for (const member of this.#members)
-        if (member.ready && member.running.length === depth) this.#feed(member, batches, threads);
+    for (let depth = 0; depth < QUEUE_DEPTH; depth++) {
+      // No job waits for a worker that is on a long one, whatever data that worker holds.
+      const available = [...this.#workers].filter(({ running }) => !running.some(({ isLong }) => isLong));
+      const holders = available.map(({ thread }) => thread);
+      for (const worker of available)
+        if (worker.ready && worker.running.length === depth) this.#feed(worker, batches, holders);
     }
-    for (const { thread } of this.#members) thread.hold(batches.length > 0);
+    for (const worker of this.#workers) {
+      worker.thread.hold(batches.length > 0);
+      if (!worker.running[0]?.batch.isOver || worker.graceTimer) continue;
+      worker.graceTimer = setTimeout(() => this.#onExit(worker, 'stopped'), GRACE_MS);
+      worker.graceTimer.unref?.();
+    }
     clearTimeout(this.#idleTimer);
-    if (batches.length > 0 || this.#members.size === 0) return;
+    if (batches.length > 0 || this.#workers.size === 0) return;
     this.#idleTimer = setTimeout(() => this.close(), IDLE_MS);
     this.#idleTimer.unref?.();
   }
 
-  /** Gives a worker a job: one that belongs with it, or else with nobody, or else one that would wait long. */
-  #feed(member: Member, batches: readonly Batch[], alive: readonly (Thread | undefined)[]): void {
+  /** Sends a worker a job: one with an affinity for it, or else for no available worker, or else one that it steals. */
+  #feed(worker: PoolWorker, batches: readonly Batch[], holders: readonly (Thread | undefined)[]): void {
     for (const batch of batches.toSorted((a, b) => a.started - b.started)) {
       const affinities = batch.waiting.map((job) => this.#cache.affinityOf(job));
-      let index = affinities.indexOf(member.thread);
-      if (index < 0) index = affinities.findIndex((affinity) => !alive.includes(affinity));
-      if (index < 0 && member.running.length === 0 && affinities.length >= STEAL_FROM) index = affinities.length - 1;
+      let index = affinities.indexOf(worker.thread);
+      if (index < 0) index = affinities.findIndex((affinity) => !holders.includes(affinity));
+      if (index < 0 && worker.running.length === 0 && affinities.length >= STEAL_FROM) index = affinities.length - 1;
       if (index < 0) continue;
       const [job] = batch.waiting.splice(index, 1);
       batch.started++;
       try {
-        this.#cache.send(member.thread, job);
-        member.running.push({ job, batch });
+        this.#cache.send(worker.thread, job);
+        worker.running.push({ job, batch, isLong: isLongJob(job) });
       } catch (error) {
         batch.fail(error);
       }
@@ -134,29 +148,31 @@ export class Pool implements Runner {
   #spawn(): void {
     try {
       const thread = this.#launch(
-        (message) => this.#hear(member, message),
-        (cause) => this.#onExit(member, cause),
+        (message) => this.#onMessage(worker, message),
+        (cause) => this.#onExit(worker, cause),
       );
-      const member: Member = { thread, ready: false, running: [] };
-      this.#members.add(member);
+      const worker: PoolWorker = { thread, ready: false, running: [] };
+      this.#workers.add(worker);
     } catch (error) {
-      this.#refused(error);
+      this.#onRefusal(error);
     }
   }
 
   /** A worker could not start. Work goes on without workers, unless the user said where to find one. */
-  #refused(cause: unknown): void {
+  #onRefusal(cause: unknown): void {
     this.#forbidden = !host.workerUrl;
     if (this.#forbidden) return;
     const message = `The worker at ${host.workerUrl} did not start (${cause}). Serve a copy of quantframe/worker.js there.`;
     for (const batch of this.#batches) batch.fail(new QuantframeError('BAD_WORKER', message, { cause }));
   }
 
-  #hear(member: Member, message: FromWorker): void {
-    if (!this.#members.has(member)) return;
-    if (message.kind === 'ready') member.ready = true;
+  #onMessage(worker: PoolWorker, message: FromWorker): void {
+    if (!this.#workers.has(worker)) return;
+    if (message.kind === 'ready') worker.ready = true;
     else {
-      const { job, batch } = member.running.shift() as Member['running'][number];
+      clearTimeout(worker.graceTimer);
+      worker.graceTimer = undefined;
+      const { job, batch } = worker.running.shift() as PoolWorker['running'][number];
       if (message.kind === 'failed') batch.fail(new QuantframeError(message.code, message.message));
       else {
         for (const [i, values] of message.values.entries()) if (values) job.buffers[i].values = values;
@@ -166,17 +182,14 @@ export class Pool implements Runner {
     this.#dispatch();
   }
 
-  #onExit(member: Member, cause: unknown): void {
-    if (!this.#members.delete(member)) return;
-    member.thread.stop();
+  #onExit(worker: PoolWorker, cause: unknown): void {
+    if (!this.#workers.delete(worker)) return;
+    clearTimeout(worker.graceTimer);
+    worker.thread.stop();
     // A worker that dies before it has run anything was not allowed to start, as under a Content Security Policy.
-    if (!member.ready) this.#refused(cause);
-    for (const [index, { batch }] of member.running.entries()) batch.fail(new Lost(index === 0, cause));
+    if (!worker.ready) this.#onRefusal(cause);
+    for (const [index, { batch }] of worker.running.entries()) batch.fail(new WorkerLost(index === 0, cause));
     this.#dispatch();
-  }
-
-  #stopStragglers(batch: Batch): void {
-    for (const member of this.#members) if (member.running[0]?.batch === batch) this.#onExit(member, 'stopped');
   }
 
   #runHere(batch: Batch): void {

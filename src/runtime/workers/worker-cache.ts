@@ -22,7 +22,7 @@ export class WorkerCache {
   readonly #haveModule = new WeakSet<Thread>();
   #nextKey = 0;
 
-  /** The worker that a job belongs with, because of its largest shared array. It has none if that is small. */
+  /** A job's affinity: the worker that caches its largest shared array, or is meant to. A small array gives none. */
   affinityOf(job: Job): Thread | undefined {
     return this.#largestOf(job)?.affinity;
   }
