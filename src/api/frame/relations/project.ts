@@ -42,8 +42,8 @@ export interface Mapping {
   readonly asked: Pushdown;
   /** Whether it needs all rows as one batch. */
   readonly whole: boolean;
-  /** The cells that it makes for each row. */
-  readonly makes: readonly { readonly type: DataType }[];
+  /** The cells that it makes for each row, and the columns that each is computed from. */
+  readonly makes: readonly { readonly type: DataType; readonly reads?: readonly string[] }[];
   label(): string;
   map(table: Table, action: Action): Promise<Table>;
 }
@@ -52,6 +52,11 @@ export interface Mapping {
 export function mapping(input: Relation, { pushdown, asked, whole, makes, label, map }: Mapping): Operator {
   const reader = new Reader(input, whole ? { columns: asked.columns } : asked);
   const addedWidth = widthOf(makes);
+  // A function of one column of text has no more strings than that column, by whose text the batches are sized anyway.
+  const texts = new Set(reader.fields.flatMap(({ name, type }) => (type.kind === 'string' ? name : [])));
+  const makesText = makes.some(
+    ({ type, reads = [] }) => type.kind === 'string' && reads.some((name, i) => i > 0 || !texts.has(name)),
+  );
   return {
     label,
     inputs: [reader.operator],
@@ -62,7 +67,6 @@ export function mapping(input: Relation, { pushdown, asked, whole, makes, label,
       }
       const least = pushdown.stepwise || pushdown.backwards ? 1 : LEAST_BATCH;
       // The size of text is not known until it is made, so each batch is sized by what the one before it made.
-      const makesText = makes.some(({ type }) => type.kind === 'string');
       let most = makesText ? SLICE_ROWS : Infinity;
       for await (const table of reader.batches(action, { least, addedWidth, most: () => most })) {
         const result = await map(table, action);
