@@ -80,6 +80,11 @@ export class Feed {
       }));
   };
 
+  readonly #beforeUpdate = (stateBytes: number): void => {
+    for (const subscriber of this.subscribers) subscriber.beforeUpdate?.({ stateBytes });
+    this.#closed.signal.throwIfAborted();
+  };
+
   /** A refresh is a change, and so brings the next update. It waits for that update, so it is not awaited here. */
   #recover(error: Error): void {
     const fail = (cause: Error): void => {
@@ -127,7 +132,7 @@ export class Feed {
     const isOwn = rows === generation.rows;
     const follows = changes && isOwn && old?.plan === plan && joins.every((join, i) => join === old.joins[i]);
     if (follows && changes.length === 0) return undefined;
-    const incrementalView = follows ? old : new IncrementalView(plan, joins, ask.runner);
+    const incrementalView = follows ? old : new IncrementalView(plan, joins, ask.runner, this.#beforeUpdate);
     // Changes describe the rows in memory, so they are no guide to rows that were fetched.
     this.#incrementalView = isOwn ? incrementalView : undefined;
     return incrementalView.advance(rows, follows ? changes : [], options.maxAge, signal);

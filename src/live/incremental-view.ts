@@ -5,6 +5,7 @@ import { Codec } from '../runtime/codec.js';
 import { latestTable } from '../runtime/latest.js';
 import { type MaxAge, oldestCurrent } from '../runtime/max-age.js';
 import { spacingOf } from '../runtime/panel/extents.js';
+import { total } from '../runtime/panel/panel.js';
 import { minTime } from '../runtime/panel/times.js';
 import type { Runner } from '../runtime/runner.js';
 import type { Join } from '../store/query/join.js';
@@ -33,6 +34,8 @@ export class IncrementalView {
     readonly plan: Plan,
     readonly joins: readonly Join[],
     runner: Runner,
+    /** Hears the bytes that the checkpoints will take, before each update allocates or computes anything. */
+    readonly beforeUpdate: (stateBytes: number) => void,
   ) {
     this.#incrementalPlan = new IncrementalPlan(plan, joins, runner);
   }
@@ -76,16 +79,18 @@ export class IncrementalView {
   /** Fits the checkpoints to the frame's ids and rows, and tells whether those have changed. */
   #renumber({ ids, lengths }: Rows): boolean {
     if (this.#incrementalPlan.fitState(lengths)) this.#ids = undefined;
-    if (ids === this.#ids) return false;
     const { stages, split, resumable } = this.#incrementalPlan;
-    const former = this.#ids?.find(ids.list);
+    const count = resumable ? CHECKPOINTS : 1;
     const widths = [
       ...stages.map(({ program }) => (resumable ? program.stateSize : 0)),
       ...split.frontier.map(() => 1),
     ];
+    this.beforeUpdate(Float64Array.BYTES_PER_ELEMENT * count * ids.list.length * total(widths));
+    if (ids === this.#ids) return false;
+    const former = this.#ids?.find(ids.list);
     this.#checkpoints = former
       ? this.#checkpoints.map((checkpoint) => renumberCheckpoint(checkpoint, former))
-      : Array.from({ length: resumable ? CHECKPOINTS : 1 }, () => emptyCheckpoint(ids.list.length, widths));
+      : Array.from({ length: count }, () => emptyCheckpoint(ids.list.length, widths));
     this.#members = Int32Array.from(ids.list.keys()).filter(
       (own) => this.plan.universe?.has(String(ids.list[own])) !== false,
     );

@@ -12,6 +12,8 @@ export interface SubscribeOptions extends Pick<NewestOptions, 'maxAge'> {
   readonly frame?: string;
   /** Closes the subscription. */
   readonly signal?: AbortSignal;
+  /** Hears that an update begins, and the bytes of state that it will keep. Aborting `signal` then prevents it. */
+  readonly beforeUpdate?: (update: { readonly stateBytes: number }) => void;
   /** Told when an update or the listener fails. The subscription goes on. The default is `console.error`. */
   readonly onError?: (error: Error) => void;
 }
@@ -30,6 +32,7 @@ export class Subscriber<Result extends unknown[] = [Table, Position]> {
   constructor(
     readonly listener: (...result: Result) => unknown,
     readonly onError: SubscribeOptions['onError'],
+    readonly beforeUpdate?: SubscribeOptions['beforeUpdate'],
   ) {}
 
   offer(...result: Result): void {

@@ -10,12 +10,12 @@ export async function subscribe(
   host: Host,
   query: Query,
   listener: Listener,
-  { frame, maxAge, signal, onError }: SubscribeOptions,
+  { frame, maxAge, signal, onError, beforeUpdate }: SubscribeOptions,
 ): Promise<Subscription> {
   const isSame = (of: Feed): boolean =>
     !of.isFailing && of.query === query && of.options.frame === frame && of.options.maxAge === maxAge;
   const feed = [...feeds].find(isSame) ?? new Feed(host, query, { frame, maxAge });
-  const subscriber = new Subscriber<[Table, Position]>(listener, onError);
+  const subscriber = new Subscriber<[Table, Position]>(listener, onError, beforeUpdate);
   const close = (): void => {
     subscriber.close();
     signal?.removeEventListener('abort', close);

@@ -14,7 +14,7 @@ export const DEFAULT_LIMITS = {
   resultCells: 50_000_000,
   /** The arrays that one query fills, its result included. */
   queryBytes: 1024 * MIB,
-  /** From a request's arrival to the start of its answer, and any pause by the reader after that. */
+  /** From a request's arrival to the start of its answer, any pause by its reader, and one live update. */
   runSeconds: 30,
   /** Light requests that run at once. */
   running: 4,
@@ -27,6 +27,8 @@ export const DEFAULT_LIMITS = {
   subscriptions: 1000,
   /** Different formulas among the subscriptions. Each is computed on every change. */
   liveFormulas: 100,
+  /** The state that all live formulas keep between changes. */
+  liveBytes: 1024 * MIB,
   snapshots: 100,
   /** The longest life of a snapshot. */
   snapshotSeconds: 600,

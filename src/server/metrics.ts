@@ -51,6 +51,7 @@ export class Metrics {
       family('requests_waiting', 'gauge', 'Requests in a queue.', byQueue('waiting')),
       family('cache_hits_total', 'counter', 'Requests that shared an answer.', [[dispatcher.cache.hits]]),
       family('subscriptions', 'gauge', 'Open subscriptions.', [[subscriptions.size]]),
+      family('live_bytes', 'gauge', 'The state of all live formulas.', [[subscriptions.stateBytes]]),
       family('snapshots', 'gauge', 'Snapshots that clients hold.', [[snapshots.size]]),
       family('epoch', 'gauge', 'The newest epoch.', [[versions.current.epoch]]),
       family('checkpoint_epoch', 'gauge', 'The epoch of the newest checkpoint.', [[checkpoints?.epoch ?? 0]]),

@@ -91,7 +91,7 @@ export class Engine {
     listener: Listener<ResultRow<F>>,
     options: SubscribeOptions = {},
   ): Promise<Subscription> {
-    checkOptions('subscribe', options, ['frame', 'maxAge', 'signal', 'onError']);
+    checkOptions('subscribe', options, ['frame', 'maxAge', 'signal', 'onError', 'beforeUpdate']);
     if (typeof listener !== 'function')
       throw new QuantframeError('BAD_ARGUMENT', 'subscribe needs a function to call.');
     return this.#aligned(() => this.#subscribe(formulas, listener as Listener, options));

@@ -2,6 +2,7 @@ import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import type { Position } from '../../store/timeline.js';
 import { checkCells, rowsJson } from '../http/answer.js';
+import { pastLimit } from '../limits.js';
 import { Admission, type ReadContext } from '../processors/admission.js';
 import type { QueryRequest } from '../processors/query.js';
 import type { EventStream } from './event-stream.js';
@@ -34,6 +35,9 @@ export class LiveQuery {
   readonly followers = new Set<Follower>();
   /** Settles once the engine has computed the first result. */
   readonly started: Promise<unknown>;
+  /** What the engine keeps for it between changes. */
+  stateBytes = 0;
+  #deadline: NodeJS.Timeout | undefined;
   readonly #closed = new AbortController();
   /** The engine's newest result, which waits until an epoch has its data. */
   #result: { readonly table: Table<unknown>; readonly position: Position } | undefined;
@@ -45,6 +49,8 @@ export class LiveQuery {
   constructor(
     readonly request: LiveRequest,
     readonly context: ReadContext,
+    /** Asked whether there is room for more state. */
+    readonly hasRoom: (moreBytes: number) => boolean,
   ) {
     this.started = this.#subscribe();
   }
@@ -85,6 +91,7 @@ export class LiveQuery {
 
   /** Stops it, and tells its clients why. */
   close(reason: unknown = new QuantframeError('CLOSED', 'The subscription was closed.')): void {
+    clearTimeout(this.#deadline);
     this.#closed.abort(reason);
     this.#subscription.abort(reason);
     for (const follower of this.followers) follower.fail(reason);
@@ -112,13 +119,29 @@ export class LiveQuery {
     }
   }
 
+  /** A write is acknowledged only once every live query has taken it in, so an update must not run without end. */
+  readonly #beforeUpdate = ({ stateBytes }: { stateBytes: number }): void => {
+    const { limits } = this.context;
+    if (stateBytes > this.stateBytes && !this.hasRoom(stateBytes - this.stateBytes)) {
+      const code = stateBytes > limits.liveBytes ? 'QUERY_TOO_LARGE' : 'TOO_MANY_SUBSCRIPTIONS';
+      this.close(pastLimit(code, `There is no room for its ${stateBytes} bytes of state`, limits, 'liveBytes'));
+      return;
+    }
+    this.stateBytes = stateBytes;
+    const stop = (): void => this.close(pastLimit('TIMED_OUT', 'An update took too long', limits, 'runSeconds'));
+    clearTimeout(this.#deadline);
+    this.#deadline = setTimeout(stop, limits.runSeconds * 1000);
+  };
+
   async #subscribe(): Promise<void> {
     const { versions, wal, limits } = this.context;
     this.#functionsVersion = versions.engine.functions.version;
     this.#result = undefined;
     this.#subscription.abort();
+    clearTimeout(this.#deadline);
     const { signal } = (this.#subscription = new AbortController());
     const hear = (table: Table<unknown>, position: Position): void => {
+      clearTimeout(this.#deadline);
       checkCells(table, limits);
       this.#result = { table, position };
       this.flush();
@@ -128,6 +151,8 @@ export class LiveQuery {
       if (!signal.aborted) this.close(error);
     };
     const { formula, ...options } = this.request;
-    await versions.engine.subscribe(formula, hear, { ...options, signal, onError }).catch(onError);
+    await versions.engine
+      .subscribe(formula, hear, { ...options, signal, onError, beforeUpdate: this.#beforeUpdate })
+      .catch(onError);
   }
 }

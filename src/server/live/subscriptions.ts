@@ -31,6 +31,11 @@ export class Subscriptions {
     return [...this.#queries.values()].reduce((sum, { followers }) => sum + followers.size, 0);
   }
 
+  /** What the engine keeps for all live queries between changes. */
+  get stateBytes(): number {
+    return [...this.#queries.values()].reduce((sum, { stateBytes }) => sum + stateBytes, 0);
+  }
+
   /** Answers with the results of one subscription. If it cannot start, the request is refused. */
   serveOne(exchange: HttpExchange, request: ResumableRequest): Promise<void> {
     const stream = this.#streamFor(exchange);
@@ -131,7 +136,7 @@ export class Subscriptions {
     this.#checkRoom(key);
     const known = this.#queries.get(key);
     if (known) return known;
-    const query = new LiveQuery(request, this.context);
+    const query: LiveQuery = new LiveQuery(request, this.context, (moreBytes) => this.#makeRoom(moreBytes, query));
     this.#queries.set(key, query);
     query.signal.addEventListener('abort', () => {
       this.#queries.delete(key);
@@ -148,6 +153,13 @@ export class Subscriptions {
     if (!idle)
       throw pastLimit('TOO_MANY_SUBSCRIPTIONS', 'Too many different formulas are live', limits, 'liveFormulas');
     idle.close();
+  }
+
+  /** Closes idle queries until another's state can grow by so much, and tells whether it can. */
+  #makeRoom(moreBytes: number, growing: LiveQuery): boolean {
+    const fits = (): boolean => this.stateBytes + moreBytes <= this.context.limits.liveBytes;
+    for (const idle of this.#idle.keys()) if (idle !== growing && !fits()) idle.close();
+    return fits();
   }
 
   #checkOpen(): void {
