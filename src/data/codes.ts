@@ -23,7 +23,7 @@ function patternsOf(chunk: Chunk): Int32Array {
   if (chunk.values instanceof BigInt64Array) return halvesOf(chunk.values);
   const numbers = toNumbers(chunk);
   const patterns = new Float64Array(numbers.length);
-  // Adding zero turns -0 into 0. NaN has many patterns, so the one of -0 stands in for them.
+  // Adding zero turns -0 into 0. NaN has many patterns, so they all become that of -0, which is now free.
   for (let row = 0; row < numbers.length; row++) patterns[row] = Number.isNaN(numbers[row]) ? -0 : numbers[row] + 0;
   return halvesOf(patterns);
 }
@@ -84,7 +84,8 @@ export function* jointCodes(chunks: readonly Chunk[], rows: number): Work<Codes>
   const last = yield* codesOf(chunks[chunks.length - 1]);
   if (chunks.length === 1) return last;
   const others = yield* jointCodes(chunks.slice(0, -1), rows);
-  const [codes, count] = [new Int32Array(rows), others.count * last.count];
+  const codes = new Int32Array(rows);
+  const count = others.count * last.count;
   if (count <= mostCodes(rows)) {
     yield* inSlices(rows, (from, to) => {
       const [a, b, out] = [others.codes, last.codes, codes].map((array) => array.subarray(from, to));
@@ -99,7 +100,8 @@ export function* jointCodes(chunks: readonly Chunk[], rows: number): Work<Codes>
 
 /** The first row with each code that is used, in ascending order. */
 export function* firstRows({ codes, count }: Codes): Work<Int32Array> {
-  const [seen, firsts] = [new Uint8Array(count), new Int32Array(Math.min(count, codes.length))];
+  const seen = new Uint8Array(count);
+  const firsts = new Int32Array(Math.min(count, codes.length));
   let found = 0;
   const visit = (from: number, to: number): boolean => {
     const rows = listRows('findFirsts', { reads: [codes.subarray(from, to)], updates: [seen] }, to - from, from);

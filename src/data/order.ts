@@ -17,9 +17,10 @@ export function countUp(count: number, first = 0): Int32Array {
   return rows;
 }
 
-/** A stable counting sort by code. */
+/** A stable counting sort by code. It takes linear time, so small integers use it in place of `sortGroups`. */
 export function* groupedRows({ codes, count }: Codes): Work<Grouping> {
-  const [starts, rows] = [yield* startsOfCodes({ codes, count }), new Int32Array(codes.length)];
+  const starts = yield* startsOfCodes({ codes, count });
+  const rows = new Int32Array(codes.length);
   if (codes.length > SLICE_ROWS) yield;
   runKernel('distribute', { reads: [codes, starts], writes: [rows] }, codes.length);
   return { rows, starts };

@@ -19,10 +19,13 @@ const SAMPLE = 2048;
 
 function rankBySorting(chunk: Chunk): Ranks {
   const { length } = chunk.values;
-  const [rows, edges, ranks] = [countUp(length), new Uint8Array(length + 1), new Int32Array(length)];
+  const rows = countUp(length);
+  const edges = new Uint8Array(length + 1);
+  const ranks = new Int32Array(length);
   const keys = sortEncoders([chunk]).map((encode) => ({ ...ASCENDING, values: encode(chunk) }));
   sortGroups(localRuntime(), { starts: Int32Array.of(0, length), keys }, rows, edges);
-  let [at, count] = [0, 0];
+  let at = 0;
+  let count = 0;
   while (at < length && isMissing(chunk, rows[at])) ranks[rows[at++]] = -1;
   for (; at < length; at++) {
     ranks[rows[at]] = count + edges[at] - 1;

@@ -25,7 +25,8 @@ export interface Unsorted {
 }
 
 /**
- * Sorts each group. Ties keep their order. `edges` gets a byte for each sorted row and one more: 1 where a group or a
+ * The comparison sort beneath `orderBy`, windows and ranks. It sorts each group.
+ * Ties keep their order. `edges` gets a byte for each sorted row and one more: 1 where a group or a
  * run of ties begins, and at the end. Gives whether rows moved. Only if they did is their order written to `rows`.
  */
 export function sortGroups(

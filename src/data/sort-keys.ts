@@ -17,7 +17,8 @@ function rankTexts({ values, validity, dictionary = [] }: Chunk): Int32Array {
 
 /** A chunk of text as the ranks of `rankTexts`, with NaN for missing. */
 function textNumbers({ values, validity }: Chunk, rankOf: Int32Array): Float64Array {
-  const [codes, numbers] = [values as Int32Array, new Float64Array(values.length)];
+  const codes = values as Int32Array;
+  const numbers = new Float64Array(values.length);
   for (let row = 0; row < codes.length; row++) numbers[row] = isValid(validity, row) ? rankOf[codes[row]] : Number.NaN;
   return numbers;
 }
@@ -33,7 +34,8 @@ export function exceedsDoubles({ values }: Chunk): boolean {
 
 /** What each 64-bit cell has beyond its nearest double. The two together order and subtract exactly. */
 function residuals(chunk: Chunk): Float64Array {
-  const [numbers, halves] = [toNumbers(chunk), halvesOf(chunk.values as BigInt64Array)];
+  const numbers = toNumbers(chunk);
+  const halves = halvesOf(chunk.values as BigInt64Array);
   for (let row = 0; row < numbers.length; row++) {
     numbers[row] = halves[2 * row + 1] * 2 ** 32 - numbers[row] + (halves[2 * row] >>> 0);
   }

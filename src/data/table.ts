@@ -87,7 +87,8 @@ export class Table<R = Row> {
 
   /** One object for each row, with null for missing values. */
   toRows(): R[] {
-    const [names, rows] = [this.columnNames, new Array(this.numRows)];
+    const names = this.columnNames;
+    const rows = new Array(this.numRows);
     // A copy of this has every name as its own property, so that even __proto__ is assigned like any other.
     const blank = Object.fromEntries(names.map((name) => [name, null]));
     const inherits = names.some((name) => name in {});

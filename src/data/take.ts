@@ -9,7 +9,8 @@ function suitsKernel(values: Values, rows: Int32Array): boolean {
 
 /** The given rows of an array with cells of four or eight bytes, bit for bit, in `out` or else in a new array. */
 export function gather<T extends Values>(values: T, rows: Int32Array, out?: T): T {
-  const [runtime, width] = [localRuntime(), values.BYTES_PER_ELEMENT];
+  const runtime = localRuntime();
+  const width = values.BYTES_PER_ELEMENT;
   const Kind = values.constructor as new (source: T | ArrayBufferLike, offset?: number, length?: number) => T;
   return runtime.scoped(() => {
     const [source, list] = [placeBytes(runtime, values), placeBytes(runtime, rows)];

@@ -48,7 +48,8 @@ interface Keys {
 
 /** A panel with a sorted copy of a table's rows, which may be in any order. */
 export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
-  const [idColumn, given] = [table.column(keys.id), table.column(keys.time)];
+  const idColumn = table.column(keys.id);
+  const given = table.column(keys.time);
   const timeColumn = given.type.kind === 'string' ? parseTimes(keys.time, given) : given;
   const ids = keyRanks('id', keys.id, idColumn);
   yield;

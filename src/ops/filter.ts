@@ -19,7 +19,8 @@ const SLOW_MS = 30e-6;
 let scratch: Int32Array | undefined;
 
 function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
-  const [columns, kept] = [names.map((name) => table.column(name)), names.map((): Chunk[] => [])];
+  const columns = names.map((name) => table.column(name));
+  const kept = names.map((): Chunk[] => []);
   let numRows = 0;
   yield* eachSlice(flags, (chunk, offset) => {
     const { length } = chunk.values;

@@ -36,7 +36,8 @@ export async function pivotTable(table: Table, spread: Spread, action: Action): 
     table.numRows,
     action,
   );
-  const [firsts, rowOf] = [await action.run(firstRows(groups)), new Int32Array(groups.count)];
+  const firsts = await action.run(firstRows(groups));
+  const rowOf = new Int32Array(groups.count);
   action.memory.check('A pivot', { rows: firsts.length, bytes: firsts.length * (width + 4 * values.length) });
   for (let row = 0; row < firsts.length; row++) rowOf[groups.codes[firsts[row]]] = row;
   const lists = Array.from({ length: values.length }, () => new Int32Array(firsts.length).fill(-1));

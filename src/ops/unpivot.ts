@@ -29,11 +29,14 @@ export function* unpivotTable(
   values: readonly string[],
   [label, cell]: readonly Field[],
 ): Work<Table> {
-  const [labels, step, parts] = [columnFrom(label.name, values), Math.ceil(SLICE_ROWS / values.length), [] as Table[]];
+  const labels = columnFrom(label.name, values);
+  const step = Math.ceil(SLICE_ROWS / values.length);
+  const parts: Table[] = [];
   for (let from = 0; from < table.numRows; from += step) {
     const slice = table.slice(from, from + step);
     const [rowOf, columnOf, cellOf] = placesOf(slice.numRows, values.length);
-    const [cells, columns] = [[] as Column[], new Map((yield* takeTable(slice, kept, [rowOf])).columns)];
+    const cells: Column[] = [];
+    const columns = new Map((yield* takeTable(slice, kept, [rowOf])).columns);
     for (const name of values) cells.push(yield* cast(yield* compacted(slice.column(name)), cell.type, name));
     columns.set(label.name, yield* takeRows(labels, [columnOf]));
     columns.set(cell.name, yield* takeRows(concat(...cells), [cellOf]));

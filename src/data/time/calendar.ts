@@ -34,7 +34,8 @@ export type PartName = keyof typeof PARTS;
 
 /** The start of the interval that an instant is in. Intervals are counted from 1970 on the zone's wall clock. */
 export function truncate(instant: number, { nanoseconds, months }: Duration, zone: Zone): number {
-  const [local, step] = [zone.toLocal(instant), nanoseconds / 1e6];
+  const local = zone.toLocal(instant);
+  const step = nanoseconds / 1e6;
   if (months > 0) {
     const month = (PARTS.year(local) - 1970) * 12 + PARTS.month(local) - 1;
     return zone.toInstant(Date.UTC(1970, floorTo(month, months)));

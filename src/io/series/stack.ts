@@ -1,9 +1,10 @@
+import { cast } from '../../data/cells/cast.js';
 import { allocate, type Chunk, isMissing } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { BIGINT, type DataType, FLOAT, isNumeric, isTemporal, typeName } from '../../data/data-type.js';
-import { toNumbers } from '../../data/numbers.js';
 import { Table } from '../../data/table.js';
-import { formatIsoTime, stepOf } from '../../data/time/time.js';
+import { stepOf } from '../../data/time/time.js';
+import { finish } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import { findName } from '../input/names.js';
 import type { FileTable } from './file-table.js';
@@ -26,19 +27,6 @@ function wider(a: DataType, b: DataType): DataType | undefined {
   return a.kind === 'float' || b.kind === 'float' ? FLOAT : BIGINT;
 }
 
-function widen(name: string, chunk: Chunk, from: DataType, to: DataType): Chunk {
-  if (typeName(from) === typeName(to)) return chunk;
-  if (to.kind === 'float') return { values: toNumbers(chunk) };
-  const factor = isTemporal(to) ? stepOf(from) / stepOf(to) : 1n;
-  const values = BigInt64Array.from(chunk.values as ArrayLike<number | bigint>, (stored, row) => {
-    const steps = BigInt(stored) * factor;
-    if (BigInt.asIntN(64, steps) === steps || isMissing(chunk, row)) return steps;
-    const problem = `Column ${name} is ${typeName(to)} in one file, which cannot hold ${formatIsoTime(from, stored)} of another.`;
-    throw new QuantframeError('TYPE_MISMATCH', problem);
-  });
-  return { values, validity: chunk.validity };
-}
-
 function stackColumn(name: string, files: readonly FileTable[], parts: readonly (Column | undefined)[]): Column {
   const present = parts.filter((part) => part !== undefined);
   // A column without values shows no type, so it takes that of the other files. Asking may read it, so ask late.
@@ -47,7 +35,7 @@ function stackColumn(name: string, files: readonly FileTable[], parts: readonly 
     : present.filter((part) => !isBlankSafely(part));
   const type = telling.reduce((sofar, part) => wider(sofar, part.type) ?? sofar, (telling[0] ?? present[0]).type);
   const chunksOf = (part: Column | undefined, i: number): readonly Chunk[] => {
-    if (part && wider(part.type, type)) return part.chunks.map((chunk) => widen(name, chunk, part.type, type));
+    if (part && wider(part.type, type)) return finish(cast(part, type, `Column ${name}`)).chunks;
     if (!part || isBlank(part)) return [missingChunk(type, files[i].table.numRows)];
     const [one, other] = [parts.indexOf(telling[0]), i].map((at) => files[at].name ?? `input ${at + 1}`);
     const problem = `Column ${name} is ${typeName(type)} in ${one}, but ${typeName(part.type)} in ${other}.`;

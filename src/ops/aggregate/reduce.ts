@@ -38,9 +38,11 @@ export async function reduceAll(
   aggregates: readonly Aggregate[],
   action: Action,
 ): Promise<{ columns: Column[]; numRows: number }> {
-  const [states, parts] = [[] as Method[], [keys]];
+  const states: Method[] = [];
+  const parts = [keys];
   const results = aggregates.map((aggregate) => {
-    const [method, { inputs }] = [methodOf(aggregate), aggregate];
+    const method = methodOf(aggregate);
+    const { inputs } = aggregate;
     const isSame = (state: Method, i: number): boolean =>
       state.reduce === method.reduce && [0, 1].every((k) => inputs[k] === parts[i + 1][k]);
     if (!states.some(isSame)) parts[states.push(method)] = inputs;
@@ -48,7 +50,8 @@ export async function reduceAll(
   });
   const [reducers, mergers] = [states.map(({ reduce }) => reduce), states.flatMap(({ merge }) => merge ?? [])];
   const reduce = async (table: Table): Promise<Table> => {
-    const [batch, inputs] = [new Batch(table, action), [] as Column[][]];
+    const batch = new Batch(table, action);
+    const inputs: Column[][] = [];
     for (const bounds of parts) inputs.push(await batch.columns(bounds));
     return collapse(inputs, reducers, table.numRows, action);
   };

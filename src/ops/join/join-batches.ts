@@ -53,7 +53,9 @@ export async function* joinBatches(join: PlannedJoin, action: Action): AsyncGene
   }
   if (!used) return;
   const rest = countUp(other.numRows).filter((row) => !used[row]);
-  const [absent, none, columns] = [join.left.join([]), new Int32Array(rest.length).fill(-1), [] as Column[]];
+  const absent = join.left.join([]);
+  const none = new Int32Array(rest.length).fill(-1);
+  const columns: Column[] = [];
   for (const { name } of fromLeft) {
     const key = keys.find(({ left }) => left === name);
     const [column, rows] = key ? [other.column(key.right), rest] : [absent.column(name), none];

@@ -37,7 +37,8 @@ export function* matchKeys(left: readonly Column[], right: readonly Column[]): W
   const both: Column[] = [];
   for (const [i, column] of left.entries())
     both.push(concat(right[i], yield* compacted(yield* takeRows(column, [firsts]))));
-  const [chunks, { length }] = [yield* flattenAll(both), right[0]];
+  const chunks = yield* flattenAll(both);
+  const { length } = right[0];
   const joint = yield* jointCodes(chunks, both[0].length);
 
   const { starts, rows } = yield* groupedRows({ codes: joint.codes.subarray(0, length), count: joint.count });

@@ -39,7 +39,9 @@ export interface Pairing {
 export function* pairUp(matches: Matches, { least, most, unmatched }: Multiplicity): Work<Pairing> {
   const { codes, begins, counts, rows } = matches;
   // The place after the last of the right's rows stands for no match.
-  const [sizes, places, partners] = [new Int32Array(counts.length), begins.slice(), new Int32Array(rows.length + 1)];
+  const sizes = new Int32Array(counts.length);
+  const places = begins.slice();
+  const partners = new Int32Array(rows.length + 1);
   partners.set(rows);
   partners[rows.length] = -1;
   let largest = 0;
@@ -56,7 +58,8 @@ export function* pairUp(matches: Matches, { least, most, unmatched }: Multiplici
   const firstPartners = takeIntegers(partners, places);
 
   const pairsOf = (from: number, to: number): Pairs => {
-    const [own, size] = [codes.subarray(from, to), totals.get(from) as number];
+    const own = codes.subarray(from, to);
+    const size = totals.get(from) as number;
     if (largest === 1 && size === own.length) return { from, to, right: takeIntegers(firstPartners, own) };
     const [left, right] = [new Int32Array(size), new Int32Array(size)];
     runKernel(

@@ -12,7 +12,7 @@ export interface SortKey extends Direction {
   readonly column: Column;
 }
 
-/** A key as a sort task takes it. One key can need two of these. */
+/** A key as a sort task takes it. A 64-bit key with missing values takes two: its nearest double, and the remainder. */
 export interface EncodedKey extends SortKey, KeyForm {
   /** Gives the nearest doubles, even if the key is `long`. */
   readonly encode: Encoder;
@@ -27,30 +27,31 @@ export function encodeKeys(keys: readonly SortKey[]): EncodedKey[] {
   });
 }
 
-/** What makes a key's doubles rise: their sign, and what stands for a missing one. */
+/** The sign that makes a key's doubles ascend, and the double that sorts where a missing one belongs. */
 export function signAndMissing({ descending, nullsFirst }: SortKey): [sign: number, missing: number] {
   return [descending ? -1 : 1, nullsFirst ? -Infinity : Infinity];
 }
 
-/** Doubles that never fall where the key rises, with no NaN. They may tie where the key does not. */
-function coarse(keys: Float64Array, key: SortKey): Float64Array {
-  const [values, [sign, missing]] = [new Float64Array(keys.length), signAndMissing(key)];
+/** Key prefixes: doubles without NaN that ascend in the key's order. Equal prefixes may belong to different keys. */
+function prefixes(keys: Float64Array, key: SortKey): Float64Array {
+  const values = new Float64Array(keys.length);
+  const [sign, missing] = signAndMissing(key);
   for (let row = 0; row < keys.length; row++) values[row] = Number.isNaN(keys[row]) ? missing : sign * keys[row];
   return values;
 }
 
-/** Visits a key's coarse doubles, as `eachSlice` does. */
-export function eachCoarse(key: EncodedKey, visit: (values: Float64Array, offset: number) => unknown): Work<void> {
-  return eachSlice(key.column, (chunk, offset) => visit(coarse(key.encode(chunk), key), offset));
+/** Visits a key's prefixes, as `eachSlice` does. */
+export function eachPrefix(key: EncodedKey, visit: (values: Float64Array, offset: number) => unknown): Work<void> {
+  return eachSlice(key.column, (chunk, offset) => visit(prefixes(key.encode(chunk), key), offset));
 }
 
-/** Coarse keys of `count` distinct rows from all over the column, sorted. */
+/** The key prefixes of `count` distinct rows from all over the column, sorted. */
 export function* sample(key: EncodedKey, count: number): Work<Float64Array> {
   const step = Math.floor(key.column.length / count);
   // The place within each step varies by the golden ratio, which keeps clear of any period in the rows.
   const rows = new Int32Array(count).map((_, i) => step * (i + ((i * 0.6180339887) % 1)));
   const values = new Float64Array(count);
   const column = yield* takeRows(key.column, [rows]);
-  yield* eachCoarse({ ...key, column }, (part, offset) => values.set(part, offset));
+  yield* eachPrefix({ ...key, column }, (part, offset) => values.set(part, offset));
   return values.sort();
 }

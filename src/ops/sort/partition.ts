@@ -15,7 +15,7 @@ export interface Partitioning {
   readonly members?: () => Work<Int32Array[]>;
 }
 
-const MOST_SHARDS = 128;
+const MAX_SHARDS = 128;
 
 /** Cuts groups into shards of at least `least` rows. `codesOf` gives the codes of a run of groups. */
 function cut(
@@ -32,7 +32,7 @@ function cut(
 
 function* scatter(coded: Codes): Work<Partitioning> {
   const { codes, count } = coded;
-  const least = Math.max(2 * SLICE_ROWS, codes.length / MOST_SHARDS);
+  const least = Math.max(2 * SLICE_ROWS, codes.length / MAX_SHARDS);
   const groups = cut(yield* startsOfCodes(coded), least, (first, last) => countUp(last - first, first));
   if (groups.length === 1) return { shards: consecutiveShards([codes.length]), groups, members: () => ready([codes]) };
   const shardOf = new Int32Array(count);
@@ -50,11 +50,13 @@ export function ungrouped(shards: Shards): Partitioning {
   return { shards, groups: shards.sizes.map((size) => ({ codes: Int32Array.of(0), starts: Int32Array.of(0, size) })) };
 }
 
-/** Deals rows into shards by group. No row moves if each group's are together. With `rising`, groups go by code. */
+/** Scatters rows into shards by group. No row moves if each group's are together. With `rising`, groups go by code. */
 export function* partition(coded: Codes, rising = false): Work<Partitioning> {
   const { codes, count } = coded;
-  const [seen, starts] = [new Uint8Array(count), new Int32Array(Math.min(count, codes.length) + 1)];
-  let [runs, together] = [0, true];
+  const seen = new Uint8Array(count);
+  const starts = new Int32Array(Math.min(count, codes.length) + 1);
+  let runs = 0;
+  let together = true;
   yield* inSlices(codes.length, (from, to) => {
     const changes = listRows(
       'findChanges',

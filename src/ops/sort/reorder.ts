@@ -28,10 +28,11 @@ function* inOrder<T extends Float64Array | Int32Array>(arrays: readonly T[], ord
   return results;
 }
 
-/** Dealing a column into the shards first keeps each one's random reads in cache. */
-function* dealt(given: Column, shards: ScatteredShards, orders: Orders): Work<Chunk[]> {
+/** Scattering a column into the shards first keeps each one's random reads in cache. */
+function* reorderScattered(given: Column, shards: ScatteredShards, orders: Orders): Work<Chunk[]> {
   const column = given.type.kind === 'string' ? flattened(given) : given;
-  const [{ type, chunks }, { values, dictionary }] = [column, column.chunks[0]];
+  const { type, chunks } = column;
+  const { values, dictionary } = column.chunks[0];
   const hasGaps = chunks.some(({ validity }) => validity);
   if (values instanceof Int32Array && !hasGaps) {
     const split = yield* shards.splitIntegers((from, to) => flatten(column.slice(from, to)).values as Int32Array);
@@ -51,10 +52,11 @@ function* dealt(given: Column, shards: ScatteredShards, orders: Orders): Work<Ch
 
 /** A column with its shards one after another, each in the given order. */
 export function* reorder(column: Column, shards: Shards | ScatteredShards, orders: Orders): Work<Column> {
-  if ('splitIntegers' in shards) return new Column(column.type, yield* dealt(column, shards, orders));
+  if ('splitIntegers' in shards) return new Column(column.type, yield* reorderScattered(column, shards, orders));
   const chunks: Chunk[] = [];
   for (let shard = 0, from = 0; shard < orders.length; from += shards.sizes[shard++]) {
-    const [slice, rows] = [column.slice(from, from + shards.sizes[shard]), orders[shard]];
+    const slice = column.slice(from, from + shards.sizes[shard]);
+    const rows = orders[shard];
     chunks.push(...(rows ? [take(flatten(slice), rows, true)] : slice.chunks));
     if (shard > 0) yield;
   }

@@ -3,7 +3,10 @@ import type { Column } from '../../data/column.js';
 import type { Encoder } from '../../data/sort-keys.js';
 import { ready, type Work } from '../../data/work.js';
 
-/** A table's rows, dealt into shards that tasks can work on apart. Each shard keeps its rows in their order. */
+/**
+ * A table's rows, divided into shards that fit in cache and that tasks can sort independently. A shard is a range of
+ * the first sort key, or some whole groups. It keeps its rows in the table's order.
+ */
 export interface Shards {
   readonly sizes: readonly number[];
   /** Whether each shard is a run of the table's rows. The arrays of `split` may then be the column's own. */

@@ -5,7 +5,7 @@ import { SLICE_ROWS, type Work } from '../../data/work.js';
 import { runKernel } from '../../wasm/tables.js';
 import type { Action } from '../action.js';
 import type { SortKey } from './keys.js';
-import { type EncodedKey, eachCoarse, encodeKeys, sample, signAndMissing } from './keys.js';
+import { type EncodedKey, eachPrefix, encodeKeys, sample, signAndMissing } from './keys.js';
 import { ungrouped } from './partition.js';
 import { type Reorder, reorder } from './reorder.js';
 import { type ScatteredShards, scatteredShards } from './scattered-shards.js';
@@ -22,8 +22,9 @@ function rises(values: Float64Array): boolean {
 /** If the first key is in order already, shards that split none of its ties. */
 function* presortedShards(key: EncodedKey): Work<Shards | undefined> {
   const cuts = [0];
-  let [last, inOrder] = [-Infinity, true];
-  yield* eachCoarse(key, (values, offset) => {
+  let last = -Infinity;
+  let inOrder = true;
+  yield* eachPrefix(key, (values, offset) => {
     inOrder = values[0] >= last && rises(values);
     const end = values[values.length - 1];
     if (inOrder && end > last && offset >= cuts[cuts.length - 1] + SLICE_ROWS) cuts.push(offset + values.indexOf(end));
@@ -33,13 +34,14 @@ function* presortedShards(key: EncodedKey): Work<Shards | undefined> {
   return inOrder ? consecutiveShards(cuts.map((cut, i) => (cuts[i + 1] ?? key.column.length) - cut)) : undefined;
 }
 
-/** Shards for successive ranges of the first key. */
+/** Shards for successive ranges of the first key, whose bounds come from a sample, as in a sample sort. */
 function* rangeShards(key: EncodedKey): Work<ScatteredShards> {
   const { column, encode } = key;
   const count = Math.min(2 ** Math.ceil(Math.log2(column.length / SLICE_ROWS / 2)), 128);
   const splitters = (yield* sample(key, count * SAMPLES_PER_SHARD)).filter((_, i) => i % SAMPLES_PER_SHARD === 0);
   return yield* scatteredShards(column.length, count, (from, to) => {
-    const [reads, places] = [[encodeRows(column, encode, from, to), splitters], new Int32Array(to - from)];
+    const reads = [encodeRows(column, encode, from, to), splitters];
+    const places = new Int32Array(to - from);
     runKernel('classify', { reads, writes: [places] }, to - from, count, ...signAndMissing(key));
     return places;
   });

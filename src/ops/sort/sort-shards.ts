@@ -13,16 +13,16 @@ import type { Partitioning } from './partition.js';
 /** Shards whose groups have each been put in order. */
 export interface SortedShards extends Partitioning {
   readonly keys: readonly EncodedKey[];
-  /** For each shard, the results of its sort task. There are no rows if they were in order, nor edges if none tied. */
+  /** For each shard, its rows in order and the `edges` of `sortGroups`. Rows that are known to ascend strictly have neither. */
   readonly orders: readonly { readonly rows?: Int32Array; readonly edges?: Uint8Array }[];
   /** Whether work on these shards gains from workers. */
   readonly worthSending: boolean;
 }
 
 /** Fewer rows than this are done before a worker could be handed them. */
-const LEAST_SENT = 1 << 17;
+const MIN_PARALLEL_ROWS = 1 << 17;
 /** A larger shard would keep the event loop waiting. */
-const MOST_KEPT = 1 << 21;
+const MAX_LOCAL_SHARD_ROWS = 1 << 21;
 /** A window function needs up to 105 bytes for each row of a shard, and WebAssembly has 4 GiB. */
 export const MAX_SHARD_ROWS = 40_000_000;
 
@@ -54,7 +54,8 @@ export async function sortShards(
   const seemsSorted =
     shards.consecutive && groups.length > 0 && (keys.length === 0 || looksSorted(keys[0], groups[0].starts));
   const worthSending =
-    shards.sizes.reduce((sum, size) => sum + size, 0) >= LEAST_SENT && !(seemsSorted && largest <= MOST_KEPT);
+    shards.sizes.reduce((sum, size) => sum + size, 0) >= MIN_PARALLEL_ROWS &&
+    !(seemsSorted && largest <= MAX_LOCAL_SHARD_ROWS);
   if (seemsSorted && !members && keys.length > 0 && (await action.run(isStrictlyOrdered(keys[0], parts)))) {
     return { ...parts, keys, orders: shards.sizes.map(() => ({})), worthSending };
   }
@@ -72,7 +73,8 @@ export async function sortShards(
     await action.runner(worthSending).run(jobs, action.signal);
     releaseBuffers(jobs, 2);
     const orders = jobs.map(({ buffers }) => {
-      const [rows, edges] = [buffers[0].values as Int32Array, buffers[1].values as Uint8Array];
+      const rows = buffers[0].values as Int32Array;
+      const edges = buffers[1].values as Uint8Array;
       return { rows: edges[edges.length - 1] ? rows : undefined, edges };
     });
     return { ...parts, keys, orders, worthSending };
@@ -87,7 +89,8 @@ function looksSorted({ column, encode, descending }: EncodedKey, starts: Int32Ar
 
 /** Whether a key puts each row after the one before it in its group, with no ties. Each group's rows must be together. */
 function* isStrictlyOrdered({ column, encode, long, descending }: EncodedKey, { groups }: Partitioning): Work<boolean> {
-  let [offset, ordered] = [0, true];
+  let offset = 0;
+  let ordered = true;
   for (const { starts } of groups) {
     const size = starts[starts.length - 1];
     let group = 0;

@@ -3,7 +3,7 @@ import type { Table } from '../../data/table.js';
 import { SLICE_ROWS, type Work } from '../../data/work.js';
 import type { Action } from '../action.js';
 import type { SortKey } from './keys.js';
-import { eachCoarse, encodeKeys, sample } from './keys.js';
+import { eachPrefix, encodeKeys, sample } from './keys.js';
 import { sortTable } from './sort-rows.js';
 
 function rowsUpTo(values: Float64Array, bound: number, first: number): Int32Array {
@@ -18,9 +18,10 @@ function rowsUpTo(values: Float64Array, bound: number, first: number): Int32Arra
  * the square root of n times the rows are within, whatever order they come in.
  */
 function* leadingCandidates(first: SortKey, n: number): Work<Int32Array[]> {
-  const [[key], lists] = [encodeKeys([first]), [] as Int32Array[]];
+  const [key] = encodeKeys([first]);
+  const lists: Int32Array[] = [];
   const bound = (yield* sample(key, Math.ceil(Math.sqrt(n * key.column.length))))[n - 1];
-  yield* eachCoarse(key, (values, offset) => lists.push(rowsUpTo(values, bound, offset)));
+  yield* eachPrefix(key, (values, offset) => lists.push(rowsUpTo(values, bound, offset)));
   return lists;
 }
 

@@ -14,7 +14,8 @@ const MIRRORED = new Map<string, Comparison>(
 
 /** A constant as the kind of value that a column's cells are, if it is exactly one. */
 function valueFor(column: string, node: SyntaxNode, binder: Binder): Value | undefined {
-  const [{ type }, value] = [binder.column(column), constantOf(node)];
+  const { type } = binder.column(column);
+  const value = constantOf(node);
   if (value === undefined || value === null) return undefined;
   if (isTemporal(type)) {
     const cell = cellsBeside(type, [value], column);

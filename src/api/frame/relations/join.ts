@@ -41,7 +41,8 @@ export function join(
     const wanted = new Set(pushdown.columns);
     const fromLeft = own.filter(({ name }) => wanted.has(name));
     const fromRight = added.filter(({ name }) => wanted.has(name));
-    const [fields, sources] = [[...fromLeft, ...fromRight], fromRight.map(({ source }) => source)];
+    const fields = [...fromLeft, ...fromRight];
+    const sources = fromRight.map(({ source }) => source);
     const { stepwise, backwards } = keepsRight ? { stepwise: false, backwards: false } : pushdown;
     const leftReader = new Reader(left, {
       columns: merged(namesOf({ schema: fromLeft }), leftKeys),

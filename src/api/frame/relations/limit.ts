@@ -1,7 +1,7 @@
 import { fromTheFront, Reader } from '../../../ops/reader.js';
 import type { Operator, Pushdown, Relation } from '../../../ops/relation.js';
 
-/** The first `rows` rows, or the last if the need is `backwards`. It stops reading as soon as it has them. */
+/** The first `rows` rows, or the last if the pushdown is `backwards`. It stops reading as soon as it has them. */
 export function planLimit(input: Relation, pushdown: Pushdown, rows: number): Operator {
   const { columns, backwards } = pushdown;
   const reader = new Reader(input, { columns, backwards, stepwise: true, rows });

@@ -14,7 +14,8 @@ export const MOST_PIVOT_VALUES = 10_000;
 
 /** Spreads rows whose columns are `keyCount` keys, a label and then results, into a column for each label and result. */
 export function pivot(input: Relation, keyCount: number, labels: readonly Value[] | Column): Relation {
-  const [keys, [label, ...results]] = [input.schema.slice(0, keyCount), input.schema.slice(keyCount)];
+  const keys = input.schema.slice(0, keyCount);
+  const [label, ...results] = input.schema.slice(keyCount);
   if (labels.length > MOST_PIVOT_VALUES) {
     throw new QuantframeError(
       'TOO_LARGE',

@@ -41,7 +41,8 @@ function conformed(part: Relation, schema: readonly Field[], binderOf: (relation
 
 /** The rows of one relation and then another's. Columns are matched by name, and widened to a type that holds both. */
 export function union(first: Relation, second: Relation, binderOf: (relation: Relation) => Binder): Relation {
-  const [names, others] = [new Set(namesOf(first)), new Map(second.schema.map(({ name, type }) => [name, type]))];
+  const names = new Set(namesOf(first));
+  const others = new Map(second.schema.map(({ name, type }) => [name, type]));
   const odd = [...names, ...others.keys()].find((name) => !names.has(name) || !others.has(name));
   if (odd !== undefined) {
     const problem = `union needs the same columns on both sides, but only the ${names.has(odd) ? 'first' : 'second'} has ${odd}.`;
