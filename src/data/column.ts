@@ -1,4 +1,4 @@
-import { limitArguments } from '../errors/arity.js';
+import { checkArity, limitArguments } from '../errors/arity.js';
 import { type Chunk, isMissing, sliceChunk } from './chunk.js';
 import type { DataType, Value } from './data-type.js';
 import { isTemporal } from './data-type.js';
@@ -71,6 +71,7 @@ export class Column<T = Value> implements Iterable<T | null> {
 
   /** The cell in a row, or null where it is missing or past the end. */
   get(row: number): T | null {
+    if (arguments.length > 1) checkArity('get', arguments, 1);
     if (!(Number.isInteger(row) && row >= 0 && row < this.length)) return null;
     const [chunk, place] = this.#find(row);
     return cellOf(this.type, this.chunks[chunk], place) as T | null;
@@ -120,6 +121,7 @@ export class Column<T = Value> implements Iterable<T | null> {
   }
 
   static {
-    limitArguments(Column.prototype, { slice: 2 });
+    // `get` is called for each cell, where a wrapper would double its cost.
+    limitArguments(Column.prototype, { slice: 2, get: Infinity });
   }
 }

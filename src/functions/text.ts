@@ -1,9 +1,11 @@
 // Positions and lengths count code points. Each function runs once for each distinct text, and missing gives missing.
+
 import { cast } from '../data/cells/cast.js';
 import { mapDistinct, type Stored } from '../data/cells/map-distinct.js';
 import type { Column } from '../data/column.js';
 import { BOOLEAN, type DataType, INTEGER, STRING } from '../data/data-type.js';
 import { compareText } from '../data/dictionary.js';
+import { QuantframeError } from '../errors/error.js';
 import type { Constants } from '../expr/column-bodies.js';
 import type { Declaration, Parameter } from '../expr/declaration.js';
 import { cells, whole } from './parameters.js';
@@ -11,6 +13,15 @@ import { cells, whole } from './parameters.js';
 const category = 'Text';
 const TEXT: Parameter = { name: 'x', kind: 'text' };
 const RESULTS = { string: STRING, boolean: BOOLEAN, number: INTEGER } satisfies Record<string, DataType>;
+
+/** The most UTF-16 units that a function may lengthen a text to, since nested calls can double it at each level. */
+const MAX_TEXT = 10_000_000;
+const MAX_PATTERN = 10_000;
+
+function checkLength(subject: string, length: number, most: number): void {
+  if (length <= most) return;
+  throw new QuantframeError('TOO_LARGE', `${subject} has at most ${most.toLocaleString('en-US')} characters.`);
+}
 
 const string = (name: string): Parameter => ({ name, kind: 'string' });
 
@@ -37,6 +48,7 @@ function ofText(
  * exponential time, as one RegExp for the whole can.
  */
 function matcher(pattern: string): (text: string) => boolean {
+  checkLength('A pattern of like', pattern.length, MAX_PATTERN);
   const parts = [''];
   for (const [token, char] of pattern.matchAll(/\\?(.)/gsu)) {
     if (token === '%') parts.push('');
@@ -61,6 +73,28 @@ function substring(text: string, position: number, count: number): string {
   const start = position < 0 ? chars.length + position : Math.max(position - 1, 0);
   const part = chars.slice(Math.max(start, 0), Math.max(start + count, 0));
   return typeof part === 'string' ? part : part.join('');
+}
+
+function replacer(part: string, replacement: string): (text: string) => string {
+  const literal = replacement.replaceAll('$', '$$$$');
+  const growth = replacement.length - part.length;
+  return (text) => {
+    if (part === '') return text;
+    if (growth > 0 && text.length * (1 + growth) > MAX_TEXT)
+      checkLength(
+        'A result of replace',
+        text.length + growth * (text.split(part).length - 1),
+        Math.max(MAX_TEXT, text.length),
+      );
+    return text.replaceAll(part, literal);
+  };
+}
+
+function joined(...parts: string[]): string {
+  return parts.reduce((text, part) => {
+    checkLength('A result of concat', text.length + part.length, MAX_TEXT);
+    return text + part;
+  });
 }
 
 /** The form for text of a kernel that orders its operands, which the codes of text cannot do. */
@@ -116,10 +150,7 @@ export const TEXT_FUNCTIONS: readonly Declaration[] = [
     description: 'The text with every occurrence of a part replaced.',
     example: "replace(Sector, 'e', 'E')",
     parameters: [TEXT, string('part'), string('replacement')],
-    ...ofText('string', ({ part, replacement }) => {
-      const literal = replacement.replaceAll('$', '$$$$');
-      return (text) => (part === '' ? text : text.replaceAll(part, literal));
-    }),
+    ...ofText('string', ({ part, replacement }) => replacer(part, replacement)),
   },
   {
     name: 'concat',
@@ -136,7 +167,7 @@ export const TEXT_FUNCTIONS: readonly Declaration[] = [
         *run(columns) {
           const texts: Column[] = [];
           for (const column of columns) texts.push(yield* cast(column, STRING, 'concat'));
-          return yield* mapDistinct(texts, STRING, (...parts: string[]) => parts.reduce((a, b) => a + b));
+          return yield* mapDistinct(texts, STRING, joined);
         },
       }),
     },

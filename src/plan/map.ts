@@ -9,6 +9,9 @@ import { type Argument, constantIn, isNull } from './check.js';
 import type { Graph } from './graph.js';
 import type { PlanNode } from './node.js';
 
+/** A map's cost for a row, in additions. */
+const WEIGHT = 64;
+
 /** The type that cells have in a plan. */
 function plannedType({ bars: _, ...type }: DataType): DataType {
   return isNumeric(type) ? FLOAT : type.kind === 'timestamp' ? { ...type, unit: 'ms' } : type;
@@ -85,7 +88,7 @@ export function lowerMap(
   const label = `${name}(${parts.join(', ')})`;
   const takes = inputs.map(({ type }, i) => [type, call.types[i]] as const);
   const nodeAs = (gives: DataType): PlanNode =>
-    graph.node({ kind: 'map', call: label, mapping, takes, gives }, gives, inputs, label);
+    graph.node({ kind: 'map', call: label, mapping, takes, gives, weight: WEIGHT }, gives, inputs, label);
   const node = nodeAs(plannedType(mapping.type));
   if (isInexact(mapping.type)) graph.exact.set(node, { type: mapping.type, text: nodeAs(STRING) });
   return node;

@@ -13,6 +13,7 @@ export interface MapOperation {
   /** For each input, the type of its node and the type that the mapping wants. */
   readonly takes: readonly (readonly [carried: DataType, wanted: DataType])[];
   readonly gives: DataType;
+  readonly weight: number;
 }
 
 interface Masked {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { col, length, lit, replace, substring } from '../../src/index.js';
+import { col, concat, length, lit, replace, substring } from '../../src/index.js';
 import { valuesOf } from '../api/frame/frames.js';
 
 const texts = ['b', null, '', 'a', 'bb', '\u{1F600}', '\uFFFD'];
@@ -38,4 +38,14 @@ it('counts code points, and takes a replacement as it is', async () => {
   expect(await valuesOf(data, length('text'))).toEqual([3, 3, null]);
   expect(await valuesOf(data, substring('text', 2, 1))).toEqual(['\u{1F600}', 'b', null]);
   expect(await valuesOf(data, replace('text', 'b', '$&$$'))).toEqual(['a\u{1F600}$&$$', 'a$&$$c', null]);
+});
+
+it('refuses text that grows without bound, and a pattern that is too long', async () => {
+  const data = { text: ['a'.repeat(5000)] };
+  const doubled = Array.from({ length: 40 }).reduce((text) => concat(text, text), col('text'));
+  const tooLarge = { code: 'TOO_LARGE' };
+  await expect(valuesOf(data, doubled)).rejects.toMatchObject(tooLarge);
+  await expect(valuesOf(data, replace('text', 'a', 'a'.repeat(5000)))).rejects.toMatchObject(tooLarge);
+  await expect(valuesOf(data, col('text').like('a'.repeat(10_001)))).rejects.toMatchObject(tooLarge);
+  expect(await valuesOf(data, length(replace('text', 'b', 'a'.repeat(5000))))).toEqual([5000]);
 });

@@ -10,6 +10,7 @@ import { col, type Expr, expr } from '../../expr/expr.js';
 import { FunctionTable } from '../../expr/function-table.js';
 import type { TypeName, Unchecked } from '../../expr/typing.js';
 import { dateTrunc } from '../../generated/column-builders.js';
+import type { ActionOptions } from '../../ops/action.js';
 import type { Relation } from '../../ops/relation.js';
 import { typesOf } from '../../ops/relation.js';
 import { checkCount, keyNodes, namedNodes, textEntries } from './api/arguments.js';
@@ -35,7 +36,7 @@ import type {
 } from './api/typing.js';
 import { Binder } from './bind/binder.js';
 import { FrameActions } from './frame-actions.js';
-import { GroupedFrame } from './grouped-frame.js';
+import { Groups } from './grouped-frame.js';
 import { type AsOfOptions, joinAsOf } from './relations/as-of.js';
 import { distinct } from './relations/distinct.js';
 import { filter } from './relations/filter.js';
@@ -52,6 +53,19 @@ import { unpivot } from './relations/unpivot.js';
 
 /** The most transforms between a source and an action. */
 const MOST_DEPTH = 1000;
+
+/** A frame with the rows `R`, in groups by the columns `K`. The groups come out in order of their keys. */
+export interface GroupedFrame<R = Row, K = Row> {
+  /** One row for each group, with its keys and these aggregates, or expressions of them. */
+  agg<const A extends readonly (Over<R> | Definitions<R>)[]>(
+    ...aggregates: A
+  ): DataFrame<string extends keyof K ? Row : Plain<K & Selected<A, R>>>;
+  /** The number of rows in each group, as the column `count`. */
+  count(): DataFrame<string extends keyof K ? Row : Plain<K & { count: number }>>;
+  /** Makes `agg` give a column for each value of another. Without a list it reads the frame to find them, so await it. */
+  pivot(column: Name<R>, values: readonly Value[]): GroupedFrame<R>;
+  pivot(column: Name<R>, options?: ActionOptions): Promise<GroupedFrame<R>>;
+}
 
 /**
  * Lazy, partitioned rows of the type `R`. A transform checks names and types at once, reads nothing, and gives a new
@@ -176,12 +190,12 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
 
   #grouped<K>(keysOf: (binder: Binder) => Output[]): GroupedFrame<R, K> {
     const binder = this.#binder();
-    return new GroupedFrame({
+    return new Groups({
       input: this.#relation,
       binder,
       keys: keysOf(binder),
       wrap: (relation) => this.#next(relation),
-    });
+    }) as never;
   }
 
   /** One row of aggregates over all the rows. */

@@ -5,7 +5,6 @@ export { asc, desc } from './api/keys.js';
 export { type When, when } from './api/when.js';
 export { Window, type WindowSpec } from './api/window.js';
 export { udf } from './bind/udf.js';
-export { DataFrame } from './data-frame.js';
-export type { GroupedFrame } from './grouped-frame.js';
+export { DataFrame, type GroupedFrame } from './data-frame.js';
 export type { AsOfOptions } from './relations/as-of.js';
 export type { JoinKind } from './relations/join.js';
