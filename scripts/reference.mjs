@@ -44,7 +44,7 @@ const page = `# Functions
 
 [Formulas](formulas.md) has the rules that all of these follow. A period is a whole number of rows, up to 1,000,000.
 \`by\`, \`where\`, \`ties\` and \`minPeriods\` are given by name, and every time-series function also takes
-[\`gaps = 'skip'\`](formulas.md#gaps). The last column is the function's name in [quantframe/arrays](arrays.md).
+[\`gaps = 'skip'\`](formulas.md#gaps). "On arrays" is the function's name in [quantframe/arrays](arrays.md).
 
 ${sections.join('\n')}`;
 

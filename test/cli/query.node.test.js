@@ -46,6 +46,11 @@ test('takes several formulas, derived columns, an order and a limit', async () =
   expect(await csv('move = DIFF(Price); Close == 8', 'prices', ...flags)).toEqual(rows);
 });
 
+test('calls functions of text and times', async () => {
+  const formula = "tag = concat(lower(id), dayOfMonth(LAG(Date))); week = toDate(dateTrunc('week', Date))";
+  expect(await csv(formula, 'prices/A.csv')).toEqual(['id,time,tag,week', 'A,2024-03-13,a12,2024-03-11']);
+});
+
 test('takes functions from a file', async () => {
   expect(await csv('DOUBLE(HALVED(), 2)', 'prices/B.csv', '--functions', 'mine.qf')).toContain('B,2024-03-13,5');
   expect((await run(['functions', 'double', '--functions', 'mine.qf'])).stdout).toContain('Twice the move.');

@@ -14,10 +14,12 @@ describe('POST /query', () => {
   it("gives the engine's rows as the command line spells them, short or long", async () => {
     const { ask, engine } = await overMarket();
     const range = { from: '2020-02-01', to: '2020-02-03' };
+    const ofText = { sector: 'UPPER(LAG(Sector))', place: 'RANK(Close, by = month(date))' };
     for (const [body, table] of [
       [{ formula: FORMULA }, await engine.latest(FORMULA)],
       [{ formula: FORMULA, at: '2020-03-01' }, await engine.latest(FORMULA, { at: '2020-03-01' })],
       [{ formula: { constructor: 'Close', b: FORMULA } }, await engine.latest({ constructor: 'Close', b: FORMULA })],
+      [{ formula: ofText }, await engine.latest(ofText)],
       [{ formula: FORMULA, history: true, ...range }, await engine.history(FORMULA, range)],
       [{ formula: FORMULA, history: true }, await engine.history(FORMULA)],
     ]) {

@@ -173,6 +173,20 @@ class Local(OnSpark):
         options = {"functions": functions, "modules": MODULES, "derived": {"Paid": "Price * Orders"}}
         self.agrees("history", "DECILE(MOMENTUM(Paid)) + SINCE_START(Rate)", None, **options)
 
+    def test_text_and_time_functions_and_long_keys(self) -> None:
+        df = self.df.withColumn("Book", F.lit(1234567890123456789) + F.length("Sector") % 2)
+        formulas = {
+            "before": "UPPER(LAG(Sector))",
+            "month": "dateTrunc('month', date)",
+            "place": "SMA(RANK(EMA(Price, 3), by = concat(Sector, month(date))), 2)",
+            "book": "RANK(SMA(Rate, 2), by = Book) + 0 * Book",
+        }
+        for kind in ("history", "latest"):
+            self.agrees(kind, formulas, df)
+        self.agrees("history", "lower(Sector) < 'f'", df)
+        books = qf.history(df, "CS_SUM(1, by = Book) < CS_SUM(1, where = !ISNULL(Book))", from_="2020-01-01")
+        self.assertEqual({row.value for row in books.collect()}, {True, None})
+
     def test_other_types_and_awkward_names(self) -> None:
         df = self.df.select(
             F.substring("id", 2, 2).cast("smallint").alias("c1"),
