@@ -125,14 +125,14 @@ export class Feed {
     const changes = frames[0] === this.#frames?.[0] ? this.#changes : undefined;
     [this.#frames, this.#changes] = [frames, []];
     this.#isPlain = frames.length === 1 && !route.main.deep.remote;
-    const ask = { kind: 'subscription', options, runner: host.runner, signal } as const;
-    const { plan, generation, rows, joins } = await resolve(query, route, ask);
+    const call = { kind: 'subscription', options, runner: host.runner, signal } as const;
+    const { plan, generation, rows, joins } = await resolve(query, route, call);
     if (!this.newest) checkIds(route, plan);
     const old = this.#incrementalView;
     const isOwn = rows === generation.rows;
     const follows = changes && isOwn && old?.plan === plan && joins.every((join, i) => join === old.joins[i]);
     if (follows && changes.length === 0) return undefined;
-    const incrementalView = follows ? old : new IncrementalView(plan, joins, ask.runner, this.#beforeUpdate);
+    const incrementalView = follows ? old : new IncrementalView(plan, joins, call.runner, this.#beforeUpdate);
     // Changes describe the rows in memory, so they are no guide to rows that were fetched.
     this.#incrementalView = isOwn ? incrementalView : undefined;
     return incrementalView.advance(rows, follows ? changes : [], options.maxAge, signal);

@@ -51,7 +51,8 @@ interface Environment {
   /** The rows that the calls around the body leave, if one of them skips gaps. */
   readonly mask?: PlanNode;
   /** The functions that the body can call. */
-  readonly functions?: FunctionTable;
+  readonly functions: FunctionTable;
+  readonly isBody?: boolean;
 }
 
 class Expander {
@@ -59,20 +60,23 @@ class Expander {
   readonly crossSections: IdSet[] = [];
   readonly #outermost = new Map<Columns, Environment>();
   readonly #graph = new Graph();
-  readonly recurrences: Recurrences | undefined;
-  readonly #scope: Scope;
+  readonly recurrences = new Recurrences(this.#graph);
   readonly #deriving: { name: string; formula: SyntaxNode }[] = [];
   #calls = 0;
   #depth = 0;
 
-  constructor(scope: Scope, Planner?: typeof Recurrences) {
-    this.#scope = scope;
-    this.recurrences = Planner && new Planner(this.#graph);
-  }
+  constructor(readonly functions: FunctionTable) {}
 
   /** The environment of a formula that is in no function's body. */
   top(columns: Columns, frames: readonly string[] = []): Environment {
-    const environment = this.#outermost.get(columns) ?? { columns, frames, args: new Map(), done: new Map() };
+    const { functions } = this;
+    const environment = this.#outermost.get(columns) ?? {
+      columns,
+      frames,
+      functions,
+      args: new Map(),
+      done: new Map(),
+    };
     this.#outermost.set(columns, environment);
     return environment;
   }
@@ -122,100 +126,83 @@ class Expander {
     if (++this.#calls > MAX_CALLS) {
       throw new FormulaError('TOO_LARGE', `The formulas expand to more than ${MAX_CALLS} calls.`, syntax.span);
     }
-    const { functions = this.#scope.functions } = environment;
+    const { functions } = environment;
     const declaration = functions.calleeOf(syntax);
     const { parameters, body } = declaration;
-    const matched = matchArguments(declaration, syntax);
+    const { values, gaps, ids: listed } = matchArguments(declaration, syntax);
+    const skips = !!gaps && skipsGaps(declaration, gaps, this.term(gaps, environment).node, functions);
+    const restriction = intersect([environment.ids, this.#idList(listed, environment)]);
     const terms: Term[] = [];
     const plan = (value: SyntaxNode): PlanNode => terms[terms.push(this.term(value, environment)) - 1].node;
-    const skips =
-      !!matched.gaps && skipsGaps(declaration, matched.gaps, this.term(matched.gaps, environment).node, functions);
-    if (body.kind === 'recurrence') {
-      if (!this.recurrences)
-        throw new FormulaError('BAD_RECURRENCE', `${declaration.name} needs a frame.`, syntax.span);
-      const node = this.recurrences.plan({
-        declaration,
-        syntax,
-        values: matched.values,
-        skips,
-        mask: environment.mask,
-        plan,
-      });
-      return {
-        node,
-        ids: intersect([environment.ids, this.#idList(matched.ids, environment), ...terms.map((term) => term.ids)]),
-      };
-    }
-    if (body.kind === 'map') {
-      const node = lowerMap(this.#graph, declaration, matched.values, plan, syntax.span);
-      return {
-        node,
-        ids: intersect([environment.ids, this.#idList(matched.ids, environment), ...terms.map((term) => term.ids)]),
-      };
-    }
-    for (const value of matched.values) plan(value);
-    const restriction = intersect([environment.ids, this.#idList(matched.ids, environment)]);
-    const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
-    const given = terms.map(({ node }, i) => ({
-      parameter: parameters[Math.min(i, parameters.length - 1)],
-      syntax: matched.values[i],
+    const restricted = (node: PlanNode): Term => ({
       node,
+      ids: intersect([restriction, ...terms.map(({ ids }) => ids)]),
+    });
+    if (body.kind === 'recurrence') {
+      return restricted(this.recurrences.plan({ declaration, syntax, values, skips, mask: environment.mask, plan }));
+    }
+    if (body.kind === 'map') return restricted(lowerMap(this.#graph, declaration, values, plan, syntax.span));
+
+    const given = values.map((value, i) => ({
+      parameter: parameters[Math.min(i, parameters.length - 1)],
+      syntax: value,
+      node: plan(value),
     }));
+    const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
     const mask = skips
       ? maskOf(this.#graph, this.#inputsOf(syntax, environment, given), environment.mask)
       : environment.mask;
     const call = { ...this.#checked(declaration, given, ids), mask };
-    if (body.kind === 'cross') this.crossSections.push(ids);
-    const forText = body.kind === 'row' && call.cellType.kind === 'string' && body.forText;
-    const onText = forText && functions.lookup(forText);
-    if (onText) return { node: lowerMap(this.#graph, onText, matched.values, plan, syntax.span), ids };
-    if (body.kind !== 'formula') {
-      const node = lower(this.#graph, body, call);
-      if (declaration.result === 'cell' && !(body.kind === 'row' && body.forText))
-        keepExact(this.#graph, node, call.args, (args) =>
-          lower(this.#graph, body, { ...call, args, cellType: STRING }),
-        );
-      return { node, ids };
+    if (body.kind === 'formula') {
+      const inner = { ...environment, ids: restriction, mask };
+      const result = this.#composed(call, treeOf(body), terms, inner, syntax.span);
+      const [kept] = alignedArguments(this.#graph, skips && mask ? [mask] : [], { whole: false });
+      const node = applyMask(this.#graph, result.node, kept);
+      return { node, ids: intersect([result.ids, ids]) };
     }
+    if (body.kind === 'cross') this.crossSections.push(ids);
+    const forText = body.kind === 'row' ? body.forText : undefined;
+    const onText = forText && call.cellType.kind === 'string' && functions.lookup(forText);
+    if (onText) return restricted(lowerMap(this.#graph, onText, values, plan, syntax.span));
+    const node = lower(this.#graph, body, call);
+    if (declaration.result === 'cell' && !forText) {
+      keepExact(this.#graph, node, call.args, (args) => lower(this.#graph, body, { ...call, args, cellType: STRING }));
+    }
+    return { node, ids };
+  }
 
-    const nodes = call.args.map(({ node }) => node);
-    const mayMisalign = this.crossSections.length > 0 || framesOf(nodes).length > 0;
-    const runsAlongTime = mayMisalign && isTimeSeries(declaration, functions);
-    const whole = runsAlongTime && functions.isBuiltIn(declaration);
+  /** Expands the body of a composed function in place. `terms` are its arguments, and `outer` is where it is called. */
+  #composed(
+    { declaration, args }: CheckedCall,
+    body: SyntaxNode,
+    terms: readonly Term[],
+    outer: Environment,
+    span?: Span,
+  ): Term {
+    const nodes = args.map(({ node }) => node);
+    const frames = framesOf(nodes);
+    const mayMisalign = this.crossSections.length > 0 || frames.length > 0;
+    const runsAlongTime = mayMisalign && isTimeSeries(declaration, outer.functions);
+    const whole = runsAlongTime && outer.functions.isBuiltIn(declaration);
     const aligned = runsAlongTime ? alignedArguments(this.#graph, nodes, { whole }) : nodes;
-    const args = call.args.map((arg, i): [string, Term] => [
-      arg.parameter.name.toLowerCase(),
-      { node: aligned[i], ids: terms[i].ids },
-    ]);
+    const named = args.map(
+      ({ parameter }, i) => [parameter.name.toLowerCase(), { ...terms[i], node: aligned[i] }] as const,
+    );
+    const functions = outer.functions.visibleTo(declaration);
     try {
-      const inner = {
-        columns: environment.columns,
-        frames: environment.frames,
-        args: new Map(args),
-        done: new Map(),
-        ids: restriction,
-        mask,
-        functions: functions.visibleTo(declaration),
-      };
-      const result = this.term(treeOf(body), inner);
-      const node = skips ? applyMask(this.#graph, result.node, mask) : result.node;
-      return {
-        node: whole ? asColumn(this.#graph, node, framesOf(nodes)) : node,
-        ids: intersect([result.ids, ids]),
-      };
+      const result = this.term(body, { ...outer, args: new Map(named), done: new Map(), functions, isBody: true });
+      return whole ? { ...result, node: asColumn(this.#graph, result.node, frames) } : result;
     } catch (error) {
-      if (!(error instanceof FormulaError) || environment !== this.top(environment.columns)) throw error;
-      throw new FormulaError(error.code, `Inside ${declaration.name}: ${error.problem}`, syntax.span);
+      if (!(error instanceof FormulaError) || outer.isBody) throw error;
+      throw new FormulaError(error.code, `Inside ${declaration.name}: ${error.problem}`, span);
     }
   }
 
   /** What a call reads: its arguments, and any columns that the body of its function names. */
-  #inputsOf(call: CallNode, environment: Environment, given: readonly Argument[]): PlanNode[] {
-    const named = namedColumns([{ ...call, args: [], named: [] }], this.#scope.functions);
-    const columns = Array.from(named, ([name, span]) =>
-      this.term({ kind: 'name', name, span }, this.top(environment.columns)),
-    );
-    return [...given, ...columns].map(({ node }) => node);
+  #inputsOf(call: CallNode, { columns, functions }: Environment, given: readonly Argument[]): PlanNode[] {
+    const named = namedColumns([{ ...call, args: [], named: [] }], functions);
+    const read = Array.from(named, ([name, span]) => this.#column(name, span, this.top(columns)));
+    return [...given, ...read].map(({ node }) => node);
   }
 
   #checked(declaration: Declaration, given: readonly Argument[], ids: IdSet): CheckedCall {
@@ -242,22 +229,19 @@ class Expander {
   }
 }
 
-/** Checks named formulas, which may each have their own columns, and turns them into nodes. Every mistake in a formula is found here or by the parser. */
+/**
+ * Checks named formulas, which may each have their own columns, and turns them into nodes. Every mistake in a formula is
+ * found here or by the parser.
+ */
 export function expand(
   formulas: Iterable<readonly [name: string, formula: SyntaxNode, columns?: Columns]>,
   scope: Scope,
 ): Plan {
-  const expander = new Expander(scope, Recurrences);
+  const expander = new Expander(scope.functions);
   const outputs = Array.from(formulas, ([name, formula, columns = scope.columns]) => ({
     name,
     ...expander.term(formula, expander.top(columns)),
   }));
   const universe = unite([...expander.crossSections, ...outputs.map(({ ids }) => ids)]);
-  return { outputs: (expander.recurrences as Recurrences).finish(outputs), universe, listed: expander.listed };
-}
-
-/** The node of one call that has no recurrence in it. A bundle that uses only this leaves their planner out. */
-export function expandCall(call: CallNode, scope: Scope): PlanNode {
-  const expander = new Expander(scope);
-  return expander.term(call, expander.top(scope.columns)).node;
+  return { outputs: expander.recurrences.finish(outputs), universe, listed: expander.listed };
 }

@@ -7,19 +7,19 @@ import { describe } from './describe.js';
 import { historyStages } from './history.js';
 import { latestStages } from './latest.js';
 import { receive, send } from './messages.js';
-import { planQuery, type Request } from './query.js';
-import type { Stage } from './stage.js';
+import { planQuery, type SparkRequest } from './query.js';
+import type { SparkStage } from './stage.js';
 
 /** The adapter's first message. */
 interface Opening {
-  readonly request: Request;
+  readonly request: SparkRequest;
   readonly found?: readonly string[];
   /** A task says which stage it runs, and which version of quantframe planned it. */
   readonly stage?: number;
   readonly version?: string;
 }
 
-async function functionsOf({ modules, functions }: Request): Promise<FunctionTable> {
+async function functionsOf({ modules, functions }: SparkRequest): Promise<FunctionTable> {
   const registry = new Engine({ threads: 1 }).functions;
   for (const path of modules) {
     const { default: definitions } = await import(pathToFileURL(path).href).catch((cause) => {
@@ -32,7 +32,7 @@ async function functionsOf({ modules, functions }: Request): Promise<FunctionTab
   return registry;
 }
 
-async function runBatches({ reads, run }: Stage, messages: AsyncIterable<Uint8Array>): Promise<void> {
+async function runBatches({ reads, run }: SparkStage, messages: AsyncIterable<Uint8Array>): Promise<void> {
   // The driver only plans, and so never waits for Arrow's reader and writer to load.
   const [{ fromArrow }, { ipcPieces }] = await Promise.all([
     import('../io/arrow/read.js'),

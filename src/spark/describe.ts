@@ -2,8 +2,8 @@ import { Column } from '../data/column.js';
 import { Table } from '../data/table.js';
 import { buildPanel } from '../ops/build-panel.js';
 import { checkListedIds } from '../runtime/panel/select.js';
-import type { Query } from './query.js';
-import type { Stage } from './stage.js';
+import type { SparkQuery } from './query.js';
+import type { SparkStage } from './stage.js';
 import { typeToSpark } from './types.js';
 
 /** All that the adapter needs to know of a query. Types are Spark's. */
@@ -12,7 +12,7 @@ export interface Description {
   readonly keys: readonly string[];
   /** The input columns that the first stage reads. One may come twice, as numbers and as text. */
   readonly columns: readonly string[];
-  readonly stages: readonly { readonly by: Stage['by']; readonly types: readonly string[] }[];
+  readonly stages: readonly { readonly by: SparkStage['by']; readonly types: readonly string[] }[];
   /** The names of the formulas, and the types of all that the last stage gives. */
   readonly names: readonly string[];
   readonly types: readonly string[];
@@ -24,8 +24,8 @@ export interface Description {
 
 /** Describes a query. Given the listed ids that were `found`, it first refuses any other. */
 export async function describe(
-  query: Query,
-  stages: readonly Stage[],
+  query: SparkQuery,
+  stages: readonly SparkStage[],
   found?: readonly string[],
 ): Promise<Description> {
   const { request, plan, id, time, fields } = query;

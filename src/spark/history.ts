@@ -1,19 +1,19 @@
 import type { Table } from '../data/table.js';
-import type { Query } from './query.js';
+import { shufflesOf } from '../plan/shuffles.js';
+import type { SparkQuery } from './query.js';
 import { keylessStage } from './row-wise.js';
-import { legsOf } from './shuffles.js';
-import { fieldsOf, historyOf, leadingStages, panelOf, type Stage } from './stage.js';
+import { fieldsOf, historyOf, leadingStages, panelOf, type SparkStage } from './stage.js';
 
 /** The stages of `history`. */
-export function historyStages(query: Query): Stage[] {
+export function historyStages(query: SparkQuery): SparkStage[] {
   const { request, plan, id, time } = query;
-  const legs = legsOf(
+  const shuffles = shufflesOf(
     plan.outputs.map(({ node }) => node),
     [id.name, time.name],
   );
-  const { by, reads } = legs[legs.length - 1];
+  const { by, reads } = shuffles[shuffles.length - 1];
   const keyless = by === 'none' && keylessStage(query, reads);
   if (keyless) return [keyless];
   const run = (rows: Table) => historyOf(panelOf(query, rows), reads, plan.outputs, request);
-  return [...leadingStages(query, legs), { by, reads: fieldsOf(query, reads), run }];
+  return [...leadingStages(query, shuffles), { by, reads: fieldsOf(query, reads), run }];
 }

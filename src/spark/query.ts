@@ -12,7 +12,7 @@ import { storedBound } from '../runtime/panel/select.js';
 import { typeFromSpark } from './types.js';
 
 /** A call of the adapter, as it sends it. The driver and every task plan the same one, and so agree. */
-export interface Request {
+export interface SparkRequest {
   readonly kind: 'history' | 'latest';
   readonly formulas: string | Record<string, string>;
   /** The name and the Spark type of each column. */
@@ -33,8 +33,8 @@ export interface Request {
 }
 
 /** A request, checked and planned. */
-export interface Query {
-  readonly request: Request;
+export interface SparkQuery {
+  readonly request: SparkRequest;
   readonly plan: Plan;
   readonly id: Field;
   readonly time: Field;
@@ -57,7 +57,7 @@ function plannedType(sparkType: string): DataType {
 }
 
 /** Finds every mistake in a request that can be found without its rows. */
-export function planQuery(request: Request, functions: FunctionTable): Query {
+export function planQuery(request: SparkRequest, functions: FunctionTable): SparkQuery {
   const sparkTypes = new Map(request.columns);
   const fieldOf = (name: string): Field => {
     const type = typeFromSpark(sparkTypes.get(name) as string);

@@ -4,10 +4,10 @@ import { flatten } from '../data/flatten.js';
 import { countUp } from '../data/order.js';
 import { Table } from '../data/table.js';
 import { nodesBeneath, type PlanNode } from '../plan/node.js';
+import { isKey } from '../plan/shuffles.js';
 import type { Panel } from '../runtime/panel/panel.js';
-import type { Query } from './query.js';
-import { isKey } from './shuffles.js';
-import { fieldsOf, historyOf, type Stage } from './stage.js';
+import type { SparkQuery } from './query.js';
+import { fieldsOf, historyOf, type SparkStage } from './stage.js';
 
 /** Rows as one series in their own order, which row-wise work cannot tell from any other. */
 function asOneSeries(rows: Table): Panel {
@@ -20,7 +20,7 @@ function asOneSeries(rows: Table): Panel {
 }
 
 /** For row-wise formulas over `reads`, a stage that leaves the ids and times in Spark, if nothing needs them here. */
-export function keylessStage(query: Query, reads: readonly PlanNode[]): Stage | undefined {
+export function keylessStage(query: SparkQuery, reads: readonly PlanNode[]): SparkStage | undefined {
   const { request, plan, id, time } = query;
   const keys = [id.name, time.name];
   const ranged = request.from !== undefined || request.to !== undefined;

@@ -2,17 +2,17 @@ import type { Field } from '../data/data-type.js';
 import type { Table } from '../data/table.js';
 import { buildPanel } from '../ops/build-panel.js';
 import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
+import { carriedName, resumedFrom, type Shuffle } from '../plan/shuffles.js';
 import { planOfNodes } from '../plan/substitute.js';
 import { history } from '../runtime/history.js';
 import type { Panel } from '../runtime/panel/panel.js';
 import { CALLING_THREAD } from '../runtime/runner.js';
-import type { Query } from './query.js';
-import { carriedName, type Leg, resumedFrom } from './shuffles.js';
+import type { SparkQuery } from './query.js';
 
 /** What one Spark task does to each batch of whole groups. */
-export interface Stage {
+export interface SparkStage {
   /** With `all`, the only group is every row. With `row`, rows come and go in one order, and without their keys. */
-  readonly by: Leg['by'] | 'all' | 'row';
+  readonly by: Shuffle['by'] | 'all' | 'row';
   /** The columns that it is given, in order: the id, the time and the rest. */
   readonly reads: readonly Field[];
   /** Gives the columns that the next stage reads, in that order, or else those of the result. */
@@ -20,7 +20,7 @@ export interface Stage {
 }
 
 /** The columns in which the keys and some nodes travel. */
-export function fieldsOf({ id, time, fields }: Query, nodes: readonly PlanNode[]): Field[] {
+export function fieldsOf({ id, time, fields }: SparkQuery, nodes: readonly PlanNode[]): Field[] {
   // A timestamp column keeps its own type, since Spark would shift it in a cast to another.
   const typeOf = (node: PlanNode) =>
     (node.type.kind === 'timestamp' && fields.get(carriedName(node))?.type) || node.type;
@@ -28,7 +28,7 @@ export function fieldsOf({ id, time, fields }: Query, nodes: readonly PlanNode[]
 }
 
 /** A batch as a panel. */
-export function panelOf({ id, time }: Query, rows: Table): Panel {
+export function panelOf({ id, time }: SparkQuery, rows: Table): Panel {
   return buildPanel(rows, { id: id.name, time: time.name });
 }
 
@@ -37,20 +37,20 @@ export function historyOf(
   panel: Panel,
   reads: readonly PlanNode[],
   outputs: Plan['outputs'],
-  range: Pick<Query['request'], 'from' | 'to'>,
+  range: Pick<SparkQuery['request'], 'from' | 'to'>,
 ): Promise<Table> {
   // No batch has every id, so the driver checks those that are listed.
   return history(panel, resumedFrom(reads, { outputs, universe: undefined, listed: new Map() }), CALLING_THREAD, range);
 }
 
-/** A stage for each leg but the last. Each drops the rows that no later one needs. */
-export function leadingStages(query: Query, legs: readonly Leg[]): Stage[] {
+/** A stage for each shuffle but the last. Each drops the rows that no later one needs. */
+export function leadingStages(query: SparkQuery, shuffles: readonly Shuffle[]): SparkStage[] {
   const { request, plan } = query;
   const to = nodesBeneath(plan.outputs.map(({ node }) => node)).some(needsWholeSeries) ? undefined : request.to;
-  return legs.slice(0, -1).map(({ by, reads }, i) => {
-    const from = legs.slice(i + 1).some((later) => later.by === 'id') ? undefined : request.from;
+  return shuffles.slice(0, -1).map(({ by, reads }, i) => {
+    const from = shuffles.slice(i + 1).some((later) => later.by === 'id') ? undefined : request.from;
     const run = (rows: Table) =>
-      historyOf(panelOf(query, rows), reads, planOfNodes(legs[i + 1].reads).outputs, { from, to });
+      historyOf(panelOf(query, rows), reads, planOfNodes(shuffles[i + 1].reads).outputs, { from, to });
     return { by, reads: fieldsOf(query, reads), run };
   });
 }

@@ -5,7 +5,7 @@ import { isMidnight } from '../data/time/known-times.js';
 import { MS_PER_DAY, stepOf, toMilliseconds } from '../data/time/time.js';
 import { zoneOf } from '../data/time/zone.js';
 import { lengthIn } from '../runtime/max-age.js';
-import { placesOf, sampleOf, spacingIn, typical } from '../runtime/panel/extents.js';
+import { sampleOf, seriesWithRows, spacingIn, typical } from '../runtime/panel/extents.js';
 import type { IdPartition, StoredTime } from '../runtime/panel/panel.js';
 import { timesOf } from '../runtime/panel/times.js';
 import type { Generation, Timing } from './generation.js';
@@ -33,7 +33,7 @@ function recentGaps(type: DataType, { parts }: IdPartition, series: number): num
 /** Distances between the rows of some ids. For rows that are only in a store, their mean stands in. */
 function gapsOf(generation: Generation): number[] {
   const panel = panelOf(generation.rows);
-  const gaps = sampleOf(placesOf(panel)).flatMap((place) => recentGaps(panel.time.type, ...place));
+  const gaps = sampleOf(seriesWithRows(panel)).flatMap((place) => recentGaps(panel.time.type, ...place));
   return gaps.length > 0 ? gaps : sampleOf([...statisticsOf(generation).values()]).map(spacingIn);
 }
 

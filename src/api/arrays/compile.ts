@@ -4,7 +4,7 @@ import { FormulaError } from '../../expr/formula-error.js';
 import { FunctionTable } from '../../expr/function-table.js';
 import type { SyntaxNode } from '../../expr/syntax.js';
 import { NUMERIC_FUNCTIONS } from '../../functions/numeric.js';
-import { expandCall } from '../../plan/expand.js';
+import { expand } from '../../plan/expand.js';
 import { nodesBeneath } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
 import type { Runnable } from '../../runtime/program/tile.js';
@@ -39,7 +39,7 @@ export function compileCall({ name, parameters }: Declaration, args: readonly un
   }
   const columns = new Map<string, DataType>(Array.from(args, (_, index) => [`${index}`, FLOAT]));
   const call: SyntaxNode = { kind: 'call', name, args: positional, named };
-  const node = expandCall(call, { functions: ARRAY_FUNCTIONS, columns });
+  const [{ node }] = expand([[name, call]], { functions: ARRAY_FUNCTIONS, columns }).outputs;
   const nodes = nodesBeneath([node]);
   if (nodes.some(({ type }) => type.kind === 'string')) {
     throw new FormulaError('TYPE_MISMATCH', `${name} takes only numbers here, not text.`);

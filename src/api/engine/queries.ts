@@ -5,10 +5,10 @@ import { history } from '../../runtime/history.js';
 import { latest } from '../../runtime/latest.js';
 import type { Runner } from '../../runtime/runner.js';
 import type { FrameRegistry } from '../../store/frame-registry.js';
-import type { Ask } from '../../store/query/ask.js';
 import { withJoins } from '../../store/query/join.js';
 import { narrowed } from '../../store/query/narrow.js';
 import { Query } from '../../store/query/query.js';
+import type { QueryCall } from '../../store/query/query-call.js';
 import { checkIds, resolve } from '../../store/query/resolve.js';
 import { generationsOf, isBound, type Route, routeOf } from '../../store/query/route.js';
 import { panelOf } from '../../store/rows/rows.js';
@@ -52,26 +52,26 @@ export class Queries {
   }
 
   /** Runs `latest` or `history`. */
-  async run(query: Query, route: Route, ask: Ask): Promise<Table> {
-    const { plan, rows, joins } = await resolve(query, route, ask);
+  async run(query: Query, route: Route, call: QueryCall): Promise<Table> {
+    const { plan, rows, joins } = await resolve(query, route, call);
     checkIds(route, plan);
-    const options = { ...ask.options, signal: ask.signal };
+    const options = { ...call.options, signal: call.signal };
     const panel = withJoins(panelOf(rows), joins);
     const checked = { ...plan, listed: new Map() };
-    if (ask.kind === 'history')
-      return history(...(await narrowed(panel, checked, ask.runner, options)), ask.runner, options);
+    if (call.kind === 'history')
+      return history(...(await narrowed(panel, checked, call.runner, options)), call.runner, options);
     const { deep } = route.main;
     const isWhole = !deep.remote && rows === deep.rows;
-    return latest(panel, checked, ask.runner, options, isWhole ? undefined : () => spacingOf(deep));
+    return latest(panel, checked, call.runner, options, isWhole ? undefined : () => spacingOf(deep));
   }
 
   /** The same, but a result is given again for as long as its frames are unchanged. */
-  async recall(key: string, query: Query, route: Route, ask: Ask): Promise<Table> {
+  async recall(key: string, query: Query, route: Route, call: QueryCall): Promise<Table> {
     const frames = generationsOf(route);
     const known = this.#results.get(key);
     const isCurrent = known?.query === query && known.frames.length === frames.length;
     if (isCurrent && known.frames.every((frame, i) => frame.deref() === frames[i])) return known.table;
-    const table = await this.run(query, route, ask);
+    const table = await this.run(query, route, call);
     if (table.numRows * table.columns.size <= MOST_KEPT_CELLS) {
       this.#results.set(key, { query, frames: frames.map((frame) => new WeakRef(frame)), table });
     }

@@ -101,11 +101,11 @@ export class Snapshot implements Position {
       if (unbound.length > 0) await this.#adopt(unbound);
       controller.signal.throwIfAborted();
       const route = queries.route(query, this.#holder.moment as Moment, frame);
-      const ask = { kind, options, runner: queries.runner, signal: controller.signal };
+      const call = { kind, options, runner: queries.runner, signal: controller.signal };
       const key = this.#recalls && kind === 'latest' && formulasKey(formulas);
-      if (!key) return await queries.run(query, route, ask);
+      if (!key) return await queries.run(query, route, call);
       const when = `${typeof at} ${at instanceof Date ? at.getTime() : at}`;
-      return await queries.recall(`${key} ${frame} ${when} ${typeof maxAge} ${maxAge}`, query, route, ask);
+      return await queries.recall(`${key} ${frame} ${when} ${typeof maxAge} ${maxAge}`, query, route, call);
     } finally {
       outer?.removeEventListener('abort', abort);
       this.#running.delete(controller);

@@ -13,16 +13,16 @@ export interface Clock {
 }
 
 /** Takes a stored time to nanoseconds. */
-export type Reading = (stored: number | bigint) => bigint;
+export type TimeReading = (stored: number | bigint) => bigint;
 
 /** How two columns' times compare in a join: a row sees each row of the other side with `known(theirs) <= sees(own)`. */
 export interface Visibility {
   /** Each is absent where it is simply the row's own time. */
-  readonly sees?: Reading;
-  readonly known?: Reading;
+  readonly sees?: TimeReading;
+  readonly known?: TimeReading;
 }
 
-function labelOn({ type }: Clock): Reading {
+function labelOn({ type }: Clock): TimeReading {
   const step = stepOf(type);
   return (stored) => BigInt(stored) * step;
 }
@@ -50,7 +50,7 @@ function isDaily({ type, dates }: Clock): boolean {
 }
 
 /** The instant at which a row is known: a bar's end, the end of a bare date's day in UTC, or else its own time. */
-function endOn(clock: Clock): Reading {
+function endOn(clock: Clock): TimeReading {
   const { type, dates } = clock;
   const label = labelOn(clock);
   if (!type.bars) return (stored) => label(stored) + (dates && isMidnight(type, stored) ? NS_PER_DAY : 0n);
@@ -61,7 +61,7 @@ function endOn(clock: Clock): Reading {
 }
 
 /** The bare date on which a daily row is complete. */
-function lastDayOn(clock: Clock): Reading {
+function lastDayOn(clock: Clock): TimeReading {
   const { type } = clock;
   const end = endOn(clock);
   if (!type.bars) return (stored) => end(stored) - NS_PER_DAY;

@@ -1,6 +1,6 @@
 import type { Chunk } from '../../data/chunk.js';
 import { type DataType, isTemporal, TIMESTAMP } from '../../data/data-type.js';
-import { type Clock, type Reading, type Visibility, visibility } from '../../data/time/known-times.js';
+import { type Clock, type TimeReading, type Visibility, visibility } from '../../data/time/known-times.js';
 import { floorDivide, stepOf } from '../../data/time/time.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { isWide, timeList, timesOf } from '../../runtime/panel/times.js';
@@ -22,7 +22,7 @@ export interface JoinScale {
 const MOST_REMEMBERED = 1 << 20;
 
 /** Without a reading, times only change their unit, to one that is no coarser. */
-function scaling(from: DataType, to: DataType, read?: Reading): Scaling {
+function scaling(from: DataType, to: DataType, read?: TimeReading): Scaling {
   const factor = stepOf(from) / stepOf(to);
   if (!read && factor === 1n) return (chunk) => timesOf(from, chunk);
   const narrowFactor = Number(factor);

@@ -2,7 +2,7 @@ import { type IdPartition, lengthsOf, type Panel, type StoredTime } from './pane
 import { timesOf } from './times.js';
 
 /** How many rows a series has, and the times of its first and last. */
-export interface Extent {
+export interface SeriesExtent {
   rows: number;
   first: StoredTime;
   last: StoredTime;
@@ -21,7 +21,7 @@ export function sampleOf<T>(items: readonly T[]): readonly T[] {
 }
 
 /** The series of a panel that have rows. */
-export function placesOf({ idPartitions }: Panel): Place[] {
+export function seriesWithRows({ idPartitions }: Panel): Place[] {
   const places: Place[] = [];
   for (const partition of idPartitions) {
     const lengths = lengthsOf(partition);
@@ -31,8 +31,8 @@ export function placesOf({ idPartitions }: Panel): Place[] {
 }
 
 /** The extent of one series. */
-export function extentAt({ time }: Panel, [{ parts }, series]: Place): Extent {
-  const extent: Extent = { rows: 0, first: Infinity, last: -Infinity };
+export function extentAt({ time }: Panel, [{ parts }, series]: Place): SeriesExtent {
+  const extent: SeriesExtent = { rows: 0, first: Infinity, last: -Infinity };
   for (const { segment, starts, counts } of parts) {
     if (counts[series] === 0) continue;
     const calendar = timesOf(time.type, segment.calendar);
@@ -50,11 +50,11 @@ export function typical(distances: readonly number[]): number {
 }
 
 /** The mean time from one row of a series to its next, in the time column's units. NaN if it has one row. */
-export function spacingIn({ rows, first, last }: Extent): number {
+export function spacingIn({ rows, first, last }: SeriesExtent): number {
   return (Number(last) - Number(first)) / (rows - 1);
 }
 
 /** The spacing of a panel's typical series. */
 export function spacingOf(panel: Panel): number {
-  return typical(sampleOf(placesOf(panel)).map((place) => spacingIn(extentAt(panel, place))));
+  return typical(sampleOf(seriesWithRows(panel)).map((place) => spacingIn(extentAt(panel, place))));
 }

@@ -1,7 +1,7 @@
 import type { Condition } from '../../data/source.js';
 import type { Table } from '../../data/table.js';
 import { resolveName } from '../../expr/names.js';
-import type { Extent } from '../../runtime/panel/extents.js';
+import type { SeriesExtent } from '../../runtime/panel/extents.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import type { FrameOptions } from '../frame-options.js';
 import type { Id } from '../rows/ids.js';
@@ -47,7 +47,7 @@ export class StoreReader {
     { id, time }: Layout,
     conditions: readonly Condition[],
     signal: AbortSignal,
-  ): Promise<Map<Id, Extent>> {
+  ): Promise<Map<Id, SeriesExtent>> {
     const counted =
       !this.options.transform && (await this.store.census?.(this.#request(this.#keys(), conditions, signal)));
     const table = counted ? this.#checkVersion(counted) : await this.read([], conditions, signal);
@@ -55,7 +55,7 @@ export class StoreReader {
     const firsts = readColumn(time, table.column(counted ? 'first' : time.name)) as StoredTime[];
     const lasts = counted ? (readColumn(time, table.column('last')) as StoredTime[]) : firsts;
     const counts = counted ? table.column('rows').toValues() : [];
-    const statistics = new Map<Id, Extent>();
+    const statistics = new Map<Id, SeriesExtent>();
     for (let row = 0; row < ids.length; row++) {
       const extent = statistics.get(ids[row]) ?? { rows: 0, first: Infinity, last: -Infinity };
       if (extent.rows === 0) statistics.set(ids[row], extent);

@@ -1,4 +1,4 @@
-import type { Extent } from '../../runtime/panel/extents.js';
+import type { SeriesExtent } from '../../runtime/panel/extents.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { maxTime, minTime } from '../../runtime/panel/times.js';
 import { type Edits, filterEdits } from '../rows/edits.js';
@@ -7,7 +7,7 @@ import { type Backlog, extended } from './backlog.js';
 import type { RowCache } from './row-cache.js';
 
 /** An id's rows that are not in memory: how many, and bounds on their times. */
-export interface Absent extends Readonly<Extent> {
+export interface Absent extends Readonly<SeriesExtent> {
   /** Every row of the id from this time on is in memory. Infinity if none is. */
   readonly heldFrom: StoredTime;
 }

@@ -10,16 +10,16 @@ import { concatEdits, type Edits, filterEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
 import { depthOf, spacingOf } from '../statistics.js';
-import type { Need } from './ask.js';
 import { horizonOf, possiblyNewer, uncovered } from './coverage.js';
-import { reachOf } from './warm-up.js';
+import type { NeededRows } from './query-call.js';
+import { longestLookback } from './warm-up.js';
 
 /** A time from which rows will probably be enough for the warm-up, with room to spare for gaps. */
-function likelyStart(generation: Generation, { plan, first, last, whole }: Need): StoredTime {
+function likelyStart(generation: Generation, { plan, first, last, whole }: NeededRows): StoredTime {
   const newest = depthOf(generation)?.last ?? Infinity;
   const start = first ?? minTime(last, newest);
   const warmUp = Math.max(...plan.outputs.map(({ node }) => lookbackOf(node).warmUp));
-  const rows = reachOf(plan) === 0 && first !== undefined ? 0 : 1.25 * (reachOf(plan) + warmUp) + 8;
+  const rows = longestLookback(plan) === 0 && first !== undefined ? 0 : 1.25 * (longestLookback(plan) + warmUp) + 8;
   const margin = rows && Math.ceil(rows * spacingOf(generation));
   if (whole || !Number.isFinite(margin + Number(start))) return -Infinity;
   const from = typeof start === 'bigint' ? start - BigInt(margin) : start - margin;
@@ -65,19 +65,19 @@ export async function rowsSince(
 }
 
 /** Rows that give a query the answer that all of a generation's would. They are its own if nothing had to be fetched. */
-export async function assemble(generation: Generation, need: Need): Promise<Rows> {
+export async function assemble(generation: Generation, needed: NeededRows): Promise<Rows> {
   const { remote, rows: own } = generation;
   if (!remote) return own;
-  const read = nodesBeneath(need.plan.outputs.map(({ node }) => node)).flatMap((s) =>
+  const read = nodesBeneath(needed.plan.outputs.map(({ node }) => node)).flatMap((s) =>
     s.kind === 'column' ? s.name : [],
   );
   const narrow = withColumns(own, read);
   const fetch = (rows: Rows, ids: readonly Id[], from: StoredTime): Promise<Rows> =>
-    withFetched(rows, remote, ids, { from, to: horizonOf(need) }, need.signal);
+    withFetched(rows, remote, ids, { from, to: horizonOf(needed) }, needed.signal);
   const absent = new Map(remote.absent);
   let rows = narrow;
-  for (const from of new Set([likelyStart(generation, need), -Infinity])) {
-    const missing = await uncovered(rows, absent, need);
+  for (const from of new Set([likelyStart(generation, needed), -Infinity])) {
+    const missing = await uncovered(rows, absent, needed);
     if (missing.length === 0) break;
     const ids = missing.filter((id) => (absent.get(id)?.heldFrom ?? Infinity) > from);
     if (ids.length > 0) rows = await fetch(rows, ids, from);
@@ -87,7 +87,7 @@ export async function assemble(generation: Generation, need: Need): Promise<Rows
       else absent.delete(id);
     }
   }
-  const newer = possiblyNewer(rows, absent, need);
+  const newer = possiblyNewer(rows, absent, needed);
   if (newer) rows = await fetch(rows, ...newer);
   return rows === narrow ? own : rows;
 }

@@ -9,11 +9,11 @@ import type { Absent } from '../external/remote.js';
 import type { Id } from '../rows/ids.js';
 import { rowsBefore } from '../rows/row-range.js';
 import { panelOf, type Rows } from '../rows/rows.js';
-import type { Need } from './ask.js';
-import { unsettled } from './warm-up.js';
+import type { NeededRows } from './query-call.js';
+import { lackingWarmUp } from './warm-up.js';
 
 /** The last time whose rows can affect the answer. */
-export function horizonOf({ plan, last }: Need): StoredTime {
+export function horizonOf({ plan, last }: NeededRows): StoredTime {
   return nodesBeneath(plan.outputs.map(({ node }) => node)).some(needsWholeSeries) ? Infinity : last;
 }
 
@@ -23,15 +23,15 @@ function newestPositions(rows: Rows, last: StoredTime): number[] {
 }
 
 /** The ids whose absent rows could change the answer. */
-export async function uncovered(rows: Rows, absent: ReadonlyMap<Id, Absent>, need: Need): Promise<Id[]> {
-  const { plan, first } = need;
-  const horizon = horizonOf(need);
+export async function uncovered(rows: Rows, absent: ReadonlyMap<Id, Absent>, needed: NeededRows): Promise<Id[]> {
+  const { plan, first } = needed;
+  const horizon = horizonOf(needed);
   const relevant = [...absent].filter(([id, of]) => of.first <= horizon && plan.universe?.has(String(id)) !== false);
   const coupled = nodesBeneath(frontierOf(plan.outputs.map(({ node }) => node))).some(({ kind }) => kind === 'cross');
-  if (need.whole || coupled || relevant.length === 0) return relevant.map(([id]) => id);
+  if (needed.whole || coupled || relevant.length === 0) return relevant.map(([id]) => id);
 
   // For each series, the position of the first row that the answer shows, or -1 if that row may be absent.
-  const shown = first === undefined ? newestPositions(rows, need.last) : rowsBefore(rows, first);
+  const shown = first === undefined ? newestPositions(rows, needed.last) : rowsBefore(rows, first);
   const missing: Id[] = [];
   const doubtful: number[] = [];
   for (const [id, { heldFrom, last }] of relevant) {
@@ -40,7 +40,7 @@ export async function uncovered(rows: Rows, absent: ReadonlyMap<Id, Absent>, nee
     if (!held) missing.push(id);
     else if (series >= 0 && shown[series] < rows.lengths[series]) doubtful.push(series);
   }
-  const cold = await unsettled(rows, Int32Array.from(doubtful).sort(), Int32Array.from(shown), need);
+  const cold = await lackingWarmUp(rows, Int32Array.from(doubtful).sort(), Int32Array.from(shown), needed);
   return [...missing, ...cold.map((series) => rows.ids.list[series])];
 }
 
@@ -48,9 +48,13 @@ export async function uncovered(rows: Rows, absent: ReadonlyMap<Id, Absent>, nee
  * `maxAge` counts back from the newest row of the whole frame. Gives the ids whose absent rows could be that row, and
  * the time after which, if that could make any id too old.
  */
-export function possiblyNewer(rows: Rows, absent: ReadonlyMap<Id, Absent>, need: Need): [Id[], StoredTime] | undefined {
-  const { plan, last, age } = need;
-  if (need.first !== undefined || !plan.universe) return undefined;
+export function possiblyNewer(
+  rows: Rows,
+  absent: ReadonlyMap<Id, Absent>,
+  needed: NeededRows,
+): [Id[], StoredTime] | undefined {
+  const { plan, last, age } = needed;
+  if (needed.first !== undefined || !plan.universe) return undefined;
   const times = newestTimes(upTo(panelOf(rows), last));
   const newest = latestOf(times);
   if (newest === undefined) return undefined;

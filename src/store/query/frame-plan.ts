@@ -5,12 +5,12 @@ import type { Shape } from '../generation.js';
 import { checkDeclared } from './finest.js';
 import { describeJoin } from './join.js';
 import type { Query } from './query.js';
-import { finestIn, frameNamed, generationsOf, type Origin, type Route } from './route.js';
+import { type ColumnOrigin, finestIn, frameNamed, generationsOf, type Route } from './route.js';
 
 /** The last plan of each query over several frames, with what it depends on. */
 const planned = new WeakMap<Query, { key: string; shapes: readonly Shape[]; plan: FramePlan }>();
 
-function columnsFrom(origins: ReadonlyMap<string, Origin>): Columns {
+function columnsFrom(origins: ReadonlyMap<string, ColumnOrigin>): Columns {
   return new Map(
     Array.from(origins, ([written, { deep, column }]) => {
       const { name: frame, columns } = deep.shape;

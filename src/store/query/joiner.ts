@@ -14,10 +14,10 @@ import { chunkOfTimes } from '../../runtime/panel/times.js';
 import type { FrameOptions } from '../frame-options.js';
 import type { Generation } from '../generation.js';
 import { panelOf, type Rows } from '../rows/rows.js';
-import { type Ask, needOf } from './ask.js';
 import { assemble } from './assemble.js';
 import { clockOf, type Join, joinById, joinByTime, withJoins } from './join.js';
 import type { Query } from './query.js';
+import { neededRows, type QueryCall } from './query-call.js';
 import { frameNamed, type Route } from './route.js';
 
 /** A join with what it was made from. One over newest rows holds while its reader sees from `from` up to `until`. */
@@ -43,7 +43,7 @@ export class Joiner {
   constructor(
     readonly query: Query,
     readonly route: Route,
-    readonly ask: Ask,
+    readonly call: QueryCall,
   ) {}
 
   /** The joins of a part, which runs on `rows` up to the time `last`. */
@@ -56,14 +56,14 @@ export class Joiner {
   }
 
   async #join(own: Generation, part: FramePlan, reader: Plan, newest: StoredTime | undefined): Promise<Join> {
-    const { route, ask } = this;
+    const { route, call } = this;
     const joined = frameNamed(route, part.frame);
     const crosses = nodesBeneath(rootsOf(part.plan)).some(({ kind }) => kind === 'cross');
     const universe = joined.remote && !crosses ? reader.universe : undefined;
     const scale = joinScale(clockOf(own), clockOf(joined));
     const sees = newest === undefined ? -Infinity : scale.sees(chunkOfTimes(own.rows.layout.time.type, [newest]))[0];
 
-    const maxAge = part.rows === 'newest' && String(ask.options.maxAge);
+    const maxAge = part.rows === 'newest' && String(call.options.maxAge);
     const key = JSON.stringify([own.shape.name, clockOf(own), identityOf(part), maxAge, universe && [...universe]]);
     const sources = [this.query.functions, ...framesIn(part).map((name) => frameNamed(route, name))];
     const known = keptJoins.get(joined.shape.options) ?? new LruMap<KeptJoin>(JOINS_KEPT);
@@ -73,7 +73,7 @@ export class Joiner {
     if (kept && isCurrent && sees >= (kept.from ?? -Infinity) && sees < (kept.until ?? Infinity)) return kept.join;
 
     const narrowed = { ...part, plan: { ...part.plan, universe } };
-    const rows = await assemble(joined, needOf(joined, narrowed.plan, { ...ask, kind: 'history', options: {} }));
+    const rows = await assemble(joined, neededRows(joined, narrowed.plan, { ...call, kind: 'history', options: {} }));
     const made =
       part.rows === 'all'
         ? await this.#ofHistory(own, narrowed, rows)
@@ -83,7 +83,7 @@ export class Joiner {
   }
 
   async #ofHistory(own: Generation, part: FramePlan, rows: Rows): Promise<Omit<KeptJoin, 'sources'>> {
-    const { runner, signal } = this.ask;
+    const { runner, signal } = this.call;
     const panel = withJoins(panelOf(rows), await this.joinsOf(part, rows, Infinity));
     const table = await history(panel, part.plan, runner, { signal });
     return { join: joinByTime(table, own, frameNamed(this.route, part.frame)) };
@@ -91,7 +91,7 @@ export class Joiner {
 
   /** `latest` over those of a frame's rows that are known to a row which `sees` so far. */
   async #ofNewest(own: Generation, part: FramePlan, rows: Rows, sees: StoredTime): Promise<Omit<KeptJoin, 'sources'>> {
-    const { runner, signal, options } = this.ask;
+    const { runner, signal, options } = this.call;
     const joined = frameNamed(this.route, part.frame);
     const { last, from, until } = lastKnown(panelOf(rows), joinScale(clockOf(own), clockOf(joined)).known, sees);
     const panel = withJoins(panelOf(rows), await this.joinsOf(part, rows, last));

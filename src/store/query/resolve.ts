@@ -4,18 +4,18 @@ import type { Generation } from '../generation.js';
 import { Ids } from '../rows/ids.js';
 import type { Rows } from '../rows/rows.js';
 import { statisticsOf } from '../statistics.js';
-import { type Ask, needOf } from './ask.js';
 import { assemble } from './assemble.js';
 import { possiblyNewer, uncovered } from './coverage.js';
 import { framePlanOf } from './frame-plan.js';
 import type { Join } from './join.js';
 import { Joiner } from './joiner.js';
 import type { Query } from './query.js';
+import { neededRows, type QueryCall } from './query-call.js';
 import type { Route } from './route.js';
 import { rowsLacking } from './shallow.js';
 
 /** All that it takes to answer a query: a plan over one frame's rows, and the other frames' results that it reads. */
-export interface Resolved {
+export interface ResolvedQuery {
   readonly plan: Plan;
   readonly generation: Generation;
   readonly rows: Rows;
@@ -34,26 +34,31 @@ export function checkIds({ main, joined }: Route, plan: Plan): void {
 }
 
 /** Picks the cheapest frame that covers a query, fetches what is not in memory, and prepares its joins. */
-export async function resolve(query: Query, route: Route, ask: Ask): Promise<Resolved> {
+export async function resolve(query: Query, route: Route, call: QueryCall): Promise<ResolvedQuery> {
   const { deep, shallow } = route.main;
-  const part = framePlanOf(query, route, ask.kind === 'history' ? 'all' : 'newest');
+  const part = framePlanOf(query, route, call.kind === 'history' ? 'all' : 'newest');
   const { plan } = part;
   if (!deep.remote && shallow.length + part.joins.length === 0)
     return { plan, generation: deep, rows: deep.rows, joins: [] };
 
-  const need = needOf(deep, plan, ask);
+  const needed = neededRows(deep, plan, call);
   if (part.joins.length > 0) {
     // Joined columns are not at hand when warm-up is judged, and any id may have the newest row.
-    const all = { ...need, whole: true, plan: need.first === undefined ? { ...plan, universe: undefined } : plan };
+    const all = { ...needed, whole: true, plan: needed.first === undefined ? { ...plan, universe: undefined } : plan };
     const rows = await assemble(deep, all);
-    return { plan, generation: deep, rows, joins: await new Joiner(query, route, ask).joinsOf(part, rows, need.last) };
+    return {
+      plan,
+      generation: deep,
+      rows,
+      joins: await new Joiner(query, route, call).joinsOf(part, rows, needed.last),
+    };
   }
-  for (const generation of need.whole ? [] : shallow) {
+  for (const generation of needed.whole ? [] : shallow) {
     const { rows } = generation;
-    const absent = await rowsLacking(generation, deep, [...query.columns.keys()], query.functions, ask.signal);
-    const own = { ...need, plan: query.planFor(generation.shape) };
+    const absent = await rowsLacking(generation, deep, [...query.columns.keys()], query.functions, call.signal);
+    const own = { ...needed, plan: query.planFor(generation.shape) };
     if (!absent || possiblyNewer(rows, absent, own) || (await uncovered(rows, absent, own)).length > 0) continue;
     return { plan: own.plan, generation, rows, joins: [] };
   }
-  return { plan, generation: deep, rows: await assemble(deep, need), joins: [] };
+  return { plan, generation: deep, rows: await assemble(deep, needed), joins: [] };
 }

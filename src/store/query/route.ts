@@ -9,7 +9,7 @@ import { checkJoinable, finestOf } from './finest.js';
 import type { Query } from './query.js';
 
 /** Where a column that a formula names is: its frame, and its name there. */
-export interface Origin extends Family {
+export interface ColumnOrigin extends Family {
   readonly column: string;
 }
 
@@ -20,7 +20,7 @@ export interface Route {
   /** The others, by name. */
   readonly joined: ReadonlyMap<string, Generation>;
   /** For each formula, the origin of each column. It is absent if all are plain columns of the main frame. */
-  readonly origins?: readonly ReadonlyMap<string, Origin>[];
+  readonly origins?: readonly ReadonlyMap<string, ColumnOrigin>[];
   /** The frame that the option `frame` chose. All that reads it runs on its rows. */
   readonly chosen?: Generation;
 }
@@ -41,7 +41,7 @@ function isKey({ rows: { layout } }: Generation, name: string): boolean {
 }
 
 /** The origin of a name such as `weekly.Close`. */
-function qualifiedOrigin(frames: readonly Generation[], name: string): Origin | undefined {
+function qualifiedOrigin(frames: readonly Generation[], name: string): ColumnOrigin | undefined {
   for (const deep of frames) {
     const column = unqualified(name, deep.shape.name);
     if (column !== undefined && hasColumn(deep, column)) return { deep, shallow: [], column };
@@ -93,15 +93,15 @@ class Router {
   }
 
   /** The origins of those of a formula's columns that are not ids or times. */
-  #valueOrigins(names: readonly string[]): Map<string, Origin> {
+  #valueOrigins(names: readonly string[]): Map<string, ColumnOrigin> {
     const { frames, chosen } = this;
     const ownersOf = (name: string): Generation[] => frames.filter((frame) => hasColumn(frame, name));
     const isPlain = (name: string): boolean => ownersOf(name).length > 0;
     const values = names.filter((name) => !isPlain(name) || !ownersOf(name).every((owner) => isKey(owner, name)));
     const free = values.filter((name) => isPlain(name) && !(chosen && hasColumn(chosen, name)));
     const together = free.length > 0 && this.#having(free).length > 0 ? this.#familyWith(free) : undefined;
-    const originOf = (column: string): Origin => {
-      if (!isPlain(column)) return qualifiedOrigin(frames, column) as Origin;
+    const originOf = (column: string): ColumnOrigin => {
+      if (!isPlain(column)) return qualifiedOrigin(frames, column) as ColumnOrigin;
       if (!free.includes(column)) return { deep: chosen as Generation, shallow: [], column };
       return { ...(together ?? this.#familyWith([column])), column };
     };
@@ -109,7 +109,7 @@ class Router {
   }
 
   /** An id or a time is that of the finest of the frames in use that have it. */
-  #keyOrigin(column: string, used: readonly Generation[]): Origin {
+  #keyOrigin(column: string, used: readonly Generation[]): ColumnOrigin {
     const owners = used.filter((frame) => hasColumn(frame, column));
     if (owners.length === 0) return { ...this.#familyWith([column]), column };
     return { deep: finestAmong(owners, this.chosen), shallow: [], column };

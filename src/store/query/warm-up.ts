@@ -5,12 +5,12 @@ import { execute } from '../../runtime/execute.js';
 import { lengthsOf } from '../../runtime/panel/panel.js';
 import { panelOfRowRange } from '../rows/row-range.js';
 import type { Rows } from '../rows/rows.js';
-import type { Need } from './ask.js';
+import type { NeededRows } from './query-call.js';
 
 const TOLERANCE = 1e-13;
 
 /** How many rows without gaps must come before a result for earlier ones not to matter. */
-export function reachOf({ outputs }: Plan): number {
+export function longestLookback({ outputs }: Plan): number {
   return Math.max(...outputs.map(({ node }) => lookbackOf(node).lookback));
 }
 
@@ -21,11 +21,11 @@ async function valuesOf(
   series: Int32Array,
   skip: number,
   to: Int32Array,
-  need: Need,
+  needed: NeededRows,
 ) {
   const panel = panelOfRowRange(rows, { series, from: new Int32Array(to.length).fill(skip), to });
   const all = panel.idPartitions.map((idPartition) => ({ counts: lengthsOf(idPartition) }));
-  const context = { runner: need.runner, signal: need.signal, codec: new Codec() };
+  const context = { runner: needed.runner, signal: needed.signal, codec: new Codec() };
   const { values } = await execute(
     panel,
     nodes.map((node) => ({ node, rows: all })),
@@ -47,30 +47,38 @@ async function valuesOf(
  * been forgotten. Where a window's rounding depends on the start, a rank or comparison above it could break a tie the
  * other way, so then no series will do.
  */
-export async function unsettled(rows: Rows, given: Int32Array, shown: Int32Array, need: Need): Promise<number[]> {
-  const reach = reachOf(need.plan);
-  if (reach === 0) return [];
-  const [short, series] = [given.filter((s) => shown[s] <= reach), given.filter((s) => shown[s] > reach)];
+export async function lackingWarmUp(
+  rows: Rows,
+  given: Int32Array,
+  shown: Int32Array,
+  needed: NeededRows,
+): Promise<number[]> {
+  const lookback = longestLookback(needed.plan);
+  if (lookback === 0) return [];
+  const short = given.filter((s) => shown[s] <= lookback);
+  const series = given.filter((s) => shown[s] > lookback);
   if (series.length === 0) return [...short];
-  const all = nodesBeneath(need.plan.outputs.map(({ node }) => node));
+  const all = nodesBeneath(needed.plan.outputs.map(({ node }) => node));
   const nodes = all.filter((node) => isAlongTime(node) && lookbackOf(node).lookback > 0);
   const beneathJumps = nodesBeneath(all.filter(({ kind, type }) => kind === 'cross' || type.kind === 'boolean'));
   const mustMatch = nodes.map((node) => node.kind === 'series' && !!node.window && beneathJumps.includes(node));
   const to = shown.map((row) => row + 1);
-  const [early, late] = await Promise.all([0, 1].map((skip) => valuesOf(rows, nodes, series, skip, to, need)));
+  const [early, late] = await Promise.all([0, 1].map((skip) => valuesOf(rows, nodes, series, skip, to, needed)));
 
   const cold = [...short];
   for (const [i, own] of series.entries()) {
-    const [a, b] = [early, late].map((values) => values.map((ofStep) => ofStep[i]));
-    let [count, last] = [0, 0];
+    const [a, b] = [early, late].map((values) => values.map((ofNode) => ofNode[i]));
+    let count = 0;
+    let last = 0;
     for (let row = 0; row < b[0].length; row++) {
       if (!b.every((values) => Number.isFinite(values[row]))) continue;
-      if (mustMatch.some((exact, step) => exact && a[step][row + 1] !== b[step][row])) return [...given];
-      [count, last] = [count + 1, row];
+      if (mustMatch.some((exact, node) => exact && a[node][row + 1] !== b[node][row])) return [...given];
+      count++;
+      last = row;
     }
-    const agrees = (values: Float64Array, step: number): boolean =>
-      Math.abs(a[step][last + 1] - values[last]) <= TOLERANCE * Math.max(1, Math.abs(values[last]));
-    if (count <= reach || !b.every(agrees)) cold.push(own);
+    const agrees = (values: Float64Array, node: number): boolean =>
+      Math.abs(a[node][last + 1] - values[last]) <= TOLERANCE * Math.max(1, Math.abs(values[last]));
+    if (count <= lookback || !b.every(agrees)) cold.push(own);
   }
   return cold;
 }

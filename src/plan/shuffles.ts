@@ -1,12 +1,12 @@
-import { isAlongTime, nodesBeneath, type Plan, type PlanNode, readName } from '../plan/node.js';
-import { cutStages } from '../plan/stages.js';
-import { heldColumns, heldName, planWith } from '../plan/substitute.js';
+import { isAlongTime, nodesBeneath, type Plan, type PlanNode, readName } from './node.js';
+import { cutStages } from './stages.js';
+import { heldColumns, heldName, planWith } from './substitute.js';
 
-/** The work between two shuffles. */
-export interface Leg {
+/** A shuffle of Spark's, with the work that follows it up to the next. */
+export interface Shuffle {
   /** The rows that it needs together: those of an id, those of a time, or none. */
   readonly by: 'id' | 'time' | 'none';
-  /** What comes with each row besides its keys: columns, and the results of earlier legs. */
+  /** What comes with each row besides its keys: columns, and the results of earlier shuffles. */
   readonly reads: readonly PlanNode[];
 }
 
@@ -15,23 +15,23 @@ export function isKey(node: PlanNode, keys: readonly string[]): boolean {
   return node.kind === 'column' && keys.includes(node.name);
 }
 
-/** The planner's stages for `roots`. Those that are only row-wise join a neighbour, since they need no shuffle. */
-export function legsOf(roots: readonly PlanNode[], keys: readonly string[]): Leg[] {
+/** The shuffles for the planner's stages of `roots`. Stages that are only row-wise join a neighbour, since they need no shuffle. */
+export function shufflesOf(roots: readonly PlanNode[], keys: readonly string[]): Shuffle[] {
   const done = new Set<PlanNode>();
   const stillNeeded = (): PlanNode[] => {
     const given = (node: PlanNode): boolean => node.kind === 'column' || done.has(node);
     return nodesBeneath(roots, given).filter((node) => given(node) && !isKey(node, keys));
   };
   const columns = stillNeeded();
-  const legs: Leg[] = [];
+  const shuffles: Shuffle[] = [];
   for (const { by, nodes, reads } of cutStages(roots)) {
     const own = nodes.filter((node) => node.kind !== 'constant' && !reads.includes(node));
     if (own.some((node) => node.kind === 'cross' || isAlongTime(node))) {
-      legs.push({ by, reads: legs.length === 0 ? columns : stillNeeded() });
+      shuffles.push({ by, reads: shuffles.length === 0 ? columns : stillNeeded() });
     }
     for (const node of own) done.add(node);
   }
-  return legs.length > 0 ? legs : [{ by: 'none', reads: columns }];
+  return shuffles.length > 0 ? shuffles : [{ by: 'none', reads: columns }];
 }
 
 /** The name under which a node's values travel. */

@@ -10,7 +10,7 @@ import type { Generation } from '../generation.js';
 import { spacingOf } from '../statistics.js';
 
 /** What is asked of a query. */
-export interface Ask {
+export interface QueryCall {
   readonly kind: 'latest' | 'history' | 'subscription';
   readonly options: NewestOptions & HistoryRange;
   readonly runner: Runner;
@@ -18,7 +18,7 @@ export interface Ask {
 }
 
 /** Which rows of a frame a query needs. Open ends are infinite. */
-export interface Need {
+export interface NeededRows {
   readonly plan: Plan;
   /** The first time that `history` returns. It is absent for `latest`. */
   readonly first?: StoredTime;
@@ -31,7 +31,11 @@ export interface Need {
 }
 
 /** The rows of a frame that a plan needs, in its stored times. */
-export function needOf(generation: Generation, plan: Plan, { kind, options, runner, signal }: Ask): Need {
+export function neededRows(
+  generation: Generation,
+  plan: Plan,
+  { kind, options, runner, signal }: QueryCall,
+): NeededRows {
   const { time } = generation.rows.layout;
   const bound = (name: string, given: TimeInput | undefined, side: 'first' | 'last'): StoredTime => {
     if (given === undefined) return side === 'first' ? -Infinity : Infinity;
