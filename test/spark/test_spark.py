@@ -212,6 +212,11 @@ class Local(OnSpark):
         self.agrees("history", {"when": "IF(x > 2, date, null)"}, df)
         self.agrees("latest", "CUMSUM(x)", df, at="2020-11-01T05:00:00Z")
 
+    def test_max_age_as_a_length_of_time(self) -> None:
+        # The ids that stop early are 30 days behind the rest.
+        fresh, stale = (self.agrees("latest", "Rate", max_age=age).dropna().count() for age in ("10d", "60d"))
+        self.assertEqual((fresh, stale), (34, 40))
+
     def test_batches_that_are_larger_than_a_pipe(self) -> None:
         df = self.spark.range(0, 60_000, 1, 1).select((F.col("id") % 9).alias("id"), F.col("id").alias("date"))
         self.assertEqual(qf.history(df, "DIFF(date)").agg(F.sum("value")).collect()[0][0], 9 * (60_000 - 9))
