@@ -6,7 +6,7 @@ import type { FunctionTable } from '../expr/function-table.js';
 import { matchingNames, namedColumns, unqualified } from '../expr/names.js';
 import { Binding } from './binding.js';
 import { checkFrameOptions, type FrameOptions } from './frame-options.js';
-import { treesOf } from './generation.js';
+import { type Generation, treesOf } from './generation.js';
 import { ManagedFrame } from './managed-frame.js';
 import { compareDepths } from './query/shallow.js';
 import type { Dataset, Repository } from './repository.js';
@@ -22,6 +22,8 @@ interface Entry {
 export class FrameRegistry {
   readonly #entries = new Map<string, Entry>();
   readonly #datasets = new Map<Dataset, Promise<ManagedFrame> | undefined>();
+  /** For each value of the option `dataset`, the names of its frames. */
+  readonly #depths = new Map<string | undefined, Set<string>>();
   readonly #functions: FunctionTable;
   readonly #timeline: Timeline;
 
@@ -39,12 +41,7 @@ export class FrameRegistry {
     this.#entries.set(name, entry);
     try {
       await binding.start(source);
-      if (options.dataset !== undefined) {
-        const depths = [...this.#timeline.now.frames.values()].filter(
-          ({ shape }) => shape.options.dataset === options.dataset,
-        );
-        await compareDepths(depths, binding.signal);
-      }
+      if (options.dataset !== undefined) await compareDepths(this.#joinDataset(options.dataset, name), binding.signal);
       return entry.frame;
     } catch (error) {
       binding.close();
@@ -68,7 +65,9 @@ export class FrameRegistry {
       const remedy = suggest(name, [...frames.keys(), ...views.keys()]);
       throw new QuantframeError('UNKNOWN_FRAME', `There is no frame ${name}. ${remedy}`);
     }
-    this.#entries.get(name)?.binding.close();
+    const binding = this.#entries.get(name)?.binding;
+    binding?.close();
+    this.#depths.get(binding?.options.dataset)?.delete(name);
     this.#entries.delete(name);
     await this.#timeline.publish(name, {});
   }
@@ -129,6 +128,13 @@ export class FrameRegistry {
   /** Stops all refreshes and streams. The frames keep their rows. */
   close(): void {
     for (const { binding } of this.#entries.values()) binding.close();
+  }
+
+  /** Adds a frame to a dataset, and gives the generations of all its frames. */
+  #joinDataset(dataset: string, name: string): Generation[] {
+    const names = this.#depths.get(dataset) ?? new Set();
+    this.#depths.set(dataset, names.add(name));
+    return [...names].flatMap((own) => this.#timeline.generationOf(own) ?? []);
   }
 
   #checkFree(name: string): void {

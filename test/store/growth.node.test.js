@@ -41,7 +41,7 @@ const JOBS = {
   'binding and unbinding frames': [
     400,
     async (engine, count) => {
-      for (let i = 0; i < count; i++) await engine.frames.bind(`f${i}`, oneRow(), KEYS);
+      for (let i = 0; i < count; i++) await engine.frames.bind(`f${i}`, oneRow(), { ...KEYS, dataset: `d${i}` });
       const { length } = engine.frames.list();
       for (let i = 0; i < count; i++) await engine.frames.unbind(engine.frames.lookup(`f${i}`).name);
       return length;
