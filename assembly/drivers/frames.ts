@@ -3,7 +3,34 @@
 import { reserve } from '../scratch';
 import { Call, cell, slot } from './call';
 import { float, integer, setFloat, setInteger } from './cells';
-import { isGapAt } from './gaps';
+
+/** Which values a frame leaves out. To SQL an infinity is a value, and to a formula it is a gap. */
+export enum Omitted {
+  Missing,
+  Gaps,
+}
+
+/**
+ * Copies the rows that count from one or two columns to others, which may be the same. Gives an array of how many
+ * those are before each row, and then in all.
+ */
+export function closeUp(sources: usize, targets: usize, columns: i32, rows: i32, omitted: Omitted): usize {
+  const x = load<usize>(sources);
+  const y = load<usize>(slot(sources, columns - 1));
+  const toX = load<usize>(targets);
+  const toY = load<usize>(slot(targets, columns - 1));
+  const before = reserve(slot(0, rows + 1));
+  setInteger(before, 0, 0);
+  for (let row = 0, values = 0; row < rows; row++) {
+    const a = float(x, row);
+    const b = float(y, row);
+    setFloat(toX, values, a);
+    setFloat(toY, values, b);
+    values += omitted === Omitted.Gaps ? i32(isFinite(a)) & i32(isFinite(b)) : i32(!isNaN(a)) & i32(!isNaN(b));
+    setInteger(before, row + 1, values);
+  }
+  return before;
+}
 
 /**
  * The call with each row's frame: those of the last `window` rows that are no gap. `call` may have recalled rows in
@@ -13,14 +40,7 @@ export function withFrames(call: Call, fresh: Call): Call {
   const rows = call.rows();
   const framed = call.child(call.groups, rows);
   framed.out = call.out;
-  // For each row, how many values come before it.
-  const before = reserve(slot(0, rows + 1));
-  setInteger(before, 0, 0);
-  for (let row = 0, values = 0; row < rows; row++) {
-    for (let i = 0; i < call.arity; i++) setFloat(framed.input(i), values, float(call.input(i), row));
-    values += i32(!isGapAt(call.inputs, call.arity, row));
-    setInteger(before, row + 1, values);
-  }
+  const before = closeUp(call.inputs, framed.inputs, call.arity, rows, Omitted.Gaps);
   framed.frameEnds = slot(before, 1);
   framed.frameStarts = reserve(slot(0, rows));
   for (let group = 0; group < call.groups; group++) {

@@ -125,8 +125,3 @@ export function sortRows(items: usize, column: usize, begin: i32, end: i32, sign
   for (let row = begin; row < end; row++) setItem(items, row - begin, sign * float(column, row), row);
   sortItems(items, end - begin);
 }
-
-/** The value a fraction of the way between two neighbouring keys. */
-export function interpolate(low: f64, high: f64, fraction: f64): f64 {
-  return low + (high - low) * fraction;
-}

@@ -1,8 +1,11 @@
+// A cross-section's values are all at hand and give one result, so its moments take two passes along the lanes. That is
+// several times as fast as the summaries of moments.ts, which merge one value at a time so as to serve every window.
 import { Call, cell, fillRows } from '../drivers/call';
 import { float, setFloat } from '../drivers/cells';
-import { interpolate, item, keyAt, sortRows } from '../drivers/sort';
+import { item, keyAt, sortRows } from '../drivers/sort';
 import { add, firstLane, mul, secondLane, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
+import { interpolate } from './quantile';
 
 /** The sum of a group's distances from `centre`, or of their squares. */
 function sumAbout(call: Call, group: i32, centre: f64, squared: bool): f64 {
@@ -56,7 +59,7 @@ export function standardise(call: Call): void {
 function quantileOf(items: usize, count: i32, quantile: f64): f64 {
   const position = quantile * (count - 1);
   const index = i32(position);
-  return interpolate(keyAt(items, index), keyAt(items, min(index + 1, count - 1)), position - index);
+  return interpolate(keyAt(items, index), keyAt(items, min(index + 1, count - 1)), position);
 }
 
 /** Clips each value to two quantiles of its group. With both at one half, that gives every row the median. */

@@ -4,9 +4,10 @@
 import { skipWarmUp } from '../drivers/blocks';
 import { Call, cell, slot } from '../drivers/call';
 import { integer, setFloat, setInteger } from '../drivers/cells';
-import { interpolate, item, keyAt, rowAt, sortRows } from '../drivers/sort';
+import { item, keyAt, rowAt, sortRows } from '../drivers/sort';
 import { div, splat } from '../math/lanes';
 import { reserve } from '../scratch';
+import { interpolate } from './quantile';
 
 /** Up to this length, comparing a value with all of its window is faster than sorting. */
 const SHORT = 64;
@@ -46,8 +47,8 @@ class Stretch {
   }
 
   /** Puts a row in the window, or takes it out. Gives its place. */
-  @inline flip(row: i32): i32 {
-    const place = integer(this.places, row - this.begin);
+  @inline flip(index: i32): i32 {
+    const place = integer(this.places, index);
     const word = cell(this.bits, place >> 6);
     store<i64>(word, load<i64>(word) ^ (i64(1) << place));
     return place;
@@ -83,49 +84,55 @@ class Stretch {
   }
 }
 
-/** Writes the quantile of each window from that of `row` on, while the stretch holds them. Gives the next row. */
-function quantiles(call: Call, stretch: Stretch, row: i32, end: i32): i32 {
+/** Writes the quantiles of the rows from `row` up to `end`, whose windows have all been sorted. */
+function quantiles(call: Call, stretch: Stretch, row: i32, end: i32): void {
+  const minPeriods = call.minPeriods;
+  const quantile = call.arg(0);
   // `below` of the window's places are before the cursor, which moves by about one of them for each row.
   let cursor = 0;
   let below = 0;
-  for (let entered = stretch.begin, left = entered; row < end && call.frameEnd(row) <= stretch.end; row++) {
-    for (const stop = call.frameEnd(row); entered < stop; entered++) below += i32(stretch.flip(entered) < cursor);
-    for (const stop = call.frameStart(row); left < stop; left++) below -= i32(stretch.flip(left) < cursor);
+  for (let entered = 0, left = 0, begin = stretch.begin; row < end; row++) {
+    for (const stop = call.frameEnd(row) - begin; entered < stop; entered++)
+      below += i32(stretch.flip(entered) < cursor);
+    for (const stop = call.frameStart(row) - begin; left < stop; left++) below -= i32(stretch.flip(left) < cursor);
     let value = NaN;
-    if (entered - left >= call.minPeriods) {
-      const position = call.arg(0) * (entered - left - 1);
+    if (entered - left >= minPeriods) {
+      const position = quantile * (entered - left - 1);
       const wanted = i32(position);
       for (; below > wanted; below--) cursor = stretch.previous(cursor);
       for (cursor = stretch.next(cursor); below < wanted; below++) cursor = stretch.next(cursor + 1);
       value = keyAt(stretch.items, cursor);
       if (position > wanted)
-        value = interpolate(value, keyAt(stretch.items, stretch.next(cursor + 1)), position - wanted);
+        value = inline.always(interpolate(value, keyAt(stretch.items, stretch.next(cursor + 1)), position));
     }
     setFloat(call.out, row, value);
   }
-  return row;
 }
 
 /** The same for the average rank of each row's own value in its window, over the window's count of values. */
-function ranks(call: Call, stretch: Stretch, row: i32, end: i32): i32 {
+function ranks(call: Call, stretch: Stretch, row: i32, end: i32): void {
+  const minPeriods = call.minPeriods;
   const items = stretch.items;
-  // Each item's row has served its purpose, and gives way to the place of the first item that it ties with.
+  // Each item's row is no longer needed, and is replaced by the place of the first item that it ties with.
   for (let place = 0, first = 0; place < stretch.end - stretch.begin; place++) {
     first = select(first, place, keyAt(items, place) === keyAt(items, first));
     store<i32>(item(items, place), first, 8);
   }
-  let newest = 0;
-  for (let entered = stretch.begin, left = entered; row < end && call.frameEnd(row) <= stretch.end; row++) {
-    for (const stop = call.frameEnd(row); entered < stop; entered++) stretch.count((newest = stretch.flip(entered)), 1);
-    for (const stop = call.frameStart(row); left < stop; left++) stretch.count(stretch.flip(left), -1);
+  const begin = stretch.begin;
+  let entered = 0;
+  for (const stop = call.frameEnd(row - 1) - begin; entered < stop; entered++) stretch.count(stretch.flip(entered), 1);
+  for (let left = 0; row < end; row++) {
+    for (const stop = call.frameStart(row) - begin; left < stop; left++) stretch.count(stretch.flip(left), -1);
     let value = NaN;
-    if (entered - left >= call.minPeriods && entered > call.frameEnd(row - 1)) {
+    if (entered < call.frameEnd(row) - begin) {
+      const place = stretch.flip(entered++);
+      stretch.count(place, 1);
       // The sort is stable, so the newest value is the last of its ties.
-      value = f64(stretch.before(rowAt(items, newest)) + stretch.before(newest) + 2) / f64(2 * (entered - left));
+      const twice = stretch.before(rowAt(items, place)) + stretch.before(place) + 2;
+      if (entered - left >= minPeriods) value = f64(twice) / f64(2 * (entered - left));
     }
     setFloat(call.out, row, value);
   }
-  return row;
 }
 
 function overStretches(call: Call, asRanks: bool): void {
@@ -134,8 +141,12 @@ function overStretches(call: Call, asRanks: bool): void {
     const end = call.end(group);
     for (let row = call.frameEnds === 0 ? skipWarmUp(call, group) : call.begin(group); row < end; ) {
       const begin = call.frameStart(row);
-      stretch.open(call.input(0), begin, min(begin + stretch.capacity, call.frameEnd(end - 1)));
-      row = asRanks ? ranks(call, stretch, row, end) : quantiles(call, stretch, row, end);
+      // A row adds at most one value, so at least this many have their windows in the sorted range.
+      const stop = min(row + 1 + begin + stretch.capacity - call.frameEnd(row), end);
+      stretch.open(call.input(0), begin, call.frameEnd(stop - 1));
+      if (asRanks) ranks(call, stretch, row, stop);
+      else quantiles(call, stretch, row, stop);
+      row = stop;
     }
   }
 }

@@ -1,21 +1,17 @@
-import { skipWarmUp } from '../drivers/blocks';
 import { Call, cell, fillRows } from '../drivers/call';
 
-/** The oldest value of the window. */
-export function lag(call: Call): void {
-  for (let group = 0; group < call.groups; group++) {
-    const first = skipWarmUp(call, group);
-    memory.copy(cell(call.out, first), cell(call.input(0), call.begin(group)), cell(0, call.end(group) - first));
-  }
+/** Gives the rows from `begin` up to `end` the value `offset` rows later, or `fallback` where that is not one of them. */
+export function shiftRows(values: usize, out: usize, begin: i32, end: i32, offset: i32, fallback: f64): void {
+  const kept = max(end - begin - abs(offset), 0);
+  const first = offset < 0 ? end - kept : begin;
+  if (kept > 0) memory.copy(cell(out, first), cell(values, first + offset), cell(0, kept));
+  fillRows(out, begin, first, fallback);
+  fillRows(out, first + kept, end, fallback);
 }
 
-/** The value that many rows later. It needs whole series. */
-export function lead(call: Call): void {
+/** The value as many rows later as the argument says. Earlier ones come from a window, and later ones need whole series. */
+export function shift(call: Call): void {
   for (let group = 0; group < call.groups; group++) {
-    const begin = call.begin(group);
-    const end = call.end(group);
-    const count = max(0, end - begin - i32(call.arg(0)));
-    memory.copy(cell(call.out, begin), cell(call.input(0), end - count), cell(0, count));
-    fillRows(call.out, begin + count, end, NaN);
+    shiftRows(call.input(0), call.out, call.begin(group), call.end(group), i32(call.arg(0)), NaN);
   }
 }

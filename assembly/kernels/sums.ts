@@ -21,6 +21,18 @@ export function total(call: Call): void {
 }
 
 @unmanaged
+class Average extends Total {
+  @inline result(_pivot: v128, _at: v128, total: v128): v128 {
+    return div(total, this.n);
+  }
+}
+
+/** SQL's mean: the sum over the count, to the last bit. Unlike `mean` it can take infinite values. */
+export function average(call: Call): void {
+  slide<Average>(call);
+}
+
+@unmanaged
 class Product extends Total {
   @inline empty(): v128 {
     return splat(1);

@@ -1,7 +1,8 @@
-// A frame is a first row and the row after the last. From one sorted row to the next, neither ever falls.
-import { cell, slot } from '../drivers/call';
+// Finds the frames of SQL's windows, as drivers/frames.ts describes them: each a first row and the row after the last.
+import { slot } from '../drivers/call';
 import { endOfPeers, float, integer, setFloat, setInteger } from '../drivers/cells';
-import { isMissing } from '../math/lanes';
+import { closeUp, Omitted } from '../drivers/frames';
+import { mayHaveGap } from '../drivers/gaps';
 import { reserve } from '../scratch';
 
 /** For each row, the one `offset` rows later, within its partition. The offset may be infinite. */
@@ -9,13 +10,13 @@ export function boundsByRows(starts: usize, groups: i32, out: usize, offset: f64
   for (let group = 0; group < groups; group++) {
     const begin = integer(starts, group);
     const end = integer(starts, group + 1);
-    const step = i32(max<f64>(begin - end, min<f64>(offset, end - begin)));
+    const shift = i32(max<f64>(begin - end, min<f64>(offset, end - begin)));
     const first = i32x4.splat(begin);
     const last = i32x4.splat(end);
-    let lanes = i32x4.add(i32x4.splat(begin + step), i32x4(0, 1, 2, 3));
+    let bounds = i32x4.add(i32x4.splat(begin + shift), i32x4(0, 1, 2, 3));
     for (let at = begin; at < end; at += 4) {
-      v128.store(slot(out, at), i32x4.max_s(first, i32x4.min_s(lanes, last)));
-      lanes = i32x4.add(lanes, i32x4.splat(4));
+      v128.store(slot(out, at), i32x4.max_s(first, i32x4.min_s(bounds, last)));
+      bounds = i32x4.add(bounds, i32x4.splat(4));
     }
   }
 }
@@ -56,17 +57,10 @@ export function boundsByRange(
 
 /** Closes up the values that are not missing, and changes the frames to count only those. */
 export function dropMissing(values: usize, firsts: usize, ends: usize, count: i32): void {
-  let gaps = i32x4.splat(isNaN(float(values, count - 1)) ? -1 : 0);
-  for (let at = 0; at + 1 < count; at += 2) gaps = v128.or(gaps, isMissing(v128.load(cell(values, at))));
-  if (!v128.any_true(gaps)) return;
-  const before = reserve(slot(4, count));
-  setInteger(before, 0, 0);
-  for (let at = 0, present = 0; at < count; at++) {
-    const value = float(values, at);
-    setFloat(values, present, value);
-    present += i32(!isNaN(value));
-    setInteger(before, at + 1, present);
-  }
+  const columns = reserve(slot(0, 1));
+  store<usize>(columns, values);
+  if (!mayHaveGap(columns, 1, 0, count)) return;
+  const before = closeUp(columns, columns, 1, count, Omitted.Missing);
   for (let at = 0; at < count; at++) {
     setInteger(firsts, at, integer(before, integer(firsts, at)));
     setInteger(ends, at, integer(before, integer(ends, at)));

@@ -1,7 +1,7 @@
 // Window functions that go by a row's position. Rows are sorted, `starts` has where each partition begins and then
 // the end, and `edges` is as `sortRuns` leaves it.
-import { cell } from '../drivers/call';
 import { endOfPeers, integer, setFloat } from '../drivers/cells';
+import { shiftRows } from '../kernels/shift';
 
 /** SQL's rank family. @host */
 enum Ranking {
@@ -42,12 +42,6 @@ export function fillBuckets(starts: usize, groups: i32, out: usize, buckets: i32
 /** The value `offset` rows later, or `fallback` where the partition has no such row. */
 export function fillShifted(starts: usize, groups: i32, values: usize, out: usize, offset: i32, fallback: f64): void {
   for (let group = 0; group < groups; group++) {
-    const begin = integer(starts, group);
-    const end = integer(starts, group + 1);
-    const kept = max(end - begin - abs(offset), 0);
-    const first = offset < 0 ? end - kept : begin;
-    if (kept > 0) memory.copy(cell(out, first), cell(values, first + offset), cell(0, kept));
-    for (let at = begin; at < first; at++) setFloat(out, at, fallback);
-    for (let at = first + kept; at < end; at++) setFloat(out, at, fallback);
+    shiftRows(values, out, integer(starts, group), integer(starts, group + 1), offset, fallback);
   }
 }

@@ -11,7 +11,7 @@ export const SHIFTS: readonly Declaration[] = [
     example: 'LAG(Close, 5)',
     parameters: [...cells('x'), period('n', 1, 0)],
     result: 'cell',
-    body: { kind: 'series', call: ({ n }) => ({ ...windowed('lag', { n: n + 1 }), gaps: 'keep' }) },
+    body: { kind: 'series', call: ({ n }) => ({ ...windowed('shift', { n: n + 1 }, -n), gaps: 'keep' }) },
   },
   {
     name: 'LEAD',
@@ -22,7 +22,7 @@ export const SHIFTS: readonly Declaration[] = [
     result: 'cell',
     body: {
       kind: 'series',
-      call: ({ n }) => ({ kernel: 'lead', args: [n], gaps: 'keep', warmUp: 0, lookback: 0, looksAhead: true }),
+      call: ({ n }) => ({ kernel: 'shift', args: [n], gaps: 'keep', warmUp: 0, lookback: 0, looksAhead: true }),
     },
   },
   {

@@ -26,7 +26,7 @@ export const VOLUME: readonly Declaration[] = [
     example: 'OBV(Close, Volume)',
     parameters: series('close', 'volume'),
     // The first close counts as a rise, and a missing one makes its row missing.
-    body: composed("CUMSUM(COALESCE(SIGN(DIFF(close, gaps = 'skip')), 1 + 0 * close) * volume)"),
+    body: composed("CUMSUM(COALESCE(SIGN(close - LAG(close, gaps = 'skip')), 1 + 0 * close) * volume)"),
   },
   {
     name: 'AD',

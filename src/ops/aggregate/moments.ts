@@ -59,6 +59,9 @@ export async function mergeTotals(state: readonly Column[], { codes, count }: Co
 /**
  * Adds rows to co-moments: a count, the sums of products xy, xx and yy about the means, and those means. A row is one
  * pair, or with `parts` the co-moments of several (Welford 1962; Chan, Golub and LeVeque 1979). Constant groups get exact zeros.
+ *
+ * The sums of powers in assembly/kernels/moments.ts cannot serve here. They are measured from a pivot that all parts of
+ * a window share, while the parts of a group come from partitions that are reduced apart.
  */
 function addMoments(
   state: Float64Array[],

@@ -9,6 +9,7 @@ import type { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
 import { toNumbers } from '../../data/numbers.js';
 import type { Work } from '../../data/work.js';
+import { localRuntime } from '../../wasm/load.js';
 import type { Action } from '../action.js';
 import { standInsOf } from '../cells/stand-ins.js';
 import { partition } from '../sort/partition.js';
@@ -70,10 +71,10 @@ async function summariseSorted(
 
 /** Each group's quantile, interpolated linearly. */
 export function quantiles(column: Column, coded: Codes, fraction: number, action: Action): Promise<Column[]> {
+  const interpolate = localRuntime().kernel('interpolate');
   return summariseSorted(column, coded, new Float64Array(coded.count).fill(Number.NaN), action, (at, count) => {
     const place = fraction * (count - 1);
-    const [low, high] = [at(Math.floor(place)), at(Math.ceil(place))];
-    return low === high ? low : low * (1 - (place % 1)) + high * (place % 1);
+    return interpolate(at(Math.floor(place)), at(Math.ceil(place)), place);
   });
 }
 
