@@ -1,20 +1,21 @@
-// Shares the results of a window kernel between its two lanes. A block is one window's worth of them: see slide.ts.
+// Divides the work of a window kernel between two SIMD lanes. A block is the n consecutive results, for a window of n
+// rows, that are computed from one pivot: see slide.ts.
 import { reserve } from '../scratch';
 import { Call, fillRows } from './call';
 
-/** Two equally long stretches, by their first rows. Each is whole blocks, or the short block that ends a series. */
+/** Two equally long ranges of rows, one for each lane. Each is whole blocks, or the short block that ends a series. */
 @unmanaged
-export class StretchPair {
+export class BlockPair {
   first!: i32;
   second!: i32;
   rows!: i32;
 
-  @inline next(): StretchPair {
-    return changetype<StretchPair>(changetype<usize>(this) + offsetof<StretchPair>());
+  @inline next(): BlockPair {
+    return changetype<BlockPair>(changetype<usize>(this) + offsetof<BlockPair>());
   }
 
   /** Sets this pair, and gives the next. */
-  set(first: i32, second: i32, rows: i32): StretchPair {
+  set(first: i32, second: i32, rows: i32): BlockPair {
     this.first = first;
     this.second = second;
     this.rows = rows;
@@ -29,19 +30,19 @@ export class StretchPair {
   }
 }
 
-/** Marks the rows of a group that have no full window as missing, and gives the first row that has one. */
+/** Makes the rows of a group that have no full window missing, and gives the first row that has one. */
 export function skipWarmUp(call: Call, group: i32): i32 {
   const first = min(call.begin(group) + call.window - 1, call.end(group));
   fillRows(call.out, call.begin(group), first, NaN);
   return first;
 }
 
-/** A list of pairs that covers every full window, and ends with one of no rows. The rows before are marked missing. */
-export function pairStretches(call: Call): StretchPair {
+/** A list of pairs that covers every full window, and ends with one of no rows. The rows before are made missing. */
+export function pairBlocks(call: Call): BlockPair {
   const window = call.window;
-  const list = changetype<StretchPair>(reserve(offsetof<StretchPair>() * (3 * call.groups + 1)));
+  const list = changetype<BlockPair>(reserve(offsetof<BlockPair>() * (3 * call.groups + 1)));
   let free = list;
-  // What is left of a series' two halves waits for the like from the next series.
+  // A series is split in halves. A block that is left over shares a pair with one of the same length from a later series.
   let odd = list;
   let short = list;
   list.rows = 0;

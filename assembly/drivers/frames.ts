@@ -33,7 +33,7 @@ export function closeUp(sources: usize, targets: usize, columns: i32, rows: i32,
 }
 
 /**
- * The call with each row's frame: those of the last `window` rows that are no gap. `call` may have recalled rows in
+ * The call with each row's frame: those of the last `window` rows that are no gap. `call` may have earlier rows in
  * front of those of `fresh`, and they get no result.
  */
 export function withFrames(call: Call, fresh: Call): Call {

@@ -1,8 +1,8 @@
 import { reserve } from '../scratch';
 import { Call, fillRows, slot } from './call';
 import { float, integer, setInteger } from './cells';
+import { gatherInputs } from './drop-gaps';
 import { isGapAt } from './gaps';
-import { gatherInputs } from './squeeze';
 
 /** The call with each group divided by key, keeping the order of rows. Gaps and rows without a key are left out. */
 export function regroup(call: Call): Call {

@@ -4,7 +4,7 @@ import { Call, cell, Gaps } from './call';
 import { nextGap } from './gaps';
 
 /** How many rows to put in front. Starting at a multiple of the window keeps the blocks of slide.ts, and so its bits. */
-function rowsRecalled(call: Call, group: i32): i32 {
+function historyRows(call: Call, group: i32): i32 {
   const seen = i64(load<f64>(call.stateOf(group)));
   const kept = call.window - 1;
   if (call.end(group) === call.begin(group)) return 0;
@@ -24,28 +24,28 @@ function rowsSeen(call: Call, group: i32, restarts: bool): f64 {
 }
 
 /** The call with each group's recent past in front of it. Moves the state past the new rows. */
-export function recall(call: Call, restarts: bool): Call {
+export function withHistory(call: Call, restarts: bool): Call {
   let rows = 0;
   for (let group = 0; group < call.groups; group++) {
-    rows += rowsRecalled(call, group) + call.end(group) - call.begin(group);
+    rows += historyRows(call, group) + call.end(group) - call.begin(group);
   }
   const child = call.child(call.groups, rows);
   let begin = 0;
   for (let group = 0; group < call.groups; group++) {
     const state = call.stateOf(group);
     const count = call.end(group) - call.begin(group);
-    const recalled = rowsRecalled(call, group);
-    const known = min(recalled, call.window - 1);
-    const end = begin + recalled + count;
+    const history = historyRows(call, group);
+    const known = min(history, call.window - 1);
+    const end = begin + history + count;
     const seen = rowsSeen(call, group, restarts);
     const kept = i32(min<f64>(seen, min(end - begin, call.window - 1)));
     for (let i = 0; i < call.arity; i++) {
       const past = cell(state, 1 + i * (call.window - 1));
       const column = child.input(i);
       // Rows before the known ones reach only results that are thrown away.
-      memory.fill(cell(column, begin), 0, cell(0, recalled - known));
-      memory.copy(cell(column, begin + recalled - known), past, cell(0, known));
-      memory.copy(cell(column, begin + recalled), cell(call.input(i), call.begin(group)), cell(0, count));
+      memory.fill(cell(column, begin), 0, cell(0, history - known));
+      memory.copy(cell(column, begin + history - known), past, cell(0, known));
+      memory.copy(cell(column, begin + history), cell(call.input(i), call.begin(group)), cell(0, count));
       memory.copy(past, cell(column, end - kept), cell(0, kept));
     }
     store<f64>(state, seen);
@@ -56,7 +56,7 @@ export function recall(call: Call, restarts: bool): Call {
 }
 
 /** Carries back the results of the new rows. */
-export function dropRecalled(child: Call, parent: Call): void {
+export function dropHistory(child: Call, parent: Call): void {
   for (let group = 0; group < parent.groups; group++) {
     const count = parent.end(group) - parent.begin(group);
     memory.copy(cell(parent.out, parent.begin(group)), cell(child.out, child.end(group) - count), cell(0, count));

@@ -3,7 +3,7 @@ export function strideOf(operand: usize): usize {
   return operand & 1 ? 0 : 16;
 }
 
-function step<Kernel>(a: usize, b: usize, c: usize): v128 {
+function apply<Kernel>(a: usize, b: usize, c: usize): v128 {
   const kernel = changetype<Kernel>(0);
   if (isDefined(kernel.unary)) return kernel.unary(v128.load(a));
   if (isDefined(kernel.binary)) return kernel.binary(v128.load(a), v128.load(b));
@@ -11,7 +11,7 @@ function step<Kernel>(a: usize, b: usize, c: usize): v128 {
 }
 
 /**
- * Runs a row kernel: a class with an inlined `unary`, `binary` or `ternary` step, which takes two rows at a time.
+ * Runs a row kernel: a class with an inlined `unary`, `binary` or `ternary` method, which takes two rows at a time.
  * `out` may be one of the operands, and an odd count writes one value past its end.
  */
 export function mapRows<Kernel>(out: usize, a: usize, b: usize, c: usize, count: i32): void {
@@ -23,7 +23,7 @@ export function mapRows<Kernel>(out: usize, a: usize, b: usize, c: usize, count:
   b = (b & ~1) - strideB;
   c = (c & ~1) - strideC;
   for (const end = out + (usize(count) << 3); out < end; out += 16) {
-    v128.store(out, inline.always(step<Kernel>((a += strideA), (b += strideB), (c += strideC))));
+    v128.store(out, inline.always(apply<Kernel>((a += strideA), (b += strideB), (c += strideC))));
   }
 }
 
@@ -38,7 +38,7 @@ function widen(operand: usize, room: usize): usize {
   return room;
 }
 
-/** The same as `mapRows`, for a binary step so short that the loop would cost more than it does. This takes two a trip. */
+/** The same as `mapRows`, for a binary method so short that the loop would cost more than it does. This takes two a trip. */
 export function mapLightRows<Kernel>(out: usize, a: usize, b: usize, c: usize, count: i32): void {
   const done = count < 16 ? 0 : count & ~3;
   if (done > 0) {
@@ -47,8 +47,8 @@ export function mapLightRows<Kernel>(out: usize, a: usize, b: usize, c: usize, c
     let x = widen(a, WIDE_CONSTANTS) - strideA;
     let y = widen(b, WIDE_CONSTANTS + 32) - strideB;
     for (const end = out + (usize(done) << 3); out < end; out += 32) {
-      v128.store(out, inline.always(step<Kernel>((x += strideA), (y += strideB), c)));
-      v128.store(out, inline.always(step<Kernel>(x + 16, y + 16, c)), 16);
+      v128.store(out, inline.always(apply<Kernel>((x += strideA), (y += strideB), c)));
+      v128.store(out, inline.always(apply<Kernel>(x + 16, y + 16, c)), 16);
     }
     if (strideA) a = x + strideA;
     if (strideB) b = y + strideB;

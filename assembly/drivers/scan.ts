@@ -2,7 +2,7 @@
 // each one's last result.
 import { add, loadLanes, splat, storeLanes } from '../math/lanes';
 import { Call, cell } from './call';
-import { Lanes } from './lanes';
+import { LaneScheduler } from './lane-scheduler';
 import { Export, runInStretches } from './stretches';
 
 /** A series' state is its count of rows, its last result, and then the kernel's own fields. */
@@ -29,20 +29,20 @@ function advance<Kernel>(
 }
 
 /** Takes the run of the pair of lanes at `lane` or, if `wide`, of all four pairs. */
-function takeRun<Kernel>(lanes: Lanes, lane: i32, wide: bool, starting: bool): void {
-  const call = lanes.call;
-  const pair = lanes.pair(lane);
+function takeRun<Kernel>(scheduler: LaneScheduler, lane: i32, wide: bool, starting: bool): void {
+  const call = scheduler.call;
+  const pair = scheduler.pair(lane);
   const apart = cell(0, 2 * OWN_WORDS) + offsetof<Kernel>();
   const p = splat(call.arg(1));
   const q = splat(call.arg(2));
-  const at0 = lanes.offset(lane);
-  const at1 = lanes.offset(lane + 1);
-  const at2 = lanes.offset(2);
-  const at3 = lanes.offset(3);
-  const at4 = lanes.offset(4);
-  const at5 = lanes.offset(5);
-  const at6 = lanes.offset(6);
-  const at7 = lanes.offset(7);
+  const at0 = scheduler.offset(lane);
+  const at1 = scheduler.offset(lane + 1);
+  const at2 = scheduler.offset(2);
+  const at3 = scheduler.offset(3);
+  const at4 = scheduler.offset(4);
+  const at5 = scheduler.offset(5);
+  const at6 = scheduler.offset(6);
+  const at7 = scheduler.offset(7);
   let count = v128.load(pair);
   let a = v128.load(pair, LAST_RESULT);
   let b = v128.load(pair + apart, LAST_RESULT);
@@ -51,7 +51,7 @@ function takeRun<Kernel>(lanes: Lanes, lane: i32, wide: bool, starting: bool): v
   let x = call.input(0);
   let y = call.input(1);
   let z = call.input(2);
-  for (let out = call.out, end = cell(out, lanes.run); out < end; out += 8, x += 8, y += 8, z += 8) {
+  for (let out = call.out, end = cell(out, scheduler.run); out < end; out += 8, x += 8, y += 8, z += 8) {
     if (starting) count = add(count, splat(1));
     a = inline.always(advance<Kernel>(pair, a, at0, at1, out, x, y, z, p, q, starting, count));
     if (!wide) continue;
@@ -66,11 +66,11 @@ function takeRun<Kernel>(lanes: Lanes, lane: i32, wide: bool, starting: bool): v
   v128.store(pair + 3 * apart, d, LAST_RESULT);
 }
 
-function takePairs<Kernel>(lanes: Lanes, starting: bool): void {
-  for (let lane = 0; lane < lanes.active; lane += 2) {
-    const kernel = changetype<Kernel>(cell(lanes.pair(lane), 2 * OWN_WORDS));
-    if (isDefined(kernel.configure)) kernel.configure(lanes.call);
-    inline.always(takeRun<Kernel>(lanes, lane, false, starting));
+function takePairs<Kernel>(scheduler: LaneScheduler, starting: bool): void {
+  for (let lane = 0; lane < scheduler.active; lane += 2) {
+    const kernel = changetype<Kernel>(cell(scheduler.pair(lane), 2 * OWN_WORDS));
+    if (isDefined(kernel.configure)) kernel.configure(scheduler.call);
+    inline.always(takeRun<Kernel>(scheduler, lane, false, starting));
   }
 }
 
@@ -84,11 +84,11 @@ function takePairs<Kernel>(lanes: Lanes, starting: bool): void {
  * more of them keeps them in fields, which it sets in `configure(call)`. `caller` is the export that runs it.
  */
 export function scan<Kernel>(call: Call, caller: Export): void {
-  const lanes = Lanes.open(call, OWN_WORDS + i32(offsetof<Kernel>() >> 4));
-  runInStretches(call, lanes.words, caller);
-  while (lanes.next(call.arg(0)) > 0) takePairs<Kernel>(lanes, true);
-  while (lanes.next(Infinity) > 0) {
-    if (lanes.active > 2) inline.always(takeRun<Kernel>(lanes, 0, true, false));
-    else takePairs<Kernel>(lanes, false);
+  const scheduler = LaneScheduler.open(call, OWN_WORDS + i32(offsetof<Kernel>() >> 4));
+  runInStretches(call, scheduler.words, caller);
+  while (scheduler.next(call.arg(0)) > 0) takePairs<Kernel>(scheduler, true);
+  while (scheduler.next(Infinity) > 0) {
+    if (scheduler.active > 2) inline.always(takeRun<Kernel>(scheduler, 0, true, false));
+    else takePairs<Kernel>(scheduler, false);
   }
 }

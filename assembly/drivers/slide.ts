@@ -3,7 +3,7 @@
 // sums of powers then lose at most a factor n of precision, and a constant window gives exact zeros.
 import { add, firstLane, loadLanes, splat, storeLanes, sub } from '../math/lanes';
 import { reserve } from '../scratch';
-import { pairStretches } from './blocks';
+import { pairBlocks } from './blocks';
 import { Call, cell } from './call';
 import { integer, setFloat } from './cells';
 
@@ -164,7 +164,7 @@ function slideWindows<Kernel>(call: Call, kernel: Kernel): void {
   const window = call.window;
   kernel.suffixes = reserve(usize(min(window, call.rows())) * inline.always(widthOf(kernel)));
   setCount(call, kernel, window);
-  for (let pair = pairStretches(call); pair.rows > 0; pair = pair.next()) {
+  for (let pair = pairBlocks(call); pair.rows > 0; pair = pair.next()) {
     const apart = cell(0, pair.second - pair.first);
     const count = min(window, pair.rows);
     for (let row = pair.first, end = row + pair.rows; row < end; row += window) {

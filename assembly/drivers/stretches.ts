@@ -1,9 +1,10 @@
 // One long series would leave most lanes idle. But a recurrence that forgets reaches the very same bits from any start,
-// given a long enough burn-in. So the series is cut into stretches, which run side by side from states found that way.
-// A stretch is kept only if it did start where the one before it ended, and is run again otherwise.
+// given a long enough burn-in. So the series is cut into stretches, consecutive ranges of rows, which run speculatively in
+// separate lanes, each after a burn-in over the rows before it. A stretch's results are kept only if its starting state
+// equals the final state of the one before, and otherwise it is run again.
 import { reserve } from '../scratch';
 import { Call, cell } from './call';
-import { LANES } from './lanes';
+import { LANES } from './lane-scheduler';
 
 /** The export that runs a kernel. */
 export type Export = (call: Call) => void;

@@ -31,7 +31,7 @@ function increment(counter: usize): void {
 function assignBins(x: usize, count: i32, bins: i32, binOf: usize): void {
   let low = v128.load64_splat(x);
   let high = low;
-  for (let row = 0, step = max(1, count / SAMPLES); row < count; row += step) {
+  for (let row = 0, stride = max(1, count / SAMPLES); row < count; row += stride) {
     low = lesser(low, v128.load64_splat(cell(x, row)));
     high = greater(high, v128.load64_splat(cell(x, row)));
   }
@@ -57,38 +57,38 @@ function countBins(binOf: usize, count: i32, bins: i32, sizes: usize): void {
 }
 
 /** Gives each bin its bucket or, if it straddles an edge, the number of settled values before it, with the sign set. */
-function judgeBins(sizes: usize, count: i32, buckets: i32, verdicts: usize): void {
+function labelBins(sizes: usize, count: i32, buckets: i32, labels: usize): void {
   for (let bin = 0, place = 0, straddlers = 0; place < count; ) {
     const bucket = bucketAt(place, count, buckets);
     const edge = endOfBucket(bucket, count, buckets);
     for (; place < edge; bin++) {
       place += integer(sizes, bin);
-      setFloat(verdicts, bin, bucket);
+      setFloat(labels, bin, bucket);
     }
     if (place === edge) continue;
     straddlers += integer(sizes, bin - 1);
-    setFloat(verdicts, bin - 1, -f64(place - straddlers));
+    setFloat(labels, bin - 1, -f64(place - straddlers));
   }
 }
 
-/** Gives each row its bin's verdict. The rows that this does not settle become items, and it gives their number. */
-function settle(x: usize, out: usize, count: i32, buckets: i32, items: usize): i32 {
+/** Gives each row its bin's label. The rows that this does not settle become items, and it gives their number. */
+function bucketByBins(x: usize, out: usize, count: i32, buckets: i32, items: usize): i32 {
   // Each bin costs a little and each straddler much more, so the best number grows as the root of their product.
   const bins = i32(min(4 * Math.sqrt(f64(count) * f64(buckets)), f64(min(2 * count, MOST_BINS))));
   const position = mark();
   const binOf = reserve(slot(0, count));
   const sizes = reserve(slot(0, bins));
-  const verdicts = reserve(cell(0, bins));
+  const labels = reserve(cell(0, bins));
   assignBins(x, count, bins, binOf);
   countBins(binOf, count, bins, sizes);
-  judgeBins(sizes, count, buckets, verdicts);
+  labelBins(sizes, count, buckets, labels);
 
   let row = 0;
   let next = 0;
   for (; row + 4 <= count; row += 4) {
     const four = slot(binOf, row);
-    const a = loadLanes(cell(verdicts, load<i32>(four)), cell(verdicts, load<i32>(four, 4)));
-    const b = loadLanes(cell(verdicts, load<i32>(four, 8)), cell(verdicts, load<i32>(four, 12)));
+    const a = loadLanes(cell(labels, load<i32>(four)), cell(labels, load<i32>(four, 4)));
+    const b = loadLanes(cell(labels, load<i32>(four, 8)), cell(labels, load<i32>(four, 12)));
     v128.store(cell(out, row), a);
     v128.store(cell(out, row), b, 16);
     for (let signs = i32x4.bitmask(i32x4.shuffle(a, b, 1, 3, 5, 7)); signs !== 0; signs &= signs - 1) {
@@ -96,9 +96,9 @@ function settle(x: usize, out: usize, count: i32, buckets: i32, items: usize): i
     }
   }
   for (; row < count; row++) {
-    const verdict = load<i64>(cell(verdicts, integer(binOf, row)));
-    store<i64>(cell(out, row), verdict);
-    if (verdict < 0) setItem(items, next++, -float(x, row), row);
+    const label = load<i64>(cell(labels, integer(binOf, row)));
+    store<i64>(cell(out, row), label);
+    if (label < 0) setItem(items, next++, -float(x, row), row);
   }
   release(position);
   return next;
@@ -115,7 +115,7 @@ export function ntile(call: Call): void {
     const out = cell(call.out, call.begin(group));
     // With only a few values to a bucket, most would straddle.
     const sortsAll = count / FEW < buckets;
-    const unsettled = sortsAll ? count : settle(x, out, count, buckets, items);
+    const unsettled = sortsAll ? count : bucketByBins(x, out, count, buckets, items);
     if (sortsAll) sortRows(items, x, 0, count, -1);
     else sortItems(items, unsettled);
     for (let i = 0, bucket = 0, edge = 0; i < unsettled; ) {

@@ -1,18 +1,18 @@
 // The host brackets each time-series or cross-sectional kernel: leave(enter(call)), with the kernel run in between.
 import { Call, Gaps, slot } from '../drivers/call';
+import { dropGaps, scatterResults } from '../drivers/drop-gaps';
 import { withFrames } from '../drivers/frames';
 import { isShortAndWhole, splitAtGaps } from '../drivers/gaps';
 import { regroup } from '../drivers/regroup';
-import { dropRecalled, recall } from '../drivers/resume';
-import { scatterResults, squeeze } from '../drivers/squeeze';
+import { dropHistory, withHistory } from '../drivers/resume';
 
 /** The call as its kernel wants it: divided by key, with the recent past in front, and its policy on gaps applied. */
 export function enter(call: Call): Call {
   if (call.keys !== 0) return regroup(call);
-  if (call.masked) call = squeeze(call, slot(call.inputs, call.arity), 1);
-  if (call.gaps === Gaps.Skip) return squeeze(call, call.inputs, call.arity);
+  if (call.masked) call = dropGaps(call, slot(call.inputs, call.arity), 1);
+  if (call.gaps === Gaps.Skip) return dropGaps(call, call.inputs, call.arity);
   const restarts = call.gaps === Gaps.Restart && !isShortAndWhole(call, call.inputs, call.arity);
-  const resumed = call.window > 0 && call.state !== 0 ? recall(call, restarts) : call;
+  const resumed = call.window > 0 && call.state !== 0 ? withHistory(call, restarts) : call;
   if (call.gaps === Gaps.Omit) return withFrames(resumed, call);
   return restarts ? splitAtGaps(resumed) : resumed;
 }
@@ -22,6 +22,6 @@ export function leave(call: Call): void {
   for (; call.parent !== 0; call = changetype<Call>(call.parent)) {
     const parent = changetype<Call>(call.parent);
     if (call.origins !== 0) scatterResults(call, parent);
-    else if (call.out !== parent.out) dropRecalled(call, parent);
+    else if (call.out !== parent.out) dropHistory(call, parent);
   }
 }

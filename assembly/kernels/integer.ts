@@ -1,5 +1,5 @@
-// Exact 64-bit integers. The two lowest values are reserved: one is missing, and the other marks an overflow.
-// The mark travels like a NaN, so an overflow in a branch that is not taken does no harm. It becomes an error when it
+// Exact 64-bit integers. The two lowest values are reserved: one is missing, and the other stands for an overflow.
+// That sentinel travels like a NaN, so an overflow in a branch that is not taken does no harm. It becomes an error when it
 // is compared, converted or passed through `integerResult`; the host asks `takeOverflow` afterwards.
 import { mapIntegers } from '../drivers/integer-rows';
 
@@ -37,7 +37,7 @@ function checked(a: i64, b: i64, result: i64, wrapped: bool): i64 {
 
 @unmanaged
 class Plus {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     const sum = a + b;
     return checked(a, b, sum, ((a ^ sum) & (b ^ sum)) < 0);
   }
@@ -49,7 +49,7 @@ export function integerPlus(out: usize, a: usize, b: usize, c: usize, count: i32
 
 @unmanaged
 class Minus {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     const difference = a - b;
     return checked(a, b, difference, ((a ^ b) & (a ^ difference)) < 0);
   }
@@ -62,7 +62,7 @@ export function integerMinus(out: usize, a: usize, b: usize, c: usize, count: i3
 /** A product that wrapped is at least 2^64 away from its floating-point estimate. */
 @unmanaged
 class Times {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     return checked(a, b, a * b, abs(f64(a) * f64(b) - f64(a * b)) > 1e18);
   }
 }
@@ -74,7 +74,7 @@ export function integerTimes(out: usize, a: usize, b: usize, c: usize, count: i3
 /** It is rounded towards zero. */
 @unmanaged
 class Quotient {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     return b === 0 || a === MISSING ? MISSING : checked(a, b, a / b, false);
   }
 }
@@ -85,7 +85,7 @@ export function integerQuotient(out: usize, a: usize, b: usize, c: usize, count:
 
 @unmanaged
 class Remainder {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     return b === 0 ? MISSING : checked(a, b, a % b, false);
   }
 }
@@ -96,7 +96,7 @@ export function integerRemainder(out: usize, a: usize, b: usize, c: usize, count
 
 @unmanaged
 class Least {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     return lower(a, b);
   }
 }
@@ -107,7 +107,7 @@ export function integerLeast(out: usize, a: usize, b: usize, c: usize, count: i3
 
 @unmanaged
 class Greatest {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     return checked(a, b, a > b ? a : b, false);
   }
 }
@@ -119,7 +119,7 @@ export function integerGreatest(out: usize, a: usize, b: usize, c: usize, count:
 /** A double with the sign of `a - b`, for the ordinary comparisons to hold against zero. */
 @unmanaged
 class Compare {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     return reinterpret<i64>(used(lower(a, b)) <= OVERFLOW ? NaN : f64(i32(a > b) - i32(a < b)));
   }
 }
@@ -131,7 +131,7 @@ export function integerCompare(out: usize, a: usize, b: usize, c: usize, count: 
 /** The condition is a double. */
 @unmanaged
 class IfElse {
-  @inline step(a: i64, b: i64, c: i64): i64 {
+  @inline apply(a: i64, b: i64, c: i64): i64 {
     const condition = reinterpret<f64>(a);
     if (isNaN(condition)) return MISSING;
     return condition === 0 ? c : b;
@@ -144,7 +144,7 @@ export function integerIfElse(out: usize, a: usize, b: usize, c: usize, count: i
 
 @unmanaged
 class Coalesce {
-  @inline step(a: i64, b: i64, _c: i64): i64 {
+  @inline apply(a: i64, b: i64, _c: i64): i64 {
     return a === MISSING ? b : a;
   }
 }
@@ -155,7 +155,7 @@ export function integerCoalesce(out: usize, a: usize, b: usize, c: usize, count:
 
 @unmanaged
 class ToFloat {
-  @inline step(a: i64, _b: i64, _c: i64): i64 {
+  @inline apply(a: i64, _b: i64, _c: i64): i64 {
     return reinterpret<i64>(used(a) <= OVERFLOW ? NaN : f64(a));
   }
 }
@@ -167,7 +167,7 @@ export function integerToFloat(out: usize, a: usize, b: usize, c: usize, count: 
 /** A double that is not whole, or is large enough to have been rounded, counts as an overflow. */
 @unmanaged
 class FromWhole {
-  @inline step(a: i64, _b: i64, _c: i64): i64 {
+  @inline apply(a: i64, _b: i64, _c: i64): i64 {
     const value = reinterpret<f64>(a);
     if (isNaN(value)) return MISSING;
     return abs(value) <= f64.MAX_SAFE_INTEGER && value === floor(value) ? i64(value) : OVERFLOW;
@@ -181,7 +181,7 @@ export function integerFromWhole(out: usize, a: usize, b: usize, c: usize, count
 /** A copy that reports any overflow in it. */
 @unmanaged
 class Result {
-  @inline step(a: i64, _b: i64, _c: i64): i64 {
+  @inline apply(a: i64, _b: i64, _c: i64): i64 {
     return used(a);
   }
 }

@@ -1,4 +1,4 @@
-// A stretch of a few windows is sorted once, which gives each of its values a place. The window is then a set of
+// A range of a few windows is sorted once, which gives each of its values a place in sorted order. The window is then a set of
 // places, one bit each, and sliding it flips two bits (after Suomela, "Median filtering is equivalent to sorting", 2014).
 
 import { skipWarmUp } from '../drivers/blocks';
@@ -12,9 +12,9 @@ import { interpolate } from './quantile';
 /** Up to this length, comparing a value with all of its window is faster than sorting. */
 const SHORT = 64;
 
-/** The sorted values of a stretch of rows, and which of them are in the window. */
+/** The sorted values of a range of rows, and which of them are in the window. */
 @unmanaged
-class Stretch {
+class SortedRange {
   capacity!: i32;
   begin!: i32;
   end!: i32;
@@ -26,15 +26,15 @@ class Stretch {
   counts!: usize;
   words!: i32;
 
-  static reserveFor(call: Call): Stretch {
-    const stretch = changetype<Stretch>(reserve(offsetof<Stretch>()));
-    const capacity = (stretch.capacity = min(max(4 * call.window, 128), call.rows()));
-    stretch.items = reserve(item(0, capacity));
-    stretch.places = reserve(slot(0, capacity));
-    stretch.words = (capacity >> 6) + 1;
-    stretch.bits = reserve(cell(0, 2 * stretch.words));
-    stretch.counts = cell(stretch.bits, stretch.words);
-    return stretch;
+  static reserveFor(call: Call): SortedRange {
+    const range = changetype<SortedRange>(reserve(offsetof<SortedRange>()));
+    const capacity = (range.capacity = min(max(4 * call.window, 128), call.rows()));
+    range.items = reserve(item(0, capacity));
+    range.places = reserve(slot(0, capacity));
+    range.words = (capacity >> 6) + 1;
+    range.bits = reserve(cell(0, 2 * range.words));
+    range.counts = cell(range.bits, range.words);
+    return range;
   }
 
   /** Sorts the rows, and empties the window. */
@@ -85,67 +85,65 @@ class Stretch {
 }
 
 /** Writes the quantiles of the rows from `row` up to `end`, whose windows have all been sorted. */
-function quantiles(call: Call, stretch: Stretch, row: i32, end: i32): void {
+function quantiles(call: Call, range: SortedRange, row: i32, end: i32): void {
   const minPeriods = call.minPeriods;
   const quantile = call.arg(0);
   // `below` of the window's places are before the cursor, which moves by about one of them for each row.
   let cursor = 0;
   let below = 0;
-  for (let entered = 0, left = 0, begin = stretch.begin; row < end; row++) {
-    for (const stop = call.frameEnd(row) - begin; entered < stop; entered++)
-      below += i32(stretch.flip(entered) < cursor);
-    for (const stop = call.frameStart(row) - begin; left < stop; left++) below -= i32(stretch.flip(left) < cursor);
+  for (let entered = 0, left = 0, begin = range.begin; row < end; row++) {
+    for (const stop = call.frameEnd(row) - begin; entered < stop; entered++) below += i32(range.flip(entered) < cursor);
+    for (const stop = call.frameStart(row) - begin; left < stop; left++) below -= i32(range.flip(left) < cursor);
     let value = NaN;
     if (entered - left >= minPeriods) {
       const position = quantile * (entered - left - 1);
       const wanted = i32(position);
-      for (; below > wanted; below--) cursor = stretch.previous(cursor);
-      for (cursor = stretch.next(cursor); below < wanted; below++) cursor = stretch.next(cursor + 1);
-      value = keyAt(stretch.items, cursor);
-      if (position > wanted)
-        value = inline.always(interpolate(value, keyAt(stretch.items, stretch.next(cursor + 1)), position));
+      for (; below > wanted; below--) cursor = range.previous(cursor);
+      for (cursor = range.next(cursor); below < wanted; below++) cursor = range.next(cursor + 1);
+      value = keyAt(range.items, cursor);
+      if (position > wanted) value = interpolate(value, keyAt(range.items, range.next(cursor + 1)), position);
     }
     setFloat(call.out, row, value);
   }
 }
 
 /** The same for the average rank of each row's own value in its window, over the window's count of values. */
-function ranks(call: Call, stretch: Stretch, row: i32, end: i32): void {
+function ranks(call: Call, range: SortedRange, row: i32, end: i32): void {
   const minPeriods = call.minPeriods;
-  const items = stretch.items;
+  const items = range.items;
   // Each item's row is no longer needed, and is replaced by the place of the first item that it ties with.
-  for (let place = 0, first = 0; place < stretch.end - stretch.begin; place++) {
+  for (let place = 0, first = 0; place < range.end - range.begin; place++) {
     first = select(first, place, keyAt(items, place) === keyAt(items, first));
     store<i32>(item(items, place), first, 8);
   }
-  const begin = stretch.begin;
+  const begin = range.begin;
   let entered = 0;
-  for (const stop = call.frameEnd(row - 1) - begin; entered < stop; entered++) stretch.count(stretch.flip(entered), 1);
+  for (const stop = call.frameEnd(row - 1) - begin; entered < stop; entered++) range.count(range.flip(entered), 1);
   for (let left = 0; row < end; row++) {
-    for (const stop = call.frameStart(row) - begin; left < stop; left++) stretch.count(stretch.flip(left), -1);
+    for (const stop = call.frameStart(row) - begin; left < stop; left++) range.count(range.flip(left), -1);
     let value = NaN;
     if (entered < call.frameEnd(row) - begin) {
-      const place = stretch.flip(entered++);
-      stretch.count(place, 1);
+      const place = range.flip(entered++);
+      range.count(place, 1);
       // The sort is stable, so the newest value is the last of its ties.
-      const twice = stretch.before(rowAt(items, place)) + stretch.before(place) + 2;
+      const twice = range.before(rowAt(items, place)) + range.before(place) + 2;
       if (entered - left >= minPeriods) value = f64(twice) / f64(2 * (entered - left));
     }
     setFloat(call.out, row, value);
   }
 }
 
-function overStretches(call: Call, asRanks: bool): void {
-  const stretch = Stretch.reserveFor(call);
+function overRanges(call: Call, asRanks: bool): void {
+  const range = SortedRange.reserveFor(call);
   for (let group = 0; group < call.groups; group++) {
     const end = call.end(group);
     for (let row = call.frameEnds === 0 ? skipWarmUp(call, group) : call.begin(group); row < end; ) {
       const begin = call.frameStart(row);
       // A row adds at most one value, so at least this many have their windows in the sorted range.
-      const stop = min(row + 1 + begin + stretch.capacity - call.frameEnd(row), end);
-      stretch.open(call.input(0), begin, call.frameEnd(stop - 1));
-      if (asRanks) ranks(call, stretch, row, stop);
-      else quantiles(call, stretch, row, stop);
+      const stop = min(row + 1 + begin + range.capacity - call.frameEnd(row), end);
+      range.open(call.input(0), begin, call.frameEnd(stop - 1));
+      if (asRanks) ranks(call, range, row, stop);
+      else quantiles(call, range, row, stop);
       row = stop;
     }
   }
@@ -153,7 +151,7 @@ function overStretches(call: Call, asRanks: bool): void {
 
 /** The argument is the quantile, from 0 to 1. */
 export function windowQuantile(call: Call): void {
-  overStretches(call, false);
+  overRanges(call, false);
 }
 
 /** Ranks two neighbouring rows at a time. A comparison that holds is -1. */
@@ -175,5 +173,5 @@ function ranksByCounting(call: Call): void {
 
 export function windowRank(call: Call): void {
   if (call.window <= SHORT && call.frameEnds === 0) ranksByCounting(call);
-  else overStretches(call, true);
+  else overRanges(call, true);
 }

@@ -2,7 +2,7 @@ import { mapRows, strideOf } from '../drivers/rows';
 import { isMissing, missingIf, splat } from '../math/lanes';
 import { isRate, mass } from '../poisson/mass';
 import { correctQuantiles, guessQuantile } from '../poisson/quantile';
-import { BLOCK, COUNTS, RATES, tail } from '../poisson/tail';
+import { BATCH, COUNTS, RATES, tail } from '../poisson/tail';
 import { copy } from './arithmetic';
 
 @unmanaged
@@ -31,17 +31,17 @@ enum Kind {
 }
 
 function inBlocks(kind: Kind, out: usize, a: usize, b: usize, count: i32): void {
-  for (; count > 0; count -= BLOCK) {
-    const rows = min(count, BLOCK);
+  for (; count > 0; count -= BATCH) {
+    const rows = min(count, BATCH);
     copy(COUNTS, a, a, a, rows);
     copy(RATES, b, b, b, rows);
     if (kind === Kind.Quantile) {
       mapRows<Guess>(out, COUNTS, RATES, RATES, rows);
       correctQuantiles(out, rows);
     } else tail(out, rows, kind === Kind.Survival);
-    out += 8 * BLOCK;
-    a += (strideOf(a) * BLOCK) / 2;
-    b += (strideOf(b) * BLOCK) / 2;
+    out += 8 * BATCH;
+    a += (strideOf(a) * BATCH) / 2;
+    b += (strideOf(b) * BATCH) / 2;
   }
 }
 

@@ -2,9 +2,9 @@
 
 import { Call, cell, slot } from '../drivers/call';
 import { float, integer, setInteger } from '../drivers/cells';
+import { interpret } from '../recurrence/interpreter';
 import { combine } from '../recurrence/linear';
 import { Machine, Output } from '../recurrence/machine';
-import { interpret } from '../recurrence/steps';
 import { fromLanes, toLanes } from '../recurrence/transfer';
 import { reserve } from '../scratch';
 import { integerFromWhole, integerToFloat, setOverflow, takeOverflow } from './integer';

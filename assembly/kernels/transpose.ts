@@ -8,7 +8,7 @@ import { loadLanes, storeLanes } from '../math/lanes';
 /** Series that are moved together, so that each time's share of them fills a cache line. */
 const STRIP = 8;
 
-function mark(differences: usize, first: i32, length: i32, repeats: i32): void {
+function addRange(differences: usize, first: i32, length: i32, repeats: i32): void {
   setInteger(differences, first, integer(differences, first) + repeats);
   setInteger(differences, first + length, integer(differences, first + length) - repeats);
 }
@@ -17,8 +17,8 @@ function mark(differences: usize, first: i32, length: i32, repeats: i32): void {
 export function countRuns(differences: usize, runs: usize, count: i32): void {
   for (let run = runs, end = slot(runs, count); run < end; run += 12) {
     const repeats = load<i32>(run, 8);
-    if (load<i32>(run, 4) > 0) mark(differences, load<i32>(run), load<i32>(run, 4), repeats);
-    else for (let left = repeats; left > 0; left--, run += 4) mark(differences, load<i32>(run, 12), 1, 1);
+    if (load<i32>(run, 4) > 0) addRange(differences, load<i32>(run), load<i32>(run, 4), repeats);
+    else for (let left = repeats; left > 0; left--, run += 4) addRange(differences, load<i32>(run, 12), 1, 1);
   }
 }
 

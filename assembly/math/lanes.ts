@@ -1,5 +1,5 @@
 // A v128 here is two f64 lanes, and a mask is a v128 whose lanes are all ones or all zeros.
-// These names let a step read like its formula. The optimiser inlines every one of them.
+// These names let a kernel read like its formula. The optimiser inlines every one of them.
 
 export function splat(value: f64): v128 {
   return f64x2.splat(value);

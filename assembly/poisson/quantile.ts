@@ -3,7 +3,7 @@ import { add, choose, div, firstLane, greater, lesser, missingIf, mul, splat, su
 import { log } from '../math/log';
 import { fourTerms } from '../math/polynomial';
 import { isRate } from './mass';
-import { BLOCK, COUNTS, RATES, tail } from './tail';
+import { BATCH, COUNTS, RATES, tail } from './tail';
 
 /** t - z, as one polynomial in t over another, where the normal tail beyond z is exp(-t² / 2). */
 const PROBIT_ABOVE = memory.data<f64>([
@@ -44,8 +44,8 @@ class Search {
   }
 }
 
-const SEARCHES = memory.data(40 * BLOCK + 40, 16);
-const REACHED = memory.data(8 * BLOCK + 16, 16);
+const SEARCHES = memory.data(40 * BATCH + 40, 16);
+const REACHED = memory.data(8 * BATCH + 16, 16);
 
 function searchAt(index: usize): Search {
   return changetype<Search>(SEARCHES + index * offsetof<Search>());

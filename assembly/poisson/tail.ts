@@ -16,16 +16,16 @@ import { isRate } from './mass';
 import { byExpansion, bySeries, bySum, HIGHEST_RATIO, isBelow, LOWEST_RATIO, SMALL } from './methods';
 
 /** The most rows that `tail` takes at once. */
-export const BLOCK = 256;
+export const BATCH = 256;
 
-/** A block's arguments, which the caller of `tail` fills. */
-export const COUNTS = memory.data(8 * BLOCK + 16, 16);
-export const RATES = memory.data(8 * BLOCK + 16, 16);
+/** A batch's arguments, which the caller of `tail` fills. */
+export const COUNTS = memory.data(8 * BATCH + 16, 16);
+export const RATES = memory.data(8 * BATCH + 16, 16);
 
 /** Each method's rows, as byte offsets. */
-const SUMS = memory.data(4 * BLOCK + 16, 16);
-const EXPANSIONS = memory.data(4 * BLOCK + 16, 16);
-const SERIES = memory.data(4 * BLOCK + 16, 16);
+const SUMS = memory.data(4 * BATCH + 16, 16);
+const EXPANSIONS = memory.data(4 * BATCH + 16, 16);
+const SERIES = memory.data(4 * BATCH + 16, 16);
 
 /** Appends the rows whose lanes are in the mask to a list, without a branch, and gives its new end. */
 function append(end: usize, first: usize, second: usize, lanes: i32): usize {

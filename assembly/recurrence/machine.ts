@@ -1,4 +1,4 @@
-// A recurrence runs on tiles. A tile holds one column for several series and a stretch of time, with the series side
+// A recurrence runs on tiles. A tile holds one column for several series and a range of rows, with the series side
 // by side, so that one call of a row kernel advances them all and PREV(k) is just the address k rows up.
 
 import { Call, cell } from '../drivers/call';

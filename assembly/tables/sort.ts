@@ -122,7 +122,7 @@ export function classify(
   for (let row = 0; row < count; row++) {
     const key = isNaN(float(keys, row)) ? missing : sign * float(keys, row);
     let place = 0;
-    for (let step = size >> 1; step > 0; step >>= 1) place += step & -i32(key >= float(splitters, place + step));
+    for (let half = size >> 1; half > 0; half >>= 1) place += half & -i32(key >= float(splitters, place + half));
     setInteger(out, row, place);
   }
 }

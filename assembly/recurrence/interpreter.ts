@@ -27,7 +27,7 @@ function interpretMany(machine: Machine, lanes: i32, first: i32, end: i32): void
 
 /**
  * The same for one or two series, where a call and a trip through memory would cost far more than the arithmetic.
- * Common kernels' steps are taken here, and the newest value stays in a register.
+ * Common operations are done in line, and the newest value stays in a register.
  */
 function interpretPair(machine: Machine, lanes: i32, first: i32, end: i32): void {
   const pitch = cell(0, machine.width);

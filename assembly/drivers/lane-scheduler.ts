@@ -5,9 +5,9 @@ import { float, integer, setFloat, setInteger } from './cells';
 /** How many series a recurrence advances side by side. @host */
 export const LANES = 8;
 
-/** Deals series out to lanes, and moves their state in and out. A state starts with the series' count of rows. */
+/** Assigns series to SIMD lanes, a new one whenever one ends, and moves their state in and out. A state starts with the series' count of rows. */
 @unmanaged
-export class Lanes {
+export class LaneScheduler {
   call!: Call;
   words!: i32;
   /** The state of each pair of lanes, a vector for each word. */
@@ -17,11 +17,11 @@ export class Lanes {
   offsets!: usize;
   active!: i32;
   waiting!: i32;
-  /** The rows of the run that was last handed out. */
+  /** How many rows all lanes advance before they are next assigned. */
   run!: i32;
 
-  static open(call: Call, words: i32): Lanes {
-    const lanes = changetype<Lanes>(reserve(offsetof<Lanes>()));
+  static open(call: Call, words: i32): LaneScheduler {
+    const lanes = changetype<LaneScheduler>(reserve(offsetof<LaneScheduler>()));
     call.ensureState(words);
     lanes.call = call;
     lanes.words = words;
@@ -41,7 +41,7 @@ export class Lanes {
     return load<usize>(slot(this.offsets, lane));
   }
 
-  /** Books the last run, and gives the length of the next: 0 once each series has ended or has had `limit` rows. */
+  /** Saves the lanes' states, assigns them again, and gives the next `run`: 0 once each series has ended or has had `limit` rows. */
   next(limit: f64): i32 {
     const call = this.call;
     const words = this.words;

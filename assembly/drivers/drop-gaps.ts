@@ -31,7 +31,7 @@ function compact(call: Call, columns: usize, count: i32): Call {
   let kept = 0;
   for (let group = 0; group < call.groups; group++) {
     const begin = kept;
-    // An earlier squeeze may have trimmed rows off the group.
+    // A mask may already have trimmed rows off the group.
     fillRows(out, group > 0 ? call.end(group - 1) : 0, call.begin(group), NaN);
     for (let row = call.begin(group), end = call.end(group); row < end; row++) {
       setInteger(origins, kept, row);
@@ -44,7 +44,7 @@ function compact(call: Call, columns: usize, count: i32): Call {
 }
 
 /** The call without the rows where one of `count` columns has a gap. Those that start a group cost no copy. */
-export function squeeze(call: Call, columns: usize, count: i32): Call {
+export function dropGaps(call: Call, columns: usize, count: i32): Call {
   const trimmed = call.view(call.groups);
   const isWhole = isShortAndWhole(call, columns, count);
   for (let group = 0; group < call.groups; group++) {
