@@ -115,12 +115,16 @@ function pass<Kernel>(
   let s4 = s1;
   let suffix = backwards ? kernel.suffixes + usize(count) * width : kernel.suffixes;
   if (backwards) inline.always(keep(suffix, width, s0, s1, s2, s3, s4));
-  const oldest = kind === Pass.Frames ? integer(call.frameStarts, row) : 0;
+  const out = call.out;
+  const starts = call.frameStarts;
+  const ends = call.frameEnds;
+  const minPeriods = call.minPeriods;
+  const oldest = kind === Pass.Frames ? integer(starts, row) : 0;
   let reached = pivot;
   let at = splat(backwards ? -1 : 0);
   const stride: i32 = backwards ? -8 : 8;
   const toY = y - x;
-  const toOut = cell(call.out, pivot) - x;
+  const toOut = cell(out, pivot) - x;
   let here = backwards ? x - 8 : x;
   for (const stop = here + count * stride; here !== stop; here += stride) {
     const there = here + apart;
@@ -145,13 +149,13 @@ function pass<Kernel>(
       storeLanes(here + toOut, there + toOut, result);
       suffix += width;
     } else {
-      for (reached++; integer(call.frameEnds, row) === reached; ) {
-        const start = integer(call.frameStarts, row);
+      for (reached++; integer(ends, row) === reached; ) {
+        const start = integer(starts, row);
         inline.always(setCount(call, kernel, reached - start));
         const own = suffix + usize(start - oldest) * width;
         const result = inline.always(resultOf(kernel, pivotX, at, own, s0, s1, s2, s3, s4));
-        setFloat(call.out, row, reached - start < call.minPeriods ? NaN : firstLane(result));
-        if (++row === end || integer(call.frameStarts, row) > pivot) return row;
+        setFloat(out, row, reached - start < minPeriods ? NaN : firstLane(result));
+        if (++row === end || integer(starts, row) > pivot) return row;
       }
     }
     at = add(at, splat(backwards ? -1 : 1));

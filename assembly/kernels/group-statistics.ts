@@ -59,7 +59,7 @@ export function standardise(call: Call): void {
 function quantileOf(items: usize, count: i32, quantile: f64): f64 {
   const position = quantile * (count - 1);
   const index = i32(position);
-  return interpolate(keyAt(items, index), keyAt(items, min(index + 1, count - 1)), position);
+  return interpolate(keyAt(items, index), keyAt(items, min(index + 1, count - 1)), position - index);
 }
 
 /** Clips each value to two quantiles of its group. With both at one half, that gives every row the median. */

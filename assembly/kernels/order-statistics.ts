@@ -101,7 +101,10 @@ function quantiles(call: Call, range: SortedRange, row: i32, end: i32): void {
       for (; below > wanted; below--) cursor = range.previous(cursor);
       for (cursor = range.next(cursor); below < wanted; below++) cursor = range.next(cursor + 1);
       value = keyAt(range.items, cursor);
-      if (position > wanted) value = interpolate(value, keyAt(range.items, range.next(cursor + 1)), position);
+      if (position > wanted) {
+        const next = keyAt(range.items, range.next(cursor + 1));
+        value = inline.always(interpolate(value, next, position - wanted));
+      }
     }
     setFloat(call.out, row, value);
   }

@@ -2,9 +2,8 @@
 // Only the search for its two neighbours differs by caller: a window moves a cursor (order-statistics.ts), a
 // cross-section sorts its group, and a DataFrame sorts in shards on workers, since one group may outgrow this memory.
 
-/** The value at a position that is between those of two neighbouring values, or is that of `low`. */
-export function interpolate(low: f64, high: f64, position: f64): f64 {
-  const fraction = position - floor(position);
+/** The value a fraction of the way from one value to the next, either of which may be infinite. */
+export function interpolate(low: f64, high: f64, fraction: f64): f64 {
   if (fraction === 0) return low;
   return isFinite(high - low) ? low + (high - low) * fraction : low * (1 - fraction) + high * fraction;
 }

@@ -4,13 +4,16 @@ import { add, div, mul, ratio, splat, sub } from '../math/lanes';
 
 /** The values themselves are summed, so that whole numbers give exact totals. */
 @unmanaged
-class Total extends Summary {
+class Values extends Summary {
   absolute(): void {}
 
   @inline term0(x: v128, _: v128): v128 {
     return x;
   }
+}
 
+@unmanaged
+class Total extends Values {
   @inline result(_pivot: v128, _at: v128, total: v128): v128 {
     return total;
   }
@@ -21,7 +24,7 @@ export function total(call: Call): void {
 }
 
 @unmanaged
-class Average extends Total {
+class Average extends Values {
   @inline result(_pivot: v128, _at: v128, total: v128): v128 {
     return div(total, this.n);
   }

@@ -1,6 +1,6 @@
 // SQL's aggregates over frames, by the kernels that serve formulas.
 import { Call, cell, slot } from '../drivers/call';
-import { setFloat, setInteger } from '../drivers/cells';
+import { integer, setFloat, setInteger } from '../drivers/cells';
 import { squareRoot } from '../kernels/arithmetic';
 import { highest, lowest } from '../kernels/extremes';
 import { variance } from '../kernels/moments';
@@ -41,7 +41,7 @@ function framedCall(values: usize, starts: usize, ends: usize, count: i32, out: 
 export function summarise(values: usize, starts: usize, ends: usize, count: i32, out: usize, kind: Aggregate): void {
   const call = framedCall(values, starts, ends, count, out);
   if (kind === Aggregate.Count) {
-    for (let row = 0; row < count; row++) setFloat(out, row, max(0, call.frameEnd(row) - call.frameStart(row)));
+    for (let row = 0; row < count; row++) setFloat(out, row, max(0, integer(ends, row) - integer(starts, row)));
   } else if (kind === Aggregate.Sum) total(call);
   else if (kind === Aggregate.Avg) average(call);
   else if (kind === Aggregate.Min) lowest(call);

@@ -74,7 +74,7 @@ export function quantiles(column: Column, coded: Codes, fraction: number, action
   const interpolate = localRuntime().kernel('interpolate');
   return summariseSorted(column, coded, new Float64Array(coded.count).fill(Number.NaN), action, (at, count) => {
     const place = fraction * (count - 1);
-    return interpolate(at(Math.floor(place)), at(Math.ceil(place)), place);
+    return interpolate(at(Math.floor(place)), at(Math.ceil(place)), place % 1);
   });
 }
 
