@@ -27,6 +27,14 @@ describe('hard cases', () => {
     );
   });
 
+  it('counts an infinity as a value, where a formula takes it for a gap', async () => {
+    const x = [1, Infinity, null, 2, 4];
+    const lastTwo = inOrder.rowsBetween(-1, 0);
+    expect(await along(x, q.avg('x'), lastTwo)).toEqual([1, Infinity, Infinity, 2, 3]);
+    expect(await along(x, q.SMA('x', 2, { minPeriods: 1 }))).toEqual([1, 1, null, 2, 3]);
+    expect((await along(x, q.percentile('x', 0.9), Window.partitionBy(q.lit(1))))[0]).toBe(Infinity);
+  });
+
   it('forgets an outlier that has left the frame', async () => {
     const lastThree = inOrder.rowsBetween(-2, 0);
     expect((await along([1e15, 1, 2, 3], q.stddev('x'), lastThree)).at(-1)).toBe(1);
