@@ -3,7 +3,7 @@ import { weightOf } from './cost.js';
 import { type MapOperation, needsWholeSeries, nodesBeneath, type Operation, type PlanNode } from './node.js';
 
 /** A register from 0 up, which holds a tile of one column, or the constant with index `~operand`. */
-export type Operand = number;
+export type RegisterOrConstant = number;
 
 /** An operation that sees the groups of a tile. */
 export type GroupOperation = Extract<Operation, { kind: 'series' | 'cross' | 'script' }>;
@@ -11,7 +11,12 @@ export type GroupOperation = Extract<Operation, { kind: 'series' | 'cross' | 'sc
 /** One thing to do to a tile. */
 export type Instruction =
   | { readonly kind: 'load' | 'store'; readonly index: number; readonly register: number }
-  | { readonly kind: 'row'; readonly kernel: RowKernel; readonly out: number; readonly inputs: readonly Operand[] }
+  | {
+      readonly kind: 'row';
+      readonly kernel: RowKernel;
+      readonly out: number;
+      readonly inputs: readonly RegisterOrConstant[];
+    }
   | (MapOperation & { readonly out: number; readonly inputs: readonly number[] })
   | (GroupOperation & {
       readonly out: number;
@@ -86,25 +91,25 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
 
   const instructions: Instruction[] = [];
   const constants: (number | string)[] = [];
-  const operands = new Map<PlanNode, Operand>();
+  const operands = new Map<PlanNode, RegisterOrConstant>();
   const free: number[] = [];
   let registers = 0;
   let stateSize = 0;
   const claim = (): number => free.pop() ?? registers++;
-  const inRegister = (operand: Operand): number => {
+  const inRegister = (operand: RegisterOrConstant): number => {
     if (operand >= 0) return operand;
     const out = claim();
     instructions.push({ kind: 'row', kernel: 'copy', out, inputs: [operand] });
     return out;
   };
-  const operandOf = (node: PlanNode): Operand => {
+  const operandOf = (node: PlanNode): RegisterOrConstant => {
     const index = readIndex.get(node);
     if (index !== undefined && !operands.has(node)) {
       const register = claim();
       operands.set(node, register);
       instructions.push({ kind: 'load', index, register });
     }
-    return operands.get(node) as Operand;
+    return operands.get(node) as RegisterOrConstant;
   };
 
   for (const node of nodes) {

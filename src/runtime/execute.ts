@@ -2,7 +2,7 @@ import { isJavaScript } from '../plan/cost.js';
 import { cutStages, type Stage } from '../plan/stages.js';
 import { type Panel, rowsOf, total } from './panel/panel.js';
 import { timePartitionsOf } from './panel/time-partitions.js';
-import type { Context, Outcome, Request } from './request.js';
+import type { Context, NodeRequest, Outcome } from './request.js';
 import { Run } from './run.js';
 import { CALLING_THREAD, type Cost } from './runner.js';
 import type { TaskBuffer } from './tasks/job.js';
@@ -13,7 +13,7 @@ const SMALL_WORK = 6e6;
 const TIME_PARTITION_VALUES = 1 << 21;
 const MOST_TIME_PARTITIONS = 32;
 
-function costOf(stages: readonly Stage[], rows: number, resumed: number, requests: readonly Request[]): Cost {
+function costOf(stages: readonly Stage[], rows: number, resumed: number, requests: readonly NodeRequest[]): Cost {
   const steps = total(stages.map(({ program }) => rows * program.weight + resumed * program.resumeSteps));
   const exchanged = rows * total(stages.map(({ exchanges }) => exchanges.length));
   const wanted = total(requests.flatMap((request) => request.rows.map(({ counts }) => total(counts))));
@@ -30,7 +30,7 @@ function timePartitionCount(stages: readonly Stage[], rows: number, threads: num
 }
 
 /** Computes nodes over a panel. Small work stays on the calling thread, and so does a stage with a script or a map. */
-export async function execute(panel: Panel, requests: readonly Request[], context: Context): Promise<Outcome> {
+export async function execute(panel: Panel, requests: readonly NodeRequest[], context: Context): Promise<Outcome> {
   const { signal, onProgress, stages = cutStages(requests.map(({ node }) => node)) } = context;
   const rows = rowsOf(panel);
   const resumed = context.resume ? total(panel.idPartitions.map(({ ids }) => ids.values.length)) : 0;

@@ -9,7 +9,7 @@ import { execute } from './execute.js';
 import { keyColumns } from './key-columns.js';
 import { type IdPartition, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
 import { checkListedIds, countEarly, membership, storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
-import type { Selection } from './request.js';
+import type { RowSelection } from './request.js';
 import type { Runner, RunOptions } from './runner.js';
 
 /** Allocators reuse memory for arrays of this many doubles. One of several times as many gets fresh pages, which are slow. */
@@ -36,7 +36,7 @@ function select(
   ids: IdSet,
   first: StoredTime | undefined,
   last: StoredTime | undefined,
-): Selection {
+): RowSelection {
   const early = (test: (time: StoredTime) => boolean): Int32Array =>
     lengthsOf({
       ...idPartition,
@@ -50,7 +50,7 @@ function select(
 }
 
 /** Each id partition's selection cut into the same number of runs of CHUNK_ROWS rows, of which the last may be short or empty. */
-function inChunks(rows: readonly Selection[]): (readonly Selection[])[] {
+function inChunks(rows: readonly RowSelection[]): (readonly RowSelection[])[] {
   const longest = Math.max(0, ...rows.map(({ counts }) => total(counts)));
   if (longest <= 3 * CHUNK_ROWS) return [rows];
   return Array.from({ length: Math.ceil(longest / CHUNK_ROWS) }, (_, chunk) =>
@@ -68,7 +68,7 @@ function inChunks(rows: readonly Selection[]): (readonly Selection[])[] {
 function blankOthers(
   values: Float64Array,
   idPartition: IdPartition,
-  { counts }: Selection,
+  { counts }: RowSelection,
   ids: IdSet,
   missing: number,
 ): void {

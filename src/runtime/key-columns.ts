@@ -2,16 +2,16 @@ import { allocate, type Chunk } from '../data/chunk.js';
 import { Column } from '../data/column.js';
 import { take } from '../data/take.js';
 import { type IdPartition, type Panel, startsOf, total } from './panel/panel.js';
-import type { Selection } from './request.js';
+import type { RowSelection } from './request.js';
 
-function idChunk(ids: Chunk, { counts }: Selection): Chunk {
+function idChunk(ids: Chunk, { counts }: RowSelection): Chunk {
   const series = new Int32Array(total(counts));
   for (const [i, start] of startsOf(counts).entries()) series.fill(i, start, start + counts[i]);
   return take(ids, series, true);
 }
 
 /** Gives a function that makes an id partition's times. It holds only the times, so a result does not keep its frame alive. */
-function timeChunk({ type }: Panel['time'], idPartition: IdPartition, { skips, counts }: Selection): () => Chunk {
+function timeChunk({ type }: Panel['time'], idPartition: IdPartition, { skips, counts }: RowSelection): () => Chunk {
   const parts = idPartition.parts.map(({ segment, ...runs }) => ({
     ...runs,
     timeIndexes: segment.timeIndexes,
@@ -33,7 +33,7 @@ function timeChunk({ type }: Panel['time'], idPartition: IdPartition, { skips, c
 }
 
 /** The id and time columns of some rows of a panel. They are made only if they are read, since many callers know them. */
-export function keyColumns(panel: Panel, rows: readonly Selection[]): [string, Column][] {
+export function keyColumns(panel: Panel, rows: readonly RowSelection[]): [string, Column][] {
   const length = total(rows.map(({ counts }) => total(counts)));
   const ids = panel.idPartitions.map((idPartition, i) => idChunk.bind(null, idPartition.ids, rows[i]));
   const times = panel.idPartitions.map((idPartition, i) => timeChunk(panel.time, idPartition, rows[i]));

@@ -4,15 +4,15 @@ import type { Codec } from './codec.js';
 import type { Runner, RunOptions } from './runner.js';
 
 /** For each series of an id partition, `counts` consecutive rows after its first `skips`. */
-export interface Selection {
+export interface RowSelection {
   readonly skips?: Int32Array;
   readonly counts: Int32Array;
 }
 
 /** A node whose values are wanted, with a selection of rows for each id partition. */
-export interface Request {
+export interface NodeRequest {
   readonly node: PlanNode;
-  readonly rows: readonly Selection[];
+  readonly rows: readonly RowSelection[];
   /** The node is small, and its values are wanted as the Uint8Arrays of a ByteColumn, not as doubles. */
   readonly packed?: boolean;
 }

@@ -5,7 +5,7 @@ import { isSource, type Stage } from '../plan/stages.js';
 import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
 import type { TimePartition } from './panel/time-partitions.js';
 import type { Runnable } from './program/tile.js';
-import type { Context, Request } from './request.js';
+import type { Context, NodeRequest } from './request.js';
 import { sourceOf } from './sources.js';
 import { CROSS_TASK, type CrossTask, type TimePartitionColumn } from './tasks/cross-task.js';
 import type { Fragment, FragmentedColumn } from './tasks/fragments.js';
@@ -34,7 +34,7 @@ export class Run {
     readonly panel: Panel,
     readonly timePartitions: readonly TimePartition[],
     readonly stages: readonly Stage[],
-    readonly requests: readonly Request[],
+    readonly requests: readonly NodeRequest[],
     readonly context: Context,
     threaded: boolean,
   ) {

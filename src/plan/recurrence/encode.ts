@@ -5,7 +5,7 @@ import { localRuntime } from '../../wasm/load.js';
 import type { PlanNode } from '../node.js';
 
 /** What a recurrence gives: doubles, or for one on integers the nearest double or the low 32 bits. */
-export type Output = keyof typeof OUTPUT;
+export type RecurrenceOutput = keyof typeof OUTPUT;
 
 /** A place from 0 up is a tile, whose value is the number of rows back. For an initial value it is an input. */
 type Operand = readonly [place: number, value: number];
@@ -26,7 +26,7 @@ export interface System {
   /** The steps that depend on PREV, in an order in which they can run. */
   readonly looped: readonly PlanNode[];
   readonly result: number;
-  readonly output: Output;
+  readonly output: RecurrenceOutput;
 }
 
 /** The kernel's inputs and arguments. */

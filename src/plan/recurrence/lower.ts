@@ -5,7 +5,7 @@ import type { Span } from '../../expr/syntax.js';
 import type { Graph } from '../graph.js';
 import { maskedNode, maskOf } from '../masks.js';
 import { nodesBeneath, type PlanNode } from '../node.js';
-import { encode, type Output, type System } from './encode.js';
+import { encode, type RecurrenceOutput, type System } from './encode.js';
 import { Exact } from './exact.js';
 import { linearForm } from './linear.js';
 
@@ -70,7 +70,7 @@ export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: 
     (sum, node) => sum + ((node.kind === 'row' && node.weight) || 1),
     initial.flat().length,
   );
-  const nodeFor = (output: Output, loop: Pick<System, 'steps' | 'looped' | 'terms'>): PlanNode => {
+  const nodeFor = (output: RecurrenceOutput, loop: Pick<System, 'steps' | 'looped' | 'terms'>): PlanNode => {
     const { inputs, args } = encode({ ...loop, initial, result, output });
     const call = {
       args,

@@ -1,5 +1,5 @@
 import { CALL, CALL_BYTES, GAPS } from '../../generated/bindings.js';
-import type { GroupInstruction, Operand } from '../../plan/program.js';
+import type { GroupInstruction, RegisterOrConstant } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
 
 /** Drivers read this many arguments, whether or not the kernel has them. */
@@ -20,7 +20,7 @@ export interface TileLayout {
 }
 
 /** An operand as a kernel takes it. That of a constant is odd: see assembly/drivers/rows.ts. */
-export function addressOf({ registers, stride, constants }: TileLayout, operand: Operand): number {
+export function addressOf({ registers, stride, constants }: TileLayout, operand: RegisterOrConstant): number {
   return operand >= 0 ? registers + stride * operand : constants + 16 * ~operand + 1;
 }
 

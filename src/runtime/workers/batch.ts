@@ -1,7 +1,7 @@
 import type { Job } from '../tasks/job.js';
 
 /** The jobs of one call of `run`, and its promise. */
-export class Batch {
+export class JobBatch {
   readonly promise: Promise<void>;
   /** The jobs that no worker has been given yet. */
   readonly waiting: Job[];

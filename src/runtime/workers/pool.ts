@@ -3,7 +3,7 @@ import { isLong } from '../../plan/cost.js';
 import { host } from '../../wasm/host.js';
 import { CALLING_THREAD, type Runner } from '../runner.js';
 import type { Job } from '../tasks/job.js';
-import { Batch } from './batch.js';
+import { JobBatch } from './batch.js';
 import { closed, WorkerLost } from './errors.js';
 import { type Launcher, launch, type Thread } from './launch.js';
 import type { FromWorker } from './messages.js';
@@ -22,7 +22,7 @@ interface PoolWorker {
   readonly thread: Thread;
   ready: boolean;
   /** The jobs that it has been sent, in the order that it will answer them. */
-  readonly running: { readonly job: Job; readonly batch: Batch; readonly isLong: boolean }[];
+  readonly running: { readonly job: Job; readonly batch: JobBatch; readonly isLong: boolean }[];
   /** Stops it, unless it first answers the abandoned job that it is running. */
   graceTimer?: ReturnType<typeof setTimeout>;
 }
@@ -43,7 +43,7 @@ export class Pool implements Runner {
   readonly threads: number;
   readonly #launch: Launcher;
   readonly #workers = new Set<PoolWorker>();
-  readonly #batches = new Set<Batch>();
+  readonly #batches = new Set<JobBatch>();
   readonly #cache = new WorkerCache();
   #forbidden = false;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -61,7 +61,7 @@ export class Pool implements Runner {
     const needsWorkers = this.threads === 1 ? jobs.some(isLongJob) : jobs.length > 0;
     if (!needsWorkers || this.#forbidden) return CALLING_THREAD.run(jobs, signal, onDone);
     signal?.throwIfAborted();
-    const batch = new Batch(jobs, signal, onDone);
+    const batch = new JobBatch(jobs, signal, onDone);
     const abort = (): void => batch.fail(signal?.reason);
     signal?.addEventListener('abort', abort);
     this.#batches.add(batch);
@@ -126,7 +126,7 @@ export class Pool implements Runner {
   }
 
   /** Sends a worker a job: one with an affinity for it, or else for no available worker, or else one that it steals. */
-  #feed(worker: PoolWorker, batches: readonly Batch[], holders: readonly (Thread | undefined)[]): void {
+  #feed(worker: PoolWorker, batches: readonly JobBatch[], holders: readonly (Thread | undefined)[]): void {
     for (const batch of batches.toSorted((a, b) => a.started - b.started)) {
       const affinities = batch.waiting.map((job) => this.#cache.affinityOf(job));
       let index = affinities.indexOf(worker.thread);
@@ -192,7 +192,7 @@ export class Pool implements Runner {
     this.#dispatch();
   }
 
-  #runHere(batch: Batch): void {
+  #runHere(batch: JobBatch): void {
     const done = CALLING_THREAD.run(batch.waiting.splice(0), batch.signal, () => batch.finishOne());
     done.catch((error) => batch.fail(error));
   }
