@@ -37,7 +37,7 @@ await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   const binaryStamp = stampOf(readFileSync(file));
   // An empty custom section, named by the stamp: its id, its size, and the length of its name.
   appendFileSync(file, `\x00\x09\x08${binaryStamp}`);
-  writeFileSync('src/generated/binary.ts', moduleOf({ binary: readFileSync(file, 'base64'), binaryStamp }));
+  writeFileSync('src/generated/binary.ts', moduleOf({ binary: readFileSync(file, 'hex'), binaryStamp }));
   writeFileSync('src/generated/bindings.ts', bindingsOf(program));
 });
 
@@ -61,6 +61,6 @@ await whenStale('src/generated/arrays.ts', ['src/functions', 'src/expr', 'script
 // The Zstandard decoder leaves it to its users to find its binary, and only an inlined one works in every bundler.
 await whenStale('src/generated/zstd-binary.ts', ['package.json', 'scripts/generate.mjs'], () => {
   const file = (name) => readFileSync(`node_modules/@tootallnate/zstd-wasm/${name}`);
-  const module = moduleOf({ zstdBinary: file('dist/zstd.wasm').toString('base64') });
+  const module = moduleOf({ zstdBinary: file('dist/zstd.wasm').toString('hex') });
   writeFileSync('src/generated/zstd-binary.ts', `/*!\n${file('c/ZSTD-LICENSE')}*/\n${module}`);
 });

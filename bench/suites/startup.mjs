@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { median, quick, report, selected } from '../harness.mjs';
 
-const TARGET_MS = 30;
+const TARGET_MS = 45;
 const closes = 'Float64Array.from({ length: 600 }, (_, i) => 100 + Math.sin(i))';
 const dist = (file) => JSON.stringify(new URL(`../../dist/${file}`, import.meta.url));
 

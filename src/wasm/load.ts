@@ -1,6 +1,6 @@
 import { QuantframeError } from '../errors/error.js';
 import { binary } from '../generated/binary.js';
-import { fromBase64 } from './base64.js';
+import { fromHex } from './hex.js';
 import { host } from './host.js';
 import { Runtime } from './runtime.js';
 
@@ -13,7 +13,7 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 
 function compile(): WebAssembly.Module {
   try {
-    return new WebAssembly.Module(fromBase64(binary));
+    return new WebAssembly.Module(fromHex(binary));
   } catch (cause) {
     const remedy = "Allow 'wasm-unsafe-eval' in script-src, or call configure({ module }) with a compiled one.";
     throw new QuantframeError('NO_WEBASSEMBLY', `This host did not compile WebAssembly (${cause}). ${remedy}`, {

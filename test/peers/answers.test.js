@@ -1,10 +1,11 @@
 // Compares results with those that other tools gave on the same generated bars. record.py made answers.json.
 import { afterAll, describe, expect, it } from 'vitest';
-import * as q from '../../src/index.js';
+import * as quantframe from '../../src/index.js';
 import answers from './answers.json';
 
-const bars = q.DataFrame.from(answers.bars);
-const engine = new q.Engine();
+const { DataFrame, Engine, Window, ...functions } = quantframe;
+const bars = DataFrame.from(answers.bars);
+const engine = new Engine();
 await engine.frames.bind('bars', bars, { id: 'id', time: 'day' });
 afterAll(() => engine.close());
 
@@ -25,8 +26,8 @@ describe.each(['talib', 'pandas'])('as in %s', (peer) => {
 });
 
 describe('as in Spark', () => {
-  const byDay = q.Window.partitionBy('id').orderBy('day');
-  const byLot = q.Window.partitionBy('id').orderBy('Lot');
+  const byDay = Window.partitionBy('id').orderBy('day');
+  const byLot = Window.partitionBy('id').orderBy('Lot');
   const windows = {
     'order by day': byDay,
     'order by Lot': byLot,
@@ -36,7 +37,7 @@ describe('as in Spark', () => {
 
   it.each(Object.keys(answers.spark))('%s', async (sql) => {
     const [, name, list, window] = /^(\w+)\((.*)\) over \(partition by id (.*)\)$/.exec(sql);
-    const build = q[name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())];
+    const build = functions[name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())];
     const args = list === '' ? [] : list.split(', ').map((arg) => Number(arg) || arg);
     const frame = bars.withColumn('value', build(...args).over(windows[window]));
     expectAnswers(await frame.collect(), answers.spark[sql]);

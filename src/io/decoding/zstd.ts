@@ -2,7 +2,7 @@
 // numcodecs generates code, both of which a strict Content Security Policy forbids, and fzstd is 3.5 times slower.
 import { ZstdDecoder } from '@tootallnate/zstd-wasm';
 import { zstdBinary } from '../../generated/zstd-binary.js';
-import { fromBase64 } from '../../wasm/base64.js';
+import { fromHex } from '../../wasm/hex.js';
 
 /** The content of some compressed bytes, which must be `length` long if that is given. */
 export type Decompress = (compressed: Uint8Array, length?: number) => Uint8Array;
@@ -27,7 +27,7 @@ function decodeUpTo(decoder: ZstdDecoder, compressed: Uint8Array, length: number
 
 /** Runs synchronous work that decompresses Zstandard. Only a decoder that met no damage is used again. */
 export async function withZstd<T>(work: (decompress: Decompress) => T): Promise<T> {
-  const decoder = idle ?? (await ZstdDecoder.create((binary ??= fromBase64(zstdBinary))));
+  const decoder = idle ?? (await ZstdDecoder.create((binary ??= fromHex(zstdBinary))));
   idle = undefined;
   const result = work((compressed, length) => {
     const content = length === undefined ? decoder.decode(compressed) : decodeUpTo(decoder, compressed, length);
