@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { Client } from '../../src/client/index.js';
 import { readConfig } from '../../src/server/index.js';
 import { EMPTY, serving, TOKEN, temporary } from './serving.js';
 
@@ -79,4 +80,37 @@ it.each([
   const error = await configured(text).catch((thrown) => thrown);
   expect(error.message).toContain(place);
   expect(inspect(error, { depth: 9 })).not.toMatch(/a-tok|ading/);
+});
+
+it("passes on a dataset's length of bar, and an age as text, by every route", async () => {
+  const bars = (name, every) => ({
+    columns: { id: 'string', at: 'timestamp', [name]: 'float' },
+    id: 'id',
+    time: 'at',
+    every,
+  });
+  const { url, engine, values } = await configured({ datasets: { m1: bars('Fast', '1m'), m5: bars('Slow', '5m') } });
+  const at = (minute) => new Date(Date.UTC(2024, 0, 2, 10, minute));
+  const minutes = [0, 1, 2, 3, 4, 5, 6].map((minute) => ({ id: 'A', at: at(minute), Fast: 1 }));
+  await engine.frames.lookup('m1').upsert([...minutes, { id: 'B', at: at(3), Fast: 2 }]);
+  await engine.frames.lookup('m5').upsert([0, 5].map((minute) => ({ id: 'A', at: at(minute), Slow: 10 + minute })));
+  expect((await values('Fast * Slow', { history: true })).slice(0, 7)).toEqual([null, null, null, null, 10, 10, 10]);
+
+  const client = new Client(url);
+  for (const [maxAge, old] of [
+    ['2m', null],
+    ['5m', 2],
+  ]) {
+    const results = [await client.latest('Fast', { maxAge })];
+    (await client.subscribe('Fast', (result) => results.push(result), { maxAge })).close();
+    const events = (await fetch(`${url}/subscribe?formula=Fast&maxAge=${maxAge}`)).body.pipeThrough(
+      new TextDecoderStream(),
+    );
+    for await (const text of events) {
+      const data = /^data: (.*)/m.exec(text);
+      if (data && results.push(JSON.parse(data[1]))) break;
+    }
+    expect(results.map(({ rows }) => rows[1].value)).toEqual([old, old, old]);
+  }
+  await expect(client.latest('Fast', { maxAge: 'soon' })).rejects.toThrow(/soon/);
 });

@@ -1,10 +1,11 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Client } from '../../src/client/index.js';
+import { Table } from '../../src/index.js';
 import { day, engineOver, market } from '../support/market.js';
 import { serving } from './serving.js';
 
-async function servingMarket(size, limits) {
-  const engine = await engineOver(market(size), { threads: 1 });
+async function servingMarket(size, limits, threads = 1) {
+  const engine = await engineOver(market(size), { threads });
   onTestFinished(() => engine.close());
   const server = await serving({ engine, limits });
   const liveBytes = async () => Number(/^quantframe_live_bytes (\d+)/m.exec(await server.metrics())[1]);
@@ -64,5 +65,29 @@ describe('the state of subscriptions', () => {
     await vi.waitUntil(() => errors.length > 0);
     expect([errors[0].code, await server.liveBytes()]).toEqual(['QUERY_TOO_LARGE', 0]);
     expect(await server.values('Close')).toHaveLength(2001);
+  });
+});
+
+describe.each([1, 2])('on %i threads, a formula that would take half a minute', (threads) => {
+  const formula = 'CCI(Close, Close, Close, 100000)';
+
+  it('is stopped as a query when its time is up', async () => {
+    const server = await servingMarket({ series: 1, days: 200_000 }, { runSeconds: 1 }, threads);
+    const answer = await whileHealthy(server, server.ask('/query', { formula, history: true }));
+    expect(answer).toMatchObject({ status: 503, code: 'TIMED_OUT' });
+    expect(await whileHealthy(server, server.values('Close'))).toHaveLength(1);
+  });
+
+  it('is stopped as an update, and lets the write finish', async () => {
+    const server = await servingMarket({ series: 1, days: 10 }, { runSeconds: 2 }, threads);
+    const errors = [];
+    const live = await subscribe(server, formula, errors);
+    const rows = Table.from(market({ series: 1, days: 200_000 }));
+    const began = Date.now();
+    await whileHealthy(server, server.prices.upsert(rows));
+    await vi.waitUntil(() => errors.length > 0);
+    live.close();
+    expect(errors[0].message).toMatch(/An update took too long/);
+    expect(Date.now() - began).toBeLessThan(10_000);
   });
 });
