@@ -1,28 +1,10 @@
 import { type Command, Option } from 'commander';
 import { DATA_FILES } from '../../io/input/input.js';
-import type { SeriesOptions } from '../../io/series/options.js';
 import { countFrom, nameList, repeated } from '../flags.js';
-import { FORMATS, formatOfPath, type OutputFormat } from '../output/formats.js';
+import { FORMATS, formatOfPath } from '../output/formats.js';
 import { addReadingFlags } from '../reading-flags.js';
+import type { QueryFlags } from './query-flags.js';
 import { runQuery } from './run-query.js';
-
-/** The flags of `quantframe query`. */
-export interface QueryFlags extends SeriesOptions {
-  readonly at?: string;
-  readonly maxAge?: number | string;
-  readonly history?: boolean;
-  readonly from?: string;
-  readonly to?: string;
-  readonly let?: string[];
-  readonly functions?: string[];
-  readonly join?: string[];
-  readonly sort?: string[];
-  readonly limit?: number;
-  readonly format: OutputFormat;
-  readonly out?: string;
-  readonly explain?: boolean;
-  readonly threads?: number;
-}
 
 const EXAMPLES = `
 Examples:

@@ -17,9 +17,9 @@ import { Progress } from '../progress.js';
 import { readingOptions } from '../reading-flags.js';
 import { arrange } from './arrange.js';
 import { Attributes, readAttributes, withAttributes } from './attributes.js';
-import type { QueryFlags } from './command.js';
 import { parseDerived, parseFormulas } from './formula-list.js';
 import { FRAME, gapWarning } from './gap-warning.js';
+import type { QueryFlags } from './query-flags.js';
 
 type Formulas = Record<string, string>;
 
