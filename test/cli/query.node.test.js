@@ -16,6 +16,8 @@ const { run } = workspace({
   'wide.csv': 'date,AA,BB\n2024-03-11,1,\n2024-03-12,2,3\n',
   'typo.csv': 'Date,Open,Close\n2024-03-11,1,1\n2024-03-12,2,1O\n2024-03-13,3,3\n',
   'gaps.csv': 'Day,Open,Close,Volume\n1,1,1,\n2,2,2,5\n3,3,,5\n4,4,4,5\n5,null,null,null\n6,6,6,5\n',
+  'stale.csv':
+    'id,Date,Open,Close\nA,2024-01-01,1,1\nA,2024-01-02,1,\nA,2024-01-03,1,3\nB,2024-03-01,1,1\nB,2024-03-02,1,2\n',
   'open.csv': 'Date,Close\n01/02/2024,1\n',
 });
 
@@ -130,5 +132,6 @@ test('says once which gaps made results missing, and otherwise nothing', async (
   expect(await warning('SMA(P, 2)', '--history', '--let', 'P = Close')).toMatch(remedies);
   expect(await warning('SMA(Close, 2)')).toBe('');
   expect(await warning('SMA(Close, 30)')).toBe('');
+  expect((await run(['query', 'SMA(Close, 2)', 'stale.csv'])).stderr).toBe('');
   expect(await warning("SMA(Close, 2, gaps = 'skip')", '--history')).toBe('');
 });

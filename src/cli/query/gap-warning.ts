@@ -41,13 +41,23 @@ function idsLacking(table: Table, id: string, names: readonly string[]): Set<unk
   return ids;
 }
 
-/** The rows of some of the ids that have both a gap and a missing result, with only the keys and the columns in `read`. */
-function suspectRows({ rows, id, time }: Loaded, read: string[], gappy: string[], result: Table): Promise<Table> {
+/** Some of the ids that have both a gap and a missing result. */
+function suspectsOf({ rows, id }: Loaded, gappy: readonly string[], result: Table): unknown[] {
   const withGaps = idsLacking(rows, id, gappy);
   const lacking = [...idsLacking(result, 'id', result.columnNames.slice(2))];
-  const suspects = new Set(lacking.filter((own) => withGaps.has(own)).slice(0, MOST_IDS));
+  return lacking.filter((own) => withGaps.has(own)).slice(0, MOST_IDS);
+}
+
+/** The id with the newest row in a result of `latest`. Beside it, an id that was too old for a value still is. */
+function newestId(result: Table): unknown {
+  const times = result.column('time').toValues().map(Number);
+  return result.column('id').get(times.indexOf(times.reduce((a, b) => Math.max(a, b))));
+}
+
+/** The rows of some ids, with only the keys and the columns in `read`. */
+function rowsOf({ rows, id, time }: Loaded, read: readonly string[], wanted: ReadonlySet<unknown>): Promise<Table> {
   const ids = rows.column(id).toValues();
-  const taken = countUp(rows.numRows).filter((row) => suspects.has(ids[row]));
+  const taken = countUp(rows.numRows).filter((row) => wanted.has(ids[row]));
   return new TimeSlicer().run(takeTable(rows, [...new Set([id, time, ...read])], [taken]));
 }
 
@@ -64,8 +74,9 @@ export async function gapWarning(
   const { rows, id, time, derived, uses } = loaded;
   const read = [...new Set(uses.flatMap((name) => findName(name, rows.columnNames) ?? []))];
   const gappy = read.filter((name) => missingRows(rows.column(name)).length > 0);
-  const sample = gappy.length > 0 ? await suspectRows(loaded, read, gappy, result) : undefined;
-  if (!sample?.numRows) return undefined;
+  const suspects = gappy.length > 0 ? suspectsOf(loaded, gappy, result) : [];
+  if (suspects.length === 0) return undefined;
+  const sample = await rowsOf(loaded, read, new Set(history ? suspects : [...suspects, newestId(result)]));
 
   const runFilling = async (filled: readonly string[], more = {}): Promise<Table> => {
     const rawName = (name: string): string => (filled.includes(name) ? `${name}, as read` : name);
