@@ -4,7 +4,7 @@ import type { ColumnBody } from './column-bodies.js';
 import { parse } from './parse.js';
 import { printValue } from './print.js';
 import type { SyntaxNode } from './syntax.js';
-import type { GapPolicy, WindowSpec } from './window-spec.js';
+import type { GapPolicy, RollingWindow } from './window-spec.js';
 
 /** A value that is fixed for a whole query. */
 export type Constant = number | string | boolean | null;
@@ -49,7 +49,7 @@ export interface SeriesCall extends KernelCall {
   readonly lookback: number;
   readonly gaps: GapPolicy;
   /** For a shift or a window kernel, the rows that make one result. */
-  readonly window?: WindowSpec;
+  readonly window?: RollingWindow;
   /** How many doubles of state it keeps for each series, apart from its window's values. */
   readonly state?: number;
   /** After so many rows its state is most likely the same whatever it started from: see assembly/drivers/stretches.ts. */

@@ -1,7 +1,7 @@
 // Which rows a time-series call covers, and what a gap among them does. A gap is a missing or infinite input.
 
 /** The rows that make one result: this one and those before it. */
-export interface WindowSpec {
+export interface RollingWindow {
   /** How many rows that is, gaps included. */
   readonly rows: number;
   /** The fewest values that give a result. It is less than `rows` only if gaps are omitted. */
