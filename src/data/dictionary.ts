@@ -3,8 +3,8 @@ import { bytesOfString, checkTextBytes } from './text-size.js';
 
 /** As many as a Map or a Set can hold in V8. */
 const MAX_STRINGS = 2 ** 24;
-/** A Map slows down beyond this many entries, as the garbage collector goes through it again and again. */
-const MAX_MAPPED = 2 ** 20;
+/** A larger Map outgrows the cache, where each look-up costs it several misses and a table of hashes one. */
+const MAX_MAPPED = 2 ** 16;
 /** V8 hashes a longer string by its length alone, so that a Map would compare it with every other of that length. */
 const MAX_MAPPED_LENGTH = 16_383;
 
