@@ -1,4 +1,4 @@
-import type { Chunk } from '../../data/chunk.js';
+import { type Chunk, isMissing } from '../../data/chunk.js';
 import { type DataType, isTemporal, TIMESTAMP } from '../../data/data-type.js';
 import { type Clock, type TimeReading, type Visibility, visibility } from '../../data/time/known-times.js';
 import { floorDivide, stepOf } from '../../data/time/time.js';
@@ -32,6 +32,7 @@ function scaling(from: DataType, to: DataType, read?: TimeReading): Scaling {
     const seen = new Map<StoredTime, StoredTime>();
     const isNarrow = !isWide(to);
     for (let row = 0; row < stored.length; row++) {
+      if (isMissing(chunk, row)) continue;
       const time = stored[row];
       if (!read) times[row] = isNarrow ? (time as number) * narrowFactor : BigInt(time) * factor;
       else if (seen.has(time)) times[row] = seen.get(time) as StoredTime;
