@@ -10,10 +10,10 @@ import { FreezableMap } from './freeze.js';
 /** A row whose columns are not known to the compiler. */
 export type Row = Record<string, Value>;
 
-type JsonCell<T> = T extends bigint ? string : T;
+type SerializedCell<T> = T extends bigint ? string : T;
 
 /** A row as `toJSON` gives it. */
-export type JsonRow<R> = { [K in keyof R]: JsonCell<R[K]> };
+export type SerializedRow<R> = { [K in keyof R]: SerializedCell<R[K]> };
 
 /** Named columns of equal length: what every query and action returns. It never changes. */
 export class Table<R = Row> {
@@ -105,12 +105,12 @@ export class Table<R = Row> {
   }
 
   /** The rows, for `JSON.stringify`. A bigint becomes its digits as text, since `JSON.parse` would round a number. */
-  toJSON(): JsonRow<R>[] {
+  toJSON(): SerializedRow<R>[] {
     const rows = this.toRows() as Row[];
     for (const { name } of this.schema.filter(({ type }) => type.kind === 'bigint')) {
       for (const row of rows) if (row[name] !== null) row[name] = String(row[name]);
     }
-    return rows as JsonRow<R>[];
+    return rows as SerializedRow<R>[];
   }
 
   /** An aligned text table. A longer one shows its first and last rows. */

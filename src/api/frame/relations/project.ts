@@ -36,7 +36,7 @@ export function printOutput({ name, bound, node }: Output): string {
 const BATCH_TEXT_BYTES = 2 ** 23;
 
 /** An operator that maps each batch to another. */
-export interface Mapping {
+export interface BatchMapping {
   /** What is asked of it, and what it asks of its input. */
   readonly pushdown: Pushdown;
   readonly asked: Pushdown;
@@ -49,7 +49,7 @@ export interface Mapping {
 }
 
 /** Plans a mapping. */
-export function mapping(input: Relation, { pushdown, asked, whole, makes, label, map }: Mapping): Operator {
+export function mapping(input: Relation, { pushdown, asked, whole, makes, label, map }: BatchMapping): Operator {
   const reader = new Reader(input, whole ? { columns: asked.columns } : asked);
   const addedWidth = widthOf(makes);
   // A function of one column of text has no more strings than that column, by whose text the batches are sized anyway.
