@@ -10,8 +10,8 @@ import { type Duration, parseDuration } from '../data/time/duration.js';
 import { NS_PER_DAY, stepOf } from '../data/time/time.js';
 import { type Zone, zoneOf } from '../data/time/zone.js';
 import type { Work } from '../data/work.js';
-import type { TypedCall } from '../expr/column-bodies.js';
-import type { Declaration, Parameter } from '../expr/declaration.js';
+import type { Mapping, TypedCall } from '../expr/column-bodies.js';
+import type { Body, Declaration, Parameter } from '../expr/declaration.js';
 
 const category = 'Dates and times';
 const TIME: Parameter = { name: 'time', kind: 'time' };
@@ -44,10 +44,21 @@ function datesFor(call: TypedCall, type: DataType): (column: Column) => Work<Col
   };
 }
 
+/** The body of a function that moves each time to another of its type, by a length of time. */
+function moving(move: typeof shiftedTimes, lengthOf: (call: TypedCall) => Duration): Body {
+  const prepare = (call: TypedCall): Mapping => {
+    const [type] = call.types;
+    const duration = lengthOf(call);
+    const zone = zoneFor(call, type);
+    return { type, run: ([times]) => move(times, duration, zone) };
+  };
+  return { kind: 'map', prepare };
+}
+
 function timePart(name: PartName, description: string): Declaration {
-  const prepare = (call: TypedCall) => {
+  const prepare = (call: TypedCall): Mapping => {
     const zone = zoneFor(call, call.types[0]);
-    return { type: INTEGER, run: ([times]: readonly Column[]) => timeParts(times, name, zone) };
+    return { type: INTEGER, run: ([times]) => timeParts(times, name, zone) };
   };
   const example = `${name}(date)`;
   return { name, category, description, example, parameters: [TIME, ZONE], body: { kind: 'map', prepare } };
@@ -71,16 +82,10 @@ export const TIME_FUNCTIONS: readonly Declaration[] = [
     example: "dateTrunc('month', date)",
     parameters: [{ name: 'every', kind: 'value' }, TIME, ZONE],
     result: 'time',
-    body: {
-      kind: 'map',
-      prepare(call) {
-        const [type] = call.types;
-        const every = durationFor(call, call.constants.every);
-        if (every.nanoseconds + every.months <= 0) call.refuse('needs a positive length of time.');
-        const zone = zoneFor(call, type);
-        return { type, run: ([times]) => truncatedTimes(times, every, zone) };
-      },
-    },
+    body: moving(truncatedTimes, (call) => {
+      const every = durationFor(call, call.constants.every);
+      return every.nanoseconds + every.months > 0 ? every : call.refuse('needs a positive length of time.');
+    }),
   },
   {
     name: 'dateAdd',
@@ -89,15 +94,7 @@ export const TIME_FUNCTIONS: readonly Declaration[] = [
     example: "dateAdd(date, '1mo')",
     parameters: [TIME, { name: 'duration', kind: 'value' }, ZONE],
     result: 'time',
-    body: {
-      kind: 'map',
-      prepare(call) {
-        const [type] = call.types;
-        const duration = durationFor(call, call.constants.duration);
-        const zone = zoneFor(call, type);
-        return { type, run: ([times]) => shiftedTimes(times, duration, zone) };
-      },
-    },
+    body: moving(shiftedTimes, (call) => durationFor(call, call.constants.duration)),
   },
   {
     name: 'dateDiff',

@@ -40,6 +40,17 @@ describe('text that a formula makes', () => {
   });
 });
 
+it.each([
+  'RANK(Close, by = upper(LAG(Sector)))',
+  'RANK(Close, by = LAG(Book))',
+  "LAG(lower(IF(RANK(Close) > 2, id, 'TOP')))",
+])('gives a frame the results of an engine: %s', async (formula) => {
+  const rows = market({ series: 6, days: 5 });
+  rows.Book = rows.Sector.map(({ length }) => 2n ** 60n + BigInt(length));
+  const expected = await cellsOf((await engineOver(rows)).history(formula));
+  expect(await valuesOf(rows, expr(formula).over(Window.partitionBy('id').orderBy('date')))).toEqual(expected);
+});
+
 it("reads a time in its column's zone, or in the one that is named", async () => {
   const t = timestamps('ns', [BigInt(Date.parse('2024-03-11T03:30Z')) * 1_000_000n + 1n], 'Asia/Tokyo');
   const engine = await engineOver({ id: ['a'], date: [day(0)], t, u: [new Date(0)], text: ['2024-03-11T23:30Z'] });
@@ -84,7 +95,8 @@ describe('64-bit keys', () => {
 
   it('keep them apart in latest, derived columns, bound functions, subscriptions and arrays', async () => {
     const rowsAt = (t) => ({ id: [0, 1, 2, 3], date: columns.x.map(() => day(t)), ...columns });
-    const engine = await engineOver(rowsAt(0));
+    const engine = await engineOver(rowsAt(0), {}, { derived: { filled: 'COALESCE(g, 0)' } });
+    expect(await cellsOf(engine.latest('CS_SUM(x, by = filled)'))).toEqual(sums);
     engine.functions.bind('TOTAL(x, key) = CS_SUM(x, by = key)');
     await engine.frames.define('extras', { alias: 'g' });
     expect(await cellsOf(engine.latest('TOTAL(x, alias)'))).toEqual(sums);
@@ -98,6 +110,22 @@ describe('64-bit keys', () => {
     }
     await engine.close();
     expect([...rank(columns.x, { by: BigInt64Array.from(columns.g) })]).toEqual([2, 2, 1, 1]);
+  });
+
+  it('keep them apart when they come from another frame', async () => {
+    const id = [0, 1, 2, 3];
+    const engine = await engineOver({
+      id: [...id, ...id],
+      date: [1, 2].flatMap((t) => id.map(() => day(t))),
+      x: [...columns.x, ...columns.x],
+    });
+    await engine.frames.bind('books', DataFrame.from({ id, date: id.map(() => day(0)), g: columns.g }), {
+      id: 'id',
+      time: 'date',
+    });
+    await engine.frames.define('extras', { alias: 'COALESCE(g, 0)' });
+    for (const key of ['g', 'books.g', 'alias', 'IF(x > 0, g, 0)', "concat(g, '')"])
+      expect(await cellsOf(engine.latest(`CS_SUM(x, by = ${key})`, { frame: 'prices' })), key).toEqual(sums);
   });
 
   it('are exact as ids and in lists', async () => {

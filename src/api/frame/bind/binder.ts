@@ -1,12 +1,14 @@
 import { columnFrom } from '../../../data/column-from.js';
 import type { DataType } from '../../../data/data-type.js';
+import type { Body } from '../../../expr/declaration.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import type { FunctionTable } from '../../../expr/function-table.js';
 import { MAX_DEPTH } from '../../../expr/limits.js';
 import { resolveName } from '../../../expr/names.js';
 import { tooDeep } from '../../../expr/parse.js';
 import { textOf } from '../../../expr/print.js';
-import { type CallNode, callNode, constantOf, type SyntaxNode } from '../../../expr/syntax.js';
+import { type CallNode, callNode, constantOf, type SyntaxNode, subtreesOf } from '../../../expr/syntax.js';
+import { ALONG_TIME, usesBody } from '../../../expr/time-series.js';
 import { type Bound, constant, derive } from '../../../ops/bound.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
 import { type Binding, type BoundCall, bindCall } from './binding.js';
@@ -30,6 +32,8 @@ export function checkName(name: string): string {
 export class Binder implements Binding {
   readonly #exactness = new Exactness(this);
   #isWindowUsed = false;
+  /** Whether the subject of the window goes both along time and across ids. */
+  #isPanel = false;
   readonly #known = new Map<SyntaxNode | string, Bound>();
 
   constructor(
@@ -53,10 +57,22 @@ export class Binder implements Binding {
     if (node.kind === 'name') return this.column(this.resolve(node.name, node));
     const value = constantOf(node);
     if (value !== undefined) return constant(columnFrom('lit', [value]));
-    return this.#once(node, () => this.nested(node, () => this.withoutFormula(node) ?? bindFormula(node, this)));
+    return this.#once(node, () => this.nested(node, () => this.#onColumns(node) ?? bindFormula(node, this)));
   }
 
   withoutFormula(node: SyntaxNode): Bound | undefined {
+    // What a cross-section compares depends on a time-series function being in the same plan, so neither may leave it.
+    const kind = this.#isPanel && node.kind === 'call' && this.functions.find(node)?.body.kind;
+    const staysInPlan = (kind === 'map' || kind === 'series') && this.#callsAny(node, ['cross', ...ALONG_TIME]);
+    return staysInPlan ? undefined : this.#onColumns(node);
+  }
+
+  #callsAny(root: SyntaxNode, kinds: readonly Body['kind'][]): boolean {
+    const callees = [...subtreesOf(root)].flatMap((node) => (node.kind === 'call' && this.functions.find(node)) || []);
+    return usesBody(callees, kinds, this.functions);
+  }
+
+  #onColumns(node: SyntaxNode): Bound | undefined {
     if (node.kind !== 'call') return node.kind === 'name' ? this.bind(node) : undefined;
     const declaration = this.functions.find(node);
     if (!node.exact && declaration?.body.kind !== 'map')
@@ -98,6 +114,7 @@ export class Binder implements Binding {
     if (node.name !== 'over') throw new FormulaError('BAD_ARGUMENT', `${node.name} belongs directly in orderBy.`);
     const window = bindWindow(argument as CallNode, this);
     const inner = new Binder(this.types, this.functions, window, this.depth);
+    inner.#isPanel = this.#callsAny(subject, ['cross']) && this.#callsAny(subject, ALONG_TIME);
     const bound = inner.bind(subject);
     if (inner.#isWindowUsed) return bound;
     const problem = bound.whole ? 'has its windows already' : 'reads no other rows';
