@@ -19,7 +19,7 @@ export interface TypedCall {
 }
 
 /** A row-wise function, ready for columns of the call's types. */
-export interface Mapping {
+export interface ColumnMap {
   readonly type: DataType;
   run(columns: readonly Column[]): Work<Column>;
 }
@@ -37,7 +37,7 @@ export type Summary =
   | { readonly kind: 'quantile'; readonly fraction: number };
 
 /** What a window function takes from the order of a partition's rows. */
-export type Position =
+export type Positional =
   | { readonly kind: 'ranks'; readonly name: 'rank' | 'denseRank' | 'percentRank' | 'cumeDist' }
   | { readonly kind: 'buckets'; readonly buckets: number }
   | { readonly kind: 'shift'; readonly offset: number; readonly ignoreNulls: boolean; readonly fallback: Value }
@@ -49,6 +49,6 @@ export type Position =
 
 /** A `map` works row by row, in any formula. The other two need a DataFrame's groups or windows. */
 export type ColumnBody =
-  | { readonly kind: 'map'; readonly prepare: (call: TypedCall) => Mapping }
+  | { readonly kind: 'map'; readonly prepare: (call: TypedCall) => ColumnMap }
   | { readonly kind: 'aggregate'; readonly summary: (constants: Constants) => Summary }
-  | { readonly kind: 'window'; readonly position: (constants: Constants) => Position };
+  | { readonly kind: 'window'; readonly position: (constants: Constants) => Positional };

@@ -1,4 +1,4 @@
-import type { Constants, Position } from '../expr/column-bodies.js';
+import type { Constants, Positional } from '../expr/column-bodies.js';
 import type { Declaration, Parameter } from '../expr/declaration.js';
 import { cells, IGNORE_NULLS, MAX_WHOLE, whole } from './parameters.js';
 
@@ -7,7 +7,7 @@ function windowFunction(
   name: string,
   description: string,
   parameters: readonly Parameter[],
-  position: (constants: Constants) => Position,
+  position: (constants: Constants) => Positional,
 ): Declaration {
   const result = parameters[0]?.kind === 'cell' ? 'cell' : undefined;
   return { name, category: 'Window functions', description, parameters, result, body: { kind: 'window', position } };
@@ -25,7 +25,7 @@ function shift(name: string, direction: 'earlier' | 'later'): Declaration {
   );
 }
 
-function ranking(name: Extract<Position, { kind: 'ranks' }>['name'], description: string): Declaration {
+function ranking(name: Extract<Positional, { kind: 'ranks' }>['name'], description: string): Declaration {
   return windowFunction(name, description, [], () => ({ kind: 'ranks', name }));
 }
 

@@ -10,7 +10,7 @@ import { type Duration, parseDuration } from '../data/time/duration.js';
 import { NS_PER_DAY, stepOf } from '../data/time/time.js';
 import { type Zone, zoneOf } from '../data/time/zone.js';
 import type { Work } from '../data/work.js';
-import type { Mapping, TypedCall } from '../expr/column-bodies.js';
+import type { ColumnMap, TypedCall } from '../expr/column-bodies.js';
 import type { Body, Declaration, Parameter } from '../expr/declaration.js';
 
 const category = 'Dates and times';
@@ -46,7 +46,7 @@ function datesFor(call: TypedCall, type: DataType): (column: Column) => Work<Col
 
 /** The body of a function that moves each time to another of its type, by a length of time. */
 function moving(move: typeof shiftedTimes, lengthOf: (call: TypedCall) => Duration): Body {
-  const prepare = (call: TypedCall): Mapping => {
+  const prepare = (call: TypedCall): ColumnMap => {
     const [type] = call.types;
     const duration = lengthOf(call);
     const zone = zoneFor(call, type);
@@ -56,7 +56,7 @@ function moving(move: typeof shiftedTimes, lengthOf: (call: TypedCall) => Durati
 }
 
 function timePart(name: PartName, description: string): Declaration {
-  const prepare = (call: TypedCall): Mapping => {
+  const prepare = (call: TypedCall): ColumnMap => {
     const zone = zoneFor(call, call.types[0]);
     return { type: INTEGER, run: ([times]) => timeParts(times, name, zone) };
   };

@@ -2,7 +2,7 @@ import { cast } from '../data/cells/cast.js';
 import { cellsBeside } from '../data/cells/constants.js';
 import { areListed } from '../data/cells/map-distinct.js';
 import { BOOLEAN, type DataType, TIMESTAMP } from '../data/data-type.js';
-import type { Mapping, TypedCall } from '../expr/column-bodies.js';
+import type { ColumnMap, TypedCall } from '../expr/column-bodies.js';
 import type { Declaration, Parameter } from '../expr/declaration.js';
 
 const category = 'Casts and lists';
@@ -18,7 +18,7 @@ const ANY: Parameter = { name: 'x', kind: 'any' };
 const TYPE: Parameter = { name: 'type', kind: 'choice', choices: [...NAMED_TYPES.keys()] };
 
 /** A value that does not fit is an error that names `subject`, or else missing. A timestamp keeps its zone. */
-function casting({ types: [from], constants }: TypedCall, subject?: string): Mapping {
+function casting({ types: [from], constants }: TypedCall, subject?: string): ColumnMap {
   const named = NAMED_TYPES.get(constants.type) as DataType;
   const type = named.kind === 'timestamp' && from.kind === 'timestamp' ? { ...from, ...named } : named;
   return { type, run: ([column]) => cast(column, type, subject) };

@@ -1,5 +1,5 @@
 import type { DataType } from '../data/data-type.js';
-import type { Mapping } from '../expr/column-bodies.js';
+import type { ColumnMap } from '../expr/column-bodies.js';
 import type { KernelCall, Script, SeriesCall } from '../expr/declaration.js';
 import type { Span } from '../expr/syntax.js';
 import type { RowKernel } from '../generated/bindings.js';
@@ -9,7 +9,7 @@ export interface MapOperation {
   readonly kind: 'map';
   /** The function and its constants, which tell one mapping from another. */
   readonly call: string;
-  readonly mapping: Mapping;
+  readonly mapping: ColumnMap;
   /** For each input, the type of its node and the type that the mapping wants. */
   readonly takes: readonly (readonly [carried: DataType, wanted: DataType])[];
   readonly gives: DataType;

@@ -5,6 +5,7 @@ import { type DataType, isTemporal, STRING } from '../data/data-type.js';
 import { DictionaryBuilder } from '../data/dictionary.js';
 import { flatten } from '../data/flatten.js';
 import { fromNumbers, toNumbers } from '../data/numbers.js';
+import { takeFloats } from '../data/take.js';
 import { millisecondsOf } from '../data/time/instants.js';
 import { MS_PER_DAY } from '../data/time/time.js';
 import { finish } from '../data/work.js';
@@ -22,6 +23,18 @@ const spelled = new WeakMap<Chunk, Chunk>();
 function chunkFrom(type: DataType, numbers: Float64Array, texts: Dictionary): Chunk {
   if (type.kind === 'string') return fromNumbers(type, numbers, texts);
   return fromNumbers(type, type.kind === 'date' ? numbers.map((ms) => ms / MS_PER_DAY) : numbers);
+}
+
+/** The first row of each run of rows that are equal in all columns, unless the runs are too short to be worth it. */
+function runStarts(columns: readonly Float64Array[]): Int32Array | undefined {
+  const rows = columns[0].length;
+  const starts = new Set<number>();
+  for (const column of columns) {
+    for (let row = 0, previous = Number.NaN; row < rows; previous = column[row++]) {
+      if (column[row] !== previous && starts.add(row).size > rows / 32) return undefined;
+    }
+  }
+  return Int32Array.from(starts).sort();
 }
 
 /**
@@ -80,7 +93,20 @@ export class Codec {
     return codes;
   }
 
-  #map({ mapping, takes, gives }: MapOperation, inputs: readonly Float64Array[]): Float64Array {
+  /** Text mostly stays the same along an id's rows, so each run of equal rows is mapped once. */
+  #map(operation: MapOperation, inputs: readonly Float64Array[]): Float64Array {
+    const starts = runStarts(inputs);
+    if (!starts) return this.#mapRows(operation, inputs);
+    const cells = this.#mapRows(
+      operation,
+      inputs.map((input) => takeFloats(input, starts)),
+    );
+    const results = new Float64Array(inputs[0].length);
+    for (let run = 0; run < starts.length; run++) results.fill(cells[run], starts[run], starts[run + 1]);
+    return results;
+  }
+
+  #mapRows({ mapping, takes, gives }: MapOperation, inputs: readonly Float64Array[]): Float64Array {
     const columns = takes.map(([carried, wanted], i) =>
       finish(cast(new Column(carried, [chunkFrom(carried, inputs[i], this.#texts.strings)]), wanted)),
     );

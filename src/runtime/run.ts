@@ -63,10 +63,9 @@ export class Run {
   jobs(level: number): Job[] {
     const stage = this.stages[level];
     if (stage.writes.length === 0) return [];
+    if (stage.by === 'id') return this.panel.idPartitions.map((_, idPartition) => this.#seriesJob(level, idPartition));
     const program = this.context.codec.runnable(stage.program);
-    if (stage.by === 'time')
-      return this.timePartitions.map((_, timePartition) => this.#crossJob(stage, program, timePartition));
-    return this.panel.idPartitions.map((_, idPartition) => this.#seriesJob(level, program, idPartition));
+    return this.timePartitions.map((_, timePartition) => this.#crossJob(stage, program, timePartition));
   }
 
   /** Gives back the exchange buffers. No job may be using them. */
@@ -78,7 +77,7 @@ export class Run {
     return [isSmall(node) ? this.#bytes : this.#doubles, this.#columns.columnOf.get(node) as number];
   }
 
-  #seriesJob(level: number, program: Runnable, index: number): Job<SeriesTask> {
+  #seriesJob(level: number, index: number): Job<SeriesTask> {
     const [stage, idPartition, list] = [this.stages[level], this.panel.idPartitions[index], new BufferList()];
     const fragmentsIn = once((exchange: TaskBuffer[][]): Fragment[] =>
       this.timePartitions.map(({ buffers }, timePartition) => {
@@ -105,6 +104,8 @@ export class Run {
       ...delivered(node),
       ...(stage.exchanges.includes(node) ? [exchanged(node)] : []),
     ]);
+    // Columns get their codes before the formula's own texts do, so that their converted chunks serve the next query.
+    const program = codec.runnable(stage.program);
     const length = lengths.length * program.stateSize;
     const kept = resume && { length, values: resume[level]?.[index]?.slice() ?? new Float64Array(length) };
     if (kept) (this.states[level] ??= [])[index] = kept;

@@ -15,7 +15,7 @@ import { MOST_PIVOT_VALUES, pivot } from './relations/pivot.js';
 import type { Output } from './relations/project.js';
 
 /** What `groupBy` was called on, and with. */
-export interface Grouping<Frame> {
+export interface GroupBy<Frame> {
   readonly input: Relation;
   readonly binder: Binder;
   readonly keys: readonly Output[];
@@ -24,11 +24,11 @@ export interface Grouping<Frame> {
 
 /** What `groupBy` gives. `GroupedFrame` in ./data-frame.ts has its public types. */
 export class Groups<Frame> {
-  readonly #grouping: Grouping<Frame>;
+  readonly #grouping: GroupBy<Frame>;
   /** The values of the last key that become columns. */
   readonly #labels: readonly Value[] | Column | undefined;
 
-  constructor(grouping: Grouping<Frame>, labels?: readonly Value[] | Column) {
+  constructor(grouping: GroupBy<Frame>, labels?: readonly Value[] | Column) {
     this.#grouping = grouping;
     this.#labels = labels;
   }

@@ -8,14 +8,14 @@ import { compile, type Program } from '../../plan/program.js';
 import { Codec } from '../../runtime/codec.js';
 import { joinLowBits } from '../../runtime/exact.js';
 import type { Batch } from '../bound.js';
-import type { Formula } from './id-partitions.js';
+import type { LoadedFormula } from './id-partitions.js';
 import type { FormulaWindow } from './over-window.js';
 import { overWindow } from './over-window.js';
 import type { Results } from './row-by-row.js';
 import { rowByRow } from './row-by-row.js';
 
 /** A formula that has been checked. It has a window only if it reads other rows. */
-export interface PlannedFormula extends Pick<Formula, 'roots' | 'reads'> {
+export interface PlannedFormula extends Pick<LoadedFormula, 'roots' | 'reads'> {
   readonly type: DataType;
   /** Whether only the rows where it is true matter. A missing cell may then be left as MISSING_BYTE. */
   readonly isCondition: boolean;
@@ -41,7 +41,7 @@ export async function formulaColumn(planned: PlannedFormula, inputs: readonly Co
   const [{ roots, reads, type, over }, columns] = [planned, [] as Column[]];
   for (const column of inputs) columns.push(await batch.action.run(compacted(column)));
   planned.program ??= compile(reads, roots);
-  const formula: Formula = { roots, reads, columns, program: planned.program, codec: new Codec() };
+  const formula: LoadedFormula = { roots, reads, columns, program: planned.program, codec: new Codec() };
   const results = await (over ? overWindow(formula, over, batch) : rowByRow(formula, batch, type.kind === 'boolean'));
   return batch.action.run(decode(type, formula.codec, results, planned.isCondition));
 }

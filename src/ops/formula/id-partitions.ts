@@ -14,7 +14,7 @@ import type { Action } from '../action.js';
 import type { Shards } from '../sort/shards.js';
 
 /** Planned nodes, with the column that each of `reads` stands for. */
-export interface Formula {
+export interface LoadedFormula {
   readonly roots: readonly PlanNode[];
   readonly reads: readonly (PlanNode & { kind: 'column' })[];
   readonly columns: readonly Column[];
@@ -23,7 +23,7 @@ export interface Formula {
 }
 
 /** One id partition's groups, each in order, with an array for each of the formula's reads. */
-export interface Rows {
+export interface PartitionRows {
   readonly starts: Int32Array;
   readonly inputs: readonly Float64Array[];
   readonly timeIndexes?: Int32Array;
@@ -32,15 +32,15 @@ export interface Rows {
 const NO_TIMES = new Int32Array(0);
 
 /** One stage that takes each group as a series, or if there is a cross-section as a whole one. */
-function groupwise({ roots, reads, program }: Formula): Stage[] {
+function groupwise({ roots, reads, program }: LoadedFormula): Stage[] {
   const nodes = nodesBeneath(roots);
   return [{ by: 'id', reads, writes: roots, exchanges: [], delivers: roots, nodes, program }];
 }
 
 /** Gives each root's values for each id partition. Without a calendar, nothing is compared from one group to another. */
 export async function runIdPartitions(
-  formula: Formula,
-  rows: readonly Rows[],
+  formula: LoadedFormula,
+  rows: readonly PartitionRows[],
   action: Action,
   runner: Runner,
   calendar?: Chunk,
@@ -64,7 +64,7 @@ export async function runIdPartitions(
 }
 
 /** A formula's columns as doubles, by shard. */
-export function* split({ columns, codec }: Formula, shards: Shards): Generator<void, Float64Array[][]> {
+export function* split({ columns, codec }: LoadedFormula, shards: Shards): Generator<void, Float64Array[][]> {
   const inputs: Float64Array[][] = shards.sizes.map(() => []);
   for (const column of columns) {
     // The codec keeps what it converts for as long as the chunk lives, so it is given one that dies at once.

@@ -5,7 +5,7 @@ import { unsort } from '../sort/scattered-shards.js';
 import type { BoundWindow } from '../window/bound-window.js';
 import { sortedWindow } from '../window/sorted-window.js';
 import { asPanel } from './as-panel.js';
-import { type Formula, type Rows, runIdPartitions, split } from './id-partitions.js';
+import { type LoadedFormula, type PartitionRows, runIdPartitions, split } from './id-partitions.js';
 
 /** The window of a formula. */
 export interface FormulaWindow extends BoundWindow {
@@ -14,13 +14,17 @@ export interface FormulaWindow extends BoundWindow {
 }
 
 /** Computes a formula in each partition of a window, or else as an engine's `history` would. */
-export async function overWindow(formula: Formula, window: FormulaWindow, batch: Batch): Promise<Float64Array[][]> {
+export async function overWindow(
+  formula: LoadedFormula,
+  window: FormulaWindow,
+  batch: Batch,
+): Promise<Float64Array[][]> {
   const { action } = batch;
   if (batch.table.numRows === 0) return formula.roots.map(() => []);
   const panel = window.isPanel ? await asPanel(window, batch) : undefined;
   const { shards, groups, orders } = panel?.sorted ?? (await sortedWindow(window, batch));
   const inputs = await action.run(split(formula, shards));
-  const idPartitions: Rows[] = [];
+  const idPartitions: PartitionRows[] = [];
   for (const [shard, { rows }] of orders.entries()) {
     const inOrder = (values: Float64Array): Float64Array =>
       rows ? gather(values, rows, shards.consecutive ? undefined : values) : values;

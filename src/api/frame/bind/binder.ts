@@ -11,7 +11,7 @@ import { type CallNode, callNode, constantOf, type SyntaxNode, subtreesOf } from
 import { ALONG_TIME, usesBody } from '../../../expr/time-series.js';
 import { type Bound, constant, derive } from '../../../ops/bound.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
-import { type Binding, type BoundCall, bindCall } from './binding.js';
+import { type BindContext, type BoundCall, bindCall } from './context.js';
 import { Exactness } from './exact.js';
 import { bindFormula } from './formula.js';
 import { bindTextComparison } from './text-comparison.js';
@@ -29,7 +29,7 @@ export function checkName(name: string): string {
  * Checks expressions against a schema. Formulas are planned and run as an engine's are. What their doubles cannot do
  * (text, calendars, 64-bit integers and SQL's window functions) is computed first, and handed to them as columns.
  */
-export class Binder implements Binding {
+export class Binder implements BindContext {
   readonly #exactness = new Exactness(this);
   #isWindowUsed = false;
   /** Whether the subject of the window goes both along time and across ids. */

@@ -10,7 +10,7 @@ import type { RowKernel } from '../../../generated/bindings.js';
 import { type Bound, constant, converted, derive } from '../../../ops/bound.js';
 import { applyIntegerKernel } from '../../../ops/cells/integer-kernel.js';
 import { standInsOf } from '../../../ops/cells/stand-ins.js';
-import type { Binding } from './binding.js';
+import type { BindContext } from './context.js';
 
 const ARITHMETIC = new Map(
   Object.entries<RowKernel>({
@@ -49,7 +49,7 @@ export class Exactness {
   readonly #natures = new Map<SyntaxNode, Nature>();
   readonly #unchecked = new Map<SyntaxNode, Bound>();
 
-  constructor(private readonly binder: Binding) {}
+  constructor(private readonly binder: BindContext) {}
 
   /** The call, bound, if doubles would round it. */
   bind(node: CallNode): Bound | undefined {

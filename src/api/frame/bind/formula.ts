@@ -6,10 +6,10 @@ import { type Bound, converted, derive, readsOf } from '../../../ops/bound.js';
 import { formulaColumn } from '../../../ops/formula/formula-column.js';
 import { expand } from '../../../plan/expand.js';
 import { isAlongTime, nodesBeneath } from '../../../plan/node.js';
-import { type Binding, refuseIds } from './binding.js';
+import { type BindContext, refuseIds } from './context.js';
 
 /** The tree with a column's name in place of each part that is computed apart. */
-function hoist(root: SyntaxNode, binder: Binding, parts: Map<string, Bound>): SyntaxNode {
+function hoist(root: SyntaxNode, binder: BindContext, parts: Map<string, Bound>): SyntaxNode {
   const done = new Map<SyntaxNode, SyntaxNode>();
   const visit = (syntax: SyntaxNode): SyntaxNode => {
     const result = done.get(syntax) ?? binder.nested(syntax, () => rewrite(syntax));
@@ -28,7 +28,7 @@ function hoist(root: SyntaxNode, binder: Binding, parts: Map<string, Bound>): Sy
 }
 
 /** Binds a formula. A condition must be true or false, and is fit only for finding the rows where it is true. */
-export function bindFormula(root: SyntaxNode, binder: Binding, isCondition = false): Bound {
+export function bindFormula(root: SyntaxNode, binder: BindContext, isCondition = false): Bound {
   const parts = new Map<string, Bound>();
   const tree = hoist(root, binder, parts);
   const added = Array.from(parts, ([name, { type }]) => [name, type] as const);

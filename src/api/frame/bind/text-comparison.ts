@@ -4,13 +4,13 @@ import { compareText } from '../../../data/dictionary.js';
 import { COMPARISONS } from '../../../expr/operators.js';
 import { type CallNode, constantOf } from '../../../expr/syntax.js';
 import { type Bound, derive } from '../../../ops/bound.js';
-import type { Binding } from './binding.js';
+import type { BindContext } from './context.js';
 
 /**
  * A comparison of text with a constant, if the call is one. A formula would hash all the distinct texts, and this
  * only looks at each.
  */
-export function bindTextComparison(node: CallNode, binder: Binding): Bound | undefined {
+export function bindTextComparison(node: CallNode, binder: BindContext): Bound | undefined {
   const { name, args } = node;
   const side = COMPARISONS.includes(name) ? args.findIndex((arg) => typeof constantOf(arg) === 'string') : -1;
   const input = side < 0 ? undefined : binder.nested(node, () => binder.withoutFormula(args[1 - side]));

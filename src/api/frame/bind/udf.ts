@@ -13,7 +13,7 @@ import type { CallNode, SyntaxNode } from '../../../expr/syntax.js';
 import type { CellOf, InputColumns, TypeName } from '../../../expr/typing.js';
 import { NAMED_TYPES } from '../../../functions/types.js';
 import { type Bound, derive } from '../../../ops/bound.js';
-import type { Binding } from './binding.js';
+import type { BindContext } from './context.js';
 
 interface Udf {
   readonly callback: (...cells: never[]) => unknown;
@@ -44,7 +44,7 @@ export function udf<K extends TypeName = 'float'>(
 }
 
 /** Binds a call of a function that `udf` made. */
-export function bindUdf({ args: [token, ...args] }: CallNode, binder: Binding): Bound {
+export function bindUdf({ args: [token, ...args] }: CallNode, binder: BindContext): Bound {
   const { callback, type } = udfs.get(token) as Udf;
   const subject = 'The result of udf';
   const bounds = args.map((arg) => binder.bind(arg));

@@ -1,7 +1,7 @@
 import { cellsBeside } from '../../../data/cells/constants.js';
 import type { Column } from '../../../data/column.js';
 import { type DataType, FLOAT } from '../../../data/data-type.js';
-import type { ColumnBody, Position } from '../../../expr/column-bodies.js';
+import type { ColumnBody, Positional } from '../../../expr/column-bodies.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { AGGREGATE } from '../../../generated/bindings.js';
 import type { Aggregate } from '../../../ops/aggregate/aggregate.js';
@@ -9,7 +9,7 @@ import { type Bound, converted, derive } from '../../../ops/bound.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
 import { chosenCells, exactSums, partitionAggregate, windowNumbers } from '../../../ops/window/results.js';
 import type { Extent, WindowCall } from '../../../runtime/tasks/window-call.js';
-import type { BoundCall } from './binding.js';
+import type { BoundCall } from './context.js';
 
 function refuse({ declaration }: BoundCall, problem: string): never {
   throw new FormulaError('BAD_WINDOW', `${declaration.name} ${problem}`);
@@ -43,7 +43,7 @@ function choosing(window: BoundWindow, input: Bound, callWith: (extra: number) =
   );
 }
 
-function bindShift(call: BoundCall, window: BoundWindow, shift: Position & { kind: 'shift' }): Bound {
+function bindShift(call: BoundCall, window: BoundWindow, shift: Positional & { kind: 'shift' }): Bound {
   const { name } = call.declaration;
   const { offset, ignoreNulls } = shift;
   const [given] = call.inputs;
@@ -58,7 +58,7 @@ function bindShift(call: BoundCall, window: BoundWindow, shift: Position & { kin
   return choosing(window, converted(given, extra?.type ?? given.type, name), callWith, extra);
 }
 
-function bindPosition(call: BoundCall, window: BoundWindow, position: Position): Bound {
+function bindPosition(call: BoundCall, window: BoundWindow, position: Positional): Bound {
   if (position.kind === 'pick') {
     return choosing(window, call.inputs[0], (fallback) => ({ ...position, extent: extentOf(window), fallback }));
   }

@@ -5,10 +5,10 @@ import { FormulaError } from '../../../expr/formula-error.js';
 import { type CallNode, constantOf, isExactCall, type SyntaxNode } from '../../../expr/syntax.js';
 import type { BoundKey, BoundWindow } from '../../../ops/window/bound-window.js';
 import type { Extent } from '../../../runtime/tasks/window-call.js';
-import type { Binding } from './binding.js';
+import type { BindContext } from './context.js';
 
 /** Binds a key of `orderBy`, which may be wrapped in `asc` or `desc`. */
-export function bindKey(node: SyntaxNode, binder: Binding): BoundKey {
+export function bindKey(node: SyntaxNode, binder: BindContext): BoundKey {
   if (!isExactCall(node, 'asc', 'desc')) return { ...ASCENDING, bound: binder.bind(node) };
   const nulls = constantOf(node.args[1]);
   if (nulls !== 'first' && nulls !== 'last')
@@ -37,7 +37,7 @@ function bindExtent(unit: Extent['unit'], ends: readonly SyntaxNode[], order: re
 }
 
 /** Binds the node of a `Window`. */
-export function bindWindow({ named }: CallNode, binder: Binding): BoundWindow {
+export function bindWindow({ named }: CallNode, binder: BindContext): BoundWindow {
   const listed = (key: string): readonly SyntaxNode[] =>
     named.flatMap(([name, list]) => (name === key && list.kind === 'list' ? list.items : []));
   const order = listed('orderBy').map((node) => bindKey(node, binder));

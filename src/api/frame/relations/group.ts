@@ -12,7 +12,7 @@ import { blocking, Reader } from '../../../ops/reader.js';
 import { passedOn, type Relation, typesOf } from '../../../ops/relation.js';
 import { sortTable } from '../../../ops/sort/sort-rows.js';
 import { Binder } from '../bind/binder.js';
-import { bindCall } from '../bind/binding.js';
+import { bindCall } from '../bind/context.js';
 import { aggregateOf } from '../bind/window-functions.js';
 import { checkDistinct, type Named, type Output, outputOf, project } from './project.js';
 

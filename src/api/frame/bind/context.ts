@@ -10,7 +10,7 @@ import type { Bound } from '../../../ops/bound.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
 
 /** What the parts of the binder ask of it, as they walk down an expression. */
-export interface Binding {
+export interface BindContext {
   readonly types: ReadonlyMap<string, DataType>;
   readonly functions: FunctionTable;
   /** The window of the `over` that is being bound, for a call that reads other rows. */
@@ -38,7 +38,7 @@ export function refuseIds(span: Span | undefined): never {
 }
 
 /** Checks a call of a function that works on typed columns, and binds its inputs. */
-export function bindCall(declaration: Declaration, node: CallNode, binder: Binding): BoundCall {
+export function bindCall(declaration: Declaration, node: CallNode, binder: BindContext): BoundCall {
   const { values, ids } = matchArguments(declaration, node);
   if (ids) refuseIds(node.span);
   const inputs: Bound[] = [];
