@@ -2,7 +2,7 @@
 import { cast } from '../data/cells/cast.js';
 import { encodeRows, mapSlices } from '../data/cells/slices.js';
 import { localDates, shiftedTimes, timeParts, truncatedTimes } from '../data/cells/times.js';
-import type { Column } from '../data/column.js';
+import { Column } from '../data/column.js';
 import { DATE, type DataType, FLOAT, INTEGER, TIMESTAMP } from '../data/data-type.js';
 import { toNumbers } from '../data/numbers.js';
 import type { PartName } from '../data/time/calendar.js';
@@ -47,10 +47,11 @@ function datesFor(call: TypedCall, type: DataType): (column: Column) => Work<Col
 /** The body of a function that moves each time to another of its type, by a length of time. */
 function moving(move: typeof shiftedTimes, lengthOf: (call: TypedCall) => Duration): Body {
   const prepare = (call: TypedCall): ColumnMap => {
-    const [type] = call.types;
+    // A moved time no longer labels a bar.
+    const { bars: _, ...type } = call.types[0];
     const duration = lengthOf(call);
     const zone = zoneFor(call, type);
-    return { type, run: ([times]) => move(times, duration, zone) };
+    return { type, run: ([{ chunks }]) => move(new Column(type, chunks), duration, zone) };
   };
   return { kind: 'map', prepare };
 }

@@ -11,7 +11,7 @@ const DAYS_TO_2000 = 10_957;
 const MICROSECONDS_TO_2000 = 946_684_800_000_000n;
 
 /** Builds one column from the cells of a binary COPY. */
-export class CellReader {
+export class CopyDecoder {
   readonly #chunks: Chunk[] = [];
   readonly #dictionary = new DictionaryBuilder();
   #values: Values;

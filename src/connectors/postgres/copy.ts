@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { Table } from '../../data/table.js';
-import { CellReader } from './cell-reader.js';
+import { CopyDecoder } from './cell-reader.js';
 import type { SqlField } from './relation.js';
 
 /** A signature, flags and an empty extension: see "Binary Format" in PostgreSQL's documentation of COPY. */
@@ -9,7 +9,7 @@ const HEADER_BYTES = 19;
 /** Reads columns by binary COPY, which spares both sides the spelling of numbers. `rest` starts at FROM. */
 export function copyOut(client: pg.ClientBase, fields: readonly SqlField[], rest: string): Promise<Table> {
   const statement = `COPY (SELECT ${fields.map(({ sql }) => sql).join(', ')} ${rest}) TO STDOUT (FORMAT binary)`;
-  const readers = fields.map(({ type }) => new CellReader(type));
+  const readers = fields.map(({ type }) => new CopyDecoder(type));
   let start = HEADER_BYTES;
   return new Promise((resolve, reject) => {
     client.query({

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { QuantframeError } from '../../errors/error.js';
-import { Transaction, type Work } from './transaction.js';
+import { Transaction, type TransactionWork } from './transaction.js';
 
 /** A snapshot stops PostgreSQL from clearing away old rows, so it is not held for long. */
 const HOLD_MS = 60_000;
@@ -50,7 +50,7 @@ export class Database {
    * Runs `work` on the present state, which then stays readable for a while, or until `needed` aborts. `work` may give
    * the state a version of its own.
    */
-  hold<T extends { version?: string }>(signal: AbortSignal, needed: AbortSignal, work: Work<T>) {
+  hold<T extends { version?: string }>(signal: AbortSignal, needed: AbortSignal, work: TransactionWork<T>) {
     return this.#answer(signal, async () => {
       const { transaction, result } = await this.#onPresent(signal, work);
       const version = result.version ?? transaction.version;
@@ -61,7 +61,7 @@ export class Database {
   }
 
   /** Runs `work` on a version if that is still held, and on the present state otherwise. */
-  read<T>(wanted: string, signal: AbortSignal, work: Work<T>) {
+  read<T>(wanted: string, signal: AbortSignal, work: TransactionWork<T>) {
     return this.#answer(signal, async () => {
       const hold = [...this.#holds].findLast(({ version }) => version === wanted);
       const table = hold && (await this.#onHeld(hold, signal, work));
@@ -91,7 +91,7 @@ export class Database {
   }
 
   /** Gives undefined if the held version cannot be read any longer. */
-  async #onHeld<T>(hold: Hold, signal: AbortSignal, work: Work<T>): Promise<T | undefined> {
+  async #onHeld<T>(hold: Hold, signal: AbortSignal, work: TransactionWork<T>): Promise<T | undefined> {
     const { transaction: held } = hold;
     let own: Transaction | undefined;
     hold.readers++;
@@ -113,7 +113,7 @@ export class Database {
   }
 
   /** The caller must end the transaction. */
-  async #onPresent<T>(signal: AbortSignal, work: Work<T>): Promise<{ transaction: Transaction; result: T }> {
+  async #onPresent<T>(signal: AbortSignal, work: TransactionWork<T>): Promise<{ transaction: Transaction; result: T }> {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       const transaction = await this.#begin(signal);
       let result: T | undefined;

@@ -69,7 +69,7 @@ export interface Selection {
 }
 
 /** A table or view, as the database's own catalog spells it. */
-export interface Relation {
+export interface PostgresRelation {
   readonly sql: string;
   readonly fields: readonly StoredField[];
   /** Its rows can change without a transaction here: it is a view, or is or has a foreign table. */
@@ -77,7 +77,7 @@ export interface Relation {
 }
 
 /** One of a relation's columns. */
-export function fieldOf({ sql, fields }: Relation, name: string): StoredField {
+export function fieldOf({ sql, fields }: PostgresRelation, name: string): StoredField {
   const field = fields.find((other) => other.name === name);
   if (field) return field;
   const known = fields.map((other) => other.name);
@@ -91,7 +91,7 @@ function exactKey(column: string, role: 'id' | 'time', digits: number, scale: nu
 }
 
 /** Looks a relation up by name. */
-export async function describe(client: pg.ClientBase, table: string, selection: Selection): Promise<Relation> {
+export async function describe(client: pg.ClientBase, table: string, selection: Selection): Promise<PostgresRelation> {
   const [relation] = (await client.query(RELATION, [table])).rows;
   const { rows } = await client.query(COLUMNS, [table]);
   const names = selection.columns ?? rows.map(({ name }) => name);

@@ -8,7 +8,7 @@ import { checkRange } from '../../store/frame-options.js';
 import type { Offsets } from '../../store/streams/stream.js';
 import { copyOut } from './copy.js';
 import { Database } from './database.js';
-import { describe, fieldOf, type Relation, type SqlField } from './relation.js';
+import { describe, fieldOf, type PostgresRelation, type SqlField } from './relation.js';
 import { where } from './where.js';
 
 /** PostgreSQL keeps the limit as 32 bits of milliseconds. */
@@ -55,7 +55,11 @@ export function postgresStore(options: PostgresOptions): Store {
   checkRange('timeoutSeconds', timeoutSeconds, 0.001, MOST_TIMEOUT_SECONDS);
   const database = new Database(url, nameOf(url, table), timeoutSeconds);
 
-  const select = (request: StoreRequest, pick: (relation: Relation) => SqlField[], tail = ''): Promise<StoreAnswer> =>
+  const select = (
+    request: StoreRequest,
+    pick: (relation: PostgresRelation) => SqlField[],
+    tail = '',
+  ): Promise<StoreAnswer> =>
     database.read(request.version, request.signal, async (client) => {
       const relation = await describe(client, table, { columns, id: request.id, time: request.time });
       const filter = await where(client, relation, request.conditions);
@@ -75,7 +79,7 @@ export function postgresStore(options: PostgresOptions): Store {
       }),
     read: (request) => select(request, (relation) => request.columns.map((name) => fieldOf(relation, name))),
     census(request) {
-      const summary = (relation: Relation): SqlField[] => {
+      const summary = (relation: PostgresRelation): SqlField[] => {
         const { type, sql } = fieldOf(relation, request.time);
         return [
           { ...fieldOf(relation, request.id), name: 'id' },

@@ -8,7 +8,7 @@ const DEFAULT_TIMEOUT = '10min';
 const IDLE_TIMEOUT = '5min';
 
 /** Statements on a connection. */
-export type Work<T> = (client: pg.ClientBase) => Promise<T>;
+export type TransactionWork<T> = (client: pg.ClientBase) => Promise<T>;
 
 /** How to begin a transaction. */
 export interface TransactionOptions {
@@ -79,7 +79,7 @@ export class Transaction {
   }
 
   /** Runs `work` after any earlier work. Gives undefined if what it read has been redefined since the snapshot. */
-  run<T>(signal: AbortSignal, work: Work<T>): Promise<T | undefined> {
+  run<T>(signal: AbortSignal, work: TransactionWork<T>): Promise<T | undefined> {
     return this.#inTurn(async (client) => {
       try {
         return await cancellable(client, signal, async () => {

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { isTemporal, type Value } from '../../data/data-type.js';
 import type { Condition } from '../../data/source.js';
-import { fieldOf, type Relation, type StoredField } from './relation.js';
+import { fieldOf, type PostgresRelation, type StoredField } from './relation.js';
 
 const OPERATORS = { '==': '=', '!=': '<>', '<': '<', '<=': '<=', '>': '>', '>=': '>=', in: 'IN' } as const;
 
@@ -57,7 +57,7 @@ async function indexedTest(client: pg.ClientBase, field: StoredField, name: stri
 }
 
 /** A WHERE clause that passes exactly the rows that the conditions would in the frame. */
-export async function where(client: pg.ClientBase, relation: Relation, conditions: readonly Condition[]) {
+export async function where(client: pg.ClientBase, relation: PostgresRelation, conditions: readonly Condition[]) {
   const tests = ['true'];
   for (const [index, condition] of conditions.entries()) {
     const field = fieldOf(relation, condition.column);

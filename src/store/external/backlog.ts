@@ -1,5 +1,5 @@
 import type { StoredTime } from '../../runtime/panel/panel.js';
-import type { Cell } from '../rows/cells.js';
+import type { StoredCell } from '../rows/cells.js';
 import { concatEdits, type Edits, editBytes, takeEdits } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
 
@@ -26,7 +26,7 @@ export function editsIn(backlog: Backlog | undefined): Edits[] {
 /** Edits with the same effect, and for each row at most a delete and then an upsert. */
 function compacted(edits: Edits): Edits {
   const { ids, times, deletes } = edits;
-  const cells = new Map(Array.from(edits.cells, ([name, of]): [string, (Cell | undefined)[]] => [name, [...of]]));
+  const cells = new Map(Array.from(edits.cells, ([name, of]): [string, (StoredCell | undefined)[]] => [name, [...of]]));
   /** For each row, going backwards, its last upsert, or -1 once a delete has hidden all earlier edits. */
   const lastEdits = new Map<Id, Map<StoredTime, number>>();
   const kept: number[] = [];

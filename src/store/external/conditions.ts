@@ -9,7 +9,7 @@ import { toMilliseconds } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { resolveName } from '../../expr/names.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
-import { type Cell, cellReader, wantedBy } from '../rows/cells.js';
+import { cellReader, type StoredCell, wantedBy } from '../rows/cells.js';
 import { compareKeys } from '../rows/ids.js';
 import { readColumn } from '../rows/read-change.js';
 
@@ -23,7 +23,7 @@ const PASSES = new Map<string, (order: number) => boolean>([
   ['>=', (order) => order >= 0],
 ]);
 
-function cellFor(field: Field, value: Value): NonNullable<Cell> {
+function cellFor(field: Field, value: Value): NonNullable<StoredCell> {
   const cell = field.type.kind === 'integer' && typeof value === 'number' ? value : cellReader(field)(value);
   if (cell !== undefined && cell !== null) return cell;
   throw new QuantframeError('BAD_OPTION', `A condition on ${field.name} takes ${wantedBy(field)}, not ${value}.`);
@@ -53,7 +53,7 @@ export function checkedCondition(condition: Condition, schema: readonly Field[])
 }
 
 /** A condition as a test of its column's cells. */
-export function testOf(condition: Condition, field: Field): (cell: Cell | undefined) => boolean {
+export function testOf(condition: Condition, field: Field): (cell: StoredCell | undefined) => boolean {
   if (condition.operator === 'in') {
     const cells = new Set<unknown>(condition.values.map((value) => cellReader(field)(value)));
     return (cell) => cells.has(cell);

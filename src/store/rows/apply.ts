@@ -9,7 +9,7 @@ import { QuantframeError } from '../../errors/error.js';
 import { orderByIdAndTime } from '../../ops/sort/series-order.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { chunkOfTimes } from '../../runtime/panel/times.js';
-import type { Cell } from './cells.js';
+import type { StoredCell } from './cells.js';
 import { withDelta } from './compaction.js';
 import { codesOf, withStringsOf } from './dictionaries.js';
 import { type Edits, filterEdits } from './edits.js';
@@ -64,7 +64,7 @@ function inOrder({ layout, lengths }: Rows, series: Int32Array, times: Edits['ti
 /** Writes cells into a new chunk, and tells whether any differed from the one that it replaced. */
 function write(
   { values, validity, dictionary }: Chunk,
-  cells: readonly (Cell | undefined)[],
+  cells: readonly (StoredCell | undefined)[],
   targets: Int32Array,
 ): boolean {
   const codes = dictionary && codesOf(dictionary);

@@ -4,10 +4,10 @@ import { MS_PER_DAY, NS_PER_MS, stepOf } from '../../data/time/time.js';
 import { isWide } from '../../runtime/panel/times.js';
 
 /** A cell as a column stores it, but with text as itself. Null is missing. */
-export type Cell = string | number | bigint | null;
+export type StoredCell = string | number | bigint | null;
 
 /** Gives a user's value as a cell, or undefined if the column cannot hold it exactly. */
-export type CellReader = (value: unknown) => Cell | undefined;
+export type CellReader = (value: unknown) => StoredCell | undefined;
 
 const WANTED: Record<string, string> = {
   float: 'a number',
@@ -24,7 +24,7 @@ export function wantedBy({ type }: Field): string {
 }
 
 /** An instant as a temporal column stores it, unless that would round it. */
-function storedInstant({ type }: Field, nanoseconds: bigint): Cell | undefined {
+function storedInstant({ type }: Field, nanoseconds: bigint): StoredCell | undefined {
   const stored = nanoseconds / stepOf(type);
   if (stored * stepOf(type) !== nanoseconds || BigInt.asIntN(64, stored) !== stored) return undefined;
   return isWide(type) ? stored : Number.isSafeInteger(Number(stored)) ? Number(stored) : undefined;
@@ -34,7 +34,7 @@ function timeReader(field: Field): CellReader {
   const step = field.type.kind === 'date' ? MS_PER_DAY : stepOf(field.type) === NS_PER_MS ? 1 : 0;
   // The rows of a batch mostly share one time.
   let lastGiven: unknown;
-  let lastRead: Cell | undefined;
+  let lastRead: StoredCell | undefined;
   return (value) => {
     const given = value instanceof Date ? value.getTime() : typeof value === 'string' ? value : Number.NaN;
     if (given === lastGiven) return lastRead;

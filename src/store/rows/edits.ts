@@ -1,5 +1,5 @@
 import type { StoredTime } from '../../runtime/panel/panel.js';
-import type { Cell } from './cells.js';
+import type { StoredCell } from './cells.js';
 import type { Id } from './ids.js';
 
 /** Checked changes to single rows, in the order in which they apply. */
@@ -9,7 +9,7 @@ export interface Edits {
   /** 1 where the edit deletes its row. */
   readonly deletes: Uint8Array;
   /** For each column that any edit sets, its cells. Undefined leaves a cell as it is. Numbers may be a Float64Array. */
-  readonly cells: ReadonlyMap<string, readonly (Cell | undefined)[]>;
+  readonly cells: ReadonlyMap<string, readonly (StoredCell | undefined)[]>;
 }
 
 /** What a list of edits occupies besides its cells. */

@@ -10,7 +10,7 @@ import { suggest } from '../../errors/suggest.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { timesOf } from '../../runtime/panel/times.js';
 import type { Change, RowsInput } from '../change.js';
-import { type Cell, cellReader, wantedBy } from './cells.js';
+import { cellReader, type StoredCell, wantedBy } from './cells.js';
 import { concatEdits, type Edits } from './edits.js';
 import type { Id } from './ids.js';
 import type { Layout } from './rows.js';
@@ -20,12 +20,12 @@ function refuse(row: number, problem: string): never {
 }
 
 /** Values as a column's cells, in place. */
-function readValues(field: Field, values: unknown[]): (Cell | undefined)[] {
+function readValues(field: Field, values: unknown[]): (StoredCell | undefined)[] {
   const read = cellReader(field);
   const [isFloat, isText] = [field.type.kind === 'float', field.type.kind === 'string'];
   // The rows of a batch mostly share one Date.
   let last: unknown;
-  let cell: Cell | undefined;
+  let cell: StoredCell | undefined;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if ((isFloat && typeof value === 'number') || value === undefined || value === null) continue;
@@ -38,11 +38,11 @@ function readValues(field: Field, values: unknown[]): (Cell | undefined)[] {
     }
     values[row] = cell;
   }
-  return values as Cell[];
+  return values as StoredCell[];
 }
 
 /** The cells of a table's column, as `field` stores them. */
-export function readColumn(field: Field, column: Column): (Cell | undefined)[] {
+export function readColumn(field: Field, column: Column): (StoredCell | undefined)[] {
   if (!isTemporal(column.type)) return readValues(field, column.toValues());
   const chunk = flatten(column);
   const times = Array.from(timesOf(column.type, chunk), (time, row) => (isMissing(chunk, row) ? null : time));
@@ -94,12 +94,12 @@ function readRows({ id, time, fields }: Layout, rows: RowsInput, deletes: boolea
   };
   const isTable = rows instanceof Table;
   const length = isTable ? rows.numRows : rows.length;
-  const cells = new Map<string, (Cell | undefined)[]>();
+  const cells = new Map<string, (StoredCell | undefined)[]>();
   let ids: unknown[] = [];
   let times: unknown[] = [];
   (isTable ? rows.columns : transpose(rows, fieldOf)).forEach((given: Column<unknown> | unknown[], name: string) => {
     const field = fieldOf(name);
-    let read: (Cell | undefined)[];
+    let read: (StoredCell | undefined)[];
     if (Array.isArray(given)) read = readValues(field, given);
     // NaN clears a cell as null does, so numbers need no reading.
     else if (field.type.kind === 'float' && given.type.kind === 'float' && field !== id && field !== time)

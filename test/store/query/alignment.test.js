@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DataFrame, Engine, last, Table } from '../../../src/index.js';
+import { DataFrame, dateAdd, Engine, last, Table } from '../../../src/index.js';
 import { MemoryStore, MemoryStream } from '../../../src/io/index.js';
 import { day, engineOver } from '../../support/market.js';
 
@@ -115,6 +115,13 @@ describe('bars', () => {
     expect(await valuesOf(daily.joinAsOf(again, { on: 'date', by: 'id' }).collect(), 'Close_right')).toEqual(seen);
     await expect(engine.latest('Close')).rejects.toThrow('Write daily.Close');
     await expect(engine.latest('weekly.Clse')).rejects.toThrow('Did you mean weekly.Close?');
+  });
+
+  it('are plain times once they are moved, and match nothing where their time is missing', async () => {
+    const moved = weekly.withColumn('date', dateAdd('date', '5d'));
+    expect(await valuesOf(daily.joinAsOf(moved, { on: 'date' }).collect(), 'Close_right')).toEqual(seen);
+    const times = DataFrame.from({ date: [null, day(13)] });
+    expect(await valuesOf(times.joinAsOf(weekly, { on: 'date' }).collect(), 'Close')).toEqual([null, 5]);
   });
 
   it("end by their zone's clock, also when it changes", async () => {
