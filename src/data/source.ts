@@ -13,6 +13,8 @@ export interface ReadRequest {
   /** Rows that fail any of these may be left out. They need not be: the plan filters again. */
   readonly conditions: readonly Condition[];
   readonly signal?: AbortSignal;
+  /** The action's option of this name, for a source that has threads to use. */
+  readonly threads?: number;
 }
 
 /** Rows in ordered partitions, each read only when a plan needs it. */
@@ -22,5 +24,7 @@ export interface PartitionSource {
   readonly partitions: number;
   /** The rows in all partitions together, if that is known without reading them. */
   readonly numRows?: number;
+  /** How many later partitions may be read while one is in use. By default, none. */
+  readonly readAhead?: number;
   read(partition: number, request: ReadRequest): Table | Promise<Table>;
 }

@@ -1,7 +1,7 @@
 import type { Work } from '../data/work.js';
 import { checkOptions } from '../errors/options.js';
 import { CALLING_THREAD, type Runner, type RunOptions, TimeSlicer } from '../runtime/runner.js';
-import { Pool } from '../runtime/workers/pool.js';
+import { sharedPool } from '../runtime/workers/pool.js';
 import { MemoryBudget } from './memory-budget.js';
 
 /** What every action accepts. */
@@ -12,11 +12,10 @@ export interface ActionOptions extends RunOptions {
   readonly threads?: number;
 }
 
-const pools = new Map<number | undefined, Pool>();
-
 /** One run of a plan: where it works, how far it has come, and when it must stop. */
 export class Action {
   readonly signal: AbortSignal | undefined;
+  readonly threads: number | undefined;
   readonly pool: Runner;
   readonly memory: MemoryBudget;
   /** How many tasks the plan has. */
@@ -31,9 +30,8 @@ export class Action {
     this.#options = options;
     this.signal = options.signal;
     this.#slicer = new TimeSlicer(options.signal);
-    const pool = pools.get(options.threads) ?? new Pool(options.threads);
-    pools.set(options.threads, pool);
-    this.pool = pool;
+    this.threads = options.threads;
+    this.pool = sharedPool(options.threads);
     this.signal?.throwIfAborted();
   }
 

@@ -1,4 +1,3 @@
-import type { Work } from '../data/work.js';
 import { localRuntime } from '../wasm/load.js';
 import { type Job, runJob } from './tasks/job.js';
 
@@ -53,17 +52,18 @@ export class TimeSlicer {
     this.signal?.throwIfAborted();
   }
 
-  /** Runs work to its end, in time slices. */
-  async run<T>(work: Work<T>): Promise<T> {
+  /** Runs work to its end, in time slices, and waits for any promise that it yields. */
+  async run<T>(work: Generator<unknown, T, void>): Promise<T> {
     for (;;) {
       const step = work.next();
       if (step.done) return step.value;
+      if (step.value) await step.value;
       if (Date.now() > this.#sliceEnds) await this.pause();
     }
   }
 }
 
-function* inSequence(jobs: readonly Job[], signal?: AbortSignal, onDone?: () => void): Work<void> {
+function* inSequence(jobs: readonly Job[], signal?: AbortSignal, onDone?: () => void): Generator<unknown, void, void> {
   for (const job of jobs) {
     yield;
     signal?.throwIfAborted();

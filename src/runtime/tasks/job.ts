@@ -17,19 +17,24 @@ export interface TaskBuffer {
 }
 
 /** A kind of work that any thread can do, from a `Task` of plain data. To add one, list it in src/worker.ts. */
-export interface TaskKind<Task> {
+export interface TaskKind<Task, Result = unknown> {
   readonly name: string;
-  /** Leaves every buffer with its values. Work that pauses must hold no scratch memory when it does. */
-  run(runtime: Runtime, task: Task, buffers: readonly TaskBuffer[]): Work<void> | void;
+  /**
+   * Leaves every buffer with its values. Work that pauses or waits must hold no scratch memory when it does. A result
+   * is plain data. Its typed arrays are transferred, so nothing else may use their buffers.
+   */
+  run(runtime: Runtime, task: Task, buffers: readonly TaskBuffer[]): Result | Work<Result> | Promise<Result>;
   /** The most steps that it takes without a pause. See src/plan/cost.ts. */
   longestSteps(task: Task): number;
 }
 
 /** A task with its arrays. */
-export interface Job<Task = unknown> {
-  readonly kind: TaskKind<Task>;
+export interface Job<Task = unknown, Result = unknown> {
+  readonly kind: TaskKind<Task, Result>;
   readonly task: Task;
   readonly buffers: readonly TaskBuffer[];
+  /** What the task gave, once it has run. */
+  result?: Result;
 }
 
 /** Collects the buffers of a job. */
@@ -55,8 +60,13 @@ export function arraysOf(buffers: readonly TaskBuffer[]): TaskArray[] {
   return buffers.map((buffer) => (buffer.values ??= outputArray(buffer)));
 }
 
-/** Runs a job on this thread. */
-export function* runJob(runtime: Runtime, { kind, task, buffers }: Job): Work<void> {
-  const rest = runtime.scoped(() => kind.run(runtime, task, buffers));
-  if (rest) yield* rest;
+function isWork(value: unknown): value is Work<unknown> {
+  return typeof (value as Work<unknown> | undefined)?.next === 'function';
+}
+
+/** Runs a job on this thread. A promise that it yields must be awaited before it goes on. */
+export function* runJob(runtime: Runtime, job: Job): Generator<unknown, void, void> {
+  const rest = runtime.scoped(() => job.kind.run(runtime, job.task, job.buffers));
+  if (rest instanceof Promise) yield rest.then((result) => (job.result = result));
+  else job.result = isWork(rest) ? yield* rest : rest;
 }

@@ -27,5 +27,6 @@ export type FromWorker =
   | /** The values of each buffer that has no key. */ {
       readonly kind: 'done';
       readonly values: readonly (TaskArray | undefined)[];
+      readonly result?: unknown;
     }
   | { readonly kind: 'failed'; readonly code: string; readonly message: string };

@@ -176,6 +176,7 @@ export class Pool implements Runner {
       if (message.kind === 'failed') batch.fail(new QuantframeError(message.code, message.message));
       else {
         for (const [i, values] of message.values.entries()) if (values) job.buffers[i].values = values;
+        job.result = message.result;
         batch.finishOne();
       }
     }
@@ -196,4 +197,13 @@ export class Pool implements Runner {
     const done = CALLING_THREAD.run(batch.waiting.splice(0), batch.signal, () => batch.finishOne());
     done.catch((error) => batch.fail(error));
   }
+}
+
+const sharedPools = new Map<number | undefined, Pool>();
+
+/** The pool of this size that all DataFrames, readers and writers share. */
+export function sharedPool(threads?: number): Pool {
+  const pool = sharedPools.get(threads) ?? new Pool(threads);
+  sharedPools.set(threads, pool);
+  return pool;
 }

@@ -1,4 +1,5 @@
 import { typeName } from '../../../data/data-type.js';
+import { readAhead } from '../../../data/read-ahead.js';
 import type { Condition, PartitionSource } from '../../../data/source.js';
 import { Table } from '../../../data/table.js';
 import { QuantframeError } from '../../../errors/error.js';
@@ -24,7 +25,7 @@ function checkAnswer(source: PartitionSource, columns: readonly string[], partit
   return answer;
 }
 
-/** Reads a source's partitions in turn, each only once the rows before it have been used. */
+/** Reads a source's partitions in turn, each only once the rows before it have been used, unless it reads ahead. */
 export function planScan(source: PartitionSource, pushdown: Pushdown, kind: string): Operator {
   const { columns, conditions = [], backwards } = pushdown;
   const { partitions } = source;
@@ -37,11 +38,15 @@ export function planScan(source: PartitionSource, pushdown: Pushdown, kind: stri
     inputs: [],
     tasks: partitions,
     async *batches(action) {
-      for (let done = 0; done < partitions; done++) {
-        const partition = backwards ? partitions - 1 - done : done;
-        const answer = await source.read(partition, { columns, conditions, signal: action.signal });
+      const request = { columns, conditions, signal: action.signal, threads: action.threads };
+      const read = async (index: number): Promise<Table> => {
+        const partition = backwards ? partitions - 1 - index : index;
+        return checkAnswer(source, columns, partition, await source.read(partition, request));
+      };
+      // Reading ahead builds up, so that an action which stops early reads little more than it needs.
+      for await (const answer of readAhead(partitions, read, (done) => Math.min(done, source.readAhead ?? 0))) {
         action.advance();
-        yield* inSteps(checkAnswer(source, columns, partition, answer), pushdown);
+        yield* inSteps(answer, pushdown);
       }
     },
   };
@@ -56,6 +61,7 @@ export function scan(source: PartitionSource, kind = 'a source'): Relation {
   const own = {
     schema: schema.map(({ name, type }) => ({ name, type: { ...type } })),
     partitions,
+    readAhead: source.readAhead,
     read: read.bind(source),
   };
   return { schema: own.schema, numRows, plan: (pushdown) => planScan(own, pushdown, kind) };
