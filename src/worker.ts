@@ -1,8 +1,10 @@
 // The whole program of a worker thread. The build bundles it into a string.
+import { DECODE_TASK } from './io/parquet/decode-task.js';
+import { ENCODE_TASK } from './io/parquet/encode/encode-task.js';
 import { CROSS_TASK } from './runtime/tasks/cross-task.js';
 import { SERIES_TASK } from './runtime/tasks/series-task.js';
 import { SORT_TASK } from './runtime/tasks/sort-task.js';
 import { WINDOW_TASK } from './runtime/tasks/window-task.js';
 import { serveTasks } from './runtime/workers/serve.js';
 
-serveTasks([SERIES_TASK, CROSS_TASK, SORT_TASK, WINDOW_TASK]);
+serveTasks([SERIES_TASK, CROSS_TASK, SORT_TASK, WINDOW_TASK, DECODE_TASK, ENCODE_TASK]);

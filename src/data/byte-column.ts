@@ -35,6 +35,11 @@ export class ByteColumn extends Column {
     Object.freeze(this);
   }
 
+  /** The bytes themselves, without a copy. */
+  get arrays(): Uint8Array[] {
+    return this.#bytes.chunks.map(({ values }) => values as Uint8Array);
+  }
+
   override get(row: number): Value {
     const byte = this.#bytes.get(row) ?? MISSING_BYTE;
     return byte === MISSING_BYTE ? null : this.type.kind === 'boolean' ? byte === 1 : byte;

@@ -3,7 +3,8 @@ import { checkArity } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { filterTable } from '../store/external/conditions.js';
 import type { Store } from '../store/external/store.js';
-import { DATA_FILES, openInput } from './input/input.js';
+import { DATA_FILES } from './input/file-names.js';
+import { openInput } from './input/input.js';
 import { checkSeriesOptions, type SeriesOptions } from './series/options.js';
 import { readSeriesTable } from './series/read-series.js';
 

@@ -1,13 +1,15 @@
-import { allocate, type Chunk } from '../data/chunk.js';
+import { allocate, type Chunk, type Values } from '../data/chunk.js';
 import { Column } from '../data/column.js';
-import { take } from '../data/take.js';
 import { type IdPartition, type Panel, startsOf, total } from './panel/panel.js';
 import type { RowSelection } from './request.js';
 
-function idChunk(ids: Chunk, { counts }: RowSelection): Chunk {
-  const series = new Int32Array(total(counts));
-  for (const [i, start] of startsOf(counts).entries()) series.fill(i, start, start + counts[i]);
-  return take(ids, series, true);
+/** Up to this many rows, a loop is faster than a call of the built-in copy. */
+const SHORT_RUN = 32;
+
+function idChunk({ values: ids, dictionary }: Chunk, { counts }: RowSelection): Chunk {
+  const values = new (ids.constructor as new (length: number) => Values)(total(counts));
+  for (const [i, start] of startsOf(counts).entries()) values.fill(ids[i] as never, start, start + counts[i]);
+  return { values, dictionary };
 }
 
 /** Gives a function that makes an id partition's times. It holds only the times, so a result does not keep its frame alive. */
@@ -24,7 +26,13 @@ function timeChunk({ type }: Panel['time'], idPartition: IdPartition, { skips, c
       const stop = next + counts[series];
       for (const { timeIndexes, times, starts, counts: lengths } of parts) {
         const end = starts[series] + lengths[series];
-        for (let row = starts[series] + skip; row < end && next < stop; row++) values[next++] = times[timeIndexes[row]];
+        const first = starts[series] + skip;
+        const last = Math.min(end, first + stop - next) - 1;
+        // Time indexes rise, so a long run without a hole is a slice of the calendar.
+        if (last - first > SHORT_RUN && timeIndexes[last] - timeIndexes[first] === last - first) {
+          values.set(times.subarray(timeIndexes[first], timeIndexes[last] + 1) as never, next);
+          next += last + 1 - first;
+        } else for (let row = first; row <= last; row++) values[next++] = times[timeIndexes[row]];
         skip = Math.max(0, skip - lengths[series]);
       }
     }

@@ -1,6 +1,7 @@
 import type { Kernels } from '../generated/bindings.js';
 import { placeBytes, readBytes } from './bytes.js';
 import { localRuntime } from './load.js';
+import type { Runtime } from './runtime.js';
 
 /** The arrays of a kernel, in the order of its parameters. */
 export interface KernelArrays {
@@ -15,7 +16,12 @@ export interface KernelArrays {
  * what a loop in JavaScript would.
  */
 export function runKernel(name: keyof Kernels, arrays: KernelArrays, ...numbers: number[]): number {
-  const [{ reads = [], updates = [], writes = [] }, runtime] = [arrays, localRuntime()];
+  return runKernelIn(localRuntime(), name, arrays, ...numbers);
+}
+
+/** The same for a task, which is given its thread's runtime. */
+export function runKernelIn(runtime: Runtime, name: keyof Kernels, arrays: KernelArrays, ...numbers: number[]): number {
+  const { reads = [], updates = [], writes = [] } = arrays;
   return runtime.scoped(() => {
     const addresses: number[] = [];
     for (const array of reads) addresses.push(placeBytes(runtime, array));

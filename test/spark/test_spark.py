@@ -150,6 +150,15 @@ class Local(OnSpark):
         }
         self.agrees("history", formulas, from_=date(2019, 9, 1), to="2019-12-01")
 
+    def test_sparks_own_parquet_comes_back_with_its_times(self) -> None:
+        given, result = str(FOLDER / "int96"), str(FOLDER / "int96.parquet")
+        times = "('A', timestamp'2024-03-10 03:30:00.000001', 1.5D), ('B', timestamp'9999-12-30 12:00:00', 2.5D)"
+        rows = self.spark.sql(f"SELECT * FROM VALUES {times} AS prices(id, time, value)")
+        rows.write.partitionBy("id").parquet(given)
+        subprocess.run(["quantframe", "query", "value", given, "--history", "--out", result], check=True)
+        back = self.spark.read.parquet(result)
+        self.assertEqual((back.dtypes, back.collect()), (rows.dtypes, rows.collect()))
+
     def test_row_wise_formulas_with_and_without_their_keys(self) -> None:
         self.agrees("history", {"sector": "Price > 100 ? Sector : 'other'", "busy": "Orders > Rate"})
         self.assertEqual(shuffles(self.agrees("history", "id == 'S1' ? Price : Rate", to="2019-12-01")), [])

@@ -1,5 +1,5 @@
 import type { Table } from '../../data/table.js';
-import { FILES } from '../../io/input/input.js';
+import { FILES } from '../../io/input/file-names.js';
 import { csvChunks } from '../../io/write/csv.js';
 import { jsonChunks } from '../../io/write/json.js';
 import type { Pieces } from './destination.js';
@@ -24,9 +24,13 @@ export function formatOfPath(path: string): OutputFormat | undefined {
 }
 
 /** A table in a format that programs read. The libraries of the binary formats are loaded only for those. */
-export async function encode(table: Table, format: Exclude<OutputFormat, 'table'>, path?: string): Promise<Pieces> {
+export async function encode(
+  table: Table,
+  format: Exclude<OutputFormat, 'table'>,
+  { path, threads }: { path?: string; threads?: number } = {},
+): Promise<Pieces> {
   if (format === 'csv') return csvChunks(table);
-  if (format === 'parquet') return [await (await import('../../io/parquet/write.js')).toParquet(table)];
+  if (format === 'parquet') return (await import('../../io/parquet/write.js')).parquetPieces(table, { threads });
   if (format === 'arrow') {
     const { toArrowStream } = await import('../../io/arrow/write.js');
     return toArrowStream(table, { format: path === undefined || /\.arrows$/i.test(path) ? 'stream' : 'file' });

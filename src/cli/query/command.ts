@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { DATA_FILES } from '../../io/input/input.js';
+import { DATA_FILES } from '../../io/input/file-names.js';
 import { countFrom, nameList, repeated } from '../flags.js';
 import { FORMATS, formatOfPath } from '../output/formats.js';
 import { addReadingFlags } from '../reading-flags.js';

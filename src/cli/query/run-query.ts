@@ -4,7 +4,8 @@ import { isTemporal } from '../../data/data-type.js';
 import type { Table } from '../../data/table.js';
 import { namedColumns } from '../../expr/names.js';
 import { parse } from '../../expr/parse.js';
-import { DATA_FILES, type Input, openInput } from '../../io/input/input.js';
+import { DATA_FILES } from '../../io/input/file-names.js';
+import { type Input, openInput } from '../../io/input/input.js';
 import { findName } from '../../io/input/names.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
 import type { RunOptions } from '../../runtime/runner.js';
@@ -47,7 +48,7 @@ async function load(
   const joined = await readAttributes(flags.join ?? [], flags);
   const uses = [...named.keys()].filter((name) => !findName(name, Object.keys(derived)));
 
-  const options = { ...readingOptions(flags), uses, onProgress: progress.stage('Reading') };
+  const options = { ...readingOptions(flags), uses, threads: flags.threads, onProgress: progress.stage('Reading') };
   const { table, id, time } = await readSeriesTable(files.map(inputOf), options);
   const attributes = joined.map((file) => new Attributes(file, table.column(id)));
   const rows = await withAttributes(table, id, attributes);
@@ -84,7 +85,10 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
     const rows = await arrange(await withAttributes(result, 'id', attributes), flags.sort, flags.limit);
     const course = flags.history && flags.limit === undefined ? ([result, Object.keys(formulas)] as const) : undefined;
     const columns = out === undefined && process.stdout.isTTY ? process.stdout.columns || 80 : undefined;
-    const pieces = format === 'table' ? tableChunks({ rows, course, columns }) : await encode(rows, format, out);
+    const pieces =
+      format === 'table'
+        ? tableChunks({ rows, course, columns })
+        : await encode(rows, format, { path: out, threads: flags.threads });
     // A bar would get in the way of output that ends up on the same terminal.
     await writeTo(out, out === undefined ? pieces : progress.writing(pieces, rows.numRows + 1));
   } finally {

@@ -1,6 +1,6 @@
 import { QuantframeError } from '../../errors/error.js';
 import { damaged } from '../decoding/problems.js';
-import type { Decompress } from '../decoding/zstd.js';
+import type { Decompress } from '../decoding/zstd-decoder.js';
 import { viewOf } from '../input/source.js';
 import type { FlatTable } from './flatbuffer.js';
 import {
@@ -12,7 +12,7 @@ import {
   nameOf,
 } from './layout.js';
 import { decodeLz4Frame } from './lz4-frame.js';
-import { fieldsOf, type Message, messagesOf } from './messages.js';
+import { fieldsOf, type IpcMessage, messagesOf, metadataOf } from './messages.js';
 import type { ArrowData, Deferred, RecordBatch } from './source.js';
 
 const CODECS = ['lz4', 'zstd'] as const;
@@ -27,7 +27,7 @@ interface StoredArray {
 }
 
 /** The top-level arrays of a record batch, which lists its arrays and their buffers depth first. */
-function storedArrays(batch: FlatTable, { body, version }: Message, types: readonly ArrowType[]): StoredArray[] {
+function storedArrays(batch: FlatTable, { body, version }: IpcMessage, types: readonly ArrowType[]): StoredArray[] {
   const nodes = batch.list(1, 16).values();
   const regions = batch.list(2, 16).values();
   const variadicCounts = batch.list(4, 8).values();
@@ -76,16 +76,18 @@ function once<T>(make: Deferred<T>): Deferred<T> {
 /** Follows the messages of a file or stream, in which a batch refers to the dictionaries before it. */
 class IpcReader {
   fields: ArrowField[] | undefined;
+  metadata: Map<string, string> | undefined;
   readonly batches: RecordBatch[] = [];
   readonly codecs = new Set<'lz4' | 'zstd'>();
   readonly #dictionaries = new Map<unknown, { parts: Deferred<ArrowArray>[]; whole: Deferred<ArrowDictionary> }>();
 
-  add(message: Message): void {
+  add(message: IpcMessage): void {
     if (message.kind === 'schema') {
       const fields = fieldsOf(message);
       if (JSON.stringify(fields) !== JSON.stringify((this.fields ??= fields))) {
         throw new Error('its columns change part of the way through');
       }
+      this.metadata ??= metadataOf(message);
       this.#dictionaries.clear();
     } else if (!this.fields) throw new Error('it has no schema');
     else if (message.kind === 'dictionary') this.#addDictionary(message, this.fields);
@@ -99,7 +101,7 @@ class IpcReader {
       );
   }
 
-  #addDictionary(message: Message, fields: readonly ArrowField[]): void {
+  #addDictionary(message: IpcMessage, fields: readonly ArrowField[]): void {
     const id = message.header.integer(0, 8);
     const type = fields.find((field) => field.type.id === id)?.type.dictionary;
     const batch = message.header.table(1);
@@ -111,7 +113,7 @@ class IpcReader {
     this.#dictionaries.set(id, { parts, whole: once((zstd) => ({ data: parts.map((part) => part(zstd)) })) });
   }
 
-  #batchOf(batch: FlatTable, message: Message, types: readonly ArrowType[]): RecordBatch {
+  #batchOf(batch: FlatTable, message: IpcMessage, types: readonly ArrowType[]): RecordBatch {
     const rows = batch.integer(0, 8);
     const compression = batch.table(3);
     const codec = compression && CODECS[compression.integer(0, 1)];
@@ -141,8 +143,9 @@ export function parseIpc(bytes: Uint8Array, name: string): ArrowData {
   try {
     const reader = new IpcReader();
     for (const message of messagesOf(bytes)) reader.add(message);
-    if (!reader.fields) throw new Error('it has no schema');
-    return { name, fields: reader.fields, batches: reader.batches, codecs: reader.codecs };
+    const { fields, metadata, batches, codecs } = reader;
+    if (!fields) throw new Error('it has no schema');
+    return { name, fields, metadata, batches, codecs };
   } catch (error) {
     throw damaged(name, 'Arrow data', error);
   }

@@ -10,7 +10,7 @@ const KINDS = [undefined, 'schema', 'dictionary', 'batch'] as const;
 const DEEPEST = 64;
 
 /** A schema, a dictionary's values or a record batch. */
-export interface Message {
+export interface IpcMessage {
   readonly kind: 'schema' | 'dictionary' | 'batch';
   readonly version: number;
   readonly header: FlatTable;
@@ -20,7 +20,7 @@ export interface Message {
 }
 
 /** The message at `start`, or none where a stream's end is marked, and the position after it. */
-function messageAt(bytes: Uint8Array, start: number): { message?: Message; end: number } {
+function messageAt(bytes: Uint8Array, start: number): { message?: IpcMessage; end: number } {
   const view = viewOf(bytes);
   const within = (at: number): number => {
     if (at <= bytes.length) return at;
@@ -40,7 +40,7 @@ function messageAt(bytes: Uint8Array, start: number): { message?: Message; end: 
 }
 
 /** The messages of streams that follow one another, or of a file: its schema, its dictionaries and its batches. */
-export function* messagesOf(bytes: Uint8Array): Generator<Message> {
+export function* messagesOf(bytes: Uint8Array): Generator<IpcMessage> {
   const hasMagic = (at: number): boolean => String.fromCharCode(...bytes.subarray(at, at + 6)) === 'ARROW1';
   if (!hasMagic(0)) {
     for (let at = 0; at < bytes.length; ) {
@@ -101,7 +101,12 @@ function fieldOf(field: FlatTable, depth: number): ArrowField {
 }
 
 /** The columns that a schema message declares. */
-export function fieldsOf({ header }: Message): ArrowField[] {
+export function fieldsOf({ header }: IpcMessage): ArrowField[] {
   if (header.integer(0, 2) !== 0) throw new Error('it is big-endian');
   return header.tables(1).map((field) => fieldOf(field, 0));
+}
+
+/** The keys and values that a schema message has beside its columns. */
+export function metadataOf({ header }: IpcMessage): Map<string, string> {
+  return new Map(header.tables(2).map((pair) => [pair.string(0), pair.string(1)]));
 }

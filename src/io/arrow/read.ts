@@ -4,8 +4,10 @@ import { checkArity } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { asBytes } from '../../wasm/bytes.js';
-import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
-import { FILES, type Input } from '../input/input.js';
+import type { FileSource } from '../decoding/file-source.js';
+import { frameOfFiles } from '../decoding/open-files.js';
+import { FILES } from '../input/file-names.js';
+import type { Input } from '../input/input.js';
 import { type ByteSource, labelOf, seekable } from '../input/source.js';
 import { parseIpc } from './ipc.js';
 import { arrowSource } from './source.js';
@@ -42,7 +44,9 @@ export function fromArrow(
       rows: batch.numRows,
       arrays: batch.data.children.map((array) => () => array),
     }));
-    return DataFrame.fromSource(arrowSource({ name: 'The table', fields: data.schema.fields, batches }, copy));
+    return DataFrame.fromSource(
+      arrowSource({ name: 'The table', fields: data.schema.fields, metadata: data.schema.metadata, batches }, copy),
+    );
   }
   if (typeof data?.byteLength !== 'number') {
     const remedy = 'For a path, a Blob, a Response or a stream, use readArrow.';

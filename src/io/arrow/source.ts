@@ -1,8 +1,9 @@
-import type { Column } from '../../data/column.js';
+import { Column } from '../../data/column.js';
 import { Table } from '../../data/table.js';
 import type { FileSource } from '../decoding/file-source.js';
-import { checkNames, damaged, decodedColumn, PLACEHOLDER_TYPE, Unrepresentable } from '../decoding/problems.js';
-import type { Decompress } from '../decoding/zstd.js';
+import { withPandasMetadata } from '../decoding/pandas.js';
+import { checkNames, damaged, PLACEHOLDER_TYPE, Unrepresentable, unreadableColumn } from '../decoding/problems.js';
+import type { Decompress } from '../decoding/zstd-decoder.js';
 import { ChunkReader } from './chunk-reader.js';
 import type { ArrowArray, ArrowField } from './layout.js';
 import { describeArrow, typeFromArrow } from './types.js';
@@ -24,6 +25,7 @@ export interface ArrowData {
   readonly name: string;
   readonly fields: readonly ArrowField[];
   readonly batches: readonly RecordBatch[];
+  readonly metadata?: ReadonlyMap<string, string>;
   readonly codecs?: ReadonlySet<'lz4' | 'zstd'>;
 }
 
@@ -47,30 +49,35 @@ function partitionsOf(batches: readonly RecordBatch[]): Partition[] {
 }
 
 /** Converts each column of each partition when it is first read. With `copy`, all are copied at once. */
-export function arrowSource({ name, fields, batches, codecs }: ArrowData, copy: boolean): FileSource {
+export function arrowSource({ name, fields, metadata, batches, codecs }: ArrowData, copy: boolean): FileSource {
   const schema = fields.map((field) => ({ name: field.name, type: typeFromArrow(field.type) ?? PLACEHOLDER_TYPE }));
   const indexOf = checkNames(name, schema);
   const partitions = partitionsOf(batches);
 
-  const columnOf = ({ batches, rows, columns }: Partition, index: number, zstd?: Decompress): Column => {
+  const convert = ({ batches, rows }: Partition, index: number, zstd?: Decompress): Column => {
     const { type } = fields[index];
     try {
-      return (columns[index] ??= decodedColumn(schema[index], rows, () => {
-        if (!typeFromArrow(type)) throw new Unrepresentable(`the Arrow type ${describeArrow(type)}`);
-        const reader = new ChunkReader(schema[index].type, copy);
-        return batches.flatMap(({ arrays }) => reader.read(arrays[index](zstd)));
-      }));
+      if (!typeFromArrow(type)) throw new Unrepresentable(`the Arrow type ${describeArrow(type)}`);
+      const reader = new ChunkReader(schema[index].type, copy);
+      return new Column(
+        schema[index].type,
+        batches.flatMap(({ arrays }) => reader.read(arrays[index](zstd))),
+      );
     } catch (error) {
+      if (error instanceof Unrepresentable) return unreadableColumn(schema[index], rows, error);
       throw damaged(name, 'Arrow data', error);
     }
   };
+  const columnOf = (partition: Partition, index: number, zstd?: Decompress): Column =>
+    (partition.columns[index] ??= convert(partition, index, zstd));
   if (copy) for (const partition of partitions) for (const index of fields.keys()) columnOf(partition, index);
 
-  return {
+  const source: FileSource = {
     name,
     schema,
     partitions: partitions.length,
     numRows: partitions.reduce((sum, { rows }) => sum + rows, 0),
+    rowCounts: partitions.map(({ rows }) => rows),
     async read(at, request) {
       const partition = partitions[at];
       const tableOf = (zstd?: Decompress): Table => {
@@ -82,4 +89,5 @@ export function arrowSource({ name, fields, batches, codecs }: ArrowData, copy: 
       return withZstd(tableOf).catch((error) => Promise.reject(damaged(name, 'Arrow data', error)));
     },
   };
+  return withPandasMetadata(source, metadata?.get('pandas'));
 }

@@ -1,14 +1,23 @@
-import { DataFrame } from '../../api/frame/data-frame.js';
 import { typeName } from '../../data/data-type.js';
-import type { PartitionSource } from '../../data/source.js';
+import type { PartitionSource, ReadRequest } from '../../data/source.js';
+import type { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
-import { type Input, openInput } from '../input/input.js';
-import type { ByteSource } from '../input/source.js';
+
+/** A request to one of several files. */
+export interface FileRequest extends ReadRequest {
+  /** The rows of all the files, which tell whether workers are worth starting. */
+  readonly totalRows?: number;
+}
 
 /** A file's partitions, and what to call it in messages. */
 export interface FileSource extends PartitionSource {
   readonly name: string;
   readonly numRows: number;
+  /** The rows of each partition. */
+  readonly rowCounts: readonly number[];
+  /** The columns that pandas had as the index. */
+  readonly index?: readonly string[];
+  read(partition: number, request: FileRequest): Promise<Table>;
 }
 
 function checkSameColumns(file: FileSource, other: FileSource): void {
@@ -21,28 +30,19 @@ function checkSameColumns(file: FileSource, other: FileSource): void {
 }
 
 /** The partitions of several files in turn. They must have the same columns, in any order. */
-function concatSources(files: readonly FileSource[]): PartitionSource {
+export function concatSources(files: readonly FileSource[]): FileSource {
   for (const file of files.slice(1)) {
     checkSameColumns(files[0], file);
     checkSameColumns(file, files[0]);
   }
   const parts = files.flatMap((file) => Array.from({ length: file.partitions }, (_, index) => ({ file, index })));
+  const numRows = files.reduce((sum, file) => sum + file.numRows, 0);
   return {
-    schema: files[0].schema,
+    ...files[0],
+    numRows,
     partitions: parts.length,
-    numRows: files.reduce((sum, { numRows }) => sum + numRows, 0),
-    read: (at, request) => parts[at].file.read(parts[at].index, request),
+    rowCounts: files.flatMap(({ rowCounts }) => rowCounts),
+    readAhead: files.reduce((most, { readAhead = 0 }) => Math.max(most, readAhead), 0),
+    read: (at, request) => parts[at].file.read(parts[at].index, { ...request, totalRows: numRows }),
   };
-}
-
-/** One frame over the files of a binary format. That has no text, so a string can only be a path. */
-export async function frameOfFiles(
-  input: Input | readonly Input[],
-  names: RegExp,
-  open: (source: ByteSource) => Promise<FileSource>,
-): Promise<DataFrame> {
-  const inputs = (Array.isArray(input) ? input : [input]).map((one) => (typeof one === 'string' ? { path: one } : one));
-  const files = [];
-  for (const source of openInput(inputs, names).sources) files.push(await open(source));
-  return DataFrame.fromSource(concatSources(files));
 }

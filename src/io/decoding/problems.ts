@@ -1,4 +1,3 @@
-import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { type DataType, type Field, FLOAT } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
@@ -20,15 +19,10 @@ export function damaged(name: string, format: string, cause: unknown): Quantfram
   return new QuantframeError('BAD_FILE', `${name} is not ${format}, or is damaged or cut short: ${reason}.`, { cause });
 }
 
-/** A column of what `decode` gives. If that cannot be represented, the error waits until the column is used. */
-export function decodedColumn({ name, type }: Field, rows: number, decode: () => Chunk[]): Column {
-  try {
-    return new Column(type, decode());
-  } catch (error) {
-    if (!(error instanceof Unrepresentable)) throw error;
-    const message = `Column ${name} holds ${error.message}, which cannot be read. Leave it out, or convert it first.`;
-    return Column.unreadable(type, rows, new QuantframeError('UNSUPPORTED_TYPE', message));
-  }
+/** A column that cannot be represented. The error waits until it is used. */
+export function unreadableColumn({ name, type }: Field, rows: number, { message }: Unrepresentable): Column {
+  const problem = `Column ${name} holds ${message}, which cannot be read. Leave it out, or convert it first.`;
+  return Column.unreadable(type, rows, new QuantframeError('UNSUPPORTED_TYPE', problem));
 }
 
 /** Refuses a schema in which a name could mean either of two columns, and gives the way to find a column by name. */

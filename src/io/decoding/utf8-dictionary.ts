@@ -1,9 +1,18 @@
+import { DictionaryBuilder } from '../../data/dictionary.js';
 import { viewOf } from '../input/source.js';
 import { Unrepresentable } from './problems.js';
 
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 /** Unknown to whoever made the file, so that no choice of strings can crowd one slot. */
 const SEED = (Math.random() * 2 ** 32) | 0;
+
+function textOf(bytes: Uint8Array): string {
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw new Unrepresentable('bytes that are not UTF-8 text');
+  }
+}
 
 function doubled(array: Int32Array): Int32Array<ArrayBuffer> {
   const larger = new Int32Array(2 * array.length);
@@ -19,7 +28,9 @@ function hashOf(bytes: DataView, start: number, end: number): number {
 
 /** Gives each distinct run of UTF-8 bytes a code, and makes a string only of those that are new. */
 export class Utf8Dictionary {
-  readonly strings: string[] = [];
+  /** It holds the strings, and refuses more of them than memory can. */
+  readonly #dictionary = new DictionaryBuilder();
+  readonly strings: readonly string[] = this.#dictionary.strings;
   #bytes = new Uint8Array(256);
   #view = viewOf(this.#bytes);
   /** Where each code's bytes begin, and then where the last ones end. */
@@ -69,11 +80,7 @@ export class Utf8Dictionary {
       this.#view = viewOf(this.#bytes);
     }
     for (let i = from; i < to; i++) this.#bytes[i] = bytes.getUint8(start + i - from);
-    try {
-      this.strings.push(decoder.decode(this.#bytes.subarray(from, to)));
-    } catch {
-      throw new Unrepresentable('bytes that are not UTF-8 text');
-    }
+    this.#dictionary.add(textOf(this.#bytes.subarray(from, to)));
     this.#starts[code + 1] = to;
     this.#slots[slot] = code + 1;
     if (code + 2 === this.#starts.length) this.#grow();

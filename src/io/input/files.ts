@@ -1,5 +1,5 @@
-import { sortText } from '../../data/dictionary.js';
 import { QuantframeError } from '../../errors/error.js';
+import { listFolder } from './folders.js';
 import type { ByteSource, SeekableSource } from './source.js';
 
 const CHUNK_BYTES = 1 << 20;
@@ -64,7 +64,7 @@ function fileSource(fs: FileSystem, path: string): ByteSource | SeekableSource {
   };
 }
 
-/** The file at a path, or the files directly in that folder whose names match, in order of name. */
+/** The file at a path, or the files of that folder whose names match. */
 export function openPath(location: string | URL, names: RegExp): { sources: ByteSource[]; folder: boolean } {
   const fs = fileSystem();
   if (!fs) {
@@ -77,12 +77,10 @@ export function openPath(location: string | URL, names: RegExp): { sources: Byte
   const path = typeof location === 'string' ? location : process.getBuiltinModule('node:url').fileURLToPath(location);
   try {
     if (!fs.statSync(path).isDirectory()) return { sources: [fileSource(fs, path)], folder: false };
-    // Hidden files and Excel's lock files are not data.
-    const files = sortText(fs.readdirSync(path)).filter((name) => names.test(name) && !/^(\.|~\$)/.test(name));
+    const files = listFolder(path, names);
     if (files.length === 0)
       throw new QuantframeError('BAD_INPUT', `The folder ${path} has no data files directly in it.`);
-    const { join } = process.getBuiltinModule('node:path');
-    return { sources: files.map((name) => fileSource(fs, join(path, name))), folder: true };
+    return { sources: files.map((file) => fileSource(fs, file)), folder: true };
   } catch (error) {
     throw unreadable(path, error);
   }

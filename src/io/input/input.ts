@@ -1,23 +1,9 @@
 import { QuantframeError } from '../../errors/error.js';
 import { asBytes } from '../../wasm/bytes.js';
 import { openPath } from './files.js';
+import { withPartitionValues } from './hive.js';
 import { quoted } from './messages.js';
 import { type ByteSource, blobSource, bytesSource, chunksOf, type SeekableSource } from './source.js';
-
-/** The names of the files of each format. */
-export const FILES = {
-  csv: /\.(csv|tsv)(\.gz)?$/i,
-  arrow: /\.(arrows?|feather|ipc)$/i,
-  parquet: /\.(parquet|pq)$/i,
-};
-
-/** The names of the files of any format. */
-export const DATA_FILES = new RegExp(
-  Object.values(FILES)
-    .map(({ source }) => source)
-    .join('|'),
-  'i',
-);
 
 /** The content of one file. */
 export type Content =
@@ -81,5 +67,8 @@ function openOne(input: Input, names: RegExp): { sources: ByteSource[]; folder?:
 export function openInput(input: Input | readonly Input[], names: RegExp): OpenedInput {
   const opened = (Array.isArray(input) ? input : [input]).map((one) => openOne(one, names));
   if (opened.length === 0) throw new QuantframeError('BAD_INPUT', 'The list of inputs is empty.');
-  return { sources: opened.flatMap(({ sources }) => sources), several: Array.isArray(input) || !!opened[0].folder };
+  return {
+    sources: withPartitionValues(opened.flatMap(({ sources }) => sources)),
+    several: Array.isArray(input) || !!opened[0].folder,
+  };
 }

@@ -1,3 +1,4 @@
+import type { DataType } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 
 /** Bytes that can be read from any position, any number of times. */
@@ -7,6 +8,13 @@ export interface SeekableSource extends ByteSource {
   readonly borrowed?: Uint8Array;
   /** Bytes `start` up to `end`. They may be the caller's own: never write to them. */
   read(start: number, end: number): Promise<Uint8Array>;
+}
+
+/** A value that the name of a folder gives to all rows of a file, as a column stores it. */
+export interface PartitionValue {
+  readonly name: string;
+  readonly type: DataType;
+  readonly stored: number | bigint | string | null;
 }
 
 /** One file, wherever it comes from. */
@@ -19,6 +27,7 @@ export interface ByteSource {
   readonly modified?: number;
   /** When its content or its attributes last changed. Unlike `modified`, no program can set this back. */
   readonly changed?: number;
+  readonly partition?: readonly PartitionValue[];
   /** Its content from the start, as bytes or as text that is already decoded. A stream gives it only once. */
   chunks(): AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 }

@@ -1,11 +1,12 @@
 // Adaptive lossless floating-point (Afroozeh, Kuffo and Boncz, 2023): vectors of decimals that are scaled to integers
 // and bit-packed, with exceptions for the values that would not survive it.
 import { asBytes } from '../../wasm/bytes.js';
-import { runKernel } from '../../wasm/tables.js';
+import type { Runtime } from '../../wasm/runtime.js';
+import { runKernelIn } from '../../wasm/tables.js';
 import { viewOf } from '../input/source.js';
 import { ByteReader } from './byte-reader.js';
 
-function decodeVector(reader: ByteReader, out: Float32Array | Float64Array): void {
+function decodeVector(runtime: Runtime, reader: ByteReader, out: Float32Array | Float64Array): void {
   const size = out.BYTES_PER_ELEMENT;
   const round = size === 4 ? Math.fround : Number;
   const shrink = round(Number(`1e-${reader.byte()}`));
@@ -16,7 +17,8 @@ function decodeVector(reader: ByteReader, out: Float32Array | Float64Array): voi
   const width = header.getUint8(2 + size);
   if (width > 8 * size) throw new RangeError('a page has an impossible bit width');
   const offsets = new BigInt64Array(out.length);
-  runKernel(
+  runKernelIn(
+    runtime,
     'unpackLongs',
     { reads: [reader.take(Math.ceil((out.length * width) / 8))], writes: [offsets] },
     width,
@@ -29,7 +31,12 @@ function decodeVector(reader: ByteReader, out: Float32Array | Float64Array): voi
 }
 
 /** `count` floats of four or eight bytes. */
-export function decodeAlp(reader: ByteReader, count: number, width: number): Float32Array | Float64Array {
+export function decodeAlp(
+  runtime: Runtime,
+  reader: ByteReader,
+  count: number,
+  width: number,
+): Float32Array | Float64Array {
   const header = viewOf(reader.take(7));
   if (header.getUint16(0) !== 0 || header.getInt32(3, true) !== count) throw new RangeError('an ALP page is malformed');
   const vectorLength = 2 ** header.getUint8(2);
@@ -37,7 +44,7 @@ export function decodeAlp(reader: ByteReader, count: number, width: number): Flo
   const values = width === 4 ? new Float32Array(count) : new Float64Array(count);
   for (let at = 0, vector = 0; at < count; at += vectorLength, vector++) {
     const start = viewOf(body).getUint32(4 * vector, true);
-    decodeVector(new ByteReader(body.subarray(start)), values.subarray(at, at + vectorLength));
+    decodeVector(runtime, new ByteReader(body.subarray(start)), values.subarray(at, at + vectorLength));
   }
   return values;
 }

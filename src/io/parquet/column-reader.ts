@@ -7,14 +7,15 @@ import { asBytes, placeBytes, readBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { ByteReader } from './byte-reader.js';
-import type { Decompress } from './codecs.js';
 import { decodePhysical } from './encodings.js';
-import { type Encoding, type Page, readPage } from './page-header.js';
+import { checksumOf, type Encoding, type Page, readPage } from './page-header.js';
 import { convertValues, type Target } from './values.js';
 
-/** One column of one row group, as it is in the file, and the type that it is read as. */
-export interface StoredColumn {
-  readonly bytes: Uint8Array;
+/** Undoes a column's compression, given the length that the bytes had before it. */
+export type PageCodec = (stored: Uint8Array, length: number) => Uint8Array;
+
+/** One column of one row group, and the type that it is read as. */
+export interface ColumnLayout {
   readonly rows: number;
   readonly element: SchemaElement;
   readonly type: DataType;
@@ -29,7 +30,7 @@ function isComplete(levels: Uint8Array, rows: number): boolean {
 /** Decodes the pages of a column chunk in turn. A number that stands for an array is its address in scratch memory. */
 class ColumnReader {
   readonly #runtime: Runtime;
-  readonly #decompress: Decompress;
+  readonly #decompress: PageCodec;
   readonly #target: Target;
   /** Booleans are integers until the end, since the kernels move cells of four or eight bytes. */
   readonly #values: Values;
@@ -37,7 +38,7 @@ class ColumnReader {
   #dictionary = { cells: 0, size: 0 };
   rowsRead = 0;
 
-  constructor(runtime: Runtime, { rows, element, type }: StoredColumn, decompress: Decompress) {
+  constructor(runtime: Runtime, { rows, element, type }: ColumnLayout, decompress: PageCodec) {
     this.#runtime = runtime;
     this.#decompress = decompress;
     this.#target = { element, type, texts: new Utf8Dictionary() };
@@ -51,6 +52,9 @@ class ColumnReader {
   }
 
   read(page: Page): void {
+    if (page.checksum !== undefined && page.checksum !== checksumOf(this.#runtime, page.stored)) {
+      throw new Error(`a page of column ${this.#target.element.name} does not match its checksum`);
+    }
     if (page.count === 0) return;
     if (page.kind === 'data') this.#runtime.scoped(() => this.#readData(page));
     else {
@@ -104,7 +108,7 @@ class ColumnReader {
       return flags;
     }
     const values = asBytes(
-      convertValues(decodePhysical(bytes, count, encoding, this.#target.element), count, this.#target),
+      convertValues(decodePhysical(runtime, bytes, count, encoding, this.#target.element), count, this.#target),
     );
     if (values.length === count * this.#values.BYTES_PER_ELEMENT) return placeBytes(runtime, values);
     throw new RangeError("a column's physical type does not suit its meaning");
@@ -136,11 +140,16 @@ class ColumnReader {
 }
 
 /** The rows of a column chunk, in arrays of their own. */
-export function readColumnChunk(runtime: Runtime, stored: StoredColumn, decompress: Decompress): Chunk {
-  const pages = new ByteReader(stored.bytes);
-  const column = new ColumnReader(runtime, stored, decompress);
+export function readColumnChunk(
+  runtime: Runtime,
+  bytes: Uint8Array,
+  layout: ColumnLayout,
+  decompress: PageCodec,
+): Chunk {
+  const pages = new ByteReader(bytes);
+  const column = new ColumnReader(runtime, layout, decompress);
   runtime.scoped(() => {
-    while (column.rowsRead < stored.rows) {
+    while (column.rowsRead < layout.rows) {
       const page = readPage(pages);
       if (page) column.read(page);
     }

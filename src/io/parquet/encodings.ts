@@ -1,7 +1,8 @@
 // The encodings of values that are not in a dictionary: parquet.apache.org/docs/file-format/data-pages/encodings.
 import type { SchemaElement } from 'hyparquet';
 import { asBytes } from '../../wasm/bytes.js';
-import { runKernel } from '../../wasm/tables.js';
+import type { Runtime } from '../../wasm/runtime.js';
+import { runKernelIn } from '../../wasm/tables.js';
 import { Unrepresentable } from '../decoding/problems.js';
 import { viewOf } from '../input/source.js';
 import { decodeAlp } from './alp.js';
@@ -21,16 +22,23 @@ export function widthOf({ type, type_length: length = 0 }: SchemaElement): numbe
   return widths[type as string] ?? length;
 }
 
-function readDeltas(reader: ByteReader, count: number, width: number): Uint8Array {
+function readDeltas(runtime: Runtime, reader: ByteReader, count: number, width: number): Uint8Array {
   const [encoded, values] = [reader.peek(), new Uint8Array(count * width)];
-  const used = runKernel('decodeDeltas', { reads: [encoded], writes: [values] }, encoded.length, width, count);
+  const used = runKernelIn(
+    runtime,
+    'decodeDeltas',
+    { reads: [encoded], writes: [values] },
+    encoded.length,
+    width,
+    count,
+  );
   if (used < 0) throw new RangeError('a page of differences is malformed');
   reader.take(used);
   return values;
 }
 
-function readLengths(reader: ByteReader, count: number): Int32Array {
-  return new Int32Array(readDeltas(reader, count, 4).buffer);
+function readLengths(runtime: Runtime, reader: ByteReader, count: number): Int32Array {
+  return new Int32Array(readDeltas(runtime, reader, count, 4).buffer);
 }
 
 function plainByteArrays(bytes: Uint8Array, count: number): PhysicalValues {
@@ -45,8 +53,8 @@ function plainByteArrays(bytes: Uint8Array, count: number): PhysicalValues {
 }
 
 /** Each value is a prefix of the one before it, and then a suffix. DELTA_LENGTH_BYTE_ARRAY has only the suffixes. */
-function joinByteArrays(prefixes: Int32Array, reader: ByteReader): PhysicalValues {
-  const suffixes = readLengths(reader, prefixes.length);
+function joinByteArrays(runtime: Runtime, prefixes: Int32Array, reader: ByteReader): PhysicalValues {
+  const suffixes = readLengths(runtime, reader, prefixes.length);
   const offsets = new Int32Array(prefixes.length + 1);
   for (let i = 0, previous = 0; i < prefixes.length; i++) {
     if (prefixes[i] >>> 0 > previous || suffixes[i] >>> 0 > reader.left)
@@ -73,6 +81,7 @@ function joinStreams(streams: Uint8Array, count: number, width: number): Uint8Ar
 
 /** `count` values of any physical type but boolean. */
 export function decodePhysical(
+  runtime: Runtime,
   bytes: Uint8Array,
   count: number,
   encoding: Encoding,
@@ -84,11 +93,12 @@ export function decodePhysical(
   if (encoding === 'PLAIN') return width > 0 ? { bytes: reader.take(count * width) } : plainByteArrays(bytes, count);
   if (encoding === 'BYTE_STREAM_SPLIT' && width > 0)
     return { bytes: joinStreams(reader.take(count * width), count, width) };
-  if (encoding === 'DELTA_BINARY_PACKED' && isNumber) return { bytes: readDeltas(reader, count, width) };
-  if (encoding === 'ALP' && isNumber) return { bytes: asBytes(decodeAlp(reader, count, width)) };
-  if (encoding === 'DELTA_LENGTH_BYTE_ARRAY' && width === 0) return joinByteArrays(new Int32Array(count), reader);
+  if (encoding === 'DELTA_BINARY_PACKED' && isNumber) return { bytes: readDeltas(runtime, reader, count, width) };
+  if (encoding === 'ALP' && isNumber) return { bytes: asBytes(decodeAlp(runtime, reader, count, width)) };
+  if (encoding === 'DELTA_LENGTH_BYTE_ARRAY' && width === 0)
+    return joinByteArrays(runtime, new Int32Array(count), reader);
   if (encoding !== 'DELTA_BYTE_ARRAY')
     throw new Unrepresentable(`${element.type} values in the encoding ${encoding ?? 'of a later Parquet'}`);
-  const joined = joinByteArrays(readLengths(reader, count), reader);
+  const joined = joinByteArrays(runtime, readLengths(runtime, reader, count), reader);
   return width > 0 ? { bytes: new ByteReader(joined.bytes).take(count * width) } : joined;
 }

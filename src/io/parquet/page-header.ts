@@ -1,4 +1,6 @@
 // The PageHeader of parquet.thrift. Numbers in brackets are the ids of its fields.
+import { placeBytes } from '../../wasm/bytes.js';
+import type { Runtime } from '../../wasm/runtime.js';
 import type { ByteReader } from './byte-reader.js';
 import { readStruct, type Struct } from './thrift.js';
 
@@ -20,6 +22,8 @@ export interface Page {
   readonly encoding: Encoding;
   readonly stored: Uint8Array;
   readonly uncompressedSize: number;
+  /** The CRC-32 of the stored bytes, if the writer gave one. */
+  readonly checksum?: number;
   /** In the second version of data pages, the levels come first and are never compressed. */
   readonly version2?: { readonly levelsStart: number; readonly levelsEnd: number; readonly isCompressed: boolean };
 }
@@ -32,7 +36,11 @@ function sizeOf(field: Struct[number]): number {
 /** The next page, unless it is of a kind that holds no values. */
 export function readPage(reader: ByteReader): Page | undefined {
   const header = readStruct(reader);
-  const bytes = { uncompressedSize: sizeOf(header[2]), stored: reader.take(sizeOf(header[3])) };
+  const bytes = {
+    uncompressedSize: sizeOf(header[2]),
+    stored: reader.take(sizeOf(header[3])),
+    checksum: header[4] as number | undefined,
+  };
   const [data, dictionary, data2] = [header[5], header[7], header[8]] as (Struct | undefined)[];
   if (dictionary) return { kind: 'dictionary', count: sizeOf(dictionary[1]), encoding: 'PLAIN', ...bytes };
   if (data) return { kind: 'data', count: sizeOf(data[1]), encoding: ENCODINGS[sizeOf(data[2])], ...bytes };
@@ -40,4 +48,9 @@ export function readPage(reader: ByteReader): Page | undefined {
   const levelsStart = sizeOf(data2[6]);
   const version2 = { levelsStart, levelsEnd: levelsStart + sizeOf(data2[5]), isCompressed: data2[7] !== false };
   return { kind: 'data', count: sizeOf(data2[1]), encoding: ENCODINGS[sizeOf(data2[4])], ...bytes, version2 };
+}
+
+/** The checksum that a page's header gives for its stored bytes. */
+export function checksumOf(runtime: Runtime, stored: Uint8Array): number {
+  return runtime.scoped(() => runtime.kernel('crc32')(placeBytes(runtime, stored), stored.length));
 }

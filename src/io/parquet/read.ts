@@ -1,7 +1,9 @@
 import type { DataFrame } from '../../api/frame/data-frame.js';
 import { checkArity } from '../../errors/arity.js';
-import { type FileSource, frameOfFiles } from '../decoding/file-source.js';
-import { FILES, type Input } from '../input/input.js';
+import type { FileSource } from '../decoding/file-source.js';
+import { frameOfFiles } from '../decoding/open-files.js';
+import { FILES } from '../input/file-names.js';
+import type { Input } from '../input/input.js';
 import { type ByteSource, bytesSource, seekable } from '../input/source.js';
 
 /** The partitions of one Parquet file. */

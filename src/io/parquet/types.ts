@@ -1,5 +1,4 @@
 import type { SchemaElement, SchemaTree } from 'hyparquet';
-import type { SchemaElement as WrittenElement } from 'hyparquet-writer';
 import { BIGINT, BOOLEAN, DATE, type DataType, FLOAT, INTEGER, STRING } from '../../data/data-type.js';
 import { decimalType } from '../decoding/wide-numbers.js';
 
@@ -45,15 +44,4 @@ export function describeParquet({ element, children }: SchemaTree): string {
     meaningOf(element) ??
     (children.length > 0 ? 'STRUCT' : element.repetition_type === 'REPEATED' ? 'LIST' : `${element.type}`)
   );
-}
-
-/** How a type is stored. Parquet has no seconds, so those are written as milliseconds. */
-export function typeToParquet(type: DataType): Omit<WrittenElement, 'name'> {
-  if (type.kind === 'string') return { type: 'BYTE_ARRAY', converted_type: 'UTF8', logical_type: { type: 'STRING' } };
-  if (type.kind === 'date') return { type: 'INT32', converted_type: 'DATE', logical_type: { type: 'DATE' } };
-  if (type.kind !== 'timestamp') {
-    return { type: ({ float: 'DOUBLE', integer: 'INT32', bigint: 'INT64', boolean: 'BOOLEAN' } as const)[type.kind] };
-  }
-  const unit = type.unit === 'ns' ? 'NANOS' : type.unit === 'us' ? 'MICROS' : 'MILLIS';
-  return { type: 'INT64', logical_type: { type: 'TIMESTAMP', unit, isAdjustedToUTC: type.zone !== undefined } };
 }

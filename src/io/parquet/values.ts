@@ -1,7 +1,7 @@
 import type { SchemaElement } from 'hyparquet';
 import type { Values } from '../../data/chunk.js';
 import type { DataType } from '../../data/data-type.js';
-import { NS_PER_DAY } from '../../data/time/time.js';
+import { NS_PER_DAY, stepOf } from '../../data/time/time.js';
 import { Unrepresentable } from '../decoding/problems.js';
 import type { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { fromDecimals, fromHalf, fromUnsigned } from '../decoding/wide-numbers.js';
@@ -50,11 +50,13 @@ function wordsOf(cells: readonly Uint8Array[]): Int32Array {
 }
 
 /** An INT96 is the nanoseconds of a day, and then its Julian number. */
-function fromInt96(stored: DataView, count: number): BigInt64Array {
+function fromInt96(stored: DataView, count: number, type: DataType): BigInt64Array {
+  const step = stepOf(type);
+  const stepsPerDay = NS_PER_DAY / step;
   const times = new BigInt64Array(count);
   for (let i = 0; i < count; i++) {
-    const time =
-      BigInt(stored.getInt32(12 * i + 8, true) - JULIAN_1970) * NS_PER_DAY + stored.getBigInt64(12 * i, true);
+    const days = BigInt(stored.getInt32(12 * i + 8, true) - JULIAN_1970);
+    const time = days * stepsPerDay + stored.getBigInt64(12 * i, true) / step;
     times[i] = time;
     if (times[i] !== time) throw new Unrepresentable('an INT96 time outside the years 1678 to 2261');
   }
@@ -76,6 +78,6 @@ export function convertValues(stored: PhysicalValues, count: number, { element, 
   if (meaning === 'FLOAT16') return Float64Array.from(new Uint16Array(aligned()), fromHalf);
   if (meaning === 'UINT_32') return new Float64Array(new Uint32Array(aligned()));
   if (meaning === 'UINT_64') return fromUnsigned(new BigInt64Array(aligned()));
-  if (element.type === 'INT96') return fromInt96(viewOf(stored.bytes), count);
+  if (element.type === 'INT96') return fromInt96(viewOf(stored.bytes), count, type);
   return element.type === 'FLOAT' ? new Float64Array(new Float32Array(aligned())) : stored.bytes;
 }

@@ -8,8 +8,8 @@ const KEY = 'ARROW:schema';
 const zoneOf = (type?: DataType): string | undefined => (type?.kind === 'timestamp' ? type.zone : undefined);
 
 /** The schema with the zones that the file's metadata gives its times. */
-export function withZones(schema: Field[], metadata: readonly KeyValue[] = []): Field[] {
-  const encoded = metadata.find(({ key }) => key === KEY)?.value;
+export function withZones(schema: Field[], metadata: ReadonlyMap<string, string | undefined>): Field[] {
+  const encoded = metadata.get(KEY);
   if (!encoded || !schema.some(({ type }) => zoneOf(type))) return schema;
   try {
     const [message] = messagesOf(Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0)));

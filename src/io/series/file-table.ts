@@ -12,6 +12,8 @@ export interface FileTable {
   readonly table: Table;
   /** The line on which a row begins, in a text file. */
   readonly lineOf?: (row: number) => number;
+  /** The columns that pandas had as the index. */
+  readonly index?: readonly string[];
   /** If columns were left out as unused: those of some rows, or of all, in which each of them is missing. */
   readonly blankInOmitted?: (among?: Int32Array) => Promise<Int32Array | undefined>;
 }

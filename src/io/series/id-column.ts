@@ -36,7 +36,8 @@ export function findNamedId(file: FileTable, given: string | false | undefined):
 export function findId(file: FileTable, time: string, given: string | false | undefined): string | undefined {
   const named = findNamedId(file, given);
   if (named !== undefined || given === false) return named;
-  const { table } = file;
+  const { table, index = [] } = file;
+  if (index.length === 2 && index.includes(time)) return index.find((name) => name !== time);
   const labels = table.schema
     .filter(
       ({ name, type }) =>

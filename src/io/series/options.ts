@@ -12,11 +12,13 @@ export interface SeriesOptions extends CsvOptions {
    * other columns of numbers may be left out.
    */
   readonly uses?: readonly string[];
+  /** How many workers decode large files. By default, as many as the machine has threads. */
+  readonly threads?: number;
 }
 
 /** Refuses options that `owner` does not have, and senseless values of those that CSV does not have. */
 export function checkSeriesOptions(owner: string, options: SeriesOptions): void {
-  checkOptions(owner, options, [...CSV_OPTIONS, 'wide', 'uses']);
+  checkOptions(owner, options, [...CSV_OPTIONS, 'wide', 'uses', 'threads']);
   const { wide = false, uses = [] } = options;
   if (wide !== false && (typeof wide !== 'string' || wide === '')) {
     throw new QuantframeError(

@@ -2,9 +2,10 @@ import { DataFrame } from '../../api/frame/data-frame.js';
 import { setOrigin } from '../../data/origins.js';
 import { Table } from '../../data/table.js';
 import { checkArity } from '../../errors/arity.js';
-import { DATA_FILES, type Input, openInput } from '../input/input.js';
+import { DATA_FILES } from '../input/file-names.js';
+import { type Input, openInput } from '../input/input.js';
 import { isTimeName } from '../input/names.js';
-import { readBinary } from './binary.js';
+import { areParts, readBinary, readParts } from './binary.js';
 import { missingRows, withoutEmptyRows } from './empty-rows.js';
 import { type FileTable, placesIn, rowError } from './file-table.js';
 import { findId, sharedIdName, withIds } from './id-column.js';
@@ -53,7 +54,10 @@ export async function readSeriesTable(
   options: SeriesOptions,
 ): Promise<{ table: Table; id: string; time: string }> {
   const keyed: KeyedFile[] = [];
-  for (const file of await readFiles(openInput(input, DATA_FILES).sources, options, readBinary)) {
+  const { sources } = openInput(input, DATA_FILES);
+  for (const file of areParts(sources)
+    ? [await readParts(sources, options)]
+    : await readFiles(sources, options, readBinary)) {
     keyed.push(await findKeys(file, options));
   }
   const { time } = keyed[0];

@@ -13,6 +13,8 @@ export function findTime(file: FileTable, given: string | undefined): string {
   if (given !== undefined) return columnNamed(file, given);
   const { schema, columnNames } = file.table;
   const temporal = schema.filter(({ type }) => isTemporal(type));
+  const indexed = temporal.filter(({ name }) => file.index?.includes(name));
+  if (indexed.length === 1) return indexed[0].name;
   const counting = schema.filter(({ name, type }) => isNumeric(type) && isTimeName(name));
   const names = (temporal.length > 0 ? temporal : counting).map(({ name }) => name);
   // A column called just Date is the row's own, beside ones such as "Ex date".

@@ -83,6 +83,7 @@ def write(folder: Path) -> None:
 
     for codec, version in (("none", "1.0"), ("gzip", "2.0"), ("brotli", "1.0"), ("lz4", "2.0")):
         options = {"data_page_version": version, "use_dictionary": codec != "none", "row_group_size": 9_001}
+        options["write_page_checksum"] = True
         pq.write_table(table, folder / f"pyarrow-{codec}.parquet", compression=codec, data_page_size=20_000, **options)
     pq.write_table(rare, folder / "pyarrow-rare.parquet")
     deltas = dict.fromkeys(("date", "tick", "volume"), "DELTA_BINARY_PACKED")
@@ -106,7 +107,7 @@ def write(folder: Path) -> None:
 
 def read(path: Path) -> pa.Table:
     if path.suffix == ".parquet":
-        return pq.read_table(path)
+        return pq.read_table(path, page_checksum_verification=True)
     return (pa.ipc.open_stream if path.suffix in (".arrows", ".stream") else pa.ipc.open_file)(str(path)).read_all()
 
 
