@@ -1,5 +1,6 @@
 import { readAhead } from '../../data/read-ahead.js';
 import type { Table } from '../../data/table.js';
+import { checkArity } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { CALLING_THREAD } from '../../runtime/runner.js';
@@ -61,6 +62,7 @@ export async function* parquetPieces(table: Table, options: ToParquetOptions = {
 
 /** A table as the bytes of a Parquet file, compressed with Snappy. */
 export async function toParquet<R>(table: Table<R>, options: ToParquetOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+  checkArity('toParquet', arguments, 2);
   checkTable('toParquet', table);
   checkOptions('toParquet', options, ['rowGroupSize', 'threads', 'signal']);
   const pieces = [];
