@@ -6,6 +6,7 @@ import { openFiles } from '../decoding/open-files.js';
 import { FILES } from '../input/file-names.js';
 import type { FileKind } from '../input/peek.js';
 import type { ByteSource } from '../input/source.js';
+import { fromColumnLevels, hasLevels } from './column-levels.js';
 import { blankRows } from './empty-rows.js';
 import type { FileTable } from './file-table.js';
 import { neededColumns, type SeriesOptions } from './options.js';
@@ -69,7 +70,9 @@ async function readSource(file: FileSource, name: string | undefined, options: S
     }
     return Table.concat(schema, tables);
   };
-  const omitted = fields.filter(({ name, type }) => isNumeric(type) && !isNeeded(name) && !index.includes(name));
+  const omitted = fields.filter(
+    ({ name, type }) => isNumeric(type) && !isNeeded(name) && !index.includes(name) && !hasLevels(name),
+  );
   const blankInOmitted: FileTable['blankInOmitted'] = async (among) => {
     let rows = among;
     for (const field of omitted)
@@ -80,5 +83,6 @@ async function readSource(file: FileSource, name: string | undefined, options: S
     fields.filter((field) => !omitted.includes(field)),
     options.onProgress,
   );
-  return { name, table, blankInOmitted, index: index.filter((level) => table.columns.has(level)) };
+  const whole = { name, table, blankInOmitted, index: index.filter((level) => table.columns.has(level)) };
+  return options.wide === false ? whole : fromColumnLevels(whole);
 }

@@ -52,6 +52,34 @@ test('does not take left-over row numbers for a series', async () => {
   expect((await frame.collect()).column('id').toValues()).toEqual(['AAPL', 'AAPL', 'MSFT', 'MSFT']);
 });
 
+test.each([
+  ['fields', (field, ticker) => `('${field}', '${ticker}')`],
+  ['tickers', (field, ticker) => `('${ticker}', '${field}')`],
+])('reads series from two levels of columns, with the %s on top', async (_, nameOf) => {
+  const cells = {
+    Close: [
+      [1, 2],
+      [null, 4],
+    ],
+    Volume: [
+      [5, 6],
+      [null, 8],
+    ],
+  };
+  const columns = Object.entries(cells).flatMap(([field, [a, b]]) => [
+    [nameOf(field, 'AAPL'), a],
+    [nameOf(field, 'LOW'), b],
+  ]);
+  const file = fileOf({ ...Object.fromEntries(columns), Date: days }, ['Date']);
+  for (const uses of [undefined, [], ['Close']]) {
+    expect((await (await readSeries(file, { uses })).frame.collect()).toRows()).toEqual([
+      { Ticker: 'AAPL', Date: days[0], Close: 1, Volume: 5 },
+      { Ticker: 'AAPL', Date: days[1], Close: 2, Volume: 6 },
+      { Ticker: 'LOW', Date: days[1], Close: 4, Volume: 8 },
+    ]);
+  }
+});
+
 test.each([[null], [[7, 'gone']]])('reads the columns in spite of an index of %j', async (index) => {
   expect((await fromArrow(fileOf({ x: [1] }, index)).collect()).toRows()).toEqual([{ x: 1 }]);
 });
