@@ -31,7 +31,8 @@ await whenStale('dist/index.js', INPUTS, async () => {
   rmSync('dist', { recursive: true, force: true });
   await build({
     input: { ...Object.fromEntries(entries.map(({ output, source }) => [output, source])), cli: 'src/cli/main.ts' },
-    external: (id) => !id.startsWith('.') && !isAbsolute(id),
+    // The root entry imports no package, so that a page can load it without a bundler.
+    external: (id) => !id.startsWith('.') && !isAbsolute(id) && id !== 're2js',
     platform: 'neutral',
     transform: { target: 'es2023' },
     output: {

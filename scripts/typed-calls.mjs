@@ -52,7 +52,7 @@ const CELL_TYPES = {
 function columnBuilder(declaration) {
   const { name, parameters, variadic, result } = declaration;
   const isOption = (p) => p.namedOnly || p.name in OPTION_TYPES;
-  const constantType = (p) => CONSTANT_TYPES[p.kind] ?? settingType(p);
+  const constantType = (p) => (CONSTANT_TYPES[p.kind] ?? settingType(p)) + (p.mayVary ? ' | Expr' : '');
   const inputs = parameters.filter((p) => !isSetting(p));
   const letterOf = (p) => 'ABCDEF'[inputs.indexOf(p)];
   const isRest = (p) => variadic && p === parameters.at(-1);
@@ -70,9 +70,16 @@ function columnBuilder(declaration) {
   const options = parameters
     .filter(isOption)
     .map((p) => OPTION_TYPES[p.name] ?? `{ readonly ${typed(p, constantType(p))} }`);
-  if (options.length > 0) list.push(`options?: ${options.join(' & ')}`);
+  const last = options.length > 0 ? [`options?: ${options.join(' & ')}`] : [];
   const columns = read.length > 0 ? `InputColumns<${read.join(' | ')}>` : 'never';
-  const type = `${generics.length > 0 ? `<${generics.join(', ')}>` : ''}(${list.join(', ')}) => Expr<${CELL_TYPES[result] ?? 'number'}, ${columns}>`;
+  const signature = (given) =>
+    `${generics.length > 0 ? `<${generics.join(', ')}>` : ''}(${[...given, ...last].join(', ')}) => Expr<${CELL_TYPES[result] ?? 'number'}, ${columns}>`;
+  // The options may also come in the place of the optional arguments.
+  const required = list.filter((argument) => !/^\w+\?/.test(argument));
+  const type =
+    last.length > 0 && required.length < list.length
+      ? `(${signature(list)}) & (${signature(required)})`
+      : signature(list);
   return `${comment(declaration)}\nexport const ${name}: ${type} = /* @__PURE__ */ builderOf('${name}');`;
 }
 

@@ -8,6 +8,9 @@ const STRING_OVERHEAD = 32;
 const SMALL_BYTES = 2 ** 22;
 const WIDE_CHARACTER = /[\u0100-\uffff]/;
 
+/** The most UTF-16 units that a function may lengthen a text to, since nested calls can double it at each level. */
+export const MAX_TEXT = 10_000_000;
+
 let heapBytes: number | undefined;
 const measured = new WeakMap<readonly string[], { count: number; bytes: number }>();
 
@@ -30,6 +33,12 @@ export function fitsHeap(bytes: number): boolean {
   if (bytes <= SMALL_BYTES) return true;
   heapBytes ??= globalThis.process?.getBuiltinModule?.('node:v8')?.getHeapStatistics().heap_size_limit ?? 2 ** 32;
   return bytes <= heapBytes / 2;
+}
+
+/** Refuses a function's result that is too long. `most` is for one that may give back a long text as it was. */
+export function checkTextLength(name: string, length: number, most = MAX_TEXT): void {
+  if (length <= most) return;
+  throw new QuantframeError('TOO_LARGE', `A result of ${name} has at most ${most.toLocaleString('en-US')} characters.`);
 }
 
 /** Refuses more text than `fitsHeap` allows. */

@@ -15,6 +15,8 @@ export type Parameter = {
   readonly default?: Constant;
   /** It cannot be given by position. */
   readonly namedOnly?: boolean;
+  /** In place of its constant, it also takes a number in each row. */
+  readonly mayVary?: boolean;
 } & (
   | /** A number or boolean in each row. */ { readonly kind: 'series' }
   | /** A cell of any type in each row. All of a call's `cell` arguments must agree in type. */ {

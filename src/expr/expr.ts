@@ -164,6 +164,11 @@ export class Expr<T = unknown, C extends string = Unchecked, N extends string = 
     return exactCall('like', this, pattern);
   }
 
+  /** Whether a regular expression, in RE2's syntax, matches anywhere in the text. */
+  rlike(pattern: string): Expr<boolean, C> {
+    return exactCall('rlike', this, pattern);
+  }
+
   /** The value as another type. One that cannot be converted is an error. */
   cast<K extends TypeName>(type: K): Expr<CellOf<K>, C, N> {
     return exactCall('cast', this, type) as never;

@@ -65,7 +65,9 @@ export function checkTypedCall(
   const types: DataType[] = [];
   const constants: Record<string, unknown> = {};
   for (const [index, argument] of values.entries()) {
-    const parameter = parameters[Math.min(index, parameters.length - 1)];
+    const declared = parameters[Math.min(index, parameters.length - 1)];
+    const varies = declared.mayVary && reader.constantOf(argument) === undefined;
+    const parameter: Parameter = varies ? { name: declared.name, kind: 'series' } : declared;
     if (parameter.kind === 'list') {
       const items = argument.kind === 'list' ? argument.items.map(reader.constantOf) : [undefined];
       constants[parameter.name] = items.includes(undefined) ? refuse('needs a list of constants.') : items;

@@ -1,29 +1,26 @@
 // Positions and lengths count code points. Each function runs once for each distinct text, and missing gives missing.
 
 import { cast } from '../data/cells/cast.js';
-import { mapDistinct, type Stored } from '../data/cells/map-distinct.js';
+import { type MapOptions, mapDistinct, type Stored } from '../data/cells/map-distinct.js';
 import type { Column } from '../data/column.js';
 import { BOOLEAN, type DataType, INTEGER, STRING } from '../data/data-type.js';
 import { compareText } from '../data/dictionary.js';
+import { checkTextLength, MAX_TEXT } from '../data/text-size.js';
 import { QuantframeError } from '../errors/error.js';
 import type { Constants } from '../expr/column-bodies.js';
-import type { Declaration, Parameter } from '../expr/declaration.js';
+import type { Body, Declaration, Parameter } from '../expr/declaration.js';
 import { cells, whole } from './parameters.js';
 
-const category = 'Text';
-const TEXT: Parameter = { name: 'x', kind: 'text' };
+/** Where the reference lists the functions of text. */
+export const category = 'Text';
+/** The text that a function works on. */
+export const TEXT: Parameter = { name: 'x', kind: 'text' };
 const RESULTS = { string: STRING, boolean: BOOLEAN, number: INTEGER } satisfies Record<string, DataType>;
 
-/** The most UTF-16 units that a function may lengthen a text to, since nested calls can double it at each level. */
-const MAX_TEXT = 10_000_000;
 const MAX_PATTERN = 10_000;
 
-function checkLength(subject: string, length: number, most: number): void {
-  if (length <= most) return;
-  throw new QuantframeError('TOO_LARGE', `${subject} has at most ${most.toLocaleString('en-US')} characters.`);
-}
-
-const string = (name: string): Parameter => ({ name, kind: 'string' });
+/** A constant text. */
+export const string = (name: string): Parameter => ({ name, kind: 'string' });
 
 /** The result and body of a function of texts. `make` gives the function for a call's constants. */
 function ofText(
@@ -48,7 +45,8 @@ function ofText(
  * exponential time, as one RegExp for the whole can.
  */
 function matcher(pattern: string): (text: string) => boolean {
-  checkLength('A pattern of like', pattern.length, MAX_PATTERN);
+  if (pattern.length > MAX_PATTERN)
+    throw new QuantframeError('TOO_LARGE', 'A pattern of like has at most 10,000 characters.');
   const parts = [''];
   for (const [token, char] of pattern.matchAll(/\\?(.)/gsu)) {
     if (token === '%') parts.push('');
@@ -81,20 +79,67 @@ function replacer(part: string, replacement: string): (text: string) => string {
   return (text) => {
     if (part === '') return text;
     if (growth > 0 && text.length * (1 + growth) > MAX_TEXT)
-      checkLength(
-        'A result of replace',
-        text.length + growth * (text.split(part).length - 1),
-        Math.max(MAX_TEXT, text.length),
-      );
+      checkTextLength('replace', text.length + growth * (text.split(part).length - 1), Math.max(MAX_TEXT, text.length));
     return text.replaceAll(part, literal);
   };
 }
 
-function joined(...parts: string[]): string {
-  return parts.reduce((text, part) => {
-    checkLength('A result of concat', text.length + part.length, MAX_TEXT);
-    return text + part;
-  });
+/** The parts that are not missing, with a separator between them. */
+function joined(name: string, parts: readonly (string | null)[], separator: string): string {
+  let text: string | undefined;
+  for (const part of parts) {
+    if (part === null) continue;
+    text = text === undefined ? part : text + separator + part;
+    checkTextLength(name, text.length);
+  }
+  return text ?? '';
+}
+
+/** The body of a function that joins values of any type as text. */
+function joining(name: string, options?: MapOptions): Body {
+  return {
+    kind: 'map',
+    prepare: ({ constants: { separator = '' } }) => ({
+      type: STRING,
+      *run(columns) {
+        const texts: Column[] = [];
+        for (const column of columns) texts.push(yield* cast(column, STRING, name));
+        return yield* mapDistinct(texts, STRING, (...parts: string[]) => joined(name, parts, separator), options);
+      },
+    }),
+  };
+}
+
+function padding(name: string, side: 'start' | 'end'): Declaration {
+  return {
+    name,
+    category,
+    description: `The text made so many code points long: padded at its ${side}, or cut at its end.`,
+    example: `${name}(Sector, 6, '-.')`,
+    parameters: [TEXT, { name: 'length', kind: 'integer', min: 0, max: MAX_TEXT }, { ...string('pad'), default: ' ' }],
+    ...ofText('string', ({ length, pad }) => {
+      const padLength = charsOf(pad).length;
+      return (text) => {
+        const lacking = length - charsOf(text).length;
+        if (lacking <= 0 || pad === '') return substring(text, 1, length);
+        const filler = pad.repeat(Math.floor(lacking / padLength)) + substring(pad, 1, lacking % padLength);
+        return side === 'start' ? filler + text : text + filler;
+      };
+    }),
+  };
+}
+
+function position(text: string, part: string): number {
+  const at = text.indexOf(part);
+  return at < 0 ? 0 : charsOf(text.slice(0, at)).length + 1;
+}
+
+function withoutSpaces(text: string): string {
+  let start = 0;
+  let end = text.length;
+  while (text[start] === ' ') start++;
+  while (end > start && text[end - 1] === ' ') end--;
+  return text.slice(start, end);
 }
 
 /** The form for text of a kernel that orders its operands, which the codes of text cannot do. */
@@ -122,10 +167,10 @@ export const TEXT_FUNCTIONS: readonly Declaration[] = [
   {
     name: 'trim',
     category,
-    description: 'The text without white space at either end.',
+    description: 'The text without spaces at either end. Tabs and line breaks stay.',
     example: 'trim(Sector)',
     parameters: [TEXT],
-    ...ofText('string', () => (text) => text.trim()),
+    ...ofText('string', () => withoutSpaces),
   },
   {
     name: 'length',
@@ -160,17 +205,39 @@ export const TEXT_FUNCTIONS: readonly Declaration[] = [
     parameters: [{ name: 'x', kind: 'any' }],
     variadic: true,
     result: 'string',
-    body: {
-      kind: 'map',
-      prepare: () => ({
-        type: STRING,
-        *run(columns) {
-          const texts: Column[] = [];
-          for (const column of columns) texts.push(yield* cast(column, STRING, 'concat'));
-          return yield* mapDistinct(texts, STRING, joined);
-        },
-      }),
-    },
+    body: joining('concat'),
+  },
+  {
+    name: 'concatWs',
+    category,
+    description: 'Values of any type as text, with a separator between them. Missing ones are left out.',
+    example: "concatWs('/', Sector, id)",
+    parameters: [string('separator'), { name: 'x', kind: 'any' }],
+    variadic: true,
+    result: 'string',
+    body: joining('concatWs', { seesMissing: true }),
+  },
+  {
+    name: 'splitPart',
+    category,
+    description:
+      'The nth part between delimiters, from 1, or back from the end if n is negative. Empty if there is none.',
+    example: "splitPart(Sector, 'e', 2)",
+    parameters: [TEXT, string('delimiter'), whole('n')],
+    ...ofText('string', ({ delimiter, n }) => {
+      if (n === 0) throw new QuantframeError('BAD_ARGUMENT', 'splitPart counts parts from 1, or back from -1.');
+      return (text) => (delimiter === '' ? [text] : text.split(delimiter)).at(n > 0 ? n - 1 : n) ?? '';
+    }),
+  },
+  padding('lpad', 'start'),
+  padding('rpad', 'end'),
+  {
+    name: 'instr',
+    category,
+    description: 'The position at which a part first occurs, from 1, or 0 if it does not.',
+    example: "instr(Sector, 'e')",
+    parameters: [TEXT, string('part')],
+    ...ofText('number', (call) => (text) => position(text, call.part)),
   },
   {
     name: 'contains',

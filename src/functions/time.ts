@@ -1,7 +1,16 @@
 // Timestamps are read in their column's zone, or else in UTC, unless the call names a zone. Dates have none.
 import { cast } from '../data/cells/cast.js';
 import { encodeRows, mapSlices } from '../data/cells/slices.js';
-import { localDates, shiftedTimes, timeParts, truncatedTimes } from '../data/cells/times.js';
+import { patternReader } from '../data/cells/time-text.js';
+import {
+  lastDays,
+  localDates,
+  monthsBetween,
+  shiftedTimes,
+  timeParts,
+  timesAfterDays,
+  truncatedTimes,
+} from '../data/cells/times.js';
 import { Column } from '../data/column.js';
 import { DATE, type DataType, FLOAT, INTEGER, TIMESTAMP } from '../data/data-type.js';
 import { toNumbers } from '../data/numbers.js';
@@ -13,11 +22,16 @@ import type { Work } from '../data/work.js';
 import type { ColumnMap, TypedCall } from '../expr/column-bodies.js';
 import type { Body, Declaration, Parameter } from '../expr/declaration.js';
 
-const category = 'Dates and times';
+/** Where the reference lists the functions of times. */
+export const category = 'Dates and times';
 const TIME: Parameter = { name: 'time', kind: 'time' };
-const ZONE: Parameter = { name: 'zone', kind: 'string', default: null };
+/** The zone whose clock a call reads. */
+export const ZONE: Parameter = { name: 'zone', kind: 'string', default: null };
+/** How a call's text spells times. */
+export const PATTERN: Parameter = { name: 'pattern', kind: 'string', default: null };
 
-function zoneFor({ constants }: TypedCall, type: DataType): Zone {
+/** The zone in which a call reads a column of `type`. */
+export function zoneFor({ constants }: TypedCall, type: DataType): Zone {
   const name = constants.zone ?? undefined;
   // A misspelt zone is refused even where the column has no use for one.
   const named = zoneOf(TIMESTAMP, name);
@@ -37,6 +51,13 @@ function durationFor({ types, refuse }: TypedCall, given: unknown): Duration {
 function datesFor(call: TypedCall, type: DataType): (column: Column) => Work<Column> {
   const zone = zoneFor(call, type);
   if (type.kind === 'timestamp') return (column) => localDates(column, zone);
+  if (type.kind === 'string' && typeof call.constants.pattern === 'string') {
+    const zoned: DataType = { kind: 'timestamp', unit: 'ms', zone: call.constants.zone ?? undefined };
+    const read = patternReader(call.constants.pattern, zoned, call.subject);
+    return function* (column) {
+      return yield* localDates(yield* read(column), zone);
+    };
+  }
   if (type.kind === 'date' || call.constants.zone === null) return (column) => cast(column, DATE, 'toDate');
   const zoned: DataType = { kind: 'timestamp', unit: 'ms', zone: call.constants.zone };
   return function* (column) {
@@ -91,11 +112,74 @@ export const TIME_FUNCTIONS: readonly Declaration[] = [
   {
     name: 'dateAdd',
     category,
-    description: "A time that is later by a number of days, or by a length of time such as '3mo' or '-90s'.",
+    description:
+      "A time that is later by a number of days, which may vary by row, or by a length of time such as '3mo'.",
     example: "dateAdd(date, '1mo')",
-    parameters: [TIME, { name: 'duration', kind: 'value' }, ZONE],
+    parameters: [TIME, { name: 'duration', kind: 'value', mayVary: true }, ZONE],
     result: 'time',
-    body: moving(shiftedTimes, (call) => durationFor(call, call.constants.duration)),
+    body: {
+      kind: 'map',
+      prepare(call) {
+        const { bars: _, ...type } = call.types[0];
+        const zone = zoneFor(call, type);
+        const duration = call.types.length === 1 && durationFor(call, call.constants.duration);
+        const run: ColumnMap['run'] = ([{ chunks }, days]) => {
+          const times = new Column(type, chunks);
+          return duration ? shiftedTimes(times, duration, zone) : timesAfterDays(times, days, zone);
+        };
+        return { type, run };
+      },
+    },
+  },
+  {
+    name: 'lastDay',
+    category,
+    description: 'The date on which the month ends.',
+    example: 'lastDay(date)',
+    parameters: [{ name: 'time', kind: 'time or text' }, ZONE],
+    result: 'time',
+    body: {
+      kind: 'map',
+      prepare(call) {
+        const dates = datesFor(call, call.types[0]);
+        return {
+          type: DATE,
+          *run([times]) {
+            return yield* lastDays(yield* dates(times));
+          },
+        };
+      },
+    },
+  },
+  {
+    name: 'monthsBetween',
+    category,
+    description:
+      'The months from start to end: whole between equal or last days of months, and else with 31 days to one.',
+    example: "monthsBetween(date, '2020-02-29')",
+    parameters: [
+      { name: 'end', kind: 'time or text' },
+      { name: 'start', kind: 'time or text' },
+      { name: 'roundOff', kind: 'boolean', default: true },
+      ZONE,
+    ],
+    body: {
+      kind: 'map',
+      prepare(call) {
+        const zone = call.constants.zone ?? call.types.find((type) => type.kind === 'timestamp')?.zone;
+        const types = call.types.map(
+          (type): DataType => (type.kind === 'string' ? { kind: 'timestamp', unit: 'ms', zone } : type),
+        );
+        const zones = types.map((type) => zoneFor(call, type));
+        return {
+          type: FLOAT,
+          *run([end, start]) {
+            const times = [yield* cast(end, types[0], 'monthsBetween'), yield* cast(start, types[1], 'monthsBetween')];
+            return yield* monthsBetween(times, zones, call.constants.roundOff);
+          },
+        };
+      },
+    },
   },
   {
     name: 'dateDiff',
@@ -125,9 +209,9 @@ export const TIME_FUNCTIONS: readonly Declaration[] = [
   {
     name: 'toDate',
     category,
-    description: 'The date of a timestamp, or of ISO 8601 text.',
+    description: 'The date of a timestamp, or of text, which is read by a pattern or else as cast reads it.',
     example: 'toDate(date)',
-    parameters: [{ name: 'time', kind: 'time or text' }, ZONE],
+    parameters: [{ name: 'time', kind: 'time or text' }, PATTERN, ZONE],
     result: 'time',
     body: {
       kind: 'map',

@@ -1,7 +1,7 @@
 // Plans the row-wise functions of typed columns, and the exact forms of cells that doubles would round.
 import { type DataType, FLOAT, isNumeric, STRING, typeName, type Value } from '../data/data-type.js';
 import type { ColumnBody } from '../expr/column-bodies.js';
-import { type Declaration, isSetting } from '../expr/declaration.js';
+import type { Declaration } from '../expr/declaration.js';
 import { printName, printValue } from '../expr/print.js';
 import { constantOf, type Span, type SyntaxNode } from '../expr/syntax.js';
 import { type ArgumentReader, checkTypedCall } from '../expr/typed-call.js';
@@ -81,9 +81,7 @@ export function lowerMap(
   const { name, parameters } = declaration;
   const parts = values.map((_, i) => {
     const parameter = parameters[i];
-    return parameter && (isSetting(parameter) || parameter.kind === 'list')
-      ? spell(call.constants[parameter.name])
-      : '#';
+    return parameter && parameter.name in call.constants ? spell(call.constants[parameter.name]) : '#';
   });
   const label = `${name}(${parts.join(', ')})`;
   const takes = inputs.map(({ type }, i) => [type, call.types[i]] as const);

@@ -21,6 +21,7 @@ const rows = IDS.flatMap((id) =>
     date: new Date(Date.UTC(2020, 11, 1, 2, 3, 4) + t * 15.01 * 86_400_000),
     week: Math.floor(t / 2),
     Sector: pick(SECTORS),
+    Stamp: t % 5 === 4 ? null : `${10 + t}/0${1 + (t % 9)}/2021 1${t % 7}:30`,
     Open: pick([1, 2, 3.5, 5, 8, null]),
     Close: pick([-2.5, 1, 1, 4, 7.25, 1e10]),
   })),
@@ -42,20 +43,21 @@ describe.each(declared('map'))('$name', (declaration) => {
   function expectedOf(formula, inputs = rows) {
     const { values } = matchArguments(declaration, parse(formula));
     const cellOf = (node, row) => (node.kind === 'name' ? row[node.name] : (node.items?.map(cellOf) ?? node.value));
-    const isMissing = (row) => values.some((node) => node.kind === 'name' && row[node.name] === null);
+    const isMissing = (row) =>
+      name !== 'concatWs' && values.some((node) => node.kind === 'name' && row[node.name] === null);
     return inputs.map((row) => (isMissing(row) ? null : ROW_WISE[name](...values.map((node) => cellOf(node, row)))));
   }
 
   /** The call with each column inside a wrapper. */
-  const wrapped = (formula, wrap) => formula.replace(/\b(Sector|date|Close|id)\b/g, wrap);
+  const wrapped = (formula, wrap) => formula.replace(/\b(Sector|Stamp|date|Close|id)\b/g, wrap);
 
   it.each(formulas)('agrees with its reference through every door: %s', async (formula) => {
     const expected = expectedOf(formula);
     expect(new Set(expected.map(String)).size).toBeGreaterThan(1);
     const engine = await engineOver(columnsOf(rows));
-    engine.functions.bind(`MINE(Sector, date, Close, id) = ${formula}`);
+    engine.functions.bind(`MINE(Sector, Stamp, date, Close, id) = ${formula}`);
     await engine.frames.define('extras', { derived: formula });
-    const bound = 'MINE(Sector, date, Close, id)';
+    const bound = 'MINE(Sector, Stamp, date, Close, id)';
     for (const form of [formula, formula.replace(name, name.toUpperCase()), bound]) {
       expect(await onFrame(form, frame.withFunctions(engine.functions))).toEqual(expected);
       expect(await valuesOf(engine.history(form))).toEqual(expected);
@@ -71,7 +73,10 @@ describe.each(declared('map'))('$name', (declaration) => {
     expect(await valuesOf(engine.history(chosen))).toEqual(expected);
     const lagged = wrapped(example, 'LAG($1)');
     const shifted = await valuesOf(engine.history(lagged));
-    const earlier = (await engine.history({ Sector: 'LAG(Sector)', date: 'LAG(date)', Close: 'LAG(Close)' })).toRows();
+    const earlier = (
+      await engine.history({ Sector: 'LAG(Sector)', Stamp: 'LAG(Stamp)', date: 'LAG(date)', Close: 'LAG(Close)' })
+    ).toRows();
+    for (const [row, cells] of earlier.entries()) if (row % TIMES === 0) cells.id = null;
     expect(shifted).toEqual(expectedOf(example, earlier));
     expect(await onFrame(expr(lagged).over(byId))).toEqual(shifted);
 
@@ -117,7 +122,8 @@ describe.each(declared('map'))('$name', (declaration) => {
     ];
     for (const [i, parameter] of parameters.slice(0, given.length).entries()) {
       const code = isSetting(parameter) || parameter.kind === 'list' ? 'BAD_ARGUMENT' : 'TYPE_MISMATCH';
-      if (parameter.kind !== 'any') bad.push([`${name}(${given.with(i, 'Close')})`, code]);
+      if (parameter.kind !== 'any' && parameter.kind !== 'series' && !parameter.mayVary)
+        bad.push([`${name}(${given.with(i, 'Close')})`, code]);
     }
     for (const [formula, code] of bad) {
       expect(() => frame.select({ formula }), formula).toThrow(expect.objectContaining({ code }));

@@ -31,11 +31,26 @@ function converted(x, type) {
   return Math.abs(x) < 2 ** 31 ? Math.trunc(x) : null;
 }
 
+/** Reads `dd/MM/yyyy HH:mm`, or the same with the month first. */
+function stamp(text, pattern, zone) {
+  const [a, b, year, hour, minute] = text.split(/\D/).map(Number);
+  const [day, month] = pattern.startsWith('d') ? [a, b] : [b, a];
+  return month > 12 ? null : instant(Date.UTC(year, month - 1, day, hour, minute), zone);
+}
+
+/** Writes `dd/MM/yyyy HH:mm`. */
+const stampOf = (time, zone) =>
+  wall(time, zone)
+    .toISOString()
+    .replace(/(\d+)-(\d+)-(\d+)T(\d+:\d+).*/, '$3/$2/$1 $4');
+const lastDay = (date) => new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1, 0));
+const filler = (x, length, pad) => chars(pad.repeat(length)).slice(0, Math.max(0, length - chars(x).length));
+
 /** A cell from one cell of each input, none of them missing, and the constants. Lengths of time are a month. */
 export const ROW_WISE = {
   upper: (x) => x.toUpperCase(),
   lower: (x) => x.toLowerCase(),
-  trim: (x) => x.replace(/^\s+|\s+$/g, ''),
+  trim: (x) => x.replace(/^ +| +$/g, ''),
   length: (x) => chars(x).length,
   substring: (x, position, count) =>
     chars(x)
@@ -47,6 +62,27 @@ export const ROW_WISE = {
   startsWith: (x, prefix) => x.slice(0, prefix.length) === prefix,
   endsWith: (x, suffix) => x.slice(-suffix.length) === suffix,
   like: (x, pattern) => new RegExp(`^${pattern.replaceAll('_', '.').replaceAll('%', '.*')}$`, 'su').test(x),
+  concatWs: (separator, ...parts) => parts.filter((part) => part !== null).join(separator),
+  splitPart: (x, delimiter, n) => x.split(delimiter)[n - 1] ?? '',
+  lpad: (x, length, pad) => [...filler(x, length, pad), ...x].slice(0, length).join(''),
+  rpad: (x, length, pad) => [...x, ...filler(x, length, pad)].slice(0, length).join(''),
+  instr: (x, part) => chars(x).indexOf(part) + 1,
+  rlike: (x, pattern) => new RegExp(pattern, 'u').test(x),
+  regexpExtract: (x, pattern, group) => x.match(new RegExp(pattern, 'u'))?.[group] ?? '',
+  regexpReplace: (x, pattern, replacement) => x.replace(new RegExp(pattern, 'gu'), replacement),
+  toTimestamp: stamp,
+  tryToTimestamp: stamp,
+  dateFormat: (time, _, zone) => stampOf(time, zone),
+  unixTimestamp: (time) => Math.floor(time / 1000),
+  fromUnixtime: (seconds, _, zone) => stampOf(1000 * Math.trunc(seconds), zone),
+  lastDay: ofWall(lastDay),
+  monthsBetween(end, start, _, zone) {
+    const [a, b] = [wall(end, zone), new Date(start)];
+    const months = 12 * (a.getUTCFullYear() - b.getUTCFullYear()) + a.getUTCMonth() - b.getUTCMonth();
+    const days = a.getUTCDate() - b.getUTCDate();
+    if (days === 0 || [a, b].every((date) => date.getUTCDate() === lastDay(date).getUTCDate())) return months;
+    return Number((months + (days + (a % DAY) / DAY) / 31).toFixed(8));
+  },
   year: ofWall((date) => date.getUTCFullYear()),
   quarter: ofWall((date) => Math.ceil((date.getUTCMonth() + 1) / 3)),
   month: ofWall((date) => date.getUTCMonth() + 1),
@@ -64,7 +100,7 @@ export const ROW_WISE = {
     return instant(date.setUTCMonth(date.getUTCMonth() + 1, Math.min(date.getUTCDate(), lastDay)), zone);
   },
   dateDiff: (end, start, zone) => (midnight(end, zone) - Date.parse(start)) / DAY,
-  toDate: (time, zone) => new Date(midnight(time, zone)),
+  toDate: (time, _, zone) => new Date(midnight(time, zone)),
   cast: converted,
   tryCast: converted,
   isIn: (x, values) => values.includes(x),

@@ -76,7 +76,8 @@ export function* cast(column: Column, to: DataType, subject?: string): Work<Colu
   if (typeName(from) === typeName(to)) return from === to ? column : new Column(to, column.chunks);
   const fail: Failure = (value) => (subject === undefined ? null : refuseCast(subject, value, to));
   if (from.kind === 'string') return yield* mapDistinct([column], to, (text: string) => parse(text, to, fail));
-  if (to.kind === 'string') return yield* mapDistinct([column], to, (stored: number) => format(stored, from), true);
+  if (to.kind === 'string')
+    return yield* mapDistinct([column], to, (stored: number) => format(stored, from), { oneToOne: true });
   const isTimes = isTemporal(from) && isTemporal(to);
   return yield* mapSlices(column, to, (chunk) =>
     isTimes ? convertTimes(chunk, from, to, fail) : convertNumbers(chunk, to, fail),

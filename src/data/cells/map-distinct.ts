@@ -5,7 +5,7 @@ import type { DataType } from '../data-type.js';
 import { BOOLEAN } from '../data-type.js';
 import { DictionaryBuilder } from '../dictionary.js';
 import { flatten } from '../flatten.js';
-import { inSlices, ready, type Work } from '../work.js';
+import { ready, SLICE_ROWS, type Work } from '../work.js';
 import { flattenAll } from './columns.js';
 import { takeRows } from './take-rows.js';
 
@@ -18,35 +18,45 @@ function storedAt(chunk: Chunk, row: number): Stored {
   return isMissing(chunk, row) ? null : chunk.values[row];
 }
 
-/**
- * Calls `map` once for each distinct combination of cells. A row with any missing cell is missing. If it is
- * `oneToOne`, the texts that it gives need not be compared.
- */
+/** How `mapDistinct` treats a function. */
+export interface MapOptions {
+  /** The texts that it gives for different cells differ, and so need not be compared. */
+  readonly oneToOne?: boolean;
+  /** It is given null for a missing cell. Otherwise a row with any missing cell is missing. */
+  readonly seesMissing?: boolean;
+}
+
+/** Calls `map` once for each distinct combination of cells. One that can be slow gives work, and so pauses. */
 export function* mapDistinct(
   columns: readonly Column[],
   type: DataType,
-  map: (...cells: never[]) => Stored,
-  oneToOne = false,
+  map: (...cells: never[]) => Stored | Work<Stored>,
+  { oneToOne, seesMissing }: MapOptions = {},
 ): Work<Column> {
   const chunks = yield* flattenAll(columns);
   const { codes, count } = yield* jointCodes(chunks, columns[0].length);
   const [firsts, cells] = [yield* firstRows({ codes, count }), chunks.map((): Stored => null) as never[]];
   const [values, texts] = [allocate(type, count), new DictionaryBuilder()];
   let validity: Uint8Array | undefined;
-  yield* inSlices(firsts.length, (from, to) => {
-    for (let at = from; at < to; at++) {
-      let isKnown = true;
-      for (let i = 0; i < chunks.length; i++)
-        isKnown &&= (cells[i] = storedAt(chunks[i], firsts[at]) as never) !== null;
-      // Spreading the arguments costs more than most calls do.
-      const cell = !isKnown ? null : cells.length === 1 ? map(cells[0]) : map(...cells);
-      const code = codes[firsts[at]];
-      if (typeof cell === 'string') values[code] = oneToOne ? texts.add(cell) : texts.codeOf(cell);
-      else if (cell !== null) values[code] = (cell === true ? 1 : cell === false ? 0 : cell) as number;
-      else if (type.kind === 'float') values[code] = Number.NaN;
-      else setMissing((validity ??= allValid(count)), code);
+  const mapRow = (row: number): Stored | Work<Stored> => {
+    for (let i = 0; i < chunks.length; i++) {
+      cells[i] = storedAt(chunks[i], row) as never;
+      if (cells[i] === null && !seesMissing) return null;
     }
-  });
+    // Spreading the arguments costs more than most calls do.
+    return cells.length === 1 ? map(cells[0]) : map(...cells);
+  };
+  const store = (code: number, cell: Stored): void => {
+    if (typeof cell === 'string') values[code] = oneToOne ? texts.add(cell) : texts.codeOf(cell);
+    else if (cell !== null) values[code] = (cell === true ? 1 : cell === false ? 0 : cell) as number;
+    else if (type.kind === 'float') values[code] = Number.NaN;
+    else setMissing((validity ??= allValid(count)), code);
+  };
+  for (let at = 0; at < firsts.length; at++) {
+    if (at > 0 && at % SLICE_ROWS === 0) yield;
+    const cell = mapRow(firsts[at]);
+    store(codes[firsts[at]], typeof cell === 'object' && cell !== null ? yield* cell : cell);
+  }
   const results = { values, validity, dictionary: type.kind === 'string' ? texts.strings : undefined };
   return yield* takeRows(new Column(type, [results]), [codes]);
 }
@@ -54,7 +64,7 @@ export function* mapDistinct(
 /** The same cells without a dictionary that dwarfs them, as a slice's can, so that later work need not go through it. */
 export function compacted(column: Column): Work<Column> {
   const isBloated = column.chunks.some(({ dictionary }) => dictionary && dictionary.length > 2 * column.length + 64);
-  return isBloated ? mapDistinct([column], column.type, (text: string) => text, true) : ready(column);
+  return isBloated ? mapDistinct([column], column.type, (text: string) => text, { oneToOne: true }) : ready(column);
 }
 
 /** Whether each cell is one of `cells`, which are of its type. */

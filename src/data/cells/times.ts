@@ -1,15 +1,18 @@
+import { QuantframeError } from '../../errors/error.js';
 import type { Chunk } from '../chunk.js';
 import type { Column } from '../column.js';
-import { DATE, type DataType, INTEGER } from '../data-type.js';
-import { fromNumbers } from '../numbers.js';
-import { PARTS, type PartName, shift, truncate } from '../time/calendar.js';
+import { DATE, type DataType, FLOAT, INTEGER } from '../data-type.js';
+import { flatten } from '../flatten.js';
+import { fromNumbers, toNumbers } from '../numbers.js';
+import { lastDayOf, PARTS, type PartName, shift, truncate } from '../time/calendar.js';
 import type { Duration } from '../time/duration.js';
 import { fromMilliseconds, millisecondsOf } from '../time/instants.js';
 import { MS_PER_DAY, stepOf } from '../time/time.js';
 import type { Zone } from '../time/zone.js';
 import type { Work } from '../work.js';
-import { mapSlices } from './slices.js';
+import { encodeRows, mapSlices } from './slices.js';
 
+const MAX_DAYS = 3_652_500;
 /** How many days' latest results `mapTimes` keeps. */
 const DAYS = 8192;
 
@@ -44,12 +47,33 @@ export function truncatedTimes(column: Column, every: Duration, zone: Zone): Wor
 
 /** Each time, later by a duration. */
 export function shiftedTimes(column: Column, by: Duration, zone: Zone): Work<Column> {
+  return movedTimes(column, (chunk) => mapTimes(column.type, chunk, (instant) => shift(instant, by, zone)));
+}
+
+/** Each time, later by its own row's number of calendar days. */
+export function timesAfterDays(column: Column, days: Column, zone: Zone): Work<Column> {
+  return movedTimes(column, (chunk, offset) => {
+    const times = millisecondsOf(column.type, chunk);
+    const counts = encodeRows(days, toNumbers, offset, offset + times.length);
+    for (let row = 0; row < times.length; row++) {
+      const count = counts[row];
+      if (Math.abs(count) > MAX_DAYS || Math.floor(count) < count) {
+        throw new QuantframeError(
+          'BAD_ARGUMENT',
+          `dateAdd takes whole days, up to 10,000 years of them, not ${count}.`,
+        );
+      }
+      times[row] = zone.toInstant(zone.toLocal(times[row]) + count * MS_PER_DAY);
+    }
+    return times;
+  });
+}
+
+/** Times moved to the milliseconds that `move` gives. What they have below a millisecond stays. */
+function movedTimes(column: Column, move: (chunk: Chunk, offset: number) => Float64Array): Work<Column> {
   const { type } = column;
-  const map = (chunk: Chunk): Chunk => {
-    const moved = fromMilliseconds(
-      type,
-      mapTimes(type, chunk, (instant) => shift(instant, by, zone)),
-    );
+  const map = (chunk: Chunk, offset: number): Chunk => {
+    const moved = fromMilliseconds(type, move(chunk, offset));
     if (stepOf(type) >= 1_000_000n) return moved;
     const [values, whole] = [chunk.values as BigInt64Array, fromMilliseconds(type, millisecondsOf(type, chunk)).values];
     const finer = (value: bigint, row: number): bigint => value + values[row] - (whole[row] as bigint);
@@ -61,4 +85,47 @@ export function shiftedTimes(column: Column, by: Duration, zone: Zone): Work<Col
 /** Each timestamp's date in a zone. */
 export function localDates(column: Column, zone: Zone): Work<Column> {
   return mapSlices(column, DATE, (chunk) => fromMilliseconds(DATE, mapTimes(column.type, chunk, zone.toLocal, SECOND)));
+}
+
+/** The last day of each date's month. */
+export function lastDays(dates: Column): Work<Column> {
+  return mapSlices(dates, DATE, (chunk) => fromMilliseconds(DATE, mapTimes(DATE, chunk, lastDayOf)));
+}
+
+/** Where each time is in the calendar: its month, its day, whether that is the month's last, and its second of the day. */
+function monthParts({ type }: Column, chunk: Chunk, zone: Zone): Float64Array[] {
+  const locals = millisecondsOf(type, chunk);
+  const dates = new Float64Array(locals.length);
+  for (let row = 0; row < locals.length; row++) {
+    const local = zone.toLocal(locals[row]);
+    dates[row] = Math.floor(local / MS_PER_DAY);
+    locals[row] = Math.floor((local - dates[row] * MS_PER_DAY) / SECOND);
+  }
+  const days = fromNumbers(DATE, dates);
+  return [
+    mapTimes(DATE, days, (day) => 12 * PARTS.year(day) + PARTS.month(day)),
+    mapTimes(DATE, days, PARTS.dayOfMonth),
+    mapTimes(DATE, days, (day) => Number(lastDayOf(day) === day)),
+    locals,
+  ];
+}
+
+/**
+ * The months from each start to its end, as Spark counts them. They are whole between equal days of the month and
+ * between last days. Otherwise the rest is in months of 31 days, rounded to eight places if `isRounded`.
+ */
+export function monthsBetween(columns: readonly Column[], zones: readonly Zone[], isRounded: boolean): Work<Column> {
+  const [end, start] = columns;
+  return mapSlices(end, FLOAT, (chunk, offset) => {
+    const [months, days, areLast, seconds] = monthParts(end, chunk, zones[0]);
+    const earlier = flatten(start.slice(offset, offset + months.length));
+    const [startMonths, startDays, startsLast, startSeconds] = monthParts(start, earlier, zones[1]);
+    for (let row = 0; row < months.length; row++) {
+      months[row] -= startMonths[row];
+      if (days[row] === startDays[row] || (areLast[row] && startsLast[row])) continue;
+      months[row] += ((days[row] - startDays[row]) * 86_400 + seconds[row] - startSeconds[row]) / (31 * 86_400);
+      if (isRounded) months[row] = Math.round(months[row] * 1e8) / 1e8;
+    }
+    return { values: months };
+  });
 }

@@ -47,6 +47,12 @@ export function truncate(instant: number, { nanoseconds, months }: Duration, zon
   return step < MS_PER_DAY && zone.toLocal(sameOffset) === start ? sameOffset : zone.toInstant(start);
 }
 
+/** The midnight that begins the last day of a wall-clock time's month. */
+export function lastDayOf(local: number): number {
+  const date = new Date(floorTo(local, MS_PER_DAY));
+  return date.setUTCMonth(date.getUTCMonth() + 1, 0);
+}
+
 /** An instant some time later. Days and months keep the wall-clock time, and a short month ends on its last day. */
 export function shift(instant: number, { nanoseconds, months, isCalendar }: Duration, zone: Zone): number {
   const step = nanoseconds / 1e6;

@@ -11,7 +11,9 @@ export interface Day {
 }
 
 const MS_PER_400_YEARS = 146_097 * MS_PER_DAY;
-const ENGLISH = 'january february march april may june july august september october november december'.split(' ');
+/** The names of the months in English, in lower case. */
+export const MONTHS: readonly string[] =
+  'january february march april may june july august september october november december'.split(' ');
 const YEAR_FIRST = /^(\d{4})(?:[-/.]|[.年] ?)(\d\d?)(?:[-/.]|[.月] ?)(\d\d?)[.日]?$|^(?!00)(\d{4})(\d\d)(\d\d)$/;
 const NUMERIC = /^(\d\d?)(?:[-/.]|\. )(\d\d?)(?:[-/.]|\. )(\d{4}|\d\d)$/;
 const DAY_FIRST = /^(\d{4}|\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([^\d\s.,/-]{3,})\.?,?[-/ ]?(\d{4}|\d\d)$/;
@@ -24,15 +26,16 @@ let foreignMonths: string[][] | undefined;
 /** The month, from 1, that a name or its abbreviation stands for, or 0. */
 function monthOf(word: string): number {
   const find = (names: string[]): number => names.findIndex((name) => name.startsWith(word.toLowerCase())) + 1;
-  if (find(ENGLISH) > 0) return find(ENGLISH);
+  if (find(MONTHS) > 0) return find(MONTHS);
   foreignMonths ??= ['de', 'fr', 'es', 'it', 'pt', 'nl'].map((locale) => {
     const format = new Intl.DateTimeFormat(locale, { month: 'long', timeZone: 'UTC' });
-    return ENGLISH.map((_, month) => format.format(Date.UTC(2000, month)).toLowerCase());
+    return MONTHS.map((_, month) => format.format(Date.UTC(2000, month)).toLowerCase());
   });
   return foreignMonths.map(find).find((month) => month > 0) ?? 0;
 }
 
-function dayOf(yearText: string, month: number, day: number, ordered = false): Day | undefined {
+/** A day, if there is such a one. A year of two digits is from 1950 to 2049. */
+export function dayOf(yearText: string, month: number, day: number, ordered = false): Day | undefined {
   const written = Number(yearText);
   const year = yearText.length > 2 ? written : written + (written < 50 ? 2000 : 1900);
   if (month < 1 || month > 12 || day < 1) return undefined;

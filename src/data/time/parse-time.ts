@@ -101,7 +101,11 @@ export function parseInstant(text: string): { nanoseconds: bigint; dateOnly: boo
 /** A date or time as a type stores it. Text without an offset is on the wall clock of the type's zone. */
 export function parseTime(text: string, type: DataType): bigint | undefined {
   const time = parseWallTime(text.trim());
-  if (!time) return undefined;
+  return time && storedAs(type, time);
+}
+
+/** The same, for a time that has been read. */
+export function storedAs(type: DataType, time: WallTime): bigint {
   if (type.kind === 'date') return BigInt(Math.floor(time.wall / MS_PER_DAY));
   const instant = time.offset === undefined ? zoneOf(type).toInstant(time.wall) : time.wall - time.offset;
   return floorDivide(nanosecondsOf(time, instant), stepOf(type));
