@@ -25,7 +25,7 @@ let foreignMonths: string[][] | undefined;
 
 /** The month, from 1, that a name or its abbreviation stands for, or 0. */
 function monthOf(word: string): number {
-  const find = (names: string[]): number => names.findIndex((name) => name.startsWith(word.toLowerCase())) + 1;
+  const find = (names: readonly string[]): number => names.findIndex((name) => name.startsWith(word.toLowerCase())) + 1;
   if (find(MONTHS) > 0) return find(MONTHS);
   foreignMonths ??= ['de', 'fr', 'es', 'it', 'pt', 'nl'].map((locale) => {
     const format = new Intl.DateTimeFormat(locale, { month: 'long', timeZone: 'UTC' });

@@ -1,25 +1,48 @@
 // Patterns of dates and times such as `dd/MM/yyyy HH:mm`, with the letters of Spark and java.time, in English.
 
 import { QuantframeError } from '../../errors/error.js';
+import { TIMESTAMP } from '../data-type.js';
 import { PARTS } from './calendar.js';
 import { dayOf, MONTHS } from './parse-date.js';
 import type { WallTime } from './parse-time.js';
 import { MS_PER_DAY } from './time.js';
-import { parseOffset } from './zone.js';
+import { parseOffset, zoneOf } from './zone.js';
 
 /** A run of one letter, or text that stands for itself. */
 type Token = string | { readonly letter: string; readonly width: number };
 
+/** What has been read of a time: a number for each letter, and its offset or the name of its zone. */
+type Fields = Record<string, number> & { zone?: string };
+
 /** Reads a token at a position into the fields, and gives the position after it, or -1. */
-type TokenReader = (text: string, at: number, fields: Record<string, number>) => number;
+type TokenReader = (text: string, at: number, fields: Fields) => number;
 
 const MAX_PATTERN = 200;
 /** How often each letter may be repeated. */
 const WIDTHS = new Map(
-  Object.entries({ y: 4, Q: 2, M: 4, d: 2, D: 3, E: 4, a: 1, H: 2, h: 2, m: 2, s: 2, S: 9, X: 3, x: 3, Z: 3 }),
+  Object.entries({
+    y: 4,
+    Q: 2,
+    M: 4,
+    d: 2,
+    D: 3,
+    E: 4,
+    a: 1,
+    H: 2,
+    h: 2,
+    m: 2,
+    s: 2,
+    S: 9,
+    X: 3,
+    x: 3,
+    Z: 3,
+    V: 2,
+    z: 3,
+  }),
 );
 const WEEKDAYS = 'sunday monday tuesday wednesday thursday friday saturday'.split(' ');
 const OFFSET = /Z|[+-]\d\d(?::?\d\d)?/y;
+const ZONE_NAME = /[\w+-][\w/:+-]{0,40}/y;
 
 function tokensOf(pattern: string): Token[] {
   const refuse = (problem: string): never => {
@@ -43,10 +66,17 @@ function wordsOf(letter: string, width: number): readonly string[] | undefined {
 }
 
 const isOffset = (letter: string): boolean => 'XxZ'.includes(letter);
+const isZoneName = (letter: string): boolean => 'Vz'.includes(letter);
 
 /** The digits that the tokens at the front must have, which a field of any width before them has to leave. */
 function reservedDigits([token, ...rest]: readonly Token[]): number {
-  if (typeof token !== 'object' || isOffset(token.letter) || wordsOf(token.letter, token.width)) return 0;
+  if (
+    typeof token !== 'object' ||
+    isOffset(token.letter) ||
+    isZoneName(token.letter) ||
+    wordsOf(token.letter, token.width)
+  )
+    return 0;
   return token.width + reservedDigits(rest);
 }
 
@@ -68,6 +98,13 @@ function readerOf(token: Token, following: readonly Token[]): TokenReader {
       return Number.isNaN(fields.offset) ? -1 : OFFSET.lastIndex;
     };
   }
+  if (isZoneName(letter)) {
+    return (text, at, fields) => {
+      ZONE_NAME.lastIndex = at;
+      fields.zone = ZONE_NAME.exec(text)?.[0];
+      return fields.zone === undefined ? -1 : ZONE_NAME.lastIndex;
+    };
+  }
   const reserved = reservedDigits(following);
   const least = letter === 'S' ? 1 : width;
   const most = letter === 'D' ? 3 : letter === 'y' && width !== 2 ? 4 : letter === 'S' ? width : 2;
@@ -82,9 +119,22 @@ function readerOf(token: Token, following: readonly Token[]): TokenReader {
   };
 }
 
+/** How far a zone's clock is ahead of UTC when it shows a time, or NaN if there is no such zone. */
+function offsetIn(zone: string, wall: number): number {
+  const fixed = parseOffset(zone);
+  // Intl knows abbreviations such as IST too, but they mean different zones to different people.
+  if (!Number.isNaN(fixed) || !zone.includes('/')) return fixed;
+  try {
+    return wall - zoneOf(TIMESTAMP, zone).toInstant(wall);
+  } catch (error) {
+    if (error instanceof QuantframeError) return Number.NaN;
+    throw error;
+  }
+}
+
 /** The time that some fields spell, if it exists and they agree. A field that is absent is as in 1970-01-01 00:00. */
-function timeOf(fields: Record<string, number>): WallTime | undefined {
-  const { y = 1970, Q, M, d, D, E, a, H, h, m = 0, s = 0, S = 0, offset } = fields;
+function timeOf(fields: Fields): WallTime | undefined {
+  const { y = 1970, Q, M, d, D, E, a, H, h, m = 0, s = 0, S = 0, zone } = fields;
   const day = dayOf(String(y).padStart(4, '0'), M ?? (Q === undefined ? 1 : 3 * Q - 2), d ?? 1);
   if (!day || H > 23 || h < 1 || h > 12 || m > 59 || s > 59) return undefined;
   const start = day.start + (M === undefined && D !== undefined ? (D - 1) * MS_PER_DAY : 0);
@@ -93,6 +143,8 @@ function timeOf(fields: Record<string, number>): WallTime | undefined {
   if ((E !== undefined && PARTS.dayOfWeek(start) !== E) || (a !== undefined && hour >= 12 !== (a === 2)))
     return undefined;
   const wall = start + ((hour * 60 + m) * 60 + s) * 1000 + Math.floor(S / 1e6);
+  const offset = zone === undefined ? fields.offset : offsetIn(zone, wall);
+  if (Number.isNaN(offset)) return undefined;
   return { wall, nanos: S % 1e6, offset, dateOnly: (H ?? h ?? fields.m ?? fields.s) === undefined };
 }
 
@@ -100,7 +152,7 @@ function timeOf(fields: Record<string, number>): WallTime | undefined {
 export function timeParser(pattern: string): (text: string) => WallTime | undefined {
   const readers = tokensOf(pattern).map((token, i, all) => readerOf(token, all.slice(i + 1)));
   return (text) => {
-    const fields: Record<string, number> = {};
+    const fields: Fields = {};
     let at = 0;
     for (let i = 0; i < readers.length && at >= 0; i++) at = readers[i](text, at, fields);
     return at === text.length ? timeOf(fields) : undefined;
@@ -144,6 +196,8 @@ function printOffset(letter: string, width: number, offset: number): string {
 function printerOf(token: Token): (time: WallTime) => string {
   if (typeof token === 'string') return () => token;
   const { letter, width } = token;
+  if (isZoneName(letter))
+    throw new QuantframeError('BAD_ARGUMENT', `A pattern can read ${letter}, but not write it. Use XXX.`);
   if (isOffset(letter)) return ({ offset = 0 }) => printOffset(letter, width, offset);
   if (letter === 'S')
     return ({ wall, nanos }) => padded((wall - 1000 * Math.floor(wall / 1000)) * 1e6 + nanos, 9).slice(0, width);
