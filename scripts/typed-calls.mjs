@@ -34,7 +34,10 @@ function listOf({ parameters, variadic }, typeOf, moreOptions) {
 
 function builder(declaration) {
   // A setting may be an expression, so that a user's function can pass its own parameter on.
-  const list = listOf(declaration, (p) => (isSetting(p) ? `${settingType(p)} | Expr` : 'Input'), 'CallOptions');
+  const sweep = (p) => (settingType(p) === 'number' ? ' | readonly number[]' : '');
+  const inputType = (p) => (p.name === 'by' ? 'Input | readonly Input[]' : 'Input');
+  const typeOf = (p) => (isSetting(p) ? `${settingType(p)} | Expr${sweep(p)}` : inputType(p));
+  const list = listOf(declaration, typeOf, 'CallOptions');
   return `${comment(declaration)}\nexport const ${declaration.name}: (${list}) => Expr<${cellType(declaration)}> = /* @__PURE__ */ builderOf('${declaration.name}');`;
 }
 

@@ -62,7 +62,7 @@ export class Client extends RemoteReader {
     listener: (result: Result<F>) => unknown,
     options: RemoteSubscribeOptions = {},
   ): Promise<RemoteSubscription> {
-    checkOptions('subscribe', options, ['frame', 'maxAge', 'stallMs', 'onError']);
+    checkOptions('subscribe', options, ['frame', 'maxAge', 'where', 'ids', 'sort', 'limit', 'stallMs', 'onError']);
     return subscribe(this.replicas, formula, listener, options);
   }
 

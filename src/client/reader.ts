@@ -1,3 +1,4 @@
+import type { FormulaCells } from '../api/engine/formulas.js';
 import type { HistoryOptions, LatestOptions } from '../api/engine/snapshot.js';
 import { limitArguments } from '../errors/arity.js';
 import type { ClientRequest, Replicas } from './replicas.js';
@@ -7,9 +8,7 @@ import { type Reply, type RetryPolicy, send } from './send.js';
 export type RemoteFormulas = string | Readonly<Record<string, string>>;
 
 /** A row as JSON has it: a time is ISO text, or the number of an integer time column. An integer past 2^53 is text. */
-export type JsonRow<F = string> = { id: string | number; time: string | number } & {
-  [K in F extends string ? 'value' : keyof F]: number | string | boolean | null;
-};
+export type JsonRow<F = string> = { id: string | number; time: string | number } & FormulaCells<F>;
 
 /** Rows, and the epoch of the data that they were computed from. */
 export interface Result<F = string> {
@@ -17,11 +16,17 @@ export interface Result<F = string> {
   readonly rows: JsonRow<F>[];
 }
 
+/** Which rows a result has, and in which order, as for an engine. */
+export interface RemoteScreen extends Pick<LatestOptions, 'sort' | 'limit'> {
+  readonly where?: string;
+  readonly ids?: readonly (string | number)[];
+}
+
 /** The options of `latest`, which mean what they do for an engine. */
-export type RemoteLatestOptions = Pick<LatestOptions, 'frame' | 'at' | 'maxAge' | 'signal'>;
+export type RemoteLatestOptions = Pick<LatestOptions, 'frame' | 'at' | 'maxAge' | 'signal'> & RemoteScreen;
 
 /** The options of `history`, which mean what they do for an engine. */
-export type RemoteHistoryOptions = Pick<HistoryOptions, 'frame' | 'from' | 'to' | 'signal'>;
+export type RemoteHistoryOptions = Pick<HistoryOptions, 'frame' | 'from' | 'to' | 'signal'> & RemoteScreen;
 
 /** The body of `POST /query`. */
 export type RemoteQuery = { readonly formula: RemoteFormulas } & (

@@ -1,10 +1,10 @@
 import { Subscriber } from '../live/subscriber.js';
-import type { RemoteFormulas, RemoteLatestOptions, Result } from './reader.js';
+import type { RemoteFormulas, RemoteLatestOptions, RemoteScreen, Result } from './reader.js';
 import type { Replicas } from './replicas.js';
 import { type Member, SharedConnection } from './shared-connection.js';
 
 /** The options of `subscribe`. */
-export interface RemoteSubscribeOptions extends Pick<RemoteLatestOptions, 'frame' | 'maxAge'> {
+export interface RemoteSubscribeOptions extends Pick<RemoteLatestOptions, 'frame' | 'maxAge'>, RemoteScreen {
   /** The silence after which a replica is left for the next. Servers write every second. The default is 5000. */
   readonly stallMs?: number;
   /** Hears of each lost connection, and of whatever the listener throws. The subscription goes on. */

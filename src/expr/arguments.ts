@@ -1,6 +1,7 @@
 import { nearestName } from '../errors/suggest.js';
 import { type Declaration, GAPS_OPTION, signatureOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
+import { ourParameterFor } from './other-names.js';
 import type { CallNode, SyntaxNode } from './syntax.js';
 
 /** A call's arguments, matched with a function's parameters. */
@@ -42,7 +43,7 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
       continue;
     }
     if (index < 0) {
-      const nearest = nearestName(key, [...names, ...options]);
+      const nearest = ourParameterFor(key, names) ?? nearestName(key, [...names, ...options]);
       const remedy = nearest ? `Did you mean ${nearest}?` : 'To compare, write ==.';
       refuse(`${name} has no parameter ${key}. ${remedy}`, value);
     }

@@ -3,6 +3,7 @@ import { limitArguments } from '../errors/arity.js';
 import { suggest } from '../errors/suggest.js';
 import { type Declaration, type FormulaFunction, isFormulaFunction } from './declaration.js';
 import { FormulaError } from './formula-error.js';
+import { ourFunctionFor } from './other-names.js';
 import type { CallNode, Span } from './syntax.js';
 
 /** Declarations by name. Text finds them in any letter case, and a builder's exact call by its own spelling. */
@@ -52,10 +53,12 @@ export class FunctionTable {
   require(name: string, span?: Span): Declaration {
     const declaration = this.lookup(name);
     if (declaration) return declaration;
-    const remedy = suggest(
-      name,
-      this.list().map((known) => known.name),
-    );
+    const remedy =
+      ourFunctionFor(name) ??
+      suggest(
+        name,
+        this.list().map((known) => known.name),
+      );
     const place = span && { ...span, end: span.start + name.length };
     throw new FormulaError('UNKNOWN_FUNCTION', `There is no function ${name}. ${remedy}`, place);
   }

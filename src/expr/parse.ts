@@ -42,6 +42,9 @@ class Parser {
       }
       compared = level === COMPARISON;
       this.#position++;
+      if (token.value === '*' && this.#accept('*')) {
+        throw new FormulaError('SYNTAX', 'Write ^ for a power, as in x ^ 2.', this.#since(token));
+      }
       const right = this.expression(token.value === '^' ? level : level + 1);
       left = this.#measured(callNode(token.value, [left, right], this.#since(first)));
     }

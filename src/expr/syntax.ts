@@ -28,6 +28,9 @@ export type SyntaxNode =
   | { readonly kind: 'list'; readonly items: readonly SyntaxNode[]; readonly span?: Span }
   | CallNode;
 
+/** A formula with the name of its result. */
+export type NamedFormula = readonly [name: string, formula: SyntaxNode];
+
 /** A call with positional arguments. */
 export function callNode(name: string, args: readonly SyntaxNode[], span?: Span): CallNode {
   return { kind: 'call', name, args, named: [], span };
@@ -64,6 +67,13 @@ export function mapChildren(node: SyntaxNode, map: (child: SyntaxNode) => Syntax
   if (node.kind === 'list') return { ...node, items: node.items.map(map) };
   if (node.kind !== 'call') return node;
   return { ...node, args: node.args.map(map), named: node.named.map(([key, value]) => [key, map(value)]) };
+}
+
+/** A tree with some of its nodes replaced. What it makes of the others is added to `replacements`. */
+export function replaced(root: SyntaxNode, replacements: Map<SyntaxNode, SyntaxNode>): SyntaxNode {
+  const result = replacements.get(root) ?? mapChildren(root, (child) => replaced(child, replacements));
+  replacements.set(root, result);
+  return result;
 }
 
 /** Each distinct node of a tree once, parents first and then left to right. */

@@ -13,7 +13,11 @@ export const PLAIN_NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u;
 
 const WORD =
   /\s*(?:((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)|([\p{L}_][\p{L}\p{M}\p{N}_]*)|(\|\||&&|[=!<>]=|[-+*/%^<>!?:=,.()[\]])|(\S)|$)/uy;
-const HINTS: Record<string, string> = { '&': 'Write && for "and".', '|': 'Write || for "or".' };
+const HINTS: Record<string, string> = {
+  '&': 'Write && for "and".',
+  '|': 'Write || for "or".',
+  $: 'Write a column without it: Close.',
+};
 
 /** Reads up to the closing quote. A doubled quote stands for itself. */
 function readQuoted(text: string, start: number): Token {

@@ -18,7 +18,8 @@ const SLOW_MS = 30e-6;
 /** Holds each slice's rows while they are taken. A new list for each would hasten the next garbage collection. */
 let scratch: Int32Array | undefined;
 
-function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
+/** Some columns of the rows whose flags are true. */
+export function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
   const columns = names.map((name) => table.column(name));
   const kept = names.map((): Chunk[] => []);
   let numRows = 0;

@@ -3,7 +3,7 @@ import { type DataType, type Field, FLOAT, TIMESTAMP } from '../data/data-type.j
 import { QuantframeError } from '../errors/error.js';
 import { expr } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
-import { resolveName } from '../expr/names.js';
+import { matchingNames, resolveName } from '../expr/names.js';
 import { expand, type Scope } from '../plan/expand.js';
 import { nodesBeneath, type Plan } from '../plan/node.js';
 import { ageIn, type MaxAge } from '../runtime/max-age.js';
@@ -80,7 +80,9 @@ export function planQuery(request: SparkRequest, functions: FunctionTable): Spar
     ...request.columns.map(([name, type]) => [name, plannedType(type)]),
     ...Object.entries(request.derived).map(([name, text]) => [name, { kind: 'derived', formula: expr(text).node }]),
   ] as never);
-  const plan = expand(namedFormulas(request.formulas), { functions, columns });
+  const isColumn = (name: string): boolean => matchingNames(name, [...columns.keys()]).length > 0;
+  const scope = { functions, isColumn, hasNumericIds: id.type.kind !== 'string' };
+  const plan = expand(namedFormulas(request.formulas, scope), { functions, columns });
   const read = nodesBeneath(plan.outputs.map(({ node }) => node)).flatMap((node) =>
     node.kind === 'column' ? node.name : [],
   );

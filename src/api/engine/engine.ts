@@ -1,4 +1,5 @@
 import type { Table } from '../../data/table.js';
+import { finish } from '../../data/work.js';
 import { checkArity, limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
@@ -12,11 +13,20 @@ import { Pool } from '../../runtime/workers/pool.js';
 import { StoreMoved } from '../../store/external/moved.js';
 import { FrameRegistry } from '../../store/frame-registry.js';
 import { explainJoined, framePlanOf } from '../../store/query/frame-plan.js';
+import { checkArrangement, screened } from '../../store/query/screen.js';
 import { report } from '../../store/report.js';
 import { type Retention, Timeline } from '../../store/timeline.js';
 import type { Formulas, ResultRow } from './formulas.js';
 import { Queries } from './queries.js';
-import { type FrameChoice, type HistoryOptions, type LatestOptions, Snapshot, withOwnDates } from './snapshot.js';
+import {
+  type FrameChoice,
+  type HistoryOptions,
+  type LatestOptions,
+  SCREEN_OPTIONS,
+  type ScreenOptions,
+  Snapshot,
+  withOwnDates,
+} from './snapshot.js';
 
 /** The options of an engine. */
 export interface EngineOptions {
@@ -89,22 +99,28 @@ export class Engine {
   async subscribe<F extends Formulas>(
     formulas: F,
     listener: Listener<ResultRow<F>>,
-    options: SubscribeOptions = {},
+    options: SubscribeOptions & ScreenOptions = {},
   ): Promise<Subscription> {
-    checkOptions('subscribe', options, ['frame', 'maxAge', 'signal', 'onError', 'beforeUpdate']);
+    checkOptions('subscribe', options, [...SCREEN_OPTIONS, 'frame', 'maxAge', 'signal', 'onError', 'beforeUpdate']);
     if (typeof listener !== 'function')
       throw new QuantframeError('BAD_ARGUMENT', 'subscribe needs a function to call.');
-    return this.#aligned(() => this.#subscribe(formulas, listener as Listener, options));
+    return this.#aligned(() => this.#subscribe(formulas, listener as Listener, { ...withOwnDates(options) }));
   }
 
-  async #subscribe(formulas: Formulas, listener: Listener, options: SubscribeOptions): Promise<Subscription> {
+  async #subscribe(
+    formulas: Formulas,
+    listener: Listener,
+    options: SubscribeOptions & ScreenOptions,
+  ): Promise<Subscription> {
     const queries = this.#queries;
-    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now, options);
+    checkArrangement(options, query.resultNames);
     const closings = this.#closings;
     await this.frames.open(queries.unbound(query, queries.timeline.now));
     options.signal?.throwIfAborted();
     if (closings !== this.#closings) throw closed();
-    return subscribe(this.#feeds, queries, query, listener, options);
+    const hear: Listener = (table, position) => listener(finish(screened(table as Table, options)), position);
+    return subscribe(this.#feeds, queries, query, hear, options);
   }
 
   /** Calls a function straight after each change to any frame, bindings included. Gives a function that stops it. */

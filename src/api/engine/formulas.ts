@@ -1,31 +1,90 @@
-import type { Value } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { Expr, expr, type Formula } from '../../expr/expr.js';
-import type { SyntaxNode } from '../../expr/syntax.js';
-import type { Resolved, ValueOf } from '../../expr/typing.js';
+import { FormulaError } from '../../expr/formula-error.js';
+import { inliner, withResults } from '../../expr/own-names.js';
+import { type SweepScope, swept } from '../../expr/sweeps.js';
+import type { NamedFormula } from '../../expr/syntax.js';
+import type { Resolved, Unchecked, ValueOf } from '../../expr/typing.js';
+import type { IdSet } from '../../plan/node.js';
+import { CONDITION } from '../../plan/selection.js';
 
 /** One formula, whose result is named `value`, or several by name. */
 export type Formulas = Formula | Readonly<Record<string, Formula>>;
 
-/** The cells of a formula. The compiler cannot see into text, so those may be of any type. */
-type CellOf<F> = F extends string ? Value : Resolved<ValueOf<F>, object>;
+/** The cells of a formula. The compiler cannot see into text, so it lets those be used as any type. */
+type CellOf<F> = F extends string ? Unchecked : Resolved<ValueOf<F>, object>;
+
+type Named<F> = F extends Formula ? { value: F } : F;
+
+/** A cell for each formula, and for each that a sweep makes of it. */
+export type FormulaCells<F> = { -readonly [K in keyof Named<F>]: CellOf<Named<F>[K]> | null } & {
+  [K in keyof Named<F> & string as `${K}_${number}${string}`]: CellOf<Named<F>[K]> | null;
+};
 
 /** A row of a query's result. */
-export type ResultRow<F> = { id: string | number | bigint; time: Date | number | bigint } & (F extends Formula
-  ? { value: CellOf<F> | null }
-  : { -readonly [K in keyof F]: CellOf<F[K]> | null });
+export type ResultRow<F> = { id: string | number | bigint; time: Date | number | bigint } & FormulaCells<F>;
 
-/** The trees of a query's formulas, with the names of their results. */
-export function namedFormulas(formulas: Formulas): [name: string, formula: SyntaxNode][] {
-  const several = typeof formulas === 'object' && formulas !== null && !(formulas instanceof Expr);
-  const entries = several ? Object.entries(formulas) : [['value', formulas] as const];
+/** Which rows of a result are wanted. */
+export interface RowChoice {
+  /** Only the rows where this is true. It can use the names of the result's columns, which come before a frame's. */
+  readonly where?: Formula;
+  /** Only the rows of these ids. Cross-sections still compare all ids. */
+  readonly ids?: readonly (string | number | bigint)[];
+}
+
+/** What the names and lists in a query's formulas can mean. */
+export interface NameScope extends SweepScope {
+  isColumn(name: string): boolean;
+}
+
+/** Whether formulas are given by name. */
+export function areNamed(formulas: Formulas): formulas is Readonly<Record<string, Formula>> {
+  return typeof formulas === 'object' && formulas !== null && !(formulas instanceof Expr);
+}
+
+/** The trees of formulas as they are written, with the names of their results. */
+function writtenFormulas(formulas: Formulas): NamedFormula[] {
+  const entries = areNamed(formulas) ? Object.entries(formulas) : [['value', formulas] as const];
   if (entries.length === 0 || Array.isArray(formulas)) {
     throw new QuantframeError('BAD_ARGUMENT', "Give one formula, or several by name: { rsi: 'RSI(Price)', … }.");
   }
   return entries.map(([name, formula]) => {
-    if (name !== 'id' && name !== 'time') return [name, expr(formula).node];
+    if (name !== 'id' && name !== 'time' && name !== CONDITION) return [name, expr(formula).node];
     throw new QuantframeError('BAD_ARGUMENT', `Every result has a column ${name}, so a formula needs another name.`);
   });
+}
+
+function checkDistinct(formulas: readonly NamedFormula[]): void {
+  const names = new Set<string>();
+  for (const [name] of formulas) {
+    if (names.has(name)) throw new QuantframeError('DUPLICATE_COLUMN', `Two results are named ${name}.`);
+    names.add(name);
+  }
+}
+
+/** The trees of a query's results and then of its `where`, with sweeps and the query's own names written out. */
+export function namedFormulas(formulas: Formulas, scope: NameScope, where?: Formula): NamedFormula[] {
+  const inlined = (all: readonly NamedFormula[]): NamedFormula[] => {
+    const inline = inliner(all, scope.isColumn);
+    return all.map(([name, formula]) => [name, all.length > 1 ? inline(formula) : formula]);
+  };
+  const written = inlined(writtenFormulas(formulas));
+  const results = inlined(written.flatMap((formula) => swept(formula, scope)));
+  checkDistinct(results);
+  if (where === undefined) return results;
+
+  const hides = (name: string): boolean => results.every(([own]) => own !== name) && scope.isColumn(name);
+  const condition = withResults(expr(where).node, [...written, ...results], hides);
+  if (swept([CONDITION, condition], scope)[0][0] === CONDITION) return [...results, [CONDITION, condition]];
+  throw new FormulaError('BAD_ARGUMENT', 'where cannot sweep a list. Name one result of the sweep, as in sma_20.');
+}
+
+/** The option `ids` as a plan takes it. */
+export function idSetOf(ids: RowChoice['ids']): IdSet {
+  if (ids === undefined) return undefined;
+  if (Array.isArray(ids) && ids.every((id) => ['string', 'number', 'bigint'].includes(typeof id)))
+    return new Set(ids.map(String));
+  throw new QuantframeError('BAD_OPTION', "ids takes a list of ids, such as ['IBM', 'VOD'].");
 }
 
 /** Text that identifies formulas, if all of them are text. */

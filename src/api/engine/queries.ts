@@ -1,6 +1,7 @@
 import { LruMap } from '../../data/lru-map.js';
 import type { Table } from '../../data/table.js';
 import type { FunctionTable } from '../../expr/function-table.js';
+import { matchingNames } from '../../expr/names.js';
 import { history } from '../../runtime/history.js';
 import { latest } from '../../runtime/latest.js';
 import type { Runner } from '../../runtime/runner.js';
@@ -14,7 +15,15 @@ import { generationsOf, isBound, type Route, routeOf } from '../../store/query/r
 import { panelOf } from '../../store/rows/rows.js';
 import { spacingOf } from '../../store/statistics.js';
 import type { Moment, Timeline } from '../../store/timeline.js';
-import { type Formulas, formulasKey, namedFormulas } from './formulas.js';
+import {
+  areNamed,
+  type Formulas,
+  formulasKey,
+  idSetOf,
+  type NameScope,
+  namedFormulas,
+  type RowChoice,
+} from './formulas.js';
 
 const QUERIES_KEPT = 512;
 const RESULTS_KEPT = 64;
@@ -32,13 +41,28 @@ export class Queries {
     readonly runner: Runner,
   ) {}
 
-  /** Parsed formulas. Those given as text are remembered, with their plans. */
-  parse(formulas: Formulas, functions: FunctionTable, { views }: Moment): Query {
-    const key = formulasKey(formulas);
+  /** Parsed formulas, with the choice of their rows. Those given as text are remembered, with their plans. */
+  parse(formulas: Formulas, functions: FunctionTable, moment: Moment, choice: RowChoice = {}): Query {
+    const { where } = choice;
+    const ids = idSetOf(choice.ids);
+    const scope = this.#scopeOf(functions, moment);
+    const text = typeof (where ?? '') === 'string' ? formulasKey(formulas) : undefined;
+    const hidden = (areNamed(formulas) ? Object.keys(formulas) : ['value']).filter(scope.isColumn);
+    const key = text && text + JSON.stringify([where, ids && [...ids], hidden, scope.hasNumericIds]);
     const known = key === undefined ? undefined : this.#known.get(key);
-    if (known?.functions === functions && known.views === views) return known;
-    const query = new Query(namedFormulas(formulas), functions, views);
+    if (known?.functions === functions && known.views === moment.views) return known;
+    const query = new Query(namedFormulas(formulas, scope, where), functions, moment.views, ids);
     return key === undefined ? query : this.#known.set(key, query);
+  }
+
+  #scopeOf(functions: FunctionTable, { frames, views }: Moment): NameScope {
+    const bound = [...frames.values()];
+    const others = [...[...views.values()].flatMap((columns) => [...columns.keys()]), ...this.frames.fields()];
+    return {
+      functions,
+      hasNumericIds: bound.some(({ rows }) => rows.layout.id.type.kind !== 'string'),
+      isColumn: (name) => isBound(bound, name) || matchingNames(name, others).length > 0,
+    };
   }
 
   /** The columns of a query that no frame has, and that a repository may. */

@@ -5,9 +5,11 @@ import { checkOptions } from '../../errors/options.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import type { HistoryRange } from '../../runtime/history.js';
 import type { NewestOptions } from '../../runtime/latest.js';
+import { TimeSlicer } from '../../runtime/runner.js';
 import type { Generation, Stamp } from '../../store/generation.js';
+import { type Arrangement, checkArrangement, screened } from '../../store/query/screen.js';
 import { type Holder, type Moment, type Position, positionOf } from '../../store/timeline.js';
-import { type Formulas, formulasKey, type ResultRow } from './formulas.js';
+import { type Formulas, formulasKey, type ResultRow, type RowChoice } from './formulas.js';
 import type { Queries } from './queries.js';
 
 /** Which frame a query is about. */
@@ -16,18 +18,25 @@ export interface FrameChoice {
   readonly frame?: string;
 }
 
+/** Which rows a result has, and in which order. */
+export interface ScreenOptions extends RowChoice, Arrangement {}
+
+/** The names of the options of a screen. */
+export const SCREEN_OPTIONS = ['where', 'ids', 'sort', 'limit'] as const;
+
 /** The options of `latest`. */
-export interface LatestOptions extends NewestOptions, FrameChoice {}
+export interface LatestOptions extends NewestOptions, FrameChoice, ScreenOptions {}
 /** The options of `history`. */
-export interface HistoryOptions extends HistoryRange, FrameChoice {}
+export interface HistoryOptions extends HistoryRange, FrameChoice, ScreenOptions {}
 
 const OPTIONS = { latest: ['at', 'maxAge'], history: ['from', 'to'] };
 
-/** Options with copies of their Dates, which the caller may change while a query waits. */
+/** Options with copies of their Dates and lists, which the caller may change while a query waits. */
 export function withOwnDates<T>(options: T): T {
-  const dates = Object.entries(options ?? {}).filter(([, value]) => value instanceof Date);
-  if (dates.length === 0) return options;
-  return { ...options, ...Object.fromEntries(dates.map(([name, date]) => [name, new Date(date as Date)])) };
+  const mutable = Object.entries(options ?? {}).filter(([, value]) => value instanceof Date || Array.isArray(value));
+  if (mutable.length === 0) return options;
+  const copyOf = (value: Date | unknown[]) => (value instanceof Date ? new Date(value) : [...value]);
+  return { ...options, ...Object.fromEntries(mutable.map(([name, value]) => [name, copyOf(value as Date)])) };
 }
 
 /** All frames and functions as they were at one instant. It holds their rows until it is released. */
@@ -86,11 +95,12 @@ export class Snapshot implements Position {
   }
 
   async #run(kind: 'latest' | 'history', formulas: Formulas, given: LatestOptions & HistoryOptions): Promise<Table> {
-    checkOptions(kind, given, [...OPTIONS[kind], 'frame', 'signal', 'onProgress', 'beforeRun']);
+    checkOptions(kind, given, [...OPTIONS[kind], ...SCREEN_OPTIONS, 'frame', 'signal', 'onProgress', 'beforeRun']);
     const queries = this.#queries;
-    const query = queries.parse(formulas, this.#functions, this.#moment());
+    const query = queries.parse(formulas, this.#functions, this.#moment(), given);
     const options = withOwnDates(given);
-    const { signal: outer, frame, at, maxAge } = options;
+    checkArrangement(options, query.resultNames);
+    const { signal: outer, frame, at, maxAge, where, ids } = options;
     outer?.throwIfAborted();
     const controller = new AbortController();
     const abort = (): void => controller.abort(outer?.reason);
@@ -103,9 +113,11 @@ export class Snapshot implements Position {
       const route = queries.route(query, this.#holder.moment as Moment, frame);
       const call = { kind, options, runner: queries.runner, signal: controller.signal };
       const key = this.#recalls && kind === 'latest' && formulasKey(formulas);
-      if (!key) return await queries.run(query, route, call);
       const when = `${typeof at} ${at instanceof Date ? at.getTime() : at}`;
-      return await queries.recall(`${key} ${frame} ${when} ${typeof maxAge} ${maxAge}`, query, route, call);
+      const table = await (key
+        ? queries.recall(`${key} ${frame} ${when} ${typeof maxAge} ${maxAge} ${where} ${ids}`, query, route, call)
+        : queries.run(query, route, call));
+      return await new TimeSlicer(controller.signal).run(screened(table, options));
     } finally {
       outer?.removeEventListener('abort', abort);
       this.#running.delete(controller);

@@ -50,6 +50,8 @@ export function define(command: Command): void {
     .option('--explain', 'print the plan instead of running it')
     .option('--threads <count>', 'how many to use (default: one for each core)', countFrom(1))
     .optionsGroup('Output:')
+    .option('--where <formula>', "keep only the rows where this is true: 'rsi < 30'")
+    .option('--ids <list>', "keep only the rows of these ids: 'AAPL, XOM'", nameList)
     .option('--sort <columns>', "order the rows: 'Sector, value desc'", nameList)
     .option('--limit <rows>', 'keep only the first rows', countFrom(0))
     .addOption(new Option('--format <name>', "by default a table, or what --out's extension says").choices(FORMATS))

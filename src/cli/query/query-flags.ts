@@ -11,6 +11,8 @@ export interface QueryFlags extends SeriesOptions {
   readonly let?: string[];
   readonly functions?: string[];
   readonly join?: string[];
+  readonly where?: string;
+  readonly ids?: string[];
   readonly sort?: string[];
   readonly limit?: number;
   readonly format: OutputFormat;

@@ -2,6 +2,7 @@ import { Engine } from '../../api/engine/engine.js';
 import { DataFrame } from '../../api/frame/data-frame.js';
 import { isTemporal } from '../../data/data-type.js';
 import type { Table } from '../../data/table.js';
+import { finish } from '../../data/work.js';
 import { namedColumns } from '../../expr/names.js';
 import { parse } from '../../expr/parse.js';
 import { DATA_FILES } from '../../io/input/file-names.js';
@@ -9,6 +10,7 @@ import { type Input, openInput } from '../../io/input/input.js';
 import { findName } from '../../io/input/names.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
 import type { RunOptions } from '../../runtime/runner.js';
+import { screened } from '../../store/query/screen.js';
 import { printable } from '../failure.js';
 import { bindFunctionFiles, FUNCTION_FILES } from '../function-file.js';
 import { checkDestination, writeTo } from '../output/destination.js';
@@ -16,7 +18,6 @@ import { encode } from '../output/formats.js';
 import { tableChunks } from '../output/table.js';
 import { Progress } from '../progress.js';
 import { readingOptions } from '../reading-flags.js';
-import { arrange } from './arrange.js';
 import { Attributes, readAttributes, withAttributes } from './attributes.js';
 import { parseDerived, parseFormulas } from './formula-list.js';
 import { FRAME, gapWarning } from './gap-warning.js';
@@ -44,7 +45,8 @@ async function load(
 ) {
   await bindFunctionFiles(engine.functions, flags.functions);
   const derived = parseDerived(flags.let);
-  const named = namedColumns([...Object.values(formulas), ...Object.values(derived)].map(parse), engine.functions);
+  const texts = [...Object.values(formulas), ...Object.values(derived), ...(flags.where ? [flags.where] : [])];
+  const named = namedColumns(texts.map(parse), engine.functions);
   const joined = await readAttributes(flags.join ?? [], flags);
   const uses = [...named.keys()].filter((name) => !findName(name, Object.keys(derived)));
 
@@ -60,8 +62,9 @@ function compute(engine: Engine, formulas: Formulas, flags: QueryFlags, dated: b
   const show = progress.stage('Computing');
   const onProgress: RunOptions['onProgress'] = ({ done, total }) => show(done / total);
   const timeOf = (text?: string) => (text !== undefined && !dated && /^-?\d+$/.test(text) ? BigInt(text) : text);
-  if (flags.history) return engine.history(formulas, { from: timeOf(flags.from), to: timeOf(flags.to), onProgress });
-  return engine.latest(formulas, { at: timeOf(flags.at), maxAge: flags.maxAge, onProgress });
+  const common = { where: flags.where, ids: flags.ids, onProgress };
+  if (flags.history) return engine.history(formulas, { from: timeOf(flags.from), to: timeOf(flags.to), ...common });
+  return engine.latest(formulas, { at: timeOf(flags.at), maxAge: flags.maxAge, ...common });
 }
 
 /** Runs `quantframe query`. */
@@ -74,7 +77,14 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
   try {
     const { loaded, attributes, dated } = await load(engine, formulas, files, flags, progress);
     const result = flags.explain ? undefined : ((await compute(engine, formulas, flags, dated, progress)) as Table);
-    const run = (more: Formulas) => compute(engine, { ...formulas, ...more }, flags, dated, progress) as Promise<Table>;
+    const run = (more: Formulas) =>
+      compute(
+        engine,
+        { ...formulas, ...more },
+        { ...flags, where: undefined, ids: undefined },
+        dated,
+        progress,
+      ) as Promise<Table>;
     const onGaps = result && (await gapWarning(loaded, result, { engine, history: !!flags.history, run }));
     progress.clear();
     if (!result) return await writeTo(undefined, [`${engine.explain(formulas)}\n`]);
@@ -82,8 +92,9 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
       if (warning) process.stderr.write(`quantframe: ${printable(warning)}\n`);
     }
 
-    const rows = await arrange(await withAttributes(result, 'id', attributes), flags.sort, flags.limit);
-    const course = flags.history && flags.limit === undefined ? ([result, Object.keys(formulas)] as const) : undefined;
+    const rows = finish(screened(await withAttributes(result, 'id', attributes), flags));
+    const course =
+      flags.history && flags.limit === undefined ? ([result, result.columnNames.slice(2)] as const) : undefined;
     const columns = out === undefined && process.stdout.isTTY ? process.stdout.columns || 80 : undefined;
     const pieces =
       format === 'table'

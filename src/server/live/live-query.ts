@@ -8,7 +8,7 @@ import type { QueryRequest } from '../processors/query.js';
 import type { EventStream } from './event-stream.js';
 
 /** The body of `POST /subscribe`. */
-export type LiveRequest = Pick<QueryRequest, 'formula' | 'frame' | 'maxAge'>;
+export type LiveRequest = Pick<QueryRequest, 'formula' | 'frame' | 'maxAge' | 'where' | 'ids' | 'sort' | 'limit'>;
 
 /** One subscription of one client. */
 export interface Follower {

@@ -87,8 +87,9 @@ export class Subscriptions {
 
   async #follow(exchange: HttpExchange, { after, ...request }: ResumableRequest, follower: Follower): Promise<void> {
     const { context } = this;
-    const key = JSON.stringify([request.formula, request.frame, String(request.maxAge)]);
-    checkLength(request.formula, context.limits);
+    const { formula, frame, maxAge, where, ids, sort, limit } = request;
+    const key = JSON.stringify([formula, frame, String(maxAge), where, ids, sort, limit]);
+    checkLength(request, context.limits);
     this.#checkRoom(key);
     const seen = epochIn(after, context.wal.id);
     const admission = new Admission(context, exchange.signal);

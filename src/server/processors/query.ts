@@ -6,9 +6,11 @@ import type { Processor } from './processor.js';
 
 /** The body of `POST /query`. */
 export interface QueryRequest
-  extends Pick<LatestOptions, 'frame' | 'at' | 'maxAge'>,
+  extends Pick<LatestOptions, 'frame' | 'at' | 'maxAge' | 'sort' | 'limit'>,
     Pick<HistoryOptions, 'from' | 'to'> {
   readonly formula: string | Readonly<Record<string, string>>;
+  readonly where?: string;
+  readonly ids?: readonly (string | number)[];
   readonly history?: boolean;
 }
 
@@ -24,11 +26,18 @@ export const MAX_AGE = {
   minimum: 0,
   description: 'The age after which an id is missing: days, or a length of time such as 5m.',
 };
+/** The keys that choose and order the rows of a result. */
+export const SCREEN: Record<string, JsonSchema> = {
+  where: { ...TEXT, description: 'Only the rows where this formula is true.' },
+  ids: { type: 'array', items: { type: ['string', 'number'] }, description: 'Only the rows of these ids.' },
+  sort: { type: ['string', 'array'], items: TEXT, description: 'Columns to order the rows by, such as rsi desc.' },
+  limit: { type: 'integer', minimum: 0, description: 'The most rows to give.' },
+};
 const time = (description: string): JsonSchema => ({ type: ['string', 'number'], description });
 
 /** Refuses formulas past the limit. */
-export function checkLength(formula: QueryRequest['formula'], limits: Limits): void {
-  const text = typeof formula === 'string' ? formula : Object.entries(formula).join();
+export function checkLength({ formula, where, sort }: QueryRequest, limits: Limits): void {
+  const text = [typeof formula === 'string' ? formula : Object.entries(formula), where, sort].join('');
   if (text.length <= limits.formulaLength) return;
   throw pastLimit('FORMULA_TOO_LARGE', 'The formula is too long', limits, 'formulaLength');
 }
@@ -40,6 +49,7 @@ export const queryProcessor: Processor<QueryRequest> = {
     {
       formula: FORMULA,
       frame: FRAME,
+      ...SCREEN,
       at: time('Rows after this time do not count.'),
       maxAge: MAX_AGE,
       history: { type: 'boolean', description: 'Asks for a row for each id and time.' },
@@ -49,11 +59,14 @@ export const queryProcessor: Processor<QueryRequest> = {
     ['formula'],
   ),
   pure: true,
-  run({ formula, frame, history, at, maxAge, from, to }, { snapshot, limits }) {
-    checkLength(formula, limits);
+  run(request, { snapshot, limits }) {
+    checkLength(request, limits);
+    const { formula, history, at, maxAge, from, to, ...common } = request;
     if ((history ? (at ?? maxAge) : (from ?? to)) !== undefined) {
       throw new QuantframeError('BAD_REQUEST', 'from and to go with "history": true, and at and maxAge go without it.');
     }
-    return history ? snapshot.history(formula, { frame, from, to }) : snapshot.latest(formula, { frame, at, maxAge });
+    return history
+      ? snapshot.history(formula, { ...common, from, to })
+      : snapshot.latest(formula, { ...common, at, maxAge });
   },
 };

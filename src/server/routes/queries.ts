@@ -1,13 +1,13 @@
 import { ARROW_TYPE, JSON_TYPE } from '../http/exchange.js';
 import type { ResumableRequest } from '../live/subscriptions.js';
 import type { Processor } from '../processors/processor.js';
-import { FORMULA, FRAME, MAX_AGE } from '../processors/query.js';
+import { FORMULA, FRAME, MAX_AGE, SCREEN } from '../processors/query.js';
 import { checker, type JsonSchema, objectOf } from '../schema.js';
 import { EPOCH, type HttpRoute, jsonWith, OBJECTS, type RouteCall } from './route.js';
 
 const ANSWER = { type: 'object', properties: { epoch: EPOCH, rows: OBJECTS, result: {} }, required: ['epoch'] };
 const AFTER = { type: 'string', description: 'The id of the last event received. Only later ones are sent.' };
-const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, after: AFTER }, ['formula']);
+const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, ...SCREEN, after: AFTER }, ['formula']);
 const EVENTS = { 'text/event-stream': { type: 'string', description: 'The data of each event is { epoch, rows }.' } };
 const LIFE = objectOf({ seconds: { type: 'number', exclusiveMinimum: 0, default: 60 } });
 const checkLive = checker<ResumableRequest>(LIVE);
@@ -54,12 +54,24 @@ export const STATE_ROUTES: readonly HttpRoute[] = [
     method: 'get',
     path: '/subscribe',
     summary: 'Does the same for one formula, in the form that EventSource can ask for.',
-    query: { formula: 'The formula.', frame: FRAME.description, maxAge: MAX_AGE.description },
+    query: {
+      formula: 'The formula.',
+      frame: FRAME.description,
+      maxAge: MAX_AGE.description,
+      where: 'Only the rows where this formula is true.',
+      sort: 'Columns to order the rows by.',
+      limit: 'The most rows to give.',
+    },
     gives: EVENTS,
     handle(call) {
-      const { maxAge, ...rest } = call.parameters;
+      const { maxAge, limit, ...rest } = call.parameters;
       // A query string has only text, in which a number is its digits.
-      return subscribe(call, maxAge ? { ...rest, maxAge: Number.isNaN(+maxAge) ? maxAge : +maxAge } : rest);
+      const numberIn = (text: string) => (Number.isNaN(+text) ? text : +text);
+      return subscribe(call, {
+        ...rest,
+        ...(maxAge && { maxAge: numberIn(maxAge) }),
+        ...(limit && { limit: numberIn(limit) }),
+      });
     },
   },
   {

@@ -1,9 +1,10 @@
 import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { matchingNames, namedColumns, unqualified } from '../../expr/names.js';
-import type { Span, SyntaxNode } from '../../expr/syntax.js';
+import type { NamedFormula, Span, SyntaxNode } from '../../expr/syntax.js';
 import { type Columns, expand } from '../../plan/expand.js';
-import type { Plan } from '../../plan/node.js';
+import type { IdSet, Plan } from '../../plan/node.js';
+import { CONDITION, selected } from '../../plan/selection.js';
 import type { Shape } from '../generation.js';
 import type { Moment } from '../timeline.js';
 
@@ -18,11 +19,18 @@ export class Query {
   readonly #plans = new WeakMap<Shape, Plan>();
 
   constructor(
-    readonly formulas: readonly (readonly [name: string, formula: SyntaxNode])[],
+    readonly formulas: readonly NamedFormula[],
     readonly functions: FunctionTable,
     readonly views: Moment['views'],
+    /** The only ids whose rows are wanted. */
+    readonly ids?: IdSet,
   ) {
     this.columnsByFormula = formulas.map(([, formula]) => this.#columnsOf(formula));
+  }
+
+  /** The names of the result's columns. */
+  get resultNames(): string[] {
+    return ['id', 'time', ...this.formulas.flatMap(([name]) => (name === CONDITION ? [] : name))];
   }
 
   /** The plan over a frame that has all its columns. */
@@ -40,7 +48,7 @@ export class Query {
       if (!scopes.has(own)) scopes.set(own, new Map([...own, ...this.defined]));
       return [name, formula, scopes.get(own)] as const;
     });
-    return expand(formulas, { functions: this.functions, columns: new Map() });
+    return selected(expand(formulas, { functions: this.functions, columns: new Map() }), this.ids);
   }
 
   #columnsOf(formula: SyntaxNode): string[] {
