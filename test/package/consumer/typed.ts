@@ -13,8 +13,11 @@ export async function typed(): Promise<[number | null, Float64Array]> {
 
 export async function cells(engine: Engine): Promise<boolean | null | undefined> {
   const [row] = (await engine.latest({ up: col('Price').gt(1), text: 'Sector' })).toRows();
-  // @ts-expect-error: a formula in text may give cells of any type.
-  row?.text satisfies number | null | undefined;
+  row?.text?.toUpperCase();
+  const [screened] = (await engine.latest({ rsi: 'RSI(Price, [7, 14])' }, { sort: 'rsi_7', limit: 1 })).toRows();
+  screened?.rsi_7?.toFixed(1);
+  // @ts-expect-error: an expression that is built in code keeps its type.
+  row?.up?.toFixed(1);
   return row?.up;
 }
 
