@@ -74,7 +74,7 @@ export const REGISTRY_ROUTES: readonly HttpRoute[] = [
     gives: jsonWith({ epoch: EPOCH }),
     async handle(call) {
       const request = { kind: 'function', ...checkFunction(await call.exchange.jsonBody()) } as const;
-      checkLength(request.definition, call.exchange.limits);
+      checkLength({ formula: request.definition }, call.exchange.limits);
       call.services.state.functions.checkName(request);
       return write(call, request);
     },
