@@ -1,6 +1,6 @@
 // Bundles every entry point of package.json into dist/, with its types.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { build } from 'rolldown';
 import { entries } from './entries.mjs';
@@ -9,11 +9,35 @@ import { whenStale } from './stale.mjs';
 
 const INPUTS = ['src', 'package.json', 'scripts/build.mjs'];
 
+/** Marks a module as the copy that belongs to quantframe/arrays. */
+const COPY = '?arrays';
+/** What all entries must have in common: the classes of errors, and what `configure` was given. */
+const COMMON = /src.(errors.|expr.formula-error|wasm.host)/;
+const sourceOf = ({ output, source }) => (output === 'arrays' ? resolve(source) + COPY : resolve(source));
+
+/**
+ * Gives quantframe/arrays a copy of the modules that it uses, with a binary of its own kernels in place of the whole
+ * one. So a bundle of one array function carries nothing for tables or files.
+ */
+const arraysCopy = {
+  name: 'arrays-copy',
+  async resolveId(specifier, importer) {
+    if (specifier.endsWith(COPY)) return specifier;
+    if (!importer?.endsWith(COPY)) return null;
+    const { id } = await this.resolve(
+      specifier.replace(/\/binary.js$/, '/arrays-binary.js'),
+      importer.replace(COPY, ''),
+    );
+    return COMMON.test(id) ? id : id + COPY;
+  },
+  load: (id) => (id.endsWith(COPY) ? { code: readFileSync(id.replace(COPY, ''), 'utf8'), moduleType: 'ts' } : null),
+};
+
 /** Whether importing an entry's source loads a module at once. */
 function loads(source, id, graph) {
-  const ids = new Set([resolve(source)]);
+  const ids = new Set([source]);
   for (const each of ids) for (const imported of graph.getModuleInfo(each)?.importedIds ?? []) ids.add(imported);
-  return id !== resolve(source) && ids.has(id);
+  return id !== source && ids.has(id);
 }
 
 /**
@@ -22,7 +46,7 @@ function loads(source, id, graph) {
  */
 function coreChunk(id, graph) {
   const users = entries.filter(
-    ({ output, source }) => ['index', 'arrays', 'client'].includes(output) && loads(source, id, graph),
+    (entry) => ['index', 'arrays', 'client'].includes(entry.output) && loads(sourceOf(entry), id, graph),
   );
   return users[0]?.output === 'index' ? users.map(({ output }) => output).join('-') : null;
 }
@@ -30,9 +54,10 @@ function coreChunk(id, graph) {
 await whenStale('dist/index.js', INPUTS, async () => {
   rmSync('dist', { recursive: true, force: true });
   await build({
-    input: { ...Object.fromEntries(entries.map(({ output, source }) => [output, source])), cli: 'src/cli/main.ts' },
+    input: { ...Object.fromEntries(entries.map((entry) => [entry.output, sourceOf(entry)])), cli: 'src/cli/main.ts' },
     // The root entry imports no package, so that a page can load it without a bundler.
     external: (id) => !id.startsWith('.') && !isAbsolute(id) && id !== 're2js',
+    plugins: [arraysCopy],
     platform: 'neutral',
     transform: { target: 'es2023' },
     output: {

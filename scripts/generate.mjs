@@ -5,7 +5,13 @@ import { build } from 'esbuild';
 import { filesUnder, whenStale } from './stale.mjs';
 
 mkdirSync('src/generated', { recursive: true });
-const KERNEL_SOURCES = ['assembly', 'scripts/generate.mjs', 'scripts/rotate-loops.mjs', 'scripts/bindings.mjs'];
+const KERNEL_SOURCES = [
+  'assembly',
+  'scripts/generate.mjs',
+  'scripts/rotate-loops.mjs',
+  'scripts/bindings.mjs',
+  'scripts/subset-binary.mjs',
+];
 const HAND_WRITTEN = filesUnder('src').filter((file) => !file.includes('generated'));
 
 /** Eight characters that tell one build of a file from another, so that a stale copy of it is refused. */
@@ -21,11 +27,14 @@ const OPTIONS =
 
 /** Whatever a file in one of these exports is a kernel, so there is no list of them to keep. */
 const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats'];
+/** Those that quantframe/arrays can call. It gets a binary with no others: see build.mjs. */
+const ARRAY_ENTRIES = ['scratch.ts', 'kernels'];
 
 await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   const { main } = await import('assemblyscript/asc');
   const { rotateLoops } = await import('./rotate-loops.mjs');
   const { bindingsOf } = await import('./bindings.mjs');
+  const { keepingExportsOf } = await import('./subset-binary.mjs');
   const entries = ENTRIES.flatMap((entry) => filesUnder(`assembly/${entry}`));
   const file = 'src/generated/quantframe.wasm';
   let program;
@@ -35,9 +44,12 @@ await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   process.stderr.write(String(stderr).replace(/^Last converge.*\s*/m, ''));
   if (error) throw error;
   const binaryStamp = stampOf(readFileSync(file));
+  const forArrays = keepingExportsOf(readFileSync(file), program, ARRAY_ENTRIES);
+  writeFileSync('src/generated/arrays-binary.ts', moduleOf({ binary: Buffer.from(forArrays).toString('hex') }));
   // An empty custom section, named by the stamp: its id, its size, and the length of its name.
   appendFileSync(file, `\x00\x09\x08${binaryStamp}`);
-  writeFileSync('src/generated/binary.ts', moduleOf({ binary: readFileSync(file, 'hex'), binaryStamp }));
+  writeFileSync('src/generated/binary.ts', moduleOf({ binary: readFileSync(file, 'hex') }));
+  writeFileSync('src/generated/binary-stamp.ts', moduleOf({ binaryStamp }));
   writeFileSync('src/generated/bindings.ts', bindingsOf(program));
 });
 

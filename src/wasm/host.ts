@@ -1,7 +1,7 @@
 import { checkArity } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
-import { binaryStamp } from '../generated/binary.js';
+import { binaryStamp } from '../generated/binary-stamp.js';
 
 /** What a strict host can give the library in place of its inlined binary and worker. */
 export interface HostOptions {
