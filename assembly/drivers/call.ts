@@ -23,6 +23,23 @@ export enum Gaps {
   Omit,
 }
 
+/** How far a window has come along a series that arrives a row at a time: see kernels/stream.ts. @host */
+@unmanaged
+export class Running {
+  /** The totals of a summary's terms since its pivot, and the rows that they cover: see slide.ts. */
+  s0!: f64;
+  s1!: f64;
+  s2!: f64;
+  s3!: f64;
+  s4!: f64;
+  sincePivot!: i32;
+  /** Room for the summaries of the pivot's suffixes, which keeps them until the next pivot. */
+  suffixes!: usize;
+  /** How many values the window has, and where in its ring the next one goes. */
+  held!: i32;
+  next!: i32;
+}
+
 /**
  * What a time-series or cross-sectional kernel is given: columns, cut into groups. A group is one id's rows in time
  * order, or one time's rows in id order.
@@ -58,6 +75,8 @@ export class Call {
   /** For each row, where its frame starts and ends in the inputs: see frames.ts. 0 if that is the last `window` rows. */
   frameStarts!: usize;
   frameEnds!: usize;
+  /** 0, or the address of a `Running`. Then the one group is the newest window of a stream, and only its last row needs a result. */
+  running!: usize;
   /** The call that this one is a rearranged copy of, or 0. */
   parent!: usize;
   /** For each row, its row in the parent. 0 if they are not mapped one by one. */

@@ -1,7 +1,9 @@
 // Recurrences cannot be vectorised along time, so series advance side by side. Four pairs of them hide the wait for
 // each one's last result.
-import { add, loadLanes, splat, storeLanes } from '../math/lanes';
+import { add, firstLane, loadLanes, splat, storeLanes } from '../math/lanes';
+import { reserve } from '../scratch';
 import { Call, cell } from './call';
+import { float, setFloat } from './cells';
 import { LaneScheduler } from './lane-scheduler';
 import { Export, runInStretches } from './stretches';
 
@@ -74,6 +76,35 @@ function takePairs<Kernel>(scheduler: LaneScheduler, starting: bool): void {
   }
 }
 
+/** Advances series that each get at most one row, as in a stream or a live bar. They would not repay a scheduler. */
+function takeSingleRows<Kernel>(call: Call, words: i32): void {
+  const pair = offsetof<Kernel>() > 0 ? reserve(cell(0, 2 * words)) : 0;
+  const kernel = changetype<Kernel>(cell(pair, 2 * OWN_WORDS));
+  const startRows = call.arg(0);
+  const p = splat(call.arg(1));
+  const q = splat(call.arg(2));
+  const out = call.out;
+  const x = call.input(0);
+  const y = call.input(1);
+  const z = call.input(2);
+  for (let group = 0; group < call.groups; group++) {
+    const row = call.begin(group);
+    if (row === call.end(group)) continue;
+    const state = call.stateOf(group);
+    const count = float(state, 0) + 1;
+    for (let word = OWN_WORDS; word < words; word++) v128.store(cell(pair, 2 * word), splat(float(state, word)));
+    if (isDefined(kernel.configure)) kernel.configure(call);
+    const at = cell(0, row);
+    const previous = splat(float(state, 1));
+    const starting = count <= startRows;
+    const result = inline.always(advance<Kernel>(pair, previous, at, at, out, x, y, z, p, q, starting, splat(count)));
+    setFloat(state, 0, count);
+    setFloat(state, 1, firstLane(result));
+    for (let word = OWN_WORDS; word < words; word++) setFloat(state, word, float(pair, 2 * word));
+    if (count < startRows) setFloat(out, row, NaN);
+  }
+}
+
 /**
  * Runs a recurrence kernel: a class whose v128 fields are its state, zero at first, with three inlined methods.
  * - `arity()` is the number of inputs, up to 3.
@@ -84,7 +115,12 @@ function takePairs<Kernel>(scheduler: LaneScheduler, starting: bool): void {
  * more of them keeps them in fields, which it sets in `configure(call)`. `caller` is the export that runs it.
  */
 export function scan<Kernel>(call: Call, caller: Export): void {
-  const scheduler = LaneScheduler.open(call, OWN_WORDS + i32(offsetof<Kernel>() >> 4));
+  const words = OWN_WORDS + i32(offsetof<Kernel>() >> 4);
+  if (call.state !== 0 && call.rows() <= call.groups && (call.groups === 1 || call.longest() <= 1)) {
+    inline.always(takeSingleRows<Kernel>(call, words));
+    return;
+  }
+  const scheduler = LaneScheduler.open(call, words);
   runInStretches(call, scheduler.words, caller);
   while (scheduler.next(call.arg(0)) > 0) takePairs<Kernel>(scheduler, true);
   while (scheduler.next(Infinity) > 0) {

@@ -4,7 +4,7 @@
 import { add, firstLane, loadLanes, splat, storeLanes, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 import { pairBlocks } from './blocks';
-import { Call, cell } from './call';
+import { Call, cell, Running } from './call';
 import { integer, setFloat } from './cells';
 
 /**
@@ -25,6 +25,9 @@ export class Summary {
   suffixes!: usize;
 }
 
+/** Room for the one kernel that runs at a time. */
+const SUMMARY = memory.data(offsetof<Summary>(), 16);
+
 enum Pass {
   /** Back from the pivot, to summarise the suffixes. */
   Suffixes,
@@ -32,6 +35,8 @@ enum Pass {
   Windows,
   /** On from the pivot, with a result for each frame that holds the pivot. */
   Frames,
+  /** As `Windows`, taken up where a stream's last row left it. */
+  Resumed,
 }
 
 /** An input as the terms see it: measured from the pivot, unless the kernel says otherwise. */
@@ -92,7 +97,8 @@ function resultOf<Kernel>(
 
 /**
  * One pass over `count` values from `pivot`, and in the second lane over those `apart` bytes on. A pass for frames
- * writes the results from `row` up to `end` at most, and gives the first row that it left.
+ * writes the results from `row` up to `end` at most, and gives the first row that it left. A resumed one starts `row`
+ * values after the pivot.
  */
 // biome-ignore format: The parameters read best in their groups.
 function pass<Kernel>(
@@ -126,6 +132,17 @@ function pass<Kernel>(
   const toY = y - x;
   const toOut = cell(out, pivot) - x;
   let here = backwards ? x - 8 : x;
+  const running = changetype<Running>(call.running);
+  if (kind === Pass.Resumed && row > 0) {
+    s0 = splat(running.s0);
+    s1 = splat(running.s1);
+    s2 = splat(running.s2);
+    s3 = splat(running.s3);
+    s4 = splat(running.s4);
+    suffix += usize(row) * width;
+    at = splat(row);
+    here = cell(x, row);
+  }
   for (const stop = here + count * stride; here !== stop; here += stride) {
     const there = here + apart;
     const valueX = loadLanes(here, there);
@@ -144,7 +161,7 @@ function pass<Kernel>(
 
     if (backwards) {
       inline.always(keep((suffix -= width), width, s0, s1, s2, s3, s4));
-    } else if (kind === Pass.Windows) {
+    } else if (kind !== Pass.Frames) {
       const result = inline.always(resultOf(kernel, pivotX, at, suffix, s0, s1, s2, s3, s4));
       storeLanes(here + toOut, there + toOut, result);
       suffix += width;
@@ -160,7 +177,32 @@ function pass<Kernel>(
     }
     at = add(at, splat(backwards ? -1 : 1));
   }
+  if (kind === Pass.Resumed) {
+    running.s0 = firstLane(s0);
+    if (width > 16) running.s1 = firstLane(s1);
+    if (width > 32) running.s2 = firstLane(s2);
+    if (width > 48) running.s3 = firstLane(s3);
+    if (width > 64) running.s4 = firstLane(s4);
+  }
   return row;
+}
+
+/** Summarises the suffixes of the `count` values before a pivot, in one lane. */
+function summariseSuffixes<Kernel>(call: Call, kernel: Kernel, pivot: i32, count: i32): void {
+  inline.always(pass<Kernel>(Pass.Suffixes, call, kernel, pivot, 0, count, 0, 0));
+}
+
+/** A stream's newest window. Its pivots are those of `slideWindows`, so a row costs two merges on average. */
+function slideNewest<Kernel>(call: Call, kernel: Kernel): void {
+  const running = changetype<Running>(call.running);
+  const sincePivot = running.sincePivot;
+  const window = call.window;
+  const pivot = call.end(0) - 1 - sincePivot;
+  kernel.suffixes = running.suffixes;
+  inline.always(setCount(call, kernel, window));
+  if (sincePivot === 0) summariseSuffixes(call, kernel, pivot, window - 1);
+  inline.always(pass<Kernel>(Pass.Resumed, call, kernel, pivot, 0, 1, sincePivot, 0));
+  running.sincePivot = sincePivot + 1 === window ? 0 : sincePivot + 1;
 }
 
 /** Windows of one length. Every nth value is a pivot, so two blocks of n results can share the lanes. */
@@ -200,7 +242,7 @@ function slideFrames<Kernel>(call: Call, kernel: Kernel): void {
         capacity = max(2 * capacity, pivot - start + 1);
         kernel.suffixes = reserve(usize(capacity) * inline.always(widthOf(kernel)));
       }
-      inline.always(pass<Kernel>(Pass.Suffixes, call, kernel, pivot, 0, pivot - start, 0, 0));
+      summariseSuffixes(call, kernel, pivot, pivot - start);
       row = inline.always(pass<Kernel>(Pass.Frames, call, kernel, pivot, 0, call.frameEnd(end - 1) - pivot, row, end));
     }
     if (call.state !== 0) store<f64>(call.stateOf(group), call.frameEnd(end - 1) - 1 - pivot);
@@ -209,9 +251,10 @@ function slideFrames<Kernel>(call: Call, kernel: Kernel): void {
 
 /** Runs a kernel that extends `Summary`, over a call's frames or else over windows of its length. */
 export function slide<Kernel>(call: Call): void {
-  const kernel = changetype<Kernel>(reserve(offsetof<Summary>()));
+  const kernel = changetype<Kernel>(SUMMARY);
   kernel.p = splat(call.arg(0));
   kernel.q = splat(call.arg(1));
-  if (call.frameEnds === 0) slideWindows(call, kernel);
+  if (call.running !== 0) inline.always(slideNewest(call, kernel));
+  else if (call.frameEnds === 0) slideWindows(call, kernel);
   else slideFrames(call, kernel);
 }

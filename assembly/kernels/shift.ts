@@ -1,4 +1,5 @@
 import { Call, cell, fillRows } from '../drivers/call';
+import { float, setFloat } from '../drivers/cells';
 
 /** Gives the rows from `begin` up to `end` the value `offset` rows later, or `fallback` where that is not one of them. */
 export function shiftRows(values: usize, out: usize, begin: i32, end: i32, offset: i32, fallback: f64): void {
@@ -11,6 +12,10 @@ export function shiftRows(values: usize, out: usize, begin: i32, end: i32, offse
 
 /** The value as many rows later as the argument says. Earlier ones come from a window, and later ones need whole series. */
 export function shift(call: Call): void {
+  if (call.running !== 0) {
+    setFloat(call.out, call.end(0) - 1, float(call.input(0), call.end(0) - 1 + i32(call.arg(0))));
+    return;
+  }
   for (let group = 0; group < call.groups; group++) {
     shiftRows(call.input(0), call.out, call.begin(group), call.end(group), i32(call.arg(0)), NaN);
   }

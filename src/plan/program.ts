@@ -49,7 +49,8 @@ export interface Program {
 const SMALL_STATE = 256;
 const STATE_PER_ROW = 4;
 
-function stateSizeOf(node: PlanNode): number {
+/** The doubles of state that a node or an instruction keeps for each series. */
+export function stateSizeOf(node: PlanNode | GroupInstruction): number {
   if (node.kind !== 'series') return 0;
   const { window, inputs, masked, state = 0 } = node;
   // A window keeps a count of rows and its inputs' last values: see assembly/drivers/resume.ts.

@@ -1,5 +1,5 @@
 import { QuantframeError } from '../errors/error.js';
-import type { Kernels, RowKernel } from '../generated/bindings.js';
+import type { Kernels } from '../generated/bindings.js';
 
 /** A reservation above this many bytes is worth giving back to the system afterwards. */
 const LARGE = 2 ** 25;
@@ -11,6 +11,7 @@ export class Runtime {
   readonly #exports: Kernels;
   /** The same by name, since a lookup in an object by a varying name is slow. */
   readonly #kernels: ReadonlyMap<string, unknown>;
+  readonly #names: readonly string[];
   readonly #memory: WebAssembly.Memory;
   /** Where the exports begin in the function table. */
   readonly #firstIndex: number;
@@ -27,6 +28,7 @@ export class Runtime {
     this.module = module;
     this.#exports = exports as unknown as Kernels;
     this.#kernels = new Map(Object.entries(this.#exports));
+    this.#names = Object.keys(exports);
     this.#memory = exports.memory as WebAssembly.Memory;
     const [table, all] = [exports.table as WebAssembly.Table, Object.values(exports)];
     this.#firstIndex = table.grow(all.length);
@@ -57,8 +59,8 @@ export class Runtime {
   }
 
   /** A kernel's index in the function table, by which another kernel can call it. It is the same on every thread. */
-  tableIndexOf(name: RowKernel): number {
-    return this.#firstIndex + Object.keys(this.#exports).indexOf(name);
+  tableIndexOf(name: keyof Kernels): number {
+    return this.#firstIndex + this.#names.indexOf(name);
   }
 
   /** The address of uninitialised space, which lasts until the enclosing `scoped` returns. */

@@ -65,7 +65,7 @@ export function copyDoubles(source: Float64Array, from: number, target: Float64A
 }
 
 /** Reserves a tile's registers and state, and writes the program's constants and the groups' bounds. */
-function layOut(runtime: Runtime, program: Runnable, starts: Int32Array, hasState: boolean): TileLayout {
+export function layOut(runtime: Runtime, program: Runnable, starts: Int32Array, hasState: boolean): TileLayout {
   const { stateSize } = program;
   const groups = starts.length - 1;
   // An odd number of cache lines keeps the same row of two registers out of the same cache set.
@@ -80,7 +80,8 @@ function layOut(runtime: Runtime, program: Runnable, starts: Int32Array, hasStat
   return { registers, stride, constants, bounds, groups, state, stateSize };
 }
 
-function runGroups(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): void {
+/** Runs one instruction that sees the groups of a tile. */
+export function runGroups(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): void {
   const top = runtime.stackTop();
   const outer = writeCall(runtime, layout, instruction);
   const inner = runtime.kernel('enter')(outer) >>> 0;
