@@ -1,24 +1,29 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { quick, temporaryFolder } from './harness.mjs';
+import { quick, SAMPLING, temporaryFolder } from './harness.mjs';
 
 /** The interpreter that has the peers of bench/python/requirements.txt. */
 export const PYTHON = process.env.PYTHON ?? 'python3';
 
 /**
- * Runs a script of bench/python on Float64Arrays and JSON settings. Gives `{ ms, result }` for each label that it
- * measured, ready to spread into a peer. A label is absent if its package is not installed.
+ * Runs a script of bench/python on Float64Arrays and JSON settings. Gives `{ ms, first, result }` for each
+ * label that it measured, ready to spread into a peer. A label is absent if its package is not installed. Put in
+ * `settings` the `seconds` and `iterations` that `compare` gets, so that both sides are sampled alike.
  */
 export function python(script, arrays, settings = {}) {
   const folder = temporaryFolder();
   try {
     for (const [name, values] of Object.entries(arrays)) writeFileSync(join(folder, `${name}.f64`), values);
-    const args = [join(import.meta.dirname, 'python', script), folder, JSON.stringify({ ...settings, quick })];
+    const args = [
+      join(import.meta.dirname, 'python', script),
+      folder,
+      JSON.stringify({ ...SAMPLING, ...settings, quick }),
+    ];
     const lines = execFileSync(PYTHON, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] }).split('\n');
     const read = (file) => new Float64Array(new Uint8Array(readFileSync(join(folder, file))).buffer);
     const measured = lines.filter(Boolean).map((line) => JSON.parse(line));
-    return Object.fromEntries(measured.map(({ label, ms, file }) => [label, { ms, result: read(file) }]));
+    return Object.fromEntries(measured.map(({ label, ms, first, file }) => [label, { ms, first, result: read(file) }]));
   } catch (error) {
     const absent = error.code === 'ENOENT' ? PYTHON : /No module named (\S+)/.exec(error.stderr)?.[1];
     if (!absent) throw error;

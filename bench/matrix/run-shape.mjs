@@ -1,11 +1,12 @@
 // Measures the cells of one shape at one size, in a process of its own. It hears of them, and answers, by message.
 import { once } from 'node:events';
-import { assertClose, quick } from '../harness.mjs';
+import { assertClose, holdLiveHeap, quick } from '../harness.mjs';
 import { CASES } from './cases.mjs';
 import { copyTime } from './measure.mjs';
 import { dataOf, SHAPES } from './shapes.mjs';
 
 const [{ shape, scale, names, forPeers, isRemote, expected }] = await once(process, 'message');
+holdLiveHeap();
 const { REMOTE, stops = [] } = isRemote ? await import('./remote.mjs') : {};
 const interfaces = forPeers
   ? (await import('./peers.mjs')).PEERS

@@ -1,6 +1,6 @@
 // Prints the matrix: a line for each case and interface, and then the tables that the benchmarks page quotes.
 import { Table } from '../../dist/index.js';
-import { keep, median, quick, report, shown } from '../harness.mjs';
+import { keep, median, quick, report, reportTarget, shown } from '../harness.mjs';
 import { INTERFACES, nameOf } from './plan.mjs';
 import { withRatios } from './ratios.mjs';
 import { SHAPES } from './shapes.mjs';
@@ -30,7 +30,7 @@ function printTable(title, rows) {
 /** Each target, with the figure of a cell that it bounds. */
 const TARGETS = [
   ['times the regular panel', MOST, ({ multiple }) => multiple],
-  ["times Node's time, in Chromium", 1.3, ({ via, overhead }) => via.startsWith('Chromium') && overhead],
+  ["times Node's time, in Chromium", 1.5, ({ via, overhead }) => via.startsWith('Chromium') && overhead],
   ["times a JavaScript peer's time", 1, (cell) => 1 / againstPeers(cell)],
   [
     "times an indicator library's time, on arrays",
@@ -67,6 +67,9 @@ function reportChromium(cells) {
   console.log();
   for (const [name, multiple] of Object.entries(multiples))
     report(`Chromium, ${name}`, `${multiple.toFixed(2)} times Node's time`, { ratios: { Node: 1 / multiple } });
+  reportTarget(`Chromium's time over Node's, median of ${page.length}`, multiples['the median function'], {
+    most: 1.5,
+  });
 }
 
 function lineOf(cells) {

@@ -27,11 +27,5 @@ def measure_each_series(
 
     share = -(-len(bars) // cores)
     parts = [bars[first : first + share] for first in range(0, len(bars), share)]
-    measure(f"{label} alone", lambda: run(bars), answer, seconds=0.3, least=3)
-    measure(
-        f"{label} threaded",
-        lambda: [r for part in threads.map(run, parts) for r in part],
-        answer,
-        seconds=0.3,
-        least=3,
-    )
+    measure(f"{label} alone", lambda: run(bars), answer)
+    measure(f"{label} threaded", lambda: [r for part in threads.map(run, parts) for r in part], answer)

@@ -98,4 +98,4 @@ def answer(results: dict[str, Any]) -> Any:
     return np.concatenate([values[: settings["checked"] * days] for values in by_series])
 
 
-measure("KunQuant", lambda: KunRunner.runGraph(executor, module, inputs, 0, days), answer, seconds=1)
+measure("KunQuant", lambda: KunRunner.runGraph(executor, module, inputs, 0, days), answer)

@@ -47,10 +47,10 @@ if any(case in WINDOWS for case in settings["cases"]):
 
 for case in settings["cases"]:
     if case in OTHERS:
-        measure(f"Polars {case}", OTHERS[case], partial(sample, case), least=3)
+        measure(f"Polars {case}", OTHERS[case], partial(sample, case))
         continue
     expression, sql = WINDOWS[case]
-    measure(f"Polars {case}", partial(frame.with_columns, out=expression), partial(sample, case), least=2)
+    measure(f"Polars {case}", partial(frame.with_columns, out=expression), partial(sample, case))
     # DuckDB is spared putting its rows back in order, and copying any but one of the other columns.
     query = partial(database.execute, f"create or replace temp table result as select place, {sql} as out from prices")
-    measure(f"DuckDB {case}", query, lambda _: sample("", database.sql("from result order by place").pl()), least=1)
+    measure(f"DuckDB {case}", query, lambda _: sample("", database.sql("from result order by place").pl()))

@@ -21,19 +21,34 @@ def array(name: str) -> NDArray[np.float64]:
     return np.fromfile(folder / f"{name}.f64")
 
 
+def sample(work: Callable[[], Any], seconds: float, least: int) -> list[float]:
+    """The times of at least so many calls, which take at least so long in all."""
+    times: list[float] = []
+    while len(times) < least or sum(times) < seconds:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return times
+
+
 def measure(
     label: str,
     work: Callable[[], Any],
     answer: Callable[[Any], Any] = lambda result: result,
-    seconds: float = 0.5,
-    least: int = 5,
+    seconds: float = settings["seconds"],
+    least: int = settings["iterations"],
 ) -> None:
-    """Reports the median time of `work`. `answer` turns its result into numbers to check, and is not timed."""
+    """Reports the first and the median time of `work`, sampled as in bench/harness.mjs.
+
+    `answer` turns its result into numbers to check, and is not timed.
+    """
     file = f"{uuid.uuid4()}.f64"
-    np.asarray(answer(work()), dtype=np.float64).tofile(folder / file)
-    times: list[float] = []
-    while not times or (not settings["quick"] and (len(times) < least or sum(times) < seconds)):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    print(json.dumps({"label": label, "ms": statistics.median(times) * 1000, "file": file}))
+    start = time.perf_counter()
+    result = work()
+    first = time.perf_counter() - start
+    np.asarray(answer(result), dtype=np.float64).tofile(folder / file)
+    del result
+    if not settings["quick"]:
+        sample(work, 0.3 * seconds, 1)
+    times = sample(work, 0, 1) if settings["quick"] else sample(work, seconds, least)
+    print(json.dumps({"label": label, "ms": statistics.median(times) * 1000, "first": first * 1000, "file": file}))

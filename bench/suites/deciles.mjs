@@ -3,8 +3,18 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import * as aq from 'arquero';
 import pl from 'nodejs-polars';
 import { RSI } from 'trading-signals';
-import { assertClose, compare, quick, selected } from '../harness.mjs';
-import { bound, market, shuffled } from '../market.mjs';
+import {
+  assertClose,
+  compare,
+  holdLiveHeap,
+  quick,
+  report,
+  reportTarget,
+  selected,
+  shown,
+  timeOnce,
+} from '../harness.mjs';
+import { bound, mapValues, market, shuffled } from '../market.mjs';
 import { fasterOf, python } from '../python.mjs';
 
 const FORMULA = 'DECILE(RSI(Close, 14))';
@@ -87,7 +97,7 @@ function tradingSignals({ Close }, series) {
   return { run, check: agrees() };
 }
 
-// Arrays of strings and Dates would slow every garbage collection, for ours and the peers alike, so none is kept.
+// The harness holds a live heap of the size of the ids and Dates, so they are made only when they are needed.
 const bars = market(SERIES, DAYS, 1, { labels: false });
 const labelled = () => market(SERIES, DAYS);
 const rows = SERIES * DAYS;
@@ -95,14 +105,49 @@ const rows = SERIES * DAYS;
 const engine = await engineOver(labelled());
 const ours = () => engine.history(FORMULA);
 
+/** The same columns in order of date and then id. */
+const byDate = (columns) =>
+  mapValues(columns, (cells) => cells.map((_, row) => cells[(row % SERIES) * DAYS + Math.floor(row / SERIES)]));
+
+/** Memory in use, once what is garbage has been collected and handed back. */
+async function settledMemory() {
+  for (let i = 0; i < 3; i++) await new Promise((resolve) => setTimeout(resolve, quick ? 0 : 150, globalThis.gc()));
+  return process.memoryUsage.rss();
+}
+
 if (selected('native peers')) {
-  const measured = python('deciles.py', { Close: bars.Close }, { job: 'deciles', series: SERIES, days: DAYS });
+  const settings = { job: 'deciles', series: SERIES, days: DAYS, seconds: 2 };
+  const measured = python('deciles.py', { Close: bars.Close }, settings);
+  const { Polars } = measured;
+  holdLiveHeap();
+  const before = await settledMemory();
+  // This is the process's first query, so it includes compiling the code and starting any workers.
+  const first = await timeOnce(ours);
+  const bytes = (process.memoryUsage.rss() - before) / rows;
+  report('native peers, first call', shown(first.ms), { ms: first.ms });
+  reportTarget('memory added by the first call', bytes, { most: 6, unit: ' bytes a row' });
+
   const peers = {
-    'TA-Lib with NumPy': { ...fasterOf(measured, 'TA-Lib'), check: agrees(), target: 3 },
-    Polars: { ...measured.Polars, check: agrees(), target: 15 },
+    'TA-Lib with NumPy': { ...fasterOf(measured, 'TA-Lib'), check: agrees() },
+    Polars: { ...Polars, check: agrees() },
   };
-  await compare('native peers', { rows, ours, peers, seconds: 4 });
+  const { ratios } = await compare('native peers', { rows, ours, peers, seconds: settings.seconds });
   await compare('native peers, with toArray', { rows, ours: async () => (await ours()).column('value').toArray() });
+  const warmBytes = ((await settledMemory()) - before) / rows;
+  reportTarget('memory held after many calls', warmBytes, { most: 6, unit: ' bytes a row' });
+  if (Polars) {
+    reportTarget('the main job, warm, beside Polars', ratios.Polars, { least: 20 });
+    reportTarget('the main job, warm, beside TA-Lib with NumPy', ratios['TA-Lib with NumPy'], { least: 3 });
+    reportTarget("the main job's first call, beside Polars' warm one", Polars.ms / first.ms, { least: 5 });
+  }
+
+  for (const [order, arrange] of Object.entries({ id: (columns) => columns, date: byDate })) {
+    const { id, date, Close } = labelled();
+    const columns = arrange({ id, date, Close });
+    const name = `native peers, from and bind in ${order} order`;
+    const { ms } = await compare(name, { rows, ours: () => engineOver(columns), iterations: 3 });
+    if (Polars) reportTarget(`from and bind in ${order} order, beside Polars' query`, Polars.ms / ms, { least: 2 });
+  }
 }
 
 if (selected('Node peers')) {
@@ -136,7 +181,7 @@ await compare('latest', { rows, ours: () => engine.latest(FORMULA, { at: new Dat
 if (selected('bind, shuffled')) {
   const { id, date, day, Close } = shuffled(labelled());
   const arrays = { id: Float64Array.from(id, (name) => name.slice(1)), day: Float64Array.from(day), Close };
-  const { Polars } = python('deciles.py', arrays, { job: 'sort', series: SERIES, days: DAYS });
+  const { Polars } = python('deciles.py', arrays, { job: 'sort', series: SERIES, days: DAYS, iterations: 3 });
   const check = async (sorted, closes) =>
     assertClose((await sorted.history('Close')).column('value').toArray(), closes);
   const peers = { 'Polars sort': { ...Polars, check, target: 1 } };

@@ -1,11 +1,12 @@
 import { FACTORS, nodesBeneath } from '../factor-set.mjs';
-import { assertClose, compare, quick, report, selected, shown } from '../harness.mjs';
+import { assertClose, compare, quick, reportTarget, selected, targetsOnly } from '../harness.mjs';
 import { bound, market } from '../market.mjs';
 import { python } from '../python.mjs';
 
 /** In full, the results take 500 MB. KunQuant wants a multiple of eight series. */
 const [SERIES, DAYS] = quick ? [16, 400] : [1000, 1260];
 const CHECKED = 16;
+const SECONDS = 2;
 /** The peers start an EMA from its first value, and have converged by this row. */
 const SETTLED = 350;
 
@@ -23,28 +24,24 @@ const agrees = (formulas) => (table, theirs) => {
 async function compareSet(name, formulas, targets = {}) {
   if (!selected(name)) return;
   const { id, date, day: _day, ...columns } = market(SERIES, DAYS);
-  const settings = { ...nodesBeneath(formulas), series: SERIES, days: DAYS, checked: CHECKED };
-  const { Polars } = python('factors_polars.py', columns, settings);
+  const settings = { ...nodesBeneath(formulas), series: SERIES, days: DAYS, checked: CHECKED, seconds: SECONDS };
+  const { Polars } = targetsOnly ? {} : python('factors_polars.py', columns, settings);
   // KunQuant's compiler takes too long for quick mode. Its time is never counted.
   const { KunQuant } = quick ? {} : python('factors_kunquant.py', columns, settings);
 
   const [engine] = await bound({ id, date, ...columns });
   const ours = () => engine.history({ ...formulas });
-  const start = performance.now();
-  await ours();
-  const ms = performance.now() - start;
-  report(`${name}, a new engine's first call`, shown(ms), { ms });
-
   const check = agrees(formulas);
   const peers = {
     Polars: { ...Polars, check, target: targets.Polars },
-    KunQuant: { ...KunQuant, check, target: targets.KunQuant },
+    KunQuant: { ...KunQuant, check },
   };
-  await compare(name, { rows: SERIES * DAYS, ours, peers, seconds: 3 });
+  const { ratios } = await compare(name, { rows: SERIES * DAYS, ours, peers, seconds: SECONDS });
+  if (ratios.KunQuant) reportTarget(`${name}, beside KunQuant`, ratios.KunQuant, { least: 2 });
   await engine.close();
 }
 
-await compareSet(`${FACTORS.length} factors`, FACTORS, { Polars: 5, KunQuant: 1 });
+await compareSet(`${FACTORS.length} factors`, FACTORS, { Polars: 5 });
 // Over half of KunQuant's time goes to ranking, which hides how fast the rest of its code is.
 const unranked = FACTORS.filter((formula) => !formula.includes('PERCENTILE'));
 await compareSet(`the ${unranked.length} factors without PERCENTILE`, unranked);

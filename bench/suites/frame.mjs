@@ -2,10 +2,11 @@
 // No library is told that rows are sorted, and every column of each result is computed.
 import * as aq from 'arquero';
 import { avg, col, DataFrame, lag, max, rank, sum, Window } from '../../dist/index.js';
-import { assertClose, compare, quick, selected, time } from '../harness.mjs';
+import { assertClose, compare, quick, reportTarget, selected, targetsOnly, time } from '../harness.mjs';
 import { shuffled as mixed, random as seeded } from '../market.mjs';
 import { python } from '../python.mjs';
 
+const EFFORT = { seconds: 0.3, iterations: 3 };
 const byTime = Window.partitionBy('id').orderBy('time');
 const WINDOWS = {
   lag: lag('x').over(byTime),
@@ -45,7 +46,7 @@ async function byArquero(run) {
   const started = performance.now();
   const result = run();
   const once = performance.now() - started;
-  return { result, ms: once > 300 ? once : await time(run, { seconds: 0.1, iterations: 3 }) };
+  return { result, ms: once > 300 ? once : await time(run, EFFORT) };
 }
 
 async function measure(rows, groups, shuffled) {
@@ -56,7 +57,7 @@ async function measure(rows, groups, shuffled) {
   if (cases.length === 0) return;
   const { weight, ...columns } = generate(rows, groups, shuffled);
   const stride = rows > 1e5 ? 97 : 1;
-  const measured = python('frame.py', { ...columns, weight }, { cases, groups, stride });
+  const measured = python('frame.py', { ...columns, weight }, { cases, groups, stride, ...EFFORT });
 
   const [id, ids] = [new Int32Array(columns.id), new Int32Array(groups).map((_, i) => i)];
   const longs = new BigInt64Array(rows).map((_, row) => BigInt(columns.time[row]));
@@ -67,13 +68,15 @@ async function measure(rows, groups, shuffled) {
     const sample = (values) => (work === 'join' ? values.sort() : values).filter((_, row) => row % stride === 0);
     const check = (ours, theirs) => assertClose(sample(ours.column(checked).toArray()), theirs);
     const peers = { Polars: { ...measured[`Polars ${work}`], check, target: arquero ? 0.5 : 2 } };
-    if (arquero) {
+    if (arquero && !targetsOnly) {
       const { result, ms } = await byArquero(() => arquero(...tables));
       const values = Float64Array.from((work === 'group' ? result.orderby('id') : result).array(checked));
       peers.Arquero = { ms, result: sample(values), check, target: 5 };
-    } else peers.DuckDB = { ...measured[`DuckDB ${work}`], check, target: 2 };
+    } else if (!arquero) peers.DuckDB = { ...measured[`DuckDB ${work}`], check, target: 2 };
     const ours = () => build(...frames).collect();
-    await compare(`${work}, ${shape}`, { rows, ours, peers, seconds: 0.3, iterations: 3 });
+    const result = await compare(`${work}, ${shape}`, { rows, ours, peers, ...EFFORT });
+    if (work === 'filter' && rows > 1e6 && result.ratios.Polars)
+      reportTarget('a filter of 10 million rows, beside Polars', result.ratios.Polars, { least: 0.5 });
   }
 }
 

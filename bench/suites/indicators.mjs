@@ -1,4 +1,4 @@
-import { assertClose, compare, quick, report, selected } from '../harness.mjs';
+import { assertClose, compare, quick, selected, summarise, targetsOnly } from '../harness.mjs';
 import { bound, market } from '../market.mjs';
 import { fasterOf, python } from '../python.mjs';
 import { TALIB_CASES } from '../talib-cases.mjs';
@@ -6,15 +6,16 @@ import { WICKRA_CASES } from '../wickra-cases.mjs';
 
 const [SERIES, DAYS] = quick ? [8, 700] : [3000, 2520];
 const CHECKED = 8;
+const EFFORT = { seconds: 0.2, iterations: 3 };
 /** Some of the peers' indicators start differently, and have converged by this row. */
 const SETTLED = 600;
 
 const PEERS = {
-  'TA-Lib': { script: 'indicators_talib.py', cases: TALIB_CASES, target: 1, targetOfMean: 2 },
-  Wickra: { script: 'indicators_wickra.py', cases: WICKRA_CASES, target: 1 },
+  'TA-Lib': { script: 'indicators_talib.py', cases: TALIB_CASES, targets: { mean: 2, least: 1 } },
+  Wickra: { script: 'indicators_wickra.py', cases: targetsOnly ? [] : WICKRA_CASES, targets: { least: 1 } },
 };
 
-// The ids and Dates are let go, since they would slow every garbage collection.
+// The harness holds a live heap of the size of these ids and Dates, so they are let go.
 const [engine, peers] = await (async () => {
   const { id, date, High, Low, Close, Volume } = market(SERIES, DAYS);
   const columns = { High, Low, Close, Volume };
@@ -22,42 +23,39 @@ const [engine, peers] = await (async () => {
   const peers = Object.entries(PEERS).map(([label, peer]) => {
     const chosen = peer.cases.filter(({ formula }) => selected(formula));
     const cases = Object.fromEntries(chosen.map((item) => [item.formula, item]));
-    const settings = { series: SERIES, checked: CHECKED, columns: Object.keys(columns), cases };
-    return { ...peer, label, measured: python(peer.script, columns, settings), ratios: [] };
+    const settings = { series: SERIES, checked: CHECKED, columns: Object.keys(columns), cases, ...EFFORT };
+    return { ...peer, label, measured: python(peer.script, columns, settings) };
   });
   return [engine, peers];
 })();
 
 const settled = (values) => values.filter((_, row) => row % DAYS >= SETTLED);
 
-function fastest({ label, measured, target }, formula) {
+function fastest({ label, measured }, formula) {
   const check = (table, theirs) => {
     const ours = table.column('0').slice(0, CHECKED * DAYS);
     assertClose(settled(ours.toArray()), settled(theirs), { tolerance: 1e-6, label: `${label}'s ${formula}` });
   };
-  return { ...fasterOf(measured, formula), check, target };
+  return { ...fasterOf(measured, formula), check, target: 1 };
 }
 
+const results = [];
 for (const { formula, beside } of TALIB_CASES) {
   const formulas = { ...[formula, ...beside] };
   const result = await compare(formula, {
     rows: SERIES * DAYS,
     ours: () => engine.history(formulas),
     peers: Object.fromEntries(peers.map((peer) => [peer.label, fastest(peer, formula)])),
+    ...EFFORT,
   });
-  for (const { label, ratios } of peers) if (result?.ratios[label]) ratios.push(result.ratios[label]);
+  results.push(result);
 }
 // What any indicator costs before it computes anything: its columns go to the workers' scratch memory, and back.
 for (const formulas of [['Close'], ['High', 'Low', 'Close']]) {
   await compare(`${formulas.join(', ')}, unchanged`, {
     rows: SERIES * DAYS,
     ours: () => engine.history({ ...formulas }),
+    ...EFFORT,
   });
 }
-for (const { label, ratios, targetOfMean } of peers.filter(({ ratios }) => ratios.length > 0)) {
-  const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-  const aim = targetOfMean ? ` (the target is ${targetOfMean}×)` : '';
-  report('geometric mean', `${mean.toFixed(2)}× ${label} over ${ratios.length} functions${aim}`, {
-    ratios: { [label]: mean },
-  });
-}
+for (const { label, targets } of peers) summarise('indicators', results, label, targets);

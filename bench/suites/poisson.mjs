@@ -32,7 +32,8 @@ for (const [mix, draw] of Object.entries(MIXES).slice(0, quick ? 1 : undefined))
   const labels = Object.keys(cases).filter((label) => selected(`${label}, ${mix}`));
   // At the highest rates SciPy's quantile would take minutes, and its mass loses most of its digits.
   const asked = labels.filter((label) => label !== 'QUANTILE' || !mix.includes('1e9'));
-  const scipy = asked.length > 0 ? python('poisson.py', { k, p, rate }, { labels: asked, upTo, forecasts }) : {};
+  const scipy =
+    asked.length > 0 ? python('poisson.py', { k, p, rate }, { labels: asked, upTo, forecasts, seconds: 0.3 }) : {};
   const limits = mix.includes('1e9') ? { tolerance: 1e-4, floor: 1e-5 } : { tolerance: 1e-9, floor: 1e-200 };
   const check = (ours, theirs) => assertClose(ours.column?.('cdf').toArray() ?? ours, theirs, limits);
   for (const label of labels) {

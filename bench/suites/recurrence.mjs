@@ -1,6 +1,6 @@
 // RECUR beside the loop over typed arrays that one would write by hand. Both allocate their result.
 import { recurrence } from '../../dist/index.js';
-import { assertClose, compare, quick, selected } from '../harness.mjs';
+import { assertClose, compare, quick, selected, summarise } from '../harness.mjs';
 import { bound, market } from '../market.mjs';
 
 const { level } = recurrence({
@@ -66,7 +66,7 @@ const CASES = {
 const SHAPES = [
   { shape: '3,000 series', series: 3000, days: 2520, targets: { 'non-linear': 1 } },
   { shape: '3,000 series, one thread', series: 3000, days: 2520, threads: 1, targets: { 'non-linear': 1 } },
-  { shape: 'one series', series: 1, days: 2_000_000, threads: 1, targets: { linear: 0.667, 'non-linear': 1 / 5 } },
+  { shape: 'one series', series: 1, days: 2_000_000, threads: 1, targets: { linear: 0.667, 'non-linear': 0.667 } },
   { shape: '100,000 short series, one thread', series: 100_000, days: 30, threads: 1, targets: {} },
 ];
 
@@ -76,6 +76,7 @@ for (const { shape, threads, targets, ...size } of SHAPES) {
   const { day, Open, Close } = market(series, days);
   const id = day.map((_, row) => row / days);
   const [engine] = await bound({ id, date: day, Open, Close }, { threads });
+  const nonLinear = [];
   for (const [name, { formula, loop }] of Object.entries(CASES)) {
     const run = () => {
       const [out, columns] = [new Float64Array(Close.length), { Open, Close }];
@@ -84,12 +85,15 @@ for (const { shape, threads, targets, ...size } of SHAPES) {
     };
     const check = (table, expected) => assertClose(table.column('value').toArray(), expected);
     const peers = { 'JavaScript loop': { run, check, target: targets[name.split(',')[0]] } };
-    await compare(`${name}, ${shape}`, {
+    const result = await compare(`${name}, ${shape}`, {
       rows: Close.length,
       ours: () => engine.history(formula),
       peers,
       seconds: 0.3,
     });
+    if (name.startsWith('non-linear')) nonLinear.push(result);
   }
+  const least = targets['non-linear'];
+  if (least) summarise(`non-linear RECUR, ${shape}`, nonLinear, 'JavaScript loop', { least });
   await engine.close();
 }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '../../dist/client.js';
 import { Table } from '../../dist/index.js';
 import { csvChunks } from '../../dist/io.js';
-import { assertClose, quick, report, selected, temporaryFolder } from '../harness.mjs';
+import { quick, report, selected, temporaryFolder } from '../harness.mjs';
 import { market, random } from '../market.mjs';
 import { launch, load, meanwhile, post } from '../server/load.mjs';
 
@@ -55,18 +55,6 @@ if (selected('restart')) {
   });
 }
 
-let polars;
-if (selected('repeated latest')) {
-  const peer = await launch(join(import.meta.dirname, '../server/polars-server.mjs'), csv);
-  const valuesAt = async ({ url }) => {
-    const response = await fetch(`${url}/query`, { method: 'POST', body: JSON.stringify({ formula: FORMULA }) });
-    return (await response.json()).rows.map(({ value }) => value);
-  };
-  assertClose(await valuesAt(server), await valuesAt(peer), { label: 'nodejs-polars' });
-  polars = (await load(() => post(`${peer.url}/query`, { formula: FORMULA }), { clients: 4, seconds }))[200];
-  await peer.stop();
-}
-
 const next = random(5);
 let writes = [];
 const stopUpdates = meanwhile(async () => {
@@ -84,21 +72,15 @@ const heavy = () => {
   return query({ formula, history: true }, { accept: 'application/vnd.apache.arrow.stream' });
 };
 
-async function measure(name, ask, clients, more = () => '') {
+async function measure(name, ask, clients) {
   if (!selected(name)) return;
   await load(ask, { clients, seconds: seconds / 4 });
   writes = [];
   const figures = (await load(ask, { clients, seconds }))[200];
-  report(name, `${shown(figures)}; slowest write ${round(Math.max(0, ...writes))} ms${more(figures)}`, figures);
+  report(name, `${shown(figures)}; slowest write ${round(Math.max(0, ...writes))} ms`, figures);
 }
 
-await measure(
-  'repeated latest',
-  () => query({ formula: FORMULA }),
-  4,
-  ({ perSecond }) =>
-    ` | nodejs-polars, without updates, ${shown(polars)}, ${against(perSecond / polars.perSecond, 10)}`,
-);
+await measure('repeated latest, from the cache', () => query({ formula: FORMULA }), 4);
 await measure('all different latest', different, 4);
 await measure('light query alone', light, 1);
 if (selected('light query beside a heavy one')) {

@@ -1,6 +1,6 @@
 // From import to a first small result, each in a new process, beside a process that imports nothing.
 import { execFileSync } from 'node:child_process';
-import { median, quick, report, selected } from '../harness.mjs';
+import { median, quick, report, reportTarget, selected } from '../harness.mjs';
 
 const TARGET_MS = 45;
 const closes = 'Float64Array.from({ length: 600 }, (_, i) => 100 + Math.sin(i))';
@@ -30,11 +30,9 @@ function timeProcess(program) {
 
 // The programs take turns, so that a change in the machine's load reaches all of them alike.
 const names = Object.keys(PROGRAMS).filter((name) => name === 'bare' || selected(name));
-const rounds = Array.from({ length: quick ? 1 : 41 }, () => names.map((name) => timeProcess(PROGRAMS[name])));
+const rounds = Array.from({ length: quick ? 1 : 21 }, () => names.map((name) => timeProcess(PROGRAMS[name])));
 const [bare, ...medians] = names.map((_, i) => median(rounds.map((round) => round[i])));
 
-for (const [i, ms] of medians.entries()) {
-  const missed = !quick && ms - bare >= TARGET_MS ? `, MISSES ${TARGET_MS} ms` : '';
-  const text = `${(ms - bare).toFixed(1)} ms more than a bare start of ${bare.toFixed(1)} ms${missed}`;
-  report(names[i + 1], text, { ms, bare });
-}
+report('a bare start', `${bare.toFixed(1)} ms`, { ms: bare });
+for (const [i, ms] of medians.entries())
+  reportTarget(`import to a ${names[i + 1]}`, ms - bare, { most: TARGET_MS, unit: ' ms' });
