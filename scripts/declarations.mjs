@@ -22,8 +22,12 @@ export const takesColumns = ({ body }) => ['map', 'aggregate', 'window'].include
 /** Whether a function's builder is a method of expressions. */
 export const isMethod = ({ name }) => name in source.Expr.prototype;
 
-/** Whether a function takes only arrays and constants. One that takes a formula has no form for arrays. */
-export const takesArrays = ({ body }) => ['row', 'series', 'cross', 'formula'].includes(body.kind);
+/** Whether a function takes only values and constants, and so has a generated builder. A recurrence takes a formula. */
+export const takesNumbers = ({ body }) => ['row', 'series', 'cross', 'formula'].includes(body.kind);
+
+/** Whether a function has a form for arrays, which have no ids. */
+export const takesArrays = (declaration) =>
+  takesNumbers(declaration) && !declaration.parameters.some(({ name }) => name === 'id');
 
 /** The type of a function's cells, or unknown if that depends on its arguments. */
 export function cellType({ body, result }) {

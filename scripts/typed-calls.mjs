@@ -11,6 +11,7 @@ import {
   streams,
   takesArrays,
   takesColumns,
+  takesNumbers,
 } from './declarations.mjs';
 
 const KEYS = 'Numbers | readonly (string | Date | null)[]';
@@ -18,7 +19,7 @@ const KEYS = 'Numbers | readonly (string | Date | null)[]';
 const GAPS = "{ gaps?: 'keep' | 'skip' }";
 
 const settingType = ({ kind, choices }) =>
-  kind === 'choice' ? choices.map((word) => `'${word}'`).join(' | ') : 'number';
+  kind === 'choice' ? choices.map((word) => `'${word}'`).join(' | ') : kind === 'value' ? 'string | number' : 'number';
 const typed = (parameter, type) => `${parameter.name}${parameter.default === undefined ? '' : '?'}: ${type}`;
 const comment = (declaration) => `/** \`${signatureOf(declaration)}\`: ${declaration.description} */`;
 
@@ -27,8 +28,10 @@ function listOf({ parameters, variadic }, typeOf, moreOptions) {
   const [positional, named] = [false, true].map((only) =>
     parameters.filter(({ namedOnly = false }) => namedOnly === only).map((p) => typed(p, typeOf(p))),
   );
-  if (variadic) return [...positional, `...more: (${typeOf(parameters.at(-1))})[]`].join(', ');
   const options = [named.length > 0 && `{ ${named.join('; ')} }`, moreOptions].filter(Boolean);
+  const more = variadic && `(${typeOf(parameters[positional.length - 1])})[]`;
+  const withOptions = named.length > 0 ? ` | [...${more}, ${options.join(' & ')}]` : '';
+  if (variadic) return [...positional, `...more: ${more}${withOptions}`].join(', ');
   return [...positional, ...(options.length > 0 ? [`options?: ${options.join(' & ')}`] : [])].join(', ');
 }
 
@@ -108,7 +111,7 @@ import { BUILT_INS } from '../functions/built-ins.js';
 
 const builderOf = <T>(name: string) => (...args: unknown[]) => buildCall(BUILT_INS.require(name), args) as Expr<T>;
 
-${declarations.filter(takesArrays).map(builder).join('\n\n')}
+${declarations.filter(takesNumbers).map(builder).join('\n\n')}
 `;
 
 export const columnBuilders = `import { buildExactCall, type ColumnInput, type NullOptions, type ShiftOptions, type ZoneOptions } from '../expr/builder.js';

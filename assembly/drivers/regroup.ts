@@ -1,10 +1,10 @@
 import { reserve } from '../scratch';
-import { Call, fillRows, slot } from './call';
+import { Call, fillRows, Gaps, slot } from './call';
 import { float, integer, setInteger } from './cells';
 import { gatherInputs } from './drop-gaps';
 import { isGapAt } from './gaps';
 
-/** The call with each group divided by key, keeping the order of rows. Gaps and rows without a key are left out. */
+/** The call with each group divided by key, keeping the order of rows. Rows without a key are left out, and so are gaps, unless the call keeps them. */
 export function regroup(call: Call): Call {
   const rows = call.rows();
   const child = call.child(rows, rows);
@@ -18,13 +18,14 @@ export function regroup(call: Call): Call {
   const subgroupOf = reserve(slot(0, rows));
   const keys = call.keys;
   const counts = child.ends;
+  const checked = call.gaps === Gaps.Keep ? 0 : call.arity;
 
   let subgroups = 0;
   for (let group = 0; group < call.groups; group++) {
     for (let begin = call.begin(group), row = begin; row < call.end(group); row++) {
       const key = float(keys, row) + 0;
       let subgroup = -1;
-      if (!isNaN(key) && !isGapAt(call.inputs, call.arity, row)) {
+      if (!isNaN(key) && !isGapAt(call.inputs, checked, row)) {
         const pattern = reinterpret<u64>(key);
         let place = i32((u32(pattern ^ (pattern >> 32) ^ (pattern >> 45)) * 0x9e3779b1) >>> (32 - bits));
         let first = integer(firsts, place);

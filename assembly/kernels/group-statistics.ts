@@ -42,13 +42,55 @@ export function groupMean(call: Call): void {
     fillRows(call.out, call.begin(group), call.end(group), meanOf(call, group));
 }
 
+export function groupCount(call: Call): void {
+  for (let group = 0; group < call.groups; group++)
+    fillRows(call.out, call.begin(group), call.end(group), call.end(group) - call.begin(group));
+}
+
+/** Gives each row the position of its group in the call. */
+export function groupNumber(call: Call): void {
+  for (let group = 0; group < call.groups; group++) fillRows(call.out, call.begin(group), call.end(group), group);
+}
+
+/** The highest value if the argument is 1, and the lowest if it is -1. */
+export function groupExtreme(call: Call): void {
+  const x = call.input(0);
+  const sign = call.arg(0);
+  for (let group = 0; group < call.groups; group++) {
+    let most = -Infinity;
+    for (let row = call.begin(group), end = call.end(group); row < end; row++)
+      if (sign * float(x, row) > most) most = sign * float(x, row);
+    fillRows(call.out, call.begin(group), call.end(group), sign * most);
+  }
+}
+
+/** Gives every row the first value in its group that is not missing. */
+export function groupValue(call: Call): void {
+  const x = call.input(0);
+  for (let group = 0; group < call.groups; group++) {
+    const end = call.end(group);
+    let row = call.begin(group);
+    while (row < end - 1 && isNaN(float(x, row))) row++;
+    fillRows(call.out, call.begin(group), end, float(x, row));
+  }
+}
+
+function deviationOf(call: Call, group: i32, mean: f64): f64 {
+  return sqrt(sumAbout(call, group, mean, true) / (call.end(group) - call.begin(group) - 1));
+}
+
+export function groupDeviation(call: Call): void {
+  for (let group = 0; group < call.groups; group++)
+    fillRows(call.out, call.begin(group), call.end(group), deviationOf(call, group, meanOf(call, group)));
+}
+
 export function standardise(call: Call): void {
   const x = call.input(0);
   const out = call.out;
   for (let group = 0; group < call.groups; group++) {
     const end = call.end(group);
     const mean = meanOf(call, group);
-    const scale = 1 / sqrt(sumAbout(call, group, mean, true) / (end - call.begin(group) - 1));
+    const scale = 1 / deviationOf(call, group, mean);
     let row = call.begin(group);
     for (; row + 1 < end; row += 2)
       v128.store(cell(out, row), mul(sub(v128.load(cell(x, row)), splat(mean)), splat(scale)));

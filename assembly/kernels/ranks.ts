@@ -1,6 +1,6 @@
-import { Call } from '../drivers/call';
-import { setFloat } from '../drivers/cells';
-import { item, keyAt, rowAt, sortRows } from '../drivers/sort';
+import { Call, cell } from '../drivers/call';
+import { float, setFloat } from '../drivers/cells';
+import { endOfTie, item, keyAt, rowAt, sortRows } from '../drivers/sort';
 import { reserve } from '../scratch';
 
 /**
@@ -22,5 +22,26 @@ export function rank(call: Call): void {
       previous = keyAt(items, i);
       setFloat(out, rowAt(items, i), result);
     }
+  }
+}
+
+/** Writes each value's ascending rank from 1, less `origin`. Ties share the mean of their ranks. */
+export function averageRanks(out: usize, x: usize, count: i32, items: usize, origin: f64): void {
+  sortRows(items, x, 0, count, 1);
+  for (let i = 0; i < count; ) {
+    const end = endOfTie(items, i, count);
+    const average = f64(i + 1 + end) / 2 - origin;
+    for (; i < end; i++) setFloat(out, rowAt(items, i), average);
+  }
+}
+
+/** Gives each row its average rank over the count of its group. */
+export function fractionalRank(call: Call): void {
+  const items = reserve(item(0, call.longest()));
+  for (let group = 0; group < call.groups; group++) {
+    const count = call.end(group) - call.begin(group);
+    const out = cell(call.out, call.begin(group));
+    averageRanks(out, cell(call.input(0), call.begin(group)), count, items, 0);
+    for (let row = 0; row < count; row++) setFloat(out, row, float(out, row) / count);
   }
 }

@@ -27,8 +27,10 @@ function caseOf(declaration) {
   };
 }
 
-// The functions of text and times are among the DataFrame's operations, beside their peers'.
-const declared = new Engine().functions.list().filter(({ example, body }) => example && body.kind !== 'map');
+// The functions of text and times are among the DataFrame's operations, beside their peers'. OF needs an id.
+const declared = new Engine().functions
+  .list()
+  .filter(({ name, example, body }) => example && body.kind !== 'map' && name !== 'OF');
 
 /** The main job comes first, so that it is what a new process is timed on. A bare column computes nothing. */
 export const FUNCTIONS = [

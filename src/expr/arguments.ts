@@ -32,6 +32,7 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
   if (values.length > positions && !variadic) {
     refuse(`${name} takes at most ${positions} argument${positions === 1 ? '' : 's'} by position.`, values[positions]);
   }
+  const further = values.splice(positions);
   const names = parameters.map((parameter) => parameter.name);
   const options = MAY_RUN_ALONG_TIME.includes(declaration.body.kind) ? [GAPS_OPTION.name] : [];
   let gaps: SyntaxNode | undefined;
@@ -55,5 +56,5 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
     if (parameter.default === undefined) refuse(`${name} needs a value for ${parameter.name}.`, call);
     values[index] = { kind: 'literal', value: parameter.default ?? null, span: call.span };
   }
-  return { values, ids, gaps };
+  return { values: [...values, ...further], ids, gaps };
 }

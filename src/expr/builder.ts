@@ -48,7 +48,8 @@ function isOptions(arg: unknown): arg is Record<string, unknown> {
 }
 
 function nodeOf(arg: unknown, parameter: Parameter | undefined): SyntaxNode {
-  if (Array.isArray(arg)) return { kind: 'list', items: arg.map((item) => lit(item).node) };
+  const itemOf: (item: Input) => Expr = parameter?.name === 'by' ? input : lit;
+  if (Array.isArray(arg)) return { kind: 'list', items: arg.map((item) => itemOf(item).node) };
   return (parameter && isSetting(parameter) ? lit(arg as Input) : input(arg as Input)).node;
 }
 

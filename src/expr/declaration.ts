@@ -62,6 +62,14 @@ export interface SeriesCall extends KernelCall {
   readonly lanes?: number;
 }
 
+/** A kernel that runs across the ids of each time. */
+export interface CrossCall extends KernelCall {
+  /** With `keep` it sees the rows that have a gap, and gives them results. */
+  readonly gaps?: 'keep';
+  /** It gives one value for each group, so `byTime` can use it: a statistic, a count, or the value of one id. */
+  readonly reduces?: 'statistic' | 'count' | 'id';
+}
+
 /** A user's function over one whole series. It gets each input without gaps, and gives a result for each row. */
 export type Script = (...args: never[]) => ArrayLike<number | boolean | null | undefined>;
 
@@ -80,9 +88,9 @@ export type Body =
       readonly forText?: string;
     }
   | { readonly kind: 'series'; readonly call: (settings: Settings) => SeriesCall }
-  | /** Its first parameter is the value, and it has `by` and `where`. */ {
+  | /** It has `by` and `where`. If it is given a `weight`, that is its last input, and the setting `weighted` is 1. */ {
       readonly kind: 'cross';
-      readonly call: (settings: Settings) => KernelCall;
+      readonly call: (settings: Settings) => CrossCall;
     }
   | {
       readonly kind: 'formula';
@@ -102,7 +110,7 @@ export interface Declaration {
   readonly description: string;
   readonly example?: string;
   readonly parameters: readonly Parameter[];
-  /** It takes any number of further arguments, like its last. A kernel takes them two at a time from the left. */
+  /** It takes any number of further arguments, like its last positional one. A row kernel takes them two at a time from the left. */
   readonly variadic?: boolean;
   /** The type of its result, if not a number. `cell` is that of the `cell` arguments, and a `sum` of bigints is one. */
   readonly result?: 'boolean' | 'string' | 'time' | 'cell' | 'sum';
@@ -117,6 +125,11 @@ export const GAPS_OPTION: Parameter = {
   default: 'keep',
   namedOnly: true,
 };
+
+/** The parameter of an argument, where the further arguments of a variadic function follow all the others. */
+export function parameterAt({ parameters }: Pick<Declaration, 'parameters'>, index: number): Parameter {
+  return parameters[index] ?? parameters.findLast(({ namedOnly }) => !namedOnly);
+}
 
 /** Whether a parameter takes one constant, and not a value in each row. */
 export function isSetting({ kind }: Parameter): boolean {
@@ -159,7 +172,8 @@ export function isFormulaFunction(declaration: Declaration): declaration is Form
 export function signatureOf({ name, parameters, variadic }: Declaration): string {
   checkArity('signatureOf', arguments, 1);
   const parts = parameters.map((p) => (p.default === undefined ? p.name : `${p.name} = ${printValue(p.default)}`));
-  return `${name}(${parts.join(', ')}${variadic ? ', …' : ''})`;
+  if (variadic) parts.splice(parameters.filter(({ namedOnly }) => !namedOnly).length, 0, '…');
+  return `${name}(${parts.join(', ')})`;
 }
 
 const parsedBodies = new WeakMap<Body, SyntaxNode>();

@@ -13,6 +13,8 @@ export interface Argument {
   readonly parameter: Parameter;
   readonly syntax: SyntaxNode;
   readonly node: PlanNode;
+  /** If it is a list for `by`, the nodes of all its items. */
+  readonly keys?: readonly PlanNode[];
 }
 
 /** Whether a node is the constant `null`, which fits any type. */

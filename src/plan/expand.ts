@@ -1,6 +1,6 @@
 import { BOOLEAN, type DataType, FLOAT, STRING, TIMESTAMP, type Value } from '../data/data-type.js';
 import { matchArguments } from '../expr/arguments.js';
-import { type Declaration, isSetting, treeOf } from '../expr/declaration.js';
+import { type Declaration, isSetting, parameterAt, treeOf } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
@@ -9,7 +9,7 @@ import { tooDeep } from '../expr/parse.js';
 import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
 import { isTimeSeries } from '../expr/time-series.js';
 import { alignedArguments, asColumn } from './alignment.js';
-import { type Argument, checkNumeric, checkSetting, unifyCells } from './check.js';
+import { type Argument, checkNumeric, checkSetting, constantIn, unifyCells } from './check.js';
 import { framesOf, Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
@@ -128,7 +128,7 @@ class Expander {
     }
     const { functions } = environment;
     const declaration = functions.calleeOf(syntax);
-    const { parameters, body } = declaration;
+    const { body } = declaration;
     const { values, gaps, ids: listed } = matchArguments(declaration, syntax);
     const skips = !!gaps && skipsGaps(declaration, gaps, this.term(gaps, environment).node, functions);
     const restriction = intersect([environment.ids, this.#idList(listed, environment)]);
@@ -143,11 +143,12 @@ class Expander {
     }
     if (body.kind === 'map') return restricted(lowerMap(this.#graph, declaration, values, plan, syntax.span));
 
-    const given = values.map((value, i) => ({
-      parameter: parameters[Math.min(i, parameters.length - 1)],
-      syntax: value,
-      node: plan(value),
-    }));
+    const given = values.map((value, i): Argument => {
+      const parameter = parameterAt(declaration, i);
+      const isKeyList = parameter.name === 'by' && value.kind === 'list';
+      terms.push(isKeyList ? this.#keys(value.items, environment) : this.term(value, environment));
+      return { parameter, syntax: value, node: terms[i].node, keys: terms[i].keys };
+    });
     const ids = intersect([restriction, ...terms.map((term) => term.ids)]);
     const mask = skips
       ? maskOf(this.#graph, this.#inputsOf(syntax, environment, given), environment.mask)
@@ -160,7 +161,7 @@ class Expander {
       const node = applyMask(this.#graph, result.node, kept);
       return { node, ids: intersect([result.ids, ids]) };
     }
-    if (body.kind === 'cross') this.crossSections.push(ids);
+    if (body.kind === 'cross') this.#noteCrossSection(call);
     const forText = body.kind === 'row' ? body.forText : undefined;
     const onText = forText && call.cellType.kind === 'string' && functions.lookup(forText);
     if (onText) return restricted(lowerMap(this.#graph, onText, values, plan, syntax.span));
@@ -169,6 +170,19 @@ class Expander {
       keepExact(this.#graph, node, call.args, (args) => lower(this.#graph, body, { ...call, args, cellType: STRING }));
     }
     return { node, ids };
+  }
+
+  #keys(items: readonly SyntaxNode[], environment: Environment): Term {
+    const terms = items.map((item) => this.term(item, environment));
+    const keys = terms.map(({ node }) => node);
+    return { node: keys[0] ?? this.#literal(null), keys, ids: intersect(terms.map(({ ids }) => ids)) };
+  }
+
+  /** Records the ids that a cross-section compares, and the one that it names if it is `OF`. */
+  #noteCrossSection({ args, ids }: CheckedCall): void {
+    const named = args.find(({ parameter }) => parameter.name === 'id');
+    if (named) this.listed.set(String(constantIn(named.node)), named.syntax.span);
+    this.crossSections.push(named ? undefined : ids);
   }
 
   /** Expands the body of a composed function in place. `terms` are its arguments, and `outer` is where it is called. */

@@ -3,7 +3,8 @@ import type { ColumnBody } from '../expr/column-bodies.js';
 import { type Body, type Declaration, isSetting, type Settings } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import { PRECEDENCE } from '../expr/operators.js';
-import { type Argument, isNull } from './check.js';
+import { type Argument, constantIn, isNull } from './check.js';
+import { crossNode, jointKey, membersNode } from './cross.js';
 import type { Graph } from './graph.js';
 import { applyMask, maskedNode } from './masks.js';
 import type { IdSet, PlanNode } from './node.js';
@@ -33,10 +34,10 @@ export function lower(
   body: Exclude<Body, { kind: 'formula' | 'recurrence' } | ColumnBody>,
   call: CheckedCall,
 ): PlanNode {
-  const { declaration, args, settings, ids, mask } = call;
+  const { declaration, args, settings, mask } = call;
   const type = declaration.result === 'cell' ? call.cellType : declaration.result === 'boolean' ? BOOLEAN : FLOAT;
   const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
-  // A key such as `by` is only compared for equality, which must not round it.
+  // A key is only compared for equality, which must not round it.
   const inputs = args
     .filter(({ parameter }) => !isSetting(parameter))
     .map(({ parameter, node }) => (parameter.kind === 'any' && graph.exact.get(node)?.text) || node);
@@ -64,13 +65,32 @@ export function lower(
       const operation = { ...body, name: declaration.name, args: Object.values(settings) };
       return maskedNode(graph, { operation, type, inputs, label }, mask);
     }
-    case 'cross': {
-      const [x, by, where] = inputs;
-      let value = applyMask(graph, graph.where(x, where), mask);
-      if (ids) value = graph.where(value, graph.node({ kind: 'members', ids: [...ids] }, BOOLEAN, [], 'listed'));
-      const operation = { kind: 'cross', ...body.call(settings) } as const;
-      if (isNull(by)) return graph.node(operation, type, [value], label);
-      return graph.node(operation, type, [value, by], `${label} by #`);
-    }
+    case 'cross':
+      return lowerCross(graph, body, call);
   }
+}
+
+/** A cross-section compares the rows that `where`, its mask and its list of ids leave, and whose weight is not negative. */
+function lowerCross(graph: Graph, body: Body & { kind: 'cross' }, checked: CheckedCall): PlanNode {
+  const { declaration, args, settings, ids, mask } = checked;
+  const named = (name: string): Argument | undefined => args.find(({ parameter }) => parameter.name === name);
+  const [by, where] = [named('by'), named('where')] as Argument[];
+  const kept = (node: PlanNode): PlanNode => applyMask(graph, graph.where(node, where.node), mask);
+  const [first, ...others] = args
+    .filter(({ parameter }) => !isSetting(parameter) && !parameter.namedOnly)
+    .map(({ node }) => node);
+  const weight = named('weight')?.node;
+  const isWeighted = weight !== undefined && !isNull(weight);
+  if (isWeighted) {
+    const counts = graph.node({ kind: 'row', kernel: 'atMost' }, BOOLEAN, [graph.constant(0), weight], '# <= #');
+    others.push(graph.where(weight, counts));
+  }
+  const id = named('id');
+  const members = id ? [String(constantIn(id.node))] : ids;
+  const inputs = [members ? graph.where(kept(first), membersNode(graph, members)) : kept(first), ...others];
+
+  const call = body.call({ ...settings, weighted: Number(isWeighted) });
+  const label = `${labelOf(declaration, args)}${isWeighted ? ' weighted by #' : ''}`;
+  const node = crossNode(graph, { call, inputs, label }, jointKey(graph, by.keys ?? [by.node], inputs));
+  return call.gaps === 'keep' ? kept(node) : node;
 }

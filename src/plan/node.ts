@@ -1,6 +1,6 @@
 import type { DataType } from '../data/data-type.js';
 import type { ColumnMap } from '../expr/column-bodies.js';
-import type { KernelCall, Script, SeriesCall } from '../expr/declaration.js';
+import type { CrossCall, Script, SeriesCall } from '../expr/declaration.js';
 import type { Span } from '../expr/syntax.js';
 import type { RowKernel } from '../generated/bindings.js';
 
@@ -51,7 +51,10 @@ export type Operation =
       readonly lag: number;
     }
   | ({ readonly kind: 'series' } & SeriesCall & Masked)
-  | /** A second input holds the keys of its groups. */ ({ readonly kind: 'cross' } & KernelCall)
+  | /** If it is `keyed`, its last input holds the keys of its groups. */ ({
+      readonly kind: 'cross';
+      readonly keyed?: boolean;
+    } & CrossCall)
   | ({
       readonly kind: 'script';
       readonly name: string;
@@ -81,6 +84,8 @@ export type IdSet = ReadonlySet<string> | undefined;
 export interface Term {
   readonly node: PlanNode;
   readonly ids?: IdSet;
+  /** If it is a list for `by`, the nodes of all its items. */
+  readonly keys?: readonly PlanNode[];
 }
 
 /** Formulas with their composites expanded and their common parts merged. */

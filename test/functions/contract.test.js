@@ -117,132 +117,132 @@ async function inChunks(node, days) {
   return bySeries.flat();
 }
 
-// Those of text, times and casts have their contract in column-contract.test.js.
-describe.each(BUILT_INS.list().filter(({ example, body }) => example && body.kind !== 'map'))(
-  '$name',
-  (declaration) => {
-    const { name, example, parameters } = declaration;
-    const node = planOf(example);
-    const onGaps = withGapOptions(declaration);
-    const looksAhead = nodesBeneath([node]).some(needsWholeSeries);
-    const crosses = nodesBeneath([node]).some(({ kind }) => kind === 'cross');
-
-    it.each([...formulasOf(declaration), ...onGaps])('agrees with its reference: %s', async (formula) => {
-      expect(references, 'add a reference').toHaveProperty([name]);
-      const [actual, expected] = [await history(formula), evaluate(parse(formula), rough)];
-      const wrong = actual.findIndex((value, row) => !isClose(value, expected[row]));
-      expect(wrong, `${actual[wrong]} is not ${expected[wrong]}`).toBe(-1);
-      expect(actual.some(Number.isFinite)).toBe(true);
-    });
-
-    it.skipIf(looksAhead)('gives the same bits however the rows are chunked', async () => {
-      for (const formula of [example, ...onGaps]) {
-        const whole = await history(formula);
-        for (const days of formula === example ? [1, 2, 3, 7, 13, 100] : [3, 13])
-          expect(await inChunks(planOf(formula), days), formula).toEqual(whole);
-      }
-    });
-
-    it.skipIf(crosses)('gives the same bits whatever the neighbouring series', async () => {
-      const own = (row) => rough.id[row] === 'S0006';
-      const alone = await engineOver(
-        Object.fromEntries(Object.entries(rough).map(([key, cells]) => [key, cellsOf(cells, own)])),
-      );
-      expect(await history(example, {}, alone)).toEqual(cellsOf(await history(example), own));
-    });
-
-    it.skipIf(looksAhead)('is not changed by later rows', async () => {
-      const early = (row) => rough.date[row] <= day(70);
-      expect(await history(example, { to: day(70) })).toEqual(cellsOf(await history(example), early));
-      for (const formula of [example, ...onGaps]) {
-        const expected = cellsOf(await history(formula), early);
-        expect(cellsOf(await history(formula, {}, blankedEngine), early), formula).toEqual(expected);
-        expect(await history(formula, {}, cutEngine), formula).toEqual(expected);
-      }
-    });
-
-    it.skipIf(looksAhead)("does not depend on today's row under LAG", async () => {
-      const today = (row) => +rough.date[row] === +day(71);
-      for (const formula of [example, ...onGaps].map((inner) => `LAG(${inner})`)) {
-        const expected = cellsOf(await history(formula), today);
-        expect(cellsOf(await history(formula, {}, blankedEngine), today), formula).toEqual(expected);
-      }
-    });
-
-    it.runIf(declaration.body.kind === 'series' && node.gaps === 'restart')(
-      'covers the same rows as any window of its length',
-      async () => {
-        const inputs = parse(example).args.slice(0, node.inputs.length).map(print);
-        const counts = await history(`COUNT(${inputs.join(' + ')}, ${node.window.rows})`);
-        expect((await history(example)).map(Number.isFinite)).toEqual(
-          counts.map((count) => count === node.window.rows),
-        );
-      },
-    );
-
-    const alongTime = nodesBeneath([node]).filter(({ kind }) => kind === 'series');
-    it.runIf(name !== 'COUNT' && alongTime.length > 0 && alongTime.every(({ window }) => window))(
-      'never reaches over a gap for an older row',
-      async () => {
-        const [whole, holed] = [await history(example, {}, cleanEngine), await history(example, {}, holedEngine)];
-        const isReached = (row) => row >= HOLE && row <= HOLE + lookbackOf(node).lookback;
-        const agrees = (value, row) => isClose(value, whole[row]) || (Number.isNaN(value) && isReached(row));
-        expect(holed.findIndex((value, row) => !agrees(value, row))).toBe(-1);
-        expect(holed[HOLE + lookbackOf(node).lookback]).toBeNaN();
-      },
-    );
-
-    it('has the declared warm-up', async () => {
-      expect((await history(example, {}, cleanEngine)).findIndex(Number.isFinite)).toBe(lookbackOf(node).warmUp);
-    });
-
-    it('refuses bad arguments', async () => {
-      const refusal = { code: 'BAD_ARGUMENT' };
-      await expect(history(`${name}()`)).rejects.toMatchObject(refusal);
-      for (const parameter of parameters.filter(isSetting)) {
-        const bad = { choice: ["'nonsense'", 1], integer: [parameter.min + 0.5], number: [] }[parameter.kind];
-        const outside = [parameter.min - 1, parameter.max + 1].filter(Number.isFinite);
-        for (const value of [...bad, ...outside, ...(parameter.default === null ? [] : ['null']), 'Close']) {
-          const formula = variant(declaration, (other) => (other === parameter ? value : undefined));
-          await expect(history(formula), formula).rejects.toMatchObject(refusal);
-        }
-      }
-    });
-
-    it('prints as it parses', () => {
-      expect(print(parse(example))).toBe(example);
-    });
-
-    const call = Object.entries(arrays).find(([key]) => key.toUpperCase() === name.replaceAll('_', ''))?.[1];
-    it.skipIf(!['row', 'series', 'cross', 'formula'].includes(declaration.body.kind))(
-      'is the same as a builder, on arrays and row by row',
-      async () => {
-        const { args } = parse(example);
-        const expected = await history(example);
-        expect(await history(Reflect.get(root, name)(...args.map((node) => new root.Expr(node))))).toEqual(expected);
-
-        const own = (row) => (crosses ? +rough.date[row] === +day(60) : rough.id[row] === 'S0006');
-        const given = [];
-        for (const node of args)
-          given.push(
-            node.kind === 'literal' ? node.value : Float64Array.from(cellsOf(await history(print(node)), own)),
-          );
-        const copies = structuredClone(given);
-        expect([...call(...given)]).toEqual(cellsOf(expected, own));
-        expect(given).toEqual(copies);
-
-        if (crosses || looksAhead || lookbackOf(node).lookback === 0) return;
-        const stream = call.stream(...given.filter((arg) => typeof arg !== 'object'));
-        const columns = given.filter((arg) => typeof arg === 'object');
-        const fed = [...columns[0].keys()].map((row) => {
-          stream.push(...columns.map(() => 1));
-          return stream.revise(...columns.map((column) => column[row]));
-        });
-        expect(fed).toEqual(cellsOf(expected, own));
-      },
-    );
-  },
+/** The built-in functions, with an id of the generated rows in the example that names one. */
+const DECLARED = BUILT_INS.list().map((own) =>
+  own.name === 'OF' ? { ...own, example: own.example.replace('SPY', 'S0000') } : own,
 );
+
+// Those of text, times and casts have their contract in column-contract.test.js.
+describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'map'))('$name', (declaration) => {
+  const { name, example, parameters } = declaration;
+  const node = planOf(example);
+  const onGaps = withGapOptions(declaration);
+  const looksAhead = nodesBeneath([node]).some(needsWholeSeries);
+  const crosses = nodesBeneath([node]).some(({ kind }) => kind === 'cross');
+
+  it.each([...formulasOf(declaration), ...onGaps])('agrees with its reference: %s', async (formula) => {
+    expect(references, 'add a reference').toHaveProperty([name]);
+    const [actual, expected] = [await history(formula), evaluate(parse(formula), rough)];
+    const wrong = actual.findIndex((value, row) => !isClose(value, expected[row]));
+    expect(wrong, `${actual[wrong]} is not ${expected[wrong]}`).toBe(-1);
+    expect(actual.some(Number.isFinite)).toBe(true);
+  });
+
+  it.skipIf(looksAhead)('gives the same bits however the rows are chunked', async () => {
+    for (const formula of [example, ...onGaps]) {
+      const whole = await history(formula);
+      for (const days of formula === example ? [1, 2, 3, 7, 13, 100] : [3, 13])
+        expect(await inChunks(planOf(formula), days), formula).toEqual(whole);
+    }
+  });
+
+  it.skipIf(crosses)('gives the same bits whatever the neighbouring series', async () => {
+    const own = (row) => rough.id[row] === 'S0006';
+    const alone = await engineOver(
+      Object.fromEntries(Object.entries(rough).map(([key, cells]) => [key, cellsOf(cells, own)])),
+    );
+    expect(await history(example, {}, alone)).toEqual(cellsOf(await history(example), own));
+  });
+
+  it.skipIf(looksAhead)('is not changed by later rows', async () => {
+    const early = (row) => rough.date[row] <= day(70);
+    expect(await history(example, { to: day(70) })).toEqual(cellsOf(await history(example), early));
+    for (const formula of [example, ...onGaps]) {
+      const expected = cellsOf(await history(formula), early);
+      expect(cellsOf(await history(formula, {}, blankedEngine), early), formula).toEqual(expected);
+      expect(await history(formula, {}, cutEngine), formula).toEqual(expected);
+    }
+  });
+
+  it.skipIf(looksAhead)("does not depend on today's row under LAG", async () => {
+    const today = (row) => +rough.date[row] === +day(71);
+    for (const formula of [example, ...onGaps].map((inner) => `LAG(${inner})`)) {
+      const expected = cellsOf(await history(formula), today);
+      expect(cellsOf(await history(formula, {}, blankedEngine), today), formula).toEqual(expected);
+    }
+  });
+
+  it.runIf(declaration.body.kind === 'series' && node.gaps === 'restart')(
+    'covers the same rows as any window of its length',
+    async () => {
+      const inputs = parse(example).args.slice(0, node.inputs.length).map(print);
+      const counts = await history(`COUNT(${inputs.join(' + ')}, ${node.window.rows})`);
+      expect((await history(example)).map(Number.isFinite)).toEqual(counts.map((count) => count === node.window.rows));
+    },
+  );
+
+  const alongTime = nodesBeneath([node]).filter(({ kind }) => kind === 'series');
+  it.runIf(name !== 'COUNT' && alongTime.length > 0 && alongTime.every(({ window }) => window))(
+    'never reaches over a gap for an older row',
+    async () => {
+      const [whole, holed] = [await history(example, {}, cleanEngine), await history(example, {}, holedEngine)];
+      const isReached = (row) => row >= HOLE && row <= HOLE + lookbackOf(node).lookback;
+      const agrees = (value, row) => isClose(value, whole[row]) || (Number.isNaN(value) && isReached(row));
+      expect(holed.findIndex((value, row) => !agrees(value, row))).toBe(-1);
+      expect(holed[HOLE + lookbackOf(node).lookback]).toBeNaN();
+    },
+  );
+
+  it('has the declared warm-up', async () => {
+    expect((await history(example, {}, cleanEngine)).findIndex(Number.isFinite)).toBe(lookbackOf(node).warmUp);
+  });
+
+  it('refuses bad arguments', async () => {
+    const refusal = { code: 'BAD_ARGUMENT' };
+    await expect(history(`${name}()`)).rejects.toMatchObject(refusal);
+    for (const parameter of parameters.filter(isSetting)) {
+      const bad = { choice: ["'nonsense'", 1], integer: [parameter.min + 0.5], number: [], value: [] }[parameter.kind];
+      const outside = [parameter.min - 1, parameter.max + 1].filter(Number.isFinite);
+      for (const value of [...bad, ...outside, ...(parameter.default === null ? [] : ['null']), 'Close']) {
+        const formula = variant(declaration, (other) => (other === parameter ? value : undefined));
+        await expect(history(formula), formula).rejects.toMatchObject(refusal);
+      }
+    }
+  });
+
+  it('prints as it parses', () => {
+    expect(print(parse(example))).toBe(example);
+  });
+
+  const call = Object.entries(arrays).find(([key]) => key.toUpperCase() === name.replaceAll('_', ''))?.[1];
+  it.skipIf(!['row', 'series', 'cross', 'formula'].includes(declaration.body.kind))(
+    'is the same as a builder, on arrays and row by row',
+    async () => {
+      const { args } = parse(example);
+      const expected = await history(example);
+      expect(await history(Reflect.get(root, name)(...args.map((node) => new root.Expr(node))))).toEqual(expected);
+
+      // Arrays have no ids.
+      if (name === 'OF') return;
+      const own = (row) => (crosses ? +rough.date[row] === +day(60) : rough.id[row] === 'S0006');
+      const given = [];
+      for (const node of args)
+        given.push(node.kind === 'literal' ? node.value : Float64Array.from(cellsOf(await history(print(node)), own)));
+      const copies = structuredClone(given);
+      expect([...call(...given)]).toEqual(cellsOf(expected, own));
+      expect(given).toEqual(copies);
+
+      if (crosses || looksAhead || lookbackOf(node).lookback === 0) return;
+      const stream = call.stream(...given.filter((arg) => typeof arg !== 'object'));
+      const columns = given.filter((arg) => typeof arg === 'object');
+      const fed = [...columns[0].keys()].map((row) => {
+        stream.push(...columns.map(() => 1));
+        return stream.revise(...columns.map((column) => column[row]));
+      });
+      expect(fed).toEqual(cellsOf(expected, own));
+    },
+  );
+});
 
 it('has an example for every function that can be called on its own', () => {
   expect(BUILT_INS.list().filter(({ example, name }) => !example && name !== 'PREV')).toEqual([]);
@@ -250,9 +250,7 @@ it('has an example for every function that can be called on its own', () => {
 
 it('gives the same bits on any number of threads', async () => {
   const columns = market({ series: 150, days: 1500, rough: true });
-  const formulas = Object.fromEntries(
-    BUILT_INS.list().flatMap(({ name, example }) => (example ? [[name, example]] : [])),
-  );
+  const formulas = Object.fromEntries(DECLARED.flatMap(({ name, example }) => (example ? [[name, example]] : [])));
   const [one, three] = await Promise.all([1, 3].map((threads) => engineOver(columns, { threads })));
   const [expected, actual] = [await one.history(formulas), await three.history(formulas)];
   await three.close();

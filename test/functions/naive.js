@@ -1,13 +1,13 @@
 // Evaluates a formula with the plain definitions in references/. They share nothing with the kernels but the parser.
 import { matchArguments } from '../../src/expr/arguments.js';
-import { isSetting } from '../../src/expr/declaration.js';
+import { isSetting, parameterAt } from '../../src/expr/declaration.js';
 import { BUILT_INS } from '../../src/functions/built-ins.js';
 
 /**
  * By function name, one of these, where NaN is missing and arguments come in the order of the parameters:
  * - `row(…cells)` gives one cell.
  * - `series(…arrays, …settings)` gives an array for one id. Its gaps are taken out only by `gaps = 'skip'`.
- * - `cross(array, …settings)` gives an array for one group, in id order and without gaps.
+ * - `cross(…arrays, …settings)` gives an array for one group, in id order and without gaps.
  * - `custom(node, columns, evaluate)` gives the whole column.
  */
 export const references = Object.assign(
@@ -34,10 +34,10 @@ export function evaluate(node, columns) {
   const args = given.map((value) => evaluate(value, columns));
   if (reference.row) return rows.map((row) => Number(reference.row(...args.map((arg) => arg[row]))));
 
-  const [settings, inputs] = [true, false].map((kind) =>
-    args.filter((_, i) => isSetting(declaration.parameters[i]) === kind),
-  );
-  const [by, where] = reference.cross ? inputs.splice(1) : [];
+  const argsWhere = (test) => args.filter((_, i) => test(parameterAt(declaration, i)));
+  const settings = argsWhere(isSetting);
+  const inputs = argsWhere((parameter) => !isSetting(parameter) && !(reference.cross && parameter.namedOnly));
+  const [by, where] = reference.cross ? argsWhere(({ name }) => name === 'by' || name === 'where') : [];
   const counts = (row) =>
     (reference.series && gaps?.value !== 'skip') ||
     (inputs.every((x) => Number.isFinite(x[row])) && (!where || where[row]));

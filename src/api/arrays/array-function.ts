@@ -1,7 +1,7 @@
 import { uninitialized } from '../../data/buffers.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
-import { type Declaration, GAPS_OPTION, isSetting } from '../../expr/declaration.js';
+import { type Declaration, GAPS_OPTION, isSetting, parameterAt } from '../../expr/declaration.js';
 import { runColumns } from '../../runtime/program/columns.js';
 import { ARRAY_FUNCTIONS, COLUMN, type Compiled, compileCall } from './compile.js';
 import { toDoubles } from './doubles.js';
@@ -22,10 +22,12 @@ function codesOf(keys: ArrayLike<unknown>): Float64Array {
 }
 
 /** Moves a last argument such as `{ by, where }` to the positions of its parameters. */
-function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void {
+function spreadOptions({ name, parameters, variadic }: Declaration, args: unknown[]): void {
   const last = args.at(-1);
   const hasOptions = typeof last === 'object' && last !== null && !('length' in last);
   if (hasOptions) args.pop();
+  const positions = Math.min(args.length, parameters.filter(({ namedOnly }) => !namedOnly).length);
+  if (variadic) for (const [i, further] of args.splice(positions).entries()) args[parameters.length + i] = further;
   const extra = parameters.find((p, i) => p.namedOnly && isSetting(p) && args[i] !== undefined);
   if (extra) {
     throw new QuantframeError(
@@ -37,7 +39,7 @@ function spreadOptions({ name, parameters }: Declaration, args: unknown[]): void
   checkOptions(
     name,
     last,
-    parameters.slice(args.length).map((parameter) => parameter.name),
+    parameters.slice(variadic ? positions : args.length).map((parameter) => parameter.name),
   );
   for (const [key, value] of Object.entries(last)) {
     args[parameters.findIndex((parameter) => parameter.name === key)] = value;
@@ -56,7 +58,7 @@ export function arrayFunction<Signature>(name: string): Signature {
     const shape: unknown[] = [];
     let rows = -1;
     for (let index = 0; index < args.length; index++) {
-      const [arg, parameter] = [args[index], parameters[Math.min(index, parameters.length - 1)]];
+      const [arg, parameter] = [args[index], parameterAt(declaration, index)];
       const isArray = typeof arg === 'object' && arg !== null && 'length' in arg;
       shape.push(isArray && !isSetting(parameter) ? COLUMN : arg);
       if (shape[index] !== COLUMN) continue;

@@ -23,7 +23,7 @@ export interface Compiled {
 }
 
 /** Plans a call whose arguments, one for each parameter, are constants, COLUMN, or undefined for the default. */
-export function compileCall({ name, parameters }: Declaration, args: readonly unknown[]): Compiled {
+export function compileCall({ name, parameters, variadic }: Declaration, args: readonly unknown[]): Compiled {
   const positional: SyntaxNode[] = [];
   const named: [string, SyntaxNode][] = [];
   for (const [index, arg] of args.entries()) {
@@ -34,7 +34,8 @@ export function compileCall({ name, parameters }: Declaration, args: readonly un
     }
     const syntax: SyntaxNode =
       arg === COLUMN ? { kind: 'name', name: `${index}` } : { kind: 'literal', value: arg as number };
-    if (positional.length === index && !parameters[index]?.namedOnly) positional.push(syntax);
+    const isFurther = variadic && index >= parameters.length;
+    if (isFurther || (positional.length === index && !parameters[index]?.namedOnly)) positional.push(syntax);
     else named.push([parameters[index]?.name ?? `${index + 1}`, syntax]);
   }
   const columns = new Map<string, DataType>(Array.from(args, (_, index) => [`${index}`, FLOAT]));

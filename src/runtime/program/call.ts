@@ -40,14 +40,16 @@ export function writeCall(runtime: Runtime, layout: TileLayout, instruction: Gro
   for (let i = 0; i < inputs.length; i++) i32[at + inputsAt / 4 + i] = addressOf(layout, inputs[i]);
   i32[(call + CALL.out) >>> 2] = addressOf(layout, instruction.out);
   i32[(call + CALL.inputs) >>> 2] = call + inputsAt;
-  i32[(call + CALL.arity) >>> 2] = kind === 'cross' ? 1 : inputs.length - masked;
+  i32[(call + CALL.arity) >>> 2] =
+    kind === 'cross' ? inputs.length - (instruction.keyed ? 1 : 0) : inputs.length - masked;
   i32[(call + CALL.begins) >>> 2] = layout.bounds;
   i32[(call + CALL.ends) >>> 2] = layout.bounds + 4;
   i32[(call + CALL.groups) >>> 2] = layout.groups;
   i32[(call + CALL.args) >>> 2] = call + argsAt;
-  if (kind === 'cross' && inputs.length > 1) i32[(call + CALL.keys) >>> 2] = addressOf(layout, inputs[1]);
+  if (kind === 'cross' && instruction.keyed)
+    i32[(call + CALL.keys) >>> 2] = addressOf(layout, inputs[inputs.length - 1]);
   i32[(call + CALL.masked) >>> 2] = masked;
-  i32[(call + CALL.gaps) >>> 2] = GAPS[kind === 'series' ? instruction.gaps : 'skip'];
+  i32[(call + CALL.gaps) >>> 2] = GAPS[kind === 'script' ? 'skip' : (instruction.gaps ?? 'skip')];
   if (kind !== 'series') return call;
   i32[(call + CALL.window) >>> 2] = instruction.window?.rows ?? 0;
   i32[(call + CALL.minPeriods) >>> 2] = instruction.window?.minPeriods ?? 0;
