@@ -9,7 +9,7 @@ import { tooDeep } from '../expr/parse.js';
 import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
 import { isTimeSeries } from '../expr/time-series.js';
 import { alignedArguments, asColumn } from './alignment.js';
-import { type Argument, checkNumeric, checkSetting, constantIn, unifyCells } from './check.js';
+import { type Argument, checkNumeric, checkSetting, constantIn, isNull, unifyCells } from './check.js';
 import { framesOf, Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
@@ -55,17 +55,27 @@ interface Environment {
   readonly isBody?: boolean;
 }
 
+function badId(span: Span | undefined): FormulaError {
+  return new FormulaError('BAD_ARGUMENT', "An id is a number, or text in quotes: 'IBM'.", span);
+}
+
 class Expander {
   readonly listed = new Map<string, Span | undefined>();
   readonly crossSections: IdSet[] = [];
   readonly #outermost = new Map<Columns, Environment>();
-  readonly #graph = new Graph();
-  readonly recurrences = new Recurrences(this.#graph);
+  readonly #graph: Graph;
+  readonly recurrences: Recurrences;
   readonly #deriving: { name: string; formula: SyntaxNode }[] = [];
   #calls = 0;
   #depth = 0;
 
-  constructor(readonly functions: FunctionTable) {}
+  constructor(
+    readonly functions: FunctionTable,
+    graph: Graph,
+  ) {
+    this.#graph = graph;
+    this.recurrences = new Recurrences(graph);
+  }
 
   /** The environment of a formula that is in no function's body. */
   top(columns: Columns, frames: readonly string[] = []): Environment {
@@ -181,6 +191,7 @@ class Expander {
   /** Records the ids that a cross-section compares, and the one that it names if it is `OF`. */
   #noteCrossSection({ args, ids }: CheckedCall): void {
     const named = args.find(({ parameter }) => parameter.name === 'id');
+    if (named && isNull(named.node)) throw badId(named.syntax.span);
     if (named) this.listed.set(String(constantIn(named.node)), named.syntax.span);
     this.crossSections.push(named ? undefined : ids);
   }
@@ -234,8 +245,7 @@ class Expander {
     const idOf = (item: SyntaxNode): string => {
       const node = item.kind === 'call' ? this.term(item, environment).node : undefined;
       const value = item.kind === 'literal' ? item.value : node?.kind === 'constant' ? node.value : null;
-      if (value === null)
-        throw new FormulaError('BAD_ARGUMENT', "An id is a number, or text in quotes: 'IBM'.", item.span);
+      if (value === null) throw badId(item.span);
       if (!this.listed.has(String(value))) this.listed.set(String(value), item.span);
       return String(value);
     };
@@ -250,8 +260,9 @@ class Expander {
 export function expand(
   formulas: Iterable<readonly [name: string, formula: SyntaxNode, columns?: Columns]>,
   scope: Scope,
+  graph: Graph = new Graph(),
 ): Plan {
-  const expander = new Expander(scope.functions);
+  const expander = new Expander(scope.functions, graph);
   const outputs = Array.from(formulas, ([name, formula, columns = scope.columns]) => ({
     name,
     ...expander.term(formula, expander.top(columns)),
