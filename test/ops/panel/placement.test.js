@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { Column } from '../../../src/data/column.js';
+import { DATE, FLOAT, INTEGER, STRING } from '../../../src/data/data-type.js';
+import { Table } from '../../../src/data/table.js';
+import { buildPanel } from '../../../src/ops/build-panel.js';
+
+const [IDS, DAYS] = [300, 500];
+
+/** Rows in chunks that differ from column to column, with a dictionary for each chunk of ids. */
+function tableOf(rows) {
+  const chunked = (type, size, chunkOf) =>
+    new Column(
+      type,
+      Array.from({ length: Math.ceil(rows.length / size) }, (_, i) => chunkOf(rows.slice(i * size, (i + 1) * size))),
+    );
+  const idChunk = (own) => {
+    const ids = [IDS, ...new Set(own.map(([id]) => id))];
+    const codes = new Map(ids.map((id, code) => [id, code]));
+    return { values: Int32Array.from(own, ([id]) => codes.get(id)), dictionary: ids.map((id) => `S${1000 + id}`) };
+  };
+  return new Table([
+    ['id', chunked(STRING, 40_001, idChunk)],
+    ['day', chunked(DATE, 33_333, (own) => ({ values: Int32Array.from(own, ([, day]) => day) }))],
+    ['x', chunked(FLOAT, 7001, (own) => ({ values: Float64Array.from(own, ([id, day]) => 1e6 * id + day) }))],
+    ['n', chunked(INTEGER, 50_000, (own) => ({ values: Int32Array.from(own, ([id, day]) => id - day) }))],
+  ]);
+}
+
+const ragged = (step) =>
+  Array.from({ length: IDS * DAYS }, (_, i) => [Math.floor(i / DAYS), step * (i % DAYS) - 40]).filter(
+    ([id, day]) => (id + day) % 11 !== 0,
+  );
+
+test.each([
+  ['id', 3, () => 0],
+  ['date', 3, (a, b) => a[1] - b[1]],
+  ['falling date', 3, (a, b) => b[1] - a[1]],
+  ['date, over a thousand years', 997, (a, b) => a[1] - b[1]],
+])('puts each row of a large table in order of %s in its place', (_, step, order) => {
+  const rows = ragged(step);
+  const found = buildPanel(tableOf(rows.toSorted(order)), { id: 'id', time: 'day' }).idPartitions.flatMap(
+    ({ ids, parts }) => {
+      const [{ segment, starts, counts }] = parts;
+      const [x, n] = ['x', 'n'].map((name) => segment.columns.get(name).toArray());
+      const textOf = (code, row) =>
+        `${ids.dictionary[code]} ${segment.calendar.values[segment.timeIndexes[row]]} ${x[row]} ${n[row]}`;
+      return Array.from(ids.values).flatMap((code, i) =>
+        Array.from({ length: counts[i] }, (_, row) => textOf(code, starts[i] + row)),
+      );
+    },
+  );
+  expect(found.length).toBe(rows.length);
+  expect(
+    rows.find(([id, day], i) => found[i] !== `S${1000 + id} ${day} ${1e6 * id + day} ${id - day}`),
+  ).toBeUndefined();
+});
+
+test('names two rows with one key, however far apart', () => {
+  const rows = ragged(1);
+  expect(() => buildPanel(tableOf([...rows, rows[90_000]]), { id: 'id', time: 'day' })).toThrow(
+    `at indexes 90000 and ${rows.length}`,
+  );
+});
