@@ -1,12 +1,14 @@
 // Checks the built package on real price files: node scripts/check-csv-files.mjs FOLDER
 // The files belong to other people, so they are not in the repository. The folder's README gives these readings.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSeries, toJson } from '../dist/io.js';
+import { remediesIn } from '../test/cli/remedies.js';
 
 const folder = process.argv[2];
+const CLI = join(import.meta.dirname, '../dist/cli.js');
 const checked = new Set();
 
 /** A file's rows by id and time, with lower-case keys. */
@@ -23,7 +25,7 @@ async function rowsOf(name, options) {
 }
 
 function query(formula, ...args) {
-  const command = [join(import.meta.dirname, '../dist/cli.js'), 'query', formula, ...args, '--format', 'json'];
+  const command = [CLI, 'query', formula, ...args, '--format', 'json'];
   return JSON.parse(execFileSync(process.execPath, command, { cwd: folder, encoding: 'utf8' }));
 }
 
@@ -74,23 +76,62 @@ for (const name of [
   'title-rows',
 ]) {
   const rows = await rowsOf(`saved/${name}.csv`);
-  const gaps =
-    name === 'null-rows'
-      ? [
-          ['2024-03-08', null, null],
-          ['2024-03-09', null, null],
-        ]
-      : [];
   const [close, volume] = name === 'german' ? ['schlusskurs', 'stücke'] : ['close', 'volume'];
   assert.deepEqual(
     rows.map((row) => [row.time, row[close], row[volume]]),
-    [...gaps, ...CLEAN],
+    CLEAN,
     name,
   );
 }
 await assert.rejects(rowsOf('saved/ambiguous-dates.csv'), /\{ dates: 'dmy' \}/);
 await assert.rejects(rowsOf('saved/typo.csv'), /line 3: "11O8.25"/);
-const unchecked = ['downloads', 'saved'].flatMap((part) =>
+
+/** Runs a query over a file of cases/ in a shell. Gives its newest rows, or else its message and the remedies in that. */
+function attempt(name, formula, flags = '') {
+  checked.add(`cases/${name}`);
+  const command = `"${process.execPath}" "${CLI}" query '${formula}' cases/${name} --format json ${flags}`;
+  const { stdout, stderr } = spawnSync(command, { cwd: folder, encoding: 'utf8', shell: true });
+  const rows = stderr ? [] : JSON.parse(stdout);
+  const follow = (flag) =>
+    attempt(name, formula, `${flags} ${remediesIn(stderr).find((remedy) => remedy.startsWith(flag))}`);
+  return { message: stderr, values: stderr || rows.map(({ value }) => value), time: rows[0]?.time, follow };
+}
+
+const gives = ({ values }, ...expected) => assert.deepEqual(values, expected);
+gives(attempt('mt4.csv', 'close').follow('--columns'), 1.17);
+for (const name of ['px.csv', 'nse-fields.csv']) assert.match(attempt(name, 'RANK(Close)').message, /no column Close/);
+gives(attempt('wide-names.csv', 'Apple'), 173);
+assert.match(attempt('wide-names.csv', 'Close').message, /Apple, Microsoft.*--wide/);
+gives(attempt('wide-names.csv', 'Close').follow('--wide'), 173, 425.2);
+gives(attempt('permno-ticker.csv', 'PRC').follow('--id'), 12, 500);
+gives(attempt('yyyymm.csv', 'SMB', '--at 2023-12-31'), 0.5);
+assert.deepEqual(
+  (await rowsOf('cases/unix-before-1970.csv')).map(({ time }) => time),
+  ['1969-12-31', '2024-03-14'],
+);
+gives(attempt('overlap', 'SMA(close, 3)'), 11);
+gives(attempt('bhav.csv', 'CLOSE_PRICE').follow('--id'), 47.5, 350, 12);
+gives(attempt('bhav.csv', 'CLOSE_PRICE').follow('--duplicates last'), 350, 12);
+gives(attempt('same-time-ticks.csv', 'LAG(bid)').follow('--duplicates first'), 1.1);
+gives(attempt('same-time-ticks.csv', 'LAG(bid)').follow('--duplicates last'), 1.11);
+gives(attempt('yf-two-rows.csv', 'Close'), 11);
+gives(attempt('jp-footnote.csv', '`終値`'), 101.5);
+gives(attempt('indented-note.csv', 'Close'), 11);
+const tables = attempt('two-tables.csv', 'SMB');
+assert.match(tables.message, /line 7: a second table/);
+gives(tables.follow('--lines 1'), 0.1);
+gives(tables.follow('--lines 7'), 1.1);
+gives(attempt('long-word.csv', 'Close').follow('--missing'), 12);
+assert.equal(
+  attempt('histdata-ticks.csv', 'column2').follow('--columns').follow('--time-format').time,
+  '2024-03-14T17:00:10.447Z',
+);
+assert.equal(attempt('ib-zone.csv', 'close').follow('--time-format').time, '2024-03-14T13:31:00.000Z');
+gives(attempt('days-across.csv', 'SMA(value, 2)').follow('--wide'), 2, 1);
+assert.match(attempt('side-by-side.csv', 'value').message, /side by side/);
+gives(attempt('own.json', 'value'), 11.5);
+
+const unchecked = ['cases', 'downloads', 'saved'].flatMap((part) =>
   readdirSync(join(folder, part)).map((name) => `${part}/${name}`),
 );
 assert.deepEqual(
@@ -100,9 +141,13 @@ assert.deepEqual(
 
 const us = await rowsOf('us-stocks/prices');
 const days = [...new Set(us.map(({ time }) => time))].sort();
-assert.deepEqual([idsOf(us).length, us.length, days[0], days.at(-1)], [88, 108_592, '2012-09-04', '2017-09-01']);
+assert.deepEqual([idsOf(us).length, us.length, days[0], days.at(-1)], [88, 108_589, '2012-09-04', '2017-09-01']);
 assert.equal(on(us, days[0]).length, 84);
-assert.deepEqual(idsOf(on(us, '2016-06-29').filter(({ close }) => close === null)), ['PTR', 'REX', 'SNP']);
+const traded = idsOf(on(us, '2016-06-29'));
+assert.deepEqual(
+  idsOf(on(us, '2016-06-28')).filter((id) => !traded.includes(id)),
+  ['PTR', 'REX', 'SNP'],
+);
 const deciles = query('DECILE(RSI(Close, 14))', 'us-stocks/prices', '--join', 'us-stocks/StockTable.tsv');
 assert.equal(deciles.filter(({ value, Sector }) => value >= 1 && value <= 10 && Sector).length, 88);
 

@@ -26,7 +26,7 @@ const OPTIONS =
   '-O3 --converge --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4 --exportTable';
 
 /** Whatever a file in one of these exports is a kernel, so there is no list of them to keep. */
-const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats'];
+const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats', 'csv'];
 /** Those that quantframe/arrays can call. It gets a binary with no others: see build.mjs. */
 const ARRAY_ENTRIES = ['scratch.ts', 'kernels'];
 

@@ -1,12 +1,22 @@
 import { QuantframeError } from '../errors/error.js';
+import { READING_OPTIONS } from './reading-flags.js';
 
+const TEXT = String.raw`'(?:[^'\\]|\\.)*'`;
 /** An option as the library's messages spell it: `{ dates: 'dmy' }`, `{ text: ['Code'] }`, `{ id: false }`. */
-const OPTION = /\{ (delimiter|decimal|dates|encoding|columns|skip|missing|text|numbers|id|time|wide): (.+?) \}/g;
+const OPTION = new RegExp(
+  `\\{ (${READING_OPTIONS.join('|')}): (false|\\d+|${TEXT}|\\[${TEXT}(?:, ${TEXT})*\\]) \\}`,
+  'g',
+);
 
 function asFlag(_: string, name: string, literal: string): string {
-  if (literal === 'false') return `--no-${name}`;
-  const value = literal.replace(/^\[?'|'\]?$/g, '').replaceAll("', '", ',');
-  return `--${name} ${/^\w[\w,.-]*$|^…$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`}`;
+  const flag = name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+  if (literal === 'false') return `--no-${flag}`;
+  const texts = literal.match(new RegExp(TEXT, 'g'))?.map((text) => text.slice(1, -1).replace(/\\(.)/g, '$1')) ?? [
+    literal,
+  ];
+  const isList = name === 'id' || (literal.startsWith('[') && name !== 'missing');
+  const value = isList ? texts.map((text) => text.replaceAll(',', '\\,')).join(',') : texts[0];
+  return `--${flag} ${/^\w[\w,.-]*$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`}`;
 }
 
 /** Text from a file could otherwise move the cursor or recolour the terminal. */

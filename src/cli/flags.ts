@@ -5,9 +5,9 @@ export function repeated(value: string, earlier: readonly string[] = []): string
   return [...earlier, value];
 }
 
-/** Collects names, given with commas between them or one at a time. */
+/** Collects names, given with commas between them or one at a time. A comma in a name has a backslash before it. */
 export function nameList(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...value.split(',').map((name) => name.trim())];
+  return [...earlier, ...value.split(/(?<!\\),/).map((name) => name.replaceAll('\\,', ',').trim())];
 }
 
 /** Parses a whole number from `least` up. */

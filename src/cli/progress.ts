@@ -5,8 +5,15 @@ const REDRAW_MS = 80;
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\x1b[K';
 
+function linesIn(piece: string | Uint8Array): number {
+  if (typeof piece === 'string') return piece.split('\n').length - 1;
+  let lines = 0;
+  for (let i = 0; i < piece.length; i++) if (piece[i] === 10) lines++;
+  return lines;
+}
+
 /** A bar on the terminal, which appears only once work has taken a while. */
-export class Progress {
+export class ProgressBar {
   #due = Date.now() + QUIET_MS;
   #drawn = false;
 
@@ -27,8 +34,7 @@ export class Progress {
     let done = 0;
     for await (const piece of pieces) {
       yield piece;
-      if (typeof piece === 'string' && process.stderr.isTTY)
-        show(Math.min(1, (done += piece.split('\n').length - 1) / lines));
+      if (process.stderr.isTTY) show(Math.min(1, (done += linesIn(piece)) / lines));
     }
   }
 

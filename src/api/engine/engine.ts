@@ -44,6 +44,9 @@ export interface SnapshotOptions {
   readonly epoch?: number;
 }
 
+/** The key of an option for this package's own use: a pool whose workers have started already. */
+export const STARTED_POOL = Symbol('pool');
+
 /** Runs formulas over bound frames. */
 export class Engine {
   readonly functions: FunctionRegistry = new FunctionRegistry(DECLARATIONS);
@@ -58,7 +61,7 @@ export class Engine {
     checkArity('Engine', arguments, 1);
     checkOptions('Engine', options, ['threads', 'retain']);
     const timeline = new Timeline(options.retain);
-    this.#pool = new Pool(options.threads);
+    this.#pool = (options as { [STARTED_POOL]?: Pool })[STARTED_POOL] ?? new Pool(options.threads);
     this.frames = new FrameRegistry(this.functions, timeline);
     this.#queries = new Queries(this.frames, timeline, this.#pool);
   }

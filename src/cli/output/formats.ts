@@ -1,6 +1,6 @@
 import type { Table } from '../../data/table.js';
 import { FILES } from '../../io/input/file-names.js';
-import { csvChunks } from '../../io/write/csv.js';
+import { csvPieces } from '../../io/write/csv.js';
 import { jsonChunks } from '../../io/write/json.js';
 import type { Pieces } from './destination.js';
 
@@ -29,7 +29,7 @@ export async function encode(
   format: Exclude<OutputFormat, 'table'>,
   { path, threads }: { path?: string; threads?: number } = {},
 ): Promise<Pieces> {
-  if (format === 'csv') return csvChunks(table);
+  if (format === 'csv') return csvPieces(table, threads);
   if (format === 'parquet') return (await import('../../io/parquet/write.js')).parquetPieces(table, { threads });
   if (format === 'arrow') {
     const { toArrowStream } = await import('../../io/arrow/write.js');

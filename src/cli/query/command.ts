@@ -25,7 +25,7 @@ Examples:
 /** Defines `quantframe query`. */
 export function define(command: Command): void {
   command
-    .summary('run formulas over CSV, Arrow or Parquet files')
+    .summary('run formulas over CSV, JSON, Excel, Arrow or Parquet files')
     .description("Runs formulas over files, and gives each id's newest values or its history.")
     .argument('<formula>', "one formula, or several: 'a = RSI(Close); b = ROC(Close)'")
     .argument('[files...]', 'files or folders; standard input if there are none, or for -')

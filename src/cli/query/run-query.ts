@@ -1,4 +1,4 @@
-import { Engine } from '../../api/engine/engine.js';
+import { Engine, type EngineOptions, STARTED_POOL } from '../../api/engine/engine.js';
 import { DataFrame } from '../../api/frame/data-frame.js';
 import { isTemporal } from '../../data/data-type.js';
 import type { Table } from '../../data/table.js';
@@ -10,13 +10,14 @@ import { type Input, openInput } from '../../io/input/input.js';
 import { findName } from '../../io/input/names.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
 import type { RunOptions } from '../../runtime/runner.js';
+import { sharedPool } from '../../runtime/workers/pool.js';
 import { screened } from '../../store/query/screen.js';
 import { printable } from '../failure.js';
 import { bindFunctionFiles, FUNCTION_FILES } from '../function-file.js';
 import { checkDestination, writeTo } from '../output/destination.js';
 import { encode } from '../output/formats.js';
 import { tableChunks } from '../output/table.js';
-import { Progress } from '../progress.js';
+import { ProgressBar } from '../progress.js';
 import { readingOptions } from '../reading-flags.js';
 import { Attributes, readAttributes, withAttributes } from './attributes.js';
 import { parseDerived, parseFormulas } from './formula-list.js';
@@ -41,7 +42,7 @@ async function load(
   formulas: Formulas,
   files: readonly string[],
   flags: QueryFlags,
-  progress: Progress,
+  progress: ProgressBar,
 ) {
   await bindFunctionFiles(engine.functions, flags.functions);
   const derived = parseDerived(flags.let);
@@ -58,7 +59,7 @@ async function load(
   return { loaded: { rows, id, time, derived, uses }, attributes, dated: isTemporal(table.column(time).type) };
 }
 
-function compute(engine: Engine, formulas: Formulas, flags: QueryFlags, dated: boolean, progress: Progress) {
+function compute(engine: Engine, formulas: Formulas, flags: QueryFlags, dated: boolean, progress: ProgressBar) {
   const show = progress.stage('Computing');
   const onProgress: RunOptions['onProgress'] = ({ done, total }) => show(done / total);
   const timeOf = (text?: string) => (text !== undefined && !dated && /^-?\d+$/.test(text) ? BigInt(text) : text);
@@ -72,8 +73,8 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
   const { format, out } = flags;
   const formulas = parseFormulas(text);
   if (out !== undefined) checkDestination(out, filesRead(files, flags));
-  const engine = new Engine({ threads: flags.threads });
-  const progress = new Progress();
+  const engine = new Engine({ [STARTED_POOL]: sharedPool(flags.threads) } as EngineOptions);
+  const progress = new ProgressBar();
   try {
     const { loaded, attributes, dated } = await load(engine, formulas, files, flags, progress);
     const result = flags.explain ? undefined : ((await compute(engine, formulas, flags, dated, progress)) as Table);
@@ -101,7 +102,12 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
         ? tableChunks({ rows, course, columns })
         : await encode(rows, format, { path: out, threads: flags.threads });
     // A bar would get in the way of output that ends up on the same terminal.
-    await writeTo(out, out === undefined ? pieces : progress.writing(pieces, rows.numRows + 1));
+    await writeTo(
+      out,
+      out === undefined || format === 'arrow' || format === 'parquet'
+        ? pieces
+        : progress.writing(pieces, rows.numRows + 1),
+    );
   } finally {
     progress.clear();
   }

@@ -25,6 +25,19 @@ export function parseOffset(text: string): number {
   return (sign === '-' ? -1000 : 1000) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
 }
 
+/** An offset in milliseconds as ISO 8601 writes it, to the minute: `+05:30`. */
+export function formatOffset(offset: number): string {
+  return (offset < 0 ? '-' : '+') + new Date(Math.abs(offset)).toISOString().slice(11, 16);
+}
+
+/** The zone of timestamps that were written with these offsets. They have one only if all have the same, other than 0. */
+export function zoneOfOffsets(offsets: readonly number[]): { zone?: string } {
+  const [first = 0] = offsets;
+  return first !== 0 && first % 60_000 === 0 && offsets.every((offset) => offset === first)
+    ? { zone: formatOffset(first) }
+    : {};
+}
+
 function offsetsOf(name: string): (instant: number) => number {
   const fixed = /^[+-]/.test(name) ? parseOffset(name) : Number.NaN;
   if (!Number.isNaN(fixed)) return () => fixed;

@@ -1,119 +1,126 @@
-import { isTimeText } from '../../data/time/parse-time.js';
-import { lineError, quoted } from '../input/messages.js';
+import { giveBack } from '../../data/buffers.js';
+import { QuantframeError } from '../../errors/error.js';
+import { CALLING_THREAD, type Runner, TimeSlicer } from '../../runtime/runner.js';
+import type { Job } from '../../runtime/tasks/job.js';
 import type { ByteSource } from '../input/source.js';
-import type { ColumnReader } from './column-reader.js';
-import { isMissingText } from './missing.js';
-import type { Rows } from './rows.js';
+import type { SeriesOptions } from '../series/options.js';
+import { ColumnReader } from './column-reader.js';
+import { faultError } from './faults.js';
+import type { CsvPlan } from './head/plan.js';
+import type { Piece } from './pieces.js';
+import type { Fault } from './scan/data-rows.js';
+import { SCAN_TASK, type Scanned, type ScanTask } from './scan/scan-task.js';
 
-/** A batch ends at whichever comes first. It becomes one chunk of each column. */
-const BATCH_ROWS = 2048;
-const BATCH_CELLS = 1 << 18;
+/** Each worker has a piece to scan and one to go on with, and one more may be done before its turn. */
+const PIECES_PER_THREAD = 3;
 
-/** A comment, a label with its value, or a sentence, such as vendors put under a table. */
-const NOTE = /^(#|```)|: |(\S+\s+){4}/;
+/** Where the rows of a piece are in the table and in the file. */
+interface Extent {
+  readonly firstRow: number;
+  readonly firstLine: number;
+  readonly linesBefore?: Int32Array;
+}
 
-/** Checks the shape of the rows under a header, and hands them to the readers of their columns in batches. */
-export class Body {
+interface Scan {
+  readonly piece: Piece;
+  readonly job: Job<ScanTask>;
+  readonly runner: Runner;
+  readonly done: Promise<void>;
+}
+
+function lineIn(extents: readonly Extent[], row: number): number {
+  const { firstRow, firstLine, linesBefore } = extents.findLast((extent) => extent.firstRow <= row) as Extent;
+  return firstLine + (linesBefore?.[row - firstRow] ?? row - firstRow);
+}
+
+/** Has the pieces of a file scanned, several at a time, and hands their rows to the readers of the columns in order. */
+export class BodyReader {
+  readonly readers: readonly ColumnReader[];
   numRows = 0;
-  /** The rows in which every column that is left out is missing, if any is left out. */
-  blankInSkimmed: Set<number> | undefined;
-  /** Pairs of a row and its line, for each row that is not on the line after the one before. */
-  readonly #jumps: number[] = [];
+  /** The rows in which all columns that are left out are missing, as far as the others may be too. */
+  readonly blankRows: number[] = [];
   readonly #source: ByteSource;
-  readonly #readers: readonly ColumnReader[];
-  readonly #missing: ReadonlySet<string>;
-  readonly #header: readonly string[];
-  #batch: Rows = { cells: [], lines: [] };
-  #line = -1;
-  #longest = 0;
-  /** Rows that are left out if no data follows them. */
-  #notes: [row: string[], line: number][] = [];
+  readonly #plan: CsvPlan;
+  readonly #options: SeriesOptions;
+  readonly #extents: Extent[] = [];
+  #line: number;
+  #rest: Uint8Array | undefined;
 
-  constructor(
-    source: ByteSource,
-    readers: readonly ColumnReader[],
-    header: readonly string[],
-    missing: readonly string[],
-  ) {
+  constructor(source: ByteSource, plan: CsvPlan, options: SeriesOptions) {
     this.#source = source;
-    this.#readers = readers;
-    this.#header = header;
-    this.#missing = new Set(missing);
+    this.#plan = plan;
+    this.#options = options;
+    this.#line = plan.line;
+    this.readers = plan.layout.names.map(
+      (name, i) => new ColumnReader(name, plan.columns[i], (values) => plan.choose(name, values)),
+    );
   }
 
-  /** Takes the rows from `start` on. */
-  add({ cells, lines }: Rows, start: number): void {
-    const width = this.#readers.length;
-    for (let i = start; i < cells.length; i++) {
-      const row = cells[i];
-      const ordinary = row.length === width && row[0].charCodeAt(0) > 32 && row[1] && row[0] !== this.#header[0];
-      if (!ordinary && this.#setAside(row, lines[i])) continue;
-      if (this.#notes.length > 0) for (const note of this.#notes.splice(0)) this.#keep(...note);
-      this.#keep(row, lines[i]);
+  /** Gives the line on which a row of the table begins. It keeps none of the columns alive. */
+  get lineOf(): (row: number) => number {
+    return lineIn.bind(undefined, this.#extents);
+  }
+
+  /** Reads all of the pieces, each where `runnerOf` says. */
+  async read(
+    pieces: Iterable<Piece> | AsyncIterable<Piece>,
+    runnerOf: (piece: Piece) => Runner,
+    onDone?: (piece: Piece) => void,
+  ): Promise<void> {
+    const slicer = new TimeSlicer(this.#options.signal);
+    const scans: Scan[] = [];
+    for await (const piece of pieces) {
+      const runner = runnerOf(piece);
+      scans.push(this.#start(piece, runner, scans.length === 0 ? this.#rest : undefined));
+      const ahead = piece.isLast || runner === CALLING_THREAD ? 0 : PIECES_PER_THREAD * runner.threads;
+      while (scans.length > ahead) {
+        const scan = scans.shift() as Scan;
+        await this.#finish(scan);
+        onDone?.(scan.piece);
+        await slicer.pause();
+      }
     }
   }
 
-  /** Hands over the rows that are waiting for a full batch. */
-  flush(): void {
-    const missing = this.#missing;
-    const blanked = (row: string[]): string[] => row.map((cell) => (missing.has(cell.trim()) ? '' : cell));
-    const batch = missing.size > 0 ? { ...this.#batch, cells: this.#batch.cells.map(blanked) } : this.#batch;
-    this.#batch = { cells: [], lines: [] };
-    if (batch.cells.length > 0) for (const [column, reader] of this.#readers.entries()) reader.add(batch, column);
-    const skimmed = this.#readers.flatMap(({ skimmed }, column) => (skimmed ? [column] : []));
-    if (skimmed.length === 0) return;
-    this.blankInSkimmed ??= new Set();
-    for (const [i, row] of batch.cells.entries()) {
-      if (skimmed.every((column) => isMissingText(row[column])))
-        this.blankInSkimmed.add(this.numRows - batch.cells.length + i);
+  #start(piece: Piece, runner: Runner, before: Uint8Array | undefined): Scan {
+    const { range, bytes, length, isLast } = piece;
+    const { dialect, shape, measure } = this.#plan;
+    const { missing = [], signal } = this.#options;
+    const columns = this.readers.map(({ request }) => request);
+    const task = { range, length, isLast, before, dialect, shape, columns, missing, measure };
+    const job = { kind: SCAN_TASK, task, buffers: bytes ? [{ length: bytes.length, values: bytes }] : [] };
+    const run = (): Promise<void> => runner.run([job], signal);
+    // Bytes that went to a worker are lost with it, but a range can be read again.
+    const done = runner.retrying(bytes ? onlyOnce(run) : run);
+    done.catch(() => {});
+    return { piece, job, runner, done };
+  }
+
+  async #finish({ piece, job, runner, done }: Scan): Promise<void> {
+    await done;
+    const bytes = job.buffers[0]?.values as Uint8Array | undefined;
+    if (job.task.before !== this.#rest) return this.#finish(this.#start({ ...piece, bytes }, runner, this.#rest));
+    if (bytes) giveBack([bytes]);
+    const scanned = job.result as Scanned | Fault;
+    if ('kind' in scanned) throw faultError(this.#source, scanned, this.#line, this.#options);
+    if (scanned.rows > 0) {
+      this.#extents.push({ firstRow: this.numRows, firstLine: this.#line, linesBefore: scanned.linesBefore });
+      for (const [i, reader] of this.readers.entries())
+        reader.add(job.task.columns[i], scanned.columns[i], this.numRows);
+      for (const row of scanned.blank ?? []) this.blankRows.push(this.numRows + row);
     }
+    this.numRows += scanned.rows;
+    this.#line += scanned.lines;
+    this.#rest = scanned.rest;
   }
+}
 
-  /** The line on which a row of the table begins. */
-  lineOf(row: number): number {
-    const at = this.#jumps.findLastIndex((first, i) => i % 2 === 0 && first <= row);
-    return this.#jumps[at + 1] + row - this.#jumps[at];
-  }
-
-  /** Whether the row is empty, is the header again as in files joined end to end, or may be a footnote. */
-  #setAside(row: string[], line: number): boolean {
-    const first = row[0].trim();
-    // In a lone column an empty row is a missing value, unless the data has ended.
-    if (first === '' && this.#readers.length === 1 && row.length === 1) return this.#notes.push([row, line]) > 0;
-    if (first === '') return row.every(isMissingText);
-    if (
-      row.length > 1 &&
-      row.length === this.#header.length &&
-      row.every((cell, i) => cell.trim() === this.#header[i].trim())
-    )
-      return true;
-    if (this.#readers.length === 1 || !NOTE.test(first.slice(0, 200)) || isTimeText(first)) return false;
-    if (row.some((cell, i) => i > 0 && cell.trim() !== '') && !first.startsWith('# ')) return false;
-    this.#notes.push([row, line]);
-    return true;
-  }
-
-  #keep(row: string[], line: number): void {
-    const width = this.#readers.length;
-    // Spare empty cells are harmless if the header or the first row has them too. Otherwise cells have moved.
-    if (this.numRows === 0) this.#longest = Math.max(row.length, this.#header.length);
-    if (
-      row.length !== width &&
-      (row.length < width || row.length > this.#longest || row.slice(width).join('').trim())
-    ) {
-      const problem = `the row has ${row.length} ${row.length === 1 ? 'cell' : 'cells'}, but there are ${width} columns`;
-      throw lineError(
-        'BAD_CSV',
-        this.#source,
-        line,
-        `${problem}: ${quoted(row.map((cell) => cell.trim()).join(' | '))}`,
-      );
-    }
-    if (line !== this.#line + 1) this.#jumps.push(this.numRows, line);
-    this.#line = line;
-    this.numRows++;
-    this.#batch.lines.push(line);
-    const count = this.#batch.cells.push(row);
-    if (count >= BATCH_ROWS || count * width >= BATCH_CELLS) this.flush();
-  }
+function onlyOnce(run: () => Promise<void>): () => Promise<void> {
+  let hasRun = false;
+  return () => {
+    if (hasRun)
+      throw new QuantframeError('WORKER_DIED', 'A worker died while it read a part of the input. Read it again.');
+    hasRun = true;
+    return run();
+  };
 }

@@ -1,99 +1,95 @@
-import type { Format } from './format.js';
-import { isMissingText } from './missing.js';
-import type { Rows } from './rows.js';
-import { spread } from './spread.js';
+import type { CitedCell, Format, Reading } from './kinds/format.js';
+import { readColumn } from './kinds/kinds.js';
+import { isMissingText } from './kinds/missing.js';
+import { cellsOfText, type TextPart } from './kinds/text.js';
+import type { ColumnRequest } from './scan/scan-task.js';
 
-/** A column's kind is chosen once it has shown this many values, or as many as a batch has rows in a very wide file. */
-const VALUES_TO_CHOOSE = 1000;
-const LEAST_VALUES = 20;
+/** A column's kind is chosen once it has shown the least number of values, and from no more than the most. */
+export const LEAST_VALUES = 20;
+const MOST_VALUES = 1000;
 
-/** A cell that a message may point to. */
-export interface Cell {
-  readonly line: number;
-  readonly text: string;
-}
-
-/** A column as it reads in one style: its batches so far, or the cell that ruled the style out. */
+/** A column as it reads in one style: its parts so far, or the cell that ruled the style out. */
 export interface Attempt {
   readonly style: string;
   parts: unknown[];
-  misfit?: Cell;
+  misfit?: CitedCell;
 }
 
-function cellsAt(rows: readonly string[][], column: number): string[] {
-  const cells = new Array<string>(rows.length);
-  for (let row = 0; row < rows.length; row++) cells[row] = rows[row][column];
-  return cells;
-}
-
-/** Converts one column batch by batch, in every style that still fits, so that no text is kept for the decision. */
+/** Collects the readings of one column, piece by piece, in every style that still fits. */
 export class ColumnReader {
   readonly name: string;
-  format: Format | undefined;
+  /** Whether the column is left out. */
+  readonly skimmed: boolean;
   attempts: Attempt[] = [];
   /** The first cell whose value depends on the style. */
-  telling: Cell | undefined;
-  /** Whether the column is to be left out. A few of its cells are still read, for what they show of the decimal mark. */
-  skimmed: boolean;
+  telling: CitedCell | undefined;
+  #format: Format | undefined;
+  readonly #first: ColumnRequest;
   readonly #choose: (values: readonly string[]) => Format;
-  #held: [cells: readonly string[], lines: readonly number[]][] = [];
-  #values: string[] = [];
+  /** Until the kind is known, the pieces as text, each with its first row. */
+  #held: [part: TextPart, firstRow: number][] = [];
+  readonly #values: string[] = [];
 
-  /** A column that is not `needed` is skimmed if it holds numbers. */
-  constructor(name: string, needed: boolean, choose: (values: readonly string[]) => Format) {
+  /** If the `request` is open, `choose` is asked once there are enough values. */
+  constructor(name: string, request: ColumnRequest, choose: (values: readonly string[]) => Format) {
     this.name = name;
-    this.skimmed = !needed;
+    this.skimmed = request.skimmed;
+    this.#first = request;
     this.#choose = choose;
+    if (!request.isOpen) this.#begin(request.format);
   }
 
-  /** Takes this column's cells from the next rows. */
-  add({ cells: rows, lines }: Rows, column: number): void {
-    if (this.skimmed && !this.format) {
-      const values = cellsAt(spread(rows), column).filter((cell) => !isMissingText(cell));
-      const format = this.#choose(values);
-      this.skimmed = values.length > 0 && format.option === 'decimal';
-      if (this.skimmed) this.#begin(format);
-    }
-    const cells = cellsAt(this.skimmed ? spread(rows) : rows, column);
-    if (this.format) {
-      this.#read(this.format, cells, this.skimmed ? spread(lines) : lines);
+  /** How the next piece is to be read. */
+  get request(): ColumnRequest {
+    if (!this.#format) return this.#first;
+    const styles = this.attempts.filter(({ misfit }) => !misfit).map(({ style }) => style);
+    return { format: { ...this.#format, styles }, skimmed: this.skimmed };
+  }
+
+  /** Takes the readings of the next piece, which were made for an earlier `request`. */
+  add(request: ColumnRequest, readings: readonly Reading[], firstRow: number): void {
+    if (!request.isOpen) {
+      this.#take(readings, firstRow);
       return;
     }
-    this.#held.push([cells, lines]);
-    for (const cell of cells) {
-      const first = cell === '' ? 0 : cell.charCodeAt(0);
-      if ((first >= 48 && first <= 57) || !isMissingText(cell)) this.#values.push(cell);
+    const part = readings[0].part as TextPart;
+    this.#held.push([part, firstRow]);
+    const isValue = part.strings.map((text) => text !== null && !isMissingText(text));
+    for (let row = 0; row < part.codes.length && this.#values.length < MOST_VALUES; row++) {
+      if (isValue[part.codes[row]]) this.#values.push(part.strings[part.codes[row]] as string);
     }
-    if (this.#values.length >= Math.max(LEAST_VALUES, Math.min(VALUES_TO_CHOOSE, rows.length))) this.flush();
+    if (this.#values.length >= LEAST_VALUES) this.flush();
   }
 
   /** Chooses the format if that is still open, and reads the cells that waited for it. */
   flush(): Format {
-    return this.format ?? this.#begin(this.#choose(this.#values));
-  }
-
-  #begin(format: Format): Format {
-    this.format = format;
-    this.attempts = format.styles.map((style) => ({ style, parts: [] }));
-    for (const [cells, lines] of this.#held) this.#read(format, cells, lines);
-    this.#held = [];
-    this.#values = [];
+    const format = this.#format ?? this.#begin(this.#choose(this.#values));
+    for (const [part, firstRow] of this.#held.splice(0)) {
+      this.#take(
+        format.kind === 'text'
+          ? [{ style: format.styles[0], part }]
+          : readColumn(this.request.format, cellsOfText(part)),
+        firstRow,
+      );
+    }
     return format;
   }
 
-  #read(format: Format, cells: readonly string[], lines: readonly number[]): void {
-    let shared: unknown;
-    for (const attempt of this.attempts) {
+  #begin(format: Format): Format {
+    this.#format = format;
+    this.attempts = format.styles.map((style) => ({ style, parts: [] }));
+    return format;
+  }
+
+  #take(readings: readonly Reading[], firstRow: number): void {
+    for (const { style, part, misfit, telling } of readings) {
+      const attempt = this.attempts.find((own) => own.style === style) as Attempt;
       if (attempt.misfit) continue;
-      const reading = shared ? { part: shared, telling: -1 } : format.read(cells, attempt.style);
-      if ('misfit' in reading) {
-        attempt.misfit = { line: lines[reading.misfit], text: cells[reading.misfit] };
+      if (misfit) {
+        attempt.misfit = { ...misfit, row: firstRow + misfit.row };
         attempt.parts = [];
-        continue;
-      }
-      attempt.parts.push(reading.part);
-      if (reading.telling < 0) shared = reading.part;
-      else this.telling ??= { line: lines[reading.telling], text: cells[reading.telling] };
+      } else attempt.parts.push(part);
+      if (telling) this.telling ??= { ...telling, row: firstRow + telling.row };
     }
   }
 }

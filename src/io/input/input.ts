@@ -51,7 +51,7 @@ function contentSource(data: Content, name?: string): ByteSource {
 function openOne(input: Input, names: RegExp): { sources: ByteSource[]; folder?: boolean } {
   if (input instanceof URL) return openPath(input, names);
   // A path that was passed as text would otherwise be read as a header without rows.
-  if (typeof input === 'string' && /^[^\r\n]+$/.test(input)) {
+  if (typeof input === 'string' && /^[^\r\n[{][^\r\n]*$/.test(input)) {
     const problem = `A string is read as CSV text, and ${quoted(input)} has no line break.`;
     throw new QuantframeError('BAD_INPUT', `${problem} To read a file or a folder, pass { path }.`);
   }

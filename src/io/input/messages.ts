@@ -11,16 +11,22 @@ export function quoted(text: string): string {
 
 /** An option as messages spell it. The command line rewrites this form into its own flags. */
 export function option(name: string, value: string | number | false | readonly string[]): string {
-  const literal = (item: unknown): string => (typeof item === 'string' ? `'${item}'` : String(item));
+  const literal = (item: unknown): string =>
+    typeof item === 'string' ? `'${item.replace(/['\\]/g, '\\$&')}'` : String(item);
   return `{ ${name}: ${Array.isArray(value) ? `[${value.map(literal).join(', ')}]` : literal(value)} }`;
+}
+
+/** A line as messages call it. */
+export function placeOfLine({ firstRowLine }: Pick<ByteSource, 'firstRowLine'>, line: number): string {
+  return firstRowLine ? `row ${line - firstRowLine + 1}` : `line ${line}`;
 }
 
 /** An error about one line of a file. */
 export function lineError(
   code: string,
-  file: Pick<ByteSource, 'name'>,
+  file: Pick<ByteSource, 'name' | 'firstRowLine'>,
   line: number,
   problem: string,
 ): QuantframeError {
-  return new QuantframeError(code, `${labelOf(file)}, line ${line}: ${problem}`);
+  return new QuantframeError(code, `${labelOf(file)}, ${placeOfLine(file, line)}: ${problem}`);
 }

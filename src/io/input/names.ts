@@ -1,7 +1,7 @@
 // What the usual column names mean. They are compared in lower case, without spaces or punctuation.
 
 const words = (list: string): RegExp => new RegExp(`^(${list.replaceAll(' ', '|')})$`);
-const bare = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const bare = (name: string): string => name.toLowerCase().replace(/[^a-z\d\u00c0-\u1fff\u3040-\ud7ff]/g, '');
 
 const ID_NAMES = [
   words('id ticker symbol tic sym uniqueid tickersymbol'),
@@ -39,6 +39,11 @@ export function isTimeName(name: string): boolean {
 /** Whether the name is that of a price field, and so not of a ticker. */
 export function isFieldName(name: string): boolean {
   return FIELD_NAME.test(bare(name));
+}
+
+/** Whether a word of the name is that of a price field, as in PX_LAST and OPEN_PRICE. */
+export function hasFieldWord(name: string): boolean {
+  return isFieldName(name) || (name.includes('_') && name.split('_').some(isFieldName));
 }
 
 /** Whether two names are the same in any letter case. */

@@ -1,15 +1,21 @@
 import { QuantframeError } from '../../errors/error.js';
+import { whatElse } from './not-a-table.js';
 import { type ByteSource, chunksOf, labelOf, type SeekableSource } from './source.js';
 
 /** What the first bytes of a file say that it is. */
-export type FileKind = 'csv' | 'arrow' | 'parquet';
+export type FileKind = 'csv' | 'json' | 'workbook' | 'arrow' | 'parquet';
 
-const SIGNATURE_BYTES = 8;
+/** Enough to tell text from other data, and for most headers. */
+const SIGNATURE_BYTES = 512;
+const JSON_START = /^(\xef\xbb\xbf|\ufeff)?\s*(\[\s*(\{\s*["}]|\[|\]\s*$)|\{\s*")/;
+const WORKBOOK_PART = /\[Content_Types\]\.xml|(xl|_rels|docProps)\//;
 
 /** The first bytes, one character each, and a source that still has them. */
 async function peek(source: ByteSource): Promise<[string, ByteSource]> {
-  if ('read' in source)
-    return [String.fromCharCode(...(await (source as SeekableSource).read(0, SIGNATURE_BYTES))), source];
+  if ('read' in source) {
+    const start = await (source as SeekableSource).read(0, SIGNATURE_BYTES);
+    return [String.fromCharCode.apply(undefined, start as unknown as number[]), { ...source, start }];
+  }
   const rest = (async function* () {
     yield* source.chunks();
   })();
@@ -20,11 +26,13 @@ async function peek(source: ByteSource): Promise<[string, ByteSource]> {
     if (done) break;
     // A stream may fill the same buffer again.
     seen.push(value instanceof Uint8Array ? new Uint8Array(value) : value);
-    if (typeof value === 'string') break;
-    if (!(value instanceof Uint8Array)) {
+    if (typeof value !== 'string' && !(value instanceof Uint8Array)) {
       throw new QuantframeError('BAD_INPUT', `${labelOf(source)} is a stream of something other than bytes or text.`);
     }
-    head += String.fromCharCode(...value.subarray(0, SIGNATURE_BYTES));
+    head +=
+      typeof value === 'string'
+        ? value.slice(0, SIGNATURE_BYTES)
+        : String.fromCharCode(...value.subarray(0, SIGNATURE_BYTES));
   }
   async function* chunks(): AsyncGenerator<Uint8Array | string> {
     try {
@@ -58,18 +66,20 @@ async function* gunzip(source: ByteSource): AsyncGenerator<Uint8Array> {
 }
 
 /** The kind of a file, and the source to read it from, which is unpacked if the file is gzipped. */
-export async function identify(original: ByteSource): Promise<{ kind: FileKind; source: ByteSource }> {
+export async function identify(original: ByteSource, encoding = ''): Promise<{ kind: FileKind; source: ByteSource }> {
   let [head, source] = await peek(original);
   if (head.startsWith('\x1f\x8b')) {
     const packed = source;
     [head, source] = await peek({ name: packed.name, chunks: () => gunzip(packed) });
   }
-  if (head.startsWith('PK\x03\x04') || head.startsWith('\xd0\xcf\x11\xe0')) {
-    throw new QuantframeError(
-      'BAD_INPUT',
-      `${labelOf(source)} is a workbook or a zip archive. Save it as CSV, or unpack it.`,
-    );
-  }
   if (head.startsWith('PAR1\x15')) return { kind: 'parquet', source };
-  return { kind: head.startsWith('ARROW1\0') || head.startsWith('\xff\xff\xff\xff') ? 'arrow' : 'csv', source };
+  if (head.startsWith('ARROW1\0') || head.startsWith('\xff\xff\xff\xff')) return { kind: 'arrow', source };
+  if (head.startsWith('PK\x03\x04') && (WORKBOOK_PART.test(head) || /\.xls[xm]$/i.test(source.name ?? '')))
+    return { kind: 'workbook', source };
+  const other = whatElse(head, /16|ucs|unicode/i.test(encoding));
+  if (other) throw new QuantframeError('BAD_INPUT', `${labelOf(source)} is ${other}`);
+  return {
+    kind: JSON_START.test(head) || /\.(jsonl?|ndjson)(\.gz)?$/i.test(source.name ?? '') ? 'json' : 'csv',
+    source,
+  };
 }

@@ -1,5 +1,6 @@
 import type { DataType } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
+import type { DiskFile } from './disk-file.js';
 
 /** Bytes that can be read from any position, any number of times. */
 export interface SeekableSource extends ByteSource {
@@ -28,6 +29,12 @@ export interface ByteSource {
   /** When its content or its attributes last changed. Unlike `modified`, no program can set this back. */
   readonly changed?: number;
   readonly partition?: readonly PartitionValue[];
+  /** Where a worker can read it, if it is on disk. */
+  readonly file?: DiskFile;
+  /** Its first bytes, once they have been looked at. */
+  readonly start?: Uint8Array;
+  /** If it is text that was made from a document's rows, the line of the first. Messages then count rows. */
+  readonly firstRowLine?: number;
   /** Its content from the start, as bytes or as text that is already decoded. A stream gives it only once. */
   chunks(): AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 }

@@ -5,6 +5,7 @@ import { flatten } from '../../data/flatten.js';
 import { fromNumbers, toNumbers } from '../../data/numbers.js';
 import { parseClock } from '../../data/time/parse-time.js';
 import { MS_PER_DAY } from '../../data/time/time.js';
+import { zoneOfOffsets } from '../../data/time/zone.js';
 import { quoted } from '../input/messages.js';
 import { isTimeName, sameName } from '../input/names.js';
 import { type FileTable, rowError } from './file-table.js';
@@ -28,7 +29,7 @@ export function withClock(file: FileTable, dates: Column): Column {
   const field = table.schema.find(({ name, type }) => type.kind === 'string' && isTimeName(name));
   if (!field) return withNumericClock(file, dates);
   const clock = flatten(table.column(field.name));
-  const stamps = (clock.dictionary ?? []).map((text) => parseClock(text));
+  const stamps = (clock.dictionary ?? []).map((text) => parseClock(text.trim()));
   if (!stamps.some((stamp) => stamp && stamp.wall > 0)) return dates;
   const times = toNumbers(flatten(dates)).map((day, row) => {
     const stamp = isMissing(clock, row) ? undefined : stamps[clock.values[row] as number];
@@ -36,5 +37,6 @@ export function withClock(file: FileTable, dates: Column): Column {
     const text = quoted(String(table.column(field.name).get(row) ?? ''));
     throw rowError('BAD_CELL', file, row, `${text} in column ${field.name} is not a time of day.`);
   });
-  return new Column(TIMESTAMP, [fromNumbers(TIMESTAMP, times)]);
+  const zone = zoneOfOffsets(stamps.flatMap((stamp) => (stamp ? (stamp.offset ?? 0) : [])));
+  return new Column({ kind: 'timestamp', unit: 'ms', ...zone }, [fromNumbers(TIMESTAMP, times)]);
 }

@@ -1,11 +1,12 @@
 import { isValid } from '../../data/chunk.js';
-import { Column } from '../../data/column.js';
-import { flatten } from '../../data/flatten.js';
-import { countUp } from '../../data/order.js';
-import { Table } from '../../data/table.js';
-import { take } from '../../data/take.js';
+import type { Column } from '../../data/column.js';
 import { QuantframeError } from '../../errors/error.js';
+import { dropRows, rowBefore } from './drop-rows.js';
 import type { FileTable } from './file-table.js';
+
+function addNaNs(rows: number[], values: Float64Array, start: number): void {
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows.push(start + row);
+}
 
 /** The rows in which a column is missing. */
 export function missingRows({ chunks }: Column): Int32Array {
@@ -13,7 +14,7 @@ export function missingRows({ chunks }: Column): Int32Array {
   let start = 0;
   for (const { values, validity } of chunks) {
     if (values instanceof Float64Array) {
-      for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows.push(start + row);
+      addNaNs(rows, values, start);
     } else if (validity) {
       for (let row = 0; row < values.length; row++) if (!isValid(validity, row)) rows.push(start + row);
     }
@@ -40,21 +41,10 @@ export function blankRows(columns: readonly Column[], among?: Int32Array): Int32
 
 /** A file without the rows in which all cells but the keys are missing. Vendors write those for holidays. */
 export async function withoutEmptyRows(file: FileTable, isKey: (name: string) => boolean): Promise<FileTable> {
-  const { table, name, lineOf, blankInOmitted } = file;
+  const { table, lineOf, blankInOmitted } = file;
   let empty = blankRows([...table.columns].flatMap(([name, column]) => (isKey(name) ? [] : [column])));
   if (blankInOmitted && empty?.length !== 0) empty = await blankInOmitted(empty);
   if (!empty?.length) return file;
-  const isEmpty = new Uint8Array(table.numRows);
-  for (const row of empty) isEmpty[row] = 1;
-  const kept = countUp(table.numRows).filter((row) => !isEmpty[row]);
-  const keep = (column: Column): Column =>
-    new Column(column.type, () => [take(flatten(column), kept, true)], kept.length);
-  return {
-    name,
-    table: new Table(
-      Array.from(table.columns, ([name, column]) => [name, keep(column)] as const),
-      kept.length,
-    ),
-    lineOf: lineOf && ((row) => lineOf(kept[row])),
-  };
+  const dropped = empty;
+  return { ...file, table: dropRows(table, dropped), lineOf: lineOf && ((row) => lineOf(rowBefore(dropped, row))) };
 }

@@ -4,10 +4,12 @@ import { ranksOf } from '../../data/ranks.js';
 import { Table } from '../../data/table.js';
 import { QuantframeError } from '../../errors/error.js';
 import { option } from '../input/messages.js';
-import { idRank, isCodeName, isTimeName } from '../input/names.js';
+import { findName, idRank, isCodeName, isTimeName } from '../input/names.js';
 import { labelOf } from '../input/source.js';
-import { columnNamed, type FileTable, seriesName } from './file-table.js';
+import { columnNamed, type FileTable, freeName, seriesName } from './file-table.js';
 import { constantColumn } from './long-form.js';
+
+const MOST_OFFERED = 3;
 
 function countDistinct(column: Column): number {
   return ranksOf(flatten(column)).distinct.values.length;
@@ -15,48 +17,85 @@ function countDistinct(column: Column): number {
 
 function ambiguity(file: FileTable, names: readonly string[]): QuantframeError {
   const problem = `may hold several series, told apart by ${names.join(' or by ')}.`;
-  const remedy = `Choose a column, as with ${option('id', names[0])}, or set ${option('id', false)} if it is one series.`;
+  const choices = names.slice(0, MOST_OFFERED).map((name) => option('id', name));
+  const several = names.length > 1 ? `, ${option('id', names)} if it takes all of them` : '';
+  const remedy = `Set ${choices.join(' or ')}${several}, or ${option('id', false)} if it is one series.`;
   return new QuantframeError('AMBIGUOUS_ID', `${labelOf(file)} ${problem} ${remedy}`);
 }
 
-/** The column whose name says that it holds ids, if there is one. */
-export function findNamedId(file: FileTable, given: string | false | undefined): string | undefined {
-  if (given !== undefined) return given === false ? undefined : columnNamed(file, given);
-  for (const rank of [0, 1, 2]) {
-    const names = file.table.schema
-      .filter(({ name, type }) => idRank(name) === rank && (rank < 2 ? type.kind !== 'float' : type.kind === 'string'))
-      .map(({ name }) => name);
-    if (names.length > 1) throw ambiguity(file, names);
-    if (names.length === 1) return names[0];
+/** Whether two columns split the rows that have both into the same series. */
+function agree(a: Column, b: Column): boolean {
+  const [one, other] = [a, b].map((column) => ranksOf(flatten(column)));
+  const [otherOf, oneOf] = [one, other].map(({ distinct }) => new Int32Array(distinct.values.length).fill(-1));
+  for (let row = 0; row < a.length; row++) {
+    const x = one.ranks[row];
+    const y = other.ranks[row];
+    if (x < 0 || y < 0 || (otherOf[x] === y && oneOf[y] === x)) continue;
+    if (otherOf[x] >= 0 || oneOf[y] >= 0) return false;
+    otherOf[x] = y;
+    oneOf[y] = x;
   }
-  return undefined;
+  return true;
+}
+
+/** The file's own spellings of the columns that the option `id` names. */
+export function idColumnsNamed(file: FileTable, given: string | readonly string[] | false): string[] {
+  if (given === false) return [];
+  // The command line splits names at commas, although a column's name may have one.
+  const whole = findName([given].flat().join(','), file.table.columnNames);
+  return whole === undefined ? [...new Set([given].flat().map((name) => columnNamed(file, name)))] : [whole];
+}
+
+/** The column whose name says that it holds ids, if there is one. */
+export function findNamedId(file: FileTable): string | undefined {
+  const { table } = file;
+  const named = table.schema.map((field) => ({ ...field, rank: idRank(field.name) }));
+  const [ids, codes, labels] = [0, 1, 2].map((wanted) =>
+    named
+      .filter(({ rank, type }) => rank === wanted && (rank < 2 ? type.kind !== 'float' : type.kind === 'string'))
+      .map(({ name }) => name),
+  );
+  const names = [ids, codes, labels].find(({ length }) => length > 0) ?? [];
+  if (names.length > 1) throw ambiguity(file, names);
+  return names[0];
+}
+
+/** Refuses a ticker beside a lasting code that tells another story: tickers change, and pass to other companies. */
+function refuseRivals(file: FileTable, id: string): void {
+  const { table } = file;
+  const rival = table.schema.find(
+    ({ name, type }) =>
+      name !== id && idRank(name) === 1 && type.kind !== 'float' && !agree(table.column(id), table.column(name)),
+  );
+  if (rival) throw ambiguity(file, [rival.name, id]);
 }
 
 /** The column of ids, by its name or else as the only text that explains why times recur. None means one series. */
-export function findId(file: FileTable, time: string, given: string | false | undefined): string | undefined {
-  const named = findNamedId(file, given);
-  if (named !== undefined || given === false) return named;
+export function findId(file: FileTable, time: string): string[] {
+  const named = findNamedId(file);
+  // A column that is called just id says what it is.
+  if (named !== undefined && !/id$/i.test(named)) refuseRivals(file, named);
+  if (named !== undefined) return [named];
   const { table, index = [] } = file;
-  if (index.length === 2 && index.includes(time)) return index.find((name) => name !== time);
+  if (index.length === 2 && index.includes(time)) return index.filter((name) => name !== time);
   const labels = table.schema
     .filter(
       ({ name, type }) =>
         (type.kind === 'string' || (type.kind !== 'float' && isCodeName(name))) && name !== time && !isTimeName(name),
     )
     .map(({ name }) => ({ name, column: table.column(name) }))
-    .filter(({ column }) => column.chunks.every(({ validity }) => !validity))
+    .filter(({ column }) =>
+      column.chunks.every(({ validity, dictionary }, i) => !validity && (i > 0 || !dictionary?.includes(''))),
+    )
     .map(({ name, column }) => ({ name, distinct: countDistinct(column) }))
     .filter(({ distinct }) => distinct > 1);
-  if (labels.length === 0) return undefined;
+  if (labels.length === 0) return [];
   const recurring = countDistinct(table.column(time)) < table.numRows;
-  if (recurring && labels.length === 1) return labels[0].name;
+  if (recurring && labels.length === 1) return [labels[0].name];
   // Ticks of several series need not share a time, so labels that recur leave doubt. Remarks that differ do not.
-  const doubts = labels.filter(({ distinct }) => recurring || 2 * distinct <= table.numRows);
-  if (doubts.length === 0) return undefined;
-  throw ambiguity(
-    file,
-    doubts.map(({ name }) => name),
-  );
+  const doubts = labels.filter(({ distinct }) => recurring || 2 * distinct <= table.numRows).map(({ name }) => name);
+  if (doubts.length === 0) return [];
+  throw ambiguity(file, doubts);
 }
 
 /** The file with its ids in a column called `name`: those of column `id`, or else the name of the file. */
@@ -69,8 +108,6 @@ export function withIds(file: FileTable, position: number, id: string | undefine
 
 /** What to call the ids of several files: as the first file that has any does, or else by a name that none uses. */
 export function sharedIdName(files: readonly FileTable[], ids: readonly (string | undefined)[]): string {
-  const isFree = (name: string): boolean => files.every(({ table }, i) => ids[i] === name || !table.columns.has(name));
-  let name = ids.find((id) => id !== undefined) ?? 'id';
-  while (!isFree(name)) name = `${name}_`;
-  return name;
+  const isTaken = (name: string): boolean => files.some(({ table }, i) => ids[i] !== name && table.columns.has(name));
+  return freeName(ids.find((id) => id !== undefined) ?? 'id', isTaken);
 }

@@ -1,9 +1,9 @@
 import { flatten } from '../../data/flatten.js';
 import { ranksOf } from '../../data/ranks.js';
-import { option, quoted } from '../input/messages.js';
+import { option } from '../input/messages.js';
 import { type FileTable, rowError } from './file-table.js';
 
-const folded = (id: string): string => id.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+const folded = (id: string): string => id.normalize('NFKC').trim().toLowerCase().replace(/\.$/, '');
 
 /**
  * Refuses ids such as AAPL and aapl, where a slip has probably split one series in two. Such ids are real too (BCPC is
@@ -30,7 +30,7 @@ export function refuseLookAlikes(file: FileTable, id: string, time: string): voi
   }
   const row = codes.findIndex((code) => groupOf[code] !== code && doubtful.has(groupOf[code]));
   if (row < 0) return;
-  const [later, first] = [codes[row], groupOf[codes[row]]].map((code) => quoted(dictionary[code]));
+  const [later, first] = [codes[row], groupOf[codes[row]]].map((code) => JSON.stringify(dictionary[code].slice(0, 80)));
   const remedy = `Spell them alike, or set ${option('id', id)} to take the ids as they are.`;
   throw rowError('AMBIGUOUS_ID', file, row, `${later} and the earlier ${first} look like one id. ${remedy}`);
 }

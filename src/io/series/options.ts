@@ -12,19 +12,22 @@ export interface SeriesOptions extends CsvOptions {
    * other columns of numbers may be left out.
    */
   readonly uses?: readonly string[];
-  /** How many workers decode large files. By default, as many as the machine has threads. */
-  readonly threads?: number;
+  /** Which to keep of rows that share an id and a time but differ. Without it, binding them is an error. */
+  readonly duplicates?: 'first' | 'last';
 }
 
 /** Refuses options that `owner` does not have, and senseless values of those that CSV does not have. */
 export function checkSeriesOptions(owner: string, options: SeriesOptions): void {
-  checkOptions(owner, options, [...CSV_OPTIONS, 'wide', 'uses', 'threads']);
+  checkOptions(owner, options, [...CSV_OPTIONS, 'wide', 'uses', 'duplicates']);
   const { wide = false, uses = [] } = options;
   if (wide !== false && (typeof wide !== 'string' || wide === '')) {
     throw new QuantframeError(
       'BAD_OPTION',
       "The option wide must be a name for the values, such as 'Close', or false.",
     );
+  }
+  if (![undefined, 'first', 'last'].includes(options.duplicates)) {
+    throw new QuantframeError('BAD_OPTION', "The option duplicates must be 'first' or 'last'.");
   }
   if (!Array.isArray(uses) || uses.some((name) => typeof name !== 'string')) {
     throw new QuantframeError('BAD_OPTION', 'The option uses must be a list of column names.');
@@ -38,6 +41,6 @@ export function neededColumns(
 ): (name: string) => boolean {
   // A file that lacks a column may be wide, or the name may be a slip for one of the others.
   if (!uses || wide || uses.some((name) => !findName(name, names))) return () => true;
-  const wanted = [...uses, id, time].filter((name) => typeof name === 'string');
+  const wanted = [...uses, ...[id].flat(), time].filter((name) => typeof name === 'string');
   return (name) => isCodeName(name) || isTimeName(name) || wanted.some((other) => sameName(other, name));
 }

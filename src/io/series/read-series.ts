@@ -4,17 +4,16 @@ import { Table } from '../../data/table.js';
 import { checkArity } from '../../errors/arity.js';
 import { DATA_FILES } from '../input/file-names.js';
 import { type Input, openInput } from '../input/input.js';
-import { isTimeName } from '../input/names.js';
+import type { ByteSource } from '../input/source.js';
 import { areParts, readBinary, readParts } from './binary.js';
-import { missingRows, withoutEmptyRows } from './empty-rows.js';
-import { type FileTable, placesIn, rowError } from './file-table.js';
-import { findId, sharedIdName, withIds } from './id-column.js';
-import { refuseLookAlikes } from './look-alikes.js';
+import { dropRows, rowBefore } from './drop-rows.js';
+import { findDuplicates } from './duplicates.js';
+import { placesIn } from './file-table.js';
+import { sharedIdName, withIds } from './id-column.js';
+import { findKeys, type KeyedFile } from './keys.js';
 import { checkSeriesOptions, type SeriesOptions } from './options.js';
 import { readFiles } from './read-files.js';
 import { stack } from './stack.js';
-import { completeTimes, findTime } from './time-column.js';
-import { fromWide, guessWide } from './wide.js';
 
 /** Rows in long form, and the names of their keys: what `engine.frames.bind` takes. */
 export interface Series {
@@ -23,61 +22,63 @@ export interface Series {
   readonly time: string;
 }
 
-interface KeyedFile {
-  readonly file: FileTable;
-  readonly id?: string;
+/** The same as a table. */
+interface SeriesTable {
+  readonly table: Table;
+  readonly id: string;
   readonly time: string;
 }
 
-function requireValues(file: FileTable, name: string): void {
-  const [row] = missingRows(file.table.column(name));
-  if (row !== undefined) throw rowError('MISSING_KEY', file, row, `column ${name} is empty, and every row needs it.`);
-}
-
-async function findKeys(read: FileTable, options: SeriesOptions): Promise<KeyedFile> {
-  const time = findTime(read, options.time);
-  requireValues(read, time);
-  const file = completeTimes(read, time);
-  const id = options.wide ? undefined : findId(file, time, options.id);
-  if (id !== undefined) requireValues(file, id);
-  if (id !== undefined && options.id === undefined && file.lineOf) refuseLookAlikes(file, id, time);
-  const wide = options.wide ?? (id === undefined && options.id !== false && guessWide(file, time, options.uses));
-  if (wide) return { file: fromWide(file, time, wide), id: 'id', time };
-  // A time of day beside the date is a part of the key.
-  const isKey = (name: string): boolean => name === id || name === time || isTimeName(name);
-  return { file: await withoutEmptyRows(file, isKey), id, time };
-}
-
-/** The table of `readSeries`, before it becomes a frame. */
-export async function readSeriesTable(
-  input: Input | readonly Input[],
-  options: SeriesOptions,
-): Promise<{ table: Table; id: string; time: string }> {
-  const keyed: KeyedFile[] = [];
-  const { sources } = openInput(input, DATA_FILES);
-  for (const file of areParts(sources)
-    ? [await readParts(sources, options)]
-    : await readFiles(sources, options, readBinary)) {
-    keyed.push(await findKeys(file, options));
-  }
+/** The rows of all files, with their keys under the names that the first file has for them. */
+function stackKeyed(keyed: readonly KeyedFile[]): SeriesTable {
   const { time } = keyed[0];
   const id = sharedIdName(
     keyed.map(({ file }) => file),
     keyed.map((one) => one.id),
   );
   const files = keyed.map((one, i) => {
-    const { name, table } = withIds(one.file, i, one.id, id);
-    const kept = [...table.columns].filter(([other]) => other === one.time || other !== time);
-    return { name, table: new Table(kept.map(([other, column]) => [other === one.time ? time : other, column])) };
+    const file = withIds(one.file, i, one.id, id);
+    if (one.time === time) return file;
+    const kept = [...file.table.columns].filter(([other]) => other !== time);
+    return { ...file, table: new Table(kept.map(([other, column]) => [other === one.time ? time : other, column])) };
   });
-  const table = stack(files);
-  setOrigin(table.column(time), placesIn(keyed.map(({ file }) => file)));
+  return { table: stack(files), id, time };
+}
+
+/** `needed` are the columns that must be read, if not all. */
+async function readSources(
+  sources: readonly ByteSource[],
+  options: SeriesOptions,
+  needed: SeriesOptions['uses'],
+): Promise<SeriesTable> {
+  const reading = { ...options, uses: needed };
+  const read = areParts(sources) ? [await readParts(sources, reading)] : await readFiles(sources, reading, readBinary);
+  const keyed: KeyedFile[] = [];
+  for (const file of read) keyed.push(await findKeys(file, options));
+  const { table: all, id, time } = stackKeyed(keyed);
+
+  const { idColumns } = keyed[0];
+  const { dropped, remedy } = findDuplicates(all, { id, time, idColumns }, options.duplicates) ?? {};
+  // Whether two rows are the same depends on all of their cells, whichever ones a query reads.
+  if (dropped?.length && !options.duplicates && needed && read.some(({ blankInOmitted }) => blankInOmitted)) {
+    return readSources(sources, { ...options, onProgress: undefined }, undefined);
+  }
+  const table = dropped?.length ? dropRows(all, dropped) : all;
+  const placeOf = placesIn(keyed.map(({ file }) => file));
+  setOrigin(table.column(time), { placeOf: dropped ? (row) => placeOf(rowBefore(dropped, row)) : placeOf, remedy });
   return { table, id, time };
 }
 
+/** The table of `readSeries`, before it becomes a frame. */
+export async function readSeriesTable(input: Input | readonly Input[], options: SeriesOptions): Promise<SeriesTable> {
+  const { sources } = openInput(input, DATA_FILES);
+  // A stream cannot be read a second time for the columns that were left out.
+  return readSources(sources, options, sources.every(({ size }) => size !== undefined) ? options.uses : undefined);
+}
+
 /**
- * Reads CSV, Arrow and Parquet files as one frame of series, and finds its id and time columns. Each file may be in
- * long form, be one series that is named after the file, or have a column for each ticker.
+ * Reads CSV, JSON, Excel, Arrow and Parquet files as one frame of series, and finds its id and time columns. Each file
+ * may be in long form, be one series that is named after the file, or have a column for each ticker or period.
  */
 export async function readSeries(input: Input | readonly Input[], options: SeriesOptions = {}): Promise<Series> {
   checkArity('readSeries', arguments, 2);

@@ -21,6 +21,10 @@ function isBlank({ chunks }: Column): boolean {
 
 /** The type that holds the values of both, if there is one. */
 function wider(a: DataType, b: DataType): DataType | undefined {
+  if (a === b) return a;
+  if (a.kind === 'timestamp' && b.kind === 'timestamp' && a.zone !== b.zone) {
+    return { kind: 'timestamp', unit: (stepOf(a) <= stepOf(b) ? a : b).unit };
+  }
   if (typeName(a) === typeName(b)) return a;
   if (isTemporal(a) && isTemporal(b)) return stepOf(a) <= stepOf(b) ? a : b;
   if (!isNumeric(a) || !isNumeric(b)) return undefined;
@@ -35,6 +39,7 @@ function stackColumn(name: string, files: readonly FileTable[], parts: readonly 
     : present.filter((part) => !isBlankSafely(part));
   const type = telling.reduce((sofar, part) => wider(sofar, part.type) ?? sofar, (telling[0] ?? present[0]).type);
   const chunksOf = (part: Column | undefined, i: number): readonly Chunk[] => {
+    if (part && typeName(part.type) === typeName(type)) return part.chunks;
     if (part && wider(part.type, type)) return finish(cast(part, type, `Column ${name}`)).chunks;
     if (!part || isBlank(part)) return [missingChunk(type, files[i].table.numRows)];
     const [one, other] = [parts.indexOf(telling[0]), i].map((at) => files[at].name ?? `input ${at + 1}`);

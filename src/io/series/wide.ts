@@ -2,7 +2,7 @@ import type { Column } from '../../data/column.js';
 import { isNumeric } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { option, quoted } from '../input/messages.js';
-import { findName, isFieldName } from '../input/names.js';
+import { findName, hasFieldWord, isFieldName } from '../input/names.js';
 import { labelOf } from '../input/source.js';
 import type { FileTable } from './file-table.js';
 import { toLongForm } from './long-form.js';
@@ -24,7 +24,7 @@ export function guessWide(file: FileTable, time: string, wanted: readonly string
   const names = others.map(([name]) => name);
   if (others.length < 2 || others.some(([, { type }]) => !isNumeric(type))) return undefined;
   // LOW and OPEN are tickers too, but only a few of many.
-  if (4 * names.filter(isFieldName).length > names.length) return undefined;
+  if (4 * names.filter(hasFieldWord).length > names.length) return undefined;
   if (wanted.some((name) => findName(name, names))) return undefined;
   const field = wanted.find(isFieldName);
   if (names.every((name) => TICKER.test(name))) return wanted.length === 0 ? 'Close' : field;

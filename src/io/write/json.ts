@@ -1,7 +1,8 @@
 import type { Table } from '../../data/table.js';
 import { checkArity } from '../../errors/arity.js';
-import { type Spelling, spellRows } from './cells.js';
+import { spellRows, stylesOf } from './cells.js';
 import { checkTable } from './check-table.js';
+import type { Spelling } from './spelling.js';
 
 /** How `toJson` spells cells. */
 export const JSON_CELLS: Spelling = {
@@ -17,7 +18,7 @@ export function* jsonChunks(table: Table<unknown>, spelling: Spelling = JSON_CEL
   checkTable('toJson', table);
   const prefixes = table.columnNames.map((name, i) => `${i > 0 ? ',' : ',\n{'}${JSON.stringify(name)}:`);
   let first = true;
-  for (const rows of spellRows(table as Table, spelling, prefixes, '}')) {
+  for (const rows of spellRows(table as Table, stylesOf(table as Table, prefixes, '}'), spelling)) {
     yield first ? `[${rows.slice(1)}` : rows;
     first = false;
   }

@@ -88,6 +88,13 @@ export class Pool implements Runner {
     }
   }
 
+  /** Starts the workers ahead of work that is sure to come, so that they get ready while the caller does. */
+  start(): void {
+    for (let size = this.#workers.size; this.threads > 1 && !this.#forbidden && size < this.threads; size++)
+      this.#spawn();
+    this.#dispatch();
+  }
+
   /** Stops the workers and fails whatever is unfinished. Later work starts new ones. */
   async close(): Promise<void> {
     for (const batch of this.#batches) batch.fail(closed());

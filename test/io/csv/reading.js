@@ -16,6 +16,6 @@ export function plain(table) {
 
 /** One column of quoted cells, read beside a column of row numbers. */
 export async function cellsOf(name, cells, options) {
-  const text = `n,${name}\n${cells.map((cell, row) => `${row},"${cell}"`).join('\n')}`;
+  const text = `"n","${name}"\n${cells.map((cell, row) => `${row},"${cell}"`).join('\n')}`;
   return (await columnsOf(text, options))[name];
 }

@@ -93,9 +93,11 @@ test('reads six digits that all end in a year as months', async () => {
   expect(await cellsOf('Date', ['122023', '012024'])).toEqual(['2023-12-01', '2024-01-01']);
 });
 
-test('asks for the order of six digits that read two ways, and leaves a year and month as a step', async () => {
+test('asks for the order of six digits that read two ways, and tells months from weeks', async () => {
   await expect(cellsOf('Date', ['240102', '240103'])).rejects.toThrow("{ dates: 'ymd' }");
-  expect(await cellsOf('Date', ['202312', '202401'])).toEqual([202312, 202401]);
+  expect(await cellsOf('Date', ['202312', '202401'])).toEqual(['2023-12-01', '2024-01-01']);
+  expect(await cellsOf('Date', ['202352', '202401'])).toEqual([202352, 202401]);
+  expect(await cellsOf('Week', ['202401', '202402'])).toEqual([202401, 202402]);
 });
 
 test('refuses a time that a column of nanoseconds cannot hold', async () => {

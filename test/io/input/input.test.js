@@ -30,7 +30,7 @@ test('says what is wrong with an input', async () => {
   await expect(readCsv(5)).rejects.toMatchObject({ code: 'BAD_INPUT' });
   await expect(readCsv([])).rejects.toThrow('empty');
   await expect(readCsv(new Response('', { status: 404 }))).rejects.toThrow('status 404');
-  await expect(readCsv(new Blob(['PK\x03\x04....']))).rejects.toThrow('Save it as CSV');
+  await expect(readCsv(new Blob(['PK\x03\x04....']))).rejects.toThrow('a zip archive, not a table');
   const packed = await new Response(gzipped(TEXT.repeat(99))).blob();
   await expect(readCsv(packed.slice(0, -9))).rejects.toThrow('incomplete gzip');
 });
@@ -44,4 +44,20 @@ test('reports progress, and stops when aborted', async () => {
   const controller = new AbortController();
   const reading = readCsv(text, { signal: controller.signal, onProgress: () => controller.abort() });
   await expect(reading).rejects.toMatchObject({ name: 'AbortError' });
+});
+
+test.each([
+  ['\x89PNG\r\n\x1a\n', 'a PNG picture'],
+  ['%PDF-1.7\n', 'a PDF document'],
+  ['<!DOCTYPE html>\n<p>Too many requests', 'a web page'],
+  [String.fromCharCode(...Array.from({ length: 600 }, (_, i) => (i * 37 + 5) % 256)), 'binary data'],
+])('calls what is no table by its name, whatever the encoding %#', async (content, name) => {
+  for (const encoding of [undefined, 'windows-1252']) {
+    await expect(
+      readCsv(
+        Uint8Array.from(content, (char) => char.charCodeAt(0)),
+        { encoding },
+      ),
+    ).rejects.toThrow(`is ${name}`);
+  }
 });

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Table } from '../../../src/data/table.js';
 import { toCsv } from '../../../src/io/write/csv.js';
@@ -53,4 +54,22 @@ test('a long table in many chunks is written whole', async () => {
   );
   expect(JSON.parse(toJson(long))).toHaveLength(12_000);
   expect((await tableOf(toCsv(long))).toRows()).toEqual(long.toRows());
+});
+
+test('any text comes back as it was written', async () => {
+  const pieces = fc.array(fc.constantFrom(...`'-=+@" ,;|#\t\n\r\0é`, 'ABC', ': ', '\ufeff'), { maxLength: 5 });
+  const cells = fc.array(fc.option(pieces.map((parts) => parts.join(''))), { minLength: 1, maxLength: 8 });
+  const property = fc.asyncProperty(cells, async (texts) => {
+    const written = Table.from({ name: ['a', ...texts], '-x': [0.5, ...texts.map((_, row) => row)] });
+    expect((await tableOf(toCsv(written), { text: ['name'] })).toRows()).toEqual(written.toRows());
+  });
+  await fc.assert(property, { numRuns: 500, seed: 1 });
+});
+
+test('times keep an offset that they all have', async () => {
+  const text = 'time,x\n2024-03-14T10:00:00.000+11:00,1\n2024-03-14T16:00:00.000+11:00,2\n';
+  const session = await tableOf(text);
+  expect(session.column('time').type).toEqual({ kind: 'timestamp', unit: 'ms', zone: '+11:00' });
+  expect(toCsv(session)).toBe(text);
+  expect((await tableOf(text.replace('+11', '+10'))).column('time').type).toEqual({ kind: 'timestamp', unit: 'ms' });
 });

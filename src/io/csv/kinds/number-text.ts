@@ -1,7 +1,9 @@
+import { isTimeText } from '../../../data/time/parse-time.js';
+import { isMissingText } from './missing.js';
+
 /** A decimal mark. */
 export type Mark = '.' | ',';
 
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const SUFFIXES: Record<string, number> = { '%': -2, k: 3, K: 3, m: 6, M: 6, B: 9, bn: 9, T: 12 };
 const CURRENCY = '[A-Z]{0,2}\\p{Sc}|(?:USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|HKD|INR|SEK|NOK|DKK|PLN|BRL|kr|zł)';
 
@@ -14,30 +16,9 @@ function patternFor(mark: string, group: string): RegExp {
 
 let patterns: Record<Mark, RegExp> | undefined;
 
-/** Digits with at most a minus and the mark, or NaN for anything else. Nearly every cell is such a number. */
-export function parsePlain(text: string, markCode: number): number {
-  if (text === '') return Number.NaN;
-  const end = text.charCodeAt(text.length - 1) === 13 ? text.length - 1 : text.length;
-  const start = text.charCodeAt(0) === 45 ? 1 : 0;
-  let digits = 0;
-  let markAt = -1;
-  for (let i = start; i < end; i++) {
-    const code = text.charCodeAt(i);
-    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
-    else if (code === markCode && markAt < 0) markAt = i;
-    else return Number.NaN;
-  }
-  if (end - start <= (markAt < 0 ? 0 : 1)) return Number.NaN;
-  const decimals = markAt < 0 ? 0 : end - markAt - 1;
-  if (digits > Number.MAX_SAFE_INTEGER || decimals > 22) return Number(markCode === 46 ? text : text.replace(',', '.'));
-  // Both numbers are exact, so the one division rounds correctly (Clinger, 1990).
-  return (start === 1 ? -digits : digits) / POWERS_OF_TEN[decimals];
-}
-
 /** A number as people write it, such as `($1,234.50)`, `1 234,5 €`, `1.2M` or `3%`, or NaN if it is none. */
 export function parseNumber(text: string, mark: Mark): number {
-  const plain = parsePlain(text, mark.charCodeAt(0));
-  if (!Number.isNaN(plain)) return plain;
+  if (mark === '.' && /^-?\d+(\.\d*)?([eE][-+]?\d{1,3})?$/.test(text)) return Number(text);
   if (/\d[-/:]\d/.test(text)) return Number.NaN;
   // NFKC turns no-break spaces and full-width digits into ordinary ones. It would also turn 10² into 102.
   const tidy = text.replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (char) => char.normalize('NFKC')).trim();
@@ -57,4 +38,9 @@ export function parseNumber(text: string, mark: Mark): number {
 /** Whether the text is a number with either decimal mark. */
 export function isNumberText(text: string): boolean {
   return !Number.isNaN(parseNumber(text, '.')) || !Number.isNaN(parseNumber(text, ','));
+}
+
+/** Whether the text is neither missing nor a number nor a time. */
+export function isWord(text: string): boolean {
+  return !isMissingText(text) && !isNumberText(text) && !isTimeText(text);
 }

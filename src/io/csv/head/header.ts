@@ -1,7 +1,7 @@
-import { isTimeText } from '../../data/time/parse-time.js';
-import { isFieldName, isTimeName, sameName } from '../input/names.js';
-import { isMissingText } from './missing.js';
-import { isNumberText } from './number-text.js';
+import { isTimeText } from '../../../data/time/parse-time.js';
+import { isFieldName, isTimeName, sameName } from '../../input/names.js';
+import { isMissingText } from '../kinds/missing.js';
+import { isNumberText } from '../kinds/number-text.js';
 
 const ROWS_SAMPLED = 100;
 const ROWS_PROFILED = 8;
@@ -14,6 +14,8 @@ export interface Header {
   readonly tickers?: readonly string[];
   /** The first row after the header. */
   readonly body: number;
+  /** If rows of dated values stand above the header, the row after them. */
+  readonly earlier?: number;
 }
 
 type Row = readonly string[];
@@ -60,6 +62,21 @@ function stackedHeader(rows: readonly Row[]): Header | undefined {
   return { names: [rows[at][0], ...fields.slice(1)], tickers, body: at + 1 };
 }
 
+/** A header with a row of tickers or units under it, which has nothing over the dates. Tickers make names repeat. */
+function withSecondRow(above: readonly Row[], at: number): Header | undefined {
+  const [names, second] = above.slice(at);
+  const isLabel = (cell: string, i: number): boolean => (i === 0 ? !isFilled(cell) : kindOf(cell) === 'word');
+  if (second?.length !== names.length || names.length < 2 || !second.every(isLabel)) return undefined;
+  return { names, tickers: new Set(names).size < names.length ? second : undefined, body: at + 2 };
+}
+
+/** The row after the last two that begin with a date and go on with a number, among those before `at`. */
+function earlierData(rows: readonly Row[], at: number): number | undefined {
+  const isDated = (row: Row = []): boolean => kindOf(row[0]) === 'time' && kindOf(row[1]) === 'number';
+  const last = rows.findLastIndex((row, i) => i < at && isDated(row) && isDated(rows[i - 1]));
+  return last < 0 ? undefined : rows.findIndex((row, i) => i > last && countFilled(row) > 0);
+}
+
 /** Of the rows above the data, the one that names the most columns. Titles and notes name fewer. */
 function bestNames(above: readonly Row[], width: number): number {
   let [best, bestScore] = [-1, Math.min(2, width) - 0.1];
@@ -88,5 +105,9 @@ export function findHeader(all: readonly Row[], given?: Row): Header {
   }
   const above = rows.slice(0, first);
   const at = bestNames(above, rows[first].length);
-  return stackedHeader(above) ?? (at < 0 ? { body: first } : { names: rows[at], body: at + 1 });
+  if (at < 0) return stackedHeader(above) ?? { body: first };
+  return (
+    stackedHeader(above) ??
+    withSecondRow(above, at) ?? { names: rows[at], body: at + 1, earlier: earlierData(rows, at) }
+  );
 }

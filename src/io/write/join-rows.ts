@@ -1,0 +1,57 @@
+import { uninitialized } from '../../data/buffers.js';
+import type { Chunk } from '../../data/chunk.js';
+import { placeBytes, readBytes } from '../../wasm/bytes.js';
+import type { Runtime } from '../../wasm/runtime.js';
+import { type Coded, type ColumnStyle, codedValues, type Spelling, spellerFor } from './spelling.js';
+
+/** One column of a batch of rows: its chunk, or if it is text, the strings that the batch uses. */
+export type BatchCells = Chunk | Coded<string>;
+
+const encoder = new TextEncoder();
+
+/** Puts texts end to end in scratch memory. Gives the address of a list of where each begins, and where the last ends. */
+function placeTexts(runtime: Runtime, texts: readonly string[]): number {
+  const joined = texts.join('');
+  const starts = runtime.reserve(4 * (texts.length + 1));
+  let at = runtime.reserve(3 * joined.length);
+  const { u8, i32 } = runtime;
+  const isAscii = encoder.encodeInto(joined, u8.subarray(at, at + 3 * joined.length)).written === joined.length;
+  for (let i = 0; i < texts.length; i++) {
+    i32[starts / 4 + i] = at;
+    at += isAscii ? texts[i].length : encoder.encodeInto(texts[i], u8.subarray(at, at + 3 * texts[i].length)).written;
+  }
+  i32[starts / 4 + texts.length] = at;
+  return starts;
+}
+
+/** A batch of rows as UTF-8. */
+export function joinRows(
+  runtime: Runtime,
+  batch: readonly BatchCells[],
+  styles: readonly ColumnStyle[],
+  spelling: Spelling,
+): Uint8Array {
+  return runtime.scoped(() => {
+    let rows = 0;
+    let length = 0;
+    const addresses = batch.flatMap((cells, i) => {
+      const { prefix, suffix, missing = spelling.missing } = styles[i];
+      const { codes, values }: Coded<unknown> = 'codes' in cells ? cells : codedValues(cells);
+      const spell = spellerFor(styles[i], spelling);
+      const starts = placeTexts(
+        runtime,
+        values.map((value) => prefix + (value === null ? missing : spell(value as never)) + suffix),
+      );
+      const list = placeBytes(runtime, codes);
+      rows = codes.length;
+      length += runtime.kernel('measureCells')(starts, list, rows);
+      return [list, starts];
+    });
+    const columns = runtime.place(Int32Array.from(addresses));
+    const out = runtime.reserve(length);
+    runtime.kernel('joinCells')(columns, batch.length, rows, out);
+    const bytes = new Uint8Array(uninitialized(length));
+    readBytes(runtime, out, bytes);
+    return bytes;
+  });
+}
