@@ -1,12 +1,12 @@
-// CSV to typed columns: time beside other readers, peak memory, and a whole query from the command line.
+// CSV to typed columns: time beside other readers, and peak memory. The suite `files` times whole queries.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { fromCSV } from 'arquero';
 import pl from 'nodejs-polars';
 import { readCsv, toCsv } from '../../dist/io.js';
-import { assertClose, compare, median, quick, report, selected, temporaryFolder } from '../harness.mjs';
+import { assertClose, compare, quick, report, selected, temporaryFolder } from '../harness.mjs';
 import { market } from '../market.mjs';
 
 const root = join(import.meta.dirname, '../..');
@@ -119,36 +119,4 @@ if (selected('write CSV')) {
   const check = async (...texts) => assertClose(...texts.map((text) => fromCSV(text).array('Close')));
   const peers = { Arquero: { run: () => theirs.toCSV(), check } };
   await compare('write CSV', { rows: table.numRows, ours: () => toCsv(table), peers, ...effort });
-}
-
-if (selected('query 88 files')) {
-  const prices = join(folder, 'prices');
-  mkdirSync(prices);
-  for (let file = 0; file < 88; file++) {
-    const rows = barRows(1, quick ? 30 : 1258, file).map(([, date, ...bar]) => [
-      date,
-      ...bar.slice(0, 4).map((price) => `${price}01`),
-      `${bar[3]}37`,
-      bar[4],
-    ]);
-    writeFileSync(join(prices, `T${file}.csv`), `Date,Open,High,Low,Close,Adj Close,Volume\n${rows.join('\n')}\n`);
-  }
-  const query = () => node('dist/cli.js', 'query', 'DECILE(RSI(Close, 14))', prices, '--format', 'json');
-  assertClose([JSON.parse(query()).filter(({ value }) => value >= 1).length], [88]);
-  const parse = `const start = performance.now(), { parse } = require('papaparse');
-    for (const name of fs.readdirSync(process.argv[1])) parse(fs.readFileSync(path.join(process.argv[1], name), 'utf8'), { delimiter: ',', fastMode: false });
-    console.log(performance.now() - start)`;
-  const elapsed = (work) => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  };
-  // The three take turns, so that a busy moment of the machine weighs on all of them.
-  const turn = () => [elapsed(() => node('-e', '0')), Number(node('-e', parse, prices)), elapsed(query)];
-  const turns = Array.from({ length: quick ? 1 : 11 }, turn);
-  const [bare, parser, ms] = [0, 1, 2].map((i) => median(turns.map((one) => one[i])));
-  const budget = 3 * bare + parser;
-  const verdict = `${ms < budget || quick ? 'within' : 'MISSES'} ${Math.round(budget)} ms`;
-  const parts = `three bare starts of ${Math.round(bare)} ms and Papa Parse's ${Math.round(parser)} ms`;
-  report('query 88 files', `${Math.round(ms)} ms, ${verdict}, which is ${parts}`, { ms, bare, parser });
 }
