@@ -4,12 +4,18 @@ const contents = `
   export { BUILT_INS, DECLARATIONS } from './src/functions/built-ins.js';
   export { Expr } from './src/expr/expr.js';
   export { isTimeSeries } from './src/expr/time-series.js';
-  export { parse } from './src/expr/parse.js';
+  export { treeOf } from './src/expr/composition.js';
+  export { subtreesOf } from './src/expr/syntax.js';
   export { isSetting, signatureOf } from './src/expr/declaration.js';`;
-const options = { bundle: true, format: 'esm', write: false };
-const [{ text }] = (await build({ stdin: { contents, resolveDir: `${import.meta.dirname}/..` }, ...options }))
-  .outputFiles;
-const source = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+
+/** The exports of a module in TypeScript, whose imports are relative to the repository's root. */
+export async function evaluated(contents) {
+  const stdin = { contents, resolveDir: `${import.meta.dirname}/..` };
+  const [{ text }] = (await build({ stdin, bundle: true, format: 'esm', write: false })).outputFiles;
+  return import(`data:text/javascript,${encodeURIComponent(text)}`);
+}
+
+const source = await evaluated(contents);
 
 export const { isSetting, signatureOf } = source;
 
@@ -32,8 +38,20 @@ export const takesArrays = (declaration) =>
 /** The type of a function's cells, or unknown if that depends on its arguments. */
 export function cellType({ body, result }) {
   if (body.kind !== 'formula') return { boolean: 'boolean', cell: 'unknown' }[result] ?? 'number';
-  const { kind, name } = source.parse(body.formula);
+  const { kind, name } = source.treeOf(body);
   return kind === 'call' ? cellType(source.BUILT_INS.require(name)) : 'unknown';
+}
+
+/** The names of a function, and of all that it is composed of. */
+export function partsOf({ name }) {
+  const names = new Set([name]);
+  for (const each of names) {
+    const { body, outputs = [undefined] } = source.BUILT_INS.require(each);
+    const trees = body.kind === 'formula' ? outputs.map((output) => source.treeOf(body, output)) : [];
+    for (const tree of trees)
+      for (const node of source.subtreesOf(tree)) if (node.kind === 'call') names.add(node.name);
+  }
+  return [...names];
 }
 
 /** Second names for the functions whose own are words of JavaScript, and so cannot be imported as they are. */

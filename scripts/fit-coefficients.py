@@ -39,6 +39,7 @@ def temme(count: int) -> list[float]:
 
 fit("EXP", lambda r: (mp.expm1(r) - r) / r**2, chebyshev(-0.3466, 0.3466), 10)
 fit("ATANH", lambda z: (2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 2) / z, chebyshev(0, 0.02944), 8)
+fit("ATAN", lambda z: (mp.atan(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, chebyshev(0, 0.1716), 12)
 fit("MILLS", lambda z: mp.ncdf(-z) / mp.npdf(z), [4 * t / (1 - t) for t in chebyshev(0, 0.91)], 10, 10)
 fit(
     "PROBIT",

@@ -3,7 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { ALIASES, camelName, declarations, signatureOf, takesArrays } from './declarations.mjs';
 
 const PAGE = 'docs/functions.md';
+const averageTypes = declarations.find(({ name }) => name === 'MA').parameters.at(-1).choices;
 const INTRODUCTIONS = {
+  'Moving averages': `A \`matype\`, or any other type of average, is TA-Lib's number or a name: ${averageTypes.map((name, i) => `${i} \`'${name}'\``).join(', ')}.`,
   Text: 'Text and time functions work in every formula, and have camel-case builders. In text, letter case is ignored.',
   'Dates and times':
     "A timestamp is read in the `zone` given, or else in its column's, or else in UTC. A date has no zone. See [times](dataframe.md#times).",
@@ -13,24 +15,29 @@ const INTRODUCTIONS = {
 };
 const code = (text) => (text ? `\`${text.replaceAll('|', '\\|')}\`` : '');
 
-function rangeOf({ name, kind, min, max, choices }) {
+function rangeOf({ name, kind, min, max, choices, numbered }) {
+  if (numbered || min === -Infinity) return '';
   if (kind === 'choice') return `${name} is ${choices.map((word) => `'${word}'`).join(' or ')}`;
-  if (kind === 'integer') return max < 1000 ? `${min} ≤ ${name} ≤ ${max}` : min > 1 && `${name} ≥ ${min}`;
+  if (kind === 'integer') return max <= 10_000 ? `${min} ≤ ${name} ≤ ${max}` : min > 1 && `${name} ≥ ${min}`;
   return kind === 'number' && (max < Infinity ? `${min} ≤ ${name} ≤ ${max}` : `${name} ≥ ${min}`);
 }
 
 const COLUMNS = {
   Function: (declaration) => code(signatureOf(declaration)),
-  Meaning({ description, parameters }) {
+  Meaning({ description, parameters, outputs }) {
     const ranges = parameters.map(rangeOf).filter(Boolean).join('; ');
-    return `${description}${ranges && ` (${ranges})`}`;
+    const fields = outputs ? ` Outputs: ${outputs.map(code).join(', ')}.` : '';
+    return `${description}${fields}${ranges && ` (${ranges})`}`;
   },
   Example: ({ example }) => code(example),
   'On arrays': (declaration) =>
     takesArrays(declaration) ? code(ALIASES[declaration.name] ?? camelName(declaration.name)) : '',
 };
 
-const sections = [...new Set(declarations.map(({ category }) => category))].map((category) => {
+const categories = [...new Set(declarations.map(({ category }) => category))];
+const contents = categories.map((category) => `[${category}](#${category.toLowerCase().replaceAll(' ', '-')})`);
+
+const sections = categories.map((category) => {
   const members = declarations.filter((declaration) => declaration.category === category);
   const titles = Object.keys(COLUMNS).filter((title) => members.some(COLUMNS[title]));
   const rows = members.map((declaration) => `| ${titles.map((title) => COLUMNS[title](declaration)).join(' | ')} |`);
@@ -45,6 +52,10 @@ const page = `# Functions
 [Formulas](formulas.md) has the rules that all of these follow. A period is a whole number of rows, up to 1,000,000.
 \`by\`, \`where\`, \`ties\` and \`minPeriods\` are given by name, and every time-series function also takes
 [\`gaps = 'skip'\`](formulas.md#gaps). "On arrays" is the function's name in [quantframe/arrays](arrays.md).
+One of [several outputs](formulas.md#several-outputs) is chosen by its name: \`BBANDS(Close).lowerband\`. To search
+this list, run \`quantframe functions keltner\`.
+
+${contents.join(' ·\n')}
 
 ${sections.join('\n')}`;
 

@@ -7,32 +7,46 @@ import {
   isMethod,
   isSetting,
   isTimeSeries,
+  partsOf,
   signatureOf,
   streams,
   takesArrays,
   takesColumns,
   takesNumbers,
 } from './declarations.mjs';
+import { splitDeclarations } from './split-declarations.mjs';
+
+const makers = await splitDeclarations('src/functions/numeric.ts');
 
 const KEYS = 'Numbers | readonly (string | Date | null)[]';
 
 const GAPS = "{ gaps?: 'keep' | 'skip' }";
 
-const settingType = ({ kind, choices }) =>
-  kind === 'choice' ? choices.map((word) => `'${word}'`).join(' | ') : kind === 'value' ? 'string | number' : 'number';
+function settingType({ kind, choices, numbered }) {
+  if (kind === 'value') return 'string | number';
+  const words = kind === 'choice' ? choices.map((word) => `'${word}'`) : [];
+  return [...words, ...(kind !== 'choice' || numbered ? ['number'] : [])].join(' | ');
+}
+
+const fieldsOf = ({ outputs }, type) => `{ ${outputs.map((output) => `readonly ${output}: ${type}`).join('; ')} }`;
 const typed = (parameter, type) => `${parameter.name}${parameter.default === undefined ? '' : '?'}: ${type}`;
 const comment = (declaration) => `/** \`${signatureOf(declaration)}\`: ${declaration.description} */`;
 
 /** A parameter list: the positional ones, and then an object of those that only go by name. */
 function listOf({ parameters, variadic }, typeOf, moreOptions) {
   const [positional, named] = [false, true].map((only) =>
-    parameters.filter(({ namedOnly = false }) => namedOnly === only).map((p) => typed(p, typeOf(p))),
+    parameters.filter(({ namedOnly = false }) => namedOnly === only),
   );
-  const options = [named.length > 0 && `{ ${named.join('; ')} }`, moreOptions].filter(Boolean);
-  const more = variadic && `(${typeOf(parameters[positional.length - 1])})[]`;
-  const withOptions = named.length > 0 ? ` | [...${more}, ${options.join(' & ')}]` : '';
-  if (variadic) return [...positional, `...more: ${more}${withOptions}`].join(', ');
-  return [...positional, ...(options.length > 0 ? [`options?: ${options.join(' & ')}`] : [])].join(', ');
+  const options = [named.length > 0 && `{ ${named.map((p) => typed(p, typeOf(p))).join('; ')} }`, moreOptions]
+    .filter(Boolean)
+    .join(' & ');
+  // The options may come in the place of any parameter that has a default.
+  const orOptions = (p) => (options && !variadic && p.default !== undefined ? ` | (${options})` : '');
+  const list = positional.map((p) => typed(p, typeOf(p) + orOptions(p)));
+  const more = variadic && `(${typeOf(positional.at(-1))})[]`;
+  const withOptions = named.length > 0 ? ` | [...${more}, ${options}]` : '';
+  if (variadic) return [...list, `...more: ${more}${withOptions}`].join(', ');
+  return [...list, ...(options ? [`options?: ${options}`] : [])].join(', ');
 }
 
 function builder(declaration) {
@@ -41,7 +55,10 @@ function builder(declaration) {
   const inputType = (p) => (p.name === 'by' ? 'Input | readonly Input[]' : 'Input');
   const typeOf = (p) => (isSetting(p) ? `${settingType(p)} | Expr${sweep(p)}` : inputType(p));
   const list = listOf(declaration, typeOf, 'CallOptions');
-  return `${comment(declaration)}\nexport const ${declaration.name}: (${list}) => Expr<${cellType(declaration)}> = /* @__PURE__ */ builderOf('${declaration.name}');`;
+  const type = declaration.outputs
+    ? `Expr<number> & ${fieldsOf(declaration, 'Expr<number>')}`
+    : `Expr<${cellType(declaration)}>`;
+  return `${comment(declaration)}\nexport const ${declaration.name}: (${list}) => ${type} = /* @__PURE__ */ builderOf('${declaration.name}');`;
 }
 
 const CONSTANT_TYPES = { string: 'string', boolean: 'boolean', value: 'string | number' };
@@ -90,7 +107,7 @@ function columnBuilder(declaration) {
 }
 
 function arrayCall(declaration) {
-  const { name, parameters } = declaration;
+  const { name, parameters, outputs, givesFirst } = declaration;
   const [settings, inputs] = [true, false].map((kind) => parameters.filter((p) => isSetting(p) === kind));
   const column = inputs.filter(({ namedOnly }) => !namedOnly).length > 1 ? 'Numbers | number' : 'Numbers';
   const list = listOf(
@@ -99,17 +116,20 @@ function arrayCall(declaration) {
     isTimeSeries(declaration) && GAPS,
   );
   const row = inputs.map((p) => `${p.name}: Cell`).join(', ');
-  const stream = `\n  /** The same function, fed one row at a time. */\n  stream(${listOf({ parameters: settings }, settingType, GAPS)}): Stream<[${row}]>;`;
+  const pushed = outputs && !givesFirst ? fieldsOf(declaration, 'number') : 'number';
+  const result = [(!outputs || givesFirst) && 'Float64Array', outputs && fieldsOf(declaration, 'Float64Array')];
+  const needs = new Set(partsOf(declaration).map((part) => `declared.${makers.get(part)}`));
+  const stream = `\n  /** The same function, fed one row at a time. */\n  stream(${listOf({ parameters: settings }, settingType, GAPS)}): Stream<[${row}], ${pushed}>;`;
   const alias = ALIASES[name] ? `\nexport { ${ALIASES[name]} as ${camelName(name)} };` : '';
-  const type = `{\n  ${comment(declaration)}\n  (${list}): Float64Array;${streams(declaration) ? stream : ''}\n}`;
-  return `${comment(declaration)}\nexport const ${ALIASES[name] ?? camelName(name)}: ${type} = /* @__PURE__ */ arrayFunction('${name}');${alias}`;
+  const type = `{\n  ${comment(declaration)}\n  (${list}): ${result.filter(Boolean).join(' & ')};${streams(declaration) ? stream : ''}\n}`;
+  return `${comment(declaration)}\nexport const ${ALIASES[name] ?? camelName(name)}: ${type} = /* @__PURE__ */ arrayFunction('${name}', [${[...needs].join(', ')}]);${alias}`;
 }
 
 export const builders = `import { buildCall, type CallOptions, type Input } from '../expr/builder.js';
 import type { Expr } from '../expr/expr.js';
 import { BUILT_INS } from '../functions/built-ins.js';
 
-const builderOf = <T>(name: string) => (...args: unknown[]) => buildCall(BUILT_INS.require(name), args) as Expr<T>;
+const builderOf = <T>(name: string) => (...args: unknown[]) => buildCall(BUILT_INS.require(name), args) as T;
 
 ${declarations.filter(takesNumbers).map(builder).join('\n\n')}
 `;
@@ -131,6 +151,7 @@ ${declarations
 export const arrays = `import { arrayFunction } from '../api/arrays/array-function.js';
 import type { Cell, Numbers } from '../api/arrays/doubles.js';
 import type { Stream } from '../api/arrays/stream.js';
+import * as declared from './declarations/index.js';
 
 ${declarations.filter(takesArrays).map(arrayCall).join('\n\n')}
 `;

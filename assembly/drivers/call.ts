@@ -77,6 +77,13 @@ export class Call {
   frameEnds!: usize;
   /** 0, or the address of a `Running`. Then the one group is the newest window of a stream, and only its last row needs a result. */
   running!: usize;
+  /**
+   * For a recurrence, which of its states are wanted: a count, and the address of as many indexes. The first goes to
+   * `out`, and the others to columns that the kernel reserves at `spares`.
+   */
+  resultCount!: i32;
+  results!: usize;
+  spares!: usize;
   /** The call that this one is a rearranged copy of, or 0. */
   parent!: usize;
   /** For each row, its row in the parent. 0 if they are not mapped one by one. */
@@ -104,6 +111,11 @@ export class Call {
 
   @inline frameEnd(row: i32): i32 {
     return this.frameEnds === 0 ? row + 1 : load<i32>(slot(this.frameEnds, row));
+  }
+
+  /** The column for the `index`th of the `results`. */
+  @inline resultColumn(index: i32): usize {
+    return index === 0 ? this.out : this.spares + usize(index - 1) * cell(0, this.rows());
   }
 
   @inline stateOf(group: i32): usize {

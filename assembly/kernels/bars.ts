@@ -1,6 +1,20 @@
 // Arithmetic on bars for the indicators. One pass each, where a formula would take three to five.
 import { mapRows } from '../drivers/rows';
-import { add, div, greater, isGap, isMissing, lesser, missingIf, mul, ratio, splat, sub } from '../math/lanes';
+import {
+  add,
+  div,
+  greater,
+  indicator,
+  isGap,
+  isMissing,
+  lesser,
+  missingIf,
+  mul,
+  ratio,
+  roundingOf,
+  splat,
+  sub,
+} from '../math/lanes';
 
 @unmanaged
 class TrueRange {
@@ -50,6 +64,20 @@ class Movement {
 
 export function movement(out: usize, a: usize, b: usize, c: usize, count: i32): void {
   mapRows<Movement>(out, a, b, c, count);
+}
+
+/** 1 for a rise, -1 for a fall, and 0 between sums of prices that differ only by rounding. */
+@unmanaged
+class Direction {
+  @inline binary(price: v128, before: v128): v128 {
+    const move = sub(price, before);
+    const noise = roundingOf(price);
+    return missingIf(isGap(move), sub(indicator(f64x2.gt(move, noise)), indicator(f64x2.lt(move, f64x2.neg(noise)))));
+  }
+}
+
+export function direction(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<Direction>(out, a, b, c, count);
 }
 
 /** Kaufman's weight, from the share of a path that is net movement. A path that stands still counts as straight. */

@@ -1,6 +1,6 @@
 import { mapRows } from '../drivers/rows';
-import { exp, expOfSum } from '../math/exp';
-import { add, choose, isMissing, isZero, missingIf, mul, splat, sub } from '../math/lanes';
+import { exp, expm1, expOfSum } from '../math/exp';
+import { add, choose, isGap, isMissing, isZero, missingIf, mul, splat, sub } from '../math/lanes';
 import { leading, log, logRemainder } from '../math/log';
 
 @unmanaged
@@ -23,6 +23,36 @@ class NaturalLog {
 
 export function naturalLog(out: usize, a: usize, b: usize, c: usize, count: i32): void {
   mapRows<NaturalLog>(out, a, b, c, count);
+}
+
+@unmanaged
+class ExpLessOne {
+  @inline unary(a: v128): v128 {
+    return expm1(a);
+  }
+}
+
+export function expLessOne(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<ExpLessOne>(out, a, b, c, count);
+}
+
+/** 1 / log(10) in two parts, of which the first is short. */
+const LOG10E_HIGH = 0.4342944771051407;
+const LOG10E_LOW = 4.798111141615973e-9;
+
+/** The product is taken in extra precision, so that a power of ten gives a whole number. */
+@unmanaged
+class CommonLog {
+  @inline unary(a: v128): v128 {
+    const natural = log(a);
+    const short = leading(natural);
+    const rest = add(mul(add(sub(natural, short), logRemainder), splat(Math.LOG10E)), mul(short, splat(LOG10E_LOW)));
+    return choose(isGap(natural), natural, add(mul(short, splat(LOG10E_HIGH)), rest));
+  }
+}
+
+export function commonLog(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<CommonLog>(out, a, b, c, count);
 }
 
 function isWhole(x: v128): v128 {

@@ -32,9 +32,11 @@ function start(call: Call, machine: Machine, group: i32): void {
       if (isNaN(load<f64>(to))) isPresent = false;
       if (machine.output !== Output.Double) integerFromWhole(to, to, to, to, 1);
     }
-    const result = load<i64>(cell(historyOf(call, machine, group, machine.result), seen));
-    store<i64>(cell(call.out, row), isPresent ? result : machine.missing());
-    finish(machine, cell(call.out, row), 1);
+    for (let i = 0; i < call.resultCount; i++) {
+      const result = load<i64>(cell(historyOf(call, machine, group, integer(call.results, i)), seen));
+      store<i64>(cell(call.resultColumn(i), row), isPresent ? result : machine.missing());
+    }
+    finish(call, machine, row, 1);
     seen += i32(isPresent);
   }
   store<f64>(call.stateOf(group), seen);
@@ -42,10 +44,12 @@ function start(call: Call, machine: Machine, group: i32): void {
 }
 
 /** Turns a run of results into doubles, if they are integers. */
-function finish(machine: Machine, at: usize, count: i32): void {
-  if (machine.output === Output.Nearest) integerToFloat(at, at, at, at, count);
-  if (machine.output !== Output.Low) return;
-  for (; count > 0; count--, at += 8) store<f64>(at, f64(load<u32>(at)));
+function finish(call: Call, machine: Machine, row: i32, count: i32): void {
+  for (let i = 0; i < call.resultCount && machine.output !== Output.Double; i++) {
+    const first = cell(call.resultColumn(i), row);
+    if (machine.output === Output.Nearest) integerToFloat(first, first, first, first, count);
+    else for (let at = first; at < cell(first, count); at += 8) store<f64>(at, f64(load<u32>(at)));
+  }
 }
 
 /** Moves each pair of series' history into the tiles, or out of them after `rows` rows. */
@@ -71,11 +75,13 @@ function offsetOf(call: Call, groups: usize, lane: i32): usize {
 function interpretWithGaps(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
   for (let row = 0; row < rows; row++) {
     interpret(machine, lanes, row, row + 1);
-    const results = machine.rowOf(machine.result, row);
     for (let lane = 0, missing = 0; lane < lanes; lane++, missing >>= 1) {
       if ((lane & 1) === 0) missing = i64x2.bitmask(machine.missingLanes(lane, row, row + 1));
-      const result = missing & 1 ? machine.missing() : load<i64>(cell(results, lane));
-      store<i64>(cell(call.out + offsetOf(call, groups, lane), row), result);
+      for (let i = 0; i < call.resultCount; i++) {
+        const result = load<i64>(cell(machine.rowOf(integer(call.results, i), row), lane));
+        const to = cell(call.resultColumn(i) + offsetOf(call, groups, lane), row);
+        store<i64>(to, missing & 1 ? machine.missing() : result);
+      }
       if (missing & 1) machine.carryOver(lane, row);
     }
   }
@@ -99,9 +105,11 @@ function runMachine(call: Call, machine: Machine, groups: usize, lanes: i32, row
       interpretWithGaps(call, machine, groups, lanes, rows);
       return;
     }
-    const first = call.out + offsetOf(call, groups, lane);
-    const second = call.out + offsetOf(call, groups, lane + 1);
-    fromLanes(cell(machine.rowOf(machine.result, 0), lane), pitch, first, second, rows);
+    for (let i = 0; i < call.resultCount; i++) {
+      const first = call.resultColumn(i) + offsetOf(call, groups, lane);
+      const second = call.resultColumn(i) + offsetOf(call, groups, lane + 1);
+      fromLanes(cell(machine.rowOf(integer(call.results, i), 0), lane), pitch, first, second, rows);
+    }
   }
   if (hadOverflowed) setOverflow(true);
 }
@@ -118,13 +126,14 @@ function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: 
   moveHistory(call, machine, groups, lanes, rows, false);
   for (let lane = 0; lane < lanes; lane++) {
     const group = integer(groups, lane);
-    finish(machine, cell(call.out, call.begin(group)), rows);
+    finish(call, machine, call.begin(group), rows);
     setInteger(call.begins, group, call.begin(group) + rows);
   }
 }
 
 /** Runs the program in the call's arguments, and tells whether an integer overflowed. */
 export function recur(given: Call): bool {
+  given.spares = reserve(usize(given.resultCount - 1) * cell(0, given.rows()));
   // Each group's beginning moves on as its rows are done, so the bounds are a copy.
   const call = given.regrouped(given.groups);
   for (let group = 0; group < call.groups; group++) call.setGroup(group, given.begin(group), given.end(group));
@@ -147,4 +156,12 @@ export function recur(given: Call): bool {
     advance(call, machine, groups, lanes, rows);
   }
   return takeOverflow();
+}
+
+/** Puts the `index`th of a recurrence's results where its first was, for `leave` to carry back. */
+export function takeResult(call: Call, index: i32): void {
+  for (let group = 0; group < call.groups; group++) {
+    const begin = call.begin(group);
+    memory.copy(cell(call.out, begin), cell(call.resultColumn(index), begin), cell(0, call.end(group) - begin));
+  }
 }

@@ -13,8 +13,9 @@ class Exponential {
     return 1;
   }
 
-  @inline start(mean: v128, x: v128, _weight: v128, _: v128, count: v128): v128 {
-    return approach(mean, x, div(splat(1), count));
+  @inline start(mean: v128, x: v128, _weight: v128, delay: v128, count: v128): v128 {
+    const taken = sub(count, delay);
+    return v128.and(approach(mean, x, div(splat(1), taken)), f64x2.gt(taken, splat(0)));
   }
 
   @inline step(previous: v128, x: v128, weight: v128, _: v128): v128 {
@@ -22,7 +23,10 @@ class Exponential {
   }
 }
 
-/** Exponential smoothing from the mean of the first rows. Arguments: how many those are, and the weight. */
+/**
+ * Exponential smoothing from the mean of the first rows. Arguments: how many those are, the weight, and how many of
+ * them the mean leaves out.
+ */
 export function smooth(call: Call): void {
   scan<Exponential>(call, smooth);
 }

@@ -1,4 +1,4 @@
-import { add, greater, lesser, mul, splat, sub } from './lanes';
+import { add, choose, greater, lesser, mul, splat, sub } from './lanes';
 import { tenTerms } from './polynomial';
 
 /** log 2 in two parts. The first is short enough for its product with any exponent to be exact. */
@@ -33,4 +33,10 @@ export function expOfSum(x: v128, correction: v128): v128 {
 
 export function exp(x: v128): v128 {
   return expOfSum(x, splat(0));
+}
+
+/** exp(x) - 1, which keeps its precision near zero. */
+export function expm1(x: v128): v128 {
+  const series = add(x, mul(mul(x, x), inline.always(tenTerms(EXP, x))));
+  return choose(f64x2.lt(f64x2.abs(x), splat(Math.LN2 / 2)), series, sub(exp(x), splat(1)));
 }

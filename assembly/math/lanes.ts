@@ -59,6 +59,11 @@ export function ratio(a: v128, b: v128): v128 {
   return missingIf(isZero(b), div(a, b));
 }
 
+/** The most that rounding can put between two sums of a few prices, if in decimals both are `sum`. */
+export function roundingOf(sum: v128): v128 {
+  return mul(f64x2.abs(sum), splat(8 * f64.EPSILON));
+}
+
 /** 1 in the lanes of the mask, and 0 in the others. */
 export function indicator(mask: v128): v128 {
   return v128.and(mask, splat(1));

@@ -19,7 +19,6 @@ class RecurrenceHeader {
   loads!: f64;
   registers!: f64;
   instructions!: f64;
-  result!: f64;
   isLinear!: f64;
   output!: f64;
 }
@@ -86,7 +85,6 @@ export class Machine {
   /** The rows that take initial values, which is also how far back PREV reaches. */
   depth!: i32;
   states!: i32;
-  result!: i32;
   loads!: i32;
   output!: Output;
   isLinear!: bool;
@@ -107,7 +105,6 @@ export class Machine {
     const states = (machine.states = i32(header.states));
     const loads = (machine.loads = i32(header.loads));
     const width = (machine.width = min(WIDTH, max(2, (call.groups + 1) & ~1)));
-    machine.result = i32(header.result);
     machine.output = i32(header.output);
     machine.isLinear = header.isLinear !== 0;
     machine.height = max(depth, CELLS / width);

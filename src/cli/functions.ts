@@ -8,22 +8,39 @@ import { bindFunctionFiles } from './function-file.js';
 import { writeTo } from './output/destination.js';
 
 const MOST_WIDTH = 100;
-const NAME_WIDTH = 18;
+const NAME_WIDTH = 21;
 
 type Wrap = (text: string, indent: number) => string;
 
+/** A built-in formula, with its terms. */
+function definitionOf(body: Declaration['body']): string | undefined {
+  if (body.kind !== 'formula' || typeof body.formula !== 'string') return undefined;
+  const terms = Object.entries(body.terms ?? {}).map(([name, formula]) => `  ${name} = ${formula}`);
+  return [`Defined as: ${body.formula}`, ...terms].map((line) => line.replaceAll(/\n\s+/g, ' ')).join('\n');
+}
+
+/** Whether all of a search's words are in what is said of a function. Spaces and punctuation there do not count. */
+function matches({ name, category, description, keywords = '', outputs = [] }: Declaration, search: string): boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}%]+/gu) ?? [];
+  const said = wordsOf(`${name} ${category} ${description} ${keywords} ${outputs.join(' ')}`);
+  const tails = said.map((_, first) => said.slice(first).join(''));
+  return wordsOf(search).every(
+    (word) => name.toLowerCase().includes(word) || tails.some((tail) => tail.startsWith(word)),
+  );
+}
+
 function describe(declaration: Declaration, wrap: Wrap): string {
-  const { description, parameters, body, example } = declaration;
+  const { description, parameters, outputs, body, example } = declaration;
   const width = Math.max(...parameters.map(({ name }) => name.length));
   const lines = parameters.map(
     (p) => `  ${p.name.padEnd(width)}  ${wantedBy(p)}${p.namedOnly ? ', given by name' : ''}`,
   );
-  const formula = body.kind === 'formula' && typeof body.formula === 'string' && `Defined as: ${body.formula}`;
   const parts = [
     signatureOf(declaration),
     wrap(description, 0),
     lines.join('\n'),
-    formula,
+    outputs && wrap(`Outputs: ${outputs.map((output) => `.${output}`).join(' ')}. The bare call gives the first.`, 0),
+    definitionOf(body),
     example && `Example: ${example}`,
   ];
   return parts.filter(Boolean).join('\n\n');
@@ -43,9 +60,9 @@ function list(declarations: readonly Declaration[], wrap: Wrap): string {
 export function define(command: Command): void {
   command
     .description('list the functions of formulas, or describe one')
-    .argument('[name]', 'a function, or a word to search for')
+    .argument('[words...]', 'a function, or words to search for')
     .option('--functions <file>', 'include your own functions', repeated)
-    .action(async (name: string | undefined, flags: { functions?: string[] }) => {
+    .action(async (words: string[], flags: { functions?: string[] }) => {
       const registry = new FunctionRegistry(DECLARATIONS);
       await bindFunctionFiles(registry, flags.functions);
       const width = Math.max(60, Math.min(process.stdout.columns || 80, MOST_WIDTH));
@@ -54,10 +71,8 @@ export function define(command: Command): void {
           .createHelp()
           .boxWrap(text, width - indent)
           .replaceAll('\n', `\n${' '.repeat(indent)}`);
-      const word = name?.toLowerCase() ?? '';
-      const found = registry
-        .list()
-        .filter((one) => `${one.name} ${one.category} ${one.description}`.toLowerCase().includes(word));
+      const name = words.length > 0 ? words.join(' ') : undefined;
+      const found = registry.list().filter((one) => matches(one, name ?? ''));
       const single = name !== undefined && (registry.lookup(name) || found.length === 0);
       await writeTo(undefined, [`${printable(single ? describe(registry.require(name), wrap) : list(found, wrap))}\n`]);
     });

@@ -1,4 +1,5 @@
 import { nearestName } from '../errors/suggest.js';
+import { outputOf } from './composition.js';
 import { type Declaration, GAPS_OPTION, signatureOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
 import { ourParameterFor } from './other-names.js';
@@ -12,6 +13,8 @@ export interface Arguments {
   readonly ids?: readonly SyntaxNode[];
   /** The value of the option `gaps`, if it is given. */
   readonly gaps?: SyntaxNode;
+  /** The output that the call names, if it names one. */
+  readonly output?: string;
 }
 
 const MAY_RUN_ALONG_TIME = ['series', 'script', 'recurrence', 'formula'];
@@ -56,5 +59,5 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
     if (parameter.default === undefined) refuse(`${name} needs a value for ${parameter.name}.`, call);
     values[index] = { kind: 'literal', value: parameter.default ?? null, span: call.span };
   }
-  return { values: [...values, ...further], ids, gaps };
+  return { values: [...values, ...further], ids, gaps, output: outputOf(declaration, call) };
 }

@@ -54,7 +54,7 @@ function nodeOf(arg: unknown, parameter: Parameter | undefined): SyntaxNode {
 }
 
 /** The call that a builder's arguments mean: positional ones, and then perhaps an object of named ones. */
-export function buildCall({ name, parameters }: Declaration, all: readonly unknown[]): Expr {
+export function buildCall({ name, parameters, outputs = [] }: Declaration, all: readonly unknown[]): Expr {
   const given = ownArguments(all);
   const last = given.at(-1);
   const { ids, ...options } = isOptions(last) ? last : ({} as Record<string, unknown>);
@@ -71,7 +71,9 @@ export function buildCall({ name, parameters }: Declaration, all: readonly unkno
     if (arg !== undefined) named.push([key, nodeOf(arg, parameter)]);
   }
   if (ids !== undefined) args.push(nodeOf(ids, undefined));
-  return new Expr({ kind: 'call', name, args, named });
+  const call: CallNode = { kind: 'call', name, args, named };
+  const fields = outputs.map((output) => [output, new Expr({ ...call, output })]);
+  return Object.assign(new Expr(call), Object.fromEntries(fields));
 }
 
 /** As `buildCall`, for a function with a camel-case name, whose arguments are matched at once. */

@@ -1,7 +1,6 @@
 import { checkArity } from '../errors/arity.js';
 import type { GroupKernel, RowKernel } from '../generated/bindings.js';
 import type { ColumnBody } from './column-bodies.js';
-import { parse } from './parse.js';
 import { printValue } from './print.js';
 import type { SyntaxNode } from './syntax.js';
 import type { GapPolicy, RollingWindow } from './window-spec.js';
@@ -27,7 +26,11 @@ export type Parameter = {
   | /** A list in brackets, which is then not a list of ids. */ { readonly kind: 'list' }
   | /** A constant: text, true or false, or any value. */ { readonly kind: 'string' | 'boolean' | 'value' }
   | { readonly kind: 'integer' | 'number'; readonly min: number; readonly max: number }
-  | { readonly kind: 'choice'; readonly choices: readonly string[] }
+  | /** If it is `numbered`, a choice may also be given as its position from 0, and 'default' means the default. */ {
+      readonly kind: 'choice';
+      readonly choices: readonly string[];
+      readonly numbered?: boolean;
+    }
 );
 
 /** A call's constant arguments, by name. A choice is its position among the choices, and null is NaN. */
@@ -58,6 +61,8 @@ export interface SeriesCall extends KernelCall {
   readonly burnIn?: number;
   /** It reads later rows, and so needs each series whole and cannot be resumed. */
   readonly looksAhead?: boolean;
+  /** Which of a recurrence's states it gives. Calls that differ only in this run once. */
+  readonly result?: number;
   /** How many series it wants side by side. */
   readonly lanes?: number;
 }
@@ -95,6 +100,11 @@ export type Body =
   | {
       readonly kind: 'formula';
       readonly formula: string | SyntaxNode;
+      /** Formulas that it can use by name, as they can each other. Each of a function's `outputs` is one of them. */
+      readonly terms?: Readonly<Record<string, string>>;
+    }
+  | /** Its first argument, a constant, picks one of the others, from 0. Only that one is planned. */ {
+      readonly kind: 'switch';
     }
   | /** RECUR and PREV, which src/plan/recurrence plans. */ { readonly kind: 'recurrence' }
   | { readonly kind: 'previous' }
@@ -108,12 +118,18 @@ export interface Declaration {
   /** The heading that it is listed under. One without is an operator or a private part of another function. */
   readonly category?: string;
   readonly description: string;
+  /** Other names and abbreviations that a search should find it by. */
+  readonly keywords?: string;
   readonly example?: string;
   readonly parameters: readonly Parameter[];
   /** It takes any number of further arguments, like its last positional one. A row kernel takes them two at a time from the left. */
   readonly variadic?: boolean;
   /** The type of its result, if not a number. `cell` is that of the `cell` arguments, and a `sum` of bigints is one. */
   readonly result?: 'boolean' | 'string' | 'time' | 'cell' | 'sum';
+  /** The names of its results, if it has several. A call that names none gives the first. */
+  readonly outputs?: readonly string[];
+  /** On arrays too the call gives the first of its `outputs`, which has all of them as fields. */
+  readonly givesFirst?: boolean;
   readonly body: Body;
 }
 
@@ -151,7 +167,10 @@ const WANTED = {
 
 /** What a parameter takes, in words. */
 export function wantedBy(parameter: Parameter): string {
-  if (parameter.kind === 'choice') return parameter.choices.map(printValue).join(' or ');
+  if (parameter.kind === 'choice') {
+    const words = parameter.choices.map(printValue);
+    return parameter.numbered ? `${words.join(', ')}, or its number from 0` : words.join(' or ');
+  }
   if (parameter.kind !== 'integer' && parameter.kind !== 'number') return WANTED[parameter.kind];
   const { kind, min, max } = parameter;
   const range = max < Infinity ? ` from ${min} to ${max}` : min > -Infinity ? ` of at least ${min}` : '';
@@ -174,14 +193,4 @@ export function signatureOf({ name, parameters, variadic }: Declaration): string
   const parts = parameters.map((p) => (p.default === undefined ? p.name : `${p.name} = ${printValue(p.default)}`));
   if (variadic) parts.splice(parameters.filter(({ namedOnly }) => !namedOnly).length, 0, '…');
   return `${name}(${parts.join(', ')})`;
-}
-
-const parsedBodies = new WeakMap<Body, SyntaxNode>();
-
-/** The tree of a composed function. Built-in ones are parsed when they are first used, to keep imports fast. */
-export function treeOf(body: Body & { kind: 'formula' }): SyntaxNode {
-  if (typeof body.formula !== 'string') return body.formula;
-  const tree = parsedBodies.get(body) ?? parse(body.formula);
-  parsedBodies.set(body, tree);
-  return tree;
 }

@@ -1,5 +1,5 @@
 import { suggest } from '../errors/suggest.js';
-import { treeOf } from './declaration.js';
+import { treeOf } from './composition.js';
 import { FormulaError } from './formula-error.js';
 import type { FunctionTable } from './function-table.js';
 import { printName } from './print.js';

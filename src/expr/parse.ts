@@ -115,7 +115,14 @@ class Parser {
       const problem = `This argument needs a name, since it follows ${named[0][0]} = …. To compare, write ==.`;
       throw new FormulaError('SYNTAX', problem, this.#since(first));
     });
-    return this.#measured({ kind: 'call', name: name.value, args, named, span: this.#since(name) });
+    const output = this.#accept('.') && { output: this.#output(name) };
+    return this.#measured({ kind: 'call', name: name.value, args, named, ...output, span: this.#since(name) });
+  }
+
+  #output(callee: Token): string {
+    const token = this.#tokens[this.#position++];
+    if (token.kind !== 'name') throw unexpected(token, `an output of ${callee.value}`);
+    return token.value;
   }
 
   #separated(closer: string, item: () => void): void {

@@ -39,7 +39,7 @@ export function print(node: SyntaxNode, context = CONDITIONAL): string {
   const level = PRECEDENCE.get(name);
   if (level === undefined) {
     const parts = [...args.map((arg) => print(arg)), ...named.map(([key, value]) => `${key} = ${print(value)}`)];
-    return `${name}(${parts.join(', ')})`;
+    return `${name}(${parts.join(', ')})${node.output ? `.${node.output}` : ''}`;
   }
   const left = print(args[0], name === '^' || level === COMPARISON ? level + 1 : level);
   return within(level, `${left} ${name} ${print(args[1], name === '^' ? level : level + 1)}`);

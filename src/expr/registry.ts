@@ -2,19 +2,19 @@ import { limitArguments } from '../errors/arity.js';
 import { checkOptions } from '../errors/options.js';
 import { matchArguments } from './arguments.js';
 import { buildCall, type CallOptions, type Input } from './builder.js';
-import { type Declaration, treeOf } from './declaration.js';
+import { treeOf } from './composition.js';
+import type { Declaration } from './declaration.js';
 import { type Definition, declareFromObject, declareFromText } from './definition.js';
 import type { Expr } from './expr.js';
 import { FormulaError } from './formula-error.js';
 import { FunctionTable } from './function-table.js';
+import { RESERVED_NAMES } from './reserved-names.js';
 import { type CallNode, subtreesOf } from './syntax.js';
 
 /** The options of `bind`. */
 export interface BindOptions {
-  /** Allows a function that was bound earlier to be replaced. A built-in one of numbers never can be. */
+  /** Allows a function that was bound earlier to be replaced. */
   readonly replace?: boolean;
-  /** Lets the function hide a built-in one, for a definition that was stored before that name was built in. */
-  readonly shadow?: boolean;
   /** What `list` says about it. */
   readonly description?: string;
 }
@@ -48,14 +48,13 @@ export class FunctionRegistry extends FunctionTable {
    * Gives a builder for calls of it.
    */
   bind(definition: string | Definition, options: BindOptions = {}): (...args: (Input | CallOptions)[]) => Expr {
-    checkOptions('bind', options, ['replace', 'shadow', 'description']);
+    checkOptions('bind', options, ['replace', 'description']);
     const declaration =
       typeof definition === 'string'
         ? declareFromText(definition, options.description)
         : declareFromObject(definition, options.description);
     const old = this.lookup(declaration.name);
-    // Names such as UPPER and MONTH are as likely to be a user's indicator as the function of text or time.
-    if (old && !(this.#bound.has(old) ? options.replace : options.shadow || old.body.kind === 'map')) {
+    if (old && (this.#bound.has(old) ? !options.replace : RESERVED_NAMES.has(old.name))) {
       const remedy = this.#bound.has(old)
         ? 'bound. Pass { replace: true } to change it'
         : 'built in. Choose another name';

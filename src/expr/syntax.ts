@@ -13,6 +13,8 @@ export interface CallNode {
   readonly name: string;
   readonly args: readonly SyntaxNode[];
   readonly named: readonly (readonly [name: string, value: SyntaxNode])[];
+  /** Which of the function's outputs is meant, if not the first: `BBANDS(x).lowerband`. */
+  readonly output?: string;
   readonly span?: Span;
   /**
    * The name means the built-in function of exactly this spelling, or a DataFrame's clause such as `over`. In text,

@@ -1,4 +1,5 @@
-import { type Body, type Declaration, treeOf } from './declaration.js';
+import { treeOf } from './composition.js';
+import type { Body, Declaration } from './declaration.js';
 import type { FunctionTable } from './function-table.js';
 import { subtreesOf } from './syntax.js';
 

@@ -12,11 +12,16 @@ export interface ArgumentReader {
   constantOf(argument: SyntaxNode): Value | undefined;
 }
 
+function choiceOf({ choices, numbered, default: usual }: Parameter & { kind: 'choice' }, value: Value): string {
+  const word = numbered && typeof value === 'number' ? choices[value] : String(value).toLowerCase();
+  return numbered && word === 'default' ? String(usual) : word;
+}
+
 function takesValue(parameter: Parameter, value: Value): boolean {
   if (value === null && parameter.default === null) return true;
   switch (parameter.kind) {
     case 'choice':
-      return parameter.choices.includes(String(value).toLowerCase());
+      return parameter.choices.includes(choiceOf(parameter, value));
     case 'integer':
     case 'number': {
       const isInRange = typeof value === 'number' && value >= parameter.min && value <= parameter.max;
@@ -44,7 +49,7 @@ export function checkConstant(
   span: Span | undefined,
 ): Value {
   if (value !== undefined && takesValue(parameter, value)) {
-    return parameter.kind === 'choice' ? String(value).toLowerCase() : value;
+    return parameter.kind === 'choice' ? choiceOf(parameter, value) : value;
   }
   const given = value === undefined ? 'something that varies from row to row' : printValue(value);
   const problem = `${parameter.name} must be ${wantedBy(parameter)}, not ${given}, in ${signatureOf(declaration)}.`;

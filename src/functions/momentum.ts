@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { choice, composed, part, period, scanned, series, windowed } from './parameters.js';
+import { bounded, choice, composed, part, period, scanned, series, several, windowed } from './parameters.js';
 
 const category = 'Momentum';
 
@@ -33,77 +33,10 @@ export const MOMENTUM: readonly Declaration[] = [
     parameters: [...series('x'), period('n', 30)],
     body: composed('ROC(EMA(EMA(EMA(x, n), n), n), 1)'),
   },
-  {
-    name: 'MACD',
-    category,
-    description: 'The EMA of the shorter period less that of the longer.',
-    example: 'MACD(Close, 12, 26)',
-    parameters: [...series('x'), period('fast', 12), period('slow', 26)],
-    body: composed('EMA(x, LEAST(fast, slow)) - EMA(x, GREATEST(fast, slow))'),
-  },
-  {
-    name: 'MACD_SIGNAL',
-    category,
-    description: 'The EMA of MACD.',
-    example: 'MACD_SIGNAL(Close, 12, 26, 9)',
-    parameters: [...series('x'), period('fast', 12), period('slow', 26), period('signal', 9)],
-    body: composed('EMA(MACD(x, fast, slow), signal)'),
-  },
-  {
-    name: 'MACD_HIST',
-    category,
-    description: 'MACD less its signal.',
-    example: 'MACD_HIST(Close, 12, 26, 9)',
-    parameters: [...series('x'), period('fast', 12), period('slow', 26), period('signal', 9)],
-    body: composed('MACD(x, fast, slow) - MACD_SIGNAL(x, fast, slow, signal)'),
-  },
-  {
-    name: 'PPO',
-    category,
-    description: 'MACD as a percentage of the slower EMA.',
-    example: 'PPO(Close, 12, 26)',
-    parameters: [...series('x'), period('fast', 12), period('slow', 26)],
-    body: composed('MACD(x, fast, slow) / EMA(x, GREATEST(fast, slow)) * 100'),
-  },
-  // Where x lies in a range, from 0 to 100.
-  part('_WITHIN', series('x', 'low', 'high'), { kind: 'row', kernel: 'percentOfRange' }),
-  {
-    name: 'WILLR',
-    category,
-    description: "Williams' %R: where the close lies in the range of the last n rows, from -100 to 0.",
-    example: 'WILLR(High, Low, Close, 14)',
-    parameters: [...series('high', 'low', 'close'), period('n', 14)],
-    body: composed('_WITHIN(close, MIN(low, n), MAX(high, n)) - 100'),
-  },
-  {
-    name: 'STOCH_K',
-    category,
-    description:
-      'The slow stochastic %K: where the close lies in the range of the last n rows, from 0 to 100, averaged.',
-    example: 'STOCH_K(High, Low, Close, 14, 3)',
-    parameters: [...series('high', 'low', 'close'), period('n', 5), period('smooth', 3)],
-    body: composed('SMA(_WITHIN(close, MIN(low, n), MAX(high, n)), smooth)'),
-  },
-  {
-    name: 'STOCH_D',
-    category,
-    description: 'The mean of the last d values of STOCH_K.',
-    example: 'STOCH_D(High, Low, Close, 14, 3, 3)',
-    parameters: [...series('high', 'low', 'close'), period('n', 5), period('smooth', 3), period('d', 3)],
-    body: composed('SMA(STOCH_K(high, low, close, n, smooth), d)'),
-  },
-  {
-    name: 'STOCHRSI',
-    category,
-    description: 'Where RSI lies in its own range over a window, from 0 to 100.',
-    example: 'STOCHRSI(Close, 14, 5)',
-    parameters: [...series('x'), period('n', 14, 2), period('window', 5, 2)],
-    body: composed('_WITHIN(RSI(x, n), MIN(RSI(x, n), window), MAX(RSI(x, n), window))'),
-  },
   // How many mean absolute deviations x is above the mean of its last n values.
   part('_DEVIATIONS', [...series('x'), period('n')], {
     kind: 'series',
-    call: ({ n }) => ({ ...windowed('meanDeviations', { n }), weight: 4 + 2 * n }),
+    call: ({ n }) => ({ ...windowed('meanDeviation', { n }, 1), weight: 4 + 2 * n }),
   }),
   {
     name: 'CCI',
@@ -127,5 +60,157 @@ export const MOMENTUM: readonly Declaration[] = [
     body: composed(`_PRESSURE(high, low, close, LEAST(short, medium, long), 400 / 7)
       + _PRESSURE(high, low, close, CLIP(medium, LEAST(short, long), GREATEST(short, long)), 200 / 7)
       + _PRESSURE(high, low, close, GREATEST(short, medium, long), 100 / 7)`),
+  },
+  {
+    name: 'CMOU',
+    category,
+    description:
+      "Chande's momentum oscillator as he defined it, from -100 to 100: unsmoothed sums of the last n moves.",
+    example: 'CMOU(Close, 14)',
+    parameters: [...series('x'), period('n', 14)],
+    body: composed('_SHARE(DIFF(x), ABS(DIFF(x)), n, 100)'),
+  },
+  {
+    name: 'IMI',
+    category,
+    description: 'The intraday momentum index, from 0 to 100: the share of the last n bodies that rose.',
+    example: 'IMI(Open, Close, 14)',
+    parameters: [...series('open', 'close'), period('n', 14)],
+    body: composed('_SHARE(GREATEST(close - open, 0), ABS(close - open), n, 100)'),
+  },
+  {
+    name: 'CRSI',
+    category,
+    description:
+      "Connors' RSI: the mean of RSI, the RSI of the streak of rises or falls, and the percent rank of the return.",
+    example: 'CRSI(Close, 3, 2, 100)',
+    parameters: [...series('x'), period('n', 3, 2), period('streak', 2, 2), period('rank', 100)],
+    body: composed('(RSI(x, n) + RSI(run, streak) + PERCENTRANK(ROCP(x, 1), rank)) / 3', {
+      move: 'SIGN(DIFF(x))',
+      run: 'RECUR(move * (GREATEST(move * PREV(), 0) + 1), [move])',
+    }),
+  },
+  {
+    name: 'TSI',
+    category,
+    description: "Blau's true strength index, from -100 to 100.",
+    example: 'TSI(Close, 25, 13)',
+    parameters: [...series('x'), period('first', 25), period('second', 13)],
+    body: composed('100 * EMA(EMA(DIFF(x), first), second) / EMA(EMA(ABS(DIFF(x)), first), second)'),
+  },
+  {
+    name: 'WAVETREND',
+    category,
+    description: 'The WaveTrend oscillator, a CCI of exponential averages, and its mean.',
+    example: 'WAVETREND(High, Low, Close, 10, 21, 4)',
+    parameters: [...series('high', 'low', 'close'), period('channel', 10, 2), period('n', 21), period('signal', 4)],
+    ...several(
+      {
+        wt1: 'EMA(_QUOTIENT(gap, 0.015 * EMA(ABS(gap), channel), 0), n)',
+        wt2: 'SMA(wt1, signal)',
+      },
+      {
+        price: 'TYPPRICE(high, low, close)',
+        centre: 'EMA(price, channel)',
+        gap: '(price - centre) * (ABS(price - centre) > channel * 1e-15 * ABS(price))',
+      },
+    ),
+  },
+  {
+    name: 'SQZMOM',
+    category,
+    description:
+      "Carter's squeeze momentum, and the squeeze: 1, 2 or 3 while the Bollinger bands are inside the wide, normal or narrow Keltner channel, and -1 while they are outside the wide one.",
+    keywords: 'ttm',
+    example: 'SQZMOM(High, Low, Close, 20, 2, 20, 2, 1.5, 1)',
+    parameters: [
+      ...series('high', 'low', 'close'),
+      period('n', 20, 2),
+      bounded('width', 0, Infinity, 2),
+      period('channel', 20, 2),
+      bounded('wide', 0, Infinity, 2),
+      bounded('normal', 0, Infinity, 1.5),
+      bounded('narrow', 0, Infinity, 1),
+    ],
+    ...several(
+      {
+        momentum: 'LINEARREG(close - (MIDPRICE(high, low, channel) + SMA(close, channel)) / 2, channel)',
+        squeeze: '(outer < wide * band) + (outer < normal * band) + (outer < narrow * band) - (inner > wide * band)',
+      },
+      {
+        band: 'SMA(TRANGE(high, low, close), channel)',
+        apart: 'ABS(SMA(close, n) - SMA(close, channel))',
+        outer: 'width * STDDEV_POP(close, n) + apart',
+        inner: 'width * STDDEV_POP(close, n) - apart',
+      },
+    ),
+  },
+  {
+    name: 'CG',
+    category,
+    description: "Ehlers' center of gravity oscillator, from -n to -1.",
+    keywords: 'cog',
+    example: 'CG(Close, 10)',
+    parameters: [...series('x'), period('n', 10, 2)],
+    body: composed('(WMA(x, n) / SMA(x, n) - 2) * ((n + 1) / 2)'),
+  },
+  {
+    name: 'FOSC',
+    category,
+    description: "Chande's forecast oscillator: how far x is above the last row's TSF, in percent of x.",
+    keywords: 'cfo',
+    example: 'FOSC(Close, 5)',
+    parameters: [...series('x'), period('n', 5, 2)],
+    body: composed('(x - LAG(TSF(x, n))) / x * 100'),
+  },
+  {
+    name: 'BOP',
+    category,
+    description: "The balance of power, from -1 to 1: the bar's body over its range.",
+    example: 'BOP(Open, High, Low, Close)',
+    parameters: series('open', 'high', 'low', 'close'),
+    body: composed('(close - open) / (high - low)'),
+  },
+  {
+    name: 'QSTICK',
+    category,
+    description: "Chande's Qstick: the mean of the last n bodies.",
+    example: 'QSTICK(Open, Close, 10)',
+    parameters: [...series('open', 'close'), period('n', 10)],
+    body: composed('SMA(close - open, n)'),
+  },
+  {
+    name: 'SI',
+    category,
+    description: "Wilder's swing index, scaled by the largest move that the market allows.",
+    example: 'SI(Open, High, Low, Close, 3)',
+    parameters: [...series('open', 'high', 'low', 'close'), bounded('limit', 1e-8, Infinity, 3)],
+    body: composed('50 / limit * GREATEST(up, down) * _QUOTIENT(swing, reach + ABS(LAG(body)) / 4, 0 * swing)', {
+      body: 'close - open',
+      swing: 'DIFF(close) + body / 2 + LAG(body) / 4',
+      up: 'ABS(high - LAG(close))',
+      down: 'ABS(low - LAG(close))',
+      reach: 'IF(GREATEST(up, down) >= ABS(high - low), GREATEST(up, down) - LEAST(up, down) / 2, ABS(high - low))',
+    }),
+  },
+  {
+    name: 'ASI',
+    category,
+    description: "Wilder's accumulative swing index: the running sum of SI.",
+    example: 'ASI(Open, High, Low, Close, 3)',
+    parameters: [...series('open', 'high', 'low', 'close'), bounded('limit', 1e-8, Infinity, 3)],
+    body: composed('CUMSUM(COALESCE(SI(open, high, low, close, limit), 0 * AVGPRICE(open, high, low, close)))'),
+  },
+  {
+    name: 'WAD',
+    category,
+    description:
+      "Williams' accumulation and distribution: the running sum of each close's distance from the true low if it rose, or the true high if it fell.",
+    example: 'WAD(High, Low, Close)',
+    parameters: series('high', 'low', 'close'),
+    body: composed(
+      'CUMSUM((close - IF(close > before, LEAST(low, before), GREATEST(high, before))) * (close != before))',
+      { before: '_BEFORE(close)' },
+    ),
   },
 ];

@@ -48,9 +48,26 @@ export const GROUPING: readonly Parameter[] = [
   { name: 'where', kind: 'series', default: true, namedOnly: true },
 ];
 
-/** A function that is a formula over others. */
-export function composed(formula: string): Body {
-  return { kind: 'formula', formula };
+/** TA-Lib's types of moving average, in the order of their numbers. */
+const AVERAGE_TYPES = 'sma ema wma dema tema trima kama mama t3 hma disabled default zlema rma vidya alma';
+
+/** A type of moving average, which `MA` takes. */
+export function averageType(name: string, fallback = 'sma'): Parameter {
+  return { name, kind: 'choice', choices: AVERAGE_TYPES.split(' '), numbered: true, default: fallback };
+}
+
+/** A function that is a formula over others, and over its named `terms`. */
+export function composed(formula: string, terms?: Record<string, string>): Body {
+  return { kind: 'formula', formula, terms };
+}
+
+/** A function with several outputs, each a formula that can name the others and the `terms`. */
+export function several(
+  outputs: Record<string, string>,
+  terms?: Record<string, string>,
+): Pick<Declaration, 'outputs' | 'body'> {
+  const names = Object.keys(outputs);
+  return { outputs: names, body: composed(names[0], { ...outputs, ...terms }) };
 }
 
 /** A function that is never listed: an operator, or a part of other functions. */

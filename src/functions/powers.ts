@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { part, series } from './parameters.js';
+import { composed, part, series } from './parameters.js';
 
 const category = 'Row by row';
 
@@ -39,4 +39,20 @@ export const POWERS: readonly Declaration[] = [
   },
   // x rounded to a multiple of times / over.
   part('_ROUND', series('x', 'over', 'times'), { kind: 'row', kernel: 'round' }),
+  {
+    name: 'LN',
+    category,
+    description: "TA-Lib's name for LOG.",
+    example: 'LN(Close)',
+    parameters: series('x'),
+    body: composed('LOG(x)'),
+  },
+  {
+    name: 'LOG10',
+    category,
+    description: 'The logarithm to base 10, missing unless x is positive.',
+    example: 'LOG10(Close)',
+    parameters: series('x'),
+    body: { kind: 'row', kernel: 'commonLog', weight: 20 },
+  },
 ];

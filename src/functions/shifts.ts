@@ -37,6 +37,7 @@ export const SHIFTS: readonly Declaration[] = [
     name: 'ROC',
     category,
     description: 'The change over n rows, in percent.',
+    keywords: 'rate of change return',
     example: 'ROC(Close, 20)',
     parameters: [...series('x'), period('n', 10)],
     body: { kind: 'formula', formula: '(x / LAG(x, n) - 1) * 100' },
@@ -49,14 +50,6 @@ export const SHIFTS: readonly Declaration[] = [
     parameters: cells('x'),
     result: 'cell',
     body: { kind: 'series', call: () => ({ kernel: 'fill', state: 1, warmUp: 0, lookback: Infinity, gaps: 'keep' }) },
-  },
-  {
-    name: 'CROSSOVER',
-    category,
-    description: 'Whether a is above b, and was not on the row before.',
-    example: 'CROSSOVER(Close, SMA(Close, 5))',
-    parameters: series('a', 'b'),
-    body: composed('DIFF(a > b) == 1'),
   },
   {
     name: 'CUMSUM',

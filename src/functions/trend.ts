@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { bounded, composed, part, period, scanned, series } from './parameters.js';
+import { composed, part, period, series, several } from './parameters.js';
 
 const category = 'Trend';
 
@@ -20,6 +20,7 @@ export const TREND: readonly Declaration[] = [
     name: 'PLUS_DI',
     category,
     description: "Wilder's upward directional indicator.",
+    keywords: 'dmi',
     example: 'PLUS_DI(High, Low, Close, 14)',
     parameters: [...series('high', 'low', 'close'), period('n', 14)],
     body: composed('_UP(high, low, n) / ATR(high, low, close, n) * 100'),
@@ -28,6 +29,7 @@ export const TREND: readonly Declaration[] = [
     name: 'MINUS_DI',
     category,
     description: "Wilder's downward directional indicator.",
+    keywords: 'dmi',
     example: 'MINUS_DI(High, Low, Close, 14)',
     parameters: [...series('high', 'low', 'close'), period('n', 14)],
     body: composed('_DOWN(high, low, n) / ATR(high, low, close, n) * 100'),
@@ -36,11 +38,62 @@ export const TREND: readonly Declaration[] = [
     name: 'ADX',
     category,
     description: "Wilder's average directional index: the strength of a trend, from 0 to 100.",
+    keywords: 'dmi',
     example: 'ADX(High, Low, Close, 14)',
     parameters: [...series('high', 'low', 'close'), period('n', 14)],
     body: composed(
       'RMA(ABS(_UP(high, low, n) - _DOWN(high, low, n)) / (_UP(high, low, n) + _DOWN(high, low, n)), n) * 100',
     ),
+  },
+  {
+    name: 'PLUS_DM',
+    category,
+    description: "Wilder's upward directional movement, as a smoothed sum of n moves.",
+    keywords: 'dmi',
+    example: 'PLUS_DM(High, Low, 14)',
+    parameters: [...series('high', 'low'), period('n', 14)],
+    body: composed('n * RMA(_MOVEMENT(high - _BEFORE(high), _BEFORE(low) - low), n)'),
+  },
+  {
+    name: 'MINUS_DM',
+    category,
+    description: "Wilder's downward directional movement, as a smoothed sum of n moves.",
+    keywords: 'dmi',
+    example: 'MINUS_DM(High, Low, 14)',
+    parameters: [...series('high', 'low'), period('n', 14)],
+    body: composed('n * RMA(_MOVEMENT(_BEFORE(low) - low, high - _BEFORE(high)), n)'),
+  },
+  {
+    name: 'DX',
+    category,
+    description: "Wilder's directional movement index, from 0 to 100.",
+    keywords: 'dmi',
+    example: 'DX(High, Low, Close, 14)',
+    parameters: [...series('high', 'low', 'close'), period('n', 14, 2)],
+    body: composed('_AFTER(100 * ABS(up - down) / (up + down), up, 1)', {
+      up: 'PLUS_DM(high, low, n)',
+      down: 'MINUS_DM(high, low, n)',
+    }),
+  },
+  {
+    name: 'ADXR',
+    category,
+    description: "Wilder's average directional index rating: the mean of that index now and n - 1 rows ago.",
+    example: 'ADXR(High, Low, Close, 14)',
+    parameters: [...series('high', 'low', 'close'), period('n', 14, 2)],
+    body: composed('(index + LAG(index, n - 1)) / 2', { index: 'RMA(DX(high, low, close, n), n)' }),
+  },
+  {
+    name: 'AROON',
+    category,
+    description:
+      "Chande's Aroon: how recent the lowest low and the highest high are, from 100 for this row to 0 for n rows ago.",
+    example: 'AROON(High, Low, 14)',
+    parameters: [...series('high', 'low'), period('n', 14)],
+    ...several({
+      aroondown: 'AROON_DOWN(low, n)',
+      aroonup: 'AROON_UP(high, n)',
+    }),
   },
   {
     name: 'AROON_UP',
@@ -59,14 +112,78 @@ export const TREND: readonly Declaration[] = [
     body: composed('AROON_UP(-low, n)'),
   },
   {
-    name: 'SAR',
+    name: 'AROONOSC',
     category,
-    description: "Wilder's parabolic stop and reverse. Its factor grows by step with each new extreme, up to limit.",
-    example: 'SAR(High, Low, 0.02, 0.2)',
-    parameters: [...series('high', 'low'), bounded('step', 0, 1, 0.02), bounded('limit', 0, 1, 0.2)],
-    body: {
-      kind: 'series',
-      call: ({ step, limit }) => ({ ...scanned('parabolic', { lead: 2, fields: 8 }, step, limit), burnIn: 500 }),
-    },
+    description: 'The Aroon oscillator, from -100 to 100: up less down.',
+    example: 'AROONOSC(High, Low, 14)',
+    parameters: [...series('high', 'low'), period('n', 14)],
+    body: composed('(ARGMIN(low, n + 1) - ARGMAX(high, n + 1)) * 100 / n'),
+  },
+  {
+    name: 'VORTEX',
+    category,
+    description: 'The vortex indicator: upward and downward movement over n rows, as shares of the true range.',
+    keywords: 'vi',
+    example: 'VORTEX(High, Low, Close, 14)',
+    parameters: [...series('high', 'low', 'close'), period('n', 14)],
+    ...several({
+      plusvi: '_SHARE(ABS(high - LAG(low)), TRANGE(high, low, close), n, 1)',
+      minusvi: '_SHARE(ABS(low - LAG(high)), TRANGE(high, low, close), n, 1)',
+    }),
+  },
+  {
+    name: 'ER',
+    category,
+    description: "Kaufman's efficiency ratio, from 0 to 1: the change over n rows, as a share of the path.",
+    example: 'ER(Close, 10)',
+    parameters: [...series('x'), period('n', 10)],
+    body: composed('LEAST(ABS(DIFF(x, n)) / SUM(ABS(DIFF(x)), n), 1)'),
+  },
+  {
+    name: 'VHF',
+    category,
+    description: 'The vertical horizontal filter: the range of the last n values, as a share of their path.',
+    example: 'VHF(Close, 28)',
+    parameters: [...series('x'), period('n', 28)],
+    body: composed('(MAX(x, n) - MIN(x, n)) / SUM(ABS(DIFF(x)), n)'),
+  },
+  {
+    name: 'CTI',
+    category,
+    description: "Ehlers' correlation trend indicator: the correlation of the last n values with time.",
+    example: 'CTI(Close, 20)',
+    parameters: [...series('x'), period('n', 20, 2)],
+    body: composed('CLIP(SLOPE(x, n) * SQRT(n * (n + 1) / 12 / VAR(x, n)), -1, 1)'),
+  },
+  {
+    name: 'CHOP',
+    category,
+    description: 'The choppiness index, from 0 for a straight run to 100.',
+    example: 'CHOP(High, Low, Close, 14)',
+    parameters: [...series('high', 'low', 'close'), period('n', 14, 2)],
+    body: composed('LOG(SUM(TRANGE(high, low, close), n) / (MAX(high, n) - MIN(low, n))) * (100 / LOG(n))'),
+  },
+  {
+    name: 'CHOPTR',
+    category,
+    description: "Dreiss's choppiness index, whose range also reaches the close before the window.",
+    example: 'CHOPTR(High, Low, Close, 14)',
+    parameters: [...series('high', 'low', 'close'), period('n', 14, 2)],
+    body: composed('CHOP(GREATEST(high, LAG(close)), LEAST(low, LAG(close)), close, n)'),
+  },
+  {
+    name: 'ICHIMOKU',
+    category,
+    description:
+      'The Ichimoku cloud: the conversion line, the base line and the two leading spans. Charts draw the spans kijun rows later, so the cloud at this row is their LAG.',
+    keywords: 'kinko hyo kumo',
+    example: 'ICHIMOKU(High, Low, 9, 26, 52)',
+    parameters: [...series('high', 'low'), period('tenkan', 9), period('kijun', 26), period('senkou', 52)],
+    ...several({
+      tenkansen: 'MIDPRICE(high, low, tenkan)',
+      kijunsen: 'MIDPRICE(high, low, kijun)',
+      senkouspana: '(tenkansen + kijunsen) / 2',
+      senkouspanb: 'MIDPRICE(high, low, senkou)',
+    }),
   },
 ];

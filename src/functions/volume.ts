@@ -1,23 +1,21 @@
 import type { Declaration } from '../expr/declaration.js';
-import { composed, part, period, series } from './parameters.js';
+import { averageType, bounded, composed, part, period, series, several } from './parameters.js';
 
 const category = 'Volume';
 
 export const VOLUME: readonly Declaration[] = [
   // Where the close lies in its bar, from -1 to 1.
   part('_LOCATION', series('high', 'low', 'close'), { kind: 'row', kernel: 'closeLocation' }),
-  // The money flow index of a price.
-  part('_MFI', series('price', 'volume', 'n'), {
-    kind: 'formula',
-    formula: '_SHARE((price > LAG(price)) * (price * volume), (price != LAG(price)) * (price * volume), n, 100)',
-  }),
   {
     name: 'MFI',
     category,
     description: 'The money flow index, from 0 to 100.',
     example: 'MFI(High, Low, Close, Volume, 14)',
     parameters: [...series('high', 'low', 'close', 'volume'), period('n', 14)],
-    body: composed('_MFI((high + low + close) / 3, volume, n)'),
+    body: composed('_SHARE((move > 0) * (price * volume), ABS(move) * (price * volume), n, 100)', {
+      price: 'high + low + close',
+      move: '_DIRECTION(price, LAG(price))',
+    }),
   },
   {
     name: 'OBV',
@@ -32,6 +30,7 @@ export const VOLUME: readonly Declaration[] = [
     name: 'AD',
     category,
     description: "Chaikin's accumulation and distribution line.",
+    keywords: 'adl',
     example: 'AD(High, Low, Close, Volume)',
     parameters: series('high', 'low', 'close', 'volume'),
     body: composed('CUMSUM(_LOCATION(high, low, close) * volume)'),
@@ -43,5 +42,119 @@ export const VOLUME: readonly Declaration[] = [
     example: 'ADOSC(High, Low, Close, Volume, 3, 10)',
     parameters: [...series('high', 'low', 'close', 'volume'), period('fast', 3), period('slow', 10)],
     body: composed('EMA(AD(high, low, close, volume), fast) - EMA(AD(high, low, close, volume), slow)'),
+  },
+  {
+    name: 'VWAP',
+    category,
+    description:
+      'The volume-weighted average of the typical price, since the first row. With `reset` it starts afresh for each session.',
+    keywords: 'anchored',
+    example: 'VWAP(High, Low, Close, Volume)',
+    parameters: series('high', 'low', 'close', 'volume'),
+    body: composed('CUMSUM(price * volume) / CUMSUM(volume + 0 * price)', { price: 'TYPPRICE(high, low, close)' }),
+  },
+  {
+    name: 'CMF',
+    category,
+    description: 'Chaikin money flow, from -1 to 1: where the closes lie in their bars, weighted by volume.',
+    example: 'CMF(High, Low, Close, Volume, 20)',
+    parameters: [...series('high', 'low', 'close', 'volume'), period('n', 20)],
+    body: composed('VWMA(_LOCATION(high, low, close), volume, n)'),
+  },
+  {
+    name: 'EFI',
+    category,
+    description: "Elder's force index: the EMA of each move times its volume.",
+    example: 'EFI(Close, Volume, 13)',
+    parameters: [...series('close', 'volume'), period('n', 13)],
+    body: composed('EMA(DIFF(close) * volume, n)'),
+  },
+  {
+    name: 'EMV',
+    category,
+    description:
+      "Arms' ease of movement: the mean move of the median price, times the range, for each scale of volume.",
+    keywords: 'eom',
+    example: 'EMV(High, Low, Volume, 14, 10000)',
+    parameters: [...series('high', 'low', 'volume'), period('n', 14), bounded('scale', 1e-8, Infinity, 10000)],
+    body: composed('SMA(DIFF(MEDPRICE(high, low)) * _QUOTIENT((high - low) * scale, volume, 0), n)'),
+  },
+  {
+    name: 'KVO',
+    category,
+    description: 'The Klinger volume oscillator, and its EMA.',
+    example: 'KVO(High, Low, Close, Volume, 34, 55, 13)',
+    parameters: [
+      ...series('high', 'low', 'close', 'volume'),
+      period('fast', 34),
+      period('slow', 55),
+      period('signal', 13),
+    ],
+    ...several(
+      {
+        kvo: '_AFTER(line, force, longest - 1)',
+        kvosignal: '_AFTER(_SMOOTH(line, 2 / (signal + 1)), force, longest - 1)',
+      },
+      {
+        longest: 'GREATEST(fast, slow, signal)',
+        span: 'high - low',
+        move: "SIGN(DIFF(high + low + close, gaps = 'skip'))",
+        trend: 'COALESCE(FILL(IF(move != 0, move, null)), 1) + 0 * move',
+        goesOn: "COALESCE(trend == LAG(trend, gaps = 'skip'), 0 * trend)",
+        fresh: 'span + (1 - goesOn) * LAG(span)',
+        total: 'RECUR(goesOn * PREV() + fresh, [fresh])',
+        force: '100 * trend * volume * ABS(2 * _QUOTIENT(span, total, 0.5) - 1)',
+        line: '_SMOOTH(force, 2 / (fast + 1)) - _SMOOTH(force, 2 / (slow + 1))',
+      },
+    ),
+  },
+  {
+    name: 'MARKETFI',
+    category,
+    description: "Williams' market facilitation index: the range for each unit of volume.",
+    example: 'MARKETFI(High, Low, Volume)',
+    parameters: series('high', 'low', 'volume'),
+    body: composed('(high - low) / volume'),
+  },
+  {
+    name: 'NVI',
+    category,
+    description: 'The negative volume index: from 1000, it moves with the close only on rows where volume fell.',
+    example: 'NVI(Close, Volume)',
+    parameters: series('close', 'volume'),
+    body: composed('1000 * CUMPROD(IF(volume < _BEFORE(volume), close / _BEFORE(close), 1 + 0 * close))'),
+  },
+  {
+    name: 'PVI',
+    category,
+    description: 'The positive volume index: from 1000, it moves with the close only on rows where volume rose.',
+    example: 'PVI(Close, Volume)',
+    parameters: series('close', 'volume'),
+    body: composed('1000 * CUMPROD(IF(volume > _BEFORE(volume), close / _BEFORE(close), 1 + 0 * close))'),
+  },
+  {
+    name: 'PVO',
+    category,
+    description: 'The percentage volume oscillator: the PPO of volume.',
+    example: 'PVO(Volume, 12, 26)',
+    parameters: [...series('volume'), period('fast', 12), period('slow', 26), averageType('matype', 'ema')],
+    body: composed('PPO(volume, fast, slow, matype)'),
+  },
+  {
+    name: 'PVT',
+    category,
+    description: 'The price volume trend: the running sum of volume times the return.',
+    keywords: 'vpt',
+    example: 'PVT(Close, Volume)',
+    parameters: series('close', 'volume'),
+    body: composed('CUMSUM((close - _BEFORE(close)) / _BEFORE(close) * volume)'),
+  },
+  {
+    name: 'RVOL',
+    category,
+    description: 'Relative volume: volume over its mean on the n rows before.',
+    example: 'RVOL(Volume, 20)',
+    parameters: [...series('volume'), period('n', 20)],
+    body: composed('volume / LAG(SMA(volume, n))'),
   },
 ];

@@ -1,6 +1,7 @@
 import { BOOLEAN, type DataType, FLOAT, STRING, TIMESTAMP, type Value } from '../data/data-type.js';
 import { matchArguments } from '../expr/arguments.js';
-import { type Declaration, isSetting, parameterAt, treeOf } from '../expr/declaration.js';
+import { treeOf } from '../expr/composition.js';
+import { type Declaration, isSetting, parameterAt } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
@@ -139,7 +140,7 @@ class Expander {
     const { functions } = environment;
     const declaration = functions.calleeOf(syntax);
     const { body } = declaration;
-    const { values, gaps, ids: listed } = matchArguments(declaration, syntax);
+    const { values, gaps, output, ids: listed } = matchArguments(declaration, syntax);
     const skips = !!gaps && skipsGaps(declaration, gaps, this.term(gaps, environment).node, functions);
     const restriction = intersect([environment.ids, this.#idList(listed, environment)]);
     const terms: Term[] = [];
@@ -151,6 +152,7 @@ class Expander {
     if (body.kind === 'recurrence') {
       return restricted(this.recurrences.plan({ declaration, syntax, values, skips, mask: environment.mask, plan }));
     }
+    if (body.kind === 'switch') return restricted(plan(values[1 + Number(constantIn(plan(values[0])))]));
     if (body.kind === 'map') return restricted(lowerMap(this.#graph, declaration, values, plan, syntax.span));
 
     const given = values.map((value, i): Argument => {
@@ -166,7 +168,7 @@ class Expander {
     const call = { ...this.#checked(declaration, given, ids), mask };
     if (body.kind === 'formula') {
       const inner = { ...environment, ids: restriction, mask };
-      const result = this.#composed(call, treeOf(body), terms, inner, syntax.span);
+      const result = this.#composed(call, treeOf(body, output), terms, inner, syntax.span);
       const [kept] = alignedArguments(this.#graph, skips && mask ? [mask] : [], { whole: false });
       const node = applyMask(this.#graph, result.node, kept);
       return { node, ids: intersect([result.ids, ids]) };
@@ -237,7 +239,11 @@ class Expander {
     const cells = given.filter(({ parameter }) => parameter.kind === 'cell');
     const [cellType, nodes] = unifyCells(this.#graph, declaration, cells);
     let next = 0;
-    const args = given.map((arg) => (arg.parameter.kind === 'cell' ? { ...arg, node: nodes[next++] } : arg));
+    const nodeOf = ({ parameter, node }: Argument): PlanNode => {
+      if (parameter.kind === 'choice' && parameter.numbered) return this.#graph.constant(settings[parameter.name]);
+      return parameter.kind === 'cell' ? nodes[next++] : node;
+    };
+    const args = given.map((arg) => ({ ...arg, node: nodeOf(arg) }));
     return { declaration, args, settings, cellType, ids };
   }
 

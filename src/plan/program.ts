@@ -23,6 +23,8 @@ export type Instruction =
       readonly inputs: readonly number[];
       /** Where its own state begins within the state of a series, in doubles. */
       readonly stateAt: number;
+      /** The other states of a recurrence that are wanted, each with its register. */
+      readonly others?: readonly { readonly result: number; readonly out: number }[];
     });
 
 /** An instruction that sees the groups of a tile. */
@@ -82,13 +84,28 @@ function demandsOf(nodes: readonly PlanNode[]): Pick<Program, 'leastRows' | 'lan
   return demands;
 }
 
+/** The nodes that are states of one recurrence, under the first of them, which computes them all. */
+function otherStatesOf(nodes: readonly PlanNode[]): Map<PlanNode, (PlanNode & { kind: 'series' })[]> {
+  const recurrences = new Map<string, (PlanNode & { kind: 'series' })[]>();
+  for (const node of nodes) {
+    if (node.kind !== 'series' || node.result === undefined) continue;
+    const { id: _id, result: _result, inputs, args, ...operation } = node;
+    const key = `${JSON.stringify(operation)} ${args} ${inputs.map(({ id }) => id)}`;
+    recurrences.set(key, [...(recurrences.get(key) ?? []), node]);
+  }
+  return new Map(Array.from(recurrences.values(), ([first, ...others]) => [first, others]));
+}
+
 /** Orders the nodes from `reads` to `writes`, reusing each register as soon as its value is dead, to stay in cache. */
 export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[]): Program {
   const readIndex = new Map(reads.map((node, index) => [node, index]));
   const writeIndex = new Map(writes.map((node, index) => [node, index]));
   const nodes = nodesBeneath(writes, (node) => readIndex.has(node));
+  const otherStates = otherStatesOf(nodes.filter((node) => !readIndex.has(node)));
+  const followers = new Set<PlanNode>([...otherStates.values()].flat());
+  const runs = (node: PlanNode): boolean => !readIndex.has(node) && !followers.has(node);
   const lastUser = new Map<PlanNode, PlanNode>();
-  for (const node of nodes) if (!readIndex.has(node)) for (const input of node.inputs) lastUser.set(input, node);
+  for (const node of nodes) if (runs(node)) for (const input of node.inputs) lastUser.set(input, node);
 
   const instructions: Instruction[] = [];
   const constants: (number | string)[] = [];
@@ -115,17 +132,21 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
 
   for (const node of nodes) {
     if (node.kind === 'constant') operands.set(node, ~(constants.push(node.value) - 1));
-    else if (!readIndex.has(node) && node.kind !== 'column' && node.kind !== 'members') {
+    else if (runs(node) && node.kind !== 'column' && node.kind !== 'members') {
       const given = node.inputs.map(operandOf);
       const inputs = node.kind === 'row' ? given : given.map(inRegister);
       const dead = new Set(inputs.filter((r, i) => r >= 0 && (given[i] < 0 || lastUser.get(node.inputs[i]) === node)));
       // Only a row kernel may write over its own input.
       if (node.kind === 'row') free.push(...dead);
       const out = claim();
+      const others = otherStates.get(node)?.map((other) => {
+        operands.set(other, claim());
+        return { result: other.result, out: operands.get(other) };
+      });
       if (node.kind !== 'row') free.push(...dead);
       operands.set(node, out);
       const { id: _id, type: _type, label: _label, frames: _frames, ...operation } = node;
-      instructions.push({ ...operation, out, inputs, stateAt: stateSize } as Instruction);
+      instructions.push({ ...operation, out, inputs, stateAt: stateSize, others } as Instruction);
       stateSize += stateSizeOf(node);
     }
     const index = writeIndex.get(node);
@@ -134,6 +155,6 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
     instructions.push({ kind: 'store', index, register });
     if (node.kind === 'constant' || !lastUser.has(node)) free.push(register);
   }
-  const demands = demandsOf(nodes.filter((node) => !readIndex.has(node)));
+  const demands = demandsOf(nodes.filter(runs));
   return { instructions, registers, constants, stateSize, ...demands, weight: demands.weight + reads.length };
 }

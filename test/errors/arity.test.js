@@ -16,7 +16,7 @@ const byId = Window.partitionBy('id').orderBy('date');
 const declared = new Map(DECLARATIONS.map((declaration) => [declaration.name, declaration]));
 
 const TOO_MANY = /takes (no arguments|at most \d+ argument)/;
-const many = (argument) => Array.from({ length: 12 }, () => argument);
+const many = (argument) => Array.from({ length: 16 }, () => argument);
 const refusal = (call) => expect((async () => call())()).rejects;
 const isClass = (value) => String(value).startsWith('class');
 const functionsOf = (module) =>
@@ -61,7 +61,7 @@ describe('too many arguments', () => {
   });
 
   it.each([...functionsOf(q), ...functionsOf(io)])('are refused by %s', async (name, call) => {
-    if (declared.get(name)?.variadic) return expect(String(call(...many('Close'))).split(',')).toHaveLength(12);
+    if (declared.get(name)?.variadic) return expect(String(call(...many('Close'))).split(',')).toHaveLength(16);
     // An upper-case builder is checked when it meets a frame, and a generator when it is read.
     const use = (result) => (result instanceof q.Expr ? frame.select(result) : (result.next?.() ?? result));
     await refusal(() => use(call(...many('Close')))).toThrow(TOO_MANY);

@@ -34,7 +34,7 @@ describe('a bound function', () => {
     expect(() => functions.bind('RSI(x) = 2', { replace: true })).toThrow('built in');
     expect(() => functions.bind('A(x) = B(x)', { replace: true })).toThrow('A → B → A');
     expect(() => functions.bind('C(x) = C(x)')).toThrow('RECUR');
-    expect(() => functions.bind('C(x) = SMA(x)')).toThrow('SMA needs a value for n');
+    expect(() => functions.bind('C(x) = SUM(x)')).toThrow('SUM needs a value for n');
     expect(() => functions.bind('C(x, X) = x')).toThrow('one name');
     expect(functions.lookup('C')).toBeUndefined();
   });

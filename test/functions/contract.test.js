@@ -1,4 +1,5 @@
-// What every function promises. A function is tested by being declared, and fails without a reference.
+// What every function promises. A function is tested by being declared, and fails without a reference: one
+// in references/, or TA-Lib itself, which test/talib compares it with.
 import { describe, expect, it } from 'vitest';
 import * as arrays from '../../src/api/arrays/index.js';
 import { Table } from '../../src/data/table.js';
@@ -18,11 +19,13 @@ import { execute } from '../../src/runtime/execute.js';
 import { countEarly, upTo } from '../../src/runtime/panel/select.js';
 import { CALLING_THREAD } from '../../src/runtime/runner.js';
 import { day, engineOver, market } from '../support/market.js';
+import { TALIB_NAMES } from '../talib/names.js';
 import { evaluate, references } from './naive.js';
 
 const DAYS = 210;
 const rough = market({ series: 17, days: DAYS, rough: true });
-const clean = market({ series: 5, days: 300, seed: 2 });
+const CLEAN_DAYS = 300;
+const clean = market({ series: 5, days: CLEAN_DAYS, seed: 2 });
 const [roughEngine, cleanEngine] = await Promise.all([engineOver(rough), engineOver(clean)]);
 const isLater = (row) => rough.date[row] > day(70);
 const remade = (change) =>
@@ -33,8 +36,13 @@ const blankedEngine = await remade((cells, name) =>
   name === 'id' || name === 'date' ? cells : cells.map((cell, row) => (isLater(row) ? null : cell)),
 );
 const HOLE = 100;
-const holes = ['Open', 'High', 'Low', 'Close', 'Volume'].map((name) => [name, clean[name].with(HOLE, null)]);
-const holedEngine = await engineOver({ ...clean, ...Object.fromEntries(holes) });
+const withHole = (cell) => {
+  const holes = ['Open', 'High', 'Low', 'Close', 'Volume'].map((name) => [name, clean[name].with(HOLE, cell)]);
+  return engineOver({ ...clean, ...Object.fromEntries(holes) });
+};
+const [holedEngine, spikedEngine] = await Promise.all([null, Infinity].map(withHole));
+const isOwn = (row) => rough.id[row] === 'S0006';
+const aloneEngine = await remade((cells) => cells.filter((_, row) => isOwn(row)));
 const panel = buildPanel(Table.from(rough), { id: 'id', time: 'date' });
 const scope = { functions: BUILT_INS, columns: new Map(panel.fields.map(({ name, type }) => [name, type])) };
 
@@ -88,6 +96,9 @@ function withGapOptions(declaration) {
   return options.map((option) => `${example.slice(0, -1)}, ${option})`);
 }
 
+/** One formula that reads every output of a call. */
+const allOutputs = ({ outputs }, call) => outputs?.map((output) => `${call}.${output}`).join(' + ') ?? call;
+
 const planOf = (formula) => expand([['value', parse(formula)]], scope).outputs[0].node;
 
 /** A node's values with the rows fed `days` days at a time, each run resuming from the state of the last. */
@@ -122,16 +133,39 @@ const DECLARED = BUILT_INS.list().map((own) =>
   own.name === 'OF' ? { ...own, example: own.example.replace('SPY', 'S0000') } : own,
 );
 
+/** These have no result until something has happened. */
+const AWAIT_EVENTS = ['BARSSINCE', 'VALUEWHEN', 'PIVOTHIGH', 'PIVOTLOW'];
+
 // Those of text, times and casts have their contract in column-contract.test.js.
 describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'map'))('$name', (declaration) => {
-  const { name, example, parameters } = declaration;
+  const { name, example, parameters, outputs } = declaration;
+  const each = outputs?.map((output) => `${example}.${output}`) ?? [example];
   const node = planOf(example);
   const onGaps = withGapOptions(declaration);
   const looksAhead = nodesBeneath([node]).some(needsWholeSeries);
   const crosses = nodesBeneath([node]).some(({ kind }) => kind === 'cross');
 
-  it.each([...formulasOf(declaration), ...onGaps])('agrees with its reference: %s', async (formula) => {
-    expect(references, 'add a reference').toHaveProperty([name]);
+  it('has a reference', () => {
+    expect(name in references || TALIB_NAMES.includes(name), 'add one to references/').toBe(true);
+  });
+
+  it.runIf(!(name in references) && onGaps.length > 0)('can skip gaps as if those rows were not there', async () => {
+    const inputs = parse(example).args.filter(({ kind }) => kind !== 'literal');
+    const sums = await history(inputs.map((input) => print(input)).join(' + '));
+    const isWhole = (row) => Number.isFinite(sums[row]);
+    const whole = await remade((cells) => cellsOf(cells, isWhole));
+    const skipping = await history(allOutputs(declaration, onGaps[0]));
+    expect(cellsOf(skipping, isWhole)).toEqual(await history(allOutputs(declaration, example), {}, whole));
+  });
+
+  it.runIf(!(name in references))('recovers from a missing or infinite row', async () => {
+    for (const engine of [holedEngine, spikedEngine]) {
+      expect((await history(allOutputs(declaration, example), {}, engine))[CLEAN_DAYS - 1]).not.toBeNaN();
+    }
+  });
+
+  const compared = name in references ? [...formulasOf(declaration), ...onGaps, ...each.slice(1)] : [];
+  it.each(compared)('agrees with its reference: %s', async (formula) => {
     const [actual, expected] = [await history(formula), evaluate(parse(formula), rough)];
     const wrong = actual.findIndex((value, row) => !isClose(value, expected[row]));
     expect(wrong, `${actual[wrong]} is not ${expected[wrong]}`).toBe(-1);
@@ -139,25 +173,31 @@ describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'm
   });
 
   it.skipIf(looksAhead)('gives the same bits however the rows are chunked', async () => {
-    for (const formula of [example, ...onGaps]) {
+    // A composed function's kernels get the other sizes under their own names, and single rows as a stream.
+    const [sizes, withOptions] =
+      declaration.body.kind === 'formula'
+        ? [[7, 100], [13]]
+        : [
+            [1, 2, 3, 7, 13, 100],
+            [3, 13],
+          ];
+    for (const call of [example, ...onGaps]) {
+      const formula = allOutputs(declaration, call);
       const whole = await history(formula);
-      for (const days of formula === example ? [1, 2, 3, 7, 13, 100] : [3, 13])
+      for (const days of call === example ? sizes : withOptions)
         expect(await inChunks(planOf(formula), days), formula).toEqual(whole);
     }
   });
 
   it.skipIf(crosses)('gives the same bits whatever the neighbouring series', async () => {
-    const own = (row) => rough.id[row] === 'S0006';
-    const alone = await engineOver(
-      Object.fromEntries(Object.entries(rough).map(([key, cells]) => [key, cellsOf(cells, own)])),
-    );
-    expect(await history(example, {}, alone)).toEqual(cellsOf(await history(example), own));
+    const formula = allOutputs(declaration, example);
+    expect(await history(formula, {}, aloneEngine)).toEqual(cellsOf(await history(formula), isOwn));
   });
 
   it.skipIf(looksAhead)('is not changed by later rows', async () => {
     const early = (row) => rough.date[row] <= day(70);
     expect(await history(example, { to: day(70) })).toEqual(cellsOf(await history(example), early));
-    for (const formula of [example, ...onGaps]) {
+    for (const formula of [example, ...onGaps].map((call) => allOutputs(declaration, call))) {
       const expected = cellsOf(await history(formula), early);
       expect(cellsOf(await history(formula, {}, blankedEngine), early), formula).toEqual(expected);
       expect(await history(formula, {}, cutEngine), formula).toEqual(expected);
@@ -194,14 +234,24 @@ describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'm
   );
 
   it('has the declared warm-up', async () => {
-    expect((await history(example, {}, cleanEngine)).findIndex(Number.isFinite)).toBe(lookbackOf(node).warmUp);
+    for (const formula of each) {
+      const first = (await history(formula, {}, cleanEngine)).findIndex(Number.isFinite);
+      const { warmUp } = lookbackOf(planOf(formula));
+      if (AWAIT_EVENTS.includes(name)) expect(first).toBeGreaterThanOrEqual(warmUp);
+      else expect(first, formula).toBe(warmUp);
+    }
   });
 
   it('refuses bad arguments', async () => {
     const refusal = { code: 'BAD_ARGUMENT' };
     await expect(history(`${name}()`)).rejects.toMatchObject(refusal);
     for (const parameter of parameters.filter(isSetting)) {
-      const bad = { choice: ["'nonsense'", 1], integer: [parameter.min + 0.5], number: [], value: [] }[parameter.kind];
+      const bad = {
+        choice: ["'nonsense'", parameter.numbered ? 16 : 1],
+        integer: [parameter.min + 0.5],
+        number: [],
+        value: [],
+      }[parameter.kind];
       const outside = [parameter.min - 1, parameter.max + 1].filter(Number.isFinite);
       for (const value of [...bad, ...outside, ...(parameter.default === null ? [] : ['null']), 'Close']) {
         const formula = variant(declaration, (other) => (other === parameter ? value : undefined));
@@ -211,7 +261,7 @@ describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'm
   });
 
   it('prints as it parses', () => {
-    expect(print(parse(example))).toBe(example);
+    for (const formula of [example, ...each]) expect(print(parse(formula))).toBe(formula);
   });
 
   const call = Object.entries(arrays).find(([key]) => key.toUpperCase() === name.replaceAll('_', ''))?.[1];
@@ -219,8 +269,11 @@ describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'm
     'is the same as a builder, on arrays and row by row',
     async () => {
       const { args } = parse(example);
-      const expected = await history(example);
-      expect(await history(Reflect.get(root, name)(...args.map((node) => new root.Expr(node))))).toEqual(expected);
+      const expected = await Promise.all(each.map((formula) => history(formula)));
+      const fieldsOf = (result) => outputs?.map((output) => result[output]) ?? [result];
+      const built = Reflect.get(root, name)(...args.map((node) => new root.Expr(node)));
+      expect(await history(built)).toEqual(expected[0]);
+      expect(await Promise.all(fieldsOf(built).map((formula) => history(formula)))).toEqual(expected);
 
       // Arrays have no ids.
       if (name === 'OF') return;
@@ -229,17 +282,19 @@ describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'm
       for (const node of args)
         given.push(node.kind === 'literal' ? node.value : Float64Array.from(cellsOf(await history(print(node)), own)));
       const copies = structuredClone(given);
-      expect([...call(...given)]).toEqual(cellsOf(expected, own));
+      const wanted = expected.map((values) => cellsOf(values, own));
+      expect(fieldsOf(call(...given)).map((values) => [...values])).toEqual(wanted);
       expect(given).toEqual(copies);
 
-      if (crosses || looksAhead || lookbackOf(node).lookback === 0) return;
+      if (crosses || looksAhead || !isTimeSeries(declaration, BUILT_INS)) return;
       const stream = call.stream(...given.filter((arg) => typeof arg !== 'object'));
       const columns = given.filter((arg) => typeof arg === 'object');
       const fed = [...columns[0].keys()].map((row) => {
         stream.push(...columns.map(() => 1));
         return stream.revise(...columns.map((column) => column[row]));
       });
-      expect(fed).toEqual(cellsOf(expected, own));
+      if (declaration.givesFirst) expect(fed).toEqual(wanted[0]);
+      else expect(fed.map(fieldsOf)).toEqual(fed.map((_, row) => wanted.map((values) => values[row])));
     },
   );
 });
@@ -261,4 +316,29 @@ it('gives the same bits on any number of threads', async () => {
       name,
     ).toBe(-1);
   }
+});
+
+it('gives a live view the same bits as history', async () => {
+  const formulas = Object.fromEntries(
+    BUILT_INS.list()
+      .filter((one) => one.example && isTimeSeries(one, BUILT_INS) && one.name !== 'LEAD')
+      .map((one) => [one.name, allOutputs(one, one.example)]),
+  );
+  const rowsWhere = (keep) =>
+    Object.fromEntries(
+      Object.entries(clean).map(([name, cells]) => [name, cellsOf(cells, (row) => keep(clean.date[row]))]),
+    );
+  const engine = new root.Engine();
+  const early = root.DataFrame.from(rowsWhere((date) => date < day(CLEAN_DAYS - 3)));
+  const prices = await engine.frames.bind('prices', early, { id: 'id', time: 'date' });
+  let shown;
+  const subscription = await engine.subscribe(formulas, (table) => {
+    shown = table;
+  });
+  for (const last of [3, 2, 1].map((back) => day(CLEAN_DAYS - back))) {
+    await prices.upsert(Table.from(rowsWhere((date) => +date === +last)));
+    const expected = (await cleanEngine.history(formulas, { from: last, to: last })).toRows();
+    await expect.poll(() => shown.toRows()).toEqual(expected);
+  }
+  subscription.close();
 });

@@ -6,7 +6,8 @@ import { BUILT_INS } from '../../src/functions/built-ins.js';
 /**
  * By function name, one of these, where NaN is missing and arguments come in the order of the parameters:
  * - `row(…cells)` gives one cell.
- * - `series(…arrays, …settings)` gives an array for one id. Its gaps are taken out only by `gaps = 'skip'`.
+ * - `series(…arrays, …settings)` gives an array for one id, or an object of them for several outputs.
+ *   Its gaps are taken out only by `gaps = 'skip'`.
  * - `cross(…arrays, …settings)` gives an array for one group, in id order and without gaps.
  * - `custom(node, columns, evaluate)` gives the whole column.
  */
@@ -30,7 +31,7 @@ export function evaluate(node, columns) {
   const declaration = BUILT_INS.require(node.name);
   const reference = references[declaration.name];
   if (reference.custom) return reference.custom(node, columns, evaluate);
-  const { values: given, gaps } = matchArguments(declaration, node);
+  const { values: given, gaps, output } = matchArguments(declaration, node);
   const args = given.map((value) => evaluate(value, columns));
   if (reference.row) return rows.map((row) => Number(reference.row(...args.map((arg) => arg[row]))));
 
@@ -46,7 +47,8 @@ export function evaluate(node, columns) {
   for (const group of groupsOf(rows.filter(counts), keyOf)) {
     const arrays = inputs.map((x) => group.map((row) => x[row]));
     const values = (reference.cross ?? reference.series)(...arrays, ...settings.map(([value]) => value));
-    for (const [i, row] of group.entries()) result[row] = Number(values[i]);
+    const own = values[output ?? declaration.outputs?.[0]] ?? values;
+    for (const [i, row] of group.entries()) result[row] = Number(own[i]);
   }
   return result;
 }

@@ -18,6 +18,9 @@ test('the editor completes functions and columns, and follows the signature', as
   await eventually(page.locator('.signature b')).toHaveText('width = 2');
   await eventually(editorOf(page)).toHaveText('BB_UPPER(Volume, width = 3)');
   await eventually(chartOf(page).locator('.warm code')).toHaveText('BB_UPPER(Volume, width = 3)');
+  await setFormula(page, '');
+  await complete('BBANDS(SMA(Price, 2), 10).lo', 'lowerband output');
+  await eventually(chartOf(page).locator('.warm code')).toHaveText('BBANDS(SMA(Price, 2), 10).lowerband');
 });
 
 test('a mistake is marked in place with its remedy, and the last results stay', async (t) => {

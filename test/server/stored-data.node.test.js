@@ -75,10 +75,10 @@ describe('a stored function whose name is now built in', () => {
       id: 'id',
       time: 't',
     });
-    const formulas = { dema: 'DEMA(x, 2)', ema: 'EMA(x, 2)' };
+    const formulas = { average: 'MA(x, 2, 12)', own: 'ZLEMA(x, 2)' };
     const [before] = (await engine.latest(formulas)).toRows();
-    engine.functions.bind('EMA(x, n) = -n', { shadow: true });
-    expect((await engine.latest(formulas)).toRows()).toEqual([{ ...before, ema: -2 }]);
+    engine.functions.bind('ZLEMA(x, n) = -n');
+    expect((await engine.latest(formulas)).toRows()).toEqual([{ ...before, own: -2 }]);
   });
 
   it('is still refused if it was refused when a shared log took it', async () => {

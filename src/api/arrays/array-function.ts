@@ -2,8 +2,9 @@ import { uninitialized } from '../../data/buffers.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { type Declaration, GAPS_OPTION, isSetting, parameterAt } from '../../expr/declaration.js';
+import { FunctionTable } from '../../expr/function-table.js';
 import { runColumns } from '../../runtime/program/columns.js';
-import { ARRAY_FUNCTIONS, COLUMN, type Compiled, compileCall } from './compile.js';
+import { COLUMN, type Compiled, compileCall } from './compile.js';
 import { toDoubles } from './doubles.js';
 import { Stream } from './stream.js';
 
@@ -46,14 +47,19 @@ function spreadOptions({ name, parameters, variadic }: Declaration, args: unknow
   }
 }
 
-/** A built-in function as a synchronous call on arrays. src/generated/arrays.ts gives each its precise type. */
-export function arrayFunction<Signature>(name: string): Signature {
-  const declared = ARRAY_FUNCTIONS.require(name);
+/** The first of a function's outputs, with all of them as fields that comparisons and copies of the array leave out. */
+function withFields(outputs: Record<string, Float64Array>): Float64Array {
+  const fields = Object.entries(outputs).map(([name, value]) => [name, { value }] as const);
+  return Object.defineProperties(fields[0][1].value, Object.fromEntries(fields));
+}
+
+function callsOf(functions: FunctionTable, name: string) {
+  const declared = functions.require(name);
   const declaration = declared.variadic ? declared : { ...declared, parameters: [...declared.parameters, GAPS_OPTION] };
   const { parameters } = declaration;
   const plans: { shape: unknown[]; compiled: Compiled }[] = [];
 
-  const call = (...args: unknown[]): Float64Array => {
+  const call = (...args: unknown[]): unknown => {
     spreadOptions(declaration, args);
     const shape: unknown[] = [];
     let rows = -1;
@@ -78,18 +84,34 @@ export function arrayFunction<Signature>(name: string): Signature {
       other.length === shape.length && other.every((arg, i) => arg === shape[i]);
     let compiled = plans.find((plan) => same(plan.shape))?.compiled;
     if (!compiled) {
-      compiled = compileCall(declaration, shape);
+      compiled = compileCall(functions, declaration, shape);
       if (plans.unshift({ shape, compiled }) > KEPT_PLANS) plans.pop();
     }
-    const result = new Float64Array(uninitialized(8 * (rows < 0 ? 1 : rows)));
+    const length = rows < 0 ? 1 : rows;
+    const writes: Float64Array[] = [];
+    while (writes.length < compiled.stores) writes.push(new Float64Array(uninitialized(8 * length)));
     const reads = compiled.reads.map((position) => args[position] as Float64Array);
-    runColumns(compiled.program, { reads, writes: [result] }, [result.length]);
-    return result;
+    runColumns(compiled.program, { reads, writes }, [length]);
+    if (!compiled.fields) return writes[0];
+    const result = Object.fromEntries(compiled.fields.map(([name, store]) => [name, writes[store]]));
+    return declaration.givesFirst ? withFields(result) : result;
   };
   const stream = (...settings: unknown[]): Stream<never> => {
     const args = [...parameters.filter((parameter) => !isSetting(parameter)).map(() => COLUMN), ...settings];
     spreadOptions(declaration, args);
-    return new Stream(declaration, compileCall(declaration, args));
+    const streamed = declaration.givesFirst ? { ...declaration, outputs: undefined } : declaration;
+    return new Stream(declaration, compileCall(functions, streamed, args));
   };
-  return Object.assign(call, { stream }) as Signature;
+  return { call, stream };
+}
+
+/**
+ * A built-in function as a synchronous call on arrays. src/generated/arrays.ts gives each its precise type, and the
+ * declarations that it `needs`, so that a bundle carries no others. They are made when it is first called.
+ */
+export function arrayFunction<Signature>(name: string, needs: readonly (() => readonly Declaration[])[]): Signature {
+  let calls: ReturnType<typeof callsOf> | undefined;
+  const ready = () => (calls ??= callsOf(new FunctionTable(needs.flatMap((declare) => declare())), name));
+  const stream = (...settings: unknown[]) => ready().stream(...settings);
+  return Object.assign((...args: unknown[]) => ready().call(...args), { stream }) as Signature;
 }

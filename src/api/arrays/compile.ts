@@ -1,16 +1,12 @@
 import { type DataType, FLOAT } from '../../data/data-type.js';
 import type { Declaration } from '../../expr/declaration.js';
 import { FormulaError } from '../../expr/formula-error.js';
-import { FunctionTable } from '../../expr/function-table.js';
+import type { FunctionTable } from '../../expr/function-table.js';
 import type { SyntaxNode } from '../../expr/syntax.js';
-import { NUMERIC_FUNCTIONS } from '../../functions/numeric.js';
 import { expand } from '../../plan/expand.js';
-import { nodesBeneath } from '../../plan/node.js';
+import { nodesBeneath, rootsOf } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
 import type { Runnable } from '../../runtime/program/tile.js';
-
-/** The functions that have a form for arrays, and their parts. */
-export const ARRAY_FUNCTIONS: FunctionTable = new FunctionTable(NUMERIC_FUNCTIONS);
 
 /** Stands for an argument that has a value for each row. */
 export const COLUMN: unique symbol = Symbol('column');
@@ -20,10 +16,17 @@ export interface Compiled {
   readonly program: Runnable;
   /** For each of the program's loads, the position of its argument. */
   readonly reads: readonly number[];
+  /** For each of a function's several outputs, its name and its store. Two that are the same share one. */
+  readonly fields?: readonly (readonly [name: string, store: number])[];
+  readonly stores: number;
 }
 
 /** Plans a call whose arguments, one for each parameter, are constants, COLUMN, or undefined for the default. */
-export function compileCall({ name, parameters, variadic }: Declaration, args: readonly unknown[]): Compiled {
+export function compileCall(
+  functions: FunctionTable,
+  { name, parameters, variadic, outputs }: Declaration,
+  args: readonly unknown[],
+): Compiled {
   const positional: SyntaxNode[] = [];
   const named: [string, SyntaxNode][] = [];
   for (const [index, arg] of args.entries()) {
@@ -40,11 +43,18 @@ export function compileCall({ name, parameters, variadic }: Declaration, args: r
   }
   const columns = new Map<string, DataType>(Array.from(args, (_, index) => [`${index}`, FLOAT]));
   const call: SyntaxNode = { kind: 'call', name, args: positional, named };
-  const [{ node }] = expand([[name, call]], { functions: ARRAY_FUNCTIONS, columns }).outputs;
-  const nodes = nodesBeneath([node]);
+  const calls = (outputs ?? [undefined]).map((output) => [name, { ...call, output }] as const);
+  const roots = rootsOf(expand(calls, { functions, columns }));
+  const writes = [...new Set(roots)];
+  const nodes = nodesBeneath(writes);
   if (nodes.some(({ type }) => type.kind === 'string')) {
     throw new FormulaError('TYPE_MISMATCH', `${name} takes only numbers here, not text.`);
   }
   const loaded = nodes.filter((input) => input.kind === 'column');
-  return { program: compile(loaded, [node]) as Runnable, reads: loaded.map((input) => Number(input.name)) };
+  return {
+    program: compile(loaded, writes) as Runnable,
+    reads: loaded.map((input) => Number(input.name)),
+    fields: outputs?.map((output, i) => [output, writes.indexOf(roots[i])]),
+    stores: writes.length,
+  };
 }

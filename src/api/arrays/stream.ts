@@ -10,7 +10,7 @@ import { RowLog } from './row-log.js';
 const LARGE_STATE = 2 ** 14;
 
 /** A function fed one row at a time. Its results are those of the same rows in one call, bit for bit. */
-export class Stream<Row extends Cell[]> {
+export class Stream<Row extends Cell[], Result = number> {
   readonly #declaration: Declaration;
   readonly #compiled: Compiled;
   readonly #inputs: number;
@@ -20,23 +20,31 @@ export class Stream<Row extends Cell[]> {
     this.#declaration = declaration;
     this.#compiled = compiled;
     this.#inputs = declaration.parameters.filter((parameter) => !isSetting(parameter) && !parameter.namedOnly).length;
-    const { program, reads } = compiled;
-    this.#series = new (program.stateSize > LARGE_STATE ? RowLog : RowMachine)(program, reads.length, 1);
+    const { program, reads, stores } = compiled;
+    this.#series = new (program.stateSize > LARGE_STATE ? RowLog : RowMachine)(program, reads.length, stores);
   }
 
-  /** Adds a row, and gives its result: NaN if it is missing. */
-  push(...row: Row): number {
+  /** Adds a row, and gives its result: NaN if it is missing. Several outputs come as an object. */
+  push(...row: Row): Result {
     if (this.#series instanceof RowLog && this.#series.isFull) this.#series = this.#series.toMachine();
     this.#setInputs(row);
     this.#series.push();
-    return this.#series.output(0);
+    return this.#result();
   }
 
   /** Replaces the last row, and gives its new result. Before the first `push` it adds one. */
-  revise(...row: Row): number {
+  revise(...row: Row): Result {
     this.#setInputs(row);
     this.#series.revise();
-    return this.#series.output(0);
+    return this.#result();
+  }
+
+  #result(): Result {
+    const { fields } = this.#compiled;
+    if (!fields) return this.#series.output(0) as Result;
+    const result: Record<string, number> = {};
+    for (const [name, store] of fields) result[name] = this.#series.output(store);
+    return result as Result;
   }
 
   #setInputs(row: Row): void {

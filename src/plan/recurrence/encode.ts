@@ -25,7 +25,6 @@ export interface System {
   readonly terms?: readonly Weighted[];
   /** The steps that depend on PREV, in an order in which they can run. */
   readonly looped: readonly PlanNode[];
-  readonly result: number;
   readonly output: RecurrenceOutput;
 }
 
@@ -73,7 +72,6 @@ export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
     loads: loads.length,
     registers,
     instructions: code.length,
-    result: system.result,
     isLinear: terms ? 1 : 0,
     output: OUTPUT[system.output],
   };

@@ -13,7 +13,9 @@ import { linearForm } from './linear.js';
 const LANES = 32;
 
 /** A recurrence whose arguments have been planned. */
-export interface Recurrence extends Pick<System, 'initial' | 'steps' | 'result'> {
+export interface Recurrence extends Pick<System, 'initial' | 'steps'> {
+  /** Which state it gives. */
+  readonly result: number;
   readonly exact: boolean;
   /** It runs over only the rows on which the inputs of its steps are present. */
   readonly skips: boolean;
@@ -71,9 +73,10 @@ export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: 
     initial.flat().length,
   );
   const nodeFor = (output: RecurrenceOutput, loop: Pick<System, 'steps' | 'looped' | 'terms'>): PlanNode => {
-    const { inputs, args } = encode({ ...loop, initial, result, output });
+    const { inputs, args } = encode({ ...loop, initial, output });
     const call = {
       args,
+      result,
       weight,
       state: 1 + initial.flat().length,
       warmUp: 0,

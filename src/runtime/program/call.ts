@@ -28,17 +28,18 @@ const NO_ARGS: readonly number[] = [];
 
 /** The address of a new call of an instruction over a tile. */
 export function writeCall(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): number {
-  const { kind, inputs, args = NO_ARGS } = instruction;
+  const { kind, inputs, args = NO_ARGS, others } = instruction;
   const masked = kind !== 'cross' && instruction.masked ? 1 : 0;
   const argsAt = 8 * Math.ceil(CALL_BYTES / 8);
   const inputsAt = argsAt + 8 * Math.max(args.length, LEAST_ARGS);
-  const call = runtime.reserve(inputsAt + 4 * inputs.length);
+  const resultsAt = inputsAt + 4 * inputs.length;
+  const call = runtime.reserve(resultsAt + (others ? 4 * (1 + others.length) : 0));
   const { i32, f64 } = runtime;
   const at = call / 4;
   for (let i = 0; i < inputsAt / 4; i++) i32[at + i] = 0;
   for (let i = 0; i < args.length; i++) f64[(call + argsAt) / 8 + i] = args[i];
   for (let i = 0; i < inputs.length; i++) i32[at + inputsAt / 4 + i] = addressOf(layout, inputs[i]);
-  i32[(call + CALL.out) >>> 2] = addressOf(layout, instruction.out);
+  i32[(call + CALL.out) >>> 2] = addressOf(layout, (others?.at(-1) ?? instruction).out);
   i32[(call + CALL.inputs) >>> 2] = call + inputsAt;
   i32[(call + CALL.arity) >>> 2] =
     kind === 'cross' ? inputs.length - (instruction.keyed ? 1 : 0) : inputs.length - masked;
@@ -56,5 +57,9 @@ export function writeCall(runtime: Runtime, layout: TileLayout, instruction: Gro
   i32[(call + CALL.burnIn) >>> 2] = instruction.burnIn ?? 0;
   i32[(call + CALL.state) >>> 2] = layout.state && layout.state + 8 * instruction.stateAt;
   i32[(call + CALL.stride) >>> 2] = 8 * layout.stateSize;
+  if (!others) return call;
+  i32[(call + CALL.resultCount) >>> 2] = 1 + others.length;
+  i32[(call + CALL.results) >>> 2] = call + resultsAt;
+  for (let i = 0; i <= others.length; i++) i32[at + resultsAt / 4 + i] = (others[i - 1] ?? instruction).result ?? 0;
   return call;
 }

@@ -33,7 +33,9 @@ interface Layout {
 function kindOf(instruction: GroupInstruction): number {
   if (instruction.kind !== 'series' || instruction.kernel === 'recur' || instruction.gaps === 'omit')
     return STEP_KIND.end;
-  return instruction.window ? STEP_KIND.window : STEP_KIND.scan;
+  if (!instruction.window) return STEP_KIND.scan;
+  // A ring gives no result until it is full.
+  return instruction.warmUp < instruction.window.rows - 1 ? STEP_KIND.end : STEP_KIND.window;
 }
 
 /** The instructions with states of a machine's sizes, and the doubles of them all. A ring is no part of the state. */

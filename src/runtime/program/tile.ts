@@ -80,6 +80,18 @@ export function layOut(runtime: Runtime, program: Runnable, starts: Int32Array, 
   return { registers, stride, constants, bounds, groups, state, stateSize };
 }
 
+/** Each state of a recurrence arrives in the last one's register, and moves to its own before the next is brought. */
+function deliverOthers(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction, call: number): void {
+  const registers = [instruction, ...(instruction.others ?? [])].map(({ out }) => addressOf(layout, out));
+  const last = registers.pop() as number;
+  const rows = runtime.i32[layout.bounds / 4 + layout.groups];
+  for (const [index, register] of registers.entries()) {
+    runtime.u8.copyWithin(register, last, last + 8 * rows);
+    runtime.kernel('takeResult')(call, index + 1);
+    runtime.kernel('leave')(call);
+  }
+}
+
 /** Runs one instruction that sees the groups of a tile. */
 export function runGroups(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): void {
   const top = runtime.stackTop();
@@ -88,6 +100,7 @@ export function runGroups(runtime: Runtime, layout: TileLayout, instruction: Gro
   if (instruction.kind === 'script') runScript(runtime, instruction, inner);
   else if (runtime.kernel(instruction.kernel)(inner)) throw new QuantframeError('INTEGER_OVERFLOW', OVERFLOW);
   runtime.kernel('leave')(inner);
+  if (instruction.others?.length) deliverOthers(runtime, layout, instruction, inner);
   runtime.release(top);
 }
 

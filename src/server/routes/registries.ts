@@ -59,8 +59,8 @@ export const REGISTRY_ROUTES: readonly HttpRoute[] = [
     handle({ services }) {
       const { engine, current } = services.versions;
       const functions = engine.functions.list().map((declaration) => {
-        const { name, category, description, example } = declaration;
-        return { name, signature: signatureOf(declaration), category, description, example };
+        const { name, category, description, example, outputs } = declaration;
+        return { name, signature: signatureOf(declaration), category, description, example, outputs };
       });
       return { epoch: current.epoch, functions };
     },

@@ -3,7 +3,6 @@ import { declareFromText } from '../../expr/definition.js';
 import type { FunctionRegistry } from '../../expr/registry.js';
 import { BUILT_INS } from '../../functions/built-ins.js';
 import type { Logger } from '../log.js';
-import { ORIGINAL_NAMES } from './original-names.js';
 
 /** A function that a client binds. */
 export interface FunctionWrite {
@@ -50,8 +49,8 @@ export class PostedFunctions {
     if (this.#configured.has(name)) {
       this.log('function', { name, error: `The configuration's ${name} is used, and not the one that was posted.` });
     } else {
-      const shadow = this.#isBuiltIn(name) && !ORIGINAL_NAMES.has(name);
-      this.registry.bind(definition, { description, replace, shadow });
+      const shadow = this.#isBuiltIn(name);
+      this.registry.bind(definition, { description, replace });
       if (shadow) this.log('function', { name, shadows: 'built-in' });
     }
     this.writes = [...this.writes, { kind, definition, description }];

@@ -77,19 +77,11 @@ const definitions = {
   KAMA: kama,
   CMO: (x, n) => rsi(x, n).map((value) => 2 * value - 100),
   TRIX: (x, n, third = nested(x, n, 3)[2]) => percent(minus(third, lag(third)), lag(third)),
-  MACD: macd,
   MACD_SIGNAL: (x, fast, slow, signal) => ema(macd(x, fast, slow), signal),
   MACD_HIST: (x, fast, slow, signal) => minus(macd(x, fast, slow), ema(macd(x, fast, slow), signal)),
-  PPO: (x, ...periods) => percent(macd(x, ...periods), ema(x, Math.max(...periods))),
   WILLR: (...args) => within(...args).map((value) => value - 100),
   STOCH_K: (h, l, c, n, smooth) => sma(within(h, l, c, n), smooth),
   STOCH_D: (h, l, c, n, smooth, d) => sma(sma(within(h, l, c, n), smooth), d),
-  STOCHRSI: (x, n, window) => {
-    // Without a move RSI is unchanged, and rounding must not give it a range.
-    const level = rsi(x, n);
-    for (const t of x.keys()) if (x[t] === x[t - 1] && t > n) level[t] = level[t - 1];
-    return within(level, level, level, window);
-  },
   CCI: (h, l, c, n) =>
     rolling(typical(h, l, c), n, (w) => over(w.at(-1) - mean(w), 0.015 * mean(w.map((v) => Math.abs(v - mean(w)))))),
   ULTOSC: (h, l, c, ...periods) => {
@@ -112,7 +104,9 @@ const definitions = {
   AROON_UP: aroon(Math.max),
   AROON_DOWN: aroon(Math.min),
   SAR: (h, l, ...settings) => skipping([h, l], (...bars) => sar(...bars, ...settings)),
-  MFI: (h, l, c, v, n, price = typical(h, l, c)) => {
+  MFI: (h, l, c, v, n) => {
+    // The prices are in cents, so their sum in cents is exact.
+    const price = typical(h, l, c).map((value) => (Number.isFinite(value) ? Math.round(300 * value) : NONE));
     const flow = (sign) =>
       sma(
         zip((p, before, volume) => Math.max(0, sign * Math.sign(p - before)) * p * volume, price, lag(price), v),

@@ -7,8 +7,8 @@ export interface OpenCall {
   argument: number | string;
 }
 
-/** The innermost call that is still open at the end of `text`. */
-export function openCall(text: string): OpenCall | undefined {
+/** The brackets that are still open at the end of `text`, outermost first. One that is no call's has no name. */
+export function openBrackets(text: string): OpenCall[] {
   const calls: OpenCall[] = [];
   for (const [token, called, named] of text.matchAll(
     /'[^']*'?|"[^"]*"?|`[^`]*`?|(\w*)\s*[([]|(\w+)\s*=(?!=)|\w+|\S/g,
@@ -19,7 +19,12 @@ export function openCall(text: string): OpenCall | undefined {
     else if (call && named) call.argument = named;
     else if (call && token === ',') call.argument = Number(call.argument) + 1;
   }
-  return calls.findLast(({ name }) => name !== '');
+  return calls;
+}
+
+/** The innermost call that is still open at the end of `text`. */
+export function openCall(text: string): OpenCall | undefined {
+  return openBrackets(text).findLast(({ name }) => name !== '');
 }
 
 /** A function's signature, with the argument being written in bold. */

@@ -3,6 +3,8 @@ export interface FunctionHelp {
   readonly name: string;
   readonly signature: string;
   readonly description: string;
+  /** The fields that can follow a call, if it has several outputs. */
+  readonly outputs?: readonly string[];
 }
 
 /** The names that a formula can use. */

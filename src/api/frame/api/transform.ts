@@ -1,5 +1,5 @@
 import { matchArguments } from '../../../expr/arguments.js';
-import { treeOf } from '../../../expr/declaration.js';
+import { treeOf } from '../../../expr/composition.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import type { FunctionTable } from '../../../expr/function-table.js';
 import { textOf } from '../../../expr/print.js';

@@ -35,6 +35,7 @@ const session = {
       name: declaration.name,
       description: declaration.description,
       signature: signatureOf(declaration),
+      outputs: declaration.outputs,
     })),
 
   openMarket: async (size: MarketSize) => replace(await marketDataset(size)),
