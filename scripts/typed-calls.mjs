@@ -53,7 +53,8 @@ function builder(declaration) {
   // A setting may be an expression, so that a user's function can pass its own parameter on.
   const sweep = (p) => (settingType(p) === 'number' ? ' | readonly number[]' : '');
   const inputType = (p) => (p.name === 'by' ? 'Input | readonly Input[]' : 'Input');
-  const typeOf = (p) => (isSetting(p) ? `${settingType(p)} | Expr${sweep(p)}` : inputType(p));
+  const typeOf = (p) =>
+    isSetting(p) ? `${settingType(p)}${p.orDuration ? ' | string' : ''} | Expr${sweep(p)}` : inputType(p);
   const list = listOf(declaration, typeOf, 'CallOptions');
   const type = declaration.outputs
     ? `Expr<number> & ${fieldsOf(declaration, 'Expr<number>')}`

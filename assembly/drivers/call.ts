@@ -70,6 +70,14 @@ export class Call {
   gaps!: Gaps;
   /** 1 if the inputs are followed by a mask: a column whose gaps are rows that the kernel must not see at all. */
   masked!: i32;
+  /** How many keys follow the inputs and the mask. A series starts afresh where one changes: see resets.ts. */
+  resets!: i32;
+  /** The doubles of state that each group has. */
+  stateSize!: i32;
+  /** The pass over the call that is still to come, or 0. */
+  nextPass!: i32;
+  /** For a window by duration, its nanoseconds. `window` is then the rows that its state has room for. Otherwise -1. */
+  duration!: f64;
   /** With frames, the fewest values that give a result. */
   minPeriods!: i32;
   /** For each row, where its frame starts and ends in the inputs: see frames.ts. 0 if that is the last `window` rows. */

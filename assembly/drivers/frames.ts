@@ -33,24 +33,31 @@ export function closeUp(sources: usize, targets: usize, columns: i32, rows: i32,
 }
 
 /**
- * The call with each row's frame: those of the last `window` rows that are no gap. `call` may have earlier rows in
- * front of those of `fresh`, and they get no result.
+ * The call with each row's frame: those rows of its window that are no gap. That is the last `window` rows, or those
+ * from the row in `starts`. `call` may have earlier rows in front of those of `fresh`, and they get no result.
  */
-export function withFrames(call: Call, fresh: Call): Call {
+export function withFrames(call: Call, fresh: Call, starts: usize): Call {
   const rows = call.rows();
-  const framed = call.child(call.groups, rows);
+  const values = call.view(0);
+  if (starts !== 0) values.arity -= 2;
+  const framed = values.child(call.groups, rows);
+  framed.parent = changetype<usize>(call);
   framed.out = call.out;
-  const before = closeUp(call.inputs, framed.inputs, call.arity, rows, Omitted.Gaps);
+  const before = closeUp(call.inputs, framed.inputs, framed.arity, rows, Omitted.Gaps);
   framed.frameEnds = slot(before, 1);
   framed.frameStarts = reserve(slot(0, rows));
+  let widest = 1;
   for (let group = 0; group < call.groups; group++) {
     const begin = call.begin(group);
     const end = call.end(group);
     framed.setGroup(group, end - (fresh.end(group) - fresh.begin(group)), end);
     for (let row = framed.begin(group); row < end; row++) {
-      setInteger(framed.frameStarts, row, integer(before, max(begin, row + 1 - call.window)));
+      const start = starts === 0 ? max(begin, row + 1 - call.window) : integer(starts, row);
+      widest = max(widest, row + 1 - start);
+      setInteger(framed.frameStarts, row, integer(before, start));
     }
   }
+  framed.window = widest;
   // The kernel has one double of state of its own, after the values that resume.ts keeps.
   if (call.state !== 0) framed.state = cell(call.state, 1 + call.arity * (call.window - 1));
   return framed;

@@ -1,6 +1,6 @@
 import { nearestName } from '../errors/suggest.js';
 import { outputOf } from './composition.js';
-import { type Declaration, GAPS_OPTION, signatureOf } from './declaration.js';
+import { type Declaration, GAPS_OPTION, RESET_OPTION, signatureOf } from './declaration.js';
 import { FormulaError } from './formula-error.js';
 import { ourParameterFor } from './other-names.js';
 import type { CallNode, SyntaxNode } from './syntax.js';
@@ -11,8 +11,9 @@ export interface Arguments {
   readonly values: readonly SyntaxNode[];
   /** The items of the list of ids that restricts the call. */
   readonly ids?: readonly SyntaxNode[];
-  /** The value of the option `gaps`, if it is given. */
+  /** The options of a time-series call, if they are given. */
   readonly gaps?: SyntaxNode;
+  readonly reset?: SyntaxNode;
   /** The output that the call names, if it names one. */
   readonly output?: string;
 }
@@ -37,13 +38,13 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
   }
   const further = values.splice(positions);
   const names = parameters.map((parameter) => parameter.name);
-  const options = MAY_RUN_ALONG_TIME.includes(declaration.body.kind) ? [GAPS_OPTION.name] : [];
-  let gaps: SyntaxNode | undefined;
+  const options = MAY_RUN_ALONG_TIME.includes(declaration.body.kind) ? [GAPS_OPTION.name, RESET_OPTION.name] : [];
+  const given: Record<string, SyntaxNode> = {};
   for (const [key, value] of call.named) {
     const index = names.findIndex((known) => known.toLowerCase() === key.toLowerCase());
     if (index < 0 && options.includes(key.toLowerCase())) {
-      if (gaps) refuse(`${name} is given gaps twice.`, value);
-      gaps = value;
+      if (given[key.toLowerCase()]) refuse(`${name} is given ${key} twice.`, value);
+      given[key.toLowerCase()] = value;
       continue;
     }
     if (index < 0) {
@@ -59,5 +60,5 @@ export function matchArguments(declaration: Declaration, call: CallNode): Argume
     if (parameter.default === undefined) refuse(`${name} needs a value for ${parameter.name}.`, call);
     values[index] = { kind: 'literal', value: parameter.default ?? null, span: call.span };
   }
-  return { values: [...values, ...further], ids, gaps, output: outputOf(declaration, call) };
+  return { values: [...values, ...further], ids, ...given, output: outputOf(declaration, call) };
 }

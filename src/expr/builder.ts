@@ -18,6 +18,8 @@ export interface CallOptions {
   readonly ids?: readonly (string | number | bigint)[];
   /** For a time-series function, `skip` runs it over only the rows on which its inputs are present. */
   readonly gaps?: 'keep' | 'skip';
+  /** For a time-series function, a key in each row. The series starts afresh whenever it changes. */
+  readonly reset?: Input;
 }
 
 /** The option of every calendar function. */

@@ -25,7 +25,12 @@ export type Parameter = {
   | /** Whatever the function's body accepts. */ { readonly kind: 'any' }
   | /** A list in brackets, which is then not a list of ids. */ { readonly kind: 'list' }
   | /** A constant: text, true or false, or any value. */ { readonly kind: 'string' | 'boolean' | 'value' }
-  | { readonly kind: 'integer' | 'number'; readonly min: number; readonly max: number }
+  | /** With `orDuration` it also takes a length of time, such as `'30d'`. */ {
+      readonly kind: 'integer' | 'number';
+      readonly min: number;
+      readonly max: number;
+      readonly orDuration?: boolean;
+    }
   | /** If it is `numbered`, a choice may also be given as its position from 0, and 'default' means the default. */ {
       readonly kind: 'choice';
       readonly choices: readonly string[];
@@ -33,7 +38,10 @@ export type Parameter = {
     }
 );
 
-/** A call's constant arguments, by name. A choice is its position among the choices, and null is NaN. */
+/**
+ * A call's constant arguments, by name. A choice is its position among the choices, and null is NaN.
+ * A length of time is NaN too, and its nanoseconds are under `duration`.
+ */
 export type Settings = Readonly<Record<string, number>>;
 
 /** A kernel of assembly/kernels with its numeric arguments. */
@@ -91,6 +99,8 @@ export type Body =
       readonly starts?: 'earliest' | 'at once';
       /** If the kernel orders its operands, the function that does so for text, whose codes have no order. */
       readonly forText?: string;
+      /** It also takes two times, which it sees as milliseconds. */
+      readonly ofTimes?: boolean;
     }
   | { readonly kind: 'series'; readonly call: (settings: Settings) => SeriesCall }
   | /** It has `by` and `where`. If it is given a `weight`, that is its last input, and the setting `weighted` is 1. */ {
@@ -142,6 +152,9 @@ export const GAPS_OPTION: Parameter = {
   namedOnly: true,
 };
 
+/** The other such option: a key in each row. The series starts afresh whenever it changes. */
+export const RESET_OPTION: Parameter = { name: 'reset', kind: 'any', default: null, namedOnly: true };
+
 /** The parameter of an argument, where the further arguments of a variadic function follow all the others. */
 export function parameterAt({ parameters }: Pick<Declaration, 'parameters'>, index: number): Parameter {
   return parameters[index] ?? parameters.findLast(({ namedOnly }) => !namedOnly);
@@ -174,7 +187,7 @@ export function wantedBy(parameter: Parameter): string {
   if (parameter.kind !== 'integer' && parameter.kind !== 'number') return WANTED[parameter.kind];
   const { kind, min, max } = parameter;
   const range = max < Infinity ? ` from ${min} to ${max}` : min > -Infinity ? ` of at least ${min}` : '';
-  return `a ${kind === 'integer' ? 'whole ' : ''}number${range}`;
+  return `a ${kind === 'integer' ? 'whole ' : ''}number${range}${parameter.orDuration ? ", or a length of time such as '30d'" : ''}`;
 }
 
 /** A function that any formula can call. The others need a DataFrame's groups or windows. */

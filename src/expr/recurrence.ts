@@ -1,7 +1,7 @@
 import { checkArity } from '../errors/arity.js';
 import { checkOptions } from '../errors/options.js';
 import { suggest } from '../errors/suggest.js';
-import type { Input } from './builder.js';
+import type { CallOptions, Input } from './builder.js';
 import { col, Expr, expr, type Formula, lit } from './expr.js';
 import { FormulaError } from './formula-error.js';
 import { type CallNode, callNode, mapChildren, type SyntaxNode } from './syntax.js';
@@ -21,7 +21,7 @@ export interface State<Name extends string = string> {
 }
 
 /** The options of `recurrence` and `RECUR`. */
-export interface RecurrenceOptions {
+export interface RecurrenceOptions extends Pick<CallOptions, 'gaps' | 'reset'> {
   /** With 'bigint' the values are exact 64-bit integers, and an overflow is an error. */
   readonly type?: 'float' | 'bigint';
 }
@@ -72,7 +72,9 @@ function resolved(names: readonly string[], steps: readonly SyntaxNode[]): Synta
 
 function recurCall(step: SyntaxNode, initial: SyntaxNode, named: Record<string, Input | undefined>): Expr {
   const given = Object.entries(named).flatMap(([key, value]) =>
-    value === undefined ? [] : [[key, lit(value).node] as const],
+    value === undefined
+      ? []
+      : [[key, (key === 'reset' && typeof value === 'string' ? expr(value) : lit(value)).node] as const],
   );
   return new Expr({ ...callNode('RECUR', [step, initial]), named: given });
 }
@@ -90,7 +92,7 @@ export function PREV(k: number | Expr = 1): Expr {
 /** `RECUR(step, initial)`: each id's first rows take the initial values, and every later row is `step`. */
 export function RECUR(step: Formula, initial: State['initial'], options: RecurrenceOptions = {}): Expr {
   checkArity('RECUR', arguments, 3);
-  checkOptions('RECUR', options, ['type']);
+  checkOptions('RECUR', options, ['type', 'gaps', 'reset']);
   return recurCall(expr(step).node, initialList(initial), { ...options });
 }
 
@@ -100,7 +102,7 @@ export function recurrence<Name extends string>(
   options: RecurrenceOptions = {},
 ): Record<Name, Expr> {
   checkArity('recurrence', arguments, 2);
-  checkOptions('recurrence', options, ['type']);
+  checkOptions('recurrence', options, ['type', 'gaps', 'reset']);
   const names = Object.keys(states ?? {}) as Name[];
   if (names.length === 0) {
     throw new FormulaError('BAD_RECURRENCE', 'A recurrence needs at least one state: { name: { initial, step } }.');

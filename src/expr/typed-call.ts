@@ -24,6 +24,7 @@ function takesValue(parameter: Parameter, value: Value): boolean {
       return parameter.choices.includes(choiceOf(parameter, value));
     case 'integer':
     case 'number': {
+      if (typeof value === 'string') return parameter.orDuration === true && /[a-z]/i.test(value);
       const isInRange = typeof value === 'number' && value >= parameter.min && value <= parameter.max;
       return isInRange && (parameter.kind === 'number' || Number.isInteger(value));
     }

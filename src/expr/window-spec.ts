@@ -2,8 +2,12 @@
 
 /** The rows that make one result: this one and those before it. */
 export interface RollingWindow {
-  /** How many rows that is, gaps included. */
+  /** How many rows that is, gaps included. For a window by duration it is the most that a state holds, if it has one. */
   readonly rows: number;
+  /** The window is the rows of the last so many nanoseconds. */
+  readonly duration?: number;
+  /** A window by duration is missing if it has a gap, or if the series began inside it. */
+  readonly mustBeFull?: boolean;
   /** The fewest values that give a result. It is less than `rows` only if gaps are omitted. */
   readonly minPeriods: number;
 }

@@ -1,5 +1,16 @@
 import type { Declaration, Parameter, SeriesCall, Settings } from '../expr/declaration.js';
-import { averageType, bounded, composed, MIN_PERIODS, part, period, scanned, series, windowed } from './parameters.js';
+import {
+  averageType,
+  bounded,
+  composed,
+  MIN_PERIODS,
+  part,
+  period,
+  scanned,
+  series,
+  span,
+  windowed,
+} from './parameters.js';
 
 const category = 'Moving averages';
 
@@ -28,7 +39,7 @@ export const AVERAGES: readonly Declaration[] = [
     description: 'The mean of the last n values.',
     keywords: 'simple moving average',
     example: 'SMA(Close, 20)',
-    parameters: [...series('x'), period('n', 30), MIN_PERIODS],
+    parameters: [...series('x'), span('n', 30), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('mean', settings) },
   },
   {

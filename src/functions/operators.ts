@@ -12,7 +12,7 @@ function rewritten(name: string, formula: string, parameters: Parameter[]): Decl
 
 export const OPERATORS: readonly Declaration[] = [
   primitive('+', 'plus', series('a', 'b')),
-  primitive('-', 'minus', series('a', 'b')),
+  part('-', series('a', 'b'), { kind: 'row', kernel: 'minus', ofTimes: true }),
   primitive('*', 'times', series('a', 'b')),
   primitive('/', 'divide', series('a', 'b')),
   primitive('%', 'remainder', series('a', 'b')),

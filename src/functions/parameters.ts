@@ -18,6 +18,11 @@ export function period(name: string, fallback?: number, min = 1): Parameter {
   return { name, kind: 'integer', min, max: MAX_WINDOW, default: fallback };
 }
 
+/** A number of rows, or a length of time. */
+export function span(name: string, fallback?: number, min = 1): Parameter {
+  return { name, kind: 'integer', min, max: MAX_WINDOW, default: fallback, orDuration: true };
+}
+
 /** The greatest 32-bit integer. */
 export const MAX_WHOLE: number = 2 ** 31 - 1;
 
@@ -76,10 +81,19 @@ export function part(name: string, parameters: Parameter[], body: Body, result?:
 }
 
 /**
- * A kernel whose result comes from the last `n` rows. With `minPeriods`, it needs only so many values among them, but
+ * A kernel whose result comes from the last `n` rows, or from those of a `duration`. With `minPeriods`, it needs only so many values among them, but
  * at least the `fewest` for which it is defined.
  */
-export function windowed(kernel: GroupKernel, { n, minPeriods, fewest = 1 }: Settings, ...args: number[]): SeriesCall {
+export function windowed(
+  kernel: GroupKernel,
+  { n, duration, minPeriods, fewest = 1 }: Settings,
+  ...args: number[]
+): SeriesCall {
+  if (duration !== undefined) {
+    const mustBeFull = !(minPeriods >= 0);
+    const window = { rows: Infinity, duration, mustBeFull, minPeriods: Math.max(minPeriods || 0, fewest) };
+    return { kernel, args, window, warmUp: 0, lookback: Infinity, gaps: 'omit', state: 1, weight: 20 };
+  }
   if (minPeriods > n) {
     throw new FormulaError('BAD_ARGUMENT', `minPeriods is ${minPeriods}, but the window has only ${n} rows.`);
   }

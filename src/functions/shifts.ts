@@ -1,17 +1,23 @@
-import type { Declaration } from '../expr/declaration.js';
-import { cells, composed, period, scanned, series, windowed } from './parameters.js';
+import type { Declaration, SeriesCall, Settings } from '../expr/declaration.js';
+import { cells, composed, period, scanned, series, span, windowed } from './parameters.js';
 
 const category = 'Along time';
+
+function lag({ n, duration }: Settings): SeriesCall {
+  if (duration === undefined) return { ...windowed('shift', { n: n + 1 }, -n), gaps: 'keep' };
+  const window = { rows: Infinity, duration, minPeriods: 0 };
+  return { kernel: 'shiftByTime', window, gaps: 'keep', warmUp: 0, lookback: Infinity };
+}
 
 export const SHIFTS: readonly Declaration[] = [
   {
     name: 'LAG',
     category,
-    description: 'The value n rows earlier.',
+    description: 'The value n rows earlier, or on the last row that is at least a length of time earlier.',
     example: 'LAG(Close, 5)',
-    parameters: [...cells('x'), period('n', 1, 0)],
+    parameters: [...cells('x'), span('n', 1, 0)],
     result: 'cell',
-    body: { kind: 'series', call: ({ n }) => ({ ...windowed('shift', { n: n + 1 }, -n), gaps: 'keep' }) },
+    body: { kind: 'series', call: lag },
   },
   {
     name: 'LEAD',
@@ -28,18 +34,18 @@ export const SHIFTS: readonly Declaration[] = [
   {
     name: 'DIFF',
     category,
-    description: 'The change over n rows.',
+    description: 'The change over n rows or a length of time. That of a time is in milliseconds.',
     example: 'DIFF(Close, 5)',
-    parameters: [...series('x'), period('n', 1)],
+    parameters: [...cells('x'), span('n', 1)],
     body: { kind: 'formula', formula: 'x - LAG(x, n)' },
   },
   {
     name: 'ROC',
     category,
-    description: 'The change over n rows, in percent.',
+    description: 'The change over n rows or a length of time, in percent.',
     keywords: 'rate of change return',
     example: 'ROC(Close, 20)',
-    parameters: [...series('x'), period('n', 10)],
+    parameters: [...series('x'), span('n', 10)],
     body: { kind: 'formula', formula: '(x / LAG(x, n) - 1) * 100' },
   },
   {

@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { composed, MIN_PERIODS, part, period, series, windowed } from './parameters.js';
+import { composed, MIN_PERIODS, part, period, series, span, windowed } from './parameters.js';
 
 const category = 'Statistics';
 
@@ -9,7 +9,7 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: 'The sample variance of the last n values.',
     example: 'VAR(Close, 20)',
-    parameters: [...series('x'), period('n', undefined, 2), MIN_PERIODS],
+    parameters: [...series('x'), span('n', undefined, 2), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('variance', { ...settings, fewest: 2 }, 1) },
   },
   {
@@ -17,11 +17,11 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: 'The sample standard deviation of the last n values.',
     example: 'STDDEV(Close, 20)',
-    parameters: [...series('x'), period('n', undefined, 2), MIN_PERIODS],
+    parameters: [...series('x'), span('n', undefined, 2), MIN_PERIODS],
     body: composed('SQRT(VAR(x, n, minPeriods = minPeriods))'),
   },
   // The population variance.
-  part('_VAR_POP', [...series('x'), period('n'), MIN_PERIODS], {
+  part('_VAR_POP', [...series('x'), span('n'), MIN_PERIODS], {
     kind: 'series',
     call: (settings) => windowed('variance', settings, 0),
   }),
@@ -30,7 +30,7 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: "The population standard deviation of the last n values, which is TA-Lib's STDDEV.",
     example: 'STDDEV_POP(Close, 20)',
-    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), MIN_PERIODS],
     body: composed('SQRT(_VAR_POP(x, n, minPeriods = minPeriods))'),
   },
   {
@@ -38,7 +38,7 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: 'The sample skewness of the last n values, adjusted as in pandas.',
     example: 'SKEW(Close, 20)',
-    parameters: [...series('x'), period('n', undefined, 3), MIN_PERIODS],
+    parameters: [...series('x'), span('n', undefined, 3), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('skewness', { ...settings, fewest: 3 }) },
   },
   {
@@ -46,7 +46,7 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: 'The sample excess kurtosis of the last n values, adjusted as in pandas.',
     example: 'KURT(Close, 20)',
-    parameters: [...series('x'), period('n', undefined, 4), MIN_PERIODS],
+    parameters: [...series('x'), span('n', undefined, 4), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('kurtosis', { ...settings, fewest: 4 }) },
   },
   {
@@ -54,7 +54,7 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: 'The sample covariance over the last n rows.',
     example: 'COV(Close, Open, 20)',
-    parameters: [...series('x', 'y'), period('n', undefined, 2), MIN_PERIODS],
+    parameters: [...series('x', 'y'), span('n', undefined, 2), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('covariance', { ...settings, fewest: 2 }, 1) },
   },
   {
@@ -62,7 +62,7 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: "Pearson's correlation over the last n rows.",
     example: 'CORR(Close, Volume, 20)',
-    parameters: [...series('x', 'y'), period('n', undefined, 2), MIN_PERIODS],
+    parameters: [...series('x', 'y'), span('n', undefined, 2), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('correlation', { ...settings, fewest: 2 }) },
   },
   {
@@ -70,7 +70,7 @@ export const STATISTICS: readonly Declaration[] = [
     category,
     description: 'The slope of y on x over the last n rows.',
     example: 'BETA(Close, Open, 20)',
-    parameters: [...series('y', 'x'), period('n', undefined, 2), MIN_PERIODS],
+    parameters: [...series('y', 'x'), span('n', undefined, 2), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('regression', { ...settings, fewest: 2 }) },
   },
   {

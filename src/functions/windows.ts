@@ -1,5 +1,5 @@
 import type { Declaration } from '../expr/declaration.js';
-import { bounded, cells, composed, MIN_PERIODS, part, period, series, windowed } from './parameters.js';
+import { bounded, cells, composed, MIN_PERIODS, part, period, series, span, windowed } from './parameters.js';
 
 const category = 'Over a window';
 
@@ -9,7 +9,7 @@ export const WINDOWS: readonly Declaration[] = [
     category,
     description: 'The sum of the last n values.',
     example: 'SUM(Volume, 20)',
-    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('total', { ...settings, fewest: 0 }) },
   },
   {
@@ -17,7 +17,7 @@ export const WINDOWS: readonly Declaration[] = [
     category,
     description: 'How many of the last n rows have a value that is neither missing nor infinite.',
     example: 'COUNT(Close, 20)',
-    parameters: [...cells('x'), period('n'), MIN_PERIODS],
+    parameters: [...cells('x'), span('n'), MIN_PERIODS],
     body: composed('SUM(ISFINITE(x), n, minPeriods = minPeriods)'),
   },
   // scale times the sum of a part over the sum of a whole.
@@ -30,7 +30,7 @@ export const WINDOWS: readonly Declaration[] = [
     category,
     description: 'The product of the last n values.',
     example: 'PRODUCT(Close / Open, 5)',
-    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('product', { ...settings, fewest: 0 }) },
   },
   {
@@ -39,7 +39,7 @@ export const WINDOWS: readonly Declaration[] = [
     description: 'The lowest of the last n values.',
     keywords: 'lowest llv',
     example: 'MIN(Low, 20)',
-    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('lowest', settings) },
   },
   {
@@ -48,7 +48,7 @@ export const WINDOWS: readonly Declaration[] = [
     description: 'The highest of the last n values.',
     keywords: 'highest hhv',
     example: 'MAX(High, 20)',
-    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => windowed('highest', settings) },
   },
   {
@@ -72,7 +72,7 @@ export const WINDOWS: readonly Declaration[] = [
     category,
     description: 'The median of the last n values.',
     example: 'MEDIAN(Close, 20)',
-    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), MIN_PERIODS],
     body: composed('QUANTILE(x, n, 0.5, minPeriods = minPeriods)'),
   },
   {
@@ -80,7 +80,7 @@ export const WINDOWS: readonly Declaration[] = [
     category,
     description: 'The quantile q of the last n values, interpolated linearly.',
     example: 'QUANTILE(Close, 20, 0.8)',
-    parameters: [...series('x'), period('n'), bounded('q', 0, 1), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), bounded('q', 0, 1), MIN_PERIODS],
     body: { kind: 'series', call: (settings) => ({ ...windowed('windowQuantile', settings, settings.q), weight: 64 }) },
   },
   {
@@ -88,7 +88,7 @@ export const WINDOWS: readonly Declaration[] = [
     category,
     description: "This value's average ascending rank among the last n, divided by their count.",
     example: 'TS_RANK(Close, 20)',
-    parameters: [...series('x'), period('n'), MIN_PERIODS],
+    parameters: [...series('x'), span('n'), MIN_PERIODS],
     body: {
       kind: 'series',
       call: (settings) => ({ ...windowed('windowRank', settings), weight: Math.min(8 + settings.n, 64) }),

@@ -11,6 +11,7 @@ import { type Part, total } from '../runtime/panel/panel.js';
 import { type ProgramColumns, runColumns } from '../runtime/program/columns.js';
 import type { Runnable } from '../runtime/program/tile.js';
 import type { Runner } from '../runtime/runner.js';
+import { chunkOf } from '../runtime/sources.js';
 import { type Join, withJoins } from '../store/query/join.js';
 import { panelOfRowRange } from '../store/rows/row-range.js';
 import { mapIdPartitions, type Rows } from '../store/rows/rows.js';
@@ -41,7 +42,7 @@ export class IncrementalPlan {
   readonly #values = new Map<PlanNode, Float64Array>();
 
   constructor(
-    plan: Plan,
+    readonly plan: Plan,
     readonly joins: readonly Join[],
     readonly runner: Runner,
   ) {
@@ -115,9 +116,10 @@ export class IncrementalPlan {
     };
     const { segment, starts } = delta;
     for (const node of this.#sources) {
-      const column = node.kind === 'column' && segment.columns.get(node.name);
-      if (!column) return false;
-      pickRows(codec.load(node, column.type, column.chunks[0]), starts, series, valuesOf(node));
+      if (node.kind !== 'column' || node.name === layout.id.name) return false;
+      const column = segment.columns.get(node.name);
+      const chunk = column?.chunks[0] ?? chunkOf({ ...layout, idPartitions: [] }, segment, layout.time.name);
+      pickRows(codec.load(node, (column ?? layout.time).type, chunk), starts, series, valuesOf(node));
     }
 
     this.stages.forEach(({ by, program, reads, writes }, stage) => {

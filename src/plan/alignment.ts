@@ -1,14 +1,17 @@
-import { framesOf, type Graph } from './graph.js';
+import type { Graph } from './graph.js';
 import { topCrossSections } from './newest.js';
 import type { PlanNode } from './node.js';
 
 /**
  * The arguments of a composed time-series function, fixed so that it behaves as one kernel would. A cross-section among
- * them goes time by time even in `latest`. If the function is `whole`, as built-in ones are, they also meet on the same
- * rows before any part of it runs, so that its windows line up.
+ * them goes time by time even in `latest`. If the function is `whole`, as built-in ones are, they also meet on the rows
+ * of `frames` before any part of it runs, so that its windows line up.
  */
-export function alignedArguments(graph: Graph, args: readonly PlanNode[], { whole }: { whole: boolean }): PlanNode[] {
-  const frames = framesOf(args);
+export function alignedArguments(
+  graph: Graph,
+  args: readonly PlanNode[],
+  { whole, frames }: { whole: boolean; frames: readonly string[] },
+): PlanNode[] {
   const mixesFrames = whole && frames.length > 1;
   return args.map((node) => {
     if (node.kind === 'constant') return node;

@@ -1,7 +1,8 @@
 import { type DataType, FLOAT, isTemporal, TIMESTAMP, type Value } from '../data/data-type.js';
+import { parseDuration } from '../data/time/duration.js';
 import { parseInstant } from '../data/time/parse-time.js';
 import { NS_PER_MS } from '../data/time/time.js';
-import type { Declaration, Parameter } from '../expr/declaration.js';
+import { type Declaration, isSetting, type Parameter, type Settings } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { SyntaxNode } from '../expr/syntax.js';
 import { checkConstant } from '../expr/typed-call.js';
@@ -39,6 +40,34 @@ export function constantIn(node: PlanNode): Value | undefined {
   if (node.kind !== 'constant') return undefined;
   if (isNull(node)) return null;
   return node.type.kind === 'boolean' ? node.value === 1 : isTemporal(node.type) ? new Date(node.value) : node.value;
+}
+
+/** Refuses the `series` arguments that are no numbers, unless they are times and the function takes those. */
+export function checkNumbers(declaration: Declaration, args: readonly Argument[]): void {
+  const { body } = declaration;
+  if (body.kind === 'row' && body.ofTimes && args.every(({ node }) => isTemporal(node.type))) return;
+  for (const arg of args) if (arg.parameter.kind === 'series') checkNumeric(declaration, arg);
+}
+
+/** The nanoseconds of a window that is given as a length of time. */
+function durationOf({ parameter, syntax, node }: Argument): number | undefined {
+  const text = constantIn(node);
+  if (parameter.kind !== 'integer' || typeof text !== 'string') return undefined;
+  const { nanoseconds, months } = parseDuration(text);
+  if (months === 0 && nanoseconds >= Math.min(parameter.min, 1)) return nanoseconds;
+  const problem = `${parameter.name} must be a fixed, positive length of time, such as '30d' or '5m', not ${node.label}.`;
+  throw new FormulaError('BAD_ARGUMENT', problem, syntax.span);
+}
+
+/** The constant arguments of a call, as its declaration's body takes them. */
+export function settingsOf(declaration: Declaration, args: readonly Argument[]): Settings {
+  const settings: Record<string, number> = {};
+  for (const arg of args.filter(({ parameter }) => isSetting(parameter))) {
+    settings[arg.parameter.name] = checkSetting(declaration, arg);
+    const duration = durationOf(arg);
+    if (duration !== undefined) settings.duration = duration;
+  }
+  return settings;
 }
 
 /** A constant argument as a kernel takes it, once it is known to be in range. */

@@ -1,7 +1,7 @@
 import { BOOLEAN, type DataType, FLOAT, STRING, TIMESTAMP, type Value } from '../data/data-type.js';
 import { matchArguments } from '../expr/arguments.js';
 import { treeOf } from '../expr/composition.js';
-import { type Declaration, isSetting, parameterAt } from '../expr/declaration.js';
+import { type Declaration, parameterAt } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { MAX_CALLS, MAX_DEPTH } from '../expr/limits.js';
@@ -10,12 +10,12 @@ import { tooDeep } from '../expr/parse.js';
 import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
 import { isTimeSeries } from '../expr/time-series.js';
 import { alignedArguments, asColumn } from './alignment.js';
-import { type Argument, checkNumeric, checkSetting, constantIn, isNull, unifyCells } from './check.js';
+import { type Argument, checkNumbers, constantIn, isNull, settingsOf, unifyCells } from './check.js';
 import { framesOf, Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
 import { columnNode, keepExact, lowerMap } from './map.js';
-import { applyMask, maskOf, skipsGaps } from './masks.js';
+import { applyMask, checkRunsAlongTime, maskOf, type SeriesScope, skipsGaps } from './masks.js';
 import type { IdSet, Plan, PlanNode, Term } from './node.js';
 import { Recurrences } from './recurrence/recurrences.js';
 
@@ -40,7 +40,7 @@ export interface Scope {
 }
 
 /** What names mean in a formula, or in the body of a function. Each part of that is expanded once. */
-interface Environment {
+interface Environment extends SeriesScope {
   readonly columns: Columns;
   /** The frame that has those columns, if the plan reads several. */
   readonly frames: readonly string[];
@@ -49,8 +49,6 @@ interface Environment {
   readonly done: Map<SyntaxNode, Term>;
   /** The ids that the calls around the body are restricted to. */
   readonly ids?: IdSet;
-  /** The rows that the calls around the body leave, if one of them skips gaps. */
-  readonly mask?: PlanNode;
   /** The functions that the body can call. */
   readonly functions: FunctionTable;
   readonly isBody?: boolean;
@@ -140,8 +138,11 @@ class Expander {
     const { functions } = environment;
     const declaration = functions.calleeOf(syntax);
     const { body } = declaration;
-    const { values, gaps, output, ids: listed } = matchArguments(declaration, syntax);
-    const skips = !!gaps && skipsGaps(declaration, gaps, this.term(gaps, environment).node, functions);
+    const { values, gaps, reset, output, ids: listed } = matchArguments(declaration, syntax);
+    if (gaps) checkRunsAlongTime(declaration, 'gaps', gaps, functions);
+    if (reset) checkRunsAlongTime(declaration, 'reset', reset, functions);
+    const skips = !!gaps && skipsGaps(declaration, gaps, this.term(gaps, environment).node);
+    const resets = reset ? this.#withKey(environment.resets, this.term(reset, environment).node) : environment.resets;
     const restriction = intersect([environment.ids, this.#idList(listed, environment)]);
     const terms: Term[] = [];
     const plan = (value: SyntaxNode): PlanNode => terms[terms.push(this.term(value, environment)) - 1].node;
@@ -150,7 +151,9 @@ class Expander {
       ids: intersect([restriction, ...terms.map(({ ids }) => ids)]),
     });
     if (body.kind === 'recurrence') {
-      return restricted(this.recurrences.plan({ declaration, syntax, values, skips, mask: environment.mask, plan }));
+      return restricted(
+        this.recurrences.plan({ declaration, syntax, values, skips, scope: { mask: environment.mask, resets }, plan }),
+      );
     }
     if (body.kind === 'switch') return restricted(plan(values[1 + Number(constantIn(plan(values[0])))]));
     if (body.kind === 'map') return restricted(lowerMap(this.#graph, declaration, values, plan, syntax.span));
@@ -165,11 +168,11 @@ class Expander {
     const mask = skips
       ? maskOf(this.#graph, this.#inputsOf(syntax, environment, given), environment.mask)
       : environment.mask;
-    const call = { ...this.#checked(declaration, given, ids), mask };
+    const call = { ...this.#checked(declaration, given, ids), mask, resets };
     if (body.kind === 'formula') {
-      const inner = { ...environment, ids: restriction, mask };
+      const inner = { ...environment, ids: restriction, mask, resets };
       const result = this.#composed(call, treeOf(body, output), terms, inner, syntax.span);
-      const [kept] = alignedArguments(this.#graph, skips && mask ? [mask] : [], { whole: false });
+      const [kept] = alignedArguments(this.#graph, skips && mask ? [mask] : [], { whole: false, frames: [] });
       const node = applyMask(this.#graph, result.node, kept);
       return { node, ids: intersect([result.ids, ids]) };
     }
@@ -207,11 +210,11 @@ class Expander {
     span?: Span,
   ): Term {
     const nodes = args.map(({ node }) => node);
-    const frames = framesOf(nodes);
+    const frames = framesOf([...nodes, ...(outer.resets ?? [])]);
     const mayMisalign = this.crossSections.length > 0 || frames.length > 0;
     const runsAlongTime = mayMisalign && isTimeSeries(declaration, outer.functions);
     const whole = runsAlongTime && outer.functions.isBuiltIn(declaration);
-    const aligned = runsAlongTime ? alignedArguments(this.#graph, nodes, { whole }) : nodes;
+    const aligned = runsAlongTime ? alignedArguments(this.#graph, nodes, { whole, frames }) : nodes;
     const named = args.map(
       ({ parameter }, i) => [parameter.name.toLowerCase(), { ...terms[i], node: aligned[i] }] as const,
     );
@@ -225,6 +228,11 @@ class Expander {
     }
   }
 
+  /** Keys are only compared for equality, which must not round them. One that is constant never changes. */
+  #withKey(keys: readonly PlanNode[] = [], key: PlanNode): readonly PlanNode[] {
+    return key.kind === 'constant' ? keys : [...keys, this.#graph.exact.get(key)?.text ?? key];
+  }
+
   /** What a call reads: its arguments, and any columns that the body of its function names. */
   #inputsOf(call: CallNode, { columns, functions }: Environment, given: readonly Argument[]): PlanNode[] {
     const named = namedColumns([{ ...call, args: [], named: [] }], functions);
@@ -233,9 +241,8 @@ class Expander {
   }
 
   #checked(declaration: Declaration, given: readonly Argument[], ids: IdSet): CheckedCall {
-    for (const arg of given) if (arg.parameter.kind === 'series') checkNumeric(declaration, arg);
-    const constants = given.filter(({ parameter }) => isSetting(parameter));
-    const settings = Object.fromEntries(constants.map((arg) => [arg.parameter.name, checkSetting(declaration, arg)]));
+    checkNumbers(declaration, given);
+    const settings = settingsOf(declaration, given);
     const cells = given.filter(({ parameter }) => parameter.kind === 'cell');
     const [cellType, nodes] = unifyCells(this.#graph, declaration, cells);
     let next = 0;

@@ -5,20 +5,19 @@ import { FormulaError } from '../expr/formula-error.js';
 import { PRECEDENCE } from '../expr/operators.js';
 import { type Argument, constantIn, isNull } from './check.js';
 import { crossNode, jointKey, membersNode } from './cross.js';
+import { timedNode } from './durations.js';
 import type { Graph } from './graph.js';
-import { applyMask, maskedNode } from './masks.js';
+import { applyMask, type SeriesScope, scopedNode } from './masks.js';
 import type { IdSet, PlanNode } from './node.js';
 
 /** A call whose arguments have been planned and checked. */
-export interface CheckedCall {
+export interface CheckedCall extends SeriesScope {
   readonly declaration: Declaration;
   readonly args: readonly Argument[];
   readonly settings: Settings;
   /** The type of its `cell` arguments. */
   readonly cellType: DataType;
   readonly ids: IdSet;
-  /** The rows that `gaps = 'skip'` leaves, on this call or one that it is a part of. */
-  readonly mask?: PlanNode;
 }
 
 function labelOf({ name }: Declaration, args: readonly Argument[]): string {
@@ -34,7 +33,7 @@ export function lower(
   body: Exclude<Body, { kind: 'formula' | 'switch' | 'recurrence' } | ColumnBody>,
   call: CheckedCall,
 ): PlanNode {
-  const { declaration, args, settings, mask } = call;
+  const { declaration, args, settings } = call;
   const type = declaration.result === 'cell' ? call.cellType : declaration.result === 'boolean' ? BOOLEAN : FLOAT;
   const label = labelOf(declaration, args.slice(0, declaration.parameters.length));
   // A key is only compared for equality, which must not round it.
@@ -47,8 +46,11 @@ export function lower(
       if (!declaration.variadic) return graph.node(body, type, operands, label);
       return operands.reduce((a, b) => graph.node(body, type, [a, b], label));
     }
-    case 'series':
-      return maskedNode(graph, { operation: { kind: 'series', ...body.call(settings) }, type, inputs, label }, mask);
+    case 'series': {
+      const own = body.call(settings);
+      if (own.window?.duration !== undefined) return timedNode(graph, { call: own, type, inputs, label }, call);
+      return scopedNode(graph, { operation: { kind: 'series', ...own }, type, inputs, label }, call);
+    }
     case 'previous':
       return graph.node(
         { kind: 'previous', state: settings.state - 1, lag: settings.k },
@@ -63,7 +65,7 @@ export function lower(
       );
     case 'script': {
       const operation = { ...body, name: declaration.name, args: Object.values(settings) };
-      return maskedNode(graph, { operation, type, inputs, label }, mask);
+      return scopedNode(graph, { operation, type, inputs, label }, call);
     }
     case 'cross':
       return lowerCross(graph, body, call);

@@ -1,5 +1,6 @@
 // `gaps = 'skip'` runs a call over only the rows on which its inputs are present. Those rows are given by a mask: a node
-// that has a gap on all the others. Each time-series node within the call takes the mask as its last input.
+// that has a gap on all the others. Each time-series node within the call takes the mask after its inputs,
+// and after that the keys of `reset`.
 import { BOOLEAN, type DataType } from '../data/data-type.js';
 import { type Declaration, GAPS_OPTION } from '../expr/declaration.js';
 import { FormulaError } from '../expr/formula-error.js';
@@ -10,17 +11,28 @@ import { checkSetting } from './check.js';
 import type { Graph } from './graph.js';
 import type { Operation, PlanNode } from './node.js';
 
-/** Whether a call's option `gaps`, as it was written and planned, is `'skip'`. */
-export function skipsGaps(
+/** What the options of a time-series call, and of the calls that it is a part of, do to its rows. */
+export interface SeriesScope {
+  /** The rows that `gaps = 'skip'` leaves. */
+  readonly mask?: PlanNode;
+  /** The keys of `reset`. */
+  readonly resets?: readonly PlanNode[];
+}
+
+/** Refuses an option of time-series calls on any other. */
+export function checkRunsAlongTime(
   declaration: Declaration,
-  syntax: SyntaxNode,
-  node: PlanNode,
+  option: string,
+  { span }: SyntaxNode,
   functions: FunctionTable,
-): boolean {
-  if (!isTimeSeries(declaration, functions)) {
-    const problem = `Only a time-series function takes gaps, and ${declaration.name} reads no other rows of an id.`;
-    throw new FormulaError('BAD_ARGUMENT', problem, syntax.span);
-  }
+): void {
+  if (isTimeSeries(declaration, functions)) return;
+  const problem = `Only a time-series function takes ${option}, and ${declaration.name} reads no other rows of an id.`;
+  throw new FormulaError('BAD_ARGUMENT', problem, span);
+}
+
+/** Whether a call's option `gaps`, as it was written and planned, is `'skip'`. */
+export function skipsGaps(declaration: Declaration, syntax: SyntaxNode, node: PlanNode): boolean {
   return checkSetting(declaration, { parameter: GAPS_OPTION, syntax, node }) === 1;
 }
 
@@ -36,14 +48,17 @@ export function maskOf(graph: Graph, inputs: readonly PlanNode[], outer: PlanNod
   return others.reduce((mask, other) => applyMask(graph, mask, other), first);
 }
 
-/** The node of a time-series operation, over the rows of a mask if there is one. */
-export function maskedNode(
+/** The node of a time-series operation, within a scope. */
+export function scopedNode(
   graph: Graph,
   { operation, type, inputs, label }: { operation: SeriesOperation; type: DataType; inputs: PlanNode[]; label: string },
-  mask: PlanNode | undefined,
+  { mask, resets = [] }: SeriesScope,
 ): PlanNode {
-  if (!mask) return graph.node(operation, type, inputs, label);
-  return graph.node({ ...operation, masked: true }, type, [...inputs, mask], `${label} skipping the gaps of #`);
+  if (!mask && resets.length === 0) return graph.node(operation, type, inputs, label);
+  const unnamed = inputs.length - (label.match(/#/g)?.length ?? 0);
+  const full = `${label}${' at #'.repeat(Math.max(unnamed, 0))}${mask ? ' skipping the gaps of #' : ''}${' reset by #'.repeat(resets.length)}`;
+  const scoped = { ...operation, masked: !!mask, resets: resets.length };
+  return graph.node(scoped, type, [...inputs, ...(mask ? [mask] : []), ...resets], full);
 }
 
 type SeriesOperation = Extract<Operation, { kind: 'series' | 'script' }>;

@@ -17,8 +17,18 @@ export interface MapOperation {
 }
 
 interface Masked {
-  /** Its last input is a mask, and it runs over only the rows on which that is present: see masks.ts. */
+  /** A mask follows its inputs, and it runs over only the rows on which that is present: see masks.ts. */
   readonly masked?: boolean;
+  /** How many keys come last, after the mask. It starts afresh wherever one of them changes. */
+  readonly resets?: number;
+}
+
+/** The names under which a plan reads the times of whatever rows it runs on: their milliseconds, and the nanoseconds beyond. */
+export const ROW_TIME = { milliseconds: '\0milliseconds', nanoseconds: '\0nanoseconds' } as const;
+
+/** Whether a column's name is one of ROW_TIME. */
+export function isRowTime(name: string): boolean {
+  return name === ROW_TIME.milliseconds || name === ROW_TIME.nanoseconds;
 }
 
 /** What a node does. */

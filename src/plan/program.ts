@@ -21,8 +21,9 @@ export type Instruction =
   | (GroupOperation & {
       readonly out: number;
       readonly inputs: readonly number[];
-      /** Where its own state begins within the state of a series, in doubles. */
+      /** Where its own state begins within the state of a series, in doubles, and how many it has. */
       readonly stateAt: number;
+      readonly stateSize: number;
       /** The other states of a recurrence that are wanted, each with its register. */
       readonly others?: readonly { readonly result: number; readonly out: number }[];
     });
@@ -54,9 +55,9 @@ const STATE_PER_ROW = 4;
 /** The doubles of state that a node or an instruction keeps for each series. */
 export function stateSizeOf(node: PlanNode | GroupInstruction): number {
   if (node.kind !== 'series') return 0;
-  const { window, inputs, masked, state = 0 } = node;
+  const { window, inputs, masked, resets = 0, state = 0 } = node;
   // A window keeps a count of rows and its inputs' last values: see assembly/drivers/resume.ts.
-  return state + (window ? 1 + (inputs.length - (masked ? 1 : 0)) * (window.rows - 1) : 0);
+  return resets + state + (window ? 1 + (inputs.length - resets - (masked ? 1 : 0)) * (window.rows - 1) : 0);
 }
 
 /**
@@ -79,7 +80,7 @@ function demandsOf(nodes: readonly PlanNode[]): Pick<Program, 'leastRows' | 'lan
     demands.leastRows = Math.max(demands.leastRows, leastRows);
     if (node.kind === 'series') demands.lanes = Math.max(demands.lanes, node.lanes ?? 1);
     demands.weight += weightOf(node);
-    demands.resumeSteps += weightOf(node) * windowOf(node);
+    if (leastRows < Infinity) demands.resumeSteps += weightOf(node) * windowOf(node);
   }
   return demands;
 }
@@ -146,7 +147,14 @@ export function compile(reads: readonly PlanNode[], writes: readonly PlanNode[])
       if (node.kind !== 'row') free.push(...dead);
       operands.set(node, out);
       const { id: _id, type: _type, label: _label, frames: _frames, ...operation } = node;
-      instructions.push({ ...operation, out, inputs, stateAt: stateSize, others } as Instruction);
+      instructions.push({
+        ...operation,
+        out,
+        inputs,
+        stateAt: stateSize,
+        stateSize: stateSizeOf(node),
+        others,
+      } as Instruction);
       stateSize += stateSizeOf(node);
     }
     const index = writeIndex.get(node);

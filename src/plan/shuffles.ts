@@ -1,4 +1,4 @@
-import { isAlongTime, nodesBeneath, type Plan, type PlanNode, readName } from './node.js';
+import { isAlongTime, isRowTime, nodesBeneath, type Plan, type PlanNode, readName } from './node.js';
 import { cutStages } from './stages.js';
 import { heldColumns, heldName, planWith } from './substitute.js';
 
@@ -12,7 +12,7 @@ export interface Shuffle {
 
 /** Whether a node reads the id or the time, which travel with every row. */
 export function isKey(node: PlanNode, keys: readonly string[]): boolean {
-  return node.kind === 'column' && keys.includes(node.name);
+  return node.kind === 'column' && (keys.includes(node.name) || isRowTime(node.name));
 }
 
 /** The shuffles for the planner's stages of `roots`. Stages that are only row-wise join a neighbour, since they need no shuffle. */

@@ -12,18 +12,27 @@ function readFrom(name: string, { id, type, label, frames }: PlanNode): PlanNode
 
 /** The same `roots`, with the nodes that `replacements` has replaced, and nothing beneath those kept. */
 export function substituted(roots: readonly PlanNode[], replacements: ReadonlyMap<PlanNode, PlanNode>): PlanNode[] {
-  const rewritten = new Map(replacements);
+  const done = new Map(replacements);
   for (const node of nodesBeneath(roots, (other) => replacements.has(other))) {
     if (replacements.has(node)) continue;
-    rewritten.set(node, { ...node, inputs: node.inputs.map((input) => rewritten.get(input) as PlanNode) });
+    done.set(node, { ...node, inputs: node.inputs.map((input) => done.get(input) as PlanNode) });
   }
-  return roots.map((root) => rewritten.get(root) as PlanNode);
+  return roots.map((root) => done.get(root) as PlanNode);
 }
 
 /** The same for a plan's outputs. */
 export function planWith(plan: Plan, replacements: ReadonlyMap<PlanNode, PlanNode>): Plan {
   const nodes = substituted(rootsOf(plan), replacements);
   return { ...plan, outputs: plan.outputs.map((output, i) => ({ ...output, node: nodes[i] })) };
+}
+
+/** The same plan with each node passed through `rewrite`, after its inputs. */
+export function rewritten(plan: Plan, rewrite: (node: PlanNode) => PlanNode): Plan {
+  const done = new Map<PlanNode, PlanNode>();
+  for (const node of nodesBeneath(rootsOf(plan))) {
+    done.set(node, rewrite({ ...node, inputs: node.inputs.map((input) => done.get(input) as PlanNode) }));
+  }
+  return planWith(plan, done);
 }
 
 /** Replacements that read each of some nodes from the column that holds it. */

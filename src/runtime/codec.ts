@@ -6,10 +6,10 @@ import { DictionaryBuilder } from '../data/dictionary.js';
 import { flatten } from '../data/flatten.js';
 import { fromNumbers, toNumbers } from '../data/numbers.js';
 import { takeFloats } from '../data/take.js';
-import { millisecondsOf } from '../data/time/instants.js';
+import { millisecondsOf, nanosecondsOf } from '../data/time/instants.js';
 import { MS_PER_DAY } from '../data/time/time.js';
 import { finish } from '../data/work.js';
-import type { MapOperation, PlanNode } from '../plan/node.js';
+import { type MapOperation, type PlanNode, ROW_TIME } from '../plan/node.js';
 import type { Program } from '../plan/program.js';
 import type { Runnable } from './program/tile.js';
 
@@ -47,6 +47,11 @@ export class Codec {
   /** A copy of the texts that results can share, since it does not grow. */
   #dictionary: Dictionary = [];
 
+  /** How many texts have codes. */
+  get size(): number {
+    return this.#texts.strings.length;
+  }
+
   /** A program with its text constants as doubles, and with the means to run its maps. */
   runnable(program: Program): Runnable {
     const hasMaps = program.instructions.some(({ kind }) => kind === 'map');
@@ -72,6 +77,8 @@ export class Codec {
 
   /** As `encode`, for the chunk of a stored column that a node reads. */
   load(node: PlanNode, type: DataType, chunk: Chunk): Float64Array {
+    if (node.kind === 'column' && node.name === ROW_TIME.nanoseconds && type.kind !== 'float')
+      return nanosecondsOf(type, chunk);
     if (node.kind !== 'column' || !node.asText || type.kind === 'float') return this.encode(type, chunk);
     const texts = spelled.get(chunk) ?? flatten(finish(cast(new Column(type, [chunk]), STRING)));
     spelled.set(chunk, texts);

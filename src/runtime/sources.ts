@@ -1,6 +1,8 @@
 import type { Chunk } from '../data/chunk.js';
 import { take } from '../data/take.js';
-import { type PlanNode, readName } from '../plan/node.js';
+import { checkMeasurable } from '../data/time/instants.js';
+import { NS_PER_MS, stepOf } from '../data/time/time.js';
+import { isRowTime, type PlanNode, ROW_TIME, readName } from '../plan/node.js';
 import type { Codec } from './codec.js';
 import type { IdPartition, Panel, Segment } from './panel/panel.js';
 import { membership } from './panel/select.js';
@@ -31,6 +33,10 @@ export function sourceOf(
   if (node.name === panel.id.name) return { each: codec.load(node, panel.id.type, idPartition.ids).slice() };
   const fieldNamed = (wanted: string) => panel.fields.find(({ name }) => name === wanted);
   const { name, type } = fieldNamed(readName(node)) ?? fieldNamed(node.name) ?? panel.time;
+  if (isRowTime(node.name) && name === panel.time.name) checkMeasurable(type);
+  if (node.name === ROW_TIME.nanoseconds && name === panel.time.name && stepOf(type) >= NS_PER_MS) {
+    return { each: new Float64Array(idPartition.ids.values.length) };
+  }
   const fragments = idPartition.parts.map(({ segment, starts, counts }) => {
     const values = codec.load(node, type, chunkOf(panel, segment, name));
     return { buffer: buffers.add({ length: values.length, values, shared: true }), starts, counts };

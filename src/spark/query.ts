@@ -1,11 +1,12 @@
 import { namedFormulas } from '../api/engine/formulas.js';
 import { type DataType, type Field, FLOAT, TIMESTAMP } from '../data/data-type.js';
+import { checkMeasurable } from '../data/time/instants.js';
 import { QuantframeError } from '../errors/error.js';
 import { expr } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { matchingNames, resolveName } from '../expr/names.js';
 import { expand, type Scope } from '../plan/expand.js';
-import { nodesBeneath, type Plan } from '../plan/node.js';
+import { isRowTime, nodesBeneath, type Plan } from '../plan/node.js';
 import { ageIn, type MaxAge } from '../runtime/max-age.js';
 import type { StoredTime } from '../runtime/panel/panel.js';
 import { storedBound } from '../runtime/panel/select.js';
@@ -86,7 +87,10 @@ export function planQuery(request: SparkRequest, functions: FunctionTable): Spar
   const read = nodesBeneath(plan.outputs.map(({ node }) => node)).flatMap((node) =>
     node.kind === 'column' ? node.name : [],
   );
-  const fields = new Map([id, time, ...read.map(fieldOf)].map((field) => [field.name, field]));
+  if (read.some(isRowTime)) checkMeasurable(time.type);
+  const fields = new Map(
+    [id, time, ...read.filter((name) => !isRowTime(name)).map(fieldOf)].map((field) => [field.name, field]),
+  );
 
   const { kind, from, to } = request;
   if (from !== undefined) storedBound(time, 'from_', from, 'first');

@@ -18,11 +18,11 @@ const outline = (...formulas) =>
   );
 
 it.each([
-  ['a + LAG(b)', ['id lag plus']],
+  ['a + LAG(b)', ['id shift plus']],
   ['RANK(a)', ['id', 'time rank', 'id']],
-  ['RANK(RANK(LAG(a)))', ['id lag', 'time rank rank', 'id']],
-  ['LAG(RANK(a))', ['id', 'time rank', 'id lag']],
-  ['RANK(LAG(RANK(a)))', ['id', 'time rank', 'id lag', 'time rank', 'id']],
+  ['RANK(RANK(LAG(a)))', ['id shift', 'time rank rank', 'id']],
+  ['LAG(RANK(a))', ['id', 'time rank', 'id shift']],
+  ['RANK(LAG(RANK(a)))', ['id', 'time rank', 'id shift', 'time rank', 'id']],
   // Row-wise work goes where it adds nothing to the exchange.
   ['RANK(a) + RANK(b)', ['id', 'time rank rank plus', 'id']],
   ['RANK(a) + b', ['id', 'time rank', 'id plus']],
@@ -32,7 +32,7 @@ it.each([
 });
 
 it('computes once what formulas share', () => {
-  expect(outline('RANK(LAG(a))', 'LAG(a)', 'LAG(a)')).toEqual(['id lag', 'time rank', 'id']);
+  expect(outline('RANK(LAG(a))', 'LAG(a)', 'LAG(a)')).toEqual(['id shift', 'time rank', 'id']);
 });
 
 it('runs each node once, over rows grouped as it needs, and delivers each root from a stage by id', () =>

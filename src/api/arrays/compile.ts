@@ -4,7 +4,7 @@ import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import type { SyntaxNode } from '../../expr/syntax.js';
 import { expand } from '../../plan/expand.js';
-import { nodesBeneath, rootsOf } from '../../plan/node.js';
+import { isRowTime, nodesBeneath, rootsOf } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
 import type { Runnable } from '../../runtime/program/tile.js';
 
@@ -49,6 +49,9 @@ export function compileCall(
   const nodes = nodesBeneath(writes);
   if (nodes.some(({ type }) => type.kind === 'string')) {
     throw new FormulaError('TYPE_MISMATCH', `${name} takes only numbers here, not text.`);
+  }
+  if (nodes.some((input) => input.kind === 'column' && isRowTime(input.name))) {
+    throw new FormulaError('BAD_ARGUMENT', `Arrays have no times, so ${name} takes a number of rows here.`);
   }
   const loaded = nodes.filter((input) => input.kind === 'column');
   return {

@@ -1,6 +1,6 @@
 import { QuantframeError } from '../../errors/error.js';
 import { type Chunk, isValid } from '../chunk.js';
-import { type DataType, TIMESTAMP } from '../data-type.js';
+import { type DataType, isTemporal, TIMESTAMP, typeName } from '../data-type.js';
 import { halvesOf } from '../int64.js';
 import { fromNumbers, toNumbers } from '../numbers.js';
 import { floorDivide, NS_PER_MS, stepOf } from './time.js';
@@ -51,4 +51,19 @@ export function fromMilliseconds(type: DataType, milliseconds: Float64Array): Ch
     throw new QuantframeError('INTEGER_OVERFLOW', 'A time in nanoseconds must be between the years 1678 and 2261.');
   });
   return { values, validity: chunk.validity };
+}
+
+/** For each time, its nanoseconds beyond a whole millisecond. */
+export function nanosecondsOf(type: DataType, { values }: Chunk): Float64Array {
+  const step = stepOf(type);
+  if (step >= NS_PER_MS) return new Float64Array(values.length);
+  const beyond = (stored: bigint): bigint => stored * step - floorDivide(stored * step, NS_PER_MS) * NS_PER_MS;
+  return Float64Array.from(values as BigInt64Array, (stored) => Number(beyond(stored)));
+}
+
+/** Refuses a length of time as a window, unless rows have dates or timestamps to measure it by. */
+export function checkMeasurable(type: DataType): void {
+  if (isTemporal(type)) return;
+  const problem = `A length of time needs rows that are ordered by dates or timestamps, and these are by ${typeName(type)}.`;
+  throw new QuantframeError('TYPE_MISMATCH', `${problem} Give a number of rows.`);
 }

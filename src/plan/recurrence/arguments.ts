@@ -7,7 +7,7 @@ import type { PlanNode } from '../node.js';
 import type { Recurrence } from './lower.js';
 
 /** A call of RECUR, with its arguments in the order of its parameters and the means to plan them. */
-export interface RecurrenceCall extends Pick<Recurrence, 'skips' | 'mask'> {
+export interface RecurrenceCall extends Pick<Recurrence, 'skips' | 'scope'> {
   readonly declaration: Declaration;
   readonly syntax: CallNode;
   readonly values: readonly SyntaxNode[];
@@ -17,7 +17,7 @@ export interface RecurrenceCall extends Pick<Recurrence, 'skips' | 'mask'> {
 const itemsOf = (syntax: SyntaxNode): readonly SyntaxNode[] => (syntax.kind === 'list' ? syntax.items : [syntax]);
 
 /** Plans and checks the arguments. Several states come as a list of steps, with a list of initial values for each. */
-export function readRecurrence({ declaration, syntax, values, plan, skips, mask }: RecurrenceCall): Recurrence {
+export function readRecurrence({ declaration, syntax, values, plan, skips, scope }: RecurrenceCall): Recurrence {
   const refuse = (problem: string, { span }: SyntaxNode): never => {
     throw new FormulaError('BAD_RECURRENCE', problem, span);
   };
@@ -44,5 +44,5 @@ export function readRecurrence({ declaration, syntax, values, plan, skips, mask 
     );
   }
   const initial = lists.map((items) => Array.from({ length: depth }, (_, row) => numeric(items[row] ?? items[0])));
-  return { initial, steps, result, exact, skips, mask, span: syntax.span };
+  return { initial, steps, result, exact, skips, scope, span: syntax.span };
 }

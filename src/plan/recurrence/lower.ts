@@ -3,7 +3,7 @@ import { FormulaError } from '../../expr/formula-error.js';
 import { MAX_LOOPED } from '../../expr/limits.js';
 import type { Span } from '../../expr/syntax.js';
 import type { Graph } from '../graph.js';
-import { maskedNode, maskOf } from '../masks.js';
+import { maskOf, type SeriesScope, scopedNode } from '../masks.js';
 import { nodesBeneath, type PlanNode } from '../node.js';
 import { encode, type RecurrenceOutput, type System } from './encode.js';
 import { Exact } from './exact.js';
@@ -19,8 +19,7 @@ export interface Recurrence extends Pick<System, 'initial' | 'steps'> {
   readonly exact: boolean;
   /** It runs over only the rows on which the inputs of its steps are present. */
   readonly skips: boolean;
-  /** The rows that the calls around it leave. */
-  readonly mask: PlanNode | undefined;
+  readonly scope: SeriesScope;
   readonly span: Span | undefined;
 }
 
@@ -66,7 +65,7 @@ export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: 
   const read = [...recurrence.steps, ...[...recursive].flatMap(({ inputs }) => inputs)].filter(
     (node) => !recursive.has(node),
   );
-  const mask = recurrence.skips ? maskOf(graph, read, recurrence.mask) : recurrence.mask;
+  const mask = recurrence.skips ? maskOf(graph, read, recurrence.scope.mask) : recurrence.scope.mask;
   // A missing result moves each state's earlier values.
   const weight = [...recursive].reduce(
     (sum, node) => sum + ((node.kind === 'row' && node.weight) || 1),
@@ -85,7 +84,7 @@ export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: 
     } as const;
     const label = `${loop.terms ? 'linear ' : ''}RECUR over (${inputs.map(() => '#').join(', ')})`;
     const operation = { kind: 'series', kernel: 'recur', ...call, lanes: loop.terms ? 2 : LANES } as const;
-    return maskedNode(graph, { operation, type: FLOAT, inputs, label }, mask);
+    return scopedNode(graph, { operation, type: FLOAT, inputs, label }, { ...recurrence.scope, mask });
   };
 
   if (recurrence.exact) {

@@ -30,6 +30,7 @@ const NO_ARGS: readonly number[] = [];
 export function writeCall(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): number {
   const { kind, inputs, args = NO_ARGS, others } = instruction;
   const masked = kind !== 'cross' && instruction.masked ? 1 : 0;
+  const resets = (kind !== 'cross' && instruction.resets) || 0;
   const argsAt = 8 * Math.ceil(CALL_BYTES / 8);
   const inputsAt = argsAt + 8 * Math.max(args.length, LEAST_ARGS);
   const resultsAt = inputsAt + 4 * inputs.length;
@@ -42,7 +43,7 @@ export function writeCall(runtime: Runtime, layout: TileLayout, instruction: Gro
   i32[(call + CALL.out) >>> 2] = addressOf(layout, (others?.at(-1) ?? instruction).out);
   i32[(call + CALL.inputs) >>> 2] = call + inputsAt;
   i32[(call + CALL.arity) >>> 2] =
-    kind === 'cross' ? inputs.length - (instruction.keyed ? 1 : 0) : inputs.length - masked;
+    kind === 'cross' ? inputs.length - (instruction.keyed ? 1 : 0) : inputs.length - masked - resets;
   i32[(call + CALL.begins) >>> 2] = layout.bounds;
   i32[(call + CALL.ends) >>> 2] = layout.bounds + 4;
   i32[(call + CALL.groups) >>> 2] = layout.groups;
@@ -51,7 +52,10 @@ export function writeCall(runtime: Runtime, layout: TileLayout, instruction: Gro
     i32[(call + CALL.keys) >>> 2] = addressOf(layout, inputs[inputs.length - 1]);
   i32[(call + CALL.masked) >>> 2] = masked;
   i32[(call + CALL.gaps) >>> 2] = GAPS[kind === 'script' ? 'skip' : (instruction.gaps ?? 'skip')];
+  i32[(call + CALL.resets) >>> 2] = resets;
+  f64[(call + CALL.duration) >>> 3] = (kind === 'series' ? instruction.window?.duration : undefined) ?? -1;
   if (kind !== 'series') return call;
+  i32[(call + CALL.stateSize) >>> 2] = instruction.stateSize;
   i32[(call + CALL.window) >>> 2] = instruction.window?.rows ?? 0;
   i32[(call + CALL.minPeriods) >>> 2] = instruction.window?.minPeriods ?? 0;
   i32[(call + CALL.burnIn) >>> 2] = instruction.burnIn ?? 0;

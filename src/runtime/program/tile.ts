@@ -1,4 +1,5 @@
 import { QuantframeError } from '../../errors/error.js';
+import { CALL } from '../../generated/bindings.js';
 import type { MapOperation } from '../../plan/node.js';
 import type { GroupInstruction, Program } from '../../plan/program.js';
 import type { Runtime } from '../../wasm/runtime.js';
@@ -8,6 +9,9 @@ import { runScript } from './script.js';
 /** Only the kernel of recurrences returns anything: whether this has happened. */
 const OVERFLOW =
   'A bigint recurrence overflowed 64 bits, or read a number that is not whole and below 2^53. Floats have no such limits.';
+
+/** The code of the error by which a resumed window by duration asks for a larger state. Users never see it. */
+export const WINDOW_FULL = 'WINDOW_FULL';
 
 /** A program whose constants are all numbers. */
 export interface Runnable extends Program {
@@ -92,15 +96,37 @@ function deliverOthers(runtime: Runtime, layout: TileLayout, instruction: GroupI
   }
 }
 
+/** A later pass has only some of the rows, so each of its results goes straight to its own register. */
+function deliverPass(
+  runtime: Runtime,
+  layout: TileLayout,
+  instruction: GroupInstruction,
+  outer: number,
+  inner: number,
+): void {
+  for (const [index, { out }] of [instruction, ...(instruction.others ?? [])].entries()) {
+    runtime.i32[(outer + CALL.out) >>> 2] = addressOf(layout, out);
+    if (index > 0) runtime.kernel('takeResult')(inner, index);
+    runtime.kernel('leave')(inner);
+  }
+}
+
 /** Runs one instruction that sees the groups of a tile. */
 export function runGroups(runtime: Runtime, layout: TileLayout, instruction: GroupInstruction): void {
   const top = runtime.stackTop();
   const outer = writeCall(runtime, layout, instruction);
-  const inner = runtime.kernel('enter')(outer) >>> 0;
-  if (instruction.kind === 'script') runScript(runtime, instruction, inner);
-  else if (runtime.kernel(instruction.kernel)(inner)) throw new QuantframeError('INTEGER_OVERFLOW', OVERFLOW);
-  runtime.kernel('leave')(inner);
-  if (instruction.others?.length) deliverOthers(runtime, layout, instruction, inner);
+  for (let pass = 0; pass === 0 || runtime.i32[(outer + CALL.nextPass) >>> 2] !== 0; pass++) {
+    const inner = runtime.kernel('enter')(outer) >>> 0;
+    if (inner === 0) throw new QuantframeError(WINDOW_FULL, 'A window by duration has more rows than its state holds.');
+    if (instruction.kind === 'script') runScript(runtime, instruction, inner);
+    else if (runtime.kernel(instruction.kernel)(inner)) throw new QuantframeError('INTEGER_OVERFLOW', OVERFLOW);
+    if (pass > 0) {
+      deliverPass(runtime, layout, instruction, outer, inner);
+      continue;
+    }
+    runtime.kernel('leave')(inner);
+    if (instruction.others?.length) deliverOthers(runtime, layout, instruction, inner);
+  }
   runtime.release(top);
 }
 

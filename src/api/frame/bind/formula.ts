@@ -1,11 +1,14 @@
-import { BIGINT, STRING, typeName } from '../../../data/data-type.js';
+import { mapSlices } from '../../../data/cells/slices.js';
+import { BIGINT, FLOAT, STRING, typeName } from '../../../data/data-type.js';
+import { checkMeasurable, millisecondsOf, nanosecondsOf } from '../../../data/time/instants.js';
 import { FormulaError } from '../../../expr/formula-error.js';
 import { printValue } from '../../../expr/print.js';
 import { mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
 import { type Bound, converted, derive, readsOf } from '../../../ops/bound.js';
 import { formulaColumn } from '../../../ops/formula/formula-column.js';
+import type { BoundWindow } from '../../../ops/window/bound-window.js';
 import { expand } from '../../../plan/expand.js';
-import { isAlongTime, nodesBeneath } from '../../../plan/node.js';
+import { isAlongTime, isRowTime, nodesBeneath, ROW_TIME } from '../../../plan/node.js';
 import { type BindContext, refuseIds } from './context.js';
 
 /** The tree with a column's name in place of each part that is computed apart. */
@@ -27,6 +30,21 @@ function hoist(root: SyntaxNode, binder: BindContext, parts: Map<string, Bound>)
   return visit(root);
 }
 
+/** A part of the times by which a window is ordered, for windows by duration. */
+function rowTime(name: string, [{ bound, descending }, another]: BoundWindow['order']): Bound {
+  checkMeasurable(bound.type);
+  if (descending || another) {
+    throw new FormulaError('BAD_WINDOW', 'A length of time needs a window that is ordered by one ascending time.');
+  }
+  const part = name === ROW_TIME.milliseconds ? millisecondsOf : nanosecondsOf;
+  return derive(FLOAT, [bound], ([times]) =>
+    mapSlices(times, FLOAT, (chunk) => {
+      if (!millisecondsOf(times.type, chunk).includes(Number.NaN)) return { values: part(times.type, chunk) };
+      throw new FormulaError('BAD_KEY', 'A length of time needs a time in every row. Filter out the rows without one.');
+    }),
+  );
+}
+
 /** Binds a formula. A condition must be true or false, and is fit only for finding the rows where it is true. */
 export function bindFormula(root: SyntaxNode, binder: BindContext, isCondition = false): Bound {
   const parts = new Map<string, Bound>();
@@ -38,10 +56,6 @@ export function bindFormula(root: SyntaxNode, binder: BindContext, isCondition =
   const roots = outputs.map(({ node }) => node);
   const nodes = nodesBeneath(roots);
   const reads = nodes.filter((node) => node.kind === 'column');
-  const inputs = reads.map(({ name, asText }) => {
-    const bound = parts.get(name) ?? binder.column(name);
-    return asText ? converted(bound, STRING) : bound;
-  });
   const [alongTime, across] = [nodes.find(isAlongTime), nodes.find(({ kind }) => kind === 'cross')];
   const label = (alongTime ?? across)?.label.replaceAll('#', '…');
   const window = label ? binder.useWindow() : undefined;
@@ -67,6 +81,11 @@ export function bindFormula(root: SyntaxNode, binder: BindContext, isCondition =
     const problem = `A filter needs a condition, such as x > 0, but this is ${typeName(roots[0].type)}.`;
     throw new FormulaError('TYPE_MISMATCH', problem, root.span);
   }
+  const inputs = reads.map(({ name, asText }) => {
+    if (isRowTime(name)) return rowTime(name, (window as BoundWindow).order);
+    const bound = parts.get(name) ?? binder.column(name);
+    return asText ? converted(bound, STRING) : bound;
+  });
   if (roots.length === 1 && roots[0].kind === 'column') return inputs[0];
   const { type } = roots[0];
   const over = window && { ...window, isPanel: !!(alongTime && across) };
