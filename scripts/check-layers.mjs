@@ -1,5 +1,5 @@
 // Holds imports to the layering of docs/architecture.md: a folder may use only its own level and those below, and no
-// files import each other in a circle. Imports of types count too.
+// files import each other in a circle. Imports of types count too. No two files export a type of one name.
 import { readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { filesUnder } from './stale.mjs';
@@ -22,6 +22,9 @@ const INSIDE = [
   'errors',
 ];
 
+/** Public names, each of which two entry points had to give to different things. */
+const SHARED_NAMES = ['Input', 'Stream'];
+
 const layerOf = (file) => file.split(sep)[1].replace(/\.ts$/, '');
 const isOutside = (file) => OUTSIDE.includes(layerOf(file));
 const levelOf = (file) => INSIDE.indexOf(layerOf(file));
@@ -29,12 +32,16 @@ const isWritten = (file) => file.endsWith('.ts') && layerOf(file) !== 'generated
 
 const faults = [];
 const imports = new Map();
+const definitions = new Map();
 for (const file of filesUnder('src').filter(isWritten)) {
   if (levelOf(file) < 0 && !isOutside(file)) faults.push(`${file} is in no layer`);
-  const specifiers = Array.from(
-    readFileSync(file, 'utf8').matchAll(/(?:from|import\(?) ?'([^'\s]+)'/g),
-    ([, name]) => name,
-  );
+  const source = readFileSync(file, 'utf8');
+  for (const [, name] of source.matchAll(/^export (?:abstract )?(?:interface|type|class) (\w+)/gm)) {
+    const other = definitions.get(name) ?? file;
+    if (other !== file && !SHARED_NAMES.includes(name)) faults.push(`${other} and ${file} both export ${name}`);
+    definitions.set(name, file);
+  }
+  const specifiers = Array.from(source.matchAll(/(?:from|import\(?) ?'([^'\s]+)'/g), ([, name]) => name);
   for (const name of specifiers) if (name.startsWith('node:') && !isOutside(file)) faults.push(`${file} uses ${name}`);
   const targets = specifiers
     .filter((name) => name.startsWith('.'))
