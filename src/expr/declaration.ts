@@ -116,6 +116,7 @@ export type Body =
   | /** Its first argument, a constant, picks one of the others, from 0. Only that one is planned. */ {
       readonly kind: 'switch';
     }
+  | /** Comparisons that are fused into one kernel: see src/plan/decision.ts. */ { readonly kind: 'decision' }
   | /** RECUR and PREV, which src/plan/recurrence plans. */ { readonly kind: 'recurrence' }
   | { readonly kind: 'previous' }
   | /** A function of DataFrames, for their `transform`. */ { readonly kind: 'transform'; readonly run: Transform }

@@ -2,6 +2,12 @@ import type { Declaration } from '../expr/declaration.js';
 import { ADAPTIVE_AVERAGES } from './adaptive-averages.js';
 import { AVERAGES } from './averages.js';
 import { BANDS } from './bands.js';
+import { GAP_PATTERNS } from './candles/gap-patterns.js';
+import { CANDLE_PAIRS } from './candles/pairs.js';
+import { CANDLE_RUNS } from './candles/runs.js';
+import { SINGLE_CANDLES } from './candles/single-candles.js';
+import { STARS } from './candles/stars.js';
+import { CANDLE_TURNS } from './candles/turns.js';
 import { CHANGES } from './changes.js';
 import { CONVERGENCE } from './convergence.js';
 import { CROSS_SECTIONS } from './cross-sections.js';
@@ -47,6 +53,12 @@ export const NUMERIC_FUNCTIONS: readonly Declaration[] = [
   ...VOLUME,
   ...CYCLES,
   ...FILTERS,
+  ...SINGLE_CANDLES,
+  ...CANDLE_PAIRS,
+  ...STARS,
+  ...CANDLE_RUNS,
+  ...GAP_PATTERNS,
+  ...CANDLE_TURNS,
   ...RECURRENCES,
   ...ROW_WISE,
   ...POWERS,

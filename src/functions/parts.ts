@@ -5,6 +5,8 @@ import { bounded, composed, part, period, scanned, series } from './parameters.j
 export const PARTS: readonly Declaration[] = [
   // The first option if k is 0, the second if it is 1, and so on. k is a constant.
   { ...part('_SWITCH', series('k', 'option'), { kind: 'switch' }), variadic: true },
+  // A choice among a few whole numbers, by comparisons of values of the given size.
+  part('_DECIDE', series('size', 'choice'), { kind: 'decision' }),
   // The last value before this one. On the first row it is x itself.
   part('_BEFORE', series('x'), composed("COALESCE(LAG(x, gaps = 'skip'), x)")),
   // Zeros, but for the first n, which are missing.

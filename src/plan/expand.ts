@@ -11,6 +11,7 @@ import type { CallNode, Span, SyntaxNode } from '../expr/syntax.js';
 import { isTimeSeries } from '../expr/time-series.js';
 import { alignedArguments, asColumn } from './alignment.js';
 import { type Argument, checkNumbers, constantIn, isNull, settingsOf, unifyCells } from './check.js';
+import { lowerDecision } from './decision.js';
 import { framesOf, Graph } from './graph.js';
 import { intersect, unite } from './id-sets.js';
 import { type CheckedCall, lower } from './lower.js';
@@ -176,6 +177,7 @@ class Expander {
       const node = applyMask(this.#graph, result.node, kept);
       return { node, ids: intersect([result.ids, ids]) };
     }
+    if (body.kind === 'decision') return { node: lowerDecision(this.#graph, call, environment.args.values()), ids };
     if (body.kind === 'cross') this.#noteCrossSection(call);
     const forText = body.kind === 'row' ? body.forText : undefined;
     const onText = forText && call.cellType.kind === 'string' && functions.lookup(forText);

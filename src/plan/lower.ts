@@ -30,7 +30,7 @@ function labelOf({ name }: Declaration, args: readonly Argument[]): string {
 /** The node for a call of a function that is not composed of others. */
 export function lower(
   graph: Graph,
-  body: Exclude<Body, { kind: 'formula' | 'switch' | 'recurrence' } | ColumnBody>,
+  body: Exclude<Body, { kind: 'formula' | 'switch' | 'decision' | 'recurrence' } | ColumnBody>,
   call: CheckedCall,
 ): PlanNode {
   const { declaration, args, settings } = call;

@@ -1,3 +1,4 @@
+import type { ByteScale } from '../data/byte-column.js';
 import type { DataType } from '../data/data-type.js';
 import type { ColumnMap } from '../expr/column-bodies.js';
 import type { CrossCall, Script, SeriesCall } from '../expr/declaration.js';
@@ -137,5 +138,13 @@ export function needsWholeSeries(node: PlanNode): boolean {
 
 /** Whether each of a node's values fits in a byte. */
 export function isSmall(node: PlanNode): boolean {
-  return node.type.kind === 'boolean' || (node.kind === 'cross' && node.small === true);
+  return node.type.kind === 'boolean' || ('small' in node && node.small === true);
+}
+
+/** A node as bytes, if it can be: itself if it is small, or else the steps that it rescales, with their scale. */
+export function asBytes(node: PlanNode): { readonly node: PlanNode; readonly scale?: ByteScale } | undefined {
+  if (isSmall(node)) return { node };
+  if (node.kind !== 'row' || node.kernel !== 'rescale') return undefined;
+  const [step, least] = node.inputs.slice(1).map((input) => Number(input.kind === 'constant' && input.value));
+  return { node: node.inputs[0], scale: { step, least } };
 }

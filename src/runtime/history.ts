@@ -2,7 +2,7 @@ import { ByteColumn, MISSING_BYTE } from '../data/byte-column.js';
 import { Column } from '../data/column.js';
 import { Table } from '../data/table.js';
 import { unite } from '../plan/id-sets.js';
-import { type IdSet, isSmall, needsWholeSeries, nodesBeneath, type Plan } from '../plan/node.js';
+import { asBytes, type IdSet, needsWholeSeries, nodesBeneath, type Plan } from '../plan/node.js';
 import { Codec } from './codec.js';
 import { withExactIntegers } from './exact.js';
 import { execute } from './execute.js';
@@ -87,20 +87,23 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
   const shown = unite(plan.outputs.map(({ ids }) => ids));
   const rows = panel.idPartitions.map((idPartition) => select(idPartition, shown, first, last));
   const chunks = inChunks(rows);
-  const nodes = plan.outputs.map(({ node }) => node);
   const codec = new Codec();
-  const requests = nodes.flatMap((node) => chunks.map((rows) => ({ node, rows, packed: isSmall(node) })));
+  const requests = plan.outputs.flatMap(({ node }) => {
+    const bytes = asBytes(node);
+    return chunks.map((rows) => ({ node: bytes?.node ?? node, rows, packed: bytes !== undefined }));
+  });
   const { values } = await execute(panel, requests, { ...run, runner, codec });
 
   const results = plan.outputs.map(({ name, node, ids }) => {
+    const bytes = asBytes(node);
     const byChunk = values.splice(0, chunks.length);
     const pieces = panel.idPartitions.flatMap((idPartition, index) =>
       byChunk.map(({ [index]: piece }, chunk) => {
-        if (ids) blankOthers(piece, idPartition, chunks[chunk][index], ids, isSmall(node) ? MISSING_BYTE : Number.NaN);
+        if (ids) blankOthers(piece, idPartition, chunks[chunk][index], ids, bytes ? MISSING_BYTE : Number.NaN);
         return piece;
       }),
     );
-    if (isSmall(node)) return [name, new ByteColumn(node.type, pieces as unknown as Uint8Array[])] as const;
+    if (bytes) return [name, new ByteColumn(node.type, pieces as unknown as Uint8Array[], bytes.scale)] as const;
     return [name, new Column(node.type, codec.decode(node.type, pieces))] as const;
   });
   return withExactIntegers(new Table([...keyColumns(panel, rows), ...results]), plan);

@@ -26,9 +26,9 @@ export const GENERATED = {
   'generated, with three decimals and many ties': walk({ seed: 2, start: 1.5, decimals: 3 }),
 };
 
-/** The bars of every eighth of a folder's files, which have Yahoo's columns. */
-export function barsIn(folder) {
-  const files = readdirSync(folder).filter((_, i) => i % 8 === 0);
+/** The bars of one in `every` of a folder's files, which have Yahoo's columns. */
+export function barsIn(folder, { every = 8 } = {}) {
+  const files = readdirSync(folder).filter((_, i) => i % every === 0);
   return Object.fromEntries(
     files.map((file) => {
       const [header, ...lines] = readFileSync(join(folder, file), 'utf8').trim().split('\n');

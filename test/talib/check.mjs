@@ -1,22 +1,19 @@
 // node test/talib/check.mjs [FOLDER]: every function of the installed TA-Lib, on generated bars or on a folder's files.
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { DataFrame, Engine } from '../../dist/index.js';
-import { temporaryFolder } from '../support/temporary-folder.js';
 import { barsIn, GENERATED } from './bars.mjs';
-import { catalogue, formulasOf, runOracle, withAllInputs } from './catalogue.mjs';
+import { answersTo, catalogue, engineOver, formulasOf, withAllInputs } from './catalogue.mjs';
 import {
   EXCEPTIONS,
-  isAbsent,
   isIllConditioned,
+  isPattern,
   START_AVERAGES_SOONER,
   START_DIFFERENTLY,
   UNDEFINED_AT_REST,
   WITHOUT_DEFAULTS,
 } from './differences.js';
 import { TALIB_NAMES } from './names.js';
+import './patterns.mjs';
 
 const TOLERANCE = 1e-8;
 /** The row by which different starts have been forgotten. */
@@ -28,11 +25,7 @@ const WINDOW_TYPES = [0, 2, 5, 9, 10, 11, 15];
 const named = process.argv[2] ? barsIn(process.argv[2]) : GENERATED;
 const [labels, series] = [Object.keys(named), Object.values(named).map(withAllInputs)];
 
-const engine = new Engine({ threads: 1 });
-const columns = Object.fromEntries(Object.keys(series[0]).map((name) => [name, series.flatMap((bars) => bars[name])]));
-const id = series.flatMap(({ close }, index) => close.map(() => index));
-const row = series.flatMap(({ close }) => [...close.keys()]);
-await engine.frames.bind('bars', DataFrame.from({ id, row, ...columns }), { id: 'id', time: 'row' });
+const engine = await engineOver(series);
 
 /** Other values for the parameters whose default is zero, or whose range is narrow. */
 const OTHERS = { startvalue: [-500, 0.5], offsetonreverse: [0.01, 0.002], offset: [0.5, 1], vfactor: [0.3, 1] };
@@ -57,23 +50,17 @@ function argumentsOf({ name, parameters }) {
   return [...distinct.values()].filter((args) => !isIllConditioned(name, args));
 }
 
-const entries = catalogue().filter(({ name }) => !isAbsent(name));
-const calls = entries.flatMap((entry) =>
-  (entry.name in EXCEPTIONS ? [Object.values(entry.parameters)] : argumentsOf(entry)).map((args) => ({
-    ...entry,
-    args,
-  })),
-);
+const entries = catalogue();
+const calls = entries
+  .filter(({ name }) => !isPattern(name))
+  .flatMap((entry) =>
+    (entry.name in EXCEPTIONS ? [Object.values(entry.parameters)] : argumentsOf(entry)).map((args) => ({
+      ...entry,
+      args,
+    })),
+  );
 
-const folder = temporaryFolder();
-writeFileSync(join(folder, 'request.json'), JSON.stringify({ series, calls }));
-runOracle(folder);
-const answers = new Float64Array(new Uint8Array(readFileSync(join(folder, 'answers.f64'))).buffer);
-rmSync(folder, { recursive: true });
-let taken = 0;
-for (const call of calls) {
-  call.answers = series.map(({ close }) => call.outputs.map(() => answers.subarray(taken, (taken += close.length))));
-}
+for (const [index, answers] of answersTo(calls, series).entries()) calls[index].answers = answers;
 
 function startsDifferently({ name, parameters, args }) {
   const remembers = Object.keys(parameters).some((key, i) => isType(key) && !WINDOW_TYPES.includes(args[i]));
@@ -112,6 +99,7 @@ for (const entry of entries) {
   test(entry.name, async () => {
     const substitute = EXCEPTIONS[entry.name];
     if (!substitute) checkDeclaration(entry);
+    if (isPattern(entry.name)) return;
     const seen = entry.outputs.map(() => new Set());
     for (const call of calls.filter(({ name }) => name === entry.name)) {
       const formulas = substitute ? [substitute] : formulasOf(call, call.args);
@@ -135,7 +123,7 @@ for (const entry of entries) {
         }
       }
     }
-    // An output that never changes, such as a pattern that never fires, would agree and show nothing.
+    // An output that never changes would agree and show nothing.
     if (named === GENERATED && !substitute)
       assert.ok(
         seen.every(({ size }) => size > 1),

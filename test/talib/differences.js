@@ -15,8 +15,8 @@ export const EXCEPTIONS = {
   PERCENTILE: 'QUANTILE(close, 100, (CEIL(50 / 100 * 100) - 1) / (100 - 1))',
 };
 
-/** Those that are not written yet. */
-export const isAbsent = (name) => name.startsWith('CDL');
+/** Candlestick patterns count lengths as equal if they differ only by rounding. patterns.mjs compares their values. */
+export const isPattern = (name) => name.startsWith('CDL');
 
 /** These need their period, since without one they would be taken for aggregates. */
 export const WITHOUT_DEFAULTS = ['SUM', 'MIN', 'MAX', 'MEDIAN'];

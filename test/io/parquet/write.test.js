@@ -67,7 +67,7 @@ describe('toParquet', () => {
     };
     const engine = new Engine({ threads: 1 });
     await engine.frames.bind('a', Table.from(input), { id: 'id', time: 't' });
-    const history = await engine.history('DECILE(DIFF(x))');
+    const history = await engine.history({ decile: 'DECILE(DIFF(x))', signal: 'CDLMARUBOZU(0, ABS(x), 0, x)' });
     const read = await tableOf(await toParquet(history, { rowGroupSize: 70 }));
     expect(contents(read)).toEqual(contents(history));
     expect([stored(read.column('id')), stored(read.column('time'))]).toEqual([input.id, input.t]);

@@ -45,7 +45,8 @@ function copyOf(arrays: readonly ArrayBufferView[]): Uint8Array {
 /** A column as its task takes it. The cells of most are copied only once. */
 function inputOf(column: Column): { cells: Uint8Array; packed?: boolean } & Omit<Chunk, 'values'> {
   const { type } = column;
-  if (column instanceof ByteColumn && type.kind === 'float') return { cells: copyOf(column.arrays), packed: true };
+  const bytes = column instanceof ByteColumn && type.kind === 'float' && column.arrays;
+  if (bytes) return { cells: copyOf(bytes), packed: true };
   const [{ dictionary }] = column.chunks;
   const areAlike = column.chunks.every((chunk) => !chunk.validity && chunk.dictionary === dictionary);
   const chunks = areAlike ? column.chunks : [flatten(column)];
