@@ -19,7 +19,7 @@ const LONGEST_BOUND = 256;
 const encoder = new TextEncoder();
 
 /** Where and how column chunks are encoded. */
-export interface Encoder {
+export interface EncodeOptions {
   readonly runner: Runner;
   readonly isCompressed: boolean;
   readonly signal?: AbortSignal;
@@ -87,7 +87,10 @@ function stringDictionary(
 }
 
 /** One column of one row group, which has at least one row. No string of another row is written with it. */
-export function encodeColumnChunk(column: Column, { runner, isCompressed, signal }: Encoder): Promise<EncodedChunk> {
+export function encodeColumnChunk(
+  column: Column,
+  { runner, isCompressed, signal }: EncodeOptions,
+): Promise<EncodedChunk> {
   return runner.retrying(async () => {
     const { cells, packed, validity = new Uint8Array(), dictionary = [] } = inputOf(column);
     const job: Job<EncodeTask, EncodedChunk> = {
