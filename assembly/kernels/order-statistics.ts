@@ -31,9 +31,7 @@ class SortedRange {
     const capacity = (range.capacity = min(max(4 * call.window, 128), call.rows()));
     range.items = reserve(item(0, capacity));
     range.places = reserve(slot(0, capacity));
-    range.words = (capacity >> 6) + 1;
-    range.bits = reserve(cell(0, 2 * range.words));
-    range.counts = cell(range.bits, range.words);
+    range.bits = reserve(cell(0, 2 * ((capacity >> 6) + 1)));
     return range;
   }
 
@@ -41,6 +39,8 @@ class SortedRange {
   open(column: usize, begin: i32, end: i32): void {
     this.begin = begin;
     this.end = end;
+    this.words = ((end - begin) >> 6) + 1;
+    this.counts = cell(this.bits, this.words);
     sortRows(this.items, column, begin, end, 1);
     for (let place = 0; place < end - begin; place++) setInteger(this.places, rowAt(this.items, place) - begin, place);
     memory.fill(this.bits, 0, cell(0, 2 * this.words));
@@ -136,14 +136,27 @@ function ranks(call: Call, range: SortedRange, row: i32, end: i32): void {
   }
 }
 
+/**
+ * The row after the last whose window goes in one sorted range with this row's. Frames differ in size, and a search
+ * for a small one among many places would be slow, so a range is a few times its first frame and ends where they shrink.
+ */
+function endOfRange(call: Call, capacity: i32, row: i32, end: i32): i32 {
+  const begin = call.frameStart(row);
+  if (call.frameEnds === 0) return min(row + 1 + begin + capacity - call.frameEnd(row), end);
+  const size = call.frameEnd(row) - begin;
+  const limit = begin + min(max(4 * size, 128), capacity);
+  const least = size < 1024 ? 0 : size / 8;
+  while (++row < end && call.frameEnd(row) <= limit && call.frameEnd(row) - call.frameStart(row) >= least) {}
+  return row;
+}
+
 function overRanges(call: Call, asRanks: bool): void {
   const range = SortedRange.reserveFor(call);
   for (let group = 0; group < call.groups; group++) {
     const end = call.end(group);
     for (let row = call.frameEnds === 0 ? skipWarmUp(call, group) : call.begin(group); row < end; ) {
       const begin = call.frameStart(row);
-      // A row adds at most one value, so at least this many have their windows in the sorted range.
-      const stop = min(row + 1 + begin + range.capacity - call.frameEnd(row), end);
+      const stop = endOfRange(call, range.capacity, row, end);
       range.open(call.input(0), begin, call.frameEnd(stop - 1));
       if (asRanks) ranks(call, range, row, stop);
       else quantiles(call, range, row, stop);

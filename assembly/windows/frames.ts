@@ -55,12 +55,14 @@ export function boundsByRange(
   }
 }
 
-/** Closes up the values that are not missing, and changes the frames to count only those. */
-export function dropMissing(values: usize, firsts: usize, ends: usize, count: i32): void {
-  const columns = reserve(slot(0, 1));
+/** Closes up the rows where neither of two columns, which may be one, is missing, and changes the frames to count only those. */
+export function dropMissing(values: usize, others: usize, firsts: usize, ends: usize, count: i32): void {
+  const columns = reserve(slot(0, 2));
+  const arity = others === values ? 1 : 2;
   store<usize>(columns, values);
-  if (!mayHaveGap(columns, 1, 0, count)) return;
-  const before = closeUp(columns, columns, 1, count, Omitted.Missing);
+  store<usize>(slot(columns, 1), others);
+  if (!mayHaveGap(columns, arity, 0, count)) return;
+  const before = closeUp(columns, columns, arity, count, Omitted.Missing);
   for (let at = 0; at < count; at++) {
     setInteger(firsts, at, integer(before, integer(firsts, at)));
     setInteger(ends, at, integer(before, integer(ends, at)));

@@ -44,6 +44,11 @@ export function isMissing(chunk: Chunk, row: number): boolean {
   return chunk.values instanceof Float64Array ? Number.isNaN(chunk.values[row]) : !isValid(chunk.validity, row);
 }
 
+/** Whether a chunk can have a missing cell. */
+export function mayLack({ values, validity }: Chunk): boolean {
+  return validity !== undefined || values instanceof Float64Array;
+}
+
 /** Bits `start` up to `end` of a bitmap, moved to begin at bit 0. Whole bytes are shared. */
 export function sliceBitmap(bitmap: Uint8Array, start: number, end: number): Uint8Array {
   const bytes = bitmap.subarray(start >>> 3, (end + 7) >>> 3);

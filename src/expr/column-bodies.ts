@@ -26,13 +26,17 @@ export interface ColumnMap {
 
 /** What an aggregate keeps of each group, and how that gives its result. src/ops/aggregate has the methods. */
 export type Summary =
-  | { readonly kind: 'count' | 'sum' | 'distinct' }
+  | { readonly kind: 'count' | 'sum' | 'distinct' | 'mode' }
   | { readonly kind: 'totals'; readonly finish: (count: number, sum: number) => number }
   | /** Sums of products of deviations from the means. With one input, y is x. */ {
       readonly kind: 'comoments';
       readonly finish: (count: number, xy: number, xx: number, yy: number) => number;
     }
   | { readonly kind: 'extreme'; readonly end: 'least' | 'greatest' }
+  | /** The first input's cell in the row where the second is at an extreme. */ {
+      readonly kind: 'extremeBy';
+      readonly end: 'least' | 'greatest';
+    }
   | { readonly kind: 'end'; readonly end: 'first' | 'last'; readonly ignoreNulls: boolean }
   | { readonly kind: 'quantile'; readonly fraction: number };
 

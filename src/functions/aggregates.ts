@@ -5,6 +5,7 @@ import { bounded, cells, IGNORE_NULLS, series } from './parameters.js';
 const NUMBER = series('x');
 const PAIR = series('x', 'y');
 const CELL = cells('x');
+const ANY: Parameter = { name: 'x', kind: 'any' };
 
 function aggregate(
   name: string,
@@ -28,6 +29,11 @@ function end(name: 'first' | 'last'): Declaration {
   return aggregate(name, description, [...CELL, IGNORE_NULLS], summary, 'cell');
 }
 
+function extremeBy(name: string, end: 'least' | 'greatest'): Declaration {
+  const description = `The value of x in the first row where key is ${end}, even if x is missing there.`;
+  return aggregate(name, description, [...CELL, { ...ANY, name: 'key' }], { kind: 'extremeBy', end }, 'cell');
+}
+
 export const AGGREGATES: readonly Declaration[] = [
   aggregate(
     'count',
@@ -35,11 +41,19 @@ export const AGGREGATES: readonly Declaration[] = [
     [{ name: 'x', kind: 'cell', default: 1 }],
     { kind: 'count' },
   ),
-  aggregate('countDistinct', 'The number of different values.', CELL, { kind: 'distinct' }),
+  {
+    ...aggregate('countDistinct', 'The number of different values, or of combinations with none missing.', [ANY], {
+      kind: 'distinct',
+    }),
+    variadic: true,
+  },
   aggregate('sum', 'The sum, missing if there is nothing to add. Bigints add exactly.', NUMBER, { kind: 'sum' }, 'sum'),
   aggregate('avg', 'The mean.', NUMBER, { kind: 'totals', finish: (count, sum) => sum / count }),
   aggregate('min', 'The least value, of any type.', CELL, { kind: 'extreme', end: 'least' }, 'cell'),
   aggregate('max', 'The greatest value, of any type.', CELL, { kind: 'extreme', end: 'greatest' }, 'cell'),
+  extremeBy('minBy', 'least'),
+  extremeBy('maxBy', 'greatest'),
+  aggregate('mode', 'The most frequent value, and of several the least.', CELL, { kind: 'mode' }, 'cell'),
   end('first'),
   end('last'),
   aggregate('median', 'The middle value, or the mean of the middle two.', NUMBER, { kind: 'quantile', fraction: 0.5 }),

@@ -20,6 +20,8 @@ export class Action {
   readonly memory: MemoryBudget;
   /** How many tasks the plan has. */
   total = 0;
+  /** The bytes of all the text that expressions have computed so far. */
+  textMade = 0;
   readonly #options: ActionOptions;
   readonly #slicer: TimeSlicer;
   #done = 0;

@@ -5,6 +5,7 @@ import type { DataType } from '../data/data-type.js';
 import type { Table } from '../data/table.js';
 import type { Work } from '../data/work.js';
 import type { Action } from './action.js';
+import { addedTextBytes } from './row-buffer.js';
 
 /** An expression that has been checked against a schema, and can be computed. */
 export interface Bound {
@@ -13,17 +14,27 @@ export interface Bound {
   readonly reads: readonly string[];
   /** Whether a row's value depends on other rows, so that it must see them all at once. */
   readonly whole: boolean;
+  /** Whether it, or any part of it, computes text, whose size is not known until then. */
+  readonly makesText?: boolean;
   compute(batch: Batch): Column | Promise<Column>;
 }
 
 /** Rows on which expressions are being computed. A part that several of them share is computed once. */
 export class Batch {
   readonly #done = new Map<Bound, Column>();
+  #textBytes = 0;
 
   constructor(
     readonly table: Table,
     readonly action: Action,
   ) {}
+
+  /** Notes text that an expression has made. It lives as long as the batch, and must fit the budget. */
+  countText(bytes: number): void {
+    this.action.textMade += bytes;
+    const textBytes = (this.#textBytes += bytes);
+    this.action.memory.check('Computing text', { rows: this.table.numRows, bytes: textBytes, textBytes });
+  }
 
   /** The values of each expression. */
   async columns(bounds: readonly Bound[]): Promise<Column[]> {
@@ -53,7 +64,13 @@ export function derive(
     type,
     reads: readsOf(inputs),
     whole: whole || inputs.some((input) => input.whole),
-    compute: async (batch) => batch.action.run(compute(await batch.columns(inputs), batch)),
+    makesText: (type.kind === 'string' && inputs.length > 0) || inputs.some((input) => input.makesText),
+    async compute(batch) {
+      const columns = await batch.columns(inputs);
+      const result = await batch.action.run(compute(columns, batch));
+      if (type.kind === 'string') batch.countText(addedTextBytes(columns, result));
+      return result;
+    },
   };
 }
 

@@ -15,6 +15,10 @@ const FOLD_ROWS = 1 << 22;
 const BATCH_SHARE = 1 / 4;
 /** A batch may have this many rows however little memory is free, or its fixed costs would be most of the work. */
 const SMALLEST_BATCH = 1 << 12;
+/** The rows of the first batch of a reader that computes text. */
+const FIRST_TEXT_BATCH = 1 << 10;
+/** How much new text a batch should come to, beyond as much as its own columns have. */
+const BATCH_TEXT_BYTES = 2 ** 23;
 /** The most results that `fold` keeps unmerged. */
 const MAX_PARTIALS = 256;
 
@@ -34,8 +38,8 @@ export interface Batching {
   readonly least?: number;
   /** They are also joined until they have as many rows as came before, up to this. */
   readonly growth?: number;
-  /** The most rows that the next batch may have. */
-  readonly most?: () => number;
+  /** The reader computes text. Its size is not known until it is made, so each batch is sized by what the last one made. */
+  readonly makesText?: boolean;
   /** The bytes that the reader adds to each row. */
   readonly addedWidth?: number;
 }
@@ -91,20 +95,26 @@ export class Reader {
 
   /** The rows in batches to work on. Small ones are joined, and those too large for the memory that is free are cut. */
   async *batches(action: Action, batching: Batching): AsyncGenerator<Table> {
-    const { least = 1, growth = 0, addedWidth = 0 } = batching;
+    const { least = 1, growth = 0, addedWidth = 0, makesText } = batching;
     const waiting = new RowBuffer(ROW_COST.process(widthOf(this.fields) + addedWidth));
     let done = 0;
+    let textRows = makesText ? FIRST_TEXT_BATCH : Infinity;
     for await (const table of this.tables(action)) {
       const fitting = Math.max((BATCH_SHARE * action.memory.free) / waiting.rowBytes, SMALLEST_BATCH);
       for (let from = 0, size = 0; from < table.numRows; from += size) {
-        const most = Math.ceil(Math.min(fitting, batching.most?.() ?? Infinity));
+        const most = Math.ceil(Math.min(fitting, textRows));
         size = Math.min(Math.max(most - waiting.rows, 1), table.numRows - from);
         const start = this.#backwards ? table.numRows - from - size : from;
         waiting.add(this.join([size < table.numRows ? table.slice(start, start + size) : table]));
         const wanted = Math.min(Math.max(least, Math.min(done, growth)), most);
         if (waiting.rows < wanted && waiting.fits(action.memory.free, BATCH_SHARE)) continue;
-        done += waiting.rows;
+        const { rows, textBytes } = waiting;
+        const madeBefore = action.textMade;
+        done += rows;
         yield this.join(waiting.drain());
+        if (!makesText) continue;
+        const allowed = Math.min(BATCH_TEXT_BYTES + textBytes, BATCH_SHARE * action.memory.free);
+        textRows = Math.max(1, (rows * allowed) / Math.max(action.textMade - madeBefore, 1));
       }
     }
     if (waiting.rows > 0) yield this.join(waiting.drain());
@@ -142,13 +152,13 @@ export class Reader {
     action: Action,
     subject: string,
     reduce: (table: Table) => Promise<Table>,
-    merge = reduce,
+    { merge = reduce, makesText = false } = {},
   ): Promise<Table> {
     const { memory } = action;
     const mergeAll = (tables: Table[]): Promise<Table> => merge(Table.concat(tables[0].schema, tables));
     let partials: RowBuffer | undefined;
     let mergedRows = 0;
-    for await (const table of this.batches(action, { least: FOLD_ROWS })) {
+    for await (const table of this.batches(action, { least: FOLD_ROWS, makesText })) {
       const partial = await action.run(withoutUnusedText(await reduce(table)));
       partials ??= new RowBuffer(ROW_COST.process(widthOf(partial.schema)));
       partials.add(partial);

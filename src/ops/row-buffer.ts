@@ -24,13 +24,11 @@ function dictionariesOf(column: Column): (readonly string[])[] {
   }
 }
 
-/** The bytes of the text that an operator's result has and its input did not. */
-export function addedTextBytes(input: Table, result: Table): number {
-  const both = new RowBuffer(0);
-  both.add(input);
-  const before = both.textBytes;
-  both.add(result);
-  return both.textBytes - before;
+/** The bytes of the text that a result has and its inputs did not. */
+export function addedTextBytes(inputs: readonly Column[], result: Column): number {
+  const known = new Set(inputs.flatMap(dictionariesOf));
+  const added = [...new Set(dictionariesOf(result))].filter((dictionary) => !known.has(dictionary));
+  return added.reduce((sum, dictionary) => sum + bytesOfDictionary(dictionary), 0);
 }
 
 /** The same rows, without the strings that only other rows used. A filter or a slice keeps all of them alive. */

@@ -1,6 +1,7 @@
 import { limitArguments } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
+import type { FunctionTable } from '../expr/function-table.js';
 import type { Binding } from './binding.js';
 import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
@@ -35,6 +36,11 @@ export class ManagedFrame {
     const generation = this.#binding.timeline.generationOf(this.name);
     if (generation?.shape.options === this.#binding.options) return generation;
     throw new QuantframeError('UNKNOWN_FRAME', `The frame ${this.name} is no longer bound.`);
+  }
+
+  /** The functions that its derived columns can call: those of its engine. */
+  get functions(): FunctionTable {
+    return this.#binding.functions;
   }
 
   /** The last thousand messages of the stream that were left out, oldest first. */

@@ -107,7 +107,7 @@ describe('options', () => {
 
   it.each([
     [() => q.corr('Open', 'Close', { method: 'spearman' }), /corr has no option method/],
-    [() => q.countDistinct('id', 'Sector'), /countDistinct takes at most 1 argument/],
+    [() => q.mode('id', 'Sector'), /mode takes at most 1 argument/],
     [() => q.desc('Close', { null: 'first' }), /Did you mean nulls/],
     [() => frame.select(q.first('Close', { ignoreNulls: 'no' })), /ignoreNulls must be true or false/],
     [() => frame.select(q.month('date', { zone: 'Mars/Olympus' })), /no time zone/],

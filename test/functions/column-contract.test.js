@@ -162,7 +162,7 @@ describe.each(declared('aggregate'))('$name', (declaration) => {
       expect(newest(await onFrame(built.over(Window.partitionBy('id'))))).toEqual(nearly(expected));
 
       const moving = built.over(byId.rowsBetween(-3, 0));
-      if (['countDistinct', 'median', 'percentile', 'covariance', 'corr'].includes(declaration.name)) {
+      if (['countDistinct', 'minBy', 'maxBy', 'mode'].includes(declaration.name)) {
         return expect(() => frame.select(moving)).toThrow(/takes whole partitions/);
       }
       const frames = groups.flatMap((group) => group.map((_, row) => group.slice(Math.max(0, row - 3), row + 1)));

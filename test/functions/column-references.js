@@ -131,6 +131,12 @@ export const AGGREGATES = {
   avg: ofPresent(mean),
   min: ofPresent((xs) => Math.min(...xs)),
   max: ofPresent((xs) => Math.max(...xs)),
+  minBy: (xs, keys) => xs[keys.indexOf(Math.min(...keys))],
+  maxBy: (xs, keys) => xs[keys.indexOf(Math.max(...keys))],
+  mode: ofPresent((xs) => {
+    const times = (x) => xs.filter((other) => other === x).length;
+    return xs.toSorted((a, b) => times(b) - times(a) || a - b)[0];
+  }),
   first: (xs, ignoreNulls) => (ignoreNulls ? present(xs) : xs).at(0) ?? null,
   last: (xs, ignoreNulls) => (ignoreNulls ? present(xs) : xs).at(-1) ?? null,
   median: ofPresent((xs) => quantile(xs, 0.5)),
@@ -145,7 +151,8 @@ export const AGGREGATES = {
       xs.map((x, row) => (ys[row] === null ? null : x)),
       ys.map((y, row) => (xs[row] === null ? null : y)),
     ];
-    return covariance(a, b, 1) / Math.sqrt(covariance(a, a, 1) * covariance(b, b, 1));
+    const spread = covariance(a, a, 1) * covariance(b, b, 1);
+    return spread > 0 ? covariance(a, b, 1) / Math.sqrt(spread) : null;
   },
 };
 

@@ -3,6 +3,7 @@ import { finish } from '../../data/work.js';
 import { checkArity, limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
+import type { Formula } from '../../expr/expr.js';
 import { FunctionRegistry } from '../../expr/registry.js';
 import { DECLARATIONS } from '../../functions/built-ins.js';
 import type { Feed } from '../../live/feed.js';
@@ -16,6 +17,8 @@ import { explainJoined, framePlanOf } from '../../store/query/frame-plan.js';
 import { checkArrangement, screened } from '../../store/query/screen.js';
 import { report } from '../../store/report.js';
 import { type Retention, Timeline } from '../../store/timeline.js';
+import type { DataFrame } from '../frame/data-frame.js';
+import { transformAt } from './data-frames.js';
 import type { Formulas, ResultRow } from './formulas.js';
 import { Queries } from './queries.js';
 import {
@@ -81,6 +84,11 @@ export class Engine {
   history<F extends Formulas>(formulas: F, options?: HistoryOptions): Promise<Table<ResultRow<F>>> {
     const own = withOwnDates(options);
     return this.#now((snapshot) => snapshot.history(formulas, own));
+  }
+
+  /** Calls bound transforms on the present generations of frames, by their names: `'DECILES(STRENGTH(prices, 14))'`. */
+  transform(formula: Formula): DataFrame {
+    return transformAt(this.#queries.timeline.now, formula, this.functions.frozen);
   }
 
   /** Holds all frames and functions still, for several queries that must agree. Release it when they are done. */

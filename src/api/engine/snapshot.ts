@@ -2,6 +2,7 @@ import type { Table } from '../../data/table.js';
 import { limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
+import type { Formula } from '../../expr/expr.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import type { HistoryRange } from '../../runtime/history.js';
 import type { NewestOptions } from '../../runtime/latest.js';
@@ -9,6 +10,8 @@ import { TimeSlicer } from '../../runtime/runner.js';
 import type { Generation, Stamp } from '../../store/generation.js';
 import { type Arrangement, checkArrangement, screened } from '../../store/query/screen.js';
 import { type Holder, type Moment, type Position, positionOf } from '../../store/timeline.js';
+import type { DataFrame } from '../frame/data-frame.js';
+import { frameAt, transformAt } from './data-frames.js';
 import { type Formulas, formulasKey, type ResultRow, type RowChoice } from './formulas.js';
 import type { Queries } from './queries.js';
 
@@ -68,6 +71,16 @@ export class Snapshot implements Position {
   /** One row for each input row, by id and then time. */
   history<F extends Formulas>(formulas: F, options: HistoryOptions = {}): Promise<Table<ResultRow<F>>> {
     return this.#run('history', formulas, options) as Promise<Table<ResultRow<F>>>;
+  }
+
+  /** A frame's rows as a DataFrame, which keeps them even after the snapshot is released. */
+  frame(name: string): DataFrame {
+    return frameAt(this.#moment(), name, this.#functions);
+  }
+
+  /** Calls bound transforms on frames by their names: `'DECILES(STRENGTH(prices, 14))'`. */
+  transform(formula: Formula): DataFrame {
+    return transformAt(this.#moment(), formula, this.#functions);
   }
 
   /** A frame's generation, for `saveGeneration`. */

@@ -16,6 +16,7 @@ import { typesOf } from '../../ops/relation.js';
 import { checkCount, keyNodes, namedNodes, textEntries } from './api/arguments.js';
 import { asBars, groupKeys, keep, select, withColumns } from './api/columns.js';
 import { defaultFunctions } from './api/functions.js';
+import { type DropnaOptions, fillings, hasEnoughCells } from './api/missing.js';
 import { tableOfRows } from './api/rows.js';
 import { runTransforms } from './api/transform.js';
 import type {
@@ -32,6 +33,7 @@ import type {
   Renamed,
   RowOf,
   Selected,
+  United,
   With,
 } from './api/typing.js';
 import { Binder } from './bind/binder.js';
@@ -39,16 +41,20 @@ import { FrameActions } from './frame-actions.js';
 import { Groups } from './grouped-frame.js';
 import { type AsOfOptions, joinAsOf } from './relations/as-of.js';
 import { distinct } from './relations/distinct.js';
+import { extend } from './relations/extend.js';
 import { filter } from './relations/filter.js';
 import { type JoinKind, join } from './relations/join.js';
 import { joinKeys } from './relations/join-keys.js';
 import { limit } from './relations/limit.js';
+import { type FrameState, isFrameState, scanManaged } from './relations/managed.js';
 import { orderBy } from './relations/order.js';
 import type { Output } from './relations/project.js';
 import { range } from './relations/range.js';
+import { sample } from './relations/sample.js';
 import { scan, scanTable } from './relations/scan.js';
+import { compareSets } from './relations/sets.js';
 import { cache, repartition } from './relations/storage.js';
-import { union } from './relations/union.js';
+import { checkSameColumns, union } from './relations/union.js';
 import { unpivot } from './relations/unpivot.js';
 
 /** The most transforms between a source and an action. */
@@ -87,10 +93,12 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     this.#depth = depth;
   }
 
-  /** A frame over a table, or over a copy of typed or plain arrays. */
+  /** A frame over a table, over the present generation of a managed frame, or over a copy of typed or plain arrays. */
   static from<R>(table: Table<R>): DataFrame<R>;
+  static from<R = Row>(frame: FrameState): DataFrame<R>;
   static from<D extends Readonly<Record<string, ColumnData>>>(columns: D): DataFrame<Plain<RowOf<D>>>;
-  static from(data: Table | Readonly<Record<string, ColumnData>>): unknown {
+  static from(data: Table | FrameState | Readonly<Record<string, ColumnData>>): unknown {
+    if (isFrameState(data)) return new DataFrame(scanManaged(data), data.functions);
     return new DataFrame(scanTable(data instanceof Table ? data : Table.from(data)));
   }
 
@@ -152,6 +160,25 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     return this.#next(withColumns(this.#relation, this.#functions, casts));
   }
 
+  /** Replaces missing cells: those of every column that suits one value, or of each column in `{ column: value }`. */
+  fillna(value: NonNullable<Value>, subset?: readonly Name<R>[]): DataFrame<R>;
+  fillna(values: { readonly [K in Name<R>]?: NonNullable<Value> }): DataFrame<R>;
+  fillna(fill: unknown, subset?: readonly string[]): DataFrame<R> {
+    const names = subset && this.#resolve([subset]);
+    return this.#next(extend(this.#relation, (types) => fillings(fill, names, new Binder(types, defaultFunctions()))));
+  }
+
+  /** Without the rows that have missing cells. */
+  dropna(options: DropnaOptions<Name<R>> = {}): DataFrame<R> {
+    const binder = new Binder(typesOf(this.schema), defaultFunctions());
+    return this.#next(filter(this.#relation, hasEnoughCells(options, binder), binder));
+  }
+
+  /** Keeps each row with a probability. The same seed keeps the same rows, and so does every action on the result. */
+  sample(fraction: number, seed: number = Math.floor(Math.random() * 2 ** 32)): DataFrame<R> {
+    return this.#next(sample(this.#relation, fraction, seed));
+  }
+
   /** The rows where a condition is true. A string is a formula. */
   filter(condition: Over<R> | string): DataFrame<R> {
     return this.#next(filter(this.#relation, expr(condition).node, this.#binder()));
@@ -177,10 +204,25 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     return this.#next(limit(this.#relation, checkCount('limit', n)));
   }
 
-  /** These rows and then another frame's. Columns are matched by name. */
-  union(other: DataFrame<R>): DataFrame<R> {
-    const relation = union(this.#relation, DataFrame.#check(other).#relation, (part) => this.#binder(part));
+  /** These rows and then another frame's. Columns are matched by name, and with `allowMissingColumns` need not be in both. */
+  union(other: DataFrame<R>): DataFrame<R>;
+  union<S>(other: DataFrame<S>, options: { readonly allowMissingColumns?: boolean }): DataFrame<United<R, S>>;
+  union(other: DataFrame, options: { readonly allowMissingColumns?: boolean } = {}): DataFrame {
+    checkOptions('union', options, ['allowMissingColumns']);
+    const second = DataFrame.#check(other).#relation;
+    if (options.allowMissingColumns !== true) checkSameColumns('union', this.#relation, second);
+    const relation = union(this.#relation, second, (part) => this.#binder(part));
     return new DataFrame(relation, this.#functions, Math.max(this.#depth, other.#depth));
+  }
+
+  /** The distinct rows that another frame has too. Columns are matched by name, and missing cells are equal. */
+  intersect(other: DataFrame<R>): DataFrame<R> {
+    return this.#next(compareSets('intersect', this.#relation, DataFrame.#check(other).#relation), other.#depth);
+  }
+
+  /** The distinct rows that another frame lacks. Columns are matched by name, and missing cells are equal. */
+  except(other: DataFrame<R>): DataFrame<R> {
+    return this.#next(compareSets('except', this.#relation, DataFrame.#check(other).#relation), other.#depth);
   }
 
   /** Groups the rows by columns or expressions, for `agg`. Missing keys form a group. */
@@ -219,23 +261,34 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
     return (this as DataFrame).orderBy(name).#grouped(keysOf) as never;
   }
 
-  /** Pairs rows whose keys are equal and not missing. The result is in the order of this frame. */
+  /** Pairs rows whose keys are equal and not missing, and that meet `where`. The result is in the order of this frame. */
   join<S, const O extends On<R, S>, H extends JoinKind = 'inner', X extends string = '_right'>(
     other: DataFrame<S>,
     on: O,
     how: H = 'inner' as H,
-    options: { readonly suffix?: X } = {},
+    options: { readonly suffix?: X; readonly where?: Expr | string } = {},
   ): DataFrame<H extends 'semi' | 'anti' ? R : Joined<R, S, O, X>> {
-    checkOptions('join', options, ['suffix']);
+    checkOptions('join', options, ['suffix', 'where']);
     const keys = joinKeys(this.#relation, DataFrame.#check(other).#relation, on);
-    if (keys.length === 0)
-      throw new QuantframeError('BAD_ARGUMENT', 'join needs a key. For every pair of rows, use crossJoin.');
-    return this.#next(join(this.#relation, other.#relation, keys, how, options.suffix ?? '_right'), other.#depth);
+    const where =
+      options.where === undefined ? undefined : { node: expr(options.where).node, functions: this.#functions };
+    if (keys.length === 0 && !where)
+      throw new QuantframeError(
+        'BAD_ARGUMENT',
+        'join needs a key or a condition. For every pair of rows, use crossJoin.',
+      );
+    return this.#next(
+      join(this.#relation, other.#relation, { keys, kind: how, suffix: options.suffix, where }),
+      other.#depth,
+    );
   }
 
   /** Pairs each row with every row of another frame. */
   crossJoin<S>(other: DataFrame<S>): DataFrame<Joined<R, S, never, '_right'>> {
-    return this.#next(join(this.#relation, DataFrame.#check(other).#relation, [], 'inner', '_right'), other.#depth);
+    return this.#next(
+      join(this.#relation, DataFrame.#check(other).#relation, { keys: [], kind: 'inner' }),
+      other.#depth,
+    );
   }
 
   /** Gives each row the columns of the other frame's latest row at or before its time, if there is one. */
@@ -288,7 +341,8 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
   ): unknown {
     if (typeof transform === 'function') return transform(this, ...args);
     checkArity('transform with a formula', [transform, ...args], 1);
-    return DataFrame.#check(runTransforms(expr(transform).node, new Map([['df', this]]), this.#functions) as DataFrame);
+    const scope = (name: string): unknown => (name.toLowerCase() === 'df' ? this : undefined);
+    return DataFrame.#check(runTransforms(expr(transform).node, scope, this.#functions) as DataFrame);
   }
 
   static #check<S>(frame: DataFrame<S>): DataFrame<S> {
@@ -324,6 +378,9 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
       transform: Infinity,
       resample: 3,
       join: 4,
+      dropna: 1,
+      sample: 2,
+      union: 2,
       unpivot: 4,
     });
     limitArguments(DataFrame, { range: 3 });

@@ -2,6 +2,7 @@ export type { NullOptions, ShiftOptions, ZoneOptions } from '../../expr/builder.
 export * from '../../generated/column-builders.js';
 export type { ActionOptions } from '../../ops/action.js';
 export { asc, desc } from './api/keys.js';
+export type { DropnaOptions } from './api/missing.js';
 export { type When, when } from './api/when.js';
 export { Window, type WindowSpec } from './api/window.js';
 export { udf } from './bind/udf.js';

@@ -6,7 +6,7 @@ import type { Action } from '../action.js';
 import { joinLimbs } from '../cells/limbs.js';
 import type { Aggregate } from './aggregate.js';
 import { comoments, limbTotals, mergeComoments, mergeTotals, numbersOf, totals } from './moments.js';
-import { distinctCounts, ends, extremes, quantiles } from './selections.js';
+import { distinctCounts, ends, extremes, modes, quantiles, rowsAtExtremes } from './selections.js';
 /** Reduces columns to others that have a row for each code of the groups. */
 export type Reducer = (columns: readonly Column[], groups: Codes, action: Action) => Work<Column[]> | Promise<Column[]>;
 
@@ -48,6 +48,10 @@ export function methodOf({ summary, type }: Aggregate): Method {
       return spread(computed(summary.finish));
     case 'extreme':
       return chosen(([column], groups) => extremes(column, groups, summary.end === 'least' ? 1 : -1));
+    case 'extremeBy':
+      return chosen((columns, groups) => rowsAtExtremes(columns, groups, summary.end === 'least' ? 1 : -1));
+    case 'mode':
+      return { reduce: modes };
     case 'end':
       return chosen(([column], groups) => ends(column, groups, summary.end === 'last', summary.ignoreNulls));
     case 'quantile':

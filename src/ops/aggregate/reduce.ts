@@ -44,7 +44,9 @@ export async function reduceAll(
     const method = methodOf(aggregate);
     const { inputs } = aggregate;
     const isSame = (state: Method, i: number): boolean =>
-      state.reduce === method.reduce && [0, 1].every((k) => inputs[k] === parts[i + 1][k]);
+      state.reduce === method.reduce &&
+      inputs.length === parts[i + 1].length &&
+      inputs.every((input, k) => input === parts[i + 1][k]);
     if (!states.some(isSame)) parts[states.push(method)] = inputs;
     return { method, part: 1 + states.findIndex(isSame) };
   });
@@ -61,7 +63,7 @@ export async function reduceAll(
   };
   const streams = mergers.length === states.length && !parts.flat().some(({ whole }) => whole);
   const reduced = await (streams
-    ? reader.fold(action, 'groupBy', reduce, merge)
+    ? reader.fold(action, 'groupBy', reduce, { merge, makesText: parts.flat().some((bound) => bound.makesText) })
     : reader.all(action, 'groupBy').then(reduce));
   const columns = partOf(reduced, 0);
   for (const { method, part } of results) columns.push(await finished(method, partOf(reduced, part), action));

@@ -1,14 +1,15 @@
 // Aggregates that choose among a group's cells. Each gives one column with a row for each code of the groups.
 
-import { floatColumn } from '../../data/cells/columns.js';
+import { flattenAll, floatColumn } from '../../data/cells/columns.js';
 import { eachSlice } from '../../data/cells/slices.js';
 import { takeRows } from '../../data/cells/take-rows.js';
-import { type Chunk, isMissing } from '../../data/chunk.js';
-import { type Codes, firstRows, jointCodes } from '../../data/codes.js';
-import type { Column } from '../../data/column.js';
+import { type Chunk, isMissing, mayLack } from '../../data/chunk.js';
+import { type Codes, firstRows, jointCodes, startsOfCodes } from '../../data/codes.js';
+import { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
 import { toNumbers } from '../../data/numbers.js';
-import type { Work } from '../../data/work.js';
+import { takeIntegers } from '../../data/take.js';
+import { inSlices, type Work } from '../../data/work.js';
 import { localRuntime } from '../../wasm/load.js';
 import type { Action } from '../action.js';
 import { standInsOf } from '../cells/stand-ins.js';
@@ -21,6 +22,53 @@ export function* extremes(column: Column, groups: Codes, sign: number): Work<Col
   const [{ numbers, restore }, best] = [standInsOf(column, true), new Float64Array(groups.count).fill(Number.NaN)];
   yield* accumulate('keepExtremes', numbers, groups, [best], sign);
   return [yield* restore([best])];
+}
+
+function keepBest(
+  keys: Float64Array,
+  offset: number,
+  codes: Int32Array,
+  sign: number,
+  best: Float64Array,
+  rows: Int32Array,
+) {
+  for (let row = 0; row < keys.length; row++) {
+    const group = codes[offset + row];
+    const key = sign * keys[row];
+    if (key >= best[group] || Number.isNaN(key)) continue;
+    best[group] = key;
+    rows[group] = offset + row;
+  }
+}
+
+/** The cells of each group's first row with the least key, or with a `sign` of -1 the greatest. The key is the last column. */
+export function* rowsAtExtremes(columns: readonly Column[], { codes, count }: Codes, sign: number): Work<Column[]> {
+  const best = new Float64Array(count).fill(Number.NaN);
+  const rows = new Int32Array(count).fill(-1);
+  const { numbers } = standInsOf(columns[columns.length - 1], true);
+  yield* eachSlice(numbers, (chunk, offset) => keepBest(toNumbers(chunk), offset, codes, sign, best, rows));
+  const chosen: Column[] = [];
+  for (const column of columns) chosen.push(yield* takeRows(column, [rows], false));
+  return chosen;
+}
+
+/** Each group's most frequent cell, and of several the least. */
+export function* modes([column]: readonly Column[], { codes, count }: Codes): Work<Column[]> {
+  const chunk = flatten(column);
+  const pairs = yield* jointCodes([{ values: codes }, chunk], column.length);
+  const starts = yield* startsOfCodes(pairs);
+  const firsts = (yield* firstRows(pairs)).filter((row) => !isMissing(chunk, row));
+  const sizeAt = (row: number): number => starts[pairs.codes[row] + 1] - starts[pairs.codes[row]];
+  const most = new Int32Array(count);
+  yield* inSlices(firsts.length, (from, to) => {
+    for (let i = from; i < to; i++) most[codes[firsts[i]]] = Math.max(most[codes[firsts[i]]], sizeAt(firsts[i]));
+  });
+  const tied = firsts.filter((row) => sizeAt(row) === most[codes[row]]);
+  return yield* extremes(
+    yield* takeRows(new Column(column.type, [chunk]), [tied]),
+    { codes: takeIntegers(codes, tied), count },
+    1,
+  );
 }
 
 function keepEnds(
@@ -78,19 +126,21 @@ export function quantiles(column: Column, coded: Codes, fraction: number, action
   });
 }
 
-/** How many different values each group has. */
-export async function distinctCounts([column]: readonly Column[], coded: Codes, action: Action): Promise<Column[]> {
+/** How many different values each group has, or with several columns how many combinations without a missing cell. */
+export async function distinctCounts(columns: readonly Column[], coded: Codes, action: Action): Promise<Column[]> {
+  const [column] = columns;
   const [{ codes }, counts] = [coded, new Float64Array(coded.count)];
   // Floats seldom repeat, so a table of them would outgrow the cache, while each group's sort stays within it.
-  if (column.type.kind === 'float' && column.length <= MAX_SHARD_ROWS) {
+  if (columns.length === 1 && column.type.kind === 'float' && column.length <= MAX_SHARD_ROWS) {
     return summariseSorted(column, coded, counts, action, (at, count) => {
       let distinct = 1;
       for (let place = 1; place < count; place++) if (at(place) !== at(place - 1)) distinct++;
       return distinct;
     });
   }
-  const chunk = flatten(column);
-  const firsts = await action.run(firstRows(await action.run(jointCodes([{ values: codes }, chunk], column.length))));
-  for (let i = 0; i < firsts.length; i++) if (!isMissing(chunk, firsts[i])) counts[codes[firsts[i]]]++;
+  const chunks = await action.run(flattenAll(columns));
+  let firsts = await action.run(firstRows(await action.run(jointCodes([{ values: codes }, ...chunks], column.length))));
+  for (const chunk of chunks.filter(mayLack)) firsts = firsts.filter((row) => !isMissing(chunk, row));
+  for (let i = 0; i < firsts.length; i++) counts[codes[firsts[i]]]++;
   return [floatColumn([counts])];
 }

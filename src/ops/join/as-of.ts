@@ -23,6 +23,14 @@ export interface AsOfSide {
   readonly by: readonly Column[];
 }
 
+/** Which row an as-of join takes. */
+export interface AsOfRule {
+  readonly direction: AsOfDirection;
+  readonly allowExactMatches: boolean;
+  /** The greatest distance, in the steps of a type. */
+  toleranceIn(type: Column['type']): number;
+}
+
 /** Each group's rows on the right, with their times, in time order and without those that have none. */
 interface Candidates extends Matches {
   readonly times: TimeList;
@@ -80,15 +88,25 @@ function distance(a: StoredTime, b: StoredTime): number {
   return a === b ? 0 : Number((b as number) - (a as number));
 }
 
+/** In rising times from `first` up to `end`, none of which is past `time`, the position of the first that equals it. */
+function startOfTies(times: TimeList, first: number, end: number, time: StoredTime): number {
+  let start = end;
+  for (let stride = 1; stride >= 1; ) {
+    const isTied = start - stride >= first && times[start - stride] >= time;
+    if (isTied) start -= stride;
+    stride = isTied ? 2 * stride : stride >> 1;
+  }
+  return start;
+}
+
 /**
  * For each row on the left, the row on the right that is nearest in time, or -1. Looking backward, a row is seen once it
- * is known: a bar from its end, and a bare date from the end of its day. `toleranceIn` gives the greatest distance.
+ * is known: a bar from its end, and a bare date from the end of its day.
  */
 export async function nearestRows(
   left: AsOfSide,
   right: AsOfSide,
-  direction: AsOfDirection,
-  toleranceIn: (type: Column['type']) => number,
+  { direction, allowExactMatches, toleranceIn }: AsOfRule,
   action: Action,
 ): Promise<Int32Array> {
   const [ownChunk, otherChunk] = await action.run(flattenAll([left.time, right.time]));
@@ -108,10 +126,11 @@ export async function nearestRows(
       const first = begins[code];
       const end = first + counts[code];
       const after = (hints[code] = positionAfter(times, first, end, own[row], hints[code]));
-      const behind = after > first ? distance(times[after - 1], own[row]) : Number.NaN;
+      const before = allowExactMatches ? after : startOfTies(times, first, after, own[row]);
+      const behind = before > first ? distance(times[before - 1], own[row]) : Number.NaN;
       const looksBack = direction !== 'forward' || behind === 0;
       const ahead = !isBackward && after < end ? distance(own[row], times[after]) : Number.NaN;
-      if (looksBack && behind <= tolerance && !(ahead < behind)) matches[row] = rows[after - 1];
+      if (looksBack && behind <= tolerance && !(ahead < behind)) matches[row] = rows[before - 1];
       else if (ahead <= tolerance) matches[row] = rows[positionAfter(times, after, end, times[after], after) - 1];
     }
   };

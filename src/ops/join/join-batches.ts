@@ -8,6 +8,7 @@ import { Table } from '../../data/table.js';
 import type { Action } from '../action.js';
 import type { Reader } from '../reader.js';
 import { widthOf } from '../row-buffer.js';
+import { type JoinCondition, narrowMatches } from './condition.js';
 import type { JoinKey } from './match.js';
 import { keyColumns, matchKeys } from './match.js';
 import { joinRows, type Multiplicity, pairUp } from './pairs.js';
@@ -17,6 +18,7 @@ export interface PlannedJoin {
   readonly left: Reader;
   readonly right: Reader;
   readonly keys: readonly JoinKey[];
+  readonly condition?: JoinCondition;
   readonly multiplicity: Multiplicity;
   /** Whether the right's unmatched rows follow the others. */
   readonly keepsRight: boolean;
@@ -29,7 +31,7 @@ export interface PlannedJoin {
 
 /** Holds the right side in memory, and joins the left to it a batch at a time. */
 export async function* joinBatches(join: PlannedJoin, action: Action): AsyncGenerator<Table> {
-  const { keys, fields, sources } = join;
+  const { keys, condition, fields, sources } = join;
   const fromLeft = fields.slice(0, fields.length - sources.length);
   const result = async (columns: readonly Column[], rows: number): Promise<Table> => {
     const named: [string, Column][] = [];
@@ -37,14 +39,21 @@ export async function* joinBatches(join: PlannedJoin, action: Action): AsyncGene
       named.push([name, await action.run(cast(columns[i], type, name))]);
     return new Table(named, rows);
   };
-  const other = await join.right.all(action, 'The right side of a join');
+  const held = await join.right.all(action, 'The right side of a join');
+  const taken = new Set([...sources, ...(condition?.sources.values() ?? [])]);
+  const other = new Table(
+    Array.from(held.columns, ([name, column]) => [name, taken.has(name) ? flattened(column) : column]),
+    held.numRows,
+  );
   const otherKeys = await action.run(keyColumns(other, keys, 'right'));
-  const others = sources.map((name) => flattened(other.column(name)));
+  const others = sources.map((name) => other.column(name));
   const used = join.keepsRight ? new Uint8Array(other.numRows) : undefined;
   // Each batch is matched afresh, which takes time in proportion to the right side too. So batches grow to its size.
   const least = join.stepwise ? 1 : Math.max(1 << 22, other.numRows);
   for await (const table of join.left.batches(action, { least, growth: other.numRows, addedWidth: widthOf(fields) })) {
-    const matches = await action.run(matchKeys(await action.run(keyColumns(table, keys, 'left')), otherKeys));
+    let matches = await action.run(matchKeys(await action.run(keyColumns(table, keys, 'left')), otherKeys, keys));
+    if (condition)
+      matches = await narrowMatches(matches, { left: table, right: other }, condition, join.multiplicity.most, action);
     const pairing = await action.run(pairUp(matches, join.multiplicity));
     const { total } = pairing;
     if (fields.length > 0 || used) action.memory.check('A join', { rows: total, bytes: total * (widthOf(fields) + 8) });

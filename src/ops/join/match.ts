@@ -2,7 +2,7 @@ import { cast } from '../../data/cells/cast.js';
 import { concat, flattenAll, repeat } from '../../data/cells/columns.js';
 import { compacted } from '../../data/cells/map-distinct.js';
 import { takeRows } from '../../data/cells/take-rows.js';
-import { isMissing } from '../../data/chunk.js';
+import { isMissing, mayLack } from '../../data/chunk.js';
 import { firstRows, jointCodes } from '../../data/codes.js';
 import type { Column } from '../../data/column.js';
 import { columnFrom } from '../../data/column-from.js';
@@ -17,6 +17,8 @@ export interface JoinKey {
   readonly left: string;
   readonly right: string;
   readonly type: DataType;
+  /** Whether a missing cell matches another, as in a comparison of sets. */
+  readonly matchesMissing?: boolean;
 }
 
 /** The rows on the right that have the keys of each row on the left. */
@@ -29,8 +31,12 @@ export interface Matches {
   readonly rows: Int32Array;
 }
 
-/** Matches keys of the same types. A missing key matches nothing. Only the left's distinct keys meet the right's. */
-export function* matchKeys(left: readonly Column[], right: readonly Column[]): Work<Matches> {
+/** Matches keys of the same types. A missing key matches nothing, unless `keys` says so. Only the left's distinct keys meet the right's. */
+export function* matchKeys(
+  left: readonly Column[],
+  right: readonly Column[],
+  keys: readonly JoinKey[] = [],
+): Work<Matches> {
   const leftChunks = yield* flattenAll(left);
   const { codes, count } = yield* jointCodes(leftChunks, left[0].length);
   const firsts = yield* firstRows({ codes, count });
@@ -44,7 +50,7 @@ export function* matchKeys(left: readonly Column[], right: readonly Column[]): W
   const { starts, rows } = yield* groupedRows({ codes: joint.codes.subarray(0, length), count: joint.count });
 
   const [begins, counts] = [new Int32Array(count), new Int32Array(count)];
-  const nullable = chunks.filter(({ values, validity }) => validity || values instanceof Float64Array);
+  const nullable = chunks.filter((chunk, i) => !keys[i]?.matchesMissing && mayLack(chunk));
   yield* inSlices(firsts.length, (from, to) => {
     for (let i = from; i < to; i++) {
       const key = joint.codes[length + i];

@@ -13,7 +13,12 @@ import type { BoundWindow } from './bound-window.js';
 import { runWindow } from './run-window.js';
 import { keysOf, sortedWindow } from './sorted-window.js';
 
-async function run(window: BoundWindow, batch: Batch, call: WindowCall, values?: Column): Promise<Float64Array[]> {
+async function run(
+  window: BoundWindow,
+  batch: Batch,
+  call: WindowCall,
+  values: readonly Column[],
+): Promise<Float64Array[]> {
   return runWindow(await sortedWindow(window, batch), call, values, batch.action);
 }
 
@@ -22,7 +27,7 @@ export async function windowNumbers(
   window: BoundWindow,
   batch: Batch,
   call: WindowCall,
-  values?: Column,
+  values: readonly Column[] = [],
 ): Promise<Column> {
   return floatColumn(await run(window, batch, call, values));
 }
@@ -37,14 +42,14 @@ export async function chosenCells(
 ): Promise<Column> {
   const { numbers, restore } = standInsOf(extra ? concat(column, extra) : column, callWith(0).kind === 'summary');
   const [standIn] = extra ? numbers.slice(-1).chunks.map(toNumbers)[0] : [Number.NaN];
-  return batch.action.run(restore(await run(window, batch, callWith(standIn), numbers.slice(0, column.length))));
+  return batch.action.run(restore(await run(window, batch, callWith(standIn), [numbers.slice(0, column.length)])));
 }
 
 /** The results of a sum of bigints. */
 export async function exactSums(window: BoundWindow, batch: Batch, sum: WindowCall, column: Column): Promise<Column> {
   const sums: Column[] = [];
   for (const limb of await batch.action.run(splitLimbs(column)))
-    sums.push(await windowNumbers(window, batch, sum, limb));
+    sums.push(await windowNumbers(window, batch, sum, [limb]));
   return batch.action.run(joinLimbs(sums));
 }
 

@@ -10,7 +10,7 @@ import type { Action } from '../action.js';
 import { bufferOf, releaseBuffers, type SortedShards } from '../sort/sort-shards.js';
 
 /** Runs a window function over sorted rows. Its results are in the rows' own order. */
-export function runWindow(sorted: SortedShards, given: WindowCall, values: Column | undefined, action: Action) {
+export function runWindow(sorted: SortedShards, given: WindowCall, values: readonly Column[], action: Action) {
   const { shards, groups, orders, keys, worthSending } = sorted;
   const extent = 'extent' in given && given.extent.unit === 'range' ? [given.extent.start, given.extent.end] : [];
   const key = extent.some((offset) => offset !== 0 && Number.isFinite(offset)) ? keys[0].column : undefined;
@@ -21,7 +21,7 @@ export function runWindow(sorted: SortedShards, given: WindowCall, values: Colum
   const seesTies = call.kind === 'ranks' || ('extent' in call && call.extent.unit === 'range');
   return action.pool.retrying(async (): Promise<Float64Array[]> => {
     const inputs: Float64Array[][] = [];
-    for (const { column, encode } of values ? [{ column: values, encode: toNumbers }, ...measured] : []) {
+    for (const { column, encode } of [...values.map((column) => ({ column, encode: toNumbers })), ...measured]) {
       inputs.push(await action.run(shards.split(column, encode)));
     }
     const outputs = shards.sizes.map((size): TaskBuffer[] =>
@@ -38,7 +38,13 @@ export function runWindow(sorted: SortedShards, given: WindowCall, values: Colum
       ];
       return {
         kind: WINDOW_TASK,
-        task: { starts: groups[shard].starts, call, descending: keys[0]?.descending, reads: read.length },
+        task: {
+          starts: groups[shard].starts,
+          call,
+          descending: keys[0]?.descending,
+          columns: values.length,
+          reads: read.length,
+        },
         buffers: [...read, ...outputs[shard]],
       };
     });

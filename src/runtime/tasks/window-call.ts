@@ -19,4 +19,9 @@ export type WindowCall =
       readonly ignoreNulls: boolean;
       readonly fallback: number;
     }
-  | { readonly kind: 'summary'; readonly extent: Extent; readonly name: keyof typeof AGGREGATE };
+  | {
+      readonly kind: 'summary';
+      readonly extent: Extent;
+      readonly name: keyof typeof AGGREGATE;
+      readonly fraction?: number;
+    };

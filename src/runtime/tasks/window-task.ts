@@ -8,13 +8,14 @@ const STEPS_PER_ROW = 40;
 
 /**
  * Runs a window function over a shard that a sort task has put in order. Its buffers are that task's edges (none if the
- * call ignores ties) and rows (none if they did not move), then the values, and then the order key if a frame is
+ * call ignores ties) and rows (none if they did not move), then the columns of values, and then the order key if a frame is
  * measured by it. The rest take the result, each as many rows as it has room for.
  */
 export interface WindowTask {
   readonly starts: Int32Array;
   readonly call: WindowCall;
   readonly descending: boolean;
+  readonly columns: number;
   /** How many of the buffers it reads. */
   readonly reads: number;
 }
@@ -29,7 +30,9 @@ function run(runtime: Runtime, task: WindowTask, buffers: readonly TaskBuffer[])
     runtime.kernel(kernel)(values, rows, target, count);
     return target;
   };
-  const [values, keys = 0, rests = 0] = inputs.map((array) => moved('gatherCells', placeBytes(runtime, array)));
+  const placed = inputs.map((array) => moved('gatherCells', placeBytes(runtime, array)));
+  const [values, others = values] = placed.slice(0, task.columns);
+  const [keys = 0, rests = 0] = placed.slice(task.columns);
   const out = runtime.reserve(8 * count);
 
   if (call.kind === 'ranks') runtime.kernel('fillRanks')(starts, groups, edges, out, RANKING[call.name]);
@@ -56,8 +59,9 @@ function run(runtime: Runtime, task: WindowTask, buffers: readonly TaskBuffer[])
         );
       return bounds;
     });
-    if (call.kind === 'summary' || call.ignoreNulls) runtime.kernel('dropMissing')(values, firsts, ends, count);
-    if (call.kind === 'summary') runtime.kernel('summarise')(values, firsts, ends, count, out, AGGREGATE[call.name]);
+    if (call.kind === 'summary' || call.ignoreNulls) runtime.kernel('dropMissing')(values, others, firsts, ends, count);
+    if (call.kind === 'summary')
+      runtime.kernel('summarise')(values, others, firsts, ends, count, out, AGGREGATE[call.name], call.fraction ?? 0);
     else runtime.kernel('pickNth')(values, firsts, ends, count, out, call.n, call.fallback);
   }
   let at = moved('scatterCells', out) / 8;

@@ -1,3 +1,5 @@
+import type { DataFrame } from '../../api/frame/data-frame.js';
+import type { Table } from '../../data/table.js';
 import type { Cost, RunOptions } from '../../runtime/runner.js';
 import { RequestQueue } from '../http/request-queue.js';
 import { type Limits, pastLimit } from '../limits.js';
@@ -55,6 +57,12 @@ export class Admission {
   bound<O extends object>(options?: O & RunOptions) {
     const signal = options?.signal ? AbortSignal.any([this.signal, options.signal]) : this.signal;
     return { ...options, signal, beforeRun: (cost: Cost) => this.#admit(cost) };
+  }
+
+  /** A DataFrame's rows, within the limits. Its cost is not known beforehand, so it counts as heavy. */
+  async collect(frame: DataFrame): Promise<Table> {
+    await this.#becomeHeavy();
+    return frame.collect({ signal: this.signal, maxBytes: this.context.limits.queryBytes });
   }
 
   /** Frees the place. */

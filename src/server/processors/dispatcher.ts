@@ -1,3 +1,4 @@
+import { DataFrame } from '../../api/frame/data-frame.js';
 import { StoreMoved } from '../../store/external/moved.js';
 import { type Answer, cellsOf, encode, type LongAnswer } from '../http/answer.js';
 import { AnswerCache } from '../http/answer-cache.js';
@@ -23,6 +24,8 @@ function contextOf(version: Version, admission: Admission): ProcessorContext {
     epoch: version.epoch,
     latest: (formulas, options) => version.snapshot.latest(formulas, admission.bound(options)),
     history: (formulas, options) => version.snapshot.history(formulas, admission.bound(options)),
+    frame: (name) => version.snapshot.frame(name),
+    transform: (formula) => version.snapshot.transform(formula),
   };
   return { frames, functions, snapshot, signal: admission.signal, limits };
 }
@@ -74,7 +77,8 @@ export class Dispatcher {
     const version = (pinned ?? versions.current).hold();
     exchange.began = !processor.pure;
     try {
-      const result = await exchange.within(processor.run(request, contextOf(version, admission)));
+      const given = await exchange.within(processor.run(request, contextOf(version, admission)));
+      const result = given instanceof DataFrame ? await exchange.within(admission.collect(given)) : given;
       return await encode(result, version.epoch, exchange.wantsArrow, exchange.limits);
     } catch (error) {
       if (!(error instanceof StoreMoved) || pinned) throw error;

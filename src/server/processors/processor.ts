@@ -1,4 +1,5 @@
 import type { Engine } from '../../api/engine/engine.js';
+import type { Snapshot } from '../../api/engine/snapshot.js';
 import type { Limits } from '../limits.js';
 import type { JsonSchema } from '../schema.js';
 
@@ -8,7 +9,8 @@ export interface ProcessorContext {
   readonly frames: Engine['frames'];
   readonly functions: Engine['functions'];
   /** One state of all frames for the whole request. Its queries heed `signal` and the limits. */
-  readonly snapshot: Pick<Engine, 'latest' | 'history'> & { readonly epoch: number };
+  readonly snapshot: Pick<Engine, 'latest' | 'history'> &
+    Pick<Snapshot, 'frame' | 'transform'> & { readonly epoch: number };
   /** Aborted when the client leaves or the time is up. */
   readonly signal: AbortSignal;
   readonly limits: Limits;
@@ -25,6 +27,6 @@ export interface Processor<Request = unknown> {
   readonly writes?: boolean;
   /** Whether a request is slow, and belongs in the heavy queue. One that makes a large query moves there anyway. */
   isHeavy?(request: Request): boolean;
-  /** Gives a Table, which is sent as `rows`, or any JSON value, which is sent as `result`. */
+  /** Gives a Table or a DataFrame, which is sent as `rows`, or any JSON value, which is sent as `result`. */
   run(request: Request, context: ProcessorContext): unknown;
 }

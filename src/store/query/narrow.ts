@@ -21,7 +21,7 @@ import { mergeParts } from '../rows/gather.js';
 const MOST_SHARE = 1 / 8;
 
 /** An id partition's rows from a time on, without a copy, and for each series how many came before. */
-function since({ ids, parts }: IdPartition, first: StoredTime): IdPartition & { skips: Int32Array } {
+export function since({ ids, parts }: IdPartition, first: StoredTime): IdPartition & { skips: Int32Array } {
   const early = parts.map((part) => ({ ...part, counts: countEarly(part, (time) => time < first) }));
   const late = parts.map(({ segment, starts, counts }, i): Part => {
     const skips = early[i].counts;

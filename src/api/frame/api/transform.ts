@@ -6,22 +6,17 @@ import { textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
 import { constantOf } from '../../../expr/syntax.js';
 
-/** The value of a tree of bound transforms, such as `DECILES(STRENGTH(df, 14))`. Names are in lower case in `scope`. */
-export function runTransforms(
-  node: SyntaxNode,
-  scope: ReadonlyMap<string, unknown>,
-  functions: FunctionTable,
-): unknown {
+/** The value of a tree of bound transforms, such as `DECILES(STRENGTH(df, 14))`. `scope` gives what a name means. */
+export function runTransforms(node: SyntaxNode, scope: (name: string) => unknown, functions: FunctionTable): unknown {
   const refuse = (problem: string): never => {
     throw new FormulaError('BAD_TRANSFORM', problem, node.span);
   };
   const value = constantOf(node);
   if (value !== undefined) return value;
   if (node.kind !== 'call') {
-    const name = textOf(node).toLowerCase();
-    return scope.has(name)
-      ? scope.get(name)
-      : refuse(`${textOf(node)} means nothing here. The frame is df, and text goes in quotes.`);
+    const meant = node.kind === 'name' ? scope(node.name) : undefined;
+    if (meant !== undefined) return meant;
+    return refuse(`${textOf(node)} means nothing here. The frame is df, and text goes in quotes.`);
   }
   const declaration = functions.calleeOf(node);
   const { name, parameters, body } = declaration;
@@ -31,9 +26,6 @@ export function runTransforms(
   if (ids) refuse(`${name} takes no list here.`);
   const args = values.map((arg) => runTransforms(arg, scope, functions));
   if (body.kind === 'transform') return body.run(...(args as never[]));
-  return runTransforms(
-    treeOf(body),
-    new Map(parameters.map(({ name }, i) => [name.toLowerCase(), args[i]])),
-    functions,
-  );
+  const named = new Map(parameters.map(({ name }, i) => [name.toLowerCase(), args[i]]));
+  return runTransforms(treeOf(body), (name) => named.get(name.toLowerCase()), functions);
 }

@@ -71,3 +71,8 @@ export type Joined<L, R, O, Suffix extends string> = string extends keyof L | ke
         [K in Name<R> as K extends RightKeys<O> ? never : K extends keyof L ? `${K}${Suffix}` : K]: R[K] | null;
       }
     >;
+
+/** The rows of a union whose sides may have different columns. */
+export type United<L, R> = string extends keyof L | keyof R
+  ? Record<string, Value>
+  : Plain<{ [K in keyof L | keyof R]: L[K & keyof L] | R[K & keyof R] | null }>;

@@ -48,7 +48,7 @@ export function bindUdf({ args: [token, ...args] }: CallNode, binder: BindContex
   const { callback, type } = udfs.get(token) as Udf;
   const subject = 'The result of udf';
   const bounds = args.map((arg) => binder.bind(arg));
-  return derive(type, bounds, function* (columns, { table }) {
+  const bound = derive(type, bounds, function* (columns, { table }) {
     const chunks: Chunk[] = [];
     yield* inSlices(table.numRows, (from, to) => {
       const inputs = columns.map((column) => column.slice(from, to).toValues());
@@ -62,4 +62,5 @@ export function bindUdf({ args: [token, ...args] }: CallNode, binder: BindContex
     });
     return new Column(type, chunks);
   });
+  return { ...bound, makesText: bound.makesText || type.kind === 'string' };
 }

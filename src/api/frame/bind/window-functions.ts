@@ -79,14 +79,15 @@ function bindAggregate(call: BoundCall, window: BoundWindow): Bound {
   if (extent.start === -Infinity && extent.end === Infinity) {
     return windowed(window, type, inputs, (columns, batch) => partitionAggregate(window, batch, aggregate, columns));
   }
-  const name = call.declaration.name as keyof typeof AGGREGATE;
-  if (!(name in AGGREGATE)) {
-    refuse(call, 'takes whole partitions. For a moving one, use a formula such as MEDIAN(x, n) or CORR(x, y, n).');
-  }
-  const moving: WindowCall = { kind: 'summary', name, extent };
+  const name = (summary.kind === 'quantile' ? 'percentile' : call.declaration.name) as keyof typeof AGGREGATE;
+  if (!(name in AGGREGATE)) refuse(call, 'takes whole partitions, so its window has no order and no frame.');
+  const moving: WindowCall = { kind: 'summary', name, extent, fraction: 'fraction' in summary ? summary.fraction : 0 };
   if (summary.kind === 'extreme') return choosing(window, inputs[0], () => moving);
-  const compute = type.kind === 'bigint' ? exactSums : windowNumbers;
-  return windowed(window, type, inputs, ([column], batch) => compute(window, batch, moving, column));
+  return windowed(window, type, inputs, (columns, batch) =>
+    type.kind === 'bigint'
+      ? exactSums(window, batch, moving, columns[0])
+      : windowNumbers(window, batch, moving, columns.slice(0, inputs.length)),
+  );
 }
 
 /** Binds a window function, or an aggregate over a window, with Spark's meaning. */

@@ -20,6 +20,8 @@ export interface AsOfOptions<On = JoinOn> {
   readonly tolerance?: string | number;
   /** Where to look: at or before the row's time, which is the default, at or after it, or both ways. */
   readonly direction?: AsOfDirection;
+  /** With false, a row at the very same time does not match. */
+  readonly allowExactMatches?: boolean;
   /** What is added to the name of a right column that the left has too. The default is `_right`. */
   readonly suffix?: string;
 }
@@ -28,8 +30,8 @@ const DIRECTIONS: readonly AsOfDirection[] = ['backward', 'forward', 'nearest'];
 
 /** Each row on the left, with the row on the right that is nearest in time. Neither side need be sorted. */
 export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions): Relation {
-  checkOptions('joinAsOf', options, ['on', 'by', 'tolerance', 'direction', 'suffix']);
-  const { on, by = [], direction = 'backward', suffix = '_right' } = options;
+  checkOptions('joinAsOf', options, ['on', 'by', 'tolerance', 'direction', 'allowExactMatches', 'suffix']);
+  const { on, by = [], direction = 'backward', allowExactMatches = true, suffix = '_right' } = options;
   const refuse = (problem: string): never => {
     throw new QuantframeError('BAD_OPTION', `joinAsOf needs ${problem}.`);
   };
@@ -38,6 +40,7 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
   if (!isNumeric(time.type) && !isTemporal(time.type))
     refuse(`times or numbers, but ${time.left} is ${typeName(time.type)}`);
   if (!DIRECTIONS.includes(direction)) refuse(`a direction of 'backward', 'forward' or 'nearest', not ${direction}`);
+  if (typeof allowExactMatches !== 'boolean') refuse(`true or false as allowExactMatches, not ${allowExactMatches}`);
   const toleranceIn = (type: DataType): number => distanceIn(type, options.tolerance ?? Infinity, 'A tolerance');
   if (toleranceIn(time.type) < 0) refuse('a tolerance that is not negative');
   const isDate = (side: Relation, name: string): boolean =>
@@ -87,8 +90,7 @@ export function joinAsOf(left: Relation, right: Relation, options: AsOfOptions):
           const rows = await nearestRows(
             await sideOf(table, 'left'),
             await sideOf(other, 'right'),
-            direction,
-            toleranceIn,
+            { direction, allowExactMatches, toleranceIn },
             action,
           );
           const result = new Map(table.columns);

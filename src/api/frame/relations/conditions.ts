@@ -27,7 +27,8 @@ function valueFor(column: string, node: SyntaxNode, binder: Binder): Value | und
   return typeof value === 'number' && (type.kind !== 'bigint' || Math.abs(value) < 2 ** 53) ? value : undefined;
 }
 
-function listed(condition: Condition | undefined): readonly Value[] | undefined {
+/** The values that a condition allows, if it lists them. */
+export function listed(condition: Condition | undefined): readonly Value[] | undefined {
   return condition?.operator === 'in' ? condition.values : condition?.operator === '==' ? [condition.value] : undefined;
 }
 

@@ -1,6 +1,4 @@
-import type { DataType } from '../../../data/data-type.js';
 import { Table } from '../../../data/table.js';
-import { SLICE_ROWS } from '../../../data/work.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { printName, textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
@@ -8,7 +6,7 @@ import type { Action } from '../../../ops/action.js';
 import { Batch, type Bound, readsOf } from '../../../ops/bound.js';
 import { inSteps, LEAST_BATCH, Reader, ROW_COST } from '../../../ops/reader.js';
 import { type Operator, type Pushdown, passedOn, type Relation } from '../../../ops/relation.js';
-import { addedTextBytes, widthOf } from '../../../ops/row-buffer.js';
+import { widthOf } from '../../../ops/row-buffer.js';
 import type { Binder } from '../bind/binder.js';
 
 /** A column of a projection. */
@@ -32,9 +30,6 @@ export function printOutput({ name, bound, node }: Output): string {
   return `${printName(name)} = ${node ? textOf(node) : printName(bound.reads[0])}`;
 }
 
-/** How much new text one batch should come to. */
-const BATCH_TEXT_BYTES = 2 ** 23;
-
 /** An operator that maps each batch to another. */
 export interface BatchMapping {
   /** What is asked of it, and what it asks of its input. */
@@ -42,8 +37,8 @@ export interface BatchMapping {
   readonly asked: Pushdown;
   /** Whether it needs all rows as one batch. */
   readonly whole: boolean;
-  /** The cells that it makes for each row, and the columns that each is computed from. */
-  readonly makes: readonly { readonly type: DataType; readonly reads?: readonly string[] }[];
+  /** The cells that it makes for each row. */
+  readonly makes: readonly Pick<Bound, 'type' | 'makesText'>[];
   label(): string;
   map(table: Table, action: Action): Promise<Table>;
 }
@@ -52,11 +47,7 @@ export interface BatchMapping {
 export function mapping(input: Relation, { pushdown, asked, whole, makes, label, map }: BatchMapping): Operator {
   const reader = new Reader(input, whole ? { columns: asked.columns } : asked);
   const addedWidth = widthOf(makes);
-  // A function of one column of text has no more strings than that column, by whose text the batches are sized anyway.
-  const texts = new Set(reader.fields.flatMap(({ name, type }) => (type.kind === 'string' ? name : [])));
-  const makesText = makes.some(
-    ({ type, reads = [] }) => type.kind === 'string' && reads.some((name, i) => i > 0 || !texts.has(name)),
-  );
+  const makesText = makes.some((made) => made.makesText);
   return {
     label,
     inputs: [reader.operator],
@@ -66,13 +57,8 @@ export function mapping(input: Relation, { pushdown, asked, whole, makes, label,
         return yield* inSteps(await map(table, action), pushdown);
       }
       const least = pushdown.stepwise || pushdown.backwards ? 1 : LEAST_BATCH;
-      // The size of text is not known until it is made, so each batch is sized by what the one before it made.
-      let most = makesText ? SLICE_ROWS : Infinity;
-      for await (const table of reader.batches(action, { least, addedWidth, most: () => most })) {
-        const result = await map(table, action);
-        if (makesText) most = (table.numRows * BATCH_TEXT_BYTES) / addedTextBytes(table, result);
-        yield result;
-      }
+      for await (const table of reader.batches(action, { least, addedWidth, makesText }))
+        yield await map(table, action);
     },
   };
 }

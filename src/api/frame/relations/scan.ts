@@ -13,6 +13,12 @@ function printCondition(condition: Condition): string {
   return `${printName(condition.column)} ${condition.operator} ${condition.operator === 'in' ? `[${shown}]` : shown}`;
 }
 
+/** What `explain` says about reading a source. */
+export function scanLabel({ columns, conditions = [], backwards }: Pushdown, source: string): string {
+  const where = conditions.length > 0 ? ` where ${conditions.map(printCondition).join(' && ')}` : '';
+  return `Read [${columns.map(printName).join(', ')}]${where} from ${source}${backwards ? ', last first' : ''}`;
+}
+
 function checkAnswer(source: PartitionSource, columns: readonly string[], partition: number, answer: Table): Table {
   const refuse = (problem: string): never => {
     throw new QuantframeError('BAD_SOURCE', `Partition ${partition} of the source ${problem}.`);
@@ -30,11 +36,8 @@ export function planScan(source: PartitionSource, pushdown: Pushdown, kind: stri
   const { columns, conditions = [], backwards } = pushdown;
   const { partitions } = source;
   return {
-    label() {
-      const where = conditions.length > 0 ? ` where ${conditions.map(printCondition).join(' && ')}` : '';
-      const extent = `${partitions.toLocaleString('en-US')} partition${partitions === 1 ? '' : 's'}`;
-      return `Read [${columns.map(printName).join(', ')}]${where} from ${kind} of ${extent}${backwards ? ', last first' : ''}`;
-    },
+    label: () =>
+      scanLabel(pushdown, `${kind} of ${partitions.toLocaleString('en-US')} partition${partitions === 1 ? '' : 's'}`),
     inputs: [],
     tasks: partitions,
     async *batches(action) {

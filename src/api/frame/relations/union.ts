@@ -1,12 +1,13 @@
+import { cellsBeside } from '../../../data/cells/constants.js';
 import { requireCommonType } from '../../../data/common-type.js';
 import { type Field, typeName } from '../../../data/data-type.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { callNode } from '../../../expr/syntax.js';
-import { converted } from '../../../ops/bound.js';
+import { constant, converted } from '../../../ops/bound.js';
 import { Reader } from '../../../ops/reader.js';
-import { namesOf, type Relation } from '../../../ops/relation.js';
+import { namesOf, type Relation, typesOf } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
-import { project } from './project.js';
+import { type Output, project } from './project.js';
 
 /** A frame that is united with itself again and again has twice the parts each time. */
 const MAX_PARTS = 1_000_000;
@@ -28,7 +29,9 @@ function conformed(part: Relation, schema: readonly Field[], binderOf: (relation
   const types = new Map(part.schema.map(({ name, type }) => [name, typeName(type)]));
   if (schema.every(({ name, type }) => types.get(name) === typeName(type))) return part;
   const binder = binderOf(part);
-  const outputs = schema.map(({ name, type }) => {
+  const outputs = schema.map(({ name, type }): Output => {
+    if (!types.has(name))
+      return { name, bound: constant(cellsBeside(type, [null], name)), node: { kind: 'literal', value: null } };
     if (types.get(name) === typeName(type)) return { name, bound: binder.column(name) };
     const node = callNode('.cast', [
       { kind: 'name', name },
@@ -39,19 +42,24 @@ function conformed(part: Relation, schema: readonly Field[], binderOf: (relation
   return project(part, outputs);
 }
 
-/** The rows of one relation and then another's. Columns are matched by name, and widened to a type that holds both. */
-export function union(first: Relation, second: Relation, binderOf: (relation: Relation) => Binder): Relation {
+/** Refuses two relations unless their columns have the same names. */
+export function checkSameColumns(owner: string, first: Relation, second: Relation): void {
   const names = new Set(namesOf(first));
-  const others = new Map(second.schema.map(({ name, type }) => [name, type]));
-  const odd = [...names, ...others.keys()].find((name) => !names.has(name) || !others.has(name));
-  if (odd !== undefined) {
-    const problem = `union needs the same columns on both sides, but only the ${names.has(odd) ? 'first' : 'second'} has ${odd}.`;
-    throw new QuantframeError('UNKNOWN_COLUMN', problem);
-  }
-  const schema = first.schema.map(({ name, type }) => ({
-    name,
-    type: requireCommonType(name, type, others.get(name) ?? type),
-  }));
+  const others = new Set(namesOf(second));
+  const odd = [...names, ...others].find((name) => !names.has(name) || !others.has(name));
+  if (odd === undefined) return;
+  const problem = `${owner} needs the same columns on both sides, but only the ${names.has(odd) ? 'first' : 'second'} has ${odd}.`;
+  throw new QuantframeError('UNKNOWN_COLUMN', problem);
+}
+
+/**
+ * The rows of one relation and then another's. Columns are matched by name, and widened to a type that holds both. One
+ * that a side lacks is missing in its rows.
+ */
+export function union(first: Relation, second: Relation, binderOf: (relation: Relation) => Binder): Relation {
+  const types = typesOf(first.schema);
+  for (const { name, type } of second.schema) types.set(name, requireCommonType(name, types.get(name) ?? type, type));
+  const schema = Array.from(types, ([name, type]) => ({ name, type }));
   const sides = [conformed(first, schema, binderOf), conformed(second, schema, binderOf)] as const;
   const parts = sides.reduce((sum, side) => sum + (unions.get(side)?.parts ?? 1), 0);
   if (parts > MAX_PARTS) {
