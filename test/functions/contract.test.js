@@ -305,6 +305,7 @@ it('has an example for every function that can be called on its own', () => {
 
 it('gives the same bits on any number of threads', async () => {
   const columns = market({ series: 150, days: 1500, rough: true });
+  columns.Stamp = columns.id.map((_, row) => `${10 + (row % 19)}/03/2021 09:30`);
   const formulas = Object.fromEntries(DECLARED.flatMap(({ name, example }) => (example ? [[name, example]] : [])));
   const [one, three] = await Promise.all([1, 3].map((threads) => engineOver(columns, { threads })));
   const [expected, actual] = [await one.history(formulas), await three.history(formulas)];

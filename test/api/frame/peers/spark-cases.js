@@ -12,7 +12,16 @@ const HOUR = 3_600_000;
 /** Generated rows. `k` tells them apart, and the times cross a leap day and a change of the clocks. */
 export const TABLES = {
   t: {
-    types: { k: 'integer', id: 'string', ts: 'timestamp', d: 'date', x: 'float', y: 'float', n: 'integer', s: 'string' },
+    types: {
+      k: 'integer',
+      id: 'string',
+      ts: 'timestamp',
+      d: 'date',
+      x: 'float',
+      y: 'float',
+      n: 'integer',
+      s: 'string',
+    },
     rows: Array.from({ length: 24 }, (_, k) => [
       k,
       pick(['a', 'a', 'b', 'b', 'c', null]),
@@ -57,7 +66,13 @@ const MOVING = [
   ["F.corr('k', 'y')", q.corr('k', 'y')],
 ];
 const ON = '(t.id == u.id) & (t.x > u.z)';
-const WRITTEN = ['yyyy-MM-dd HH:mm:ss.SSS', 'd/M/yy h:m:s a', 'EEE, dd MMM yyyy', 'EEEE MMMM D Q', "yyyyMMdd'T'HH''XXX x Z"];
+const WRITTEN = [
+  'yyyy-MM-dd HH:mm:ss.SSS',
+  'd/M/yy h:m:s a',
+  'EEE, dd MMM yyyy',
+  'EEEE MMMM D Q',
+  "yyyyMMdd'T'HH''XXX x Z",
+];
 const READ = [
   ['05/03/2024 09:30', 'dd/MM/yyyy HH:mm'],
   ['5/3/24 12:05 am', 'd/M/yy h:mm a'],
@@ -90,11 +105,23 @@ export const CASES = [
   ["t.select('id', 'n').distinct()", (t) => t.select('id', 'n').distinct()],
   ["t.filter('x > 1 AND n IS NOT NULL')", (t) => t.filter('x > 1 && !ISNULL(n)')],
   ...['inner', 'left', 'right', 'full'].flatMap((how) => [
-    [`t.join(u, ['id', 'n'], '${how}').select('id', 'k', 'z')`, (t, u) => t.join(u, ['id', 'n'], how).select('id', 'k', 'z')],
-    [`t.join(u, ${ON}, '${how}').select('k', 'at')`, (t, u) => t.join(u, 'id', how, { where: 'x > z' }).select('k', 'at')],
+    [
+      `t.join(u, ['id', 'n'], '${how}').select('id', 'k', 'z')`,
+      (t, u) => t.join(u, ['id', 'n'], how).select('id', 'k', 'z'),
+    ],
+    [
+      `t.join(u, ${ON}, '${how}').select('k', 'at')`,
+      (t, u) => t.join(u, 'id', how, { where: 'x > z' }).select('k', 'at'),
+    ],
   ]),
-  ...['semi', 'anti'].map((how) => [`t.join(u, ${ON}, '${how}').select('k')`, (t, u) => t.join(u, 'id', how, { where: 'x > z' }).select('k')]),
-  ["t.join(u, t.n < u.n, 'left').select('k', 'at')", (t, u) => t.join(u, [], 'left', { where: 'n < n_right' }).select('k', 'at')],
+  ...['semi', 'anti'].map((how) => [
+    `t.join(u, ${ON}, '${how}').select('k')`,
+    (t, u) => t.join(u, 'id', how, { where: 'x > z' }).select('k'),
+  ]),
+  [
+    "t.join(u, t.n < u.n, 'left').select('k', 'at')",
+    (t, u) => t.join(u, [], 'left', { where: 'n < n_right' }).select('k', 'at'),
+  ],
   ...['backward', 'forward'].map((direction) => [
     `t._joinAsOf(u, 'ts', 'at', how='left', allowExactMatches=False, direction='${direction}').select('k', 'z')`,
     (t, u) => t.joinAsOf(u, { on: { ts: 'at' }, allowExactMatches: false, direction }).select('k', 'z'),
@@ -134,7 +161,10 @@ export const CASES = [
   column("F.from_unixtime(F.col('x') * 1e8)", q.fromUnixtime(col('x').mul(1e8))),
   ...WRITTEN.map((pattern) => column(`F.date_format('ts', "${pattern}")`, q.dateFormat('ts', pattern))),
   column("F.date_format('d', 'dd.MM.yyyy HH')", q.dateFormat('d', 'dd.MM.yyyy HH')),
-  column("F.date_format(F.from_utc_timestamp('ts', 'America/New_York'), 'dd HH')", q.dateFormat('ts', 'dd HH', { zone: 'America/New_York' })),
+  column(
+    "F.date_format(F.from_utc_timestamp('ts', 'America/New_York'), 'dd HH')",
+    q.dateFormat('ts', 'dd HH', { zone: 'America/New_York' }),
+  ),
   ...READ.flatMap(([text, pattern]) => [
     cell(`F.to_timestamp(F.lit('${text}'), "${pattern}")`, q.toTimestamp(lit(text), pattern)),
     cell(`F.to_date(F.lit('${text}'), "${pattern}")`, q.toDate(lit(text), pattern)),
@@ -154,13 +184,21 @@ export const CASES = [
   grouped("F.mode('x', True)", q.mode('x')),
   grouped("F.mode('d', True)", q.mode('d')),
   grouped("F.count_distinct('x', 'n', 'd')", q.countDistinct('x', 'n', 'd')),
-  ...FRAMES.flatMap(([frame, window]) => MOVING.map(([spark, ours]) => column(`${spark}.over(W.partitionBy('id').${frame})`, ours.over(window)))),
+  ...FRAMES.flatMap(([frame, window]) =>
+    MOVING.map(([spark, ours]) => column(`${spark}.over(W.partitionBy('id').${frame})`, ours.over(window))),
+  ),
   column("F.rank().over(W.partitionBy('id').orderBy('x'))", q.rank().over(byId.orderBy('x'))),
   column("F.lag('x', 2).over(W.partitionBy('id').orderBy('k'))", q.lag('x', 2).over(byId.orderBy('k'))),
 
   cell("F.lit(float('nan')).isNull()", lit(Number.NaN).isNull(), 'NaN is a number'),
   cell("F.col('k') / 0", 'k / 0', 'Dividing by zero is an error'),
-  cell('F.lit(2**31 - 1) + F.lit(1)', lit(2 ** 31 - 1).cast('integer').add(1), 'Arithmetic on 32-bit integers'),
+  cell(
+    'F.lit(2**31 - 1) + F.lit(1)',
+    lit(2 ** 31 - 1)
+      .cast('integer')
+      .add(1),
+    'Arithmetic on 32-bit integers',
+  ),
   column("F.least('x', 'y')", 'LEAST(x, y)', '`least` and `greatest`'),
   column("F.expr('IF(x > 2, 1, 0)')", 'IF(x > 2, 1, 0)', '`IF` takes'),
   cell("F.expr('5 ^ 2')", '5 ^ 2', '`^` is'),
@@ -177,11 +215,27 @@ export const CASES = [
   cell("F.to_timestamp(F.lit('2024'), 'yyyy[-MM]')", "toTimestamp('2024', 'yyyy[-MM]')", 'Patterns of times'),
   cell("F.lit('ab').rlike('a(?=b)')", "rlike('ab', 'a(?=b)')", 'Regular expressions'),
   ["t.withColumn('X', F.lit(1))", (t) => t.withColumn('X', lit(1)), '`withColumn` replaces'],
-  ["t.select('x', 'y').union(t.select('y', 'x'))", (t) => t.select('x', 'y').union(t.select('y', 'x')), '`union`, `intersect`'],
+  [
+    "t.select('x', 'y').union(t.select('y', 'x'))",
+    (t) => t.select('x', 'y').union(t.select('y', 'x')),
+    '`union`, `intersect`',
+  ],
   ["t.select('k').sample(0.5, 5)", (t) => t.select('k').sample(0.5, 5), 'The rows that `sample`'],
-  ["spark.createDataFrame([t.join(u, 'id').columns[-3:]])", (t, u) => q.DataFrame.fromRows([{ ...t.join(u, 'id').columns.slice(-3) }]), 'A join may give'],
+  [
+    "spark.createDataFrame([t.join(u, 'id').columns[-3:]])",
+    (t, u) => q.DataFrame.fromRows([{ ...t.join(u, 'id').columns.slice(-3) }]),
+    'A join may give',
+  ],
   column("F.max_by('s', 'y').over(W.orderBy('k'))", q.maxBy('s', 'y').over(Window.orderBy('k')), '`max_by`, `min_by`'),
   cell("F.size(F.split('s', '-'))", "size(split(s, '-'))", 'Arrays, maps'),
-  ["p.rolling('34h', on='ts').k.sum().to_frame()", (t) => t.select(q.sum('k').over(Window.orderBy('ts').rangeBetween('-34h', 0))), "`rolling('30D')`"],
-  ["p.resample('W', on='ts').k.sum().reset_index()", (t) => t.resample('ts', 'week').agg(q.sum('k')), "`resample('W')`"],
+  [
+    "p.rolling('34h', on='ts').k.sum().to_frame()",
+    (t) => t.select(q.sum('k').over(Window.orderBy('ts').rangeBetween('-34h', 0))),
+    "`rolling('30D')`",
+  ],
+  [
+    "p.resample('W', on='ts').k.sum().reset_index()",
+    (t) => t.resample('ts', 'week').agg(q.sum('k')),
+    "`resample('W')`",
+  ],
 ];

@@ -37,15 +37,18 @@ const rowsUnder = (heading) =>
     .match(/^\| (?!There \|).*/gm)
     .map((row) => row.slice(2));
 
-describe.each(CASES.map(([expression, build, differs]) => ({ expression, build, differs })))('$expression', ({ expression, build, differs }) => {
-  it(differs ? 'differs as the page says' : 'agrees', async () => {
-    expect(answers[expression], 'Run record-spark.mjs.').toBeDefined();
-    const [ours, theirs] = [await ourAnswer(build), answers[expression]].map(comparable);
-    if (!differs) return expect(ours).toEqual(theirs);
-    expect(ours).not.toEqual(theirs);
-    expect([...rowsUnder('Spark'), ...rowsUnder('pandas')].filter((row) => row.startsWith(differs))).toHaveLength(1);
-  });
-});
+describe.each(CASES.map(([expression, build, differs]) => ({ expression, build, differs })))(
+  '$expression',
+  ({ expression, build, differs }) => {
+    it(differs ? 'differs as the page says' : 'agrees', async () => {
+      expect(answers[expression], 'Run record-spark.mjs.').toBeDefined();
+      const [ours, theirs] = [await ourAnswer(build), answers[expression]].map(comparable);
+      if (!differs) return expect(ours).toEqual(theirs);
+      expect(ours).not.toEqual(theirs);
+      expect([...rowsUnder('Spark'), ...rowsUnder('pandas')].filter((row) => row.startsWith(differs))).toHaveLength(1);
+    });
+  },
+);
 
 it('has a case for each difference from Spark on the page', () => {
   const known = [...UNTESTED, ...CASES.flatMap(([, , differs]) => differs ?? [])];

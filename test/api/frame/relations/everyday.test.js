@@ -22,7 +22,8 @@ describe('sample', () => {
 
   it('takes fractions from 0 to 1, and stops reading early', async () => {
     expect([await ids.sample(0).count(), await ids.sample(1).count()]).toEqual([0, 200_000]);
-    for (const args of [[5], ['0.5'], [0.5, 1.5], [true, 0.5]]) expectRefusal(() => ids.sample(...args), 'BAD_ARGUMENT', /fraction/);
+    for (const args of [[5], ['0.5'], [0.5, 1.5], [true, 0.5]])
+      expectRefusal(() => ids.sample(...args), 'BAD_ARGUMENT', /fraction/);
     const { frame, reads } = recordingSource(50, 100);
     await frame.sample(0.5, 1).head(3);
     expect(reads).toEqual([0]);
@@ -48,7 +49,9 @@ describe('fillna and dropna', () => {
   });
 
   it('take a thousand columns', async () => {
-    const wide = DataFrame.from(Object.fromEntries(Array.from({ length: 1000 }, (_, i) => [`c${i}`, [1, i === 700 ? null : 2]])));
+    const wide = DataFrame.from(
+      Object.fromEntries(Array.from({ length: 1000 }, (_, i) => [`c${i}`, [1, i === 700 ? null : 2]])),
+    );
     expect([await wide.dropna().count(), await wide.fillna(0).dropna().count()]).toEqual([1, 2]);
   });
 
@@ -69,33 +72,44 @@ describe('a join with a condition', () => {
     const where = 'ABS(x - x_right) < 2';
     const inner = await columnsOf(left.join(right, 'key').filter(where));
     expect(await columnsOf(left.repartition(3).join(right, 'key', 'inner', { where }))).toEqual(inner);
-    const [semi, anti, outer] = await Promise.all(['semi', 'anti', 'left'].map((how) => left.join(right, 'key', how, { where }).count()));
+    const [semi, anti, outer] = await Promise.all(
+      ['semi', 'anti', 'left'].map((how) => left.join(right, 'key', how, { where }).count()),
+    );
     expect([semi + anti, outer]).toEqual([700, inner.x.length + anti]);
   });
 
   it('never holds the pairs that fail it', async () => {
     const ids = DataFrame.range(2000);
     expect(await ids.join(ids, [], 'inner', { where: 'id + 1 == id_right' }).count({ maxBytes: 2e6 })).toBe(1999);
-    await expect(ids.join(ids, [], 'inner', { where: 'id != id_right' }).count({ maxBytes: 2e6 })).rejects.toThrow(/maxBytes/);
+    await expect(ids.join(ids, [], 'inner', { where: 'id != id_right' }).count({ maxBytes: 2e6 })).rejects.toThrow(
+      /maxBytes/,
+    );
   });
 
   it('refuses a window, and what is no condition', () => {
-    expectRefusal(() => left.join(right, 'key', 'left', { where: q.sum('x').over(Window).gt(1) }), 'BAD_WINDOW', /one pair/);
+    expectRefusal(
+      () => left.join(right, 'key', 'left', { where: q.sum('x').over(Window).gt(1) }),
+      'BAD_WINDOW',
+      /one pair/,
+    );
     expectRefusal(() => left.join(right, 'key', 'left', { where: 'x' }), 'TYPE_MISMATCH', /condition/);
   });
 });
 
-it.each(['backward', 'forward', 'nearest'])('an as-of join %s can exclude equal times, however many tie', async (direction) => {
-  const [own, other] = [wholes(200, 30), wholes(300, 25)];
-  const frames = [DataFrame.from({ t: own }), DataFrame.from({ t: other, row: [...other.keys()] })];
-  const joined = frames[0].joinAsOf(frames[1], { on: 't', direction, allowExactMatches: false });
-  const expected = own.map((t) => {
-    const allowed = other.filter((u) => (u < t && direction !== 'forward') || (u > t && direction !== 'backward'));
-    const [best] = allowed.sort((a, b) => Math.abs(a - t) - Math.abs(b - t) || a - b);
-    return best === undefined ? null : other.lastIndexOf(best);
-  });
-  expect((await columnsOf(joined)).row).toEqual(expected);
-});
+it.each(['backward', 'forward', 'nearest'])(
+  'an as-of join %s can exclude equal times, however many tie',
+  async (direction) => {
+    const [own, other] = [wholes(200, 30), wholes(300, 25)];
+    const frames = [DataFrame.from({ t: own }), DataFrame.from({ t: other, row: [...other.keys()] })];
+    const joined = frames[0].joinAsOf(frames[1], { on: 't', direction, allowExactMatches: false });
+    const expected = own.map((t) => {
+      const allowed = other.filter((u) => (u < t && direction !== 'forward') || (u > t && direction !== 'backward'));
+      const [best] = allowed.sort((a, b) => Math.abs(a - t) - Math.abs(b - t) || a - b);
+      return best === undefined ? null : other.lastIndexOf(best);
+    });
+    expect((await columnsOf(joined)).row).toEqual(expected);
+  },
+);
 
 describe('moving percentiles', () => {
   const rows = 6000;
@@ -124,7 +138,9 @@ describe('moving percentiles', () => {
 
 it('counts distinct combinations apart when they share their first columns', async () => {
   const frame = DataFrame.from({ a: [1, 1, 1], b: [1, 1, 1], c: [1, 2, 3], d: [1, 1, 2] });
-  expect(await frame.agg({ c: q.countDistinct('a', 'b', 'c'), d: q.countDistinct('a', 'b', 'd') }).head()).toEqual([{ c: 3, d: 2 }]);
+  expect(await frame.agg({ c: q.countDistinct('a', 'b', 'c'), d: q.countDistinct('a', 'b', 'd') }).head()).toEqual([
+    { c: 3, d: 2 },
+  ]);
 });
 
 describe('computed text', () => {
@@ -147,13 +163,22 @@ describe('times', () => {
     const data = { text: ['1969-03-08 12:00:00.123456789', '2024-03-09 12:00:00.000000001'], days: [null, 1] };
     const time = q.toTimestamp('text', pattern, { zone: 'America/New_York' });
     expect(await valuesOf(data, q.dateFormat(time, pattern))).toEqual(data.text);
-    expect(await valuesOf(data, q.dateFormat(q.dateAdd(time, col('days')), 'dd HH SSSSSSSSS XXX'))).toEqual([null, '10 12 000000001 -04:00']);
+    expect(await valuesOf(data, q.dateFormat(q.dateAdd(time, col('days')), 'dd HH SSSSSSSSS XXX'))).toEqual([
+      null,
+      '10 12 000000001 -04:00',
+    ]);
   });
 
   it('move by a column in an engine too', async () => {
     const engine = new q.Engine();
-    await engine.frames.bind('f', DataFrame.from({ id: [1, 2], date: [new Date(0), new Date(0)], n: [1, 31] }), { id: 'id', time: 'date' });
-    expect((await engine.latest("dateFormat(dateAdd(date, n), 'd MMM')")).column('value').toValues()).toEqual(['2 Jan', '1 Feb']);
+    await engine.frames.bind('f', DataFrame.from({ id: [1, 2], date: [new Date(0), new Date(0)], n: [1, 31] }), {
+      id: 'id',
+      time: 'date',
+    });
+    expect((await engine.latest("dateFormat(dateAdd(date, n), 'd MMM')")).column('value').toValues()).toEqual([
+      '2 Jan',
+      '1 Feb',
+    ]);
     await expect(engine.latest('dateAdd(date, n / 2)')).rejects.toThrow(/whole days/);
   });
 
