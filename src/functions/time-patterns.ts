@@ -39,6 +39,8 @@ function andThen({ run }: ColumnMap, type: DataType, step: (column: Column) => W
   };
 }
 
+const finiteOrMissing = (value: number): number => (Number.isFinite(value) ? value : Number.NaN);
+
 function wholeSeconds(times: Column): Work<Column> {
   return mapSlices(times, FLOAT, (chunk) => {
     const values = millisecondsOf(times.type, chunk);
@@ -100,7 +102,7 @@ export const TIME_PATTERNS: readonly Declaration[] = [
   {
     name: 'fromUnixtime',
     category,
-    description: 'Whole seconds since 1970 as text, by a pattern.',
+    description: 'Whole seconds since 1970 as text, by a pattern. An infinity is missing.',
     example: "fromUnixtime(Close, 'dd/MM/yyyy HH:mm')",
     parameters: [...series('seconds'), { name: 'pattern', kind: 'string', default: 'yyyy-MM-dd HH:mm:ss' }, ZONE],
     result: 'string',
@@ -111,7 +113,9 @@ export const TIME_PATTERNS: readonly Declaration[] = [
         return {
           type: STRING,
           *run([seconds]) {
-            const numbers = yield* mapSlices(seconds, FLOAT, (chunk) => ({ values: toNumbers(chunk) }));
+            const numbers = yield* mapSlices(seconds, FLOAT, (chunk) => ({
+              values: toNumbers(chunk).map(finiteOrMissing),
+            }));
             return yield* write(yield* cast(numbers, { kind: 'timestamp', unit: 's' }, call.subject));
           },
         };

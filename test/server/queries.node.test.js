@@ -1,5 +1,6 @@
 import { Validator } from '@cfworker/json-schema';
 import { describe, expect, it, vi } from 'vitest';
+import { DataFrame } from '../../src/index.js';
 import { fromArrow, toJson } from '../../src/io/index.js';
 import { queryProcessor } from '../../src/server/index.js';
 import { engineOver, market } from '../support/market.js';
@@ -77,6 +78,17 @@ describe('processors', () => {
     expect(await values('twice')).toEqual([2]);
     expect((await ask('/processors/mine', { formula: 'Close' })).rows[0].value).toBe(7);
     expect((await write('/frames/twice/rows', [])).code).toBe('NOT_WRITABLE');
+  });
+
+  it('read frames as DataFrames, whose rows are sent within the limits', async () => {
+    const processors = {
+      high: { request: {}, run: (_, { snapshot }) => snapshot.frame('prices').filter('Close > 1').select('id') },
+      large: { request: {}, run: (_, { snapshot }) => snapshot.transform('prices').crossJoin(DataFrame.range(1e9)) },
+    };
+    const { ask, write } = await writable({ processors });
+    await write('/frames/prices/rows', [bar('A', 1, 1), bar('B', 1, 2)]);
+    expect((await ask('/processors/high', {})).rows).toEqual([{ id: 'B' }]);
+    expect((await ask('/processors/large', {})).code).toBe('TOO_LARGE');
   });
 
   it('keep an unforeseen error out of the answer, and put it in the log', async () => {
