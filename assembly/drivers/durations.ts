@@ -1,7 +1,7 @@
 // A window by duration covers the rows after a time. A call's last two inputs are its rows' times, as milliseconds and
 // further nanoseconds, since one double would round a time in nanoseconds.
 import { reserve } from '../scratch';
-import { Call, slot } from './call';
+import { Call, cell, slot } from './call';
 import { float, setInteger } from './cells';
 
 /** Whether one time is at least `duration` nanoseconds after another. Near that bound every term is exact. */
@@ -9,26 +9,52 @@ export function isApart(ms: f64, ns: f64, earlierMs: f64, earlierNs: f64, durati
   return (ms - earlierMs) * 1e6 - duration + (ns - earlierNs) >= 0;
 }
 
+/** How many times are looked at together. One at a time, uneven times would cost a mispredicted branch in each row. */
+const AT_ONCE = 6;
+
+/** The first row from `start` whose time is not below `limit`. There must be one. */
+function firstFrom(ms: usize, start: i32, limit: f64): i32 {
+  const limits = f64x2.splat(limit);
+  for (let below = AT_ONCE; below === AT_ONCE; start += below) {
+    const at = cell(ms, start);
+    const first = i64x2.bitmask(f64x2.lt(v128.load(at), limits));
+    const second = i64x2.bitmask(f64x2.lt(v128.load(at, 16), limits));
+    const third = i64x2.bitmask(f64x2.lt(v128.load(at, 32), limits));
+    below = ctz(~(first | (second << 2) | (third << 4)));
+  }
+  return start;
+}
+
 /**
  * For each row of `fresh`, the first row of `call` that its window covers. `call` may have earlier rows in front of
  * those, whose windows are of no interest. It gives 0 if a window reaches back past all that a full state has kept.
  */
 export function windowStarts(call: Call, fresh: Call): usize {
-  const starts = reserve(slot(0, call.rows()));
+  // The spare room keeps the last look at the times within the memory.
+  const starts = reserve(slot(0, call.rows()) + cell(0, AT_ONCE));
   const ms = call.input(call.arity - 2);
   const ns = call.input(call.arity - 1);
   const duration = call.duration;
+  // Rows that are more milliseconds back than this are outside a window, whatever their nanoseconds.
+  const reach = duration / 1e6 + 2;
   for (let group = 0; group < call.groups; group++) {
     const begin = call.begin(group);
     const end = call.end(group);
     const first = end - (fresh.end(group) - fresh.begin(group));
     for (let row = begin; row < first; row++) setInteger(starts, row, begin);
     const isCut = call.state !== 0 && first - begin === call.window - 1;
-    for (let row = first, start = begin; row < end; row++) {
-      while (start <= row && isApart(float(ms, row), float(ns, row), float(ms, start), float(ns, start), duration))
+    // Each search goes on from the one before last, so that the processor can work on two at a time.
+    for (let row = first, last = begin, beforeLast = begin; row < end; row++) {
+      let start = inline.always(firstFrom(ms, beforeLast, float(ms, row) - reach));
+      while (
+        start <= row &&
+        inline.always(isApart(float(ms, row), float(ns, row), float(ms, start), float(ns, start), duration))
+      )
         start++;
       if (isCut && start === begin) return 0;
       setInteger(starts, row, start);
+      beforeLast = last;
+      last = start;
     }
   }
   return starts;
