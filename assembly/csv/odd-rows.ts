@@ -1,4 +1,5 @@
 // Picks out the few rows that may be something other than data, for the host to look at.
+import { slot } from '../drivers/call';
 import { integer, setInteger } from '../drivers/cells';
 import { CsvIndex, gapBefore, QUOTE, SPACE } from '../drivers/delimited';
 
@@ -10,6 +11,13 @@ function contentOf(separators: usize, cell: i32, gap: usize): usize {
   const end = usize(integer(separators, cell + 1));
   while (at < end && (load<u8>(at) <= SPACE || load<u8>(at) === QUOTE)) at++;
   return at < end ? at : 0;
+}
+
+/** Whether a cell is filled from its first byte on, or from the one after a quote, with neither a hash nor the name. */
+function looksPlain(separator: usize, gap: usize, name: u64, nameMask: u64): bool {
+  let at = usize(load<u32>(separator)) + gap;
+  if (load<u8>(at) === QUOTE) at++;
+  return load<u8>(at) > HASH && at < usize(load<u32>(separator, 4)) && (load<u64>(at) & nameMask) !== name;
 }
 
 /**
@@ -37,6 +45,12 @@ export function findOddRows(
     const start = integer(rows, row);
     const cells = integer(rows, row + 1) - start;
     let isOdd = cells < width || cells > longest;
+    if (
+      cells === width &&
+      looksPlain(slot(separators, start + first), firstGap, 1, 0) &&
+      looksPlain(slot(separators, start + second), secondGap, name, nameMask)
+    )
+      continue;
     if (!isOdd) {
       const one = contentOf(separators, start + first, firstGap);
       const other = contentOf(separators, start + second, secondGap);

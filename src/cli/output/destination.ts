@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { accessSync, constants, realpathSync, rmSync, type Stats, statSync } from 'node:fs';
 import { open, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
@@ -57,7 +56,8 @@ async function replaceFile(path: string, mode: number | undefined, pieces: Piece
 /** Writes to a file, or to standard output if there is no path. */
 export async function writeTo(path: string | undefined, pieces: Pieces): Promise<void> {
   if (path === undefined) {
-    for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+    // The next piece may be in the same memory, so each must have gone first.
+    for await (const piece of pieces) await new Promise((resolve) => process.stdout.write(piece, resolve));
     return;
   }
   try {

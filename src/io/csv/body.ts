@@ -39,6 +39,8 @@ export class BodyReader {
   numRows = 0;
   /** The rows in which all columns that are left out are missing, as far as the others may be too. */
   readonly blankRows: number[] = [];
+  /** See `Scanned`. */
+  fileStarts: readonly number[] | undefined;
   readonly #source: ByteSource;
   readonly #plan: CsvPlan;
   readonly #options: SeriesOptions;
@@ -83,11 +85,11 @@ export class BodyReader {
   }
 
   #start(piece: Piece, runner: Runner, before: Uint8Array | undefined): Scan {
-    const { range, bytes, length, isLast } = piece;
+    const { range, alike, bytes, length, isLast } = piece;
     const { dialect, shape, measure } = this.#plan;
     const { missing = [], signal } = this.#options;
     const columns = this.readers.map(({ request }) => request);
-    const task = { range, length, isLast, before, dialect, shape, columns, missing, measure };
+    const task = { range, alike, length, isLast, before, dialect, shape, columns, missing, measure };
     const job = { kind: SCAN_TASK, task, buffers: bytes ? [{ length: bytes.length, values: bytes }] : [] };
     const run = (): Promise<void> => runner.run([job], signal);
     // Bytes that went to a worker are lost with it, but a range can be read again.
@@ -112,6 +114,7 @@ export class BodyReader {
     this.numRows += scanned.rows;
     this.#line += scanned.lines;
     this.#rest = scanned.rest;
+    this.fileStarts = scanned.fileStarts;
   }
 }
 

@@ -14,7 +14,7 @@ const WORKBOOK_PART = /\[Content_Types\]\.xml|(xl|_rels|docProps)\//;
 async function peek(source: ByteSource): Promise<[string, ByteSource]> {
   if ('read' in source) {
     const start = await (source as SeekableSource).read(0, SIGNATURE_BYTES);
-    return [String.fromCharCode.apply(undefined, start as unknown as number[]), { ...source, start }];
+    return [String.fromCharCode.apply(undefined, start as unknown as number[]), source];
   }
   const rest = (async function* () {
     yield* source.chunks();

@@ -31,8 +31,6 @@ export interface ByteSource {
   readonly partition?: readonly PartitionValue[];
   /** Where a worker can read it, if it is on disk. */
   readonly file?: DiskFile;
-  /** Its first bytes, once they have been looked at. */
-  readonly start?: Uint8Array;
   /** If it is text that was made from a document's rows, the line of the first. Messages then count rows. */
   readonly firstRowLine?: number;
   /** Its content from the start, as bytes or as text that is already decoded. A stream gives it only once. */

@@ -5,6 +5,7 @@ import { dropRows, rowBefore } from './drop-rows.js';
 import type { FileTable } from './file-table.js';
 
 function addNaNs(rows: number[], values: Float64Array, start: number): void {
+  if (!values.includes(Number.NaN)) return;
   for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows.push(start + row);
 }
 

@@ -13,9 +13,14 @@ export interface WideColumn {
   readonly column: Column;
 }
 
+/** Thousands of files need a column that repeats their name, and chunks never change, so they share its codes. */
+let zeros: WeakRef<Int32Array> | undefined;
+
 /** The same text in every row. */
 export function constantColumn(text: string, length: number): Column {
-  return new Column(STRING, [{ values: new Int32Array(length), dictionary: [text] }]);
+  let codes = zeros?.deref();
+  if (!codes || codes.length < length) zeros = new WeakRef((codes = new Int32Array(length)));
+  return new Column(STRING, [{ values: codes.subarray(0, length), dictionary: [text] }]);
 }
 
 /** Series that stand side by side, one under another. A row in which a series has no value is not a row of it. */

@@ -15,10 +15,12 @@ export function refuseLookAlikes(file: FileTable, id: string, time: string): voi
   const dictionary = column.chunks[0]?.dictionary ?? [];
   const keys = dictionary.map(folded);
   if (new Set(keys).size === keys.length) return;
-  const firstCodes = new Map(Array.from(keys, (key, code) => [key, code] as const).reverse());
-  const groupOf = keys.map((key) => firstCodes.get(key) as number);
-  const doubtful = new Set(groupOf.filter((group, code) => group !== code));
   const codes = flatten(column).values as Int32Array;
+  // Files that were read together share it too, so it may have ids that this one lacks.
+  const used = [...new Set(codes)];
+  const firstCodes = new Map(used.map((code) => [keys[code], code] as const).reverse());
+  const groupOf = keys.map((key) => firstCodes.get(key) as number);
+  const doubtful = new Set(used.filter((code) => groupOf[code] !== code).map((code) => groupOf[code]));
   const { ranks, distinct } = ranksOf(flatten(file.table.column(time)));
   const seen = new Set<number>();
   for (let row = 0; row < codes.length; row++) {

@@ -1,11 +1,11 @@
-import { type Chunk, isMissing } from '../../data/chunk.js';
+import { isMissing } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import type { Table } from '../../data/table.js';
 import { NS_PER_DAY, stepOf } from '../../data/time/time.js';
 import { localRuntime } from '../../wasm/load.js';
 import { batchesOf } from './batches.js';
-import { type BatchCells, joinRows } from './join-rows.js';
-import { type ColumnStyle, codedValues, type Spelling } from './spelling.js';
+import { joinRows } from './join-rows.js';
+import type { ColumnStyle, Spelling } from './spelling.js';
 
 /** A batch that is spelt on the calling thread is short, so that other events need not wait. */
 const BATCH_CELLS = 1 << 15;
@@ -45,14 +45,6 @@ export function stylesOf(table: Table, prefixes: readonly string[], end: string)
   }));
 }
 
-/** The cells of a chunk, with only the strings that it uses if it is text. */
-export function batchCells(chunk: Chunk): BatchCells {
-  const { dictionary } = chunk;
-  if (!dictionary) return chunk;
-  const { codes, values } = codedValues(chunk);
-  return { codes, values: values.map((code) => (code === null ? null : dictionary[code as number])) };
-}
-
 /** The rows as text, a batch at a time. */
 export function* spellRows(table: Table, styles: readonly ColumnStyle[], spelling: Spelling): Generator<string> {
   if (table.numRows === 0 || styles.length === 0) return;
@@ -62,6 +54,6 @@ export function* spellRows(table: Table, styles: readonly ColumnStyle[], spellin
     table.numRows,
     Math.ceil(BATCH_CELLS / styles.length),
   )) {
-    yield decoder.decode(joinRows(localRuntime(), chunks.map(batchCells), styles, spelling));
+    yield decoder.decode(joinRows(localRuntime(), chunks, styles, spelling));
   }
 }

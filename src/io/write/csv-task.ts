@@ -1,3 +1,4 @@
+import { allocate, type Chunk } from '../../data/chunk.js';
 import type { TaskKind } from '../../runtime/tasks/job.js';
 import { withGuard } from '../csv/formula-guard.js';
 import { type BatchCells, joinRows } from './join-rows.js';
@@ -22,16 +23,27 @@ export const CSV_CELLS: Spelling = {
   },
 };
 
-/** A batch of rows to be written. */
+/** A batch of rows to be written. Its buffers are the bytes of each column's values, and then room for the result. */
 export interface SpellTask {
   readonly rows: number;
-  readonly cells: readonly BatchCells[];
+  readonly columns: readonly Omit<BatchCells, 'values'>[];
   readonly styles: readonly ColumnStyle[];
 }
 
 /** Writes a batch of rows as CSV, in UTF-8. */
 export const SPELL_CSV_TASK: TaskKind<SpellTask, Uint8Array> = {
   name: 'spell CSV',
-  run: (runtime, { cells, styles }) => joinRows(runtime, cells, styles, CSV_CELLS),
-  longestSteps: ({ rows, cells }) => STEPS_PER_CELL * rows * cells.length,
+  run(runtime, { rows, columns, styles }, buffers) {
+    const arrays = buffers.map(({ values }) => values as Uint8Array);
+    const batch = columns.map((column, i) => {
+      const Values = allocate(styles[i].type, 0).constructor as new (
+        buffer: ArrayBufferLike,
+        at: number,
+        length: number,
+      ) => Chunk['values'];
+      return { ...column, values: new Values(arrays[i].buffer, 0, rows) };
+    });
+    return joinRows(runtime, batch, styles, CSV_CELLS, arrays.at(-1));
+  },
+  longestSteps: ({ rows, styles }) => STEPS_PER_CELL * rows * styles.length,
 };

@@ -1,15 +1,23 @@
+import { borrow, giveBack } from '../../data/buffers.js';
+import type { Chunk } from '../../data/chunk.js';
+import { Column } from '../../data/column.js';
+import { STRING } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
 import { readAhead } from '../../data/read-ahead.js';
 import type { Table } from '../../data/table.js';
 import { checkArity } from '../../errors/arity.js';
-import { CALLING_THREAD } from '../../runtime/runner.js';
+import { CALLING_THREAD, type Runner } from '../../runtime/runner.js';
 import type { Job } from '../../runtime/tasks/job.js';
 import { sharedPool } from '../../runtime/workers/pool.js';
-import { batchCells, spellRows, stylesOf } from './cells.js';
+import { asBytes } from '../../wasm/bytes.js';
+import { localRuntime } from '../../wasm/load.js';
+import { spellRows, stylesOf } from './cells.js';
 import { checkTable } from './check-table.js';
+import { rangeOf } from './coded-cells.js';
 import { CSV_CELLS, SPELL_CSV_TASK, type SpellTask } from './csv-task.js';
 import type { BatchCells } from './join-rows.js';
 import type { ColumnStyle } from './spelling.js';
+import { withUsedStrings } from './used-strings.js';
 
 /** The cells of one task. A table with fewer than a few times this is not worth sending to workers. */
 const TASK_CELLS = 1 << 18;
@@ -28,26 +36,58 @@ function headerOf(table: Table): string {
   return `${table.columnNames.map(CSV_CELLS.text).join(',')}\n`;
 }
 
-/** A view would take all of its buffer to the worker. */
-function detached(cells: BatchCells): BatchCells {
-  return 'codes' in cells ? cells : { values: cells.values.slice(), validity: cells.validity?.slice() };
+/** The cells with no more of their dictionary than is worth sending to a worker. */
+function withFewStrings(chunk: Chunk): BatchCells {
+  const { values, validity, dictionary } = chunk;
+  if (!dictionary) return chunk;
+  const [least, most] = rangeOf(localRuntime(), values as Int32Array);
+  if (least >= 0 && most - least <= values.length)
+    return { ...chunk, dictionary: dictionary.slice(least, most + 1), firstCode: least };
+  const { column, dictionary: used } = withUsedStrings(new Column(STRING, [chunk]));
+  return { values: column.chunks[0].values, validity, dictionary: used };
 }
 
-/** The bytes of `toCsv` in pieces, which workers spell if the table is large. */
+/** Spells some rows, in room for about `bytes`. The buffers go round, since fresh memory costs more than filling it. */
+async function spell(table: Table, styles: readonly ColumnStyle[], runner: Runner, bytes: number): Promise<Uint8Array> {
+  const cells = Array.from(table.columns.values(), (column) => withFewStrings(flatten(column)));
+  // A view of a bitmap would take all of its buffer to the worker.
+  const columns = cells.map(({ validity, dictionary, firstCode }) => ({
+    validity: validity?.slice(),
+    dictionary,
+    firstCode,
+  }));
+  const arrays = [...cells.map(({ values }) => values.byteLength), bytes].map(
+    (length) => new Uint8Array(borrow(length)),
+  );
+  for (const [i, { values }] of cells.entries()) arrays[i].set(asBytes(values));
+  const buffers = arrays.map((values) => ({ length: values.length, values }));
+  const job: Job<SpellTask, Uint8Array> = {
+    kind: SPELL_CSV_TASK,
+    task: { rows: table.numRows, columns, styles },
+    buffers,
+  };
+  await runner.run([job]);
+  giveBack(buffers.slice(0, -1).map(({ values }) => values));
+  return job.result as Uint8Array;
+}
+
+/** The bytes of `toCsv` in pieces, which workers spell if the table is large. Each is valid until the next is asked for. */
 export async function* csvPieces(table: Table, threads?: number): AsyncGenerator<Uint8Array> {
   const styles = csvStyles(table);
   yield new TextEncoder().encode(headerOf(table));
   if (styles.length === 0) return;
   const batchRows = Math.ceil(TASK_CELLS / styles.length);
   const runner = table.numRows > 4 * batchRows ? sharedPool(threads) : CALLING_THREAD;
-  const spell = async (index: number): Promise<Uint8Array> => {
-    const { numRows: rows, columns } = table.slice(index * batchRows, (index + 1) * batchRows);
-    const cells = Array.from(columns.values(), (column) => detached(batchCells(flatten(column))));
-    const job: Job<SpellTask, Uint8Array> = { kind: SPELL_CSV_TASK, task: { rows, cells, styles }, buffers: [] };
-    await runner.retrying(() => runner.run([job]));
-    return job.result as Uint8Array;
-  };
-  yield* readAhead(Math.ceil(table.numRows / batchRows), spell, () => 2 * runner.threads);
+  let longest = 0;
+  const start = (index: number): Promise<Uint8Array> =>
+    runner.retrying(() =>
+      spell(table.slice(index * batchRows, (index + 1) * batchRows), styles, runner, Math.ceil(1.1 * longest)),
+    );
+  for await (const piece of readAhead(Math.ceil(table.numRows / batchRows), start, () => 2 * runner.threads)) {
+    longest = Math.max(longest, piece.length);
+    yield piece;
+    giveBack([piece]);
+  }
 }
 
 /** The text of `toCsv` in pieces, for a table too large for one string. */

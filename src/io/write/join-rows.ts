@@ -1,11 +1,14 @@
 import { uninitialized } from '../../data/buffers.js';
 import type { Chunk } from '../../data/chunk.js';
-import { placeBytes, readBytes } from '../../wasm/bytes.js';
+import { readBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import { type Coded, type ColumnStyle, codedValues, type Spelling, spellerFor } from './spelling.js';
+import { codedCells } from './coded-cells.js';
+import { type ColumnStyle, type Spelling, spellerFor } from './spelling.js';
 
-/** One column of a batch of rows: its chunk, or if it is text, the strings that the batch uses. */
-export type BatchCells = Chunk | Coded<string>;
+/** One column of a batch of rows. Its dictionary may be only a part of the column's, from `firstCode` on. */
+export interface BatchCells extends Chunk {
+  readonly firstCode?: number;
+}
 
 const encoder = new TextEncoder();
 
@@ -24,33 +27,35 @@ function placeTexts(runtime: Runtime, texts: readonly string[]): number {
   return starts;
 }
 
-/** A batch of rows as UTF-8. */
+/** A batch of one or more rows as UTF-8, in `spare` if that is long enough. */
 export function joinRows(
   runtime: Runtime,
   batch: readonly BatchCells[],
   styles: readonly ColumnStyle[],
   spelling: Spelling,
+  spare?: Uint8Array,
 ): Uint8Array {
   return runtime.scoped(() => {
-    let rows = 0;
+    const rows = batch[0].values.length;
     let length = 0;
     const addresses = batch.flatMap((cells, i) => {
       const { prefix, suffix, missing = spelling.missing } = styles[i];
-      const { codes, values }: Coded<unknown> = 'codes' in cells ? cells : codedValues(cells);
-      const spell = spellerFor(styles[i], spelling);
+      const { dictionary, firstCode = 0 } = cells;
+      const { codes, values } = codedCells(runtime, cells);
+      const spell = dictionary
+        ? (code: number) => spelling.text(dictionary[code - firstCode])
+        : spellerFor(styles[i], spelling);
       const starts = placeTexts(
         runtime,
         values.map((value) => prefix + (value === null ? missing : spell(value as never)) + suffix),
       );
-      const list = placeBytes(runtime, codes);
-      rows = codes.length;
-      length += runtime.kernel('measureCells')(starts, list, rows);
-      return [list, starts];
+      length += runtime.kernel('measureCells')(starts, codes, rows);
+      return [codes, starts];
     });
     const columns = runtime.place(Int32Array.from(addresses));
     const out = runtime.reserve(length);
     runtime.kernel('joinCells')(columns, batch.length, rows, out);
-    const bytes = new Uint8Array(uninitialized(length));
+    const bytes = spare && spare.length >= length ? spare.subarray(0, length) : new Uint8Array(uninitialized(length));
     readBytes(runtime, out, bytes);
     return bytes;
   });

@@ -1,6 +1,4 @@
-import { type Chunk, isMissing } from '../../data/chunk.js';
 import { type DataType, isTemporal } from '../../data/data-type.js';
-import { toNumbers } from '../../data/numbers.js';
 import { formatIsoTime, NS_PER_MS, stepOf } from '../../data/time/time.js';
 import { parseOffset } from '../../data/time/zone.js';
 
@@ -33,57 +31,6 @@ export interface ColumnStyle {
   readonly missing?: string;
 }
 
-/** Cells as positions in a list of values, in which null is a missing one. */
-export interface Coded<T> {
-  readonly codes: Int32Array;
-  readonly values: readonly (T | null)[];
-}
-
-/** The least number and the greatest, unless any is not a small whole one. */
-function rangeOf(numbers: Float64Array): [least: number, most: number] | undefined {
-  let least = 2 ** 31 - 1;
-  let most = -(2 ** 31);
-  for (let row = 0; row < numbers.length; row++) {
-    const whole = numbers[row] | 0;
-    if (whole === numbers[row]) {
-      if (whole < least) least = whole;
-      if (whole > most) most = whole;
-    } else if (!Number.isNaN(numbers[row])) return undefined;
-  }
-  return least <= most ? [least, most] : [0, 0];
-}
-
-function codedNumbers(numbers: Float64Array, codes: Int32Array): Coded<number> | undefined {
-  const range = rangeOf(numbers);
-  if (!range || range[1] - range[0] > 4 * numbers.length + 1024) return undefined;
-  const [least, most] = range;
-  const known = new Int32Array(most - least + 1);
-  const values: (number | null)[] = [null];
-  for (let row = 0; row < numbers.length; row++) {
-    const number = numbers[row];
-    codes[row] = Number.isNaN(number) ? 0 : (known[(number | 0) - least] ||= values.push(number) - 1);
-  }
-  return { codes, values };
-}
-
-/** The stored values of a chunk. Ids, dates and buckets recur, so those that are cheap to find are listed once. */
-export function codedValues(chunk: Chunk): Coded<number | bigint> {
-  const { values: stored } = chunk;
-  const codes = new Int32Array(stored.length);
-  const isLong = stored instanceof BigInt64Array;
-  const small = isLong ? undefined : codedNumbers(toNumbers(chunk), codes);
-  if (small) return small;
-  const values: (number | bigint | null)[] = [null];
-  const known = new Map<number | bigint, number>();
-  for (let row = 0; row < codes.length; row++) {
-    if (isMissing(chunk, row)) continue;
-    const value = stored[row];
-    codes[row] = (isLong && known.get(value)) || values.push(value) - 1;
-    if (isLong && known.size < MOST_REMEMBERED) known.set(value, codes[row]);
-  }
-  return { codes, values };
-}
-
 const days = new Map<number, string>();
 
 function dayText(type: DataType, day: number): string {
@@ -103,7 +50,7 @@ function timeSpeller({ type, isWhole }: ColumnStyle, { keepsOffsets }: Spelling)
   return (stored) => (isWhole ? formatIsoTime(type, stored).replace(/T.*/, '') : formatIsoTime(type, stored));
 }
 
-/** Spells the values of a column as it stores them, or strings as they are. */
+/** Spells the values of a column that is not text, as it stores them. */
 export function spellerFor(style: ColumnStyle, spelling: Spelling): (value: never) => string {
   const { type, isWhole } = style;
   if (isTemporal(type)) {
@@ -111,7 +58,6 @@ export function spellerFor(style: ColumnStyle, spelling: Spelling): (value: neve
     return (stored: number | bigint) => spelling.time(spell(stored));
   }
   if (type.kind === 'float') return (value: number) => spelling.number(value, isWhole);
-  if (type.kind === 'string') return spelling.text;
   if (type.kind === 'boolean') return (stored: number) => String(stored !== 0);
   return (type.kind === 'bigint' && spelling.bigint) || String;
 }

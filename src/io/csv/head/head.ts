@@ -42,7 +42,11 @@ export async function readHead(
     const ahead = await queue.fill(size);
     const bytes = ahead.subarray(0, size);
     const isLast = ahead.length <= size;
-    const content = { length: bytes.length, isLast, copyTo: (target: Uint8Array) => target.set(bytes) };
+    const copyTo = (target: Uint8Array): number => {
+      target.set(bytes);
+      return bytes.length;
+    };
+    const content = { length: bytes.length, isLast, copyTo };
     const split = <T>(delimiter: string, use: (text: IndexedText) => T): T =>
       withIndex(compiledModule(), content, { delimiter, newline }, use);
     const delimiter =

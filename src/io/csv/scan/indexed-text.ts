@@ -24,7 +24,8 @@ export interface TextBytes {
   readonly length: number;
   /** Whether the file ends here, so that the last row needs no line break. */
   readonly isLast: boolean;
-  copyTo(target: Uint8Array): void;
+  /** Gives the number of bytes that it wrote, which may be less than `length`. */
+  copyTo(target: Uint8Array): number;
 }
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -53,9 +54,8 @@ export class IndexedText {
     const newline = dialect.newline.charCodeAt(0);
     const delimiter = encoder.encode(dialect.delimiter);
     const text = runtime.reserve(bytes.length + 2 * PADDING + 1) + PADDING;
-    bytes.copyTo(runtime.u8.subarray(text, text + bytes.length));
+    let length = bytes.copyTo(runtime.u8.subarray(text, text + bytes.length));
     runtime.u8[text - 1] = newline;
-    let { length } = bytes;
     if (bytes.isLast && runtime.u8[text + length - 1] !== newline) runtime.u8[text + length++] = newline;
     runtime.u8.fill(0, text + length, text + length + PADDING);
     // There is room for a row in every byte, but pages that are never touched cost nothing.

@@ -10,6 +10,7 @@ import { spread } from '../spread.js';
 import { ColumnCells } from './column-cells.js';
 import { type DataRows, type Fault, findDataRows, type RowShape } from './data-rows.js';
 import { type Dialect, type IndexedText, MOST_ROW_BYTES, withIndex } from './indexed-text.js';
+import { type AlikeFiles, joinFiles, rowsAt } from './joined-files.js';
 
 const STEPS_PER_BYTE = 4;
 
@@ -21,9 +22,10 @@ export interface ColumnRequest {
   readonly isOpen?: boolean;
 }
 
-/** Reads the rows of one piece of a CSV file: a range of a file on disk, or else the bytes in its one buffer. */
+/** Reads the rows of one piece of a CSV file: a range on disk, several whole files, or else the bytes in its one buffer. */
 export interface ScanTask {
   readonly range?: { readonly file: DiskFile; readonly start: number };
+  readonly alike?: AlikeFiles;
   readonly length: number;
   readonly isLast: boolean;
   /** What the piece before left over. */
@@ -49,6 +51,8 @@ export interface Scanned {
   readonly blank?: Int32Array;
   /** An unfinished row, and any rows before it that are data only if more data follows. */
   readonly rest?: Uint8Array;
+  /** The first row of each of `alike`, if they have its header, and there is only one or every line is a row. */
+  readonly fileStarts?: readonly number[];
 }
 
 /** What keeps a text from being split into rows, if anything does. */
@@ -79,8 +83,8 @@ function keptRows({ end, dropped }: DataRows): Int32Array {
   return kept;
 }
 
-function skim(format: Format, cells: ColumnCells): Reading[] {
-  const rows = spread(cells.count);
+function skim(format: Format, cells: ColumnCells, fileStarts: readonly number[] = []): Reading[] {
+  const rows = [...spread(cells.count), ...fileStarts.slice(1)].sort((a, b) => a - b);
   return readColumn(format, cells.at(rows)).map(({ style, misfit, telling }) => ({
     style,
     misfit: misfit && { ...misfit, row: rows[misfit.row] },
@@ -99,7 +103,7 @@ function blankRows(skimmed: readonly ColumnCells[], first: ColumnCells): Int32Ar
   return rows;
 }
 
-function scan(text: IndexedText, task: ScanTask): Scanned | Fault {
+function scan(text: IndexedText, task: ScanTask, fileOffsets?: readonly number[]): Scanned | Fault {
   if (!text.isUtf8()) return { kind: 'encoding' };
   const data = findDataRows(text, task.shape);
   if ('kind' in data) return data;
@@ -111,10 +115,12 @@ function scan(text: IndexedText, task: ScanTask): Scanned | Fault {
 
   const rows = data.end - data.dropped.length;
   const kept = rows === lines ? undefined : keptRows(data);
+  const isPlain = rows === text.linesBefore(text.rows);
+  const fileStarts = fileOffsets && (isPlain || fileOffsets.length === 1) ? rowsAt(text, fileOffsets) : undefined;
   const list = { list: text.listOf(kept), count: rows };
   const cells = task.columns.map((_, column) => new ColumnCells(text, list, column, task.missing));
   const columns = task.columns.map(({ format, skimmed }, i) =>
-    text.runtime.scoped(() => (skimmed ? skim(format, cells[i]) : readColumn(format, cells[i]))),
+    text.runtime.scoped(() => (skimmed ? skim(format, cells[i], fileStarts) : readColumn(format, cells[i]))),
   );
   const skimmed = cells.filter((_, i) => task.columns[i].skimmed);
   return {
@@ -126,19 +132,26 @@ function scan(text: IndexedText, task: ScanTask): Scanned | Fault {
       skimmed.length > 0
         ? blankRows(skimmed, task.measure === undefined ? skimmed[0] : cells[task.measure])
         : undefined,
+    fileStarts,
     rest: rest?.length ? rest : undefined,
   };
 }
 
 function run({ module }: Runtime, task: ScanTask, buffers: readonly TaskBuffer[]): Scanned | Fault {
-  const { range, before = new Uint8Array(0), length, isLast } = task;
-  const copyTo = (target: Uint8Array): void => {
+  const { range, alike, before = new Uint8Array(0), length, isLast, dialect } = task;
+  let fileOffsets: number[] | undefined;
+  const copyTo = (target: Uint8Array): number => {
+    if (alike) {
+      fileOffsets = joinFiles(alike, dialect.newline.charCodeAt(0), target);
+      return fileOffsets?.pop() ?? 0;
+    }
     target.set(before);
     if (range) readRange(range.file, range.start, target.subarray(before.length));
     else target.set((buffers[0].values as Uint8Array).subarray(0, length), before.length);
+    return target.length;
   };
-  return withIndex(module, { length: before.length + length, isLast, copyTo }, task.dialect, (text) =>
-    scan(text, task),
+  return withIndex(module, { length: before.length + length, isLast, copyTo }, dialect, (text) =>
+    scan(text, task, fileOffsets),
   );
 }
 
