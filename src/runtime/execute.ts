@@ -1,5 +1,6 @@
 import { isJavaScript } from '../plan/cost.js';
 import { cutStages, type Stage } from '../plan/stages.js';
+import { isLightFirstQuery } from './first-query.js';
 import { type Panel, rowsOf, total } from './panel/panel.js';
 import { timePartitionsOf } from './panel/time-partitions.js';
 import type { Context, NodeRequest, Outcome } from './request.js';
@@ -36,7 +37,9 @@ export async function execute(panel: Panel, requests: readonly NodeRequest[], co
   const resumed = context.resume ? total(panel.idPartitions.map(({ ids }) => ids.values.length)) : 0;
   const cost = costOf(stages, rows, resumed, requests);
   if (context.beforeRun) await context.beforeRun(cost);
-  const runner = cost.steps < SMALL_WORK ? CALLING_THREAD : context.runner;
+  const staysHere =
+    cost.steps < SMALL_WORK || (context.isStored && isLightFirstQuery(panel, stages, context.runner.threads));
+  const runner = staysHere ? CALLING_THREAD : context.runner;
   const timePartitions =
     stages.length > 1 ? timePartitionsOf(panel, timePartitionCount(stages, rows, runner.threads)) : [];
   const tasks = total(
@@ -47,7 +50,7 @@ export async function execute(panel: Panel, requests: readonly NodeRequest[], co
   const valuesOf = (buffers: TaskBuffer[]): Float64Array[] => buffers.map(({ values }) => values as Float64Array);
 
   return runner.retrying(async () => {
-    const run = new Run(panel, timePartitions, stages, requests, context, runner.threads > 1);
+    const run = new Run(panel, timePartitions, stages, requests, context, context.runner.threads > 1 && cost.steps >= SMALL_WORK);
     let done = 0;
     for (const [level, { program }] of stages.entries()) {
       signal?.throwIfAborted();

@@ -92,7 +92,7 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
     const bytes = asBytes(node);
     return chunks.map((rows) => ({ node: bytes?.node ?? node, rows, packed: bytes !== undefined }));
   });
-  const { values } = await execute(panel, requests, { ...run, runner, codec });
+  const { values } = await execute(panel, requests, { ...run, runner, codec, isStored: true });
 
   const results = plan.outputs.map(({ name, node, ids }) => {
     const bytes = asBytes(node);

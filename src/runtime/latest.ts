@@ -111,7 +111,7 @@ export async function latest(
   const split = splitAtNewest(plan);
   const codec = new Codec();
   const requests = split.frontier.map((node) => ({ node, rows }));
-  const outcome = await execute(panel, requests, { ...run, runner, codec });
+  const outcome = await execute(panel, requests, { ...run, runner, codec, isStored: true });
 
   const times = listed === past ? allTimes : newestTimes(listed);
   const present = positionsOf(times, -Infinity);

@@ -21,6 +21,8 @@ export interface NodeRequest {
 export interface Context extends RunOptions {
   readonly runner: Runner;
   readonly codec: Codec;
+  /** The panel's segments outlive the query, so workers may be sent them for a later one instead. */
+  readonly isStored?: boolean;
   /** The result of `cutStages` for the requested nodes, if the caller has kept it. */
   readonly stages?: readonly Stage[];
   /**
