@@ -38,13 +38,7 @@ function build(name: string, cells: ArrayLike<unknown>, first: number, type: Dat
   if (dictionary) encodeStrings(cells, values as Int32Array, dictionary, other);
   else if (type.kind === 'float') copyNumbers(cells, values as Float64Array, other);
   else if (type.kind === 'timestamp') {
-    const halves = halvesOf(values as BigInt64Array);
-    for (let row = 0; row < length; row++) {
-      const cell = cells[row];
-      if (!(cell instanceof Date)) other(row);
-      else if (Number.isNaN(cell.getTime())) refuse(row, 'an invalid Date');
-      else setInt64(halves, row, cell.getTime());
-    }
+    copyDates(cells, halvesOf(values as BigInt64Array), other, (row) => refuse(row, 'an invalid Date'));
   } else {
     for (let row = 0; row < length; row++) {
       const cell = cells[row];
@@ -65,20 +59,40 @@ function copyNumbers(cells: ArrayLike<unknown>, values: Float64Array, other: (ro
   }
 }
 
+function copyDates(
+  cells: ArrayLike<unknown>,
+  halves: Int32Array,
+  other: (row: number) => void,
+  invalid: (row: number) => void,
+): void {
+  for (let row = 0; 2 * row < halves.length; row++) {
+    const cell = cells[row];
+    if (!(cell instanceof Date)) other(row);
+    else {
+      const time = cell.getTime();
+      if (Number.isNaN(time)) invalid(row);
+      setInt64(halves, row, time);
+    }
+  }
+}
+
 function encodeStrings(
   cells: ArrayLike<unknown>,
   codes: Int32Array,
   dictionary: DictionaryBuilder,
   other: (row: number) => void,
 ): void {
-  let previous: unknown = dictionary;
-  let code = 0;
+  const { strings } = dictionary;
+  let code = -1;
   for (let row = 0; row < codes.length; row++) {
     const cell = cells[row];
-    if (typeof cell !== 'string') other(row);
-    else if (cell !== previous) {
-      code = dictionary.codeOf(cell);
-      previous = cell;
+    if (typeof cell !== 'string') {
+      other(row);
+      continue;
+    }
+    // Ids in id order repeat the last string, and in date order they follow the order in which they first came.
+    if (code < 0 || cell !== strings[code]) {
+      code = code + 1 < strings.length && cell === strings[code + 1] ? code + 1 : dictionary.codeOf(cell);
     }
     codes[row] = code;
   }
