@@ -67,6 +67,8 @@ await whenStale('dist/index.js', INPUTS, async () => {
       // Less text is parsed sooner. Line breaks stay, since Node prints the whole line of an uncaught error.
       minify: { mangle: { keepNames: { class: true, function: false } }, codegen: { removeWhitespace: false } },
       comments: { jsdoc: false },
+      // V8 keeps text with one other character at two bytes each, and is slower to decode it.
+      charset: 'ascii',
     },
     preserveEntrySignatures: 'allow-extension',
   });
