@@ -73,21 +73,31 @@ function offsetOf(call: Call, groups: usize, lane: i32): usize {
 
 /** Runs the register machine a row at a time, and carries each series' state over the rows that come out missing. */
 function interpretWithGaps(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
+  const missingValue = i64x2.splat(machine.missing());
+  machine.hadGap = false;
   for (let row = 0; row < rows; row++) {
     interpret(machine, lanes, row, row + 1);
-    for (let lane = 0, missing = 0; lane < lanes; lane++, missing >>= 1) {
-      if ((lane & 1) === 0) missing = i64x2.bitmask(machine.missingLanes(lane, row, row + 1));
+    for (let lane = 0; lane < lanes; lane += 2) {
+      const isMissing = machine.missingLanes(lane, row, row + 1);
+      const first = cell(offsetOf(call, groups, lane), row);
+      const second = cell(offsetOf(call, groups, lane + 1), row);
       for (let i = 0; i < call.resultCount; i++) {
-        const result = load<i64>(cell(machine.rowOf(integer(call.results, i), row), lane));
-        const to = cell(call.resultColumn(i) + offsetOf(call, groups, lane), row);
-        store<i64>(to, missing & 1 ? machine.missing() : result);
+        const results = v128.load(cell(machine.rowOf(integer(call.results, i), row), lane));
+        const shown = v128.bitselect(missingValue, results, isMissing);
+        // A lone last series has the same place in both lanes, and only the first lane is its own.
+        v128.store64_lane(call.resultColumn(i) + second, shown, 1);
+        v128.store64_lane(call.resultColumn(i) + first, shown, 0);
       }
+      const missing = i64x2.bitmask(isMissing) & (lane + 1 < lanes ? 3 : 1);
+      if (missing === 0) continue;
+      machine.hadGap = true;
       if (missing & 1) machine.carryOver(lane, row);
+      if (missing & 2) machine.carryOver(lane + 1, row);
     }
   }
 }
 
-/** Runs the register machine. Most tiles have no missing result, so it looks for one only afterwards, and then starts over. */
+/** Runs the register machine. Unless the last tile had a missing result, it looks for one only afterwards, and then starts over. */
 function runMachine(call: Call, machine: Machine, groups: usize, lanes: i32, rows: i32): void {
   const pitch = cell(0, machine.width);
   for (let lane = 0; lane < lanes; lane += 2) {
@@ -96,6 +106,10 @@ function runMachine(call: Call, machine: Machine, groups: usize, lanes: i32, row
       const second = machine.columnOf(call, i) + offsetOf(call, groups, lane + 1);
       toLanes(cell(machine.rowOf(machine.states + i, 0), lane), pitch, first, second, rows);
     }
+  }
+  if (machine.hadGap) {
+    interpretWithGaps(call, machine, groups, lanes, rows);
+    return;
   }
   const hadOverflowed = takeOverflow();
   interpret(machine, lanes, 0, rows);

@@ -88,6 +88,8 @@ export class Machine {
   loads!: i32;
   output!: Output;
   isLinear!: bool;
+  /** Whether a result was missing in the last tile. */
+  hadGap!: bool;
   /** Series in a tile, and rows in it apart from the `depth` earlier ones. */
   width!: i32;
   height!: i32;
@@ -107,6 +109,7 @@ export class Machine {
     const width = (machine.width = min(WIDTH, max(2, (call.groups + 1) & ~1)));
     machine.output = i32(header.output);
     machine.isLinear = header.isLinear !== 0;
+    machine.hadGap = false;
     machine.height = max(depth, CELLS / width);
     machine.loaded = call.args + offsetof<RecurrenceHeader>();
     machine.initial = cell(machine.loaded, loads);
@@ -143,7 +146,7 @@ export class Machine {
   }
 
   /** The mask of a pair of lanes in which some state is missing on one of the rows from `first` up to `end`. */
-  missingLanes(lane: i32, first: i32, end: i32): v128 {
+  @inline missingLanes(lane: i32, first: i32, end: i32): v128 {
     const pitch = cell(0, this.width);
     const isDouble = this.output === Output.Double;
     let mask = splat(0);
@@ -169,7 +172,7 @@ export class Machine {
   }
 
   /** The address of a row in a tile. The states' tiles come first, and then those of the loaded inputs. */
-  rowOf(tile: i32, row: i32): usize {
+  @inline rowOf(tile: i32, row: i32): usize {
     return cell(this.tiles, (tile * (this.depth + this.height) + this.depth + row) * this.width);
   }
 }
