@@ -121,10 +121,12 @@ if (selected('native peers')) {
   const { Polars } = measured;
   holdLiveHeap();
   const before = await settledMemory();
-  // This is the process's first query, so it includes compiling the code and starting any workers.
+  // This is the process's first query, so it includes compiling the code. The second starts the workers, and sends them the data.
   const first = await timeOnce(ours);
   const bytes = (process.memoryUsage.rss() - before) / rows;
   report('native peers, first call', shown(first.ms), { ms: first.ms });
+  const second = await timeOnce(ours);
+  report('native peers, second call', shown(second.ms), { ms: second.ms });
   reportTarget('memory added by the first call', bytes, { most: 6, unit: ' bytes a row' });
 
   const peers = {

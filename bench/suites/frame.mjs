@@ -75,6 +75,10 @@ async function measure(rows, groups, shuffled) {
     } else if (!arquero) peers.DuckDB = { ...measured[`DuckDB ${work}`], check, target: 2 };
     const ours = () => build(...frames).collect();
     const result = await compare(`${work}, ${shape}`, { rows, ours, peers, ...EFFORT });
+    // What any filter costs that gives arrays of its own: half of each column, copied.
+    const halves = () => [id, longs, columns.x].map((cells) => cells.slice(0, rows / 2));
+    if (work === 'filter')
+      await compare(`${work}, ${shape}, a plain copy of as many rows`, { rows, ours: halves, ...EFFORT });
     if (work === 'filter' && rows > 1e6 && result.ratios.Polars)
       reportTarget('a filter of 10 million rows, beside Polars', result.ratios.Polars, { least: 0.5 });
   }

@@ -58,4 +58,7 @@ for (const formulas of [['Close'], ['High', 'Low', 'Close']]) {
     ...EFFORT,
   });
 }
+// And what a result costs before it holds anything: new memory, and the collections that it brings on.
+const column = new Float64Array(SERIES * DAYS).fill(1);
+await compare('a plain copy of a column', { rows: column.length, ours: () => column.slice(), ...EFFORT });
 for (const { label, targets } of peers) summarise('indicators', results, label, targets);

@@ -99,7 +99,7 @@ async function subscription(item) {
     if (item.callee !== 'OBV') assertClose(table.column('value').toArray(), theirs, { tolerance: 1e-3, floor: 1 });
   };
   const peers = { 'trading-signals': { run, check, target: 1 } };
-  const result = await compare(`bar, ${item.formula}`, { rows: SERIES, ours, peers, ...EFFORT });
+  const result = await compare(`bar, ${item.formula}`, { rows: SERIES, ours, peers, seconds: 0.4 });
   await engine.close();
   return result;
 }
