@@ -16,21 +16,25 @@ const COMMON = /src.(errors.|expr.formula-error|wasm.host)/;
 const sourceOf = ({ output, source }) => (output === 'arrays' ? resolve(source) + COPY : resolve(source));
 
 /**
- * Gives quantframe/arrays a copy of the modules that it uses, with a binary of its own kernels in place of the whole
- * one. So a bundle of one array function carries nothing for tables or files.
+ * Gives quantframe/arrays a copy of the modules that it uses, without the whole binary. Each of its functions brings a
+ * subset instead, so a bundle of one carries nothing for tables or files.
  */
 const arraysCopy = {
   name: 'arrays-copy',
   async resolveId(specifier, importer) {
     if (specifier.endsWith(COPY)) return specifier;
     if (!importer?.endsWith(COPY)) return null;
-    const { id } = await this.resolve(
-      specifier.replace(/\/binary.js$/, '/arrays-binary.js'),
-      importer.replace(COPY, ''),
-    );
+    const { id } = await this.resolve(specifier, importer.replace(COPY, ''));
     return COMMON.test(id) ? id : id + COPY;
   },
-  load: (id) => (id.endsWith(COPY) ? { code: readFileSync(id.replace(COPY, ''), 'utf8'), moduleType: 'ts' } : null),
+  load(id) {
+    if (!id.endsWith(COPY)) return null;
+    const isBinary = /generated.binary\.ts/.test(id);
+    return {
+      code: isBinary ? "export const binary = '';" : readFileSync(id.replace(COPY, ''), 'utf8'),
+      moduleType: 'ts',
+    };
+  },
 };
 
 /** Whether importing an entry's source loads a module at once. */

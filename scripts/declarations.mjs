@@ -17,7 +17,7 @@ export async function evaluated(contents) {
 
 const source = await evaluated(contents);
 
-export const { isSetting, signatureOf } = source;
+export const { BUILT_INS, isSetting, signatureOf } = source;
 
 /** The public functions, straight from the sources, so that no build is needed to read them. */
 export const declarations = source.DECLARATIONS.filter(({ category }) => category);

@@ -27,14 +27,16 @@ const OPTIONS =
 
 /** Whatever a file in one of these exports is a kernel, so there is no list of them to keep. */
 const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats', 'csv'];
-/** Those that quantframe/arrays can call. It gets a binary with no others: see build.mjs. */
-const ARRAY_ENTRIES = ['scratch.ts', 'kernels'];
+/** The sources of the kernels that quantframe/arrays can call. Its functions get one of two binaries with no others. */
+const FOR_ARRAYS = /^assembly.(scratch|kernels.(?!transpose|moves))/;
+/** The smaller binary, which serves the functions of one series, also lacks these. */
+const NOT_FOR_SERIES = /buckets|ranks|group-statistics|least-squares|poisson|distribution|cdf-table/;
 
 await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   const { main } = await import('assemblyscript/asc');
   const { rotateLoops } = await import('./rotate-loops.mjs');
   const { bindingsOf } = await import('./bindings.mjs');
-  const { keepingExportsOf } = await import('./subset-binary.mjs');
+  const { functionsIn, subsetOf } = await import('./subset-binary.mjs');
   const entries = ENTRIES.flatMap((entry) => filesUnder(`assembly/${entry}`));
   const file = 'src/generated/quantframe.wasm';
   let program;
@@ -44,8 +46,12 @@ await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   process.stderr.write(String(stderr).replace(/^Last converge.*\s*/m, ''));
   if (error) throw error;
   const binaryStamp = stampOf(readFileSync(file));
-  const forArrays = keepingExportsOf(readFileSync(file), program, ARRAY_ENTRIES);
-  writeFileSync('src/generated/arrays-binary.ts', moduleOf({ binary: Buffer.from(forArrays).toString('hex') }));
+  const forArrays = functionsIn(program, (path) => FOR_ARRAYS.test(path));
+  const forSeries = functionsIn(program, (path) => FOR_ARRAYS.test(path) && !NOT_FOR_SERIES.test(path));
+  const inlined = (names) => Buffer.from(subsetOf(readFileSync(file), names)).toString('hex');
+  const subsets = { arraysBinary: inlined(forArrays), seriesBinary: inlined(forSeries) };
+  writeFileSync('src/generated/binary-subsets.ts', moduleOf(subsets));
+  writeFileSync('src/generated/series-kernels.json', JSON.stringify(forSeries));
   // An empty custom section, named by the stamp: its id, its size, and the length of its name.
   appendFileSync(file, `\x00\x09\x08${binaryStamp}`);
   writeFileSync('src/generated/binary.ts', moduleOf({ binary: readFileSync(file, 'hex') }));
@@ -63,7 +69,7 @@ await whenStale('src/generated/worker-source.ts', [...HAND_WRITTEN, ...KERNEL_SO
   writeFileSync('src/generated/worker-source.ts', moduleOf({ workerSource: text, workerStamp: stamp }));
 });
 
-await whenStale('src/generated/arrays.ts', ['src/functions', 'src/expr', 'scripts'], async () => {
+await whenStale('src/generated/arrays.ts', ['src/functions', 'src/expr', 'scripts', 'assembly/kernels'], async () => {
   const { arrays, builders, columnBuilders } = await import('./typed-calls.mjs');
   writeFileSync('src/generated/arrays.ts', arrays);
   writeFileSync('src/generated/builders.ts', builders);

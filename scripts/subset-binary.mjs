@@ -1,17 +1,29 @@
 import { FunctionDeclaration } from 'assemblyscript';
 import binaryen from 'assemblyscript/binaryen';
 
-/** A compiled program's binary with only the functions that some files or folders of assembly/ export, and what they call. */
-export function keepingExportsOf(binary, program, entries) {
-  const wanted = program.sources
-    .filter(({ normalizedPath }) => entries.some((entry) => normalizedPath.startsWith(`assembly/${entry}`)))
+/** The names of the functions in those sources of a compiled program whose paths pass a test. */
+export const functionsIn = (program, isWanted) =>
+  program.sources
+    .filter(({ normalizedPath }) => isWanted(normalizedPath))
     .flatMap(({ statements }) => statements)
     .filter((statement) => statement instanceof FunctionDeclaration)
     .map(({ name }) => name.text);
+
+/**
+ * A binary with only some of its exported functions, and what they call. The others remain as names that trap, so a
+ * kernel has the same place in the function table in every subset.
+ */
+export function subsetOf(binary, wanted) {
   const module = binaryen.readBinary(binary);
   module.setFeatures(binaryen.Features.All);
-  for (const { name, kind } of WebAssembly.Module.exports(new WebAssembly.Module(binary))) {
-    if (kind === 'function' && !wanted.includes(name)) module.removeExport(name);
+  module.addFunction('absent', binaryen.none, binaryen.none, [], module.unreachable());
+  const exports = Array.from({ length: module.getNumExports() }, (_, i) =>
+    binaryen.getExportInfo(module.getExportByIndex(i)),
+  );
+  for (const { name, kind, value } of exports) {
+    if (kind !== binaryen.ExternalFunction) continue;
+    module.removeExport(name);
+    module.addFunctionExport(wanted.includes(name) ? value : 'absent', name);
   }
   module.runPasses(['remove-unused-module-elements']);
   return module.emitBinary();

@@ -1,6 +1,8 @@
 // The typed forms of every declared function: a builder in the root entry, and a call in quantframe/arrays.
+import { readFileSync } from 'node:fs';
 import {
   ALIASES,
+  BUILT_INS,
   camelName,
   cellType,
   declarations,
@@ -18,8 +20,16 @@ import { splitDeclarations } from './split-declarations.mjs';
 
 const makers = await splitDeclarations('src/functions/numeric.ts');
 
+const seriesKernels = JSON.parse(readFileSync('src/generated/series-kernels.json', 'utf8'));
+
+function fitsSeriesBinary(name) {
+  const { body } = BUILT_INS.require(name);
+  return body.kind !== 'cross' && (!body.kernel || seriesKernels.includes(body.kernel));
+}
+
 const KEYS = 'Numbers | readonly (string | Date | null)[]';
 
+const OUT = '{ out?: Float64Array }';
 const GAPS = "{ gaps?: 'keep' | 'skip' }";
 
 function settingType({ kind, choices, numbered }) {
@@ -114,8 +124,9 @@ function arrayCall(declaration) {
   const list = listOf(
     declaration,
     (p) => (isSetting(p) ? settingType(p) : p.kind === 'any' ? KEYS : column),
-    isTimeSeries(declaration) && GAPS,
+    [isTimeSeries(declaration) && GAPS, !outputs && OUT].filter(Boolean).join(' & '),
   );
+  const binary = partsOf(declaration).every(fitsSeriesBinary) ? 'seriesBinary' : 'arraysBinary';
   const row = inputs.map((p) => `${p.name}: Cell`).join(', ');
   const pushed = outputs && !givesFirst ? fieldsOf(declaration, 'number') : 'number';
   const result = [(!outputs || givesFirst) && 'Float64Array', outputs && fieldsOf(declaration, 'Float64Array')];
@@ -123,7 +134,7 @@ function arrayCall(declaration) {
   const stream = `\n  /** The same function, fed one row at a time. */\n  stream(${listOf({ parameters: settings }, settingType, GAPS)}): Stream<[${row}], ${pushed}>;`;
   const alias = ALIASES[name] ? `\nexport { ${ALIASES[name]} as ${camelName(name)} };` : '';
   const type = `{\n  ${comment(declaration)}\n  (${list}): ${result.filter(Boolean).join(' & ')};${streams(declaration) ? stream : ''}\n}`;
-  return `${comment(declaration)}\nexport const ${ALIASES[name] ?? camelName(name)}: ${type} = /* @__PURE__ */ arrayFunction('${name}', [${[...needs].join(', ')}]);${alias}`;
+  return `${comment(declaration)}\nexport const ${ALIASES[name] ?? camelName(name)}: ${type} = /* @__PURE__ */ arrayFunction('${name}', [${[...needs].join(', ')}], ${binary});${alias}`;
 }
 
 export const builders = `import { buildCall, type CallOptions, type Input } from '../expr/builder.js';
@@ -152,6 +163,7 @@ ${declarations
 export const arrays = `import { arrayFunction } from '../api/arrays/array-function.js';
 import type { Cell, Numbers } from '../api/arrays/doubles.js';
 import type { Stream } from '../api/arrays/stream.js';
+import { arraysBinary, seriesBinary } from './binary-subsets.js';
 import * as declared from './declarations/index.js';
 
 ${declarations.filter(takesArrays).map(arrayCall).join('\n\n')}

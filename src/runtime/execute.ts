@@ -50,7 +50,14 @@ export async function execute(panel: Panel, requests: readonly NodeRequest[], co
   const valuesOf = (buffers: TaskBuffer[]): Float64Array[] => buffers.map(({ values }) => values as Float64Array);
 
   return runner.retrying(async () => {
-    const run = new Run(panel, timePartitions, stages, requests, context, context.runner.threads > 1 && cost.steps >= SMALL_WORK);
+    const run = new Run(
+      panel,
+      timePartitions,
+      stages,
+      requests,
+      context,
+      context.runner.threads > 1 && cost.steps >= SMALL_WORK,
+    );
     let done = 0;
     for (const [level, { program }] of stages.entries()) {
       signal?.throwIfAborted();

@@ -12,7 +12,9 @@ const queried = new WeakSet<Segment>();
 /** Whether each task by id can pause often enough for the calling thread. */
 function pausesOften(panel: Panel, stages: readonly Stage[]): boolean {
   const lengths = panel.idPartitions.map(lengthsOf);
-  return stages.every(({ by, program }) => by === 'time' || !lengths.some((own) => isLong(largestTileSteps(program, own))));
+  return stages.every(
+    ({ by, program }) => by === 'time' || !lengths.some((own) => isLong(largestTileSteps(program, own))),
+  );
 }
 
 /**

@@ -22,7 +22,7 @@ export class Arena {
   /** An arena that has room. */
   static current(): Arena {
     const arena = newest?.deref();
-    if (arena && arena.runtime.stackTop() >>> 0 < FULL_BYTES) return arena;
+    if (arena?.runtime.module === compiledModule() && arena.runtime.stackTop() >>> 0 < FULL_BYTES) return arena;
     const fresh = new Arena();
     newest = new WeakRef(fresh);
     return fresh;

@@ -4,8 +4,10 @@ import { checkOptions } from '../../errors/options.js';
 import { type Declaration, GAPS_OPTION, isSetting, parameterAt } from '../../expr/declaration.js';
 import { FunctionTable } from '../../expr/function-table.js';
 import { runColumns } from '../../runtime/program/columns.js';
+import { requireBinary } from '../../wasm/load.js';
 import { COLUMN, type Compiled, compileCall } from './compile.js';
 import { toDoubles } from './doubles.js';
+import { checkOut, withoutOverlap } from './out.js';
 import { Stream } from './stream.js';
 
 /** How many different sets of constant arguments each function keeps a plan for. */
@@ -22,8 +24,8 @@ function codesOf(keys: ArrayLike<unknown>): Float64Array {
   });
 }
 
-/** Moves a last argument such as `{ by, where }` to the positions of its parameters. */
-function spreadOptions({ name, parameters, variadic }: Declaration, args: unknown[]): void {
+/** Moves a last argument such as `{ by, where }` to the positions of its parameters. Gives its `out`, if it may have one. */
+function spreadOptions({ name, parameters, variadic }: Declaration, args: unknown[], takesOut: boolean): unknown {
   const last = args.at(-1);
   const hasOptions = typeof last === 'object' && last !== null && !('length' in last);
   if (hasOptions) args.pop();
@@ -36,15 +38,14 @@ function spreadOptions({ name, parameters, variadic }: Declaration, args: unknow
       `${name} has too many arguments. Options go last, in an object: { ${extra.name}: … }.`,
     );
   }
-  if (!hasOptions) return;
-  checkOptions(
-    name,
-    last,
-    parameters.slice(variadic ? positions : args.length).map((parameter) => parameter.name),
-  );
-  for (const [key, value] of Object.entries(last)) {
+  if (!hasOptions) return undefined;
+  const names = parameters.slice(variadic ? positions : args.length).map((parameter) => parameter.name);
+  checkOptions(name, last, takesOut ? [...names, 'out'] : names);
+  const { out, ...named } = last as Record<string, unknown>;
+  for (const [key, value] of Object.entries(named)) {
     args[parameters.findIndex((parameter) => parameter.name === key)] = value;
   }
+  return out;
 }
 
 /** The first of a function's outputs, with all of them as fields that comparisons and copies of the array leave out. */
@@ -53,14 +54,15 @@ function withFields(outputs: Record<string, Float64Array>): Float64Array {
   return Object.defineProperties(fields[0][1].value, Object.fromEntries(fields));
 }
 
-function callsOf(functions: FunctionTable, name: string) {
+function callsOf(functions: FunctionTable, name: string, binary: string) {
+  requireBinary(binary);
   const declared = functions.require(name);
   const declaration = declared.variadic ? declared : { ...declared, parameters: [...declared.parameters, GAPS_OPTION] };
   const { parameters } = declaration;
   const plans: { shape: unknown[]; compiled: Compiled }[] = [];
 
   const call = (...args: unknown[]): unknown => {
-    spreadOptions(declaration, args);
+    const out = spreadOptions(declaration, args, !declaration.outputs);
     const shape: unknown[] = [];
     let rows = -1;
     for (let index = 0; index < args.length; index++) {
@@ -88,17 +90,17 @@ function callsOf(functions: FunctionTable, name: string) {
       if (plans.unshift({ shape, compiled }) > KEPT_PLANS) plans.pop();
     }
     const length = rows < 0 ? 1 : rows;
-    const writes: Float64Array[] = [];
+    const writes: Float64Array[] = out === undefined ? [] : [checkOut(name, out, length)];
     while (writes.length < compiled.stores) writes.push(new Float64Array(uninitialized(8 * length)));
     const reads = compiled.reads.map((position) => args[position] as Float64Array);
-    runColumns(compiled.program, { reads, writes }, [length]);
+    runColumns(compiled.program, { reads: out ? withoutOverlap(reads, writes[0]) : reads, writes }, [length]);
     if (!compiled.fields) return writes[0];
     const result = Object.fromEntries(compiled.fields.map(([name, store]) => [name, writes[store]]));
     return declaration.givesFirst ? withFields(result) : result;
   };
   const stream = (...settings: unknown[]): Stream<never> => {
     const args = [...parameters.filter((parameter) => !isSetting(parameter)).map(() => COLUMN), ...settings];
-    spreadOptions(declaration, args);
+    spreadOptions(declaration, args, false);
     const streamed = declaration.givesFirst ? { ...declaration, outputs: undefined } : declaration;
     return new Stream(declaration, compileCall(functions, streamed, args));
   };
@@ -107,11 +109,15 @@ function callsOf(functions: FunctionTable, name: string) {
 
 /**
  * A built-in function as a synchronous call on arrays. src/generated/arrays.ts gives each its precise type, and the
- * declarations that it `needs`, so that a bundle carries no others. They are made when it is first called.
+ * declarations and the binary that it needs, so that a bundle carries no others. They are made when it is first called.
  */
-export function arrayFunction<Signature>(name: string, needs: readonly (() => readonly Declaration[])[]): Signature {
+export function arrayFunction<Signature>(
+  name: string,
+  needs: readonly (() => readonly Declaration[])[],
+  binary: string,
+): Signature {
   let calls: ReturnType<typeof callsOf> | undefined;
-  const ready = () => (calls ??= callsOf(new FunctionTable(needs.flatMap((declare) => declare())), name));
+  const ready = () => (calls ??= callsOf(new FunctionTable(needs.flatMap((declare) => declare())), name, binary));
   const stream = (...settings: unknown[]) => ready().stream(...settings);
   return Object.assign((...args: unknown[]) => ready().call(...args), { stream }) as Signature;
 }
