@@ -53,8 +53,15 @@ class Divide {
   }
 }
 
+const RECIPROCAL = memory.data(16, 16);
+
+/** Multiplying is several times quicker, and for a constant power of two it gives the same bits. */
 export function divide(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<Divide>(out, a, b, c, count);
+  const divisor = b & 1 ? load<f64>(b - 1) : 0;
+  if (divisor > 1 && divisor < 1e300 && reinterpret<u64>(divisor) << 12 === 0) {
+    v128.store(RECIPROCAL, splat(1 / divisor));
+    times(out, a, RECIPROCAL + 1, c, count);
+  } else mapRows<Divide>(out, a, b, c, count);
 }
 
 /** It has the sign of the dividend, as in SQL and JavaScript. */

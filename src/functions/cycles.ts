@@ -19,7 +19,8 @@ function overCycle(weigh: (back: number, length: number) => number): SeriesCall 
 export const CYCLES: readonly Declaration[] = [
   // The smoothed price, which is zero before row `start`.
   part('_CYCLE_INPUT', series('x', 'start'), composed('IF(ISNULL(_WAIT(0 * x, start)), 0 * x, WMA(x, 4))')),
-  // The homodyne discriminator, from rest on the nine rows before `start`. PREV without a state is the detrended price.
+  // The homodyne discriminator, from rest on the six rows before `start`. The factors of 0.2 in its four averages are
+  // left out, since the ratio that gives the period does not notice them.
   {
     name: '_HILBERT',
     description: '',
@@ -27,24 +28,25 @@ export const CYCLES: readonly Declaration[] = [
     ...several(
       {
         period: 'RECUR(steps, initial, state = 8)',
-        inphase: 'RECUR(steps, initial, state = 2)',
+        inphase: "LAG(RECUR(steps, initial, state = 1), 3, gaps = 'skip')",
         quadrature: 'RECUR(steps, initial, state = 3)',
       },
       {
         smooth: '_CYCLE_INPUT(x, start)',
-        zero: '_WAIT(0 * x, start - 9)',
-        initial: '[[zero, 0, 0, 0, 0, 0, 0, 0, 0], 0, 0, 0, 0, 0, 0, 0]',
-        steps: '[detrended, PREV(3), q1, i2, q2, real, imaginary, 0.2 * limited + 0.8 * before]',
+        initial: '[[_WAIT(0 * x, start - 6), 0, 0, 0, 0, 0], 0, 0, 0, 0, 0, 0, 0]',
+        steps: '[detrended, turned, q1, i2, q2, real, imaginary, 0.2 * limited + 0.8 * before]',
         before: 'PREV(state = 8)',
-        gain: '0.075 * before + 0.54',
-        detrended: '(0.0962 * DIFF(smooth, 6) + 0.5769 * LAG(DIFF(smooth, 2), 2)) * gain',
-        q1: '(0.0962 * (detrended - PREV(6)) + 0.5769 * (PREV(2) - PREV(4))) * gain',
-        jI: '(0.0962 * (PREV(3) - PREV(9)) + 0.5769 * (PREV(5) - PREV(7))) * gain',
-        jQ: '(0.0962 * (q1 - PREV(6, state = 3)) + 0.5769 * (PREV(2, state = 3) - PREV(4, state = 3))) * gain',
-        i2: '0.2 * (PREV(3) - jQ) + 0.8 * PREV(state = 4)',
-        q2: '0.2 * (q1 + jI) + 0.8 * PREV(state = 5)',
-        real: '0.2 * (i2 * PREV(state = 4) + q2 * PREV(state = 5)) + 0.8 * PREV(state = 6)',
-        imaginary: '0.2 * (i2 * PREV(state = 5) - q2 * PREV(state = 4)) + 0.8 * PREV(state = 7)',
+        gain: '0.0962 * 0.075 * before + 0.0962 * 0.54',
+        taps: '0.5769 / 0.0962',
+        detrended: '(DIFF(smooth, 6) + taps * LAG(DIFF(smooth, 2), 2)) * gain',
+        turned: 'detrended - PREV(6, state = 1) + taps * (PREV(2, state = 1) - PREV(4, state = 1))',
+        q1: 'turned * gain',
+        jI: 'PREV(3, state = 2) * gain',
+        jQ: '(q1 - PREV(6, state = 3) + taps * (PREV(2, state = 3) - PREV(4, state = 3))) * gain',
+        i2: 'PREV(3, state = 1) - jQ + 0.8 * PREV(state = 4)',
+        q2: 'q1 + jI + 0.8 * PREV(state = 5)',
+        real: 'i2 * PREV(state = 4) + q2 * PREV(state = 5) + 0.8 * PREV(state = 6)',
+        imaginary: 'i2 * PREV(state = 5) - q2 * PREV(state = 4) + 0.8 * PREV(state = 7)',
         measured: 'COALESCE(8 * ATAN(1) / ATAN(imaginary / real), before)',
         limited: 'CLIP(CLIP(measured, 0.67 * before, 1.5 * before), 6, 50)',
       },
