@@ -12,6 +12,16 @@ const LIMITS = {
   log: 2 ** -52,
   pow: 2 ** -52,
   round: 0,
+  log10: 2 ** -52,
+  sin: 2 ** -50,
+  cos: 2 ** -50,
+  tan: 2 ** -50,
+  asin: 2 ** -50,
+  acos: 2 ** -50,
+  atan: 2 ** -50,
+  sinh: 2 ** -50,
+  cosh: 2 ** -50,
+  tanh: 2 ** -50,
 };
 
 const args = [join(import.meta.dirname, 'references.py'), process.argv[2] ?? '10000'];

@@ -70,4 +70,9 @@ cases = {
     "pow": [[x, y, mpf(x) ** y] for x, y in ((x, random.uniform(-70, 70)) for x in bases)],
     "round": [[x, digits, rounded(x, digits)] for x, digits in ((x, random.randrange(-3, 5)) for x in decimals)],
 }
+LARGEST = {"sin": 1e9, "cos": 1e9, "tan": 1e9, "asin": 1, "acos": 1, "atan": 1e9, "sinh": 700, "cosh": 700, "tanh": 50}
+for name, largest in LARGEST.items():
+    arguments = [random.choice([-1, 1]) * spread(1e-6, largest) for _ in range(count // 5)]
+    cases[name] = [[x, getattr(mp, name)(x)] for x in arguments]
+cases["log10"] = [[x, mp.log10(x)] for x in bases]
 print(json.dumps(cases, default=float))

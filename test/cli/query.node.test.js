@@ -104,6 +104,9 @@ test('has help with examples, and describes functions', async () => {
   expect(await run(['query', '--help'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples:') });
   expect((await run(['functions'])).stdout).toMatch(/^ {2}DECILE /m);
   expect((await run(['functions', 'rsi'])).stdout).toContain("RSI(x, n = 14, start = 'mean')");
+  expect((await run(['functions', 'bbands'])).stdout).toContain('Outputs: .upperband .middleband .lowerband');
+  expect((await run(['functions', 'heikin', 'ashi'])).stdout).toMatch(/^ {2}HA /m);
+  expect((await run(['functions', 'psar'])).stdout).toMatch(/^ {2}SAR /m);
   expect(await run(['functions', 'decyle'])).toMatchObject({ code: 1, stderr: expect.stringContaining('DECILE?') });
 });
 

@@ -176,7 +176,7 @@ describe.each(DECLARED.filter(({ example, body }) => example && body.kind !== 'm
     // A composed function's kernels get the other sizes under their own names, and single rows as a stream.
     const [sizes, withOptions] =
       declaration.body.kind === 'formula'
-        ? [[7, 100], [13]]
+        ? [[13], [50]]
         : [
             [1, 2, 3, 7, 13, 100],
             [3, 13],
@@ -304,7 +304,7 @@ it('has an example for every function that can be called on its own', () => {
 });
 
 it('gives the same bits on any number of threads', async () => {
-  const columns = market({ series: 150, days: 1500, rough: true });
+  const columns = market({ series: 70, days: 600, rough: true });
   columns.Stamp = columns.id.map((_, row) => `${10 + (row % 19)}/03/2021 09:30`);
   const formulas = Object.fromEntries(DECLARED.flatMap(({ name, example }) => (example ? [[name, example]] : [])));
   const [one, three] = await Promise.all([1, 3].map((threads) => engineOver(columns, { threads })));

@@ -16,7 +16,8 @@ export function skipping(arrays, f) {
 /** `f` of the finite values among each row and the `n - 1` before it, if there are enough, computed afresh. */
 export function rolling(x, n, f, minPeriods = NONE) {
   return x.map((_, t) => {
-    const rows = Array.from({ length: n }, (_, i) => t - n + 1 + i).filter((row) => Number.isFinite(x[row]));
+    const rows = [];
+    for (let row = Math.max(0, t - n + 1); row <= t; row++) if (Number.isFinite(x[row])) rows.push(row);
     if (rows.length < (Number.isNaN(minPeriods) ? n : minPeriods)) return NONE;
     return f(
       rows.map((row) => x[row]),

@@ -73,3 +73,9 @@ for (const [specifier, names, budget] of BUDGETS) {
     );
   });
 }
+
+test('a bundle of one array function has no declarations but those of its parts', async () => {
+  const [{ text }] = (await bundle('quantframe/arrays', '{ atr }')).outputFiles;
+  const declared = Array.from(text.matchAll(/name:"([A-Z][A-Z_0-9]+)"/g), ([, name]) => name);
+  assert.deepEqual(declared.sort(), ['ATR', 'LAG', 'RMA', 'TRANGE']);
+});

@@ -1,5 +1,5 @@
-import { col, DataFrame, DECILE, Engine, RSI } from 'quantframe';
-import { rsi } from 'quantframe/arrays';
+import { BBANDS, col, DataFrame, DECILE, Engine, MACD, RSI } from 'quantframe';
+import { bbands, macd, rsi } from 'quantframe/arrays';
 import { mainJob } from './job.js';
 
 export async function typed(): Promise<[number | null, Float64Array]> {
@@ -21,7 +21,14 @@ export async function cells(engine: Engine): Promise<boolean | null | undefined>
   return row?.up;
 }
 
+export function outputs(): [Float64Array, Float64Array, number, string] {
+  const line = MACD('Price', 12, 26, { ids: ['a'] }).macdhist.add(BBANDS('Price', 20, 2, 2, 'ema').lowerband);
+  return [bbands([1, 2], 2).lowerband, macd([1, 2]), bbands.stream(2).push(1).upperband, String(line)];
+}
+
 export function mistakes(): void {
+  // @ts-expect-error: Bollinger bands have no such output.
+  BBANDS('Price').signal;
   // @ts-expect-error: a length is a number.
   rsi([1, 2, 3], '2');
   // @ts-expect-error: start is one of two words.
