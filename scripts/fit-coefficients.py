@@ -37,6 +37,25 @@ def temme(count: int) -> list[float]:
     return [float(c) for c in inverse[1:]]
 
 
+def beta_expansion(count: int) -> list[float]:
+    """
+    The Taylor coefficients of z / u from the first power on, where u u' = z (1 + g u - h u^2). That of z^n is a sum of
+    terms in g^(n - 2i) h^i, listed by i. Each is held as a polynomial in h, with g = 1.
+    """
+
+    def product(a: list[list[mpf]], b: list[list[mpf]], n: int, first: int, last: int) -> list[mpf]:
+        pairs = [(a[j], b[n - j]) for j in range(first, last + 1)]
+        return [sum(x[k] * y[i - k] for x, y in pairs for k in range(i + 1)) for i in range(count)]
+
+    one = [mpf(i == 0) for i in range(count)]
+    u, inverse = [one], [one]  # u / z, and z / u
+    for n in range(1, count + 1):
+        square, cross = [0, *product(u, u, n - 2, 0, n - 2)], product(u, u, n, 1, n - 1)
+        u.append([(u[n - 1][i] - square[i]) / (n + 2) - cross[i] / 2 for i in range(count)])
+        inverse.append([-c for c in product(u, inverse, n, 1, n)])
+    return [float(c) for n in range(1, count + 1) for c in inverse[n][: n // 2 + 1]]
+
+
 fit("EXP", lambda r: (mp.expm1(r) - r) / r**2, chebyshev(-0.3466, 0.3466), 10)
 fit("ATANH", lambda z: (2 * mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 2) / z, chebyshev(0, 0.02944), 8)
 fit("ATAN", lambda z: (mp.atan(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, chebyshev(0, 0.1716), 12)
@@ -48,5 +67,7 @@ fit(
     4,
     4,
 )
+fit("PEAK", lambda x: (x + 1) ** x * mp.exp(-x) / mp.factorial(x), chebyshev(0, 16), 10, 10)
+print("BETA", beta_expansion(11), sep="\n  ")
 print("TEMME", temme(20), sep="\n  ")
 print("PEAKS", [float(mp.exp(-k) * mpf(k) ** k / mp.factorial(k)) for k in range(16)], sep="\n  ")

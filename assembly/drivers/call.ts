@@ -164,6 +164,13 @@ export class Call {
     return copy;
   }
 
+  /** The same call with a copy of its bounds, for a kernel that moves each group's beginning on as its rows are done. */
+  withOwnBounds(): Call {
+    const copy = this.regrouped(this.groups);
+    for (let group = 0; group < this.groups; group++) copy.setGroup(group, this.begin(group), this.end(group));
+    return copy;
+  }
+
   /** A child call over the same columns, which writes its results in place. */
   view(groups: i32): Call {
     const copy = this.regrouped(groups);

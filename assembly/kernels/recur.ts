@@ -148,9 +148,7 @@ function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: 
 /** Runs the program in the call's arguments, and tells whether an integer overflowed. */
 export function recur(given: Call): bool {
   given.spares = reserve(usize(given.resultCount - 1) * cell(0, given.rows()));
-  // Each group's beginning moves on as its rows are done, so the bounds are a copy.
-  const call = given.regrouped(given.groups);
-  for (let group = 0; group < call.groups; group++) call.setGroup(group, given.begin(group), given.end(group));
+  const call = given.withOwnBounds();
   const machine = Machine.assemble(call);
   call.ensureState(1 + machine.states * machine.depth);
   const groups = reserve(slot(0, machine.width + 1));

@@ -1,6 +1,6 @@
 import { Call } from '../drivers/call';
 import { scan } from '../drivers/scan';
-import { add, choose, div, greater, isZero, mul, splat, sub } from '../math/lanes';
+import { add, choose, div, greater, indicator, isZero, missingIf, mul, splat, sub } from '../math/lanes';
 
 /** Written as a correction, so that a constant series stays exactly constant. */
 function approach(previous: v128, x: v128, weight: v128): v128 {
@@ -49,6 +49,39 @@ class Adaptive {
 /** Exponential smoothing with a weight for each row. */
 export function adaptive(call: Call): void {
   scan<Adaptive>(call, adaptive);
+}
+
+@unmanaged
+class Level {
+  count!: v128;
+  level!: v128;
+
+  @inline arity(): i32 {
+    return 1;
+  }
+
+  @inline start(previous: v128, x: v128, weight: v128, settles: v128, _count: v128): v128 {
+    return this.step(previous, x, weight, settles);
+  }
+
+  @inline step(_previous: v128, x: v128, weight: v128, settles: v128): v128 {
+    const isPresent = f64x2.eq(x, x);
+    const count = add(this.count, indicator(isPresent));
+    const least = div(v128.or(settles, indicator(isZero(this.count))), count);
+    const level = approach(this.level, v128.and(x, isPresent), v128.and(greater(weight, least), isPresent));
+    this.count = count;
+    this.level = level;
+    return missingIf(isZero(count), level);
+  }
+}
+
+/**
+ * Exponential smoothing from the first value, which holds its level over missing rows. Arguments: 1, the weight, and
+ * 1 if the weight is to be at least that of a plain mean of the values so far, or else 0.
+ */
+export function smoothLevel(call: Call): void {
+  // A call that keeps its gaps still has the tile's own bounds, which `scan` would move.
+  scan<Level>(call.withOwnBounds(), smoothLevel);
 }
 
 /** Wilder (1978). The averages are kept as n times themselves, which their ratio does not notice. */

@@ -57,3 +57,9 @@ export function log(x: v128): v128 {
   logRemainder = add(sub(high, sum), low);
   return missingIf(f64x2.le(x, splat(0)), choose(f64x2.lt(x, splat(Infinity)), sum, x));
 }
+
+/** log(1 + x), which keeps the digits that the sum would lose. `x` is finite, and above -1. */
+export function log1p(x: v128): v128 {
+  const sum = add(splat(1), x);
+  return add(log(sum), div(sub(x, sub(sum, splat(1))), sum));
+}

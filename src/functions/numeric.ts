@@ -12,11 +12,12 @@ import { CHANGES } from './changes.js';
 import { CONVERGENCE } from './convergence.js';
 import { CROSS_SECTIONS } from './cross-sections.js';
 import { CYCLES } from './cycles.js';
+import { DISTRIBUTIONS } from './distributions.js';
 import { FILTERS } from './filters.js';
+import { FORECASTERS } from './forecasters.js';
 import { MOMENTUM } from './momentum.js';
 import { OPERATORS } from './operators.js';
 import { PARTS } from './parts.js';
-import { POISSON } from './poisson.js';
 import { POWERS } from './powers.js';
 import { PRICES } from './prices.js';
 import { RECURRENCES } from './recurrences.js';
@@ -63,7 +64,8 @@ export const NUMERIC_FUNCTIONS: readonly Declaration[] = [
   ...ROW_WISE,
   ...POWERS,
   ...TRIGONOMETRY,
-  ...POISSON,
+  ...DISTRIBUTIONS,
+  ...FORECASTERS,
   ...OPERATORS,
   ...PARTS,
 ];

@@ -16,6 +16,7 @@ export const RECURRENCES: readonly Declaration[] = [
       { name: 'initial', kind: 'list' },
       STATE,
       { ...choice('type', 'float', 'bigint'), namedOnly: true },
+      { name: 'rows', kind: 'integer', min: 1, max: MAX_INITIAL_VALUES, default: 1, namedOnly: true },
     ],
     body: { kind: 'recurrence' },
   },

@@ -4,12 +4,17 @@ import { flatten } from '../data/flatten.js';
 import { toNumbers } from '../data/numbers.js';
 import type { PartitionSource } from '../data/source.js';
 import { Table } from '../data/table.js';
-import { take } from '../data/take.js';
+import { take, takeFloats } from '../data/take.js';
 import { QuantframeError } from '../errors/error.js';
 import { localRuntime } from '../wasm/load.js';
 
-/** Which column holds the forecast means, and either the probabilities to find counts for or the highest count. */
-export type DistributionOptions = { readonly rate: string } & (
+/** Which columns hold the forecasts, and either the probabilities to find counts for or the highest count. */
+export type DistributionOptions = {
+  /** The column of means. */
+  readonly rate: string;
+  /** A column of variances. Where one is above its mean, the distribution is the negative binomial. */
+  readonly variance?: string;
+} & (
   | { readonly quantiles: readonly number[]; readonly upTo?: undefined }
   | { readonly upTo: number; readonly quantiles?: undefined }
 );
@@ -37,7 +42,7 @@ function pointsOf({ rate, quantiles, upTo }: DistributionOptions): Float64Array 
     : refuse('quantiles must be a list of numbers from 0 to 1, like [0.5, 0.9].');
 }
 
-/** For each rate, the CDF from 0 to `bound`. */
+/** For each rate, the Poisson's CDF from 0 to `bound`. */
 function cdfs(rates: Float64Array, bound: number): Float64Array {
   const runtime = localRuntime();
   return runtime.scoped(() => {
@@ -59,24 +64,34 @@ function cdfs(rates: Float64Array, bound: number): Float64Array {
   });
 }
 
-/** The quantile for each probability and rate. */
-function quantilesOf(probabilities: Float64Array, rates: Float64Array): Float64Array {
+/** A function of the negative binomial, for each point with its mean and variance. */
+function evaluate(
+  kernel: 'nbinomCdf' | 'nbinomQuantile',
+  points: Float64Array,
+  means: Float64Array,
+  variances: Float64Array,
+): Float64Array {
   const runtime = localRuntime();
   return runtime.scoped(() => {
-    const out = runtime.place(probabilities);
-    runtime.kernel('poissonQuantile')(out, out, runtime.place(rates), out, rates.length);
-    return runtime.f64.slice(out / 8, out / 8 + rates.length);
+    const out = runtime.place(points);
+    runtime.kernel(kernel)(out, out, runtime.place(means), runtime.place(variances), points.length);
+    return runtime.f64.slice(out / 8, out / 8 + points.length);
   });
 }
 
 /** The rows of `poissonDistributions`, computed a partition at a time. */
 export function distributionSource(table: Table, options: DistributionOptions): PartitionSource {
   const points = pointsOf(options);
-  const { type } = table.column(options.rate);
-  if (!isNumeric(type)) {
-    throw new QuantframeError('TYPE_MISMATCH', `The rates in ${options.rate} must be numbers, not ${typeName(type)}.`);
+  const { rate, variance = rate, upTo } = options;
+  for (const [role, name] of [
+    ['rates', rate],
+    ['variances', variance],
+  ]) {
+    const { type } = table.column(name);
+    if (isNumeric(type)) continue;
+    throw new QuantframeError('TYPE_MISMATCH', `The ${role} in ${name} must be numbers, not ${typeName(type)}.`);
   }
-  const taken = ['k', options.upTo === undefined ? 'p' : 'cdf'].find((name) => table.columns.has(name));
+  const taken = ['k', upTo === undefined ? 'p' : 'cdf'].find((name) => table.columns.has(name));
   if (taken) throw new QuantframeError('DUPLICATE_COLUMN', `The forecasts already have a column ${taken}. Rename it.`);
   const numRows = table.numRows * points.length;
   if (numRows > MOST_ROWS) {
@@ -93,15 +108,17 @@ export function distributionSource(table: Table, options: DistributionOptions): 
     const part = table.slice(partition * step, (partition + 1) * step);
     const rows = owners.subarray(0, part.numRows * points.length);
     const values = cycled.subarray(0, rows.length);
-    const rates = toNumbers(flatten(part.column(options.rate)));
+    const [rates, variances] = [rate, variance].map((name) => toNumbers(flatten(part.column(name))));
     const repeated = Array.from(part.columns, ([name, column]): [string, Column] => [
       name,
       new Column(column.type, () => [take(flatten(column), rows)], rows.length),
     ]);
+    const atPoints = (kernel: 'nbinomCdf' | 'nbinomQuantile'): Float64Array =>
+      evaluate(kernel, values, takeFloats(rates, rows), takeFloats(variances, rows));
     const added =
-      options.upTo === undefined
-        ? { p: values, k: quantilesOf(values, take({ values: rates }, rows).values as Float64Array) }
-        : { k: values, cdf: cdfs(rates, options.upTo) };
+      upTo === undefined
+        ? { p: values, k: atPoints('nbinomQuantile') }
+        : { k: values, cdf: variance === rate ? cdfs(rates, upTo) : atPoints('nbinomCdf') };
     return new Table([
       ...repeated,
       ...Object.entries(added).map(([name, values]) => [name, new Column(FLOAT, [{ values }])] as const),

@@ -36,7 +36,7 @@ export function readRecurrence({ declaration, syntax, values, plan, skips, scope
   if (steps.length > MAX_STATES) refuse(`A recurrence can have at most ${MAX_STATES} states.`, syntax);
   if (lists.length !== steps.length) refuse(`${steps.length} steps need as many lists of initial values.`, values[1]);
   if (result >= steps.length) refuse(`There is no state ${result + 1}: the recurrence has ${steps.length}.`, syntax);
-  const depth = lists.reduce((most, { length }) => Math.max(most, length), 1);
+  const depth = lists.reduce((most, { length }) => Math.max(most, length), checkSetting(declaration, argument(4)));
   if (depth > MAX_INITIAL_VALUES || lists.some(({ length }) => length !== 1 && length !== depth)) {
     refuse(
       `Give from 1 to ${MAX_INITIAL_VALUES} initial values: for each state the same number, or just one.`,

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { poissonCdf, poissonQuantile } from '../../../../src/api/arrays/index.js';
+import { nbinomCdf, poissonCdf, poissonQuantile } from '../../../../src/api/arrays/index.js';
 import { DataFrame, poissonDistributions, Table } from '../../../../src/index.js';
 
 const forecasts = DataFrame.from({ item: ['tea', 'jam', 'rice'], mean: [2, null, 40] });
@@ -15,6 +15,16 @@ it('repeats each row with each of its quantiles', async () => {
     ['rice', 40, 0.5, 40],
     ['rice', 40, 0.95, 51],
   ]);
+});
+
+it('gives the negative binomial where a variance is above its mean', async () => {
+  const table = Table.from({ mean: [40, 40, 40], variance: [40, 400, 39] });
+  const options = { rate: 'mean', variance: 'variance' };
+  const quantiles = await poissonDistributions(table, { ...options, quantiles: [0.95] });
+  expect(quantiles.column('k').toValues()).toEqual([51, 77, null]);
+  const all = await poissonDistributions(table, { ...options, upTo: 60 });
+  const [k, variance, cdf] = ['k', 'variance', 'cdf'].map((name) => all.column(name).toArray());
+  expect(cdf).toEqual(nbinomCdf(k, 40, variance));
 });
 
 it.each([0, 1, 30, 5000, 120_000])('agrees with POISSON_CDF from 0 to %i', async (upTo) => {

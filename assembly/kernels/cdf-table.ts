@@ -1,7 +1,7 @@
+import { mass } from '../distributions/poisson-mass';
 import { cell, fillRows } from '../drivers/call';
 import { float, setFloat } from '../drivers/cells';
 import { firstLane, splat } from '../math/lanes';
-import { mass } from '../poisson/mass';
 
 /**
  * The Poisson CDF at 0 to `bound`. Masses follow from their neighbours, starting at the mode so that none underflows

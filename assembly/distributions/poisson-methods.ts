@@ -1,8 +1,9 @@
-// Three ways to a tail probability. Each gives a lane the same bits whatever the other lane holds.
+// Three ways to a Poisson tail probability. Each gives a lane the same bits whatever the other lane holds.
 import { exp } from '../math/exp';
 import { add, choose, div, firstLane, lesser, mul, secondLane, splat, sub } from '../math/lanes';
-import { entry, tenTerms } from '../math/polynomial';
-import { deviance, mass, ROOT_TWO_PI } from './mass';
+import { entry } from '../math/polynomial';
+import { millsRatio, ROOT_TWO_PI } from './normal';
+import { deviance, mass } from './poisson-mass';
 
 /** Counts below this are summed term by term. */
 export const SMALL = 24.0;
@@ -10,16 +11,6 @@ export const SMALL = 24.0;
 /** The expansion holds while the rate is between these multiples of k + 1. */
 export const LOWEST_RATIO = 0.45;
 export const HIGHEST_RATIO = 1.9;
-
-/** Mills' ratio, the normal tail over the normal density, as one polynomial over another. */
-const MILLS_ABOVE = memory.data<f64>([
-  1.253314137315502, 1.7780375716769592, 1.246320459793672, 0.5487964342612863, 0.16427714413230646,
-  0.03411317957832041, 0.004807620691248759, 0.00042345028725865536, 1.812716897722061e-5, -3.5674771537917966e-17,
-]);
-const MILLS_BELOW = memory.data<f64>([
-  1.0, 2.216553287771548, 2.2629734991857178, 1.4011526948758277, 0.5820634317578333, 0.16904847408146467,
-  0.03453663124530896, 0.004825747822776623, 0.0004234502879397524, 1.8127168969846206e-5,
-]);
 
 /** The Taylor coefficients of η / (x - 1) from the first power on, where η² / 2 = x - 1 - log x. */
 const TEMME = memory.data<f64>([
@@ -57,7 +48,7 @@ export function isBelow(k: v128, rate: v128): v128 {
  */
 export function byExpansion(k: v128, rate: v128): v128 {
   const a = add(k, splat(1));
-  const exponent = deviance(a, rate);
+  const exponent = deviance(a, rate, sub(rate, a));
   const inverse = div(splat(1), a);
   const etaSquared = mul(add(exponent, exponent), inverse);
   // β(n) = d(n + 1) + (n + 2) β(n + 2) / a links every other term, so even and odd terms go side by side.
@@ -77,8 +68,7 @@ export function byExpansion(k: v128, rate: v128): v128 {
   const z = f64x2.sqrt(add(exponent, exponent));
   const root = f64x2.sqrt(a);
   const series = add(mul(choose(isBelow(k, rate), even, f64x2.neg(even)), root), mul(odd, z));
-  const capped = lesser(z, splat(40));
-  const mills = div(inline.always(tenTerms(MILLS_ABOVE, capped)), inline.always(tenTerms(MILLS_BELOW, capped)));
+  const mills = inline.always(millsRatio(z));
   return mul(exp(f64x2.neg(exponent)), mul(add(mills, div(series, add(a, oddBeta))), splat(1 / ROOT_TWO_PI)));
 }
 
