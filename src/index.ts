@@ -1,6 +1,8 @@
 export { Engine, type EngineOptions, type SnapshotOptions } from './api/engine/engine.js';
 export type { Formulas, ResultRow } from './api/engine/formulas.js';
 export type { HistoryOptions, LatestOptions, ScreenOptions, Snapshot } from './api/engine/snapshot.js';
+export { type Forecast, forecast } from './api/forecast/forecast.js';
+export type { ForecastOptions } from './api/forecast/options.js';
 export { poissonDistributions } from './api/frame/api/forecasts.js';
 export * from './api/frame/index.js';
 export { Column } from './data/column.js';

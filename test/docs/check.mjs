@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
 const BLOCK = /^```(js|sh)\n((?:(?!```).*\n)*)```\n(?:\n?```text\n((?:(?!```).*\n)*)```)?/gm;
-const QUERIES = /^((npx )?quantframe (query|functions|help)\b.*\n)+$/;
+const QUERIES = /^((npx )?quantframe (query|forecast|functions|help)\b.*\n)+$/;
 const PAGES = ['README.md', ...readdirSync('docs').flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : []))];
 
 /** `page` may show a file of functions, which its examples know as mine.qf. */

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { DATA_FILES } from '../../io/input/file-names.js';
+import { addOutputFlags, destinationOf, filesOrStdin } from '../file-flags.js';
 import { countFrom, nameList, repeated } from '../flags.js';
-import { FORMATS, formatOfPath } from '../output/formats.js';
 import { addReadingFlags } from '../reading-flags.js';
 import type { QueryFlags } from './query-flags.js';
 import { runQuery } from './run-query.js';
@@ -53,20 +53,12 @@ export function define(command: Command): void {
     .option('--where <formula>', "keep only the rows where this is true: 'rsi < 30'")
     .option('--ids <list>', "keep only the rows of these ids: 'AAPL, XOM'", nameList)
     .option('--sort <columns>', "order the rows: 'Sector, value desc'", nameList)
-    .option('--limit <rows>', 'keep only the first rows', countFrom(0))
-    .addOption(new Option('--format <name>', "by default a table, or what --out's extension says").choices(FORMATS))
-    .option('--out <file>', 'write to a file, which is replaced only on success');
-  addReadingFlags(command)
+    .option('--limit <rows>', 'keep only the first rows', countFrom(0));
+  addReadingFlags(addOutputFlags(command))
     .addHelpText('after', EXAMPLES)
     .action((formula: string, files: string[], flags: Partial<QueryFlags>) => {
       if (DATA_FILES.test(formula)) command.error(`error: the formula comes before the files, such as ${formula}.`);
-      const out = flags.out === '-' || flags.out === '/dev/stdout' ? undefined : flags.out;
-      const format = flags.format ?? (out === undefined ? 'table' : formatOfPath(out));
-      if (!format) return command.error(`error: the name ${out} does not tell the format. Add --format.`);
-      if ((format === 'arrow' || format === 'parquet') && out === undefined && process.stdout.isTTY) {
-        command.error(`error: ${format} is not for a terminal. Add --out FILE, or pipe it to a program.`);
-      }
-      if (files.length === 0 && process.stdin.isTTY) command.error('error: name the files to read, or pipe one in.');
-      return runQuery(formula, files.length > 0 ? files : ['-'], { ...flags, format, out });
+      const destination = destinationOf(command, flags);
+      return runQuery(formula, filesOrStdin(command, files), { ...flags, ...destination });
     });
 }

@@ -6,13 +6,13 @@ import { finish } from '../../data/work.js';
 import { namedColumns } from '../../expr/names.js';
 import { parse } from '../../expr/parse.js';
 import { DATA_FILES } from '../../io/input/file-names.js';
-import { type Input, openInput } from '../../io/input/input.js';
 import { findName } from '../../io/input/names.js';
 import { readSeriesTable } from '../../io/series/read-series.js';
 import type { RunOptions } from '../../runtime/runner.js';
 import { sharedPool } from '../../runtime/workers/pool.js';
 import { screened } from '../../store/query/screen.js';
 import { printable } from '../failure.js';
+import { inputOf, pathsUnder } from '../file-flags.js';
 import { bindFunctionFiles, FUNCTION_FILES } from '../function-file.js';
 import { checkDestination, writeTo } from '../output/destination.js';
 import { encode } from '../output/formats.js';
@@ -26,14 +26,9 @@ import type { QueryFlags } from './query-flags.js';
 
 type Formulas = Record<string, string>;
 
-const inputOf = (path: string): Input => (path === '-' ? { data: process.stdin, name: 'stdin' } : { path });
-
 /** The paths of all files that a query reads. */
 function filesRead(files: readonly string[], { join = [], functions = [] }: QueryFlags): string[] {
-  const under = (paths: readonly string[], names: RegExp): string[] =>
-    paths.flatMap((path) => openInput({ path }, names).sources.map(({ name = path }) => name));
-  const data = [...files.filter((path) => path !== '-'), ...join];
-  return [...under(data, DATA_FILES), ...under(functions, FUNCTION_FILES)];
+  return [...pathsUnder([...files, ...join], DATA_FILES), ...pathsUnder(functions, FUNCTION_FILES)];
 }
 
 /** Reads the files into the engine. The formulas are checked first, since reading may take long. */
