@@ -62,7 +62,20 @@ export class Client extends RemoteReader {
     listener: (result: Result<F>) => unknown,
     options: RemoteSubscribeOptions = {},
   ): Promise<RemoteSubscription> {
-    checkOptions('subscribe', options, ['frame', 'maxAge', 'where', 'ids', 'sort', 'limit', 'stallMs', 'onError']);
+    checkOptions('subscribe', options, [
+      'frame',
+      'maxAge',
+      'where',
+      'ids',
+      'sort',
+      'limit',
+      'on',
+      'after',
+      'history',
+      'backlog',
+      'stallMs',
+      'onError',
+    ]);
     return subscribe(this.replicas, formula, listener, options);
   }
 
@@ -85,6 +98,16 @@ export class Client extends RemoteReader {
   /** Adds or revises rows, given as objects or as Arrow IPC: all or none. They are durable once this resolves. */
   upsert(frame: string, rows: Rows | Uint8Array): Written {
     return this.#write(`/frames/${encodeURIComponent(frame)}/rows`, rows);
+  }
+
+  /** Adds ticks to a resampled frame. After `OUTCOME_UNKNOWN`, sending them again may count them twice. */
+  append(frame: string, ticks: Rows | Uint8Array): Written {
+    return this.upsert(frame, ticks);
+  }
+
+  /** Closes a frame's bars that have ended by a time. */
+  advance(frame: string, now: Date | string | number): Written {
+    return this.#write(`/frames/${encodeURIComponent(frame)}/rows`, { advance: now });
   }
 
   /** Removes the rows with these ids and times. */

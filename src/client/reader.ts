@@ -14,6 +14,10 @@ export type JsonRow<F = string> = { id: string | number; time: string | number }
 export interface Result<F = string> {
   readonly epoch: number;
   readonly rows: JsonRow<F>[];
+  /** With `on: 'close'`, the time of the bar. As `after`, it resumes with the next bar. */
+  readonly bar?: string;
+  /** With `history`, whether the rows are the whole history, and replace all earlier ones. */
+  readonly reset?: boolean;
 }
 
 /** Which rows a result has, and in which order, as for an engine. */

@@ -1,3 +1,4 @@
+import type { QuantframeError } from '../errors/error.js';
 import { errorOf, type Origin, type Replicas, Unavailable, unreachable } from './replicas.js';
 import { backoff } from './send.js';
 import { eventsOf } from './server-events.js';
@@ -10,11 +11,15 @@ export interface Member {
   readonly stallMs: number;
   /** Where its last result came from, once it has had one. */
   last?: Origin;
+  /** Whether each of its results counts, and not only the newest. Then several may have one epoch. */
+  readonly isLossless: boolean;
+  /** The last closed bar that it has heard of. */
+  bar?: string;
   /** Since its last result. */
   failures: number;
   onResult(result: { epoch: number }): void;
   onError(error: Error): void;
-  /** Called if it cannot get a first result. It is then no longer a member. */
+  /** Called if it cannot get a first result, or cannot resume. It is then no longer a member. */
   reject(error: Error): void;
 }
 
@@ -92,10 +97,10 @@ export class SharedConnection {
     };
     signal.addEventListener('abort', () => stalled.abort());
     for (const { replicas } of members) this.replicas.catchUpWith(replicas);
-    const subscriptions = members.map(({ request, last }) => ({
-      ...request,
-      after: last && `${last.log}=${last.epoch}`,
-    }));
+    const subscriptions = members.map(({ request, last, bar, isLossless }) => {
+      const after = isLossless ? bar : last && `${last.log}=${last.epoch}`;
+      return { ...request, ...(after && { after }) };
+    });
     try {
       watch();
       const request = { path: '/subscriptions', body: { subscriptions } };
@@ -118,9 +123,10 @@ export class SharedConnection {
     throw new Unavailable('UNREACHABLE', `${url} ended the subscription.`, false);
   }
 
-  #deliver(member: Member, result: { epoch: number }, origin: Origin): void {
+  #deliver(member: Member, result: { epoch: number; bar?: string }, origin: Origin): void {
     member.failures = 0;
-    if (member.last?.log === origin.log && origin.epoch <= member.last.epoch) return;
+    member.bar = result.bar;
+    if (!member.isLossless && member.last?.log === origin.log && origin.epoch <= member.last.epoch) return;
     member.last = origin;
     member.replicas.accept(origin);
     member.onResult(result);
@@ -129,7 +135,8 @@ export class SharedConnection {
   /** One that has had no result yet gives up when its request is at fault, or each replica has failed it. */
   #fail(member: Member, error: Error): void {
     member.failures++;
-    if (member.last) member.onError(error);
+    const isFinal = (error as QuantframeError).code === 'BARS_DROPPED';
+    if (member.last && !isFinal) member.onError(error);
     else if (!(error instanceof Unavailable) || member.failures >= this.#urls.length) {
       this.#members.delete(member);
       member.reject(error);

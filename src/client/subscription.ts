@@ -5,9 +5,17 @@ import { type Member, SharedConnection } from './shared-connection.js';
 
 /** The options of `subscribe`. */
 export interface RemoteSubscribeOptions extends Pick<RemoteLatestOptions, 'frame' | 'maxAge'>, RemoteScreen {
+  /** With `'close'`, the listener gets the rows of each closed bar exactly once and in order, across reconnections. */
+  readonly on?: 'change' | 'close';
+  /** With `on: 'close'`, it begins with the closed bars after this one: a result's `bar`, or a time as text. */
+  readonly after?: string;
+  /** The listener gets the history, and then the rows that change. After a reconnection it gets the history again. */
+  readonly history?: boolean;
+  /** With `on: 'close'` or `history`, the most rows that may wait for a slow listener. The default is 1,000,000. */
+  readonly backlog?: number;
   /** The silence after which a replica is left for the next. Servers write every second. The default is 5000. */
   readonly stallMs?: number;
-  /** Hears of each lost connection, and of whatever the listener throws. The subscription goes on. */
+  /** Hears of each lost connection, and of whatever the listener throws. The subscription goes on, except after `BARS_DROPPED` and a `BACKLOG` of its own listener. */
   readonly onError?: (error: unknown) => void;
 }
 
@@ -21,11 +29,12 @@ export function subscribe<F extends RemoteFormulas>(
   replicas: Replicas,
   formula: F,
   listener: (result: Result<F>) => unknown,
-  { stallMs = 5000, onError, ...options }: RemoteSubscribeOptions,
+  { stallMs = 5000, onError, backlog, ...options }: RemoteSubscribeOptions,
 ): Promise<RemoteSubscription> {
   const connection = SharedConnection.to(replicas);
-  // A slow listener skips to the newest result, and so never holds up the others on the connection.
-  const subscriber = new Subscriber<[Result<F>]>(listener, onError);
+  const isLossless = options.on === 'close' || options.history === true;
+  // A slow listener skips results or queues them, and so never holds up the others on the connection.
+  const subscriber = new Subscriber<[Result<F>]>(listener, { onError, backlog });
   return new Promise((resolve, reject) => {
     const close = (): void => {
       subscriber.close();
@@ -35,13 +44,20 @@ export function subscribe<F extends RemoteFormulas>(
       request: { formula, ...options },
       replicas,
       stallMs,
+      isLossless,
       failures: 0,
-      onResult(result) {
+      onResult(given) {
+        const result = given as Result<F>;
         resolve({ close });
-        subscriber.offer(result as Result<F>);
+        if (!isLossless) subscriber.offer(result);
+        else if (result.rows.length === 0 && !result.reset) return;
+        else if (!subscriber.enqueue([[result]], ({ rows }) => rows.length)) close();
       },
       onError: (error) => onError && subscriber.fail(error),
-      reject,
+      reject(error) {
+        reject(error);
+        if (member.last) subscriber.fail(error);
+      },
     };
     connection.add(member);
   });

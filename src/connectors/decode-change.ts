@@ -28,7 +28,9 @@ export async function decodeChange(bytes: Uint8Array): Promise<Change> {
   if (typeof json !== 'object' || json === null) {
     throw new QuantframeError('BAD_ROWS', 'A change is a row, an array of rows, or { "upsert": […], "delete": […] }.');
   }
-  if (!Object.values(json).some(Array.isArray)) return { upsert: [json as never] };
-  checkOptions('A change', json, ['upsert', 'delete']);
+  // A row has an id and a time, so one key alone is no row.
+  const isAdvance = Object.keys(json).join() === 'advance';
+  if (!isAdvance && !Object.values(json).some(Array.isArray)) return { upsert: [json as never] };
+  checkOptions('A change', json, ['upsert', 'delete', 'advance']);
   return json;
 }

@@ -7,6 +7,8 @@ export interface Bars {
   readonly every: string;
   /** The zone whose clock the bars follow, if it is not the column's. */
   readonly zone?: string;
+  /** Where bars start, if not at the usual times: a time of day such as `'09:30'`, or a length such as `'30m'`. */
+  readonly offset?: string;
 }
 
 /** What a column holds. Every type is nullable. Only dates and timestamps can have `bars`. */

@@ -15,7 +15,7 @@ import { Column } from '../data/column.js';
 import { DATE, type DataType, FLOAT, INTEGER, TIMESTAMP } from '../data/data-type.js';
 import { toNumbers } from '../data/numbers.js';
 import type { PartName } from '../data/time/calendar.js';
-import { type Duration, parseDuration } from '../data/time/duration.js';
+import { type Duration, parseDuration, parseStartOffset } from '../data/time/duration.js';
 import { NS_PER_DAY, stepOf } from '../data/time/time.js';
 import { type Zone, zoneOf } from '../data/time/zone.js';
 import type { Work } from '../data/work.js';
@@ -29,6 +29,7 @@ const TIME: Parameter = { name: 'time', kind: 'time' };
 export const ZONE: Parameter = { name: 'zone', kind: 'string', default: null };
 /** How a call's text spells times. */
 export const PATTERN: Parameter = { name: 'pattern', kind: 'string', default: null };
+const OFFSET: Parameter = { name: 'offset', kind: 'string', default: null, namedOnly: true };
 
 /** The zone in which a call reads a column of `type`. */
 export function zoneFor({ constants }: TypedCall, type: DataType): Zone {
@@ -66,13 +67,14 @@ function datesFor(call: TypedCall, type: DataType): (column: Column) => Work<Col
 }
 
 /** The body of a function that moves each time to another of its type, by a length of time. */
-function moving(move: typeof shiftedTimes, lengthOf: (call: TypedCall) => Duration): Body {
+function moving(move: typeof truncatedTimes, lengthOf: (call: TypedCall) => Duration): Body {
   const prepare = (call: TypedCall): ColumnMap => {
     // A moved time no longer labels a bar.
     const { bars: _, ...type } = call.types[0];
     const duration = lengthOf(call);
     const zone = zoneFor(call, type);
-    return { type, run: ([{ chunks }]) => move(new Column(type, chunks), duration, zone) };
+    const offset = parseStartOffset(call.constants.offset, type);
+    return { type, run: ([{ chunks }]) => move(new Column(type, chunks), duration, zone, offset) };
   };
   return { kind: 'map', prepare };
 }
@@ -100,9 +102,10 @@ export const TIME_FUNCTIONS: readonly Declaration[] = [
   {
     name: 'dateTrunc',
     category,
-    description: "The start of the interval that a time is in: 'month', 'week' (from Monday), 'day', '5m' and so on.",
+    description:
+      "The start of the interval that a time is in: 'month', 'week' (from Monday), 'day', '5m' and so on. An offset such as '09:30' moves the starts.",
     example: "dateTrunc('month', date)",
-    parameters: [{ name: 'every', kind: 'value' }, TIME, ZONE],
+    parameters: [{ name: 'every', kind: 'value' }, TIME, ZONE, OFFSET],
     result: 'time',
     body: moving(truncatedTimes, (call) => {
       const every = durationFor(call, call.constants.every);

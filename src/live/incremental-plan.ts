@@ -1,4 +1,5 @@
 import { integers } from '../data/buffers.js';
+import type { Table } from '../data/table.js';
 import { isLong } from '../plan/cost.js';
 import { type NewestSplit, splitAtNewest } from '../plan/newest.js';
 import { needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
@@ -6,14 +7,16 @@ import { rowsToKeepState } from '../plan/program.js';
 import { cutStages, isSource, type Stage } from '../plan/stages.js';
 import type { Codec } from '../runtime/codec.js';
 import { execute } from '../runtime/execute.js';
+import { historyNodes, historyOf, shownIds } from '../runtime/history.js';
 import { newestRows } from '../runtime/panel/newest.js';
 import { type Part, total } from '../runtime/panel/panel.js';
+import { membership } from '../runtime/panel/select.js';
 import { type ProgramColumns, runColumns } from '../runtime/program/columns.js';
 import type { Runnable } from '../runtime/program/tile.js';
-import type { Runner } from '../runtime/runner.js';
+import type { Runner, RunOptions } from '../runtime/runner.js';
 import { chunkOf } from '../runtime/sources.js';
 import { type Join, withJoins } from '../store/query/join.js';
-import { panelOfRowRange } from '../store/rows/row-range.js';
+import { panelOfRowRange, type RowRange } from '../store/rows/row-range.js';
 import { mapIdPartitions, type Rows } from '../store/rows/rows.js';
 import { type Checkpoint, moveStateColumn, type StateColumn, takeStateColumn } from './checkpoint.js';
 
@@ -25,6 +28,23 @@ function runSingleRows(program: Runnable, columns: ProgramColumns, column: State
     restore: (memory, at, first, count) => moveStateColumn(column, part(first, count), memory, at, false),
     save: (memory, at, first, count) => moveStateColumn(column, part(first, count), memory, at, true),
   });
+}
+
+/** What a plan is followed for. */
+export interface PlanSettings extends Pick<RunOptions, 'beforeRun'> {
+  readonly runner: Runner;
+  /** Whether results are wanted for any rows, as `history` gives them, or only those of `latest`. */
+  readonly rows?: 'all' | 'newest';
+  /** Whether the frame drops old rows, which can then be known only through the state that they left. */
+  readonly drops: boolean;
+}
+
+/** What a run reads. */
+export interface RunContext {
+  readonly rows: Rows;
+  readonly joins: readonly Join[];
+  readonly codec: Codec;
+  readonly signal: AbortSignal;
 }
 
 /** The stages beneath a plan's frontier, which advance a checkpoint through further rows. */
@@ -43,16 +63,16 @@ export class IncrementalPlan {
 
   constructor(
     readonly plan: Plan,
-    readonly joins: readonly Join[],
-    readonly runner: Runner,
+    readonly settings: PlanSettings,
   ) {
-    this.split = splitAtNewest(plan);
+    const split = splitAtNewest(plan);
+    this.split = settings.rows === 'all' ? { ...split, frontier: historyNodes(plan) } : split;
     this.stages = cutStages(this.split.frontier);
     const nodes = nodesBeneath(this.split.frontier);
     this.coupled = nodes.some(({ kind }) => kind === 'cross');
-    this.#leastRows = nodes.some(needsWholeSeries)
-      ? Infinity
-      : Math.max(...this.stages.map(({ program }) => rowsToKeepState(program)));
+    if (nodes.some(needsWholeSeries)) this.#leastRows = Infinity;
+    else if (settings.drops || settings.rows === 'all') this.#leastRows = 0;
+    else this.#leastRows = Math.max(...this.stages.map(({ program }) => rowsToKeepState(program)));
     this.resumable = this.#leastRows === 0;
     this.#sources = nodes.filter(isSource);
   }
@@ -67,24 +87,40 @@ export class IncrementalPlan {
     return this.resumable !== wasResumable;
   }
 
-  /** Takes some series of a checkpoint on to their targets. */
-  async run(
-    checkpoint: Checkpoint,
-    rows: Rows,
-    series: Int32Array,
-    to: Int32Array,
-    codec: Codec,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const { split, stages, runner } = this;
-    const panel = withJoins(panelOfRowRange(rows, { series, from: checkpoint.rows, to }), this.joins);
+  /** The rows of some series from a checkpoint on, those series by id partition, and how to run them from there. */
+  #resumed(checkpoint: Checkpoint, series: Int32Array, to: Int32Array, { rows, joins, codec, signal }: RunContext) {
+    const { stages } = this;
+    const range = series.length > 0 && panelOfRowRange(rows, { series, from: checkpoint.rows, to });
+    const panel = withJoins(range || { ...rows.layout, idPartitions: [] }, joins);
     const ofIdPartitions = mapIdPartitions(panel.idPartitions, (_, first, end) => series.subarray(first, end));
     const resume = this.resumable
       ? stages.map((_, stage) => ofIdPartitions.map((own) => takeStateColumn(checkpoint.stateColumns[stage], own)))
       : undefined;
+    const { runner, beforeRun } = this.settings;
+    return { panel, ofIdPartitions, how: { runner, beforeRun, codec, signal, stages, resume } };
+  }
+
+  /** The results for a range of rows, from a checkpoint that is not past its start. */
+  history(checkpoint: Checkpoint, { series, from, to }: RowRange, context: RunContext): Promise<Table> {
+    const end = this.resumable ? to : context.rows.lengths;
+    const { panel, ofIdPartitions, how } = this.#resumed(checkpoint, series, end, context);
+    const selections = ofIdPartitions.map((ofPartition, index) => {
+      const shown = membership(panel.idPartitions[index], shownIds(this.plan));
+      return {
+        skips: ofPartition.map((own) => from[own] - checkpoint.rows[own]),
+        counts: ofPartition.map((own, i) => shown[i] * (to[own] - from[own])),
+      };
+    });
+    return historyOf(panel, this.plan, selections, how);
+  }
+
+  /** Takes some series of a checkpoint on to their targets. */
+  async run(checkpoint: Checkpoint, series: Int32Array, to: Int32Array, context: RunContext): Promise<void> {
+    const { split, stages } = this;
+    const { panel, ofIdPartitions, how } = this.#resumed(checkpoint, series, to, context);
     const newest = panel.idPartitions.map(newestRows);
     const requests = split.frontier.map((node) => ({ node, rows: newest }));
-    const { states, values } = await execute(panel, requests, { runner, codec, signal, stages, resume });
+    const { states, values } = await execute(panel, requests, how);
 
     for (const [idPartition, own] of ofIdPartitions.entries()) {
       for (const [stage, state] of states.entries())
@@ -99,15 +135,15 @@ export class IncrementalPlan {
    * Takes some series of the last checkpoint on to their ends, if each lacks only the one row that it has in the newest delta,
    * as after a bar or a revision of it. That needs no panel and no tasks, which cost many times what the rows do.
    */
-  step(checkpoint: Checkpoint, rows: Rows, series: Int32Array, codec: Codec): boolean {
+  step(checkpoint: Checkpoint, series: Int32Array, { rows, joins, codec }: RunContext): boolean {
     const { layout, lengths } = rows;
     let delta = rows.deltas.at(-1);
     if (!delta || !this.resumable) return false;
     if (this.stages.some(({ program }) => isLong(series.length * (program.weight + program.resumeSteps)))) return false;
     if (!lackOnlyDelta(checkpoint, lengths, delta, series)) return false;
-    if (this.joins.length > 0) {
-      delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, this.joins)
-        .idPartitions[0].parts[0];
+    if (joins.length > 0) {
+      delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, joins).idPartitions[0]
+        .parts[0];
     }
     const valuesOf = (node: PlanNode): Float64Array => {
       const known = this.#values.get(node);

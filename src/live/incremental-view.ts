@@ -11,17 +11,17 @@ import { Codec } from '../runtime/codec.js';
 import { latestTable } from '../runtime/latest.js';
 import { type MaxAge, oldestCurrent } from '../runtime/max-age.js';
 import { spacingOf } from '../runtime/panel/extents.js';
-import { total } from '../runtime/panel/panel.js';
+import { type StoredTime, total } from '../runtime/panel/panel.js';
 import { minTime } from '../runtime/panel/times.js';
 import { WINDOW_FULL } from '../runtime/program/tile.js';
-import type { Runner } from '../runtime/runner.js';
 import type { Join } from '../store/query/join.js';
 import type { DirtyRows } from '../store/rows/apply.js';
 import type { Ids } from '../store/rows/ids.js';
 import { rowsBefore } from '../store/rows/row-range.js';
 import { panelOf, type Rows } from '../store/rows/rows.js';
-import { type Checkpoint, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
-import { IncrementalPlan } from './incremental-plan.js';
+import { untilDrops } from './changes.js';
+import { type Checkpoint, copySeries, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
+import { IncrementalPlan, type PlanSettings, type RunContext } from './incremental-plan.js';
 import { type DirtyRange, isSound, rewind } from './rewind.js';
 import { CHECKPOINTS, targetsByRow, targetsByTime } from './targets.js';
 
@@ -30,15 +30,36 @@ const CAPACITY_GROWTH = 4;
 /** A codec may hold at least this many texts that no row has any longer. */
 const SPARE_TEXTS = 256;
 
+/** What an incremental view is for, and where it runs. */
+export interface ViewSettings extends PlanSettings {
+  /** Hears the bytes that the checkpoints will take, before each update allocates or computes anything. */
+  readonly beforeUpdate: (stateBytes: number) => void;
+}
+
+/** One state of a frame that a view goes through. */
+export interface ViewStep {
+  readonly rows: Rows;
+  /** For each series, how many of its first rows give what they gave, and how many `keep` is about to drop. */
+  readonly kept: Int32Array;
+  readonly dropping?: Int32Array;
+  readonly isLast: boolean;
+  /** The results for each series' rows from one position up to another. */
+  history(from: Int32Array, to: Int32Array): Promise<Table>;
+}
+
 /**
- * Keeps the result of `latest` current by advancing kernel state. It has checkpoints at the end of each series, before its
- * last row and further back, and after a change goes on from the latest checkpoint that the change left alone.
+ * Keeps results current by advancing kernel state. It has checkpoints at the end of each series, before its last row
+ * and further back, and after a change goes on from the latest checkpoint that the change left alone.
  */
 export class IncrementalView {
   #incrementalPlan: IncrementalPlan;
   /** How many rows the state of a window by duration has room for. */
   #capacity = FIRST_CAPACITY;
   #checkpoints: Checkpoint[] = [];
+  /** The state after the rows that `keep` has dropped, which takes the place of each series' start. */
+  #floor: Checkpoint | undefined;
+  /** Where the rows of a history begin to run. */
+  #scratch: Checkpoint | undefined;
   #ids: Ids | undefined;
   /** The series that can affect the result: all of them, unless the formulas have lists of ids. */
   #members = new Int32Array(0);
@@ -48,32 +69,64 @@ export class IncrementalView {
 
   constructor(
     readonly plan: Plan,
-    readonly joins: readonly Join[],
-    readonly runner: Runner,
-    /** Hears the bytes that the checkpoints will take, before each update allocates or computes anything. */
-    readonly beforeUpdate: (stateBytes: number) => void,
+    public joins: readonly Join[],
+    readonly settings: ViewSettings,
   ) {
-    this.#incrementalPlan = new IncrementalPlan(withCapacity(plan, this.#capacity), joins, runner);
+    this.#incrementalPlan = new IncrementalPlan(withCapacity(plan, this.#capacity), settings);
   }
 
-  /** The result over `rows`, which differ from the last ones by these changes. After a failure, start a new incremental view. */
+  /** The result of `latest` over `rows`. */
   async advance(
     rows: Rows,
     changes: readonly DirtyRows[],
     maxAge: MaxAge | undefined,
     signal: AbortSignal,
   ): Promise<Table> {
+    await this.follow(rows, changes, signal);
+    return this.#table(rows, maxAge, this.#codec);
+  }
+
+  /**
+   * Goes on to `rows`, which differ from the last ones by these changes, and in their joined columns from `since` on. It
+   * stops wherever rows are about to be dropped, and at the end. After a failure, start a new incremental view.
+   */
+  async follow<T>(
+    rows: Rows,
+    changes: readonly DirtyRows[],
+    signal: AbortSignal,
+    { since = Infinity, visit }: { since?: StoredTime; visit?: (step: ViewStep) => Promise<T> } = {},
+  ): Promise<T[]> {
     if (this.#codec.size > this.#mostTexts) this.#renewCodec();
+    const results: T[] = [];
+    const steps = untilDrops(changes);
+    for (const [index, own] of steps.entries()) {
+      const { rows: present = rows, counts: dropping } = own.at(-1)?.dropped ?? {};
+      await this.#withRoom(async () => {
+        const dirtyRange = this.#dirtyRangeBy(own, present, this.#renumber(present), index === 0 ? since : Infinity);
+        if (visit && results.length === index) {
+          const history: ViewStep['history'] = (from, to) => this.#history(present, dirtyRange, from, to, signal);
+          const isLast = index === steps.length - 1;
+          results.push(await visit({ rows: present, kept: dirtyRange.kept, dropping, isLast, history }));
+        }
+        await this.#catchUp(present, dirtyRange, signal);
+        if (dropping) await this.#drop(present, dropping, signal);
+      });
+    }
+    if (rows.ids !== this.#ids) this.#renumber(rows);
+    if (this.#mostTexts === Infinity)
+      this.#mostTexts = 2 * this.#codec.size + Math.max(SPARE_TEXTS, total(rows.lengths) / 16);
+    return results;
+  }
+
+  /** Runs a step, and again from the start with more room each time that a window by duration is full. */
+  async #withRoom(step: () => Promise<void>): Promise<void> {
     for (;;) {
       try {
-        await this.#run(rows, changes, signal);
-        if (this.#mostTexts === Infinity)
-          this.#mostTexts = 2 * this.#codec.size + Math.max(SPARE_TEXTS, total(rows.lengths) / 16);
-        return this.#table(rows, maxAge, this.#codec);
+        return await step();
       } catch (error) {
         if (!(error instanceof QuantframeError) || error.code !== WINDOW_FULL) throw error;
         this.#capacity *= CAPACITY_GROWTH;
-        this.#incrementalPlan = new IncrementalPlan(withCapacity(this.plan, this.#capacity), this.joins, this.runner);
+        this.#incrementalPlan = new IncrementalPlan(withCapacity(this.plan, this.#capacity), this.settings);
         this.#ids = undefined;
       }
     }
@@ -89,7 +142,9 @@ export class IncrementalView {
       isAlongTime(node) && node.inputs.some(({ type }) => type.kind === 'string');
     if (nodesBeneath(split.frontier).some(holdsText)) this.#ids = undefined;
     for (const [index, { type }] of split.frontier.entries()) {
-      for (const { stateColumns } of type.kind === 'string' ? this.#checkpoints : []) {
+      for (const { stateColumns } of type.kind === 'string'
+        ? [...this.#checkpoints, ...(this.#floor ? [this.#floor] : [])]
+        : []) {
         const column = stateColumns[stages.length + index];
         const texts = finish(compacted(new Column(type, old.decode(type, [column.values]))));
         column.values = this.#codec.encode(type, flatten(texts)).slice();
@@ -97,23 +152,53 @@ export class IncrementalView {
     }
   }
 
-  async #run(rows: Rows, changes: readonly DirtyRows[], signal: AbortSignal): Promise<void> {
-    const codec = this.#codec;
-    const dirtyRange = this.#dirtyRangeBy(changes, rows, this.#renumber(rows));
-    const [incrementalPlan, checkpoints] = [this.#incrementalPlan, this.#checkpoints];
-    for (let index = 0; index < checkpoints.length; index++) {
-      const [checkpoint, level] = [checkpoints[index], index + CHECKPOINTS - checkpoints.length];
+  #context(rows: Rows, signal: AbortSignal): RunContext {
+    return { rows, joins: this.joins, codec: this.#codec, signal };
+  }
+
+  /** The checkpoints that series may go on from. Those that are coupled must all take the same one. */
+  #usable(checkpoints: readonly Checkpoint[], dirtyRange: DirtyRange, to: Int32Array): Checkpoint[] {
+    return checkpoints.filter((other) => !this.#incrementalPlan.coupled || isSound(other, dirtyRange, to));
+  }
+
+  async #catchUp(rows: Rows, dirtyRange: DirtyRange, signal: AbortSignal): Promise<void> {
+    const incrementalPlan = this.#incrementalPlan;
+    const checkpoints = this.#checkpoints;
+    const context = this.#context(rows, signal);
+    for (const [index, checkpoint] of checkpoints.entries()) {
+      const level = index + CHECKPOINTS - checkpoints.length;
       const to = (incrementalPlan.coupled ? targetsByTime : targetsByRow)(level, checkpoint, rows, dirtyRange);
       if (!to) continue;
-      // Series that are coupled must all go on from the same checkpoint.
-      const candidates = checkpoints
-        .slice(index)
-        .filter((other) => !incrementalPlan.coupled || isSound(other, dirtyRange, to));
-      const behind = rewind(checkpoint, candidates, index > 0 ? checkpoints[index - 1] : undefined, dirtyRange, to);
-      if (behind.length === 0 || (level === CHECKPOINTS - 1 && incrementalPlan.step(checkpoint, rows, behind, codec)))
+      const candidates = this.#usable(checkpoints.slice(index), dirtyRange, to);
+      const behind = rewind(checkpoint, candidates, index > 0 ? checkpoints[index - 1] : this.#floor, dirtyRange, to);
+      if (behind.length === 0 || (level === CHECKPOINTS - 1 && incrementalPlan.step(checkpoint, behind, context)))
         continue;
-      await incrementalPlan.run(checkpoint, rows, behind, to, codec, signal);
+      await incrementalPlan.run(checkpoint, behind, to, context);
     }
+  }
+
+  /** Runs the floor through the first rows of each series, and counts all positions from there. */
+  async #drop(rows: Rows, counts: Int32Array, signal: AbortSignal): Promise<void> {
+    const floor = this.#floor;
+    const series = this.#members.filter((own) => counts[own] > 0);
+    if (floor && series.length > 0) await this.#incrementalPlan.run(floor, series, counts, this.#context(rows, signal));
+    floor?.rows.fill(0);
+    for (const checkpoint of this.#checkpoints) {
+      for (const own of series) {
+        checkpoint.rows[own] -= counts[own];
+        if (checkpoint.rows[own] < 0) copySeries(checkpoint, floor, own, own + 1);
+      }
+    }
+  }
+
+  #history(rows: Rows, { kept }: DirtyRange, first: Int32Array, to: Int32Array, signal: AbortSignal): Promise<Table> {
+    const { coupled, resumable } = this.#incrementalPlan;
+    const from = first.map((position, own) => Math.min(position, to[own]));
+    const wanted = this.#members.filter((own) => from[own] < to[own]);
+    const range = { series: coupled && wanted.length > 0 ? this.#members : wanted, kept };
+    const scratch = this.#scratch as Checkpoint;
+    rewind(scratch, resumable ? this.#usable(this.#checkpoints, range, from) : [], this.#floor, range, from);
+    return this.#incrementalPlan.history(scratch, { series: range.series, from, to }, this.#context(rows, signal));
   }
 
   #table(rows: Rows, maxAge: MaxAge | undefined, codec: Codec): Table {
@@ -135,12 +220,17 @@ export class IncrementalView {
       ...stages.map(({ program }) => (resumable ? program.stateSize : 0)),
       ...split.frontier.map(() => 1),
     ];
-    this.beforeUpdate(Float64Array.BYTES_PER_ELEMENT * count * ids.list.length * total(widths));
+    const hasFloor = resumable && this.settings.drops;
+    const hasScratch = this.settings.rows === 'all';
+    const copies = count + Number(hasFloor) + Number(hasScratch);
+    this.settings.beforeUpdate(Float64Array.BYTES_PER_ELEMENT * copies * ids.list.length * total(widths));
     if (ids === this.#ids) return false;
     const former = this.#ids?.find(ids.list);
-    this.#checkpoints = former
-      ? this.#checkpoints.map((checkpoint) => renumberCheckpoint(checkpoint, former))
-      : Array.from({ length: count }, () => emptyCheckpoint(ids.list.length, widths));
+    const fitted = (old: Checkpoint | undefined): Checkpoint =>
+      former && old ? renumberCheckpoint(old, former) : emptyCheckpoint(ids.list.length, widths);
+    this.#checkpoints = Array.from({ length: count }, (_, index) => fitted(this.#checkpoints[index]));
+    this.#floor = hasFloor ? fitted(this.#floor) : undefined;
+    this.#scratch = hasScratch ? fitted(undefined) : undefined;
     this.#members = Int32Array.from(ids.list.keys()).filter(
       (own) => this.plan.universe?.has(String(ids.list[own])) !== false,
     );
@@ -149,15 +239,15 @@ export class IncrementalView {
   }
 
   /** The series whose results may have changed, and how many of the first rows of each still give what they gave. */
-  #dirtyRangeBy(changes: readonly DirtyRows[], rows: Rows, renumbered: boolean): DirtyRange {
+  #dirtyRangeBy(changes: readonly DirtyRows[], rows: Rows, renumbered: boolean, joined: StoredTime): DirtyRange {
     const [{ lengths }, { coupled, resumable }, series] = [rows, this.#incrementalPlan, this.#members];
     if (coupled) {
-      const since = changes.reduce((earliest, { since }) => minTime(since, earliest), Infinity as number | bigint);
+      const since = changes.reduce((earliest, { since }) => minTime(since, earliest), joined);
       return { series, kept: rowsBefore(rows, resumable || since === Infinity ? since : -Infinity) };
     }
-    const isPlain = resumable && !renumbered && !this.plan.universe;
+    const isPlain = resumable && !renumbered && !this.plan.universe && joined === Infinity;
     if (isPlain && changes.length === 1 && changes[0].ids === rows.ids) return changes[0];
-    const kept = lengths.slice();
+    const kept = joined === Infinity ? lengths.slice() : rowsBefore(rows, joined);
     for (const change of changes) {
       const own = change.ids === rows.ids ? change.kept : takeIntegers(change.kept, change.ids.find(rows.ids.list));
       for (let s = 0; s < kept.length; s++) if (own[s] < kept[s]) kept[s] = own[s];

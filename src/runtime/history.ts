@@ -2,14 +2,14 @@ import { ByteColumn, MISSING_BYTE } from '../data/byte-column.js';
 import { Column } from '../data/column.js';
 import { Table } from '../data/table.js';
 import { unite } from '../plan/id-sets.js';
-import { asBytes, type IdSet, needsWholeSeries, nodesBeneath, type Plan } from '../plan/node.js';
+import { asBytes, type IdSet, needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
 import { Codec } from './codec.js';
 import { withExactIntegers } from './exact.js';
 import { execute } from './execute.js';
 import { keyColumns } from './key-columns.js';
 import { type IdPartition, lengthsOf, type Panel, type StoredTime, startsOf, total } from './panel/panel.js';
 import { checkListedIds, countEarly, membership, storedBound, type TimeInput, upTo, withIds } from './panel/select.js';
-import type { RowSelection } from './request.js';
+import type { Context, RowSelection } from './request.js';
 import type { Runner, RunOptions } from './runner.js';
 
 /** Allocators reuse memory for arrays of this many doubles. One of several times as many gets fresh pages, which are slow. */
@@ -84,15 +84,35 @@ export async function history(whole: Panel, plan: Plan, runner: Runner, options:
   const first = from === undefined ? undefined : storedBound(whole.time, 'from', from, 'first');
   const last = to === undefined ? undefined : storedBound(whole.time, 'to', to, 'last');
   const panel = relevantRows(whole, plan, last);
-  const shown = unite(plan.outputs.map(({ ids }) => ids));
+  const shown = shownIds(plan);
   const rows = panel.idPartitions.map((idPartition) => select(idPartition, shown, first, last));
+  return historyOf(panel, plan, rows, { ...run, runner, codec: new Codec(), isStored: true });
+}
+
+/** The distinct nodes that `historyOf` asks for. */
+export function historyNodes({ outputs }: Plan): PlanNode[] {
+  return [...new Set(outputs.map(({ node }) => asBytes(node)?.node ?? node))];
+}
+
+/** The ids whose rows a plan's result has. */
+export function shownIds({ outputs }: Plan): IdSet {
+  return unite(outputs.map(({ ids }) => ids));
+}
+
+/** A plan's results for a selection of each id partition's rows. */
+export async function historyOf(
+  panel: Panel,
+  plan: Plan,
+  rows: readonly RowSelection[],
+  context: Context,
+): Promise<Table> {
+  const { codec } = context;
   const chunks = inChunks(rows);
-  const codec = new Codec();
   const requests = plan.outputs.flatMap(({ node }) => {
     const bytes = asBytes(node);
     return chunks.map((rows) => ({ node: bytes?.node ?? node, rows, packed: bytes !== undefined }));
   });
-  const { values } = await execute(panel, requests, { ...run, runner, codec, isStored: true });
+  const { values } = await execute(panel, requests, context);
 
   const results = plan.outputs.map(({ name, node, ids }) => {
     const bytes = asBytes(node);

@@ -37,7 +37,7 @@ export async function openServices(
   const state = new ServerState(engine, log);
   defer(async () => {
     versions.close();
-    for (const name of state.datasets) await engine.frames.unbind(name);
+    for (const name of state.datasets.toReversed()) await engine.frames.unbind(name);
   });
 
   const wal = await openWal(options, { versions, state, folder, log });

@@ -1,14 +1,19 @@
+import { isTemporal } from '../data/data-type.js';
 import { barsOf } from '../data/time/known-times.js';
 import { QuantframeError } from '../errors/error.js';
 import type { FunctionTable } from '../expr/function-table.js';
+import type { FollowingBars } from './bars/following-bars.js';
 import type { Store } from './external/store.js';
 import type { FrameOptions } from './frame-options.js';
-import { type Generation, shapeOf, type Timing } from './generation.js';
+import { type Generation, shapeOf, type TickFeed, type Timing } from './generation.js';
 import { Ingestion } from './ingestion.js';
+import { type DirtyRows, unchanged } from './rows/apply.js';
+import { trimmed } from './rows/keep.js';
 import type { Rows } from './rows/rows.js';
-import { type FrameSource, isStore, rowsOfTable, tableFrom } from './source.js';
+import { type FrameSource, isRestored, isStore, rowsOfTable, tableFrom } from './source.js';
 import { messagesBefore, type Offsets } from './streams/stream.js';
-import type { Timeline } from './timeline.js';
+import { successorOf } from './successor.js';
+import type { Publication, Timeline } from './timeline.js';
 import { timingOf } from './timing.js';
 
 /** The rows, with a time column that says that they are bars of this length. */
@@ -23,6 +28,11 @@ function asBars(rows: Rows, every: string | undefined): Rows {
 export class Binding {
   /** What keeps it current, if it has a store or a stream. */
   ingestion: Ingestion | undefined;
+  /** How it takes ticks, if it is resampled from them. */
+  ticks: TickFeed | undefined;
+  /** The frame that it is resampled from, and those that are resampled from it. */
+  leader: Binding | undefined;
+  readonly followers = new Map<Binding, FollowingBars>();
   #timing: Timing | undefined;
   readonly #closed = new AbortController();
   readonly signal: AbortSignal = this.#closed.signal;
@@ -39,9 +49,10 @@ export class Binding {
     const { options } = this;
     let [store, first]: [Store?, Generation?] = [];
     if (isStore(source)) store = source;
-    else if (source instanceof Object && 'restored' in source)
-      first = { ...this.generationOf(source.restored, source.offsets), epoch: source.epoch, topicId: source.topicId };
-    else first = this.generationOf(await rowsOfTable(await tableFrom(source, options.transform), options));
+    else if (isRestored(source)) {
+      const { restored, offsets, epoch, topicId, advanced } = source;
+      first = { ...this.generationOf(restored, offsets), epoch, topicId, advanced };
+    } else first = this.generationOf(await rowsOfTable(await tableFrom(source, options.transform), options));
     if (store || options.stream) {
       this.ingestion = new Ingestion(this, store);
       first = await this.ingestion.caughtUp(first);
@@ -58,13 +69,46 @@ export class Binding {
 
   /** Rows that have every message before some offsets, as a generation that follows no other. */
   generationOf(given: Rows, offsets: Offsets = {}): Generation {
-    const rows = asBars(given, this.options.every);
-    const shape = { ...shapeOf(this.name, rows.layout, this.options, this.functions), timing: this.#timing };
+    const { every, keep } = this.options;
+    const { time } = given.layout;
+    if (typeof keep === 'string' && !isTemporal(time.type)) {
+      throw new QuantframeError('BAD_OPTION', `${time.name} holds numbers, so keep must be a number of rows.`);
+    }
+    const { rows } = trimmed(unchanged(asBars(given, every)), keep);
+    const own = shapeOf(this.name, rows.layout, this.options, this.functions);
+    const shape = { ...own, timing: this.#timing, ticks: this.ticks };
     return { shape, rows, offsets: { ...offsets }, epoch: messagesBefore(offsets), time: Date.now() };
   }
 
-  /** Stops its refreshes and its stream. */
+  /** From now on, each change of the leader changes this frame too. */
+  follow(leader: Binding, bars: FollowingBars): void {
+    this.leader = leader;
+    leader.followers.set(this, bars);
+  }
+
+  /** Publishes a generation together with those of the frames that follow it. Await it for the watchers. */
+  publish(generation: Generation, dirty?: DirtyRows): unknown {
+    if (this.followers.size === 0) return this.timeline.publish(this.name, { generation, dirty });
+    return Promise.all(this.#publications(generation, dirty).map(([name, next]) => this.timeline.publish(name, next)));
+  }
+
+  /** Longer bars come first: a join would otherwise see one as complete before it has its last row. */
+  #publications(generation: Generation, dirty: DirtyRows | undefined): [string, Publication][] {
+    const earlier = this.timeline.generationOf(this.name);
+    const { advanced } = generation;
+    const followed = [...this.followers].flatMap(([follower, bars]) => {
+      const before = this.timeline.generationOf(follower.name) as Generation;
+      const applied = bars.after(before.rows, generation, earlier, dirty);
+      if (applied.rows === before.rows && advanced === before.advanced) return [];
+      const next = successorOf(before, applied, { epoch: before.epoch + 1, offsets: before.offsets, advanced });
+      return follower.#publications(next.generation, next.dirty);
+    });
+    return [...followed, [this.name, { generation, dirty }]];
+  }
+
+  /** Stops its refreshes and its stream, and following another frame. */
   close(): void {
+    this.leader?.followers.delete(this);
     this.#closed.abort(new QuantframeError('CLOSED', `The frame ${this.name} was closed.`));
   }
 }

@@ -6,7 +6,7 @@ import { countEarly } from '../runtime/panel/select.js';
 import { unseenBytes } from './bytes.js';
 import type { FrameOptions } from './frame-options.js';
 import type { Generation } from './generation.js';
-import { panelOf, type Rows } from './rows/rows.js';
+import { type Layout, panelOf, type Rows } from './rows/rows.js';
 import { depthOf, extentsOf, joinExtents, statisticsOf } from './statistics.js';
 import type { Offsets } from './streams/stream.js';
 
@@ -20,6 +20,9 @@ export interface FrameDescription extends Pick<FrameOptions, 'dataset' | 'subset
   readonly time: string;
   /** The length of its bars, if its rows are bars. */
   readonly every?: string;
+  readonly keep?: FrameOptions['keep'];
+  /** The columns of its ticks, if it is resampled from them. */
+  readonly ticks?: readonly string[];
   /** The columns but the keys, each with its type or, if it is derived, its formula. */
   readonly columns: readonly { readonly name: string; readonly type?: string; readonly formula?: string }[];
   /** The rows and ids, and the depth in time, of the whole dataset. */
@@ -50,13 +53,16 @@ export interface FrameDescription extends Pick<FrameOptions, 'dataset' | 'subset
 
 const BINS = 10;
 
-function textOfTime({ layout: { time } }: Rows, stored: StoredTime): TimeText {
+/** A stored time as JSON can hold it, with every digit. */
+export function textOfTime({ layout: { time } }: Rows, stored: StoredTime): TimeText {
   return isTemporal(time.type)
     ? formatIsoTime(time.type, stored)
     : typeof stored === 'bigint'
       ? String(stored)
       : stored;
 }
+
+const namesIn = ({ id, time, fields }: Layout): string[] => [id, time, ...fields].map(({ name }) => name);
 
 function byTime(rows: Rows): FrameDescription['histograms']['byTime'] {
   const all = extentsOf(rows).reduce(joinExtents, undefined);
@@ -91,6 +97,8 @@ export function describeGeneration(generation: Generation): Omit<FrameDescriptio
     id: rows.layout.id.name,
     time: rows.layout.time.name,
     every: rows.layout.time.type.bars?.every,
+    keep: shape.options.keep,
+    ticks: shape.ticks && namesIn(shape.ticks.layout),
     columns: [...shape.columns]
       .slice(2)
       .map(([name, of]) =>

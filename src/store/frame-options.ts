@@ -5,6 +5,7 @@ import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { Formula } from '../expr/expr.js';
 import type { Change } from './change.js';
+import type { Keep } from './rows/keep.js';
 import type { Stream } from './streams/stream.js';
 
 /** A table, or something that can give one, such as a DataFrame. */
@@ -21,6 +22,8 @@ export interface FrameOptions {
   readonly dataset?: string;
   /** The rows are bars of this length, such as `'5m'` or `'week'`, labelled by their starts. A join sees each from its end. */
   readonly every?: string;
+  /** Drops each id's rows beyond this many, or the rows that are this much older than the frame's newest, such as `'30d'`. */
+  readonly keep?: Keep;
   /** With `false`, a join takes only a row of the same time, and not the latest. `true` says that each row was known at its time. */
   readonly asOf?: boolean;
   /** With `read-through`, a store's rows are read only when a query needs them. */
@@ -50,6 +53,12 @@ export function checkRange(name: string, value: unknown, least: number, most = I
   throw new QuantframeError('BAD_OPTION', `${name} must be a number from ${least} to ${most}, not ${String(value)}.`);
 }
 
+function isPositive(keep: Keep): boolean {
+  if (typeof keep !== 'string') return Number.isInteger(keep) && keep > 0;
+  const { nanoseconds, months } = parseDuration(keep);
+  return nanoseconds + months > 0;
+}
+
 /** Refuses options that are misspelt, out of range or at odds with each other. */
 export function checkFrameOptions(options: FrameOptions, hasStore: boolean): void {
   checkOptions('bind', options, [
@@ -58,6 +67,7 @@ export function checkFrameOptions(options: FrameOptions, hasStore: boolean): voi
     'derived',
     'dataset',
     'every',
+    'keep',
     'asOf',
     'stream',
     ...FOR_STORES,
@@ -66,12 +76,15 @@ export function checkFrameOptions(options: FrameOptions, hasStore: boolean): voi
   const refuse = (problem: string): never => {
     throw new QuantframeError('BAD_OPTION', problem);
   };
-  const { id, time, storage = 'memory', subset, stream } = options;
+  const { id, time, storage = 'memory', subset, stream, keep } = options;
   if (typeof id !== 'string' || typeof time !== 'string' || id === time) {
     refuse("bind needs the names of two key columns: { id: 'ticker', time: 'date' }.");
   }
   if (typeof (options.asOf ?? true) !== 'boolean') refuse('asOf must be true or false.');
   if (options.every !== undefined) parseDuration(options.every);
+  if (keep !== undefined && !isPositive(keep))
+    refuse(`keep must be a number of rows, or a length of time such as '30d', not ${keep}.`);
+  if (keep !== undefined && (subset || storage !== 'memory')) refuse('keep is for a frame that is wholly in memory.');
   if (storage !== 'memory' && storage !== 'read-through') refuse("storage must be 'memory' or 'read-through'.");
   if (storage === 'read-through' && subset) refuse('A read-through frame keeps no rows, so it takes no subset.');
   const needsStore = FOR_STORES.find((name) => options[name] !== undefined && options[name] !== 'memory');

@@ -4,13 +4,15 @@ import { suggest } from '../errors/suggest.js';
 import type { Formula } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { matchingNames, namedColumns, unqualified } from '../expr/names.js';
+import { startFollowing, startFromTicks } from './bars/resample.js';
+import { checkFollowable, checkResampleOptions, type ResampleOptions } from './bars/resample-options.js';
 import { Binding } from './binding.js';
-import { checkFrameOptions, type FrameOptions } from './frame-options.js';
+import { type Collectable, checkFrameOptions, type FrameOptions } from './frame-options.js';
 import { type Generation, treesOf } from './generation.js';
 import { ManagedFrame } from './managed-frame.js';
 import { compareDepths } from './query/shallow.js';
 import type { Dataset, Repository } from './repository.js';
-import { type FrameSource, isStore } from './source.js';
+import { type ColumnTypes, type FrameSource, isStore } from './source.js';
 import type { MemoryUse, Timeline } from './timeline.js';
 
 interface Entry {
@@ -35,12 +37,40 @@ export class FrameRegistry {
   /** Makes the columns of some rows, or of a store, available to formulas. Rows are copied, and may be in any order. */
   async bind(name: string, source: FrameSource, options: FrameOptions): Promise<ManagedFrame> {
     checkFrameOptions(options, isStore(source));
+    return this.#add(name, options, (binding) => binding.start(source));
+  }
+
+  /**
+   * Makes a frame of bars, which equal those of a DataFrame's `resample`. The source is ticks, and `append` takes more,
+   * or it is the name of a frame, whose changes the bars follow.
+   */
+  async resample(
+    name: string,
+    source: Collectable | ColumnTypes | string,
+    options: ResampleOptions,
+  ): Promise<ManagedFrame> {
+    checkResampleOptions(options);
+    const { columns, zone, offset, restore, ...rest } = options;
+    if (typeof source !== 'string') {
+      checkFrameOptions(rest as FrameOptions, false);
+      return this.#add(name, rest as FrameOptions, (binding) => startFromTicks(binding, source, options));
+    }
+    const generation = this.#timeline.generationOf(source);
+    if (!generation) throw this.#unknown(source);
+    checkFollowable(generation, options);
+    const { id, time } = generation.shape.options;
+    checkFrameOptions({ ...rest, id, time }, false);
+    const { binding: leader } = this.#entries.get(source) as Entry;
+    return this.#add(name, { ...rest, id, time }, (binding) => startFollowing(binding, leader, options));
+  }
+
+  async #add(name: string, options: FrameOptions, start: (binding: Binding) => Promise<void>): Promise<ManagedFrame> {
     this.#checkFree(name);
     const binding = new Binding(name, { ...options }, this.#timeline, this.#functions);
     const entry: Entry = { binding, frame: new ManagedFrame(binding) };
     this.#entries.set(name, entry);
     try {
-      await binding.start(source);
+      await start(binding);
       if (options.dataset !== undefined) await compareDepths(this.#joinDataset(options.dataset, name), binding.signal);
       return entry.frame;
     } catch (error) {
@@ -60,12 +90,10 @@ export class FrameRegistry {
 
   /** Removes a frame, and stops its refreshes and its stream. Snapshots that have it keep it. */
   async unbind(name: string): Promise<void> {
-    if (!this.#timeline.has(name)) {
-      const { frames, views } = this.#timeline.now;
-      const remedy = suggest(name, [...frames.keys(), ...views.keys()]);
-      throw new QuantframeError('UNKNOWN_FRAME', `There is no frame ${name}. ${remedy}`);
-    }
+    if (!this.#timeline.has(name)) throw this.#unknown(name);
     const binding = this.#entries.get(name)?.binding;
+    const [follower] = binding?.followers.keys() ?? [];
+    if (follower) throw new QuantframeError('IN_USE', `${follower.name} follows ${name}. Unbind it first.`);
     binding?.close();
     this.#depths.get(binding?.options.dataset)?.delete(name);
     this.#entries.delete(name);
@@ -135,6 +163,12 @@ export class FrameRegistry {
     const names = this.#depths.get(dataset) ?? new Set();
     this.#depths.set(dataset, names.add(name));
     return [...names].flatMap((own) => this.#timeline.generationOf(own) ?? []);
+  }
+
+  #unknown(name: string): QuantframeError {
+    const { frames, views } = this.#timeline.now;
+    const remedy = suggest(name, [...frames.keys(), ...views.keys()]);
+    return new QuantframeError('UNKNOWN_FRAME', `There is no frame ${name}. ${remedy}`);
   }
 
   #checkFree(name: string): void {

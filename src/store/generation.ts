@@ -3,9 +3,12 @@ import { expr, type Formula } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import type { SyntaxNode } from '../expr/syntax.js';
 import { expand, type OwnColumn } from '../plan/expand.js';
+import type { Change } from './change.js';
 import type { Remote } from './external/remote.js';
 import type { FrameOptions } from './frame-options.js';
-import type { Layout, Rows } from './rows/rows.js';
+import type { PendingRows } from './pending-rows.js';
+import type { Edits } from './rows/edits.js';
+import { isHidden, type Layout, type Rows } from './rows/rows.js';
 import type { Offsets } from './streams/stream.js';
 
 /** Which state of a frame an answer is from. */
@@ -30,6 +33,16 @@ export interface Timing {
   readonly starts?: string;
 }
 
+/** How a frame of bars takes ticks. */
+export interface TickFeed {
+  /** The columns of a tick. */
+  readonly layout: Layout;
+  /** Checks a change's ticks, and gives what the aggregates read of each. */
+  read(change: Change): Edits;
+  /** The bars with those ticks in them. */
+  fold(before: Rows | PendingRows, ticks: Edits): PendingRows;
+}
+
 /** What the generations of a frame have in common, for as long as its columns stay the same. */
 export interface Shape {
   readonly name: string;
@@ -37,6 +50,7 @@ export interface Shape {
   readonly columns: ReadonlyMap<string, OwnColumn>;
   /** As it was at `bind`. Joins go by it, so that later rows never change how they are made. */
   readonly timing?: Timing;
+  readonly ticks?: TickFeed;
 }
 
 /** One state of a frame. It never changes, and shares all unchanged rows with its neighbours. */
@@ -45,6 +59,8 @@ export interface Generation extends Stamp {
   readonly rows: Rows;
   /** The log that the offsets belong to, if its stream gives ids. */
   readonly topicId?: string;
+  /** The latest time that was given to `advance`, in milliseconds since 1970. */
+  readonly advanced?: number;
   /** The rest of the rows, if only some are in memory. */
   readonly remote?: Remote;
 }
@@ -66,7 +82,8 @@ export function shapeOf(
   options: FrameOptions,
   functions: FunctionTable,
 ): Shape {
-  const columns = new Map([id, time, ...fields].map((field) => [field.name, field.type])) as Map<string, unknown>;
+  const shown = [id, time, ...fields.filter((field) => !isHidden(field))];
+  const columns = new Map(shown.map((field) => [field.name, field.type])) as Map<string, unknown>;
   const derived = treesOf(options.derived ?? {});
   for (const [key, formula] of derived) {
     if (columns.has(key))

@@ -5,6 +5,7 @@ import type { Store } from './external/store.js';
 import type { FrameOptions } from './frame-options.js';
 import type { Generation } from './generation.js';
 import { report, textOf } from './report.js';
+import type { DirtyRows } from './rows/apply.js';
 import type { Rows } from './rows/rows.js';
 import { attachToTopic } from './streams/attach.js';
 import { type BadMessageHandler, caughtUp, reconcile } from './streams/reconcile.js';
@@ -31,6 +32,7 @@ interface Target {
   readonly timeline: Timeline;
   readonly signal: AbortSignal;
   generationOf(rows: Rows, offsets?: Offsets): Generation;
+  publish(next: Generation, dirty?: DirtyRows): unknown;
 }
 
 /** Keeps one frame current: it loads and refreshes from its store, and follows its stream. */
@@ -104,7 +106,7 @@ export class Ingestion {
 
   async #refresh(store: Store): Promise<void> {
     const known = this.#version;
-    const { name, timeline, options } = this.frame;
+    const { name, options } = this.frame;
     let loaded: Generation | undefined;
     try {
       loaded = await this.#load(store, known);
@@ -113,7 +115,7 @@ export class Ingestion {
         const before = this.#current();
         const next = options.stream ? await this.#replayed(loaded, options.stream, before) : loaded;
         const epoch = this.#current().epoch + 1 + messagesBefore(next.offsets) - messagesBefore(before.offsets);
-        await timeline.publish(name, { generation: { ...next, epoch, time: Date.now() } });
+        await this.frame.publish({ ...next, epoch, advanced: before.advanced, time: Date.now() });
       }
       this.failures.delete('store');
     } catch (error) {
@@ -163,7 +165,7 @@ export class Ingestion {
           this.failures.delete('stream');
           pause = FIRST_PAUSE_MS;
           const next = reconcile(this.#current(), messages, this.#onBad);
-          if (next) await this.frame.timeline.publish(this.frame.name, next);
+          if (next) await this.frame.publish(next.generation, next.dirty);
           this.#checkBacklog(next?.generation.remote?.backlog?.length);
         }
       } catch (error) {

@@ -6,9 +6,9 @@ import type { Binding } from './binding.js';
 import type { Change, RowsInput } from './change.js';
 import { describeGeneration, type FrameDescription } from './describe.js';
 import type { Generation } from './generation.js';
-import { readChange } from './rows/read-change.js';
+import { unchanged } from './rows/apply.js';
 import type { BadMessage } from './streams/stream.js';
-import { heldBy, rowsAfter, successorOf } from './successor.js';
+import { checkChange, rowsAfter, successorOf } from './successor.js';
 
 /** The options of a change. */
 export interface ApplyOptions {
@@ -25,7 +25,7 @@ export class ManagedFrame {
   readonly #binding: Binding;
   #writes: Promise<unknown> = Promise.resolve();
 
-  /** Frames come from `engine.frames.bind`. */
+  /** Frames come from `engine.frames.bind` and `resample`. */
   constructor(binding: Binding) {
     this.name = binding.name;
     this.#binding = binding;
@@ -52,12 +52,30 @@ export class ManagedFrame {
   describe(): FrameDescription {
     const { store, failures, badMessages } = this.#binding.ingestion ?? {};
     const stale = [...(failures?.values() ?? [])].map(({ message }) => message).join(' ') || false;
-    return { ...describeGeneration(this.generation), source: store?.name, stale, badMessages: badMessages?.size ?? 0 };
+    return {
+      ...describeGeneration(this.generation),
+      source: this.#binding.leader?.name ?? store?.name,
+      stale,
+      badMessages: badMessages?.size ?? 0,
+    };
   }
 
   /** Adds or revises rows. Resolves with the new epoch once subscribers have it. */
-  upsert(rows: RowsInput, options?: ApplyOptions): Promise<number> {
-    return this.apply({ upsert: rows }, options);
+  async upsert(rows: RowsInput, options?: ApplyOptions): Promise<number> {
+    if (!this.#binding.ticks) return this.apply({ upsert: rows }, options);
+    throw new QuantframeError('READ_ONLY', `The bars of ${this.name} are made from ticks. Give it those, with append.`);
+  }
+
+  /** Adds ticks to the bars of a frame from `resample`. They may have equal times, and may be late. */
+  async append(ticks: RowsInput, options?: ApplyOptions): Promise<number> {
+    if (this.#binding.ticks || this.#binding.leader) return this.apply({ upsert: ticks }, options);
+    const remedy = 'Use upsert, or make it with engine.frames.resample.';
+    throw new QuantframeError('BAD_ARGUMENT', `${this.name} is not resampled from ticks. ${remedy}`);
+  }
+
+  /** Closes the bars that have ended by a time, here and in the frames that follow this one. */
+  advance(now: Date | string | number, options?: ApplyOptions): Promise<number> {
+    return this.apply({ advance: now ?? Number.NaN }, options);
   }
 
   /** Removes the rows with these ids and times. */
@@ -68,18 +86,21 @@ export class ManagedFrame {
   /** Deletes and upserts as one change, whole or not at all. Changes apply in the order of the calls. */
   async apply(change: Change, options: ApplyOptions = {}): Promise<number> {
     checkOptions('a change', options, ['beforeApply']);
-    const { ingestion, timeline, options: bound } = this.#binding;
-    const owner = bound.stream ? `the stream ${bound.stream.topic}` : ingestion?.store?.name;
+    const { ingestion, leader, options: bound } = this.#binding;
+    const owner = bound.stream ? `the stream ${bound.stream.topic}` : (leader?.name ?? ingestion?.store?.name);
     if (owner) throw new QuantframeError('READ_ONLY', `The rows of ${this.name} come from ${owner}. Write them there.`);
-    const edits = readChange(heldBy(this.generation).rows.layout, change);
+    const { edits, advance } = checkChange(this.generation, change);
     let delivered: unknown;
     const written = this.#writes.then(async () => {
-      const { epoch, offsets } = this.generation;
-      const next = rowsAfter(this.generation, edits, { distinct: true });
-      if (!next) return epoch;
+      const { epoch, offsets, advanced = -Infinity } = this.generation;
+      const applied = rowsAfter(this.generation, edits, { distinct: true });
+      if (!applied && advance <= advanced) return epoch;
       if (options.beforeApply) await options.beforeApply(epoch + 1);
       // Reading the generation again fails if the frame was unbound in the meantime.
-      delivered = timeline.publish(this.name, successorOf(this.generation, next, { epoch: epoch + 1, offsets }));
+      const before = this.generation;
+      const stamp = { epoch: epoch + 1, offsets, advanced: advance };
+      const { generation, dirty } = successorOf(before, applied ?? unchanged(before.rows), stamp);
+      delivered = this.#binding.publish(generation, dirty);
       return epoch + 1;
     });
     this.#writes = written.catch(() => {});
@@ -94,6 +115,6 @@ export class ManagedFrame {
   }
 
   static {
-    limitArguments(ManagedFrame.prototype, { upsert: 2, delete: 2, apply: 2 });
+    limitArguments(ManagedFrame.prototype, { upsert: 2, append: 2, advance: 2, delete: 2, apply: 2 });
   }
 }

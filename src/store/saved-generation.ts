@@ -3,6 +3,7 @@ import { Column } from '../data/column.js';
 import { checkArity } from '../errors/arity.js';
 import { QuantframeError } from '../errors/error.js';
 import type { Part } from '../runtime/panel/panel.js';
+import { isWide } from '../runtime/panel/times.js';
 import { asBytes } from '../wasm/bytes.js';
 import type { Generation } from './generation.js';
 import { pruned } from './rows/compaction.js';
@@ -33,6 +34,11 @@ export interface CheckpointHeader {
   /** The log that the offsets belong to. Without it, they are taken to belong to the one that the stream has. */
   readonly topicId?: string;
   readonly layout: Layout;
+  /** The columns of its ticks, if it is resampled from them, and the time that it was advanced to. */
+  readonly ticks?: Layout;
+  readonly advanced?: number;
+  /** The digits of the latest time that `keep` has dropped. */
+  readonly lastDropped?: string;
   readonly dictionaries: readonly (readonly string[])[];
   /** The id partitions. The key is part of the stored format. */
   readonly blocks: readonly { readonly ids: SavedChunk; readonly parts: readonly SavedPart[] }[];
@@ -73,6 +79,9 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
       offsets,
       topicId,
       layout: rows.layout,
+      ticks: shape.ticks?.layout,
+      advanced: generation.advanced,
+      lastDropped: rows.lastDropped?.toString(),
       dictionaries: Array.from(dictionaries.keys(), (strings) => [...strings]),
       blocks: idPartitions,
     },
@@ -83,7 +92,7 @@ export function saveGeneration(generation: Generation): { header: CheckpointHead
 /** What `saveGeneration` gave, as a source for `bind`. It takes over the buffers, and copies only unaligned ones. */
 export function restoreGeneration(header: CheckpointHeader, buffers: readonly Uint8Array[]): Restored {
   checkArity('restoreGeneration', arguments, 2);
-  const { epoch, offsets, topicId, layout, dictionaries } = header;
+  const { epoch, offsets, topicId, layout, ticks, advanced, dictionaries } = header;
   const array = ([kind, index]: SavedArray): Chunk['values'] => {
     const size = KINDS[kind].BYTES_PER_ELEMENT;
     const bytes = buffers[index].byteOffset % size === 0 ? buffers[index] : new Uint8Array(buffers[index]);
@@ -105,5 +114,14 @@ export function restoreGeneration(header: CheckpointHeader, buffers: readonly Ui
     return { segment: { calendar: chunk(saved.calendar), timeIndexes, columns: new Map(columns) }, starts, counts };
   };
   const idPartitions = header.blocks.map(({ ids, parts }) => ({ ids: chunk(ids), parts: parts.map(part) }));
-  return { restored: rowsFrom({ ...layout, idPartitions }), epoch, offsets, topicId };
+  const timeOf = isWide(layout.time.type) ? BigInt : Number;
+  const lastDropped = header.lastDropped === undefined ? undefined : timeOf(header.lastDropped);
+  return {
+    restored: { ...rowsFrom({ ...layout, idPartitions }), lastDropped },
+    epoch,
+    offsets,
+    topicId,
+    ticks,
+    advanced,
+  };
 }

@@ -1,8 +1,11 @@
+import type { StoredTime } from '../runtime/panel/panel.js';
+import type { Change } from './change.js';
 import type { Generation } from './generation.js';
-import { PendingRows } from './pending-rows.js';
-import { type Applied, applyEdits, type DirtyRows, type EditOptions } from './rows/apply.js';
+import { type Held, newestIn, PendingRows } from './pending-rows.js';
+import type { Applied, DirtyRows, EditOptions } from './rows/apply.js';
 import type { Edits } from './rows/edits.js';
-import type { Rows } from './rows/rows.js';
+import { applyKept } from './rows/keep.js';
+import { readAdvance, readChange } from './rows/read-change.js';
 
 /** A generation that follows another, and the rows in which they may differ. */
 export interface Successor {
@@ -13,30 +16,50 @@ export interface Successor {
 /** The generations whose `rows` apply some appends when they are first read. A copy of one has plain rows. */
 const pendingRows = new WeakMap<Generation, PendingRows>();
 
-/** What a generation has in memory now: rows, and any appends that wait. Unlike `rows`, it applies nothing. */
-export function heldBy(generation: Generation): PendingRows['held'] {
+/** What a generation has in memory now: rows, and any edits that wait. Unlike `rows`, it applies nothing. */
+export function heldBy(generation: Generation): Held {
   return pendingRows.get(generation)?.held ?? { rows: generation.rows };
 }
 
-/** Checks and works out a change to a generation's rows. Gives undefined if it changes nothing. */
-export function rowsAfter(before: Generation, edits: Edits, options?: EditOptions): PendingRows | Applied | undefined {
-  return PendingRows.after(pendingRows.get(before) ?? before.rows, edits) ?? applyEdits(before.rows, edits, options);
+/** The time of a generation's newest row in memory, or -Infinity. It applies nothing. */
+export function newestOf(generation: Generation): StoredTime {
+  return newestIn(pendingRows.get(generation) ?? generation.rows);
 }
 
-/** The same rows, as the result of a change. */
-export function unchanged(rows: Rows): Applied {
-  return { rows, dirty: { ids: rows.ids, kept: rows.lengths, series: new Int32Array(0), since: Infinity } };
+/** A change that has been checked against a frame. `advance` is in milliseconds since 1970, or -Infinity. */
+export interface CheckedChange {
+  readonly edits: Edits;
+  readonly advance: number;
+}
+
+/** Checks a change against a frame's columns, or against those of its ticks, and copies it. */
+export function checkChange(generation: Generation, change: Change): CheckedChange {
+  const { layout } = heldBy(generation).rows;
+  const { ticks } = generation.shape;
+  return { edits: ticks ? ticks.read(change) : readChange(layout, change), advance: readAdvance(layout, change) };
+}
+
+/** Works out a change to a generation's rows. Gives undefined if it changes nothing. */
+export function rowsAfter(before: Generation, edits: Edits, options?: EditOptions): PendingRows | Applied | undefined {
+  if (edits.ids.length === 0) return undefined;
+  const { ticks, options: bound } = before.shape;
+  const rows = pendingRows.get(before) ?? before.rows;
+  const pending = ticks ? ticks.fold(rows, edits) : PendingRows.after(rows, edits, bound.keep);
+  return pending ?? applyKept(before.rows, edits, bound.keep, options);
 }
 
 /** The generation after `before`, dated now. */
 export function successorOf(
-  { shape, topicId }: Generation,
+  before: Generation,
   next: PendingRows | Applied,
-  { epoch, offsets, remote }: Pick<Generation, 'epoch' | 'offsets' | 'remote'>,
+  { epoch, offsets, remote, advanced: given }: Pick<Generation, 'epoch' | 'offsets' | 'remote' | 'advanced'>,
 ): Successor {
+  const { shape, topicId } = before;
+  const advanced = (given ?? -Infinity) > (before.advanced ?? -Infinity) ? given : before.advanced;
   const time = Date.now();
   if (!(next instanceof PendingRows)) {
-    return { generation: { shape, topicId, epoch, offsets, remote, time, rows: next.rows }, dirty: next.dirty };
+    const generation = { shape, topicId, epoch, offsets, remote, advanced, time, rows: next.rows };
+    return { generation, dirty: next.dirty };
   }
   const generation = {
     shape,
@@ -44,6 +67,7 @@ export function successorOf(
     epoch,
     offsets,
     remote,
+    advanced,
     time,
     get rows() {
       return next.applied().rows;

@@ -8,7 +8,7 @@ import { FunctionRegistry } from '../../expr/registry.js';
 import { DECLARATIONS } from '../../functions/built-ins.js';
 import type { Feed } from '../../live/feed.js';
 import type { Listener, SubscribeOptions, Subscription } from '../../live/subscriber.js';
-import { subscribe } from '../../live/subscriptions.js';
+import { checkSubscribeOptions, SUBSCRIBE_OPTIONS, subscribe } from '../../live/subscriptions.js';
 import { closed } from '../../runtime/workers/errors.js';
 import { Pool } from '../../runtime/workers/pool.js';
 import { StoreMoved } from '../../store/external/moved.js';
@@ -106,13 +106,17 @@ export class Engine {
     throw new QuantframeError('NOT_RETAINED', `There is no state ${wanted}. To keep more, raise retain.generations.`);
   }
 
-  /** Gives a listener the result of `latest` now, and again after each change. Resolves once it has the first. */
+  /**
+   * Gives a listener the result of `latest` now, and again after each change. Resolves once it has the first. With
+   * `on: 'close'` or `history` it gives rows of `history` instead.
+   */
   async subscribe<F extends Formulas>(
     formulas: F,
     listener: Listener<ResultRow<F>>,
     options: SubscribeOptions & ScreenOptions = {},
   ): Promise<Subscription> {
-    checkOptions('subscribe', options, [...SCREEN_OPTIONS, 'frame', 'maxAge', 'signal', 'onError', 'beforeUpdate']);
+    checkOptions('subscribe', options, [...SCREEN_OPTIONS, ...SUBSCRIBE_OPTIONS]);
+    checkSubscribeOptions(options);
     if (typeof listener !== 'function')
       throw new QuantframeError('BAD_ARGUMENT', 'subscribe needs a function to call.');
     return this.#aligned(() => this.#subscribe(formulas, listener as Listener, { ...withOwnDates(options) }));
@@ -130,8 +134,8 @@ export class Engine {
     await this.frames.open(queries.unbound(query, queries.timeline.now));
     options.signal?.throwIfAborted();
     if (closings !== this.#closings) throw closed();
-    const hear: Listener = (table, position) => listener(finish(screened(table as Table, options)), position);
-    return subscribe(this.#feeds, queries, query, hear, options);
+    const screen = (table: Table): Table => finish(screened(table, options));
+    return subscribe(this.#feeds, queries, query, listener, { ...options, screen });
   }
 
   /** Calls a function straight after each change to any frame, bindings included. Gives a function that stops it. */

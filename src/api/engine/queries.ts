@@ -78,7 +78,7 @@ export class Queries {
   /** Runs `latest` or `history`. */
   async run(query: Query, route: Route, call: QueryCall): Promise<Table> {
     const { plan, rows, joins } = await resolve(query, route, call);
-    checkIds(route, plan);
+    if (call.options.checkIds !== false) checkIds(route, plan);
     const options = { ...call.options, signal: call.signal };
     const panel = withJoins(panelOf(rows), joins);
     const checked = { ...plan, listed: new Map() };

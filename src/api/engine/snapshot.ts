@@ -28,11 +28,14 @@ export interface ScreenOptions extends RowChoice, Arrangement {}
 export const SCREEN_OPTIONS = ['where', 'ids', 'sort', 'limit'] as const;
 
 /** The options of `latest`. */
-export interface LatestOptions extends NewestOptions, FrameChoice, ScreenOptions {}
+export interface LatestOptions extends NewestOptions, FrameChoice, ScreenOptions {
+  /** With `false`, a listed id that has no rows is left out, as in a subscription. By default it is an error. */
+  readonly checkIds?: boolean;
+}
 /** The options of `history`. */
 export interface HistoryOptions extends HistoryRange, FrameChoice, ScreenOptions {}
 
-const OPTIONS = { latest: ['at', 'maxAge'], history: ['from', 'to'] };
+const OPTIONS = { latest: ['at', 'maxAge', 'checkIds'], history: ['from', 'to'] };
 
 /** Options with copies of their Dates and lists, which the caller may change while a query waits. */
 export function withOwnDates<T>(options: T): T {
@@ -128,7 +131,12 @@ export class Snapshot implements Position {
       const key = this.#recalls && kind === 'latest' && formulasKey(formulas);
       const when = `${typeof at} ${at instanceof Date ? at.getTime() : at}`;
       const table = await (key
-        ? queries.recall(`${key} ${frame} ${when} ${typeof maxAge} ${maxAge} ${where} ${ids}`, query, route, call)
+        ? queries.recall(
+            `${key} ${frame} ${when} ${typeof maxAge} ${maxAge} ${where} ${ids} ${options.checkIds}`,
+            query,
+            route,
+            call,
+          )
         : queries.run(query, route, call));
       return await new TimeSlicer(controller.signal).run(screened(table, options));
     } finally {

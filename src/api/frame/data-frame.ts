@@ -1,11 +1,10 @@
 import type { ColumnData } from '../../data/column-from.js';
-import type { Value } from '../../data/data-type.js';
+import type { Bars, Value } from '../../data/data-type.js';
 import type { PartitionSource } from '../../data/source.js';
 import { type Row, Table } from '../../data/table.js';
 import { checkArity, limitArguments } from '../../errors/arity.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
-import type { ZoneOptions } from '../../expr/builder.js';
 import { col, type Expr, expr } from '../../expr/expr.js';
 import { FunctionTable } from '../../expr/function-table.js';
 import type { TypeName, Unchecked } from '../../expr/typing.js';
@@ -249,14 +248,15 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
   resample<T extends Name<R>, B extends Name<R> = never>(
     time: T,
     every: string,
-    options: ZoneOptions & { readonly by?: B | readonly B[] } = {},
+    options: Omit<Bars, 'every'> & { readonly by?: B | readonly B[] } = {},
   ): GroupedFrame<R, Pick<R, T | B>> {
-    checkOptions('resample', options, ['by', 'zone']);
+    checkOptions('resample', options, ['by', 'zone', 'offset']);
+    const { zone, offset } = options;
     const [[name], by] = [this.#resolve([time]), this.#resolve([options.by ?? []].flat() as string[])];
-    const interval = dateTrunc(every, name, { zone: options.zone }).as(name);
+    const interval = dateTrunc(every, name, { zone, offset }).as(name);
     const keysOf = (binder: Binder): Output[] => [
       ...groupKeys(by, binder),
-      asBars(groupKeys([interval], binder)[0], { every, ...(options.zone && { zone: options.zone }) }),
+      asBars(groupKeys([interval], binder)[0], { every, ...(zone && { zone }), ...(offset && { offset }) }),
     ];
     return (this as DataFrame).orderBy(name).#grouped(keysOf) as never;
   }

@@ -44,6 +44,9 @@ export function define(command: Command): void {
     .option('--history', 'a row for each id and time')
     .addOption(new Option('--from <date>', 'the history from this date').implies({ history: true }))
     .addOption(new Option('--to <date>', 'the history up to this date').implies({ history: true }))
+    .option('--resample <length>', 'make bars first, such as 5m or week, from ticks or from shorter bars')
+    .option('--zone <name>', 'with --resample, the time zone whose clock the bars follow')
+    .option('--offset <time>', 'with --resample, where bars start, such as 09:30')
     .option('--let <definition>', "a derived column: 'Price = `Adj Close`'", repeated)
     .option('--functions <file>', 'your own functions, one definition a line', repeated)
     .option('--join <file>', 'a table with a row for each id, such as sectors', repeated)
@@ -57,6 +60,8 @@ export function define(command: Command): void {
   addReadingFlags(addOutputFlags(command))
     .addHelpText('after', EXAMPLES)
     .action((formula: string, files: string[], flags: Partial<QueryFlags>) => {
+      if ((flags.zone ?? flags.offset) && !flags.resample)
+        command.error('error: --zone and --offset go with --resample.');
       if (DATA_FILES.test(formula)) command.error(`error: the formula comes before the files, such as ${formula}.`);
       const destination = destinationOf(command, flags);
       return runQuery(formula, filesOrStdin(command, files), { ...flags, ...destination });

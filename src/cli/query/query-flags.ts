@@ -6,6 +6,9 @@ export interface QueryFlags extends SeriesOptions {
   readonly at?: string;
   readonly maxAge?: number | string;
   readonly history?: boolean;
+  readonly resample?: string;
+  readonly zone?: string;
+  readonly offset?: string;
   readonly from?: string;
   readonly to?: string;
   readonly let?: string[];

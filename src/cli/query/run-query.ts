@@ -23,6 +23,7 @@ import { Attributes, readAttributes, withAttributes } from './attributes.js';
 import { parseDerived, parseFormulas } from './formula-list.js';
 import { FRAME, gapWarning } from './gap-warning.js';
 import type { QueryFlags } from './query-flags.js';
+import { resampled, tickColumns } from './resample.js';
 
 type Formulas = Record<string, string>;
 
@@ -46,8 +47,16 @@ async function load(
   const joined = await readAttributes(flags.join ?? [], flags);
   const uses = [...named.keys()].filter((name) => !findName(name, Object.keys(derived)));
 
-  const options = { ...readingOptions(flags), uses, threads: flags.threads, onProgress: progress.stage('Reading') };
-  const { table, id, time } = await readSeriesTable(files.map(inputOf), options);
+  const ticks = flags.resample !== undefined && { ticks: true, uses: tickColumns(uses) };
+  const options = {
+    ...readingOptions(flags),
+    uses,
+    ...ticks,
+    threads: flags.threads,
+    onProgress: progress.stage('Reading'),
+  };
+  const { table: read, id, time } = await readSeriesTable(files.map(inputOf), options);
+  const table = ticks ? await resampled(read, { id, time, uses }, flags) : read;
   const attributes = joined.map((file) => new Attributes(file, table.column(id)));
   const rows = await withAttributes(table, id, attributes);
   await engine.frames.bind(FRAME, DataFrame.from(rows), { id, time, derived });

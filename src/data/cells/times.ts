@@ -39,9 +39,10 @@ export function timeParts(column: Column, name: PartName, zone: Zone): Work<Colu
 }
 
 /** The start of each time's interval. */
-export function truncatedTimes(column: Column, every: Duration, zone: Zone): Work<Column> {
-  const [{ type }, grain] = [column, every.nanoseconds % 1e9 === 0 ? SECOND : 1];
-  const start = (instant: number): number => truncate(instant, every, zone);
+export function truncatedTimes(column: Column, every: Duration, zone: Zone, offset: number): Work<Column> {
+  const { type } = column;
+  const grain = every.nanoseconds % 1e9 === 0 && offset % SECOND === 0 ? SECOND : 1;
+  const start = (instant: number): number => truncate(instant, every, zone, offset);
   return mapSlices(column, type, (chunk) => fromMilliseconds(type, mapTimes(type, chunk, start, grain)));
 }
 

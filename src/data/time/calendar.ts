@@ -32,19 +32,55 @@ export const PARTS = {
 /** The name of a part of a time. */
 export type PartName = keyof typeof PARTS;
 
-/** The start of the interval that an instant is in. Intervals are counted from 1970 on the zone's wall clock. */
-export function truncate(instant: number, { nanoseconds, months }: Duration, zone: Zone): number {
-  const local = zone.toLocal(instant);
-  const step = nanoseconds / 1e6;
+/** No zone's clocks change by more than this, or by other than a multiple of the step. */
+const LONGEST_CHANGE_MS = 3 * 3_600_000;
+const CHANGE_STEP_MS = 1_800_000;
+
+/** The start of the interval that a wall-clock time is in. */
+function startOnClock(local: number, { nanoseconds, months }: Duration, offset: number): number {
+  const moved = local - offset;
   if (months > 0) {
-    const month = (PARTS.year(local) - 1970) * 12 + PARTS.month(local) - 1;
-    return zone.toInstant(Date.UTC(1970, floorTo(month, months)));
+    const month = (PARTS.year(moved) - 1970) * 12 + PARTS.month(moved) - 1;
+    return Date.UTC(1970, floorTo(month, months)) + offset;
   }
+  const step = nanoseconds / 1e6;
   const origin = step % MS_PER_WEEK === 0 ? FIRST_MONDAY : 0;
-  const start = floorTo(local - origin, step) + origin;
-  // Keeping the instant's own offset tells apart the two passes of an hour that the clocks repeat.
+  return floorTo(moved - origin, step) + origin + offset;
+}
+
+/**
+ * The start of the interval that an instant is in. Intervals are counted from 1970 on the zone's wall clock, plus
+ * `offset` milliseconds. A start that the clocks skip moves forward with them. One that they repeat begins a second
+ * interval only if intervals are shorter than a day.
+ */
+export function truncate(instant: number, every: Duration, zone: Zone, offset = 0): number {
+  if (Number.isNaN(instant)) return instant;
+  const local = zone.toLocal(instant);
+  const step = every.nanoseconds / 1e6;
+  if (every.months > 0 || step >= MS_PER_DAY) {
+    let start = startOnClock(local + LONGEST_CHANGE_MS, every, offset);
+    while (zone.toInstant(start) > instant) start = startOnClock(start - 1, every, offset);
+    return zone.toInstant(start);
+  }
+  const start = startOnClock(local, every, offset);
   const sameOffset = start - (local - instant);
-  return step < MS_PER_DAY && zone.toLocal(sameOffset) === start ? sameOffset : zone.toInstant(start);
+  const ahead = zone.toLocal(sameOffset) - sameOffset;
+  if (ahead === local - instant) return sameOffset;
+  // The clocks have changed since, so the interval began on the clock as it was.
+  let earlier = startOnClock(instant + ahead, every, offset);
+  while (zone.toInstant(earlier) > earlier - ahead) earlier -= step;
+  return earlier - ahead;
+}
+
+/** Where the interval that begins at `start` ends. One that is not among those of `truncate` lasts its plain length. */
+export function intervalEnd(start: number, every: Duration, zone: Zone, offset = 0): number {
+  let end = shift(start, every, zone);
+  if (truncate(start, every, zone, offset) !== start) return end;
+  const startAt = (instant: number): number => truncate(instant, every, zone, offset);
+  while (startAt(end) === start) end += CHANGE_STEP_MS;
+  end = startAt(end);
+  while (startAt(end - 1) > start) end = startAt(end - 1);
+  return end;
 }
 
 /** The midnight that begins the last day of a wall-clock time's month. */

@@ -51,3 +51,13 @@ export function distanceIn(type: DataType, distance: number | string, subject: s
     `${subject} along a ${typeName(type)} column is ${wanted}, not ${distance}.`,
   );
 }
+
+/** How far intervals start after their usual starts, in milliseconds: a time of day such as `09:30`, or a fixed length. */
+export function parseStartOffset(text: unknown, type: DataType): number {
+  if (text === undefined || text === null) return 0;
+  const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(String(text)) ?? [];
+  const { nanoseconds, months } = parseDuration(hours ? `${60 * +hours + +minutes}m` : text);
+  if (months === 0 && nanoseconds % Math.max(Number(stepOf(type)), 1e6) === 0) return nanoseconds / 1e6;
+  const remedy = "Give a time of day such as '09:30', or a fixed length such as '30m', in whole steps of the column.";
+  throw new QuantframeError('BAD_ARGUMENT', `${text} is no offset for a ${typeName(type)} column. ${remedy}`);
+}

@@ -1,9 +1,9 @@
 import { QuantframeError } from '../../errors/error.js';
 import { type Bars, type DataType, isTemporal, typeName } from '../data-type.js';
-import { shift } from './calendar.js';
-import { parseDuration } from './duration.js';
+import { intervalEnd } from './calendar.js';
+import { parseDuration, parseStartOffset } from './duration.js';
 import { floorDivide, MS_PER_DAY, NS_PER_DAY, NS_PER_MS, stepOf, toMilliseconds } from './time.js';
-import { zoneOf } from './zone.js';
+import { UTC, zoneOf } from './zone.js';
 
 /** What the times of a column stand for: bars if its type says so, and otherwise bare dates or instants. */
 export interface Clock {
@@ -50,14 +50,17 @@ function isDaily({ type, dates }: Clock): boolean {
 }
 
 /** The instant at which a row is known: a bar's end, the end of a bare date's day in UTC, or else its own time. */
-function endOn(clock: Clock): TimeReading {
+export function endOn(clock: Clock): TimeReading {
   const { type, dates } = clock;
   const label = labelOn(clock);
   if (!type.bars) return (stored) => label(stored) + (dates && isMidnight(type, stored) ? NS_PER_DAY : 0n);
   const every = parseDuration(type.bars.every);
-  if (!every.isCalendar) return (stored) => label(stored) + BigInt(every.nanoseconds);
   const zone = zoneOf(type, type.bars.zone);
-  return (stored) => BigInt(shift(toMilliseconds(type, stored), every, zone)) * NS_PER_MS;
+  // Only a change of the clocks makes a bar longer or shorter, and it cuts none of a minute or less.
+  if (!every.isCalendar && (zone === UTC || every.nanoseconds <= 60e9))
+    return (stored) => label(stored) + BigInt(every.nanoseconds);
+  const offset = parseStartOffset(type.bars.offset, type);
+  return (stored) => BigInt(intervalEnd(toMilliseconds(type, stored), every, zone, offset)) * NS_PER_MS;
 }
 
 /** The bare date on which a daily row is complete. */

@@ -64,9 +64,10 @@ function differ(chunk: Chunk, a: number, b: number): boolean {
 
 function remedyFor(idColumns: readonly string[], label: string | undefined): string {
   const choice = `${option('duplicates', 'first')} or ${option('duplicates', 'last')}`;
-  if (label === undefined) return `To keep one of them, set ${choice}.`;
+  const bars = 'If they are ticks, make bars of them with resample (--resample 1m).';
+  if (label === undefined) return `To keep one of them, set ${choice}. ${bars}`;
   const ids = option('id', idColumns.length > 0 ? [...idColumns, label] : label);
-  return `If ${label} tells series apart, set ${ids}. To keep one of the rows, set ${choice}.`;
+  return `If ${label} tells series apart, set ${ids}. To keep one of the rows, set ${choice}. ${bars}`;
 }
 
 /**

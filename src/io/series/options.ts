@@ -14,11 +14,13 @@ export interface SeriesOptions extends CsvOptions {
   readonly uses?: readonly string[];
   /** Which to keep of rows that share an id and a time but differ. Without it, binding them is an error. */
   readonly duplicates?: 'first' | 'last';
+  /** The rows are ticks for resampling, so those with one id and time all stay, even if they are alike. */
+  readonly ticks?: boolean;
 }
 
 /** Refuses options that `owner` does not have, and senseless values of those that CSV does not have. */
 export function checkSeriesOptions(owner: string, options: SeriesOptions): void {
-  checkOptions(owner, options, [...CSV_OPTIONS, 'wide', 'uses', 'duplicates']);
+  checkOptions(owner, options, [...CSV_OPTIONS, 'wide', 'uses', 'duplicates', 'ticks']);
   const { wide = false, uses = [] } = options;
   if (wide !== false && (typeof wide !== 'string' || wide === '')) {
     throw new QuantframeError(

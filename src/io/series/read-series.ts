@@ -57,6 +57,7 @@ async function readSources(
   for (const file of read) keyed.push(await findKeys(file, options));
   const { table: all, id, time } = stackKeyed(keyed);
 
+  if (options.ticks && !options.duplicates) return { table: all, id, time };
   const { idColumns } = keyed[0];
   const { dropped, remedy } = findDuplicates(all, { id, time, idColumns }, options.duplicates) ?? {};
   // Whether two rows are the same depends on all of their cells, whichever ones a query reads.

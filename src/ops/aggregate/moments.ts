@@ -63,13 +63,13 @@ export async function mergeTotals(state: readonly Column[], { codes, count }: Co
  * The sums of powers in assembly/kernels/moments.ts cannot serve here. They are measured from a pivot that all parts of
  * a window share, while the parts of a group come from partitions that are reduced apart.
  */
-function addMoments(
+export function addMoments(
   state: Float64Array[],
   codes: Int32Array,
   x: Float64Array,
   y: Float64Array,
   parts?: Float64Array[],
-) {
+): void {
   const [counts, xy, xx, yy, meansX, meansY] = state;
   for (let row = 0; row < x.length; row++) {
     if (parts ? parts[0][row] === 0 : Number.isNaN(x[row]) || Number.isNaN(y[row])) continue;

@@ -33,7 +33,7 @@ export function storedBound(time: Field, option: string, input: TimeInput, side:
 }
 
 /** The first position from `low` up to `high` that is not `before`, where all that are come first. */
-function search(low: number, high: number, before: (position: number) => boolean): number {
+export function search(low: number, high: number, before: (position: number) => boolean): number {
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (before(middle)) low = middle + 1;

@@ -54,3 +54,8 @@ export function maxTime(a: StoredTime, b: StoredTime): StoredTime {
   if (b > a) return b;
   return a;
 }
+
+/** A time that is some of its column's steps earlier. */
+export function earlierBy(time: StoredTime, steps: number): StoredTime {
+  return typeof time === 'bigint' ? time - BigInt(Math.ceil(steps)) : time - Math.ceil(steps);
+}

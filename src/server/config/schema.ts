@@ -64,6 +64,9 @@ const DATASET = objectOf({
   transformChange: TEXT,
   dataset: TEXT,
   every: TEXT,
+  keep: { type: ['integer', 'string'] },
+  resample: objectOf({ every: TEXT, zone: TEXT, offset: TEXT, columns: recordOf(TEXT) }, ['every', 'columns']),
+  follows: TEXT,
   asOf: { type: 'boolean' },
   cacheBytes: { type: 'integer', minimum: 0 },
 });

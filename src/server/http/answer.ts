@@ -37,6 +37,11 @@ export function* rowsJson(epoch: number, table: Table<unknown>): Generator<strin
   yield '}\n';
 }
 
+/** The text of a table's rows, on one line. */
+export function rowsText(table: Table<unknown>): string {
+  return [...jsonChunks(table, EXACT_CELLS)].join('').replaceAll('\n', '');
+}
+
 /** Rows times columns. */
 export function cellsOf(table: Table<unknown>): number {
   return table.numRows * table.columns.size;

@@ -6,7 +6,7 @@ const CODES: Record<number, readonly string[]> = {
   404: ['NOT_FOUND', 'UNKNOWN_FRAME'],
   405: ['WRONG_METHOD'],
   409: ['ALREADY_BOUND', 'NOT_WRITABLE'],
-  410: ['SNAPSHOT_EXPIRED'],
+  410: ['SNAPSHOT_EXPIRED', 'BARS_DROPPED'],
   413: ['BODY_TOO_LARGE', 'FORMULA_TOO_LARGE'],
   422: ['RESULT_TOO_LARGE', 'QUERY_TOO_LARGE'],
   429: ['TOO_MANY_SUBSCRIPTIONS', 'TOO_MANY_SNAPSHOTS'],
@@ -25,6 +25,7 @@ const CODES: Record<number, readonly string[]> = {
     'STORE_MOVED',
     'STALE',
     'RECLAIMED',
+    'BACKLOG',
   ],
 };
 const STATUSES = new Map(Object.entries(CODES).flatMap(([status, codes]) => codes.map((code) => [code, +status])));

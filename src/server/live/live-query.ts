@@ -1,44 +1,29 @@
 import type { Table } from '../../data/table.js';
-import { QuantframeError } from '../../errors/error.js';
 import type { Position } from '../../store/timeline.js';
-import { checkCells, rowsJson } from '../http/answer.js';
-import { pastLimit } from '../limits.js';
+import { checkCells, rowsText } from '../http/answer.js';
 import { Admission, type ReadContext } from '../processors/admission.js';
 import type { QueryRequest } from '../processors/query.js';
-import type { EventStream } from './event-stream.js';
+import { type Follower, LiveSource } from './live-source.js';
 
 /** The body of `POST /subscribe`. */
 export type LiveRequest = Pick<QueryRequest, 'formula' | 'frame' | 'maxAge' | 'where' | 'ids' | 'sort' | 'limit'>;
-
-/** One subscription of one client. */
-export interface Follower {
-  readonly stream: EventStream;
-  /** The name of its events, if it shares the stream. */
-  readonly name?: string;
-  /** The least epoch that it will take next. It is Infinity until the subscription has started. */
-  next: number;
-  fail(error: unknown): void;
-}
 
 /** A request's values at the newest epoch, from an ordinary query under the limits of one. */
 export async function queryNow({ formula, ...options }: LiveRequest, admission: Admission) {
   const { versions, limits } = admission.context;
   await admission.begin({ heavy: false });
   const version = versions.current.hold();
-  const table = await version.snapshot.latest(formula, admission.bound(options)).finally(() => version.release());
+  const table = await version.snapshot
+    .latest(formula, admission.bound({ ...options, checkIds: false }))
+    .finally(() => version.release());
   checkCells(table, limits);
   return { epoch: version.epoch, table };
 }
 
 /** One subscription to the engine, and the clients that share it. Each event is what a query would get at its epoch. */
-export class LiveQuery {
-  readonly followers = new Set<Follower>();
+export class LiveQuery extends LiveSource {
   /** Settles once the engine has computed the first result. */
   readonly started: Promise<unknown>;
-  /** What the engine keeps for it between changes. */
-  stateBytes = 0;
-  #deadline: NodeJS.Timeout | undefined;
-  readonly #closed = new AbortController();
   /** The engine's newest result, which waits until an epoch has its data. */
   #result: { readonly table: Table<unknown>; readonly position: Position } | undefined;
   #event = { epoch: -1, bytes: Buffer.alloc(0) };
@@ -48,16 +33,12 @@ export class LiveQuery {
 
   constructor(
     readonly request: LiveRequest,
-    readonly context: ReadContext,
-    /** Asked whether there is room for more state. */
-    readonly hasRoom: (moreBytes: number) => boolean,
+    context: ReadContext,
+    hasRoom: LiveSource['hasRoom'],
   ) {
+    super(context, hasRoom);
+    this.signal.addEventListener('abort', () => this.#subscription.abort(this.signal.reason));
     this.started = this.#subscribe();
-  }
-
-  /** Aborted, with the cause, when it ends. */
-  get signal(): AbortSignal {
-    return this.#closed.signal;
   }
 
   /** Sends the newest event to each client that lacks it and can take it. A slow one skips those in between. */
@@ -89,18 +70,9 @@ export class LiveQuery {
     this.flush();
   }
 
-  /** Stops it, and tells its clients why. */
-  close(reason: unknown = new QuantframeError('CLOSED', 'The subscription was closed.')): void {
-    clearTimeout(this.#deadline);
-    this.#closed.abort(reason);
-    this.#subscription.abort(reason);
-    for (const follower of this.followers) follower.fail(reason);
-    this.followers.clear();
-  }
-
   #encode(epoch: number, table: Table<unknown>): void {
     if (epoch <= this.#event.epoch) return;
-    const data = [...rowsJson(epoch, table)].join('').replaceAll('\n', '');
+    const data = `{"epoch":${epoch},"rows":${rowsText(table)}}`;
     // The id comes back in Last-Event-ID, perhaps to a server with another log, where the epoch alone would mislead.
     this.#event = { epoch, bytes: Buffer.from(`id: ${this.context.wal.id}=${epoch}\ndata: ${data}\n\n`) };
   }
@@ -119,29 +91,14 @@ export class LiveQuery {
     }
   }
 
-  /** A write is acknowledged only once every live query has taken it in, so an update must not run without end. */
-  readonly #beforeUpdate = ({ stateBytes }: { stateBytes: number }): void => {
-    const { limits } = this.context;
-    if (stateBytes > this.stateBytes && !this.hasRoom(stateBytes - this.stateBytes)) {
-      const code = stateBytes > limits.liveBytes ? 'QUERY_TOO_LARGE' : 'TOO_MANY_SUBSCRIPTIONS';
-      this.close(pastLimit(code, `There is no room for its ${stateBytes} bytes of state`, limits, 'liveBytes'));
-      return;
-    }
-    this.stateBytes = stateBytes;
-    const stop = (): void => this.close(pastLimit('TIMED_OUT', 'An update took too long', limits, 'runSeconds'));
-    clearTimeout(this.#deadline);
-    this.#deadline = setTimeout(stop, limits.runSeconds * 1000);
-  };
-
   async #subscribe(): Promise<void> {
     const { versions, wal, limits } = this.context;
     this.#functionsVersion = versions.engine.functions.version;
     this.#result = undefined;
     this.#subscription.abort();
-    clearTimeout(this.#deadline);
+    this.afterUpdate();
     const { signal } = (this.#subscription = new AbortController());
     const hear = (table: Table<unknown>, position: Position): void => {
-      clearTimeout(this.#deadline);
       checkCells(table, limits);
       this.#result = { table, position };
       this.flush();
@@ -152,7 +109,13 @@ export class LiveQuery {
     };
     const { formula, ...options } = this.request;
     await versions.engine
-      .subscribe(formula, hear, { ...options, signal, onError, beforeUpdate: this.#beforeUpdate })
+      .subscribe(formula, hear, {
+        ...options,
+        signal,
+        onError,
+        beforeUpdate: this.beforeUpdate,
+        afterUpdate: this.afterUpdate,
+      })
       .catch(onError);
   }
 }

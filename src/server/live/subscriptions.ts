@@ -4,21 +4,20 @@ import { pastLimit } from '../limits.js';
 import { Admission, type ReadContext } from '../processors/admission.js';
 import { checkLength } from '../processors/query.js';
 import { EventStream } from './event-stream.js';
-import { type Follower, LiveQuery, type LiveRequest, queryNow } from './live-query.js';
+import { LiveQuery, type LiveRequest, queryNow } from './live-query.js';
+import type { Follower, LiveSource } from './live-source.js';
+import { RowStream, type RowsRequest } from './row-stream.js';
 
 /** A live query outlasts its last client by this long, since a client reconnects to change its set of subscriptions. */
 const LINGER_MS = 2000;
 
-/** A subscription, with the id of the last event that its client has had. */
-export type ResumableRequest = LiveRequest & { readonly after?: string };
-
 /** Subscriptions by server-sent events. Equal requests share one computation and one encoding. */
 export class Subscriptions {
-  readonly #queries = new Map<string, LiveQuery>();
+  readonly #queries = new Map<unknown, LiveSource>();
   /** Each open stream, with what it follows. */
-  readonly #streams = new Map<EventStream, Map<Follower, LiveQuery>>();
+  readonly #streams = new Map<EventStream, Map<Follower, LiveSource>>();
   /** The queries without a client, each with the timer that will close it. */
-  readonly #idle = new Map<LiveQuery, NodeJS.Timeout>();
+  readonly #idle = new Map<LiveSource, NodeJS.Timeout>();
   #closed = false;
 
   constructor(readonly context: ReadContext) {
@@ -37,14 +36,14 @@ export class Subscriptions {
   }
 
   /** Answers with the results of one subscription. If it cannot start, the request is refused. */
-  serveOne(exchange: HttpExchange, request: ResumableRequest): Promise<void> {
+  serveOne(exchange: HttpExchange, request: RowsRequest): Promise<void> {
     const stream = this.#streamFor(exchange);
     const fail = (error: unknown): void => stream.sendError('failure', error).end();
     return this.#follow(exchange, request, { stream, next: Infinity, fail });
   }
 
   /** Answers with the results of several, in events named by their index. One that fails leaves the others running. */
-  async serveMany(exchange: HttpExchange, requests: readonly unknown[], check: (request: unknown) => ResumableRequest) {
+  async serveMany(exchange: HttpExchange, requests: readonly unknown[], check: (request: unknown) => RowsRequest) {
     const { limits } = this.context;
     if (requests.length > limits.subscriptions) throw this.#tooMany();
     const stream = this.#streamFor(exchange).open();
@@ -72,7 +71,7 @@ export class Subscriptions {
     signal.throwIfAborted();
     this.#checkOpen();
     const stream = new EventStream(response);
-    const following = new Map<Follower, LiveQuery>();
+    const following = new Map<Follower, LiveSource>();
     this.#streams.set(stream, following);
     response.on('drain', () => {
       // The one that has waited longest goes first, or a busy formula would starve the rest.
@@ -85,11 +84,35 @@ export class Subscriptions {
     return stream;
   }
 
-  async #follow(exchange: HttpExchange, { after, ...request }: ResumableRequest, follower: Follower): Promise<void> {
+  #follow(exchange: HttpExchange, request: RowsRequest, follower: Follower): Promise<void> {
+    checkLength(request, this.context.limits);
+    const { on, history, ...rest } = request;
+    return on === 'close' || history
+      ? this.#followRows(exchange, request, follower)
+      : this.#followLatest(exchange, rest, follower);
+  }
+
+  async #followRows(exchange: HttpExchange, request: RowsRequest, follower: Follower): Promise<void> {
+    const admission = new Admission(this.context, exchange.signal);
+    try {
+      await admission.begin({ heavy: false });
+      exchange.signal.throwIfAborted();
+      const rows: RowStream = this.#add(
+        follower,
+        () => new RowStream(request, admission, (more) => this.#makeRoom(more, rows)),
+      );
+      this.#join(follower, rows);
+      await this.#awaitStart(exchange, rows, follower);
+      if (!rows.signal.aborted) rows.open(follower);
+    } finally {
+      admission.end();
+    }
+  }
+
+  async #followLatest(exchange: HttpExchange, { after, ...request }: RowsRequest, follower: Follower): Promise<void> {
     const { context } = this;
     const { formula, frame, maxAge, where, ids, sort, limit } = request;
     const key = JSON.stringify([formula, frame, String(maxAge), where, ids, sort, limit]);
-    checkLength(request, context.limits);
     this.#checkRoom(key);
     const seen = epochIn(after, context.wal.id);
     const admission = new Admission(context, exchange.signal);
@@ -99,15 +122,7 @@ export class Subscriptions {
       exchange.signal.throwIfAborted();
       const query = this.#queryFor(key, request);
       this.#join(follower, query);
-      await exchange.within(query.started).catch((error) => {
-        query.followers.delete(follower);
-        // A first computation that every client has given up on is not worth finishing.
-        if (query.followers.size === 0) query.close();
-        throw error;
-      });
-      // A stream that has begun was told of a failure when it happened.
-      if (!exchange.response.headersSent) query.signal.throwIfAborted();
-      follower.stream.open();
+      await this.#awaitStart(exchange, query, follower);
       follower.next = seen === undefined ? (first?.epoch ?? 0) : seen + 1;
       if (first) query.offer(first);
       else query.sendTo(follower);
@@ -116,28 +131,50 @@ export class Subscriptions {
     }
   }
 
-  #join(follower: Follower, query: LiveQuery): void {
+  async #awaitStart(exchange: HttpExchange, query: LiveQuery | RowStream, follower: Follower): Promise<void> {
+    await exchange.within(query.started).catch((error) => {
+      query.followers.delete(follower);
+      // A first computation that every client has given up on is not worth finishing.
+      if (query.followers.size === 0) query.close();
+      throw error;
+    });
+    // A stream that has begun was told of a failure when it happened.
+    if (!exchange.response.headersSent) query.signal.throwIfAborted();
+    follower.stream.open();
+  }
+
+  #join(follower: Follower, query: LiveSource): void {
     this.#endLingering(query);
     query.followers.add(follower);
     this.#streams.get(follower.stream)?.set(follower, query);
   }
 
-  #leave(follower: Follower, query: LiveQuery): void {
+  #leave(follower: Follower, query: LiveSource): void {
     if (!query.followers.delete(follower) || query.followers.size > 0) return;
-    this.#idle.set(query, setTimeout(() => query.close(), LINGER_MS).unref());
+    if (query instanceof RowStream) query.close();
+    else this.#idle.set(query, setTimeout(() => query.close(), LINGER_MS).unref());
   }
 
-  #endLingering(query: LiveQuery): void {
+  #endLingering(query: LiveSource): void {
     clearTimeout(this.#idle.get(query));
     this.#idle.delete(query);
   }
 
   #queryFor(key: string, request: LiveRequest): LiveQuery {
+    const query: LiveQuery = this.#add(
+      key,
+      () => new LiveQuery(request, this.context, (more) => this.#makeRoom(more, query)),
+    );
+    return query;
+  }
+
+  /** The source that has a key, which is made if there is none. */
+  #add<S extends LiveSource>(key: unknown, make: () => S): S {
     this.#checkOpen();
     this.#checkRoom(key);
     const known = this.#queries.get(key);
-    if (known) return known;
-    const query: LiveQuery = new LiveQuery(request, this.context, (moreBytes) => this.#makeRoom(moreBytes, query));
+    if (known) return known as S;
+    const query = make();
     this.#queries.set(key, query);
     query.signal.addEventListener('abort', () => {
       this.#queries.delete(key);
@@ -146,7 +183,7 @@ export class Subscriptions {
     return query;
   }
 
-  #checkRoom(key: string): void {
+  #checkRoom(key: unknown): void {
     const { limits } = this.context;
     if (this.size >= limits.subscriptions) throw this.#tooMany();
     if (this.#queries.has(key) || this.#queries.size < limits.liveFormulas) return;
@@ -157,7 +194,7 @@ export class Subscriptions {
   }
 
   /** Closes idle queries until another's state can grow by so much, and tells whether it can. */
-  #makeRoom(moreBytes: number, growing: LiveQuery): boolean {
+  #makeRoom(moreBytes: number, growing: LiveSource): boolean {
     const fits = (): boolean => this.stateBytes + moreBytes <= this.context.limits.liveBytes;
     for (const idle of this.#idle.keys()) if (idle !== growing && !fits()) idle.close();
     return fits();

@@ -71,12 +71,17 @@ export class Admission {
     this.#leave();
   }
 
-  async #admit({ steps, bytes }: Cost): Promise<void> {
+  /** Refuses a run that is past the limit. */
+  checkCost({ bytes }: Cost): void {
     const { limits } = this.context;
     if (bytes > limits.queryBytes) {
       throw pastLimit('QUERY_TOO_LARGE', `The query needs ${bytes} bytes. Ask for less`, limits, 'queryBytes');
     }
-    if (steps > LIGHT.steps || bytes > LIGHT.bytes) await this.#becomeHeavy();
+  }
+
+  async #admit(cost: Cost): Promise<void> {
+    this.checkCost(cost);
+    if (cost.steps > LIGHT.steps || cost.bytes > LIGHT.bytes) await this.#becomeHeavy();
   }
 
   #becomeHeavy(): Promise<void> {

@@ -1,5 +1,5 @@
 import { ARROW_TYPE, JSON_TYPE } from '../http/exchange.js';
-import type { ResumableRequest } from '../live/subscriptions.js';
+import type { RowsRequest } from '../live/row-stream.js';
 import type { Processor } from '../processors/processor.js';
 import { FORMULA, FRAME, MAX_AGE, SCREEN } from '../processors/query.js';
 import { checker, type JsonSchema, objectOf } from '../schema.js';
@@ -7,10 +7,20 @@ import { EPOCH, type HttpRoute, jsonWith, OBJECTS, type RouteCall } from './rout
 
 const ANSWER = { type: 'object', properties: { epoch: EPOCH, rows: OBJECTS, result: {} }, required: ['epoch'] };
 const AFTER = { type: 'string', description: 'The id of the last event received. Only later ones are sent.' };
-const LIVE = objectOf({ formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, ...SCREEN, after: AFTER }, ['formula']);
-const EVENTS = { 'text/event-stream': { type: 'string', description: 'The data of each event is { epoch, rows }.' } };
+const ON = { enum: ['change', 'close'], description: 'With close, each event has the rows of one closed bar.' };
+const HISTORY = { type: 'boolean', description: 'Asks for the history, and then the rows that change.' };
+const LIVE = objectOf(
+  { formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, ...SCREEN, on: ON, history: HISTORY, after: AFTER },
+  ['formula'],
+);
+const EVENTS = {
+  'text/event-stream': {
+    type: 'string',
+    description: 'The data of each event is { epoch, rows }, with bar for closes and reset for a history.',
+  },
+};
 const LIFE = objectOf({ seconds: { type: 'number', exclusiveMinimum: 0, default: 60 } });
-const checkLive = checker<ResumableRequest>(LIVE);
+const checkLive = checker<RowsRequest>(LIVE);
 const manyOf = (items: JsonSchema) =>
   objectOf({ subscriptions: { type: 'array', items, minItems: 1 } }, ['subscriptions']);
 // Each entry is checked on its own, so that a bad one does not fail the rest.
@@ -37,7 +47,7 @@ export function processorRoute(path: string, name: string, processor: Processor)
 
 function subscribe({ exchange, services }: RouteCall, request: unknown): Promise<void> {
   const after = exchange.request.headers['last-event-id']?.toString();
-  return services.subscriptions.serveOne(exchange, { after, ...checkLive(request) });
+  return services.subscriptions.serveOne(exchange, { ...checkLive(request), ...(after && { after }) });
 }
 
 /** Subscriptions and snapshots. */
@@ -61,6 +71,8 @@ export const STATE_ROUTES: readonly HttpRoute[] = [
       where: 'Only the rows where this formula is true.',
       sort: 'Columns to order the rows by.',
       limit: 'The most rows to give.',
+      on: ON.description,
+      after: AFTER.description,
     },
     gives: EVENTS,
     handle(call) {

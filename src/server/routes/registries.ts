@@ -14,7 +14,12 @@ const FUNCTION = objectOf(
   },
   ['definition'],
 );
-const CHANGE = { anyOf: [OBJECTS, { type: 'object', properties: { upsert: OBJECTS, delete: OBJECTS } }] };
+const CHANGE = {
+  anyOf: [
+    OBJECTS,
+    { type: 'object', properties: { upsert: OBJECTS, delete: OBJECTS, advance: { type: ['string', 'number'] } } },
+  ],
+};
 const checkFunction = checker<Omit<FunctionWrite, 'kind'>>(FUNCTION);
 
 /** Once a write has begun, neither the clock nor a lost client stops it, so a refusal always means that it did not. */
@@ -41,7 +46,7 @@ export const REGISTRY_ROUTES: readonly HttpRoute[] = [
   {
     method: 'post',
     path: '/frames/{name}/rows',
-    summary: 'Adds, revises or deletes rows, all or none. They are durable before the reply.',
+    summary: 'Adds, revises or deletes rows, or adds ticks to bars, all or none. They are durable before the reply.',
     access: 'write',
     takes: { [JSON_TYPE]: CHANGE, [ARROW_TYPE]: {} },
     gives: jsonWith({ epoch: EPOCH }),

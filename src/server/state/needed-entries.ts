@@ -18,7 +18,9 @@ export async function neededEntries(
   frames: FrameRegistry,
   signal: AbortSignal,
 ): Promise<Map<number, number>> {
-  const byFrame = new Map(frames.list().map(({ name, generation }) => [name, new LastWriters(generation.rows.layout)]));
+  // No tick overwrites another.
+  const revisable = frames.list().filter(({ generation }) => !generation.shape.ticks);
+  const byFrame = new Map(revisable.map(({ name, generation }) => [name, new LastWriters(generation.rows.layout)]));
   const lengths = new Map<number, number>();
   const needed = new Set<number>();
   let highest = { epoch: -1, position: -1 };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { ReplicableStream } from '../../connectors/shared-log.js';
 import { bindDataset } from '../datasets/bind.js';
-import { checkDataset } from '../datasets/dataset.js';
+import { checkDataset, leadersFirst } from '../datasets/dataset.js';
 import { type ServerOptions, under } from '../options.js';
 import { Barrier } from './barrier.js';
 import { LocalWal } from './local-wal.js';
@@ -27,7 +27,7 @@ async function sharedWal(barriers: readonly Barrier[], name: unknown, context: W
 export async function openWal(options: ServerOptions, context: WalContext): Promise<WriteAheadLog> {
   const { state, folder, log } = context;
   const { frames } = state.engine;
-  const datasets = Object.entries(options.datasets ?? {});
+  const datasets = leadersFirst(options.datasets ?? {});
   for (const [name, dataset] of datasets) await under(`datasets.${name}`, () => checkDataset(dataset));
 
   const barriers = new Map<string, Barrier>();

@@ -12,7 +12,7 @@ import { spacingOf } from '../statistics.js';
 /** What is asked of a query. */
 export interface QueryCall {
   readonly kind: 'latest' | 'history' | 'subscription';
-  readonly options: NewestOptions & HistoryRange;
+  readonly options: NewestOptions & HistoryRange & { readonly checkIds?: boolean };
   readonly runner: Runner;
   readonly signal: AbortSignal;
 }

@@ -29,6 +29,12 @@ export interface DirtyRows {
   readonly series: Int32Array;
   /** The earliest time that was touched. */
   readonly since: StoredTime;
+  /** Whether any edit was a delete. */
+  readonly deletes?: boolean;
+  /** How many changes this covers, its own being the last, if nobody read the rows between them. */
+  readonly covers?: number;
+  /** If `keep` then dropped rows: those before it did, which all else here refers to, and how many each series lost. */
+  readonly dropped?: { readonly rows: Rows; readonly counts: Int32Array };
 }
 
 /** Rows after a change, and which of them it may have touched. */
@@ -128,6 +134,17 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   const remaining = splice.emptied && rows.ids.list.filter((_, i) => lengths[i] > 0);
   return {
     rows: remaining ? renumbered(after, remaining) : after,
-    dirty: { ids: rows.ids, kept: splice.kept, series: edited, since: splice.since },
+    dirty: {
+      ids: rows.ids,
+      kept: splice.kept,
+      series: edited,
+      since: splice.since,
+      deletes: edits.deletes.includes(1),
+    },
   };
+}
+
+/** The same rows, as the result of a change. */
+export function unchanged(rows: Rows): Applied {
+  return { rows, dirty: { ids: rows.ids, kept: rows.lengths, series: new Int32Array(0), since: Infinity } };
 }

@@ -20,7 +20,7 @@ const WANTED: Record<string, string> = {
 
 /** What a column accepts, in words. */
 export function wantedBy({ type }: Field): string {
-  return WANTED[type.kind] ?? `a Date or ISO text that fits ${typeName(type)}`;
+  return WANTED[type.kind] ?? `a Date, ISO text or milliseconds since 1970 that fits ${typeName(type)}`;
 }
 
 /** An instant as a temporal column stores it, unless that would round it. */
@@ -30,13 +30,21 @@ function storedInstant({ type }: Field, nanoseconds: bigint): StoredCell | undef
   return isWide(type) ? stored : Number.isSafeInteger(Number(stored)) ? Number(stored) : undefined;
 }
 
+/** The furthest from 1970 that a Date can be. */
+const MOST_MS = 8.64e15;
+
+function millisecondsIn(value: unknown): number {
+  if (value instanceof Date) return value.getTime();
+  return Number.isInteger(value) && Math.abs(value as number) <= MOST_MS ? (value as number) : Number.NaN;
+}
+
 function timeReader(field: Field): CellReader {
   const step = field.type.kind === 'date' ? MS_PER_DAY : stepOf(field.type) === NS_PER_MS ? 1 : 0;
   // The rows of a batch mostly share one time.
   let lastGiven: unknown;
   let lastRead: StoredCell | undefined;
   return (value) => {
-    const given = value instanceof Date ? value.getTime() : typeof value === 'string' ? value : Number.NaN;
+    const given = typeof value === 'string' ? value : millisecondsIn(value);
     if (given === lastGiven) return lastRead;
     lastGiven = given;
     if (typeof given === 'string') {

@@ -83,13 +83,13 @@ function flushed(rows: Rows): IdPartition[] {
 
 /** The rows with one more delta. The newest stays as it is unless it is large, since it is the likeliest to be revised. */
 export function withDelta(rows: Rows, delta: Part): Rows {
-  const { layout, ids, lengths, lastTimes, dictionaries } = rows;
+  const { layout, ids, lengths, lastTimes, dictionaries, lastDropped } = rows;
   const most = Math.max(MOST_DELTA_ROWS, 4 * lengths.length);
   const isFull = storedRows(rows.deltas) > most;
   const { length } = delta.segment.timeIndexes;
   const deltas = isFull ? [] : tiered(layout, rows.deltas, DELTAS_MERGED);
   if (length > 0) deltas.push(delta);
   const idPartitions = isFull ? flushed(rows) : withOneTiered(rows);
-  const all = { layout, ids, idPartitions, deltas, lengths, lastTimes, dictionaries };
+  const all = { layout, ids, idPartitions, deltas, lengths, lastTimes, dictionaries, lastDropped };
   return length > most ? { ...all, idPartitions: flushed(all), deltas: [] } : all;
 }

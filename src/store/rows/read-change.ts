@@ -1,14 +1,15 @@
-import { isMissing } from '../../data/chunk.js';
+import { isValid } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
-import { type Field, isTemporal, typeName } from '../../data/data-type.js';
+import { type Field, isTemporal, TIMESTAMP, typeName } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
+import { toNumbers } from '../../data/numbers.js';
 import { Table } from '../../data/table.js';
 import { formatIsoTime } from '../../data/time/time.js';
 import { QuantframeError } from '../../errors/error.js';
 import { checkOptions } from '../../errors/options.js';
 import { suggest } from '../../errors/suggest.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
-import { timesOf } from '../../runtime/panel/times.js';
+import { isWide } from '../../runtime/panel/times.js';
 import type { Change, RowsInput } from '../change.js';
 import { cellReader, type StoredCell, wantedBy } from './cells.js';
 import { concatEdits, type Edits } from './edits.js';
@@ -45,7 +46,9 @@ function readValues(field: Field, values: unknown[]): (StoredCell | undefined)[]
 export function readColumn(field: Field, column: Column): (StoredCell | undefined)[] {
   if (!isTemporal(column.type)) return readValues(field, column.toValues());
   const chunk = flatten(column);
-  const times = Array.from(timesOf(column.type, chunk), (time, row) => (isMissing(chunk, row) ? null : time));
+  const stored = isWide(column.type) ? chunk.values : toNumbers(chunk);
+  const times = new Array<StoredTime | null>(stored.length);
+  for (let row = 0; row < times.length; row++) times[row] = isValid(chunk.validity, row) ? stored[row] : null;
   if (typeName(column.type) === typeName(field.type)) return times;
   // Text keeps the digits that a Date would lose.
   const texts = new Map(Array.from(new Set(times), (t) => [t, t === null ? t : formatIsoTime(column.type, t)]));
@@ -82,9 +85,11 @@ function checkKeys({ name }: Field, keys: readonly unknown[], length: number): v
   }
 }
 
-function readRows({ id, time, fields }: Layout, rows: RowsInput, deletes: boolean): Edits {
+function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boolean): Edits {
+  const rows = Object.hasOwn(input ?? {}, id.name) && !Array.isArray(input) ? [input] : input;
   if (!(rows instanceof Table || Array.isArray(rows))) {
-    throw new QuantframeError('BAD_ARGUMENT', `Give a Table, or a list of rows: [{ ${id.name}, ${time.name}, … }].`);
+    const row = `{ ${id.name}, ${time.name}, … }`;
+    throw new QuantframeError('BAD_ARGUMENT', `Give a Table, a list of rows, or one row: ${row}.`);
   }
   const fieldOf = (name: string, row = 0): Field => {
     const field = name === id.name ? id : name === time.name ? time : fields.find((own) => own.name === name);
@@ -114,12 +119,24 @@ function readRows({ id, time, fields }: Layout, rows: RowsInput, deletes: boolea
   return { ids: ids as Id[], times: times as StoredTime[], deletes: new Uint8Array(length).fill(+deletes), cells };
 }
 
-/** Checks a change against a frame's columns, and copies it. */
+/** The time that a change advances to, in milliseconds since 1970, or -Infinity. */
+export function readAdvance({ time }: Layout, { advance }: Change): number {
+  if (advance === undefined) return -Infinity;
+  if (!isTemporal(time.type)) {
+    throw new QuantframeError('BAD_ARGUMENT', `advance needs dates or timestamps, and ${time.name} holds numbers.`);
+  }
+  const field = { name: time.name, type: TIMESTAMP };
+  const read = cellReader(field)(advance);
+  if (read !== undefined) return read as number;
+  throw new QuantframeError('BAD_ARGUMENT', `advance takes ${wantedBy(field)}, not ${String(advance).slice(0, 80)}.`);
+}
+
+/** Checks a change's rows against a frame's columns, and copies them. */
 export function readChange(layout: Layout, change: Change): Edits {
-  checkOptions('a change', change, ['upsert', 'delete']);
+  checkOptions('a change', change, ['upsert', 'delete', 'advance']);
   const edits: Edits[] = [];
   if (change.delete !== undefined) edits.push(readRows(layout, change.delete, true));
   if (change.upsert !== undefined) edits.push(readRows(layout, change.upsert, false));
-  if (edits.length > 0) return concatEdits(edits);
+  if (edits.length > 0 || change.advance !== undefined) return concatEdits(edits);
   throw new QuantframeError('BAD_ARGUMENT', 'A change needs rows to upsert or to delete.');
 }

@@ -1,7 +1,8 @@
 import { integers } from '../../data/buffers.js';
 import { take } from '../../data/take.js';
-import type { IdPartition, Panel, Part, StoredTime } from '../../runtime/panel/panel.js';
-import { countEarly } from '../../runtime/panel/select.js';
+import type { IdPartition, Panel, Part, Segment, StoredTime } from '../../runtime/panel/panel.js';
+import { countEarly, search } from '../../runtime/panel/select.js';
+import { timesOf } from '../../runtime/panel/times.js';
 import { mapIdPartitions, panelOf, type Rows } from './rows.js';
 
 /** For some series, in order, their rows from one position up to another. The positions are given for all series. */
@@ -37,9 +38,17 @@ function partsOf(parts: readonly Part[], first: number, lengths: Int32Array, row
 }
 
 /** For each series, how many of its rows are before a time. */
-export function rowsBefore({ idPartitions, deltas, lengths }: Rows, limit: StoredTime): Int32Array {
+export function rowsBefore(rows: Rows, limit: StoredTime): Int32Array {
+  return earlyRows(rows, (time) => time < limit);
+}
+
+/** For each series, how many of its rows are at or before a time. */
+export function rowsThrough(rows: Rows, limit: StoredTime): Int32Array {
+  return earlyRows(rows, (time) => time <= limit);
+}
+
+function earlyRows({ idPartitions, deltas, lengths }: Rows, isEarly: (time: StoredTime) => boolean): Int32Array {
   const counts = integers(lengths.length, lengths);
-  const isEarly = (time: StoredTime): boolean => time < limit;
   const dropLate = (parts: readonly Part[], first: number): void => {
     for (const part of parts) {
       const early = countEarly(part, isEarly);
@@ -67,4 +76,58 @@ export function panelOfRowRange(rows: Rows, rowRange: RowRange): Panel {
     return [{ ids: idsOf(series), parts: partsOf(parts, first, lengths, { ...rowRange, series }) as Part[] }];
   });
   return { ...layout, idPartitions: idPartitions.flat() };
+}
+
+/** Consecutive rows of a segment, in time order. */
+interface Run {
+  readonly segment: Segment;
+  readonly start: number;
+  readonly count: number;
+}
+
+/** The runs that hold one series, oldest first. */
+function runsOf({ idPartitions, deltas }: Rows, series: number): Run[] {
+  let index = 0;
+  let own = series;
+  while (own >= idPartitions[index].ids.values.length) own -= idPartitions[index++].ids.values.length;
+  const runs: Run[] = [];
+  const add = ({ segment, starts, counts }: Part, at: number): void => {
+    if (counts[at] > 0) runs.push({ segment, start: starts[at], count: counts[at] });
+  };
+  for (const part of idPartitions[index].parts) add(part, own);
+  for (const delta of deltas) add(delta, series);
+  return runs;
+}
+
+/** The time of one row of a segment. */
+export function timeIn({ layout }: Rows, segment: Segment, row: number): StoredTime {
+  return timesOf(layout.time.type, segment.calendar)[segment.timeIndexes[row]];
+}
+
+/** The time of a series' row at a position, or Infinity past its end. */
+export function timeAt(rows: Rows, series: number, position: number): StoredTime {
+  let left = position;
+  for (const { segment, start, count } of runsOf(rows, series)) {
+    if (left < count) return timeIn(rows, segment, start + left);
+    left -= count;
+  }
+  return Infinity;
+}
+
+/** Where a series' first row at or after a time is, with its position in the series. Past the end it has no segment. */
+export function seek(
+  rows: Rows,
+  series: number,
+  time: StoredTime,
+): { position: number; segment?: Segment; row: number } {
+  let position = 0;
+  for (const { segment, start, count } of runsOf(rows, series)) {
+    const isEarly = (row: number): boolean => timeIn(rows, segment, row) < time;
+    if (!isEarly(start + count - 1)) {
+      const row = search(start, start + count, isEarly);
+      return { position: position + row - start, segment, row };
+    }
+    position += count;
+  }
+  return { position, row: -1 };
 }

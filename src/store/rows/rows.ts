@@ -1,6 +1,6 @@
 import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
-import { FLOAT } from '../../data/data-type.js';
+import { type Field, FLOAT } from '../../data/data-type.js';
 import { toNumbers } from '../../data/numbers.js';
 import { QuantframeError } from '../../errors/error.js';
 import { newestTimes } from '../../runtime/panel/newest.js';
@@ -33,6 +33,16 @@ export interface Rows {
   readonly lastTimes: TimeList;
   /** For each text column, the dictionary that all its segments share. */
   readonly dictionaries: ReadonlyMap<string, readonly string[]>;
+  /** The latest time of a row that `keep` has dropped. */
+  readonly lastDropped?: StoredTime;
+}
+
+/** Begins the name of a column that holds an aggregate's state, which formulas do not see. */
+export const HIDDEN = '\0';
+
+/** Whether a stored column is such state. */
+export function isHidden({ name }: Field): boolean {
+  return name.startsWith(HIDDEN);
 }
 
 /** The one chunk of a segment's column, unless its file could not be read. */

@@ -99,7 +99,7 @@ export class Splice {
 
   /** What remains of the old rows, with the lengths and last times that they will have once the delta is added. */
   remainder(): Rows {
-    const { layout, ids, idPartitions, deltas, dictionaries } = this.#rows;
+    const { layout, ids, idPartitions, deltas, dictionaries, lastDropped } = this.#rows;
     const left = (cuts: readonly Cut[]): Part[] =>
       cuts.flatMap(({ part, counts, move }) => (move ? pruned(layout, { ...part, counts }) : part));
     const shortened = (idPartition: IdPartition, index: number): IdPartition => {
@@ -115,6 +115,7 @@ export class Splice {
       lengths: this.lengths,
       lastTimes: this.lastTimes,
       dictionaries,
+      lastDropped,
     };
   }
 

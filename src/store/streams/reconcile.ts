@@ -1,9 +1,9 @@
 import { QuantframeError } from '../../errors/error.js';
 import { divideEdits } from '../external/remote.js';
 import type { Generation } from '../generation.js';
+import { unchanged } from '../rows/apply.js';
 import { concatEdits, type Edits } from '../rows/edits.js';
-import { readChange } from '../rows/read-change.js';
-import { heldBy, rowsAfter, type Successor, successorOf, unchanged } from '../successor.js';
+import { checkChange, rowsAfter, type Successor, successorOf } from '../successor.js';
 import { hasReached, type Message, messagesBefore, type Offsets, type Stream } from './stream.js';
 
 /** Told of a message that was left out, and why. */
@@ -19,16 +19,19 @@ export function reconcile(
   onBad: BadMessageHandler,
 ): Successor | undefined {
   const { transformChange = (change) => change } = before.shape.options;
-  const { layout } = heldBy(before).rows;
   const offsets = { ...before.offsets };
   const good: Edits[] = [];
+  let advanced = -Infinity;
   for (const message of messages) {
     const { partition, offset } = message;
     if (offset < (offsets[partition] ?? 0)) continue;
     offsets[partition] = offset + 1;
     try {
       if (message.error !== undefined) throw message.error;
-      if (message.change !== undefined) good.push(readChange(layout, transformChange(message.change)));
+      if (message.change === undefined) continue;
+      const checked = checkChange(before, transformChange(message.change));
+      good.push(checked.edits);
+      advanced = Math.max(advanced, checked.advance);
     } catch (error) {
       onBad(message, error);
     }
@@ -38,7 +41,7 @@ export function reconcile(
   const edits = concatEdits(good);
   const { inside, remote } = before.remote ? divideEdits(before.remote, edits) : { inside: edits, remote: undefined };
   const next = rowsAfter(before, inside) ?? unchanged(before.rows);
-  return successorOf(before, next, { epoch: before.epoch + advance, offsets, remote });
+  return successorOf(before, next, { epoch: before.epoch + advance, offsets, remote, advanced });
 }
 
 /** A generation once it has every message before `goal`. Until then it may hold older values than the store did. */

@@ -18,7 +18,7 @@ import type { Generation } from '../../../store/generation.js';
 import { assemble } from '../../../store/query/assemble.js';
 import { since } from '../../../store/query/narrow.js';
 import { neededRows } from '../../../store/query/query-call.js';
-import { panelOf } from '../../../store/rows/rows.js';
+import { isHidden, panelOf } from '../../../store/rows/rows.js';
 import { listed } from './conditions.js';
 import { scanLabel } from './scan.js';
 
@@ -119,7 +119,7 @@ export function scanManaged({ generation, functions }: FrameState): Relation {
     return { name, type: isExact ? BIGINT : node.type };
   });
   return {
-    schema: [rows.layout.id, rows.layout.time, ...rows.layout.fields, ...derived],
+    schema: [rows.layout.id, rows.layout.time, ...rows.layout.fields.filter((field) => !isHidden(field)), ...derived],
     numRows: remote ? undefined : rowsOf(panelOf(rows)),
     plan: (pushdown) => ({
       label: () => scanLabel(pushdown, `the frame ${shape.name}`),
