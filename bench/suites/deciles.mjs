@@ -134,9 +134,9 @@ if (selected('native peers')) {
     Polars: { ...Polars, check: agrees() },
   };
   const { ratios } = await compare('native peers', { rows, ours, peers, seconds: settings.seconds });
-  await compare('native peers, with toArray', { rows, ours: async () => (await ours()).column('value').toArray() });
   const warmBytes = ((await settledMemory()) - before) / rows;
   reportTarget('memory held after many calls', warmBytes, { most: 6, unit: ' bytes a row' });
+  await compare('native peers, with toArray', { rows, ours: async () => (await ours()).column('value').toArray() });
   if (Polars) {
     reportTarget('the main job, warm, beside Polars', ratios.Polars, { least: 20 });
     reportTarget('the main job, warm, beside TA-Lib with NumPy', ratios['TA-Lib with NumPy'], { least: 3 });

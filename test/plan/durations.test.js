@@ -76,7 +76,8 @@ describe('a length of time', () => {
     const formula = "CORR(x, y, '3h', minPeriods = 5) + SMA(y, '20m') + LAG(y, '1d')";
     const [one, two] = await Promise.all([1, 2].map((threads) => engineOver(many, { threads })));
     const expected = (await one.history(formula)).column('value').toArray();
-    expect((await two.history(formula)).column('value').toArray()).toEqual(expected);
+    // A frame's first light query stays on the calling thread.
+    for (const _ of [1, 2]) expect((await two.history(formula)).column('value').toArray()).toEqual(expected);
     expect((await one.latest(formula, { maxAge: Infinity })).column('value').toArray()).toEqual(
       Float64Array.of(expected[59_999], expected.at(-1)),
     );

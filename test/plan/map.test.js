@@ -26,6 +26,8 @@ describe('text that a formula makes', () => {
   it('is the same on workers, over many tiles', async () => {
     const rows = market({ series: 300, days: 700, rough: true });
     const engine = await engineOver(rows, { threads: 2 });
+    // A frame's first light query stays on the calling thread.
+    await engine.history('RANK(Close) + RANK(Open)');
     const { made, plain } = Object.fromEntries(
       (
         await engine.history({

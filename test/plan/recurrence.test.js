@@ -139,6 +139,8 @@ describe('bigint recurrences', () => {
 
   it('works in latest and in workers, and is a float to other functions', async () => {
     const engine = await engineOver(market({ series: 12_000, days: 90 }), { threads: 2 });
+    // A frame's first light query stays on the calling thread.
+    await engine.history('RANK(Close)');
     const power = exact('PREV(1) < 1e15 ? PREV(1) * 2187 : PREV(1)', 1);
     const [row] = (await engine.latest({ power, half: power.div(2) })).toRows();
     expect(row).toMatchObject({ power: 3n ** 35n, half: Number(3n ** 35n) / 2 });

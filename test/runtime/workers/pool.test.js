@@ -116,3 +116,17 @@ it('fails a query that is cut off by close', async () => {
   await pool.close();
   await refused;
 });
+
+it("keeps a panel's first query on this thread if it is light, and sends the next", async () => {
+  const [[pool, log], panel] = [watchedPool(), panelOf({ series: 400, days: 1000, rough: true })];
+  expect(isExpected(await run(pool, {}, panel))).toBe(true);
+  expect(log.started).toBe(0);
+  expect(isExpected(await run(pool, {}, panel))).toBe(true);
+  expect(log.tasks).toBeGreaterThan(0);
+});
+
+it("sends a panel's first query if it is heavy", async () => {
+  const [[pool, log], panel] = [watchedPool(), panelOf({ series: 400, days: 1000 })];
+  await history(panel, expand([['value', parse('CCI(Close, Close, Close, 400)')]], scope), pool, {});
+  expect(log.tasks).toBeGreaterThan(0);
+});

@@ -7,7 +7,9 @@ const SET_UP = `
   const rows = new Float64Array(1e6);
   const engine = new Engine({ threads: 2 });
   const columns = { id: rows.map((_, i) => i % 1000), date: rows.map((_, i) => Math.floor(i / 1000)), x: rows.map((_, i) => Math.sin(i)) };
-  await engine.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' });`;
+  await engine.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' });
+  // A frame's first light query stays on the calling thread.
+  await engine.history('DECILE(x)');`;
 
 async function outputOf(script) {
   const args = ['--expose-gc', '--input-type=module', '-e', SET_UP + script];
@@ -44,7 +46,7 @@ it("frees a worker's copy of a column as soon as the column is gone", async () =
     const before = await settled();
     for (let i = 0; i < 4; i++) {
       await engine.frames.bind('other', DataFrame.from(columns), { id: 'id', time: 'date' });
-      await engine.latest('RANK(EMA(EMA(x, 2), 2))', { frame: 'other' });
+      for (const n of [2, 3]) await engine.latest('RANK(EMA(EMA(x, 2), ' + n + '))', { frame: 'other' });
       await engine.frames.unbind('other');
     }
     // These push the unbound frames out of the retained past.
@@ -67,7 +69,7 @@ it('gives back frames, and what large work needed, once they are not in use', as
     await (async () => {
       const other = new Engine({ threads: 2 });
       await other.frames.bind('prices', DataFrame.from(columns), { id: 'id', time: 'date' });
-      await other.history('DECILE(RSI(x))');
+      for (let i = 0; i < 2; i++) await other.history('DECILE(RSI(x))');
       await other.close();
       rank(new Float64Array(5e6));
     })();
