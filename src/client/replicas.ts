@@ -1,3 +1,4 @@
+import { isBytes } from '../data/realms.js';
 import { QuantframeError } from '../errors/error.js';
 
 /** One HTTP request, for whichever replica takes it. */
@@ -96,9 +97,9 @@ export class Replicas {
     const headers = new Headers({ accept });
     if (this.#token !== undefined) headers.set('Authorization', `Bearer ${this.#token}`);
     if (this.#seen.size > 0) headers.set('Quantframe-After', Array.from(this.#seen, (seen) => seen.join('=')).join());
-    if (body instanceof Uint8Array) headers.set('Content-Type', 'application/vnd.apache.arrow.stream');
+    if (isBytes(body)) headers.set('Content-Type', 'application/vnd.apache.arrow.stream');
     else if (body !== undefined) headers.set('Content-Type', 'application/json');
-    const sent = body instanceof Uint8Array ? (body as BodyInit) : jsonText(body);
+    const sent = isBytes(body) ? (body as BodyInit) : jsonText(body);
     const response = await fetch(url + path, { method, headers, body: sent, signal }).catch((error) => {
       throw unreachable(url, error);
     });

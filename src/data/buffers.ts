@@ -1,6 +1,8 @@
 // Every way of getting memory other than `new Float64Array(n)`. Each avoids one cost of a plain allocation: zeroing,
 // the page faults of memory that is new to the process, or the fixed price of an ArrayBuffer.
 
+import { isShared } from './realms.js';
+
 const NodeBuffer = globalThis.process?.getBuiltinModule?.('node:buffer').Buffer;
 
 /** Below this, a plain allocation costs less than avoiding one. */
@@ -62,7 +64,7 @@ export function borrowShared(bytes: number): SharedArrayBuffer | undefined {
 export function giveBack(arrays: readonly ArrayBufferView[]): void {
   for (const buffer of new Set(arrays.map((array) => array.buffer))) {
     const size = buffer.byteLength;
-    if (!(buffer instanceof ArrayBuffer)) {
+    if (isShared(buffer)) {
       idleShared.push(new WeakRef(buffer));
       idle.set('shared', [buffer]);
     } else if (size >= LARGE_BYTES && idleBytes + size <= MOST_BYTES) {

@@ -28,10 +28,19 @@ export function bytesOfDictionary(dictionary: readonly string[]): number {
   return size.bytes;
 }
 
+/** Some hosts have node:v8 only in name, and throw. */
+function heapLimit(): number | undefined {
+  try {
+    return globalThis.process?.getBuiltinModule?.('node:v8').getHeapStatistics().heap_size_limit;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Whether `bytes` of text leave half of the heap free. Browsers do not tell its size, and allow about 4 GiB. */
 export function fitsHeap(bytes: number): boolean {
   if (bytes <= SMALL_BYTES) return true;
-  heapBytes ??= globalThis.process?.getBuiltinModule?.('node:v8')?.getHeapStatistics().heap_size_limit ?? 2 ** 32;
+  heapBytes ??= heapLimit() || 2 ** 32;
   return bytes <= heapBytes / 2;
 }
 

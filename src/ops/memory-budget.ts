@@ -1,5 +1,6 @@
 import { checkTextBytes } from '../data/text-size.js';
 import { QuantframeError } from '../errors/error.js';
+import { machineMemory } from '../runtime/machine.js';
 
 /** Some rows, and the memory that an operator takes to hold and process them. */
 export interface Footprint {
@@ -15,12 +16,6 @@ const MAX_ROWS = 2 ** 31 - 2;
 const REMEDY = 'Filter, aggregate or limit the rows first, or read them in batches with for await.';
 
 let defaultLimit: number | undefined;
-
-function machineMemory(): number {
-  const os = globalThis.process?.getBuiltinModule?.('node:os');
-  if (os) return Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
-  return 2 ** 30 * ((globalThis.navigator as { deviceMemory?: number } | undefined)?.deviceMemory ?? 8);
-}
 
 const gigabytes = (bytes: number): string =>
   `${(bytes / 1e9).toLocaleString('en-US', { maximumSignificantDigits: 3 })} GB`;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -14,6 +14,14 @@ test('Node: the shipped module and worker', async () => assertRanOnWorkers(await
 test('Node: every entry loads by require, with eval forbidden', async () => {
   const script = `console.log(${JSON.stringify(forNode)}.filter((name) => Object.keys(require(name)).length === 0))`;
   assert.equal(await run(project, process.execPath, '--disallow-code-generation-from-strings', '-e', script), '[]\n');
+});
+
+test('no script of the package asks to be run at install', () => {
+  const { scripts } = JSON.parse(readFileSync(join(project, 'node_modules/quantframe/package.json'), 'utf8'));
+  assert.deepEqual(
+    ['preinstall', 'install', 'postinstall', 'prepare'].filter((name) => name in scripts),
+    [],
+  );
 });
 
 test('the command is installed', async () => {

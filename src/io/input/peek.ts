@@ -1,3 +1,4 @@
+import { isBytes } from '../../data/realms.js';
 import { QuantframeError } from '../../errors/error.js';
 import { whatElse } from './not-a-table.js';
 import { type ByteSource, chunksOf, labelOf, type SeekableSource } from './source.js';
@@ -25,8 +26,8 @@ async function peek(source: ByteSource): Promise<[string, ByteSource]> {
     const { done, value } = await rest.next();
     if (done) break;
     // A stream may fill the same buffer again.
-    seen.push(value instanceof Uint8Array ? new Uint8Array(value) : value);
-    if (typeof value !== 'string' && !(value instanceof Uint8Array)) {
+    seen.push(isBytes(value) ? new Uint8Array(value) : value);
+    if (typeof value !== 'string' && !isBytes(value)) {
       throw new QuantframeError('BAD_INPUT', `${labelOf(source)} is a stream of something other than bytes or text.`);
     }
     head +=

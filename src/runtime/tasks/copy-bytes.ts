@@ -1,3 +1,4 @@
+import { isShared } from '../../data/realms.js';
 import { asBytes } from '../../wasm/bytes.js';
 import type { TaskArray } from './job.js';
 
@@ -19,7 +20,7 @@ export interface ByteView {
 
 /** The bytes of an array. */
 export function byteViewOf(array: TaskArray): ByteView {
-  return { bytes: asBytes(array), width: array.BYTES_PER_ELEMENT, isShared: !(array.buffer instanceof ArrayBuffer) };
+  return { bytes: asBytes(array), width: array.BYTES_PER_ELEMENT, isShared: isShared(array.buffer) };
 }
 
 /**

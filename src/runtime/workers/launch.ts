@@ -1,3 +1,4 @@
+import { inThisRealm } from '../../data/realms.js';
 import { workerSource, workerStamp } from '../../generated/worker-source.js';
 import { host } from '../../wasm/host.js';
 import type { FromWorker, ToWorker } from './messages.js';
@@ -28,7 +29,7 @@ export const launch: Launcher = (onMessage, onDeath) => {
     const file = String(workerUrl).startsWith('file:') ? new URL(String(workerUrl)) : workerUrl;
     const worker = new threads.Worker(file ?? workerSource, options);
     worker
-      .on('message', onMessage)
+      .on('message', (message) => onMessage(inThisRealm(message)))
       .on('error', onDeath)
       .on('exit', (code) => onDeath(`exit code ${code}`));
     return {

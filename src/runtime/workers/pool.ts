@@ -1,6 +1,7 @@
 import { QuantframeError } from '../../errors/error.js';
 import { isLong } from '../../plan/cost.js';
 import { host } from '../../wasm/host.js';
+import { availableThreads } from '../machine.js';
 import { CALLING_THREAD, type Runner } from '../runner.js';
 import type { Job } from '../tasks/job.js';
 import { JobBatch } from './batch.js';
@@ -30,12 +31,6 @@ interface PoolWorker {
 /** Whether a job goes for long without a pause, so that only ending its thread can stop it. */
 function isLongJob({ kind, task }: Job): boolean {
   return isLong(kind.longestSteps(task));
-}
-
-/** How many threads the machine can run at once. */
-function availableThreads(): number {
-  const os = globalThis.process?.getBuiltinModule?.('node:os');
-  return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 1;
 }
 
 /** Runs jobs on worker threads, each started when it is first needed. Idle ones never keep a process alive. */

@@ -1,3 +1,4 @@
+import { isShared } from '../../data/realms.js';
 import { compiledModule } from '../../wasm/load.js';
 import type { Job, TaskArray } from '../tasks/job.js';
 import type { Thread } from './launch.js';
@@ -53,7 +54,7 @@ export class WorkerCache {
     });
     thread.post(
       { kind: 'run', name: kind.name, task, buffers: sent, module },
-      sent.flatMap(({ values }) => (values?.buffer instanceof ArrayBuffer ? values.buffer : [])),
+      sent.flatMap(({ values }) => (values && !isShared(values.buffer) ? values.buffer : [])),
     );
     this.#haveModule.add(thread);
   }

@@ -1,3 +1,4 @@
+import { isBytes } from '../../../data/realms.js';
 import { THRIFT } from '../thrift.js';
 
 /** A value in Thrift. A number is stored as 32 bits and a bigint as 64. A struct has its fields by id. */
@@ -14,7 +15,7 @@ function typeOf(value: Thrift): number {
   if (typeof value === 'boolean') return value ? THRIFT.true : THRIFT.false;
   if (typeof value === 'number') return THRIFT.i32;
   if (typeof value === 'bigint') return THRIFT.i64;
-  if (typeof value === 'string' || value instanceof Uint8Array) return THRIFT.binary;
+  if (typeof value === 'string' || isBytes(value)) return THRIFT.binary;
   return Array.isArray(value) ? THRIFT.list : THRIFT.struct;
 }
 
@@ -29,7 +30,7 @@ function writeValue(out: number[], value: Thrift): void {
   if (typeof value === 'number' || typeof value === 'bigint') {
     writeVarint(out, value < 0 ? -2 * Number(value) - 1 : 2 * Number(value));
   } else if (typeof value === 'string') writeValue(out, encoder.encode(value));
-  else if (value instanceof Uint8Array) {
+  else if (isBytes(value)) {
     writeVarint(out, value.length);
     for (const byte of value) out.push(byte);
   } else if (Array.isArray(value)) {

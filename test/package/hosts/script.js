@@ -1,0 +1,3 @@
+import { tasks } from './tasks.js';
+
+console.log(await tasks());
