@@ -41,7 +41,7 @@ import { Groups } from './grouped-frame.js';
 import { type AsOfOptions, joinAsOf } from './relations/as-of.js';
 import { distinct } from './relations/distinct.js';
 import { extend } from './relations/extend.js';
-import { filter } from './relations/filter.js';
+import { filter, filterBy } from './relations/filter.js';
 import { type JoinKind, join } from './relations/join.js';
 import { joinKeys } from './relations/join-keys.js';
 import { limit } from './relations/limit.js';
@@ -169,8 +169,9 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
 
   /** Without the rows that have missing cells. */
   dropna(options: DropnaOptions<Name<R>> = {}): DataFrame<R> {
-    const binder = new Binder(typesOf(this.schema), defaultFunctions());
-    return this.#next(filter(this.#relation, hasEnoughCells(options, binder), binder));
+    return this.#next(
+      filterBy(this.#relation, hasEnoughCells(options, this.#binder()), () => 'Drop rows with missing cells'),
+    );
   }
 
   /** Keeps each row with a probability. The same seed keeps the same rows, and so does every action on the result. */

@@ -93,22 +93,21 @@ export function lastDays(dates: Column): Work<Column> {
   return mapSlices(dates, DATE, (chunk) => fromMilliseconds(DATE, mapTimes(DATE, chunk, lastDayOf)));
 }
 
-/** Where each time is in the calendar: its month, its day, whether that is the month's last, and its second of the day. */
-function monthParts({ type }: Column, chunk: Chunk, zone: Zone): Float64Array[] {
-  const locals = millisecondsOf(type, chunk);
-  const dates = new Float64Array(locals.length);
-  for (let row = 0; row < locals.length; row++) {
-    const local = zone.toLocal(locals[row]);
-    dates[row] = Math.floor(local / MS_PER_DAY);
-    locals[row] = Math.floor((local - dates[row] * MS_PER_DAY) / SECOND);
+/** A day's place in the calendar as one number: 64 for each month, 32 if it is the last of its own, and its day of that. */
+function placeOf(day: number): number {
+  return 64 * (12 * PARTS.year(day) + PARTS.month(day)) + (lastDayOf(day) === day ? 32 : 0) + PARTS.dayOfMonth(day);
+}
+
+/** The place of each time's day, and its second of that day. */
+function placesOf({ type }: Column, chunk: Chunk, zone: Zone): [places: Float64Array, seconds: Float64Array] {
+  const times = millisecondsOf(type, chunk);
+  const days = new Float64Array(times.length);
+  for (let row = 0; row < times.length; row++) {
+    const local = zone.toLocal(times[row]);
+    days[row] = Math.floor(local / MS_PER_DAY);
+    times[row] = Math.floor((local - days[row] * MS_PER_DAY) / SECOND);
   }
-  const days = fromNumbers(DATE, dates);
-  return [
-    mapTimes(DATE, days, (day) => 12 * PARTS.year(day) + PARTS.month(day)),
-    mapTimes(DATE, days, PARTS.dayOfMonth),
-    mapTimes(DATE, days, (day) => Number(lastDayOf(day) === day)),
-    locals,
-  ];
+  return [mapTimes(DATE, { values: days }, placeOf), times];
 }
 
 /**
@@ -118,13 +117,14 @@ function monthParts({ type }: Column, chunk: Chunk, zone: Zone): Float64Array[] 
 export function monthsBetween(columns: readonly Column[], zones: readonly Zone[], isRounded: boolean): Work<Column> {
   const [end, start] = columns;
   return mapSlices(end, FLOAT, (chunk, offset) => {
-    const [months, days, areLast, seconds] = monthParts(end, chunk, zones[0]);
-    const earlier = flatten(start.slice(offset, offset + months.length));
-    const [startMonths, startDays, startsLast, startSeconds] = monthParts(start, earlier, zones[1]);
+    const [months, seconds] = placesOf(end, chunk, zones[0]);
+    const [places, startSeconds] = placesOf(start, flatten(start.slice(offset, offset + months.length)), zones[1]);
     for (let row = 0; row < months.length; row++) {
-      months[row] -= startMonths[row];
-      if (days[row] === startDays[row] || (areLast[row] && startsLast[row])) continue;
-      months[row] += ((days[row] - startDays[row]) * 86_400 + seconds[row] - startSeconds[row]) / (31 * 86_400);
+      const days = (months[row] & 31) - (places[row] & 31);
+      const isWhole = days === 0 || (months[row] & places[row] & 32) !== 0;
+      months[row] = Math.floor(months[row] / 64) - Math.floor(places[row] / 64);
+      if (isWhole) continue;
+      months[row] += (days * 86_400 + seconds[row] - startSeconds[row]) / (31 * 86_400);
       if (isRounded) months[row] = Math.round(months[row] * 1e8) / 1e8;
     }
     return { values: months };

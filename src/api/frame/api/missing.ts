@@ -1,12 +1,17 @@
-// `fillna` and `dropna`, as formulas.
+// `fillna` and `dropna`.
 
 import { cellsBeside } from '../../../data/cells/constants.js';
-import { type DataType, isNumeric, type Value } from '../../../data/data-type.js';
+import { eachSlice } from '../../../data/cells/slices.js';
+import { type Chunk, mayLack } from '../../../data/chunk.js';
+import { Column } from '../../../data/column.js';
+import { BOOLEAN, type DataType, isNumeric, type Value } from '../../../data/data-type.js';
+import { toNumbers } from '../../../data/numbers.js';
+import type { Work } from '../../../data/work.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { checkOptions } from '../../../errors/options.js';
 import { lit } from '../../../expr/expr.js';
-import { callNode, type SyntaxNode } from '../../../expr/syntax.js';
-import { converted } from '../../../ops/bound.js';
+import { callNode } from '../../../expr/syntax.js';
+import { type Bound, converted, derive } from '../../../ops/bound.js';
 import type { Binder } from '../bind/binder.js';
 import type { Output } from '../relations/project.js';
 import { checkCount } from './arguments.js';
@@ -55,20 +60,27 @@ export function fillings(fill: unknown, subset: readonly string[] | undefined, b
   );
 }
 
-/** A sum as a balanced tree, since a frame can have more columns than a formula has levels. */
-function sumOf(terms: readonly SyntaxNode[]): SyntaxNode {
-  if (terms.length <= 1) return terms[0] ?? lit(0).node;
-  const half = terms.length >>> 1;
-  return callNode('+', [sumOf(terms.slice(0, half)), sumOf(terms.slice(half))]);
+/** Whether each row has at most so many missing cells. Columns that can have none are not read. */
+function* haveFewMissing(columns: readonly Column[], rows: number, most: number): Work<Column> {
+  const counts = new Int32Array(rows);
+  const count = (chunk: Chunk, offset: number): void => {
+    if (!mayLack(chunk)) return;
+    const numbers = toNumbers(chunk);
+    for (let row = 0; row < numbers.length; row++) counts[offset + row] += Number(Number.isNaN(numbers[row]));
+  };
+  for (const column of columns) yield* eachSlice(column, count);
+  const values = new Uint8Array(rows);
+  for (let row = 0; row < rows; row++) values[row] = Number(counts[row] <= most);
+  return new Column(BOOLEAN, [{ values }]);
 }
 
 /** The condition that the rows which `dropna` keeps meet. */
-export function hasEnoughCells(options: DropnaOptions, binder: Binder): SyntaxNode {
+export function hasEnoughCells(options: DropnaOptions, binder: Binder): Bound {
   checkOptions('dropna', options, ['how', 'thresh', 'subset']);
   const { how = 'any', thresh, subset = [...binder.types.keys()] } = options;
   if (how !== 'any' && how !== 'all') throw new QuantframeError('BAD_OPTION', `how is 'any' or 'all', not ${how}.`);
   const names = [subset].flat().map((name) => binder.resolve(name));
   const least = thresh === undefined ? (how === 'any' ? names.length : 1) : checkCount('thresh', thresh);
-  const missing = sumOf(names.map((name) => callNode('ISNULL', [{ kind: 'name', name }])));
-  return callNode('<=', [missing, lit(names.length - least).node]);
+  const inputs = names.map((name) => binder.column(name));
+  return derive(BOOLEAN, inputs, (columns, { table }) => haveFewMissing(columns, table.numRows, names.length - least));
 }

@@ -1,5 +1,7 @@
+import type { Condition } from '../../../data/source.js';
 import { textOf } from '../../../expr/print.js';
 import type { SyntaxNode } from '../../../expr/syntax.js';
+import type { Bound } from '../../../ops/bound.js';
 import { filterTable } from '../../../ops/filter.js';
 import { merged, type Relation } from '../../../ops/relation.js';
 import type { Binder } from '../bind/binder.js';
@@ -9,8 +11,16 @@ import { mapping } from './project.js';
 
 /** The rows where a predicate is true. */
 export function filter(input: Relation, node: SyntaxNode, binder: Binder): Relation {
-  const predicate = bindFormula(node, binder, true);
-  const conditions = conditionsOf(node, binder);
+  return filterBy(input, bindFormula(node, binder, true), () => `Filter ${textOf(node)}`, conditionsOf(node, binder));
+}
+
+/** The same for a predicate that is bound. Every row that it keeps must meet the `conditions`. */
+export function filterBy(
+  input: Relation,
+  predicate: Bound,
+  label: () => string,
+  conditions: readonly Condition[] = [],
+): Relation {
   return {
     schema: input.schema,
     plan(pushdown) {
@@ -26,7 +36,7 @@ export function filter(input: Relation, node: SyntaxNode, binder: Binder): Relat
         asked,
         whole: predicate.whole,
         makes: [predicate],
-        label: () => `Filter ${textOf(node)}`,
+        label,
         map: (table, action) => filterTable(table, pushdown.columns, predicate, action),
       });
     },

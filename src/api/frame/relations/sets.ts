@@ -8,5 +8,5 @@ import { checkSameColumns } from './union.js';
 export function compareSets(name: 'intersect' | 'except', first: Relation, second: Relation): Relation {
   checkSameColumns(name, first, second);
   const keys = joinKeys(first, second, namesOf(first)).map((key) => ({ ...key, matchesMissing: true }));
-  return distinct(join(first, second, { keys, kind: name === 'intersect' ? 'semi' : 'anti' }), namesOf(first));
+  return join(distinct(first, namesOf(first)), second, { keys, kind: name === 'intersect' ? 'semi' : 'anti' });
 }
