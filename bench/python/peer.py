@@ -37,10 +37,12 @@ def measure(
     answer: Callable[[Any], Any] = lambda result: result,
     seconds: float = settings["seconds"],
     least: int = settings["iterations"],
+    once: bool = False,
 ) -> None:
     """Reports the first and the median time of `work`, sampled as in bench/harness.mjs.
 
-    `answer` turns its result into numbers to check, and is not timed.
+    `answer` turns its result into numbers to check, and is not timed. With `once`, for work that takes a minute,
+    the first call is the only one.
     """
     file = f"{uuid.uuid4()}.f64"
     start = time.perf_counter()
@@ -48,7 +50,7 @@ def measure(
     first = time.perf_counter() - start
     np.asarray(answer(result), dtype=np.float64).tofile(folder / file)
     del result
-    if not settings["quick"]:
+    if not settings["quick"] and not once:
         sample(work, 0.3 * seconds, 1)
-    times = sample(work, 0, 1) if settings["quick"] else sample(work, seconds, least)
+    times = [first] if once else sample(work, 0, 1) if settings["quick"] else sample(work, seconds, least)
     print(json.dumps({"label": label, "ms": statistics.median(times) * 1000, "first": first * 1000, "file": file}))

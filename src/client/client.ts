@@ -65,6 +65,8 @@ export class Client extends RemoteReader {
     checkOptions('subscribe', options, [
       'frame',
       'maxAge',
+      'byTime',
+      'by',
       'where',
       'ids',
       'sort',

@@ -1,6 +1,7 @@
 import type { FormulaCells } from '../api/engine/formulas.js';
 import type { HistoryOptions, LatestOptions } from '../api/engine/snapshot.js';
 import { limitArguments } from '../errors/arity.js';
+import type { Unchecked } from '../expr/typing.js';
 import type { ClientRequest, Replicas } from './replicas.js';
 import { type Reply, type RetryPolicy, send } from './send.js';
 
@@ -32,10 +33,14 @@ export type RemoteLatestOptions = Pick<LatestOptions, 'frame' | 'at' | 'maxAge' 
 /** The options of `history`, which mean what they do for an engine. */
 export type RemoteHistoryOptions = Pick<HistoryOptions, 'frame' | 'from' | 'to' | 'signal'> & RemoteScreen;
 
+/** The options of `byTime`, which mean what they do for an engine. */
+export type RemoteByTimeOptions = RemoteHistoryOptions & { readonly by?: RemoteFormulas | readonly string[] };
+
 /** The body of `POST /query`. */
 export type RemoteQuery = { readonly formula: RemoteFormulas } & (
   | RemoteLatestOptions
   | (RemoteHistoryOptions & { readonly history: true })
+  | (RemoteByTimeOptions & { readonly byTime: true })
 );
 
 /** The options of `call`. */
@@ -63,6 +68,14 @@ export class RemoteReader {
     return this.json({ path: '/query', body: { formula, history: true, ...options } }, { signal });
   }
 
+  /** One row for each time and group: `time`, the keys of `by`, and the formulas. */
+  byTime(
+    formula: RemoteFormulas,
+    { signal, ...options }: RemoteByTimeOptions = {},
+  ): Promise<{ epoch: number; rows: Record<string, Unchecked>[] }> {
+    return this.json({ path: '/query', body: { formula, byTime: true, ...options } }, { signal });
+  }
+
   /** A query's result as an Arrow IPC stream, which is far quicker for long histories and keeps every type. */
   async arrow({ signal, ...body }: RemoteQuery): Promise<{ epoch: number; bytes: Uint8Array }> {
     const reply = await this.send({ path: '/query', body, accept: 'application/vnd.apache.arrow.stream' }, { signal });
@@ -88,6 +101,6 @@ export class RemoteReader {
   }
 
   static {
-    limitArguments(RemoteReader.prototype, { call: 3, latest: 2, history: 2, send: 2 });
+    limitArguments(RemoteReader.prototype, { call: 3, latest: 2, history: 2, byTime: 2, send: 2 });
   }
 }

@@ -13,6 +13,9 @@ export interface RemoteSubscribeOptions extends Pick<RemoteLatestOptions, 'frame
   readonly history?: boolean;
   /** With `on: 'close'` or `history`, the most rows that may wait for a slow listener. The default is 1,000,000. */
   readonly backlog?: number;
+  /** Asks for all rows of `byTime` after each change, in place of the newest values. */
+  readonly byTime?: boolean;
+  readonly by?: RemoteFormulas | readonly string[];
   /** The silence after which a replica is left for the next. Servers write every second. The default is 5000. */
   readonly stallMs?: number;
   /** Hears of each lost connection, and of whatever the listener throws. The subscription goes on, except after `BARS_DROPPED` and a `BACKLOG` of its own listener. */

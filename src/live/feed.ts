@@ -1,8 +1,10 @@
+import type { Table } from '../data/table.js';
 import { QuantframeError } from '../errors/error.js';
 import type { Runner } from '../runtime/runner.js';
 import { StoreMoved } from '../store/external/moved.js';
 import type { FrameRegistry } from '../store/frame-registry.js';
 import type { Query } from '../store/query/query.js';
+import type { QueryCall } from '../store/query/query-call.js';
 import type { Route } from '../store/query/route.js';
 import type { DirtyRows } from '../store/rows/apply.js';
 import type { Moment, Timeline, Watcher } from '../store/timeline.js';
@@ -17,6 +19,7 @@ export interface Host {
   readonly timeline: Timeline;
   readonly runner: Runner;
   route(query: Query, moment: Moment, frame: string | undefined): Route;
+  run(query: Query, route: Route, call: QueryCall): Promise<Table>;
 }
 
 /** Runs one update at a time, as frames change, and tells its subscribers of failures. */

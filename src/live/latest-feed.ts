@@ -12,7 +12,7 @@ import type { SubscribeOptions } from './subscriber.js';
 /** With more changes than this waiting, it is as quick to start again, unless rows that made the state are gone. */
 const MOST_CHANGES = 1024;
 
-/** The live result of `latest`, for everyone who subscribes to the same formulas. */
+/** The live result of `latest` or `byTime`, for everyone who subscribes to the same formulas. */
 export class LatestFeed extends Feed {
   newest: [Table, Position] | undefined;
   #incrementalView: IncrementalView | undefined;
@@ -72,6 +72,11 @@ export class LatestFeed extends Feed {
     const frames = generationsOf(route).map(({ shape }) => shape.name);
     const changes = frames[0] === this.#frames?.[0] ? this.#changes : undefined;
     [this.#frames, this.#changes] = [frames, []];
+    if (query.by) {
+      // Results by time keep no state, and are computed afresh.
+      this.beforeUpdate(0);
+      return host.run(query, route, { kind: 'history', options: { checkIds: false }, runner: host.runner, signal });
+    }
     this.#isPlain = frames.length === 1 && !route.main.deep.remote;
     const call = { kind: 'subscription', options, runner: host.runner, signal } as const;
     const { plan, generation, rows, joins } = await resolve(query, route, call);

@@ -17,6 +17,8 @@ export const SUBSCRIBE_OPTIONS = [
   'empty',
   'history',
   'backlog',
+  'byTime',
+  'by',
   'signal',
   'onError',
   'beforeUpdate',
@@ -26,7 +28,7 @@ export const SUBSCRIBE_OPTIONS = [
 
 /** Refuses options that are at odds with each other. */
 export function checkSubscribeOptions(
-  options: SubscribeOptions & Partial<Record<'where' | 'sort' | 'limit', unknown>>,
+  options: SubscribeOptions & Partial<Record<'where' | 'sort' | 'limit' | 'byTime', unknown>>,
 ): void {
   const { on = 'change', history = false } = options;
   const refuse = (problem: string): never => {
@@ -40,6 +42,8 @@ export function checkSubscribeOptions(
   if (typeof history !== 'boolean') refuse('history must be true or false.');
   if (on === 'close' && history)
     refuse("Give on: 'close' or history. For every closed bar so far, add after: -Infinity.");
+  if (options.byTime && (on === 'close' || history || options.maxAge !== undefined))
+    refuse("byTime gives all of its rows after each change, so it does not go with on: 'close', history or maxAge.");
   if (on !== 'close') forbid(['after', 'empty'], "goes with on: 'close'");
   if (on === 'close' || history) forbid(['maxAge'], "is for the newest values, and not for on: 'close' or history");
   else forbid(['backlog', 'beforeRun'], "goes with on: 'close' or history");

@@ -36,6 +36,14 @@ export function explain(plan: Plan, joined: ReadonlyMap<string, string> = new Ma
         return `  ${nameOf(node)} = ${node.label.replaceAll('#', () => inputs.shift() ?? '')}${shared}`;
       }),
   ]);
+  if (plan.byTime) {
+    const aggregates = new Map(plan.outputs.map(({ name, node }) => [name, `aggregate ${nameOf(node)}`]));
+    return [
+      ...lines,
+      'Then along the times of each group:',
+      explain(plan.byTime.plan, aggregates).replace(/^/gm, '  '),
+    ].join('\n');
+  }
   for (const { name, node, ids } of plan.outputs) {
     const { warmUp, lookback } = lookbackOf(node);
     const reach = lookback === Infinity ? 'all earlier rows' : `${lookback} rows`;

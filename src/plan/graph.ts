@@ -33,7 +33,12 @@ export class Graph {
     frames: readonly string[] = framesOf(inputs),
   ): PlanNode {
     const numbers = inputs.flatMap((input) => (input.kind === 'constant' ? input.value : []));
-    if (operation.kind === 'row' && numbers.length === inputs.length && numbers.every((n) => typeof n === 'number')) {
+    if (
+      operation.kind === 'row' &&
+      !operation.final &&
+      numbers.length === inputs.length &&
+      numbers.every((n) => typeof n === 'number')
+    ) {
       return this.constant(fold(operation.kernel, numbers), type);
     }
     let identity = JSON.stringify(operation);

@@ -19,7 +19,7 @@ export type Finest = (frames: readonly string[]) => string;
  * on the rows of whatever uses it, which lets `COALESCE(Dividend, 0)` see the rows that a join leaves empty.
  */
 function isAnchored(node: PlanNode): boolean {
-  if (node.frames.length === 0) return false;
+  if (node.frames.length === 0 || node.final) return false;
   return node.kind === 'row'
     ? node.anchor !== undefined
     : node.kind === 'column' || node.kind === 'cross' || isAlongTime(node);

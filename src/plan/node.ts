@@ -32,46 +32,53 @@ export function isRowTime(name: string): boolean {
   return name === ROW_TIME.milliseconds || name === ROW_TIME.nanoseconds;
 }
 
+interface Final {
+  /** It runs in the last stage, which goes by time and gives one value of it for each time and group: see by-time.ts. */
+  readonly final?: boolean;
+}
+
 /** What a node does. */
-export type Operation =
-  | /** With `asText` it reads each cell as its text, which keeps the digits that a double would round. */ {
-      readonly kind: 'column';
-      readonly name: string;
-      readonly asText?: boolean;
-    }
-  | MapOperation
-  | { readonly kind: 'constant'; readonly value: number | string }
-  | /** 1 in the rows of these ids, and 0 in the others. */ {
-      readonly kind: 'members';
-      readonly ids: readonly string[];
-    }
-  | {
-      readonly kind: 'row';
-      readonly kernel: RowKernel;
-      readonly weight?: number;
-      readonly starts?: 'earliest' | 'at once';
-      /**
-       * It copies its input, to fix which rows that is computed on: those of the input's own frame (`column`), or those
-       * of the time-series function that it is given to, time by time (`argument`).
-       */
-      readonly anchor?: 'column' | 'argument';
-    }
-  | /** A recurrence's earlier value. It is never part of a finished plan. */ {
-      readonly kind: 'previous';
-      readonly state: number;
-      readonly lag: number;
-    }
-  | ({ readonly kind: 'series' } & SeriesCall & Masked)
-  | /** If it is `keyed`, its last input holds the keys of its groups. */ ({
-      readonly kind: 'cross';
-      readonly keyed?: boolean;
-    } & CrossCall)
-  | ({
-      readonly kind: 'script';
-      readonly name: string;
-      readonly args: readonly number[];
-      readonly run: Script;
-    } & Masked);
+export type Operation = Final &
+  (
+    | /** With `asText` it reads each cell as its text, which keeps the digits that a double would round. */ {
+        readonly kind: 'column';
+        readonly name: string;
+        readonly asText?: boolean;
+      }
+    | MapOperation
+    | { readonly kind: 'constant'; readonly value: number | string }
+    | /** 1 in the rows of these ids, and 0 in the others. */ {
+        readonly kind: 'members';
+        readonly ids: readonly string[];
+      }
+    | {
+        readonly kind: 'row';
+        readonly kernel: RowKernel;
+        readonly weight?: number;
+        readonly starts?: 'earliest' | 'at once';
+        /**
+         * It copies its input, to fix which rows that is computed on: those of the input's own frame (`column`), or those
+         * of the time-series function that it is given to, time by time (`argument`).
+         */
+        readonly anchor?: 'column' | 'argument';
+      }
+    | /** A recurrence's earlier value. It is never part of a finished plan. */ {
+        readonly kind: 'previous';
+        readonly state: number;
+        readonly lag: number;
+      }
+    | ({ readonly kind: 'series' } & SeriesCall & Masked)
+    | /** If it is `keyed`, its last input holds the keys of its groups. */ ({
+        readonly kind: 'cross';
+        readonly keyed?: boolean;
+      } & CrossCall)
+    | ({
+        readonly kind: 'script';
+        readonly name: string;
+        readonly args: readonly number[];
+        readonly run: Script;
+      } & Masked)
+  );
 
 /**
  * One distinct computation. Whatever its type, it runs as doubles with NaN for missing: a boolean is 0 or 1, a time
@@ -107,6 +114,15 @@ export interface Plan {
   readonly universe: IdSet;
   /** Each id that a list names, with its place. */
   readonly listed: ReadonlyMap<string, Span | undefined>;
+  /** If the outputs are aggregates, what runs on their rows and gives the query's results. */
+  readonly byTime?: ByTimePlan;
+}
+
+/** The part of a plan that has one row for each time and group. */
+export interface ByTimePlan {
+  /** The columns that tell its groups apart. */
+  readonly keys: readonly string[];
+  readonly plan: Plan;
 }
 
 /** The node of each of a plan's outputs. */

@@ -11,7 +11,7 @@ export interface Stage {
   readonly writes: readonly PlanNode[];
   /** Those of `writes` that a later stage reads. */
   readonly exchanges: readonly PlanNode[];
-  /** Those of `writes` that were asked for. Only a stage by id has any. */
+  /** Those of `writes` that were asked for. A stage by time has only `final` ones. */
   readonly delivers: readonly PlanNode[];
   readonly nodes: readonly PlanNode[];
   readonly program: Program;
@@ -46,6 +46,10 @@ function levelsOf(nodes: readonly PlanNode[]): Map<PlanNode, number> {
     while (!fitsLevel(node, level, separates)) level++;
     levels.set(node, level);
   }
+  const finals = nodes.filter(({ final }) => final);
+  let last = finals.reduce((most, node) => Math.max(most, levels.get(node) as number), 0);
+  while (last % 2 === 0 || !finals.every((node) => fitsLevel(node, last, separates))) last++;
+  for (const node of finals) levels.set(node, last);
   // Row-wise work stays in a stage by time if a cross-section there needs it, or if all that it reads is there anyway.
   // Otherwise it waits for the next stage by id, where columns are at hand.
   const needed = new Map<number, Set<PlanNode>>();
@@ -53,7 +57,7 @@ function levelsOf(nodes: readonly PlanNode[]): Map<PlanNode, number> {
     const level = levels.get(node) as number;
     const here = needed.get(level) ?? new Set();
     needed.set(level, here);
-    if (node.kind === 'cross' || here.has(node)) for (const input of node.inputs) here.add(input);
+    if (node.kind === 'cross' || node.final || here.has(node)) for (const input of node.inputs) here.add(input);
   }
   for (const node of nodes) {
     const level = levels.get(node) as number;
@@ -65,12 +69,12 @@ function levelsOf(nodes: readonly PlanNode[]): Map<PlanNode, number> {
   return levels;
 }
 
-/** Cuts the work for `roots` into stages, alternately by id and by time. The first and the last go by id. */
+/** Cuts the work for `roots` into stages, alternately by id and by time. The first goes by id, and so does the last unless they are `final`. */
 export function cutStages(roots: readonly PlanNode[]): Stage[] {
   const nodes = nodesBeneath(roots);
   const levels = levelsOf(nodes);
   const levelOf = (node: PlanNode): number => levels.get(node) as number;
-  const deliveredAt = (node: PlanNode): number => levelOf(node) + (levelOf(node) % 2);
+  const deliveredAt = (node: PlanNode): number => levelOf(node) + (node.final ? 0 : levelOf(node) % 2);
   const wanted = [...new Set(roots)];
   const exchanged = new Set<PlanNode>();
   const stages: Stage[] = [];

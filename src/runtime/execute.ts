@@ -6,7 +6,7 @@ import { timePartitionsOf } from './panel/time-partitions.js';
 import type { Context, NodeRequest, Outcome } from './request.js';
 import { Run } from './run.js';
 import { CALLING_THREAD, type Cost } from './runner.js';
-import type { TaskBuffer } from './tasks/job.js';
+import type { Job, TaskBuffer } from './tasks/job.js';
 
 /** So many steps take about as long as handing them to workers. */
 const SMALL_WORK = 6e6;
@@ -59,12 +59,18 @@ export async function execute(panel: Panel, requests: readonly NodeRequest[], co
       context.runner.threads > 1 && cost.steps >= SMALL_WORK,
     );
     let done = 0;
+    let jobs: Job[] = [];
     for (const [level, { program }] of stages.entries()) {
       signal?.throwIfAborted();
       const where = program.instructions.some(isJavaScript) ? CALLING_THREAD : runner;
-      await where.run(run.jobs(level), signal, () => onProgress?.({ done: ++done, total: tasks }));
+      jobs = run.jobs(level);
+      await where.run(jobs, signal, () => onProgress?.({ done: ++done, total: tasks }));
     }
     run.release();
+    const { by, writes } = stages[stages.length - 1];
+    const reduced = ({ node }: NodeRequest) =>
+      jobs.map(({ result }) => (result as Float64Array[])[writes.indexOf(node)]);
+    if (by === 'time') return { values: requests.map(reduced), states: [] };
     return { values: run.results.map(valuesOf), states: run.states.map(valuesOf) };
   });
 }

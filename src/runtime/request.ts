@@ -34,7 +34,7 @@ export interface Context extends RunOptions {
 
 /** What a run gives. */
 export interface Outcome {
-  /** By request and id partition, the selected rows. */
+  /** By request and id partition, the selected rows. For `final` nodes it is by request and time partition. */
   readonly values: Float64Array[][];
   /** If the context had `resume`, the state after the panel's rows, in the same form. */
   readonly states: Float64Array[][];

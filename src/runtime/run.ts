@@ -129,7 +129,9 @@ export class Run {
       runStarts,
       sizes: buffers.map(({ rows }) => rows),
       reads: stage.reads.map(exchanged),
-      writes: stage.writes.map(exchanged),
+      writes: stage.exchanges.length > 0 ? stage.writes.map(exchanged) : [],
+      firstTime:
+        stage.delivers.length > 0 ? total(this.timePartitions.slice(0, index).map((own) => own.times)) : undefined,
     };
     return { kind: CROSS_TASK, task, buffers: list.buffers };
   }

@@ -3,6 +3,7 @@ import { Engine } from '../api/engine/engine.js';
 import { Table } from '../data/table.js';
 import { QuantframeError } from '../errors/error.js';
 import type { FunctionTable } from '../expr/function-table.js';
+import { byTimeStages } from './by-time.js';
 import { describe } from './describe.js';
 import { historyStages } from './history.js';
 import { latestStages } from './latest.js';
@@ -54,7 +55,7 @@ export async function converse(version: string): Promise<void> {
     throw new QuantframeError('VERSION_MISMATCH', problem);
   }
   const query = planQuery(opening.request, await functionsOf(opening.request));
-  const stages = (opening.request.kind === 'latest' ? latestStages : historyStages)(query);
+  const stages = { latest: latestStages, history: historyStages, byTime: byTimeStages }[opening.request.kind](query);
   const { stage, found } = opening;
   const answer = stage === undefined ? { version, ...(await describe(query, stages, found)) } : {};
   send([new TextEncoder().encode(JSON.stringify(answer))]);

@@ -37,7 +37,7 @@ export async function describe(
   const { schema } = await last.run(new Table(last.reads.map(({ name, type }) => [name, new Column(type, [])])));
   // Times that a formula gives are of the same sort as those that it reads.
   const timestamp = [...fields.values()].findLast(({ type }) => type.kind === 'timestamp')?.type;
-  const keys = last.by === 'row' ? [] : [id.type, time.type];
+  const keys = last.by === 'row' ? [] : [...(plan.byTime ? [] : [id.type]), time.type];
   const results = schema.slice(keys.length).map(({ type }) => (type.kind === 'timestamp' ? (timestamp ?? type) : type));
   return {
     keys: [id.name, time.name],

@@ -25,7 +25,7 @@ from pyspark import cloudpickle
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-__all__ = ["QuantframeError", "history", "latest"]
+__all__ = ["QuantframeError", "by_time", "history", "latest"]
 
 # Tasks carry this code with them, so executors need not have the module.
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
@@ -94,6 +94,27 @@ def latest(
     request = _request("latest", df, formula, id, time, functions, modules, derived, {"to": at})
     if max_age is not None:
         request["maxAge"] = max_age if isinstance(max_age, str) else json.dumps(float(max_age))
+    return _run(df, request, command, batch_rows)
+
+
+def by_time(
+    df: DataFrame,
+    formula: str | Mapping[str, str],
+    id: str = "id",
+    time: str = "date",
+    *,
+    by: str | Sequence[str] | Mapping[str, str] = (),
+    from_: Time | None = None,
+    to: Time | None = None,
+    functions: str | Sequence[str] = (),
+    modules: str | Sequence[str] = (),
+    derived: Mapping[str, str] | None = None,
+    command: str | Sequence[str] = "quantframe",
+    batch_rows: int = BATCH_ROWS,
+) -> DataFrame:
+    """One row for each time and group, from aggregates across ids: `time`, the keys of `by`, and the formulas."""
+    request = _request("byTime", df, formula, id, time, functions, modules, derived, {"from": from_, "to": to})
+    request["by"] = dict(by) if isinstance(by, Mapping) else _listed(by)
     return _run(df, request, command, batch_rows)
 
 
@@ -179,8 +200,9 @@ def _run(df: DataFrame, request: dict[str, Any], command: str | Sequence[str], b
         work = partial(task, stage=index, rows=batch_rows, types=types, key=key, next_key=next_key)
         rows = rows.mapInArrow(work, _schema(types, next_key))
     given = {field.name: field.dataType for field in df.schema}
-    results = (F.col(f"c{i}").alias(name) for i, name in enumerate(names, 2))
-    return rows.select(F.col("c0").cast(given[id]).alias("id"), F.col("c1").cast(given[time]).alias("time"), *results)
+    leading = {"time": time} if request["kind"] == "byTime" else {"id": id, "time": time}
+    casts = (F.col(f"c{i}").cast(given[column]).alias(name) for i, (name, column) in enumerate(leading.items()))
+    return rows.select(*casts, *(F.col(f"c{i}").alias(name) for i, name in enumerate(names, len(leading))))
 
 
 def _as_function(task: Callable[[Batches], Batches], types: Sequence[str]) -> Any:

@@ -1,12 +1,15 @@
-import { namedFormulas } from '../api/engine/formulas.js';
+import { type GroupKeys, keysOf, namedFormulas } from '../api/engine/formulas.js';
 import { type DataType, type Field, FLOAT, TIMESTAMP } from '../data/data-type.js';
 import { checkMeasurable } from '../data/time/instants.js';
 import { QuantframeError } from '../errors/error.js';
 import { expr } from '../expr/expr.js';
 import type { FunctionTable } from '../expr/function-table.js';
 import { matchingNames, resolveName } from '../expr/names.js';
+import { splitByTime } from '../plan/by-time.js';
 import { expand, type Scope } from '../plan/expand.js';
-import { isRowTime, nodesBeneath, type Plan } from '../plan/node.js';
+import { Graph } from '../plan/graph.js';
+import { isRowTime, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
+import { isKey } from '../plan/shuffles.js';
 import { ageIn, type MaxAge } from '../runtime/max-age.js';
 import type { StoredTime } from '../runtime/panel/panel.js';
 import { storedBound } from '../runtime/panel/select.js';
@@ -14,7 +17,9 @@ import { typeFromSpark } from './types.js';
 
 /** A call of the adapter, as it sends it. The driver and every task plan the same one, and so agree. */
 export interface SparkRequest {
-  readonly kind: 'history' | 'latest';
+  readonly kind: 'history' | 'latest' | 'byTime';
+  /** The keys of the groups of `byTime`. */
+  readonly by?: GroupKeys;
   readonly formulas: string | Record<string, string>;
   /** The name and the Spark type of each column. */
   readonly columns: readonly (readonly [string, string])[];
@@ -83,7 +88,11 @@ export function planQuery(request: SparkRequest, functions: FunctionTable): Spar
   ] as never);
   const isColumn = (name: string): boolean => matchingNames(name, [...columns.keys()]).length > 0;
   const scope = { functions, isColumn, hasNumericIds: id.type.kind !== 'string' };
-  const plan = expand(namedFormulas(request.formulas, scope), { functions, columns });
+  const keys = keysOf({ byTime: request.kind === 'byTime', by: request.by });
+  const graph = new Graph();
+  const whole = expand(namedFormulas(request.formulas, scope, { keys }), { functions, columns }, graph);
+  const isShared = (node: PlanNode): boolean => isKey(node, [time.name]);
+  const plan = keys ? splitByTime(graph, whole, { by: Object.keys(keys), isShared }) : whole;
   const read = nodesBeneath(plan.outputs.map(({ node }) => node)).flatMap((node) =>
     node.kind === 'column' ? node.name : [],
   );

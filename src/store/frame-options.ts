@@ -4,6 +4,7 @@ import { parseDuration } from '../data/time/duration.js';
 import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { Formula } from '../expr/expr.js';
+import { NO_ID, NO_TIME } from './absent-keys.js';
 import type { Change } from './change.js';
 import type { Keep } from './rows/keep.js';
 import type { Stream } from './streams/stream.js';
@@ -44,6 +45,15 @@ export interface FrameOptions {
   readonly onError?: (error: Error) => void;
 }
 
+/** The same as `bind` takes them. A frame without an id joins on time to every id, and one without a time joins on id. */
+export type BindOptions = Omit<FrameOptions, 'id' | 'time'> & Partial<Pick<FrameOptions, 'id' | 'time'>>;
+
+/** Options in which a key that was left out has a name. */
+export function withKeyNames(options: BindOptions): FrameOptions {
+  if (options?.id === undefined && options?.time === undefined) return options as FrameOptions;
+  return { ...options, id: options.id ?? NO_ID, time: options.time ?? NO_TIME };
+}
+
 const FOR_STORES = ['storage', 'subset', 'cacheBytes', 'refresh'] as const;
 const FUNCTIONS = ['transform', 'transformChange', 'onError'] as const;
 
@@ -80,6 +90,8 @@ export function checkFrameOptions(options: FrameOptions, hasStore: boolean): voi
   if (typeof id !== 'string' || typeof time !== 'string' || id === time) {
     refuse("bind needs the names of two key columns: { id: 'ticker', time: 'date' }.");
   }
+  if (hasStore && (id === NO_ID || time === NO_TIME))
+    refuse('A frame that is bound to a store needs an id and a time.');
   if (typeof (options.asOf ?? true) !== 'boolean') refuse('asOf must be true or false.');
   if (options.every !== undefined) parseDuration(options.every);
   if (keep !== undefined && !isPositive(keep))

@@ -7,7 +7,13 @@ import { matchingNames, namedColumns, unqualified } from '../expr/names.js';
 import { startFollowing, startFromTicks } from './bars/resample.js';
 import { checkFollowable, checkResampleOptions, type ResampleOptions } from './bars/resample-options.js';
 import { Binding } from './binding.js';
-import { type Collectable, checkFrameOptions, type FrameOptions } from './frame-options.js';
+import {
+  type BindOptions,
+  type Collectable,
+  checkFrameOptions,
+  type FrameOptions,
+  withKeyNames,
+} from './frame-options.js';
 import { type Generation, treesOf } from './generation.js';
 import { ManagedFrame } from './managed-frame.js';
 import { compareDepths } from './query/shallow.js';
@@ -35,7 +41,8 @@ export class FrameRegistry {
   }
 
   /** Makes the columns of some rows, or of a store, available to formulas. Rows are copied, and may be in any order. */
-  async bind(name: string, source: FrameSource, options: FrameOptions): Promise<ManagedFrame> {
+  async bind(name: string, source: FrameSource, given: BindOptions): Promise<ManagedFrame> {
+    const options = withKeyNames(given);
     checkFrameOptions(options, isStore(source));
     return this.#add(name, options, (binding) => binding.start(source));
   }

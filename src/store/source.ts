@@ -5,6 +5,7 @@ import { resolveName } from '../expr/names.js';
 import { NAMED_TYPES } from '../functions/types.js';
 import { sortedPanel } from '../ops/build-panel.js';
 import { TimeSlicer } from '../runtime/runner.js';
+import { withAbsentKeys } from './absent-keys.js';
 import type { Store } from './external/store.js';
 import type { Collectable, FrameOptions } from './frame-options.js';
 import { type Layout, type Rows, rowsFrom } from './rows/rows.js';
@@ -69,7 +70,8 @@ export async function tableFrom(
 }
 
 /** A sorted copy of a table's rows. */
-export async function rowsOfTable(table: Table, options: FrameOptions): Promise<Rows> {
+export async function rowsOfTable(given: Table, options: FrameOptions): Promise<Rows> {
+  const table = withAbsentKeys(given, [options.id, options.time]);
   const [id, time] = [options.id, options.time].map((key) => resolveName(key, table.columnNames));
   return rowsFrom(await new TimeSlicer().run(sortedPanel(table, { id, time })));
 }

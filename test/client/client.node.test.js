@@ -24,6 +24,25 @@ const clientOf = (replicas, options) =>
     options,
   );
 
+it('asks for screens and results by time, and follows them', async () => {
+  const client = new Client((await writable()).url, { token: WRITE_TOKEN });
+  await client.upsert('prices', [bar('A', 1, 1), bar('B', 1, 2), bar('C', 1, 4)]);
+  const screen = { where: 'place > 1', ids: ['A', 'B', 'C'], sort: 'place', limit: 1 };
+  expect((await client.latest({ x: 'Close', place: 'RANK(x)' }, screen)).rows).toMatchObject([{ id: 'B', place: 2 }]);
+  const by = { big: 'Close > 1' };
+  const rows = (await client.byTime('CS_SUM(Close)', { by })).rows;
+  expect(rows).toMatchObject([
+    { big: false, value: 1 },
+    { big: true, value: 6 },
+  ]);
+  const results = [];
+  const options = { byTime: true, by, where: 'big' };
+  const subscription = await client.subscribe('CS_SUM(Close)', (result) => results.push(result.rows), options);
+  onTestFinished(() => subscription.close());
+  await client.upsert('prices', [bar('A', 1, 3)]);
+  await vi.waitFor(() => expect(results).toEqual([[rows[1]], [{ ...rows[1], value: 9 }]]));
+});
+
 it('reads, writes and holds snapshots on a server', async () => {
   const { url } = await writable();
   const client = new Client(`${url}/`, { token: WRITE_TOKEN });

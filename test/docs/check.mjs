@@ -7,9 +7,10 @@ import { dirname, join, resolve } from 'node:path';
 import { describe, it } from 'node:test';
 import { promisify } from 'node:util';
 import { temporaryFolder } from '../support/temporary-folder.js';
+import { writeMarket } from './generated-market.mjs';
 
 const BLOCK = /^```(js|sh)\n((?:(?!```).*\n)*)```\n(?:\n?```text\n((?:(?!```).*\n)*)```)?/gm;
-const QUERIES = /^((npx )?quantframe (query|forecast|functions|help)\b.*\n)+$/;
+const QUERIES = /^((npx )?quantframe (query|factor|forecast|functions|help)\b.*\n)+$/;
 const PAGES = ['README.md', ...readdirSync('docs').flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : []))];
 
 /** `page` may show a file of functions, which its examples know as mine.qf. */
@@ -30,6 +31,7 @@ function newProject(page) {
     join(folder, 'sectors.csv'),
     `Symbol,Sector\n${tickers.map((name, i) => `${name},S${'ab'[i % 2]}\n`).join('')}`,
   );
+  if (page.includes('market.csv')) writeMarket(folder);
   writeFileSync(join(folder, 'mine.qf'), /```qf\n([^`]*)/.exec(page)?.[1] ?? '');
   return folder;
 }

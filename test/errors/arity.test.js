@@ -70,6 +70,7 @@ describe('too many arguments', () => {
   it.each(functionsOf(arrays))('are refused by %s on arrays', async (name, call) => {
     const last = { least: 1, greatest: 9, coalesce: 1 }[name];
     if (last) expect([...call(...many([name === 'coalesce' ? null : 5]), [last])]).toEqual([last]);
+    else if (name === 'residual') expect(call(...many(2).with(0, [1, 2]))).toHaveLength(2);
     else await refusal(() => call(...many(2).with(0, [1, 2]))).toThrow(/too many arguments|takes at most/);
   });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { random } from '../support/market.js';
-import { finest, formulaOf, lag, movingSum, plus } from './oracle.js';
+import { finest, formulaOf, lag, movingSum, plus, sumsByTime } from './oracle.js';
 import { cellFrom, DAY, DAYS, engineOf, KINDS, START, withDates, worldOf } from './worlds.js';
 
 const WORLDS = [
@@ -116,6 +116,41 @@ describe.each(WORLDS.flatMap((frames, i) => [1, 2].map((seed) => [frames.join(',
         const at = new Date(START + (5 + Math.floor(next() * DAYS)) * DAY);
         const newest = new Map((await engine.history(text, { to: at })).toRows().map((row) => [row.id, row]));
         expect((await engine.latest(text, { at, maxAge: Infinity })).toRows(), text).toEqual([...newest.values()]);
+      }
+    });
+
+    it('by time, are the aggregates of their history, see no future, and have one value', async () => {
+      const { next, world, formulas, engine } = await trial(frames, seed);
+      const along = ({ text }) => `SUM(CS_SUM(${text}), 2, minPeriods = 1)`;
+      const before = [];
+      for (const formula of formulas) {
+        const { text, frame, on } = formula;
+        const sums = sumsByTime(world[frame], on(world, frame));
+        const other = formulas.find((own) => own.frame === frame);
+        const both = await engine.byTime({ other: along(other), value: `CS_SUM(${text})`, moving: along(formula) });
+        expect(await valuesOf(both), text).toEqual(plain(sums));
+        before.push((await engine.byTime(along(formula))).toRows());
+        expect(await valuesOf(both, 'moving'), text).toEqual(plain(before.at(-1).map(({ value }) => value)));
+      }
+      const instant = START + Math.floor((0.3 + 0.6 * next()) * DAYS * 4) * (DAY / 4);
+      await changeFuture(engine, world, instant, next);
+      for (const [i, formula] of formulas.entries()) {
+        const isKnown = ({ time }) => KINDS[formula.frame].knownAt(+time) <= instant;
+        expect((await engine.byTime(along(formula))).toRows().filter(isKnown), formula.text).toEqual(
+          before[i].filter(isKnown),
+        );
+      }
+    });
+
+    it('have the same value when a part has a name, and when a screen leaves out rows', async () => {
+      const { formulas, engine } = await trial(frames, seed);
+      for (const { text } of formulas) {
+        const all = (await engine.history({ value: `LAG(RANK(${text}))`, part: text })).toRows();
+        const screened = await engine.history(
+          { value: 'LAG(RANK(part))', part: text },
+          { where: 'part > 0', ids: ['a', 'c'] },
+        );
+        expect(screened.toRows(), text).toEqual(all.filter(({ id, part }) => part > 0 && 'ac'.includes(id)));
       }
     });
 

@@ -87,6 +87,28 @@ function ranks(x, mask) {
   return x.map((_, row) => (counts(row) ? 1 + ahead(row).length : null));
 }
 
+/** A group's statistic of the rows that have all of some inputs, on each of those rows. */
+function onEach(statistic) {
+  return (...columns) => {
+    const rows = [...columns[0].keys()].filter((row) => columns.every((values) => isThere(values[row])));
+    const value = statistic(...columns.map((values) => rows.map((row) => values[row])));
+    return columns[0].map((_, row) => (rows.includes(row) ? value : null));
+  };
+}
+
+/** CS_SUM(x, by = [p > 0, q > 2]) */
+function sumsByPair(x, p, q) {
+  const keys = x.map((_, row) => strict((_x, a, b) => `${a > 0} ${b > 2}`)(x[row], p[row], q[row]));
+  return keys.map((key) => key && sum(x.filter((_, other) => keys[other] === key)));
+}
+
+/** The sum of the values that each time has, in order of time. */
+export function sumsByTime(rows, values) {
+  const times = [...new Set(rows.map(({ time }) => time))].sort((a, b) => a - b);
+  const present = times.map((time) => values.filter((value, row) => rows[row].time === time && isThere(value)));
+  return present.map((own) => (own.length > 0 ? sum(own) : null));
+}
+
 export const lag = (x, n = 1) => alongTime(`LAG(${x.text}, ${n})`, [x], (a) => lagged(a, n));
 export const plus = (x, y) =>
   rowWise(
@@ -140,6 +162,24 @@ const SHAPES = [
     ),
   (input, _, x = input(), y = input()) =>
     rowWise(`IF(${x.text} > 0, ${y.text}, null)`, [x, y], (a, b) => (a > 0 ? b : null)),
+  (input, _, x = input()) =>
+    within(
+      'time',
+      `CS_MAX(${x.text})`,
+      [x],
+      onEach((a) => Math.max(...a)),
+    ),
+  (input, _, x = input()) =>
+    within(
+      'time',
+      `CS_COUNT(${x.text})`,
+      [x],
+      onEach((a) => a.length),
+    ),
+  (input, _, x = input(), p = input(), q = input()) =>
+    within('time', `CS_SUM(${x.text}, by = [${p.text} > 0, ${q.text} > 2])`, [x, p, q], sumsByPair),
+  // Id a has a row at every time, and is the first in each group.
+  (input, _, x = input()) => within('time', `OF(${x.text}, 'a')`, [x], (a) => a.map(() => a[0])),
   (input, n, x = input()) => rowWise(`COALESCE(${x.text}, ${n})`, [x], (a) => a ?? n),
 ];
 

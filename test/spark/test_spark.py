@@ -99,12 +99,13 @@ class OnSpark(unittest.TestCase):
         with pa.ipc.new_file(FOLDER / "rows.arrow", rows.schema) as file:
             file.write_table(rows)
         spelt = {{"from_": "from", "max_age": "maxAge"}.get(name, name): value for name, value in options.items()}
-        query = {"path": str(FOLDER / "rows.arrow"), "kind": kind, "formula": formula, **spelt}
+        query = {"path": str(FOLDER / "rows.arrow"), "kind": kind.replace("_t", "T"), "formula": formula, **spelt}
         answer = subprocess.check_output(["node", HERE / "engine.mjs", json.dumps(query, default=str)])
         expected = pa.ipc.open_file(answer).read_all()
 
         result: DataFrame = getattr(qf, kind)(df, formula, batch_rows=1500, **options)
-        found = result.toArrow().sort_by([("id", "ascending"), ("time", "ascending")])
+        keys = ["time", *options.get("by", [])] if kind == "by_time" else ["id", "time"]
+        found = result.toArrow().sort_by([(key, "ascending") for key in keys])
         self.assertEqual(found.column_names, expected.column_names)
         for name in found.column_names:
             self.assertLess(found[name].null_count, len(found), f"{name} has no values to compare")
@@ -162,6 +163,11 @@ class Local(OnSpark):
     def test_row_wise_formulas_with_and_without_their_keys(self) -> None:
         self.agrees("history", {"sector": "Price > 100 ? Sector : 'other'", "busy": "Orders > Rate"})
         self.assertEqual(shuffles(self.agrees("history", "id == 'S1' ? Price : Rate", to="2019-12-01")), [])
+
+    def test_by_time_with_groups_and_a_range(self) -> None:
+        formulas = {"ic": "CS_CORR(LAG(Price), Rate)", "total": "CUMSUM(ic)", "next": "LEAD(CS_COUNT(Orders))"}
+        by = {"Sector": "Sector", "half": "LAG(NTILE(Rate, 2))"}
+        self.agrees("by_time", formulas, by=by, from_="2019-09-01", to="2019-12-01")
 
     def test_looking_ahead_past_the_range(self) -> None:
         self.agrees("history", "LEAD(RANK(Price), 3)", to="2019-12-01")

@@ -17,11 +17,14 @@ import { explainJoined, framePlanOf } from '../../store/query/frame-plan.js';
 import { checkArrangement, screened } from '../../store/query/screen.js';
 import { report } from '../../store/report.js';
 import { type Retention, Timeline } from '../../store/timeline.js';
+import type { FactorOptions } from '../factor-report/options.js';
+import { type FactorReport, factorReport } from '../factor-report/report.js';
 import type { DataFrame } from '../frame/data-frame.js';
 import { transformAt } from './data-frames.js';
-import type { Formulas, ResultRow } from './formulas.js';
+import type { ByTimeRow, Formulas, GroupKeys, ResultRow, TimeGroups } from './formulas.js';
 import { Queries } from './queries.js';
 import {
+  type ByTimeOptions,
   type FrameChoice,
   type HistoryOptions,
   type LatestOptions,
@@ -91,6 +94,21 @@ export class Engine {
     return transformAt(this.#queries.timeline.now, formula, this.functions.frozen);
   }
 
+  /** One row for each time and group, from aggregates across ids and what is built on them. */
+  byTime<F extends Formulas, const B extends GroupKeys = never>(
+    formulas: F,
+    options?: ByTimeOptions<B>,
+  ): Promise<Table<ByTimeRow<F, B>>> {
+    const own = withOwnDates(options);
+    return this.#now((snapshot) => snapshot.byTime(formulas, own));
+  }
+
+  /** Measures how well a factor ranks the returns that follow it. */
+  factorReport(factor: Formula, options?: FactorOptions): Promise<FactorReport> {
+    const own = withOwnDates(options);
+    return this.#now((snapshot) => factorReport(snapshot, factor, own));
+  }
+
   /** Holds all frames and functions still, for several queries that must agree. Release it when they are done. */
   async snapshot(options: SnapshotOptions = {}): Promise<Snapshot> {
     checkOptions('snapshot', options, ['asOf', 'epoch']);
@@ -110,10 +128,10 @@ export class Engine {
    * Gives a listener the result of `latest` now, and again after each change. Resolves once it has the first. With
    * `on: 'close'` or `history` it gives rows of `history` instead.
    */
-  async subscribe<F extends Formulas>(
+  async subscribe<F extends Formulas, const B extends GroupKeys = never>(
     formulas: F,
-    listener: Listener<ResultRow<F>>,
-    options: SubscribeOptions & ScreenOptions = {},
+    listener: Listener<ResultRow<F> & ByTimeRow<F, B>>,
+    options: SubscribeOptions & ScreenOptions & TimeGroups<B> = {},
   ): Promise<Subscription> {
     checkOptions('subscribe', options, [...SCREEN_OPTIONS, ...SUBSCRIBE_OPTIONS]);
     checkSubscribeOptions(options);
@@ -125,7 +143,7 @@ export class Engine {
   async #subscribe(
     formulas: Formulas,
     listener: Listener,
-    options: SubscribeOptions & ScreenOptions,
+    options: SubscribeOptions & ScreenOptions & TimeGroups,
   ): Promise<Subscription> {
     const queries = this.#queries;
     const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now, options);
@@ -148,10 +166,10 @@ export class Engine {
   }
 
   /** How formulas would run: each join and its kind, the stages, the shared parts and the lookback. */
-  explain(formulas: Formulas, options: FrameChoice = {}): string {
-    checkOptions('explain', options, ['frame']);
+  explain(formulas: Formulas, options: FrameChoice & TimeGroups = {}): string {
+    checkOptions('explain', options, ['frame', 'byTime', 'by']);
     const queries = this.#queries;
-    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now);
+    const query = queries.parse(formulas, this.functions.frozen, queries.timeline.now, options);
     const route = queries.route(query, queries.timeline.now, options.frame);
     return explainJoined(route, framePlanOf(query, route, 'all'));
   }
@@ -185,6 +203,14 @@ export class Engine {
   }
 
   static {
-    limitArguments(Engine.prototype, { latest: 2, history: 2, snapshot: 1, subscribe: 3, explain: 2 });
+    limitArguments(Engine.prototype, {
+      latest: 2,
+      history: 2,
+      byTime: 2,
+      factorReport: 2,
+      snapshot: 1,
+      subscribe: 3,
+      explain: 2,
+    });
   }
 }

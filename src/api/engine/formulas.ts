@@ -32,6 +32,35 @@ export interface RowChoice {
   readonly ids?: readonly (string | number | bigint)[];
 }
 
+/** The keys of groups: a column or a formula, which names its own result, a list of them, or several by name. */
+export type GroupKeys = string | readonly string[] | Readonly<Record<string, Formula>>;
+
+type KeysByName<B> = B extends string ? Record<B, B> : B extends readonly (infer K extends string)[] ? Record<K, K> : B;
+
+/** A row of the result of `byTime`. */
+export type ByTimeRow<F, B> = { time: Date | number | bigint } & FormulaCells<F> &
+  ([B] extends [never] ? unknown : FormulaCells<KeysByName<B>>);
+
+/** Whether a query has one row for each time and group. */
+export interface TimeGroups<B extends GroupKeys = GroupKeys> {
+  readonly byTime?: boolean;
+  /** The keys of the groups. A row whose key is missing is in none. */
+  readonly by?: B;
+}
+
+/** The keys of a query by name, or undefined if it does not go by time. */
+export function keysOf({ byTime, by }: TimeGroups): Record<string, Formula> | undefined {
+  if (!byTime && by !== undefined) throw new QuantframeError('BAD_OPTION', 'by goes with byTime: true.');
+  if (!byTime) return undefined;
+  if (by === undefined || (areNamed(by as Formulas) && !Array.isArray(by))) return { ...(by as object) };
+  const texts = [by].flat();
+  if (texts.every((text) => typeof text === 'string')) return Object.fromEntries(texts.map((text) => [text, text]));
+  throw new QuantframeError(
+    'BAD_OPTION',
+    "by takes a column, a list of columns, or formulas by name: { decile: 'DECILE(x)' }.",
+  );
+}
+
 /** What the names and lists in a query's formulas can mean. */
 export interface NameScope extends SweepScope {
   isColumn(name: string): boolean;
@@ -62,15 +91,22 @@ function checkDistinct(formulas: readonly NamedFormula[]): void {
   }
 }
 
-/** The trees of a query's results and then of its `where`, with sweeps and the query's own names written out. */
-export function namedFormulas(formulas: Formulas, scope: NameScope, where?: Formula): NamedFormula[] {
+/** The trees of a query's keys, its results and its `where`, with sweeps and the query's own names written out. */
+export function namedFormulas(
+  formulas: Formulas,
+  scope: NameScope,
+  { where, keys = {} }: { where?: Formula; keys?: Record<string, Formula> } = {},
+): NamedFormula[] {
   const inlined = (all: readonly NamedFormula[]): NamedFormula[] => {
     const inline = inliner(all, scope.isColumn);
     return all.map(([name, formula]) => [name, all.length > 1 ? inline(formula) : formula]);
   };
-  const written = inlined(writtenFormulas(formulas));
+  const keyNames = Object.keys(keys);
+  const written = inlined([...(keyNames.length > 0 ? writtenFormulas(keys) : []), ...writtenFormulas(formulas)]);
   const results = inlined(written.flatMap((formula) => swept(formula, scope)));
   checkDistinct(results);
+  if (keyNames.some((name, index) => results[index][0] !== name))
+    throw new FormulaError('BAD_ARGUMENT', 'A key of by cannot sweep a list.');
   if (where === undefined) return results;
 
   const hides = (name: string): boolean => results.every(([own]) => own !== name) && scope.isColumn(name);

@@ -2,6 +2,7 @@ import { LruMap } from '../../data/lru-map.js';
 import type { Table } from '../../data/table.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { matchingNames } from '../../expr/names.js';
+import { byTime } from '../../ops/by-time.js';
 import { history } from '../../runtime/history.js';
 import { latest } from '../../runtime/latest.js';
 import type { Runner } from '../../runtime/runner.js';
@@ -20,9 +21,11 @@ import {
   type Formulas,
   formulasKey,
   idSetOf,
+  keysOf,
   type NameScope,
   namedFormulas,
   type RowChoice,
+  type TimeGroups,
 } from './formulas.js';
 
 const QUERIES_KEPT = 512;
@@ -42,16 +45,25 @@ export class Queries {
   ) {}
 
   /** Parsed formulas, with the choice of their rows. Those given as text are remembered, with their plans. */
-  parse(formulas: Formulas, functions: FunctionTable, moment: Moment, choice: RowChoice = {}): Query {
+  parse(formulas: Formulas, functions: FunctionTable, moment: Moment, choice: RowChoice & TimeGroups = {}): Query {
     const { where } = choice;
     const ids = idSetOf(choice.ids);
+    const keys = keysOf(choice);
     const scope = this.#scopeOf(functions, moment);
-    const text = typeof (where ?? '') === 'string' ? formulasKey(formulas) : undefined;
-    const hidden = (areNamed(formulas) ? Object.keys(formulas) : ['value']).filter(scope.isColumn);
-    const key = text && text + JSON.stringify([where, ids && [...ids], hidden, scope.hasNumericIds]);
+    const text = typeof (where ?? '') === 'string' && formulasKey(keys ?? '') ? formulasKey(formulas) : undefined;
+    const hidden = [...Object.keys(keys ?? {}), ...(areNamed(formulas) ? Object.keys(formulas) : ['value'])].filter(
+      scope.isColumn,
+    );
+    const key = text && text + JSON.stringify([where, keys, ids && [...ids], hidden, scope.hasNumericIds]);
     const known = key === undefined ? undefined : this.#known.get(key);
     if (known?.functions === functions && known.views === moment.views) return known;
-    const query = new Query(namedFormulas(formulas, scope, where), functions, moment.views, ids);
+    const query = new Query(
+      namedFormulas(formulas, scope, { where, keys }),
+      functions,
+      moment.views,
+      ids,
+      keys && Object.keys(keys),
+    );
     return key === undefined ? query : this.#known.set(key, query);
   }
 
@@ -75,13 +87,18 @@ export class Queries {
     return routeOf(moment, query, frame, () => this.frames.fields());
   }
 
-  /** Runs `latest` or `history`. */
+  /** Runs `latest`, `history` or `byTime`. */
   async run(query: Query, route: Route, call: QueryCall): Promise<Table> {
-    const { plan, rows, joins } = await resolve(query, route, call);
+    const { plan, rows, joins } = await resolve(
+      query,
+      route,
+      query.by ? { ...call, kind: 'history', options: {} } : call,
+    );
     if (call.options.checkIds !== false) checkIds(route, plan);
     const options = { ...call.options, signal: call.signal };
     const panel = withJoins(panelOf(rows), joins);
     const checked = { ...plan, listed: new Map() };
+    if (query.by) return byTime(panel, checked, call.runner, options);
     if (call.kind === 'history')
       return history(...(await narrowed(panel, checked, call.runner, options)), call.runner, options);
     const { deep } = route.main;

@@ -12,7 +12,14 @@ import { type Arrangement, checkArrangement, screened } from '../../store/query/
 import { type Holder, type Moment, type Position, positionOf } from '../../store/timeline.js';
 import type { DataFrame } from '../frame/data-frame.js';
 import { frameAt, transformAt } from './data-frames.js';
-import { type Formulas, formulasKey, type ResultRow, type RowChoice } from './formulas.js';
+import {
+  type ByTimeRow,
+  type Formulas,
+  formulasKey,
+  type GroupKeys,
+  type ResultRow,
+  type RowChoice,
+} from './formulas.js';
 import type { Queries } from './queries.js';
 
 /** Which frame a query is about. */
@@ -35,7 +42,17 @@ export interface LatestOptions extends NewestOptions, FrameChoice, ScreenOptions
 /** The options of `history`. */
 export interface HistoryOptions extends HistoryRange, FrameChoice, ScreenOptions {}
 
-const OPTIONS = { latest: ['at', 'maxAge', 'checkIds'], history: ['from', 'to'] };
+/** The options of `byTime`. Its `ids` are those that the aggregates cover. */
+export interface ByTimeOptions<B extends GroupKeys = GroupKeys> extends HistoryOptions {
+  /** The keys of the groups. A row whose key is missing is in none. */
+  readonly by?: B;
+}
+
+const OPTIONS = {
+  latest: ['at', 'maxAge', 'checkIds'],
+  history: ['from', 'to'],
+  byTime: ['from', 'to', 'by', 'checkIds'],
+};
 
 /** Options with copies of their Dates and lists, which the caller may change while a query waits. */
 export function withOwnDates<T>(options: T): T {
@@ -86,6 +103,14 @@ export class Snapshot implements Position {
     return transformAt(this.#moment(), formula, this.#functions);
   }
 
+  /** One row for each time and group, from aggregates across ids and what is built on them. */
+  byTime<F extends Formulas, const B extends GroupKeys = never>(
+    formulas: F,
+    options: ByTimeOptions<B> = {},
+  ): Promise<Table<ByTimeRow<F, B>>> {
+    return this.#run('byTime', formulas, options) as Promise<Table<ByTimeRow<F, B>>>;
+  }
+
   /** A frame's generation, for `saveGeneration`. */
   generation(frame: string): Generation | undefined {
     return this.#moment().frames.get(frame);
@@ -110,10 +135,10 @@ export class Snapshot implements Position {
     for (const controller of this.#running) controller.abort(reason);
   }
 
-  async #run(kind: 'latest' | 'history', formulas: Formulas, given: LatestOptions & HistoryOptions): Promise<Table> {
+  async #run(kind: keyof typeof OPTIONS, formulas: Formulas, given: LatestOptions & ByTimeOptions): Promise<Table> {
     checkOptions(kind, given, [...OPTIONS[kind], ...SCREEN_OPTIONS, 'frame', 'signal', 'onProgress', 'beforeRun']);
     const queries = this.#queries;
-    const query = queries.parse(formulas, this.#functions, this.#moment(), given);
+    const query = queries.parse(formulas, this.#functions, this.#moment(), { ...given, byTime: kind === 'byTime' });
     const options = withOwnDates(given);
     checkArrangement(options, query.resultNames);
     const { signal: outer, frame, at, maxAge, where, ids } = options;
@@ -127,7 +152,12 @@ export class Snapshot implements Position {
       if (unbound.length > 0) await this.#adopt(unbound);
       controller.signal.throwIfAborted();
       const route = queries.route(query, this.#holder.moment as Moment, frame);
-      const call = { kind, options, runner: queries.runner, signal: controller.signal };
+      const call = {
+        kind: kind === 'latest' ? kind : 'history',
+        options,
+        runner: queries.runner,
+        signal: controller.signal,
+      } as const;
       const key = this.#recalls && kind === 'latest' && formulasKey(formulas);
       const when = `${typeof at} ${at instanceof Date ? at.getTime() : at}`;
       const table = await (key
@@ -155,6 +185,6 @@ export class Snapshot implements Position {
   }
 
   static {
-    limitArguments(Snapshot.prototype, { latest: 2, history: 2 });
+    limitArguments(Snapshot.prototype, { latest: 2, history: 2, byTime: 2 });
   }
 }

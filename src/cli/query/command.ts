@@ -3,6 +3,7 @@ import { DATA_FILES } from '../../io/input/file-names.js';
 import { addOutputFlags, destinationOf, filesOrStdin } from '../file-flags.js';
 import { countFrom, nameList, repeated } from '../flags.js';
 import { addReadingFlags } from '../reading-flags.js';
+import { addLoadingFlags } from './load.js';
 import type { QueryFlags } from './query-flags.js';
 import { runQuery } from './run-query.js';
 
@@ -47,11 +48,17 @@ export function define(command: Command): void {
     .option('--resample <length>', 'make bars first, such as 5m or week, from ticks or from shorter bars')
     .option('--zone <name>', 'with --resample, the time zone whose clock the bars follow')
     .option('--offset <time>', 'with --resample, where bars start, such as 09:30')
-    .option('--let <definition>', "a derived column: 'Price = `Adj Close`'", repeated)
-    .option('--functions <file>', 'your own functions, one definition a line', repeated)
-    .option('--join <file>', 'a table with a row for each id, such as sectors', repeated)
-    .option('--explain', 'print the plan instead of running it')
-    .option('--threads <count>', 'how many to use (default: one for each core)', countFrom(1))
+    .addOption(
+      new Option('--by-time', 'a row for each time, from aggregates such as CS_MEAN').conflicts(['at', 'maxAge']),
+    )
+    .addOption(
+      new Option('--by <key>', "a row for each time and group: Sector, or 'decile = DECILE(x)'")
+        .argParser(repeated)
+        .implies({ byTime: true })
+        .conflicts(['at', 'maxAge']),
+    )
+    .option('--explain', 'print the plan instead of running it');
+  addLoadingFlags(command)
     .optionsGroup('Output:')
     .option('--where <formula>', "keep only the rows where this is true: 'rsi < 30'")
     .option('--ids <list>', "keep only the rows of these ids: 'AAPL, XOM'", nameList)

@@ -37,3 +37,8 @@ export function parseDerived(texts: readonly string[] = []): Record<string, stri
     }),
   );
 }
+
+/** The keys of each --by: columns, or formulas with or without names. */
+export function parseKeys(texts: readonly string[] | undefined): Record<string, string> | undefined {
+  return texts && unique(texts.flatMap(statementsOf).map(({ name, formula }) => [name ?? formula, formula]));
+}

@@ -1,19 +1,15 @@
-import type { SeriesOptions } from '../../io/series/options.js';
 import type { OutputFormat } from '../output/formats.js';
+import type { LoadingFlags } from './load.js';
 
 /** The flags of `quantframe query`. */
-export interface QueryFlags extends SeriesOptions {
+export interface QueryFlags extends LoadingFlags {
   readonly at?: string;
   readonly maxAge?: number | string;
   readonly history?: boolean;
-  readonly resample?: string;
-  readonly zone?: string;
-  readonly offset?: string;
   readonly from?: string;
   readonly to?: string;
-  readonly let?: string[];
-  readonly functions?: string[];
-  readonly join?: string[];
+  readonly byTime?: boolean;
+  readonly by?: string[];
   readonly where?: string;
   readonly ids?: string[];
   readonly sort?: string[];
@@ -21,5 +17,4 @@ export interface QueryFlags extends SeriesOptions {
   readonly format: OutputFormat;
   readonly out?: string;
   readonly explain?: boolean;
-  readonly threads?: number;
 }

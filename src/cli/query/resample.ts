@@ -3,7 +3,14 @@ import type { Table } from '../../data/table.js';
 import type { Expr } from '../../expr/expr.js';
 import { first, last, max, min, sum } from '../../generated/column-builders.js';
 import { findName } from '../../io/input/names.js';
-import type { QueryFlags } from './query-flags.js';
+
+/** The flags that make bars. */
+export interface ResampleFlags {
+  readonly resample?: string;
+  readonly zone?: string;
+  readonly offset?: string;
+  readonly threads?: number;
+}
 
 const SKIP = { ignoreNulls: true };
 const opening = (name: string): Expr => first(name, SKIP) as Expr;
@@ -29,7 +36,7 @@ export function tickColumns(uses: readonly string[]): string[] {
 export function resampled(
   table: Table,
   { id, time, uses }: { id: string; time: string; uses: readonly string[] },
-  { resample, zone, offset, threads }: QueryFlags,
+  { resample, zone, offset, threads }: ResampleFlags,
 ): Promise<Table> {
   const names = table.columnNames.filter((name) => name !== id && name !== time);
   const columns = new Map<string, unknown>();

@@ -1,3 +1,4 @@
+import { allocate, type Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
 import { ranksOf } from '../../data/ranks.js';
@@ -10,6 +11,8 @@ type RunVisitor = (idPartition: number, series: number, first: number, length: n
 export interface Runs {
   /** How many distinct times there are. */
   readonly times: number;
+  /** Those times, ascending. */
+  readonly calendar: Chunk;
   /** Visits the runs in order of id and time. */
   each(visit: RunVisitor): void;
 }
@@ -37,8 +40,10 @@ export function runsOf({ idPartitions, time }: Panel): Runs {
       }
     }
   };
+  const calendar = merged?.distinct ?? calendars[0] ?? { values: allocate(time.type, 0) };
   return {
-    times: (merged?.distinct ?? calendars[0])?.values.length ?? 0,
+    times: calendar.values.length,
+    calendar,
     each(visit) {
       for (const [index, idPartition] of idPartitions.entries()) visitIdPartition(idPartition, index, visit);
     },

@@ -1,6 +1,7 @@
 import type { Runtime } from '../../wasm/runtime.js';
 import { type Runnable, runTile } from '../program/tile.js';
 import { type ByteView, byteViewOf, type CopyDirection, copyBytes } from './copy-bytes.js';
+import { GroupSink } from './group-sink.js';
 import { arraysOf, type TaskBuffer, type TaskKind } from './job.js';
 
 /** One column of a time partition: the buffer of each fragment, and which of the columns in those arrays it is. */
@@ -21,6 +22,11 @@ export interface CrossTask {
   /** One for each of the program's loads, and for each of its stores. */
   readonly reads: readonly TimePartitionColumn[];
   readonly writes: readonly TimePartitionColumn[];
+  /**
+   * If the stores are `final`, the index of the partition's first time. The task then writes no columns, and gives for
+   * each store a value for each time and group. In place of the groups' numbers, it gives the indexes of their times.
+   */
+  readonly firstTime?: number;
 }
 
 /** Each time's first row once the time partition is in time order, and then the number of rows. */
@@ -70,7 +76,7 @@ function transpose(
   runtime.release(top);
 }
 
-function run(runtime: Runtime, task: CrossTask, buffers: readonly TaskBuffer[]): void {
+function run(runtime: Runtime, task: CrossTask, buffers: readonly TaskBuffer[]): Float64Array[] {
   const values = arraysOf(buffers);
   const arrays = values.map(byteViewOf);
   const runs = runtime.place(values[task.runs] as Int32Array);
@@ -80,14 +86,23 @@ function run(runtime: Runtime, task: CrossTask, buffers: readonly TaskBuffer[]):
     transpose(runtime, task, { runs, starts }, own, column, register, direction);
   };
   const tile = { first: 0, from: 0, rowsBefore: 0, starts };
+  const { firstTime } = task;
+  const sink = firstTime === undefined ? undefined : new GroupSink(starts);
+  const results: Float64Array[] = [];
+  const store = (index: number, register: number): void => {
+    const rows = runtime.f64.subarray(register / 8);
+    if (!sink) move(task.writes[index], register, 'out');
+    else results[index] = index === 0 ? sink.timesOf(rows, firstTime as number) : sink.valuesOf(rows);
+  };
   runTile(runtime, task.program, tile, {
     load: (_, index, register) => move(task.reads[index], register, 'in'),
-    store: (_, index, register) => move(task.writes[index], register, 'out'),
+    store: (_, index, register) => store(index, register),
   });
+  return results;
 }
 
 /** Runs a stage by time. */
-export const CROSS_TASK: TaskKind<CrossTask> = {
+export const CROSS_TASK: TaskKind<CrossTask, Float64Array[]> = {
   name: 'cross',
   run,
   longestSteps: ({ program, sizes }) => program.weight * sizes.reduce((sum, rows) => sum + rows, 0),

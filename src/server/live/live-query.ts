@@ -6,16 +6,22 @@ import type { QueryRequest } from '../processors/query.js';
 import { type Follower, LiveSource } from './live-source.js';
 
 /** The body of `POST /subscribe`. */
-export type LiveRequest = Pick<QueryRequest, 'formula' | 'frame' | 'maxAge' | 'where' | 'ids' | 'sort' | 'limit'>;
+export type LiveRequest = Pick<
+  QueryRequest,
+  'formula' | 'frame' | 'maxAge' | 'where' | 'ids' | 'sort' | 'limit' | 'byTime' | 'by'
+>;
 
 /** A request's values at the newest epoch, from an ordinary query under the limits of one. */
-export async function queryNow({ formula, ...options }: LiveRequest, admission: Admission) {
+export async function queryNow({ formula, byTime, by, ...options }: LiveRequest, admission: Admission) {
   const { versions, limits } = admission.context;
   await admission.begin({ heavy: false });
   const version = versions.current.hold();
-  const table = await version.snapshot
-    .latest(formula, admission.bound({ ...options, checkIds: false }))
-    .finally(() => version.release());
+  const { snapshot } = version;
+  const bound = admission.bound({ ...options, checkIds: false });
+  const running: Promise<Table<unknown>> = byTime
+    ? snapshot.byTime(formula, { ...bound, by })
+    : snapshot.latest(formula, bound);
+  const table = await running.finally(() => version.release());
   checkCells(table, limits);
   return { epoch: version.epoch, table };
 }

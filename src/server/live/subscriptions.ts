@@ -111,8 +111,8 @@ export class Subscriptions {
 
   async #followLatest(exchange: HttpExchange, { after, ...request }: RowsRequest, follower: Follower): Promise<void> {
     const { context } = this;
-    const { formula, frame, maxAge, where, ids, sort, limit } = request;
-    const key = JSON.stringify([formula, frame, String(maxAge), where, ids, sort, limit]);
+    const { formula, frame, maxAge, where, ids, sort, limit, byTime, by } = request;
+    const key = JSON.stringify([formula, frame, String(maxAge), where, ids, sort, limit, byTime, by]);
     this.#checkRoom(key);
     const seen = epochIn(after, context.wal.id);
     const admission = new Admission(context, exchange.signal);

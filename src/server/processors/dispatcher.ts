@@ -24,6 +24,7 @@ function contextOf(version: Version, admission: Admission): ProcessorContext {
     epoch: version.epoch,
     latest: (formulas, options) => version.snapshot.latest(formulas, admission.bound(options)),
     history: (formulas, options) => version.snapshot.history(formulas, admission.bound(options)),
+    byTime: (formulas, options) => version.snapshot.byTime(formulas, admission.bound(options)),
     frame: (name) => version.snapshot.frame(name),
     transform: (formula) => version.snapshot.transform(formula),
   };

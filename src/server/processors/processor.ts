@@ -9,7 +9,7 @@ export interface ProcessorContext {
   readonly frames: Engine['frames'];
   readonly functions: Engine['functions'];
   /** One state of all frames for the whole request. Its queries heed `signal` and the limits. */
-  readonly snapshot: Pick<Engine, 'latest' | 'history'> &
+  readonly snapshot: Pick<Engine, 'latest' | 'history' | 'byTime'> &
     Pick<Snapshot, 'frame' | 'transform'> & { readonly epoch: number };
   /** Aborted when the client leaves or the time is up. */
   readonly signal: AbortSignal;

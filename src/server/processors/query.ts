@@ -12,6 +12,8 @@ export interface QueryRequest
   readonly where?: string;
   readonly ids?: readonly (string | number)[];
   readonly history?: boolean;
+  readonly byTime?: boolean;
+  readonly by?: string | readonly string[] | Readonly<Record<string, string>>;
 }
 
 export const FORMULA: JsonSchema = {
@@ -33,11 +35,23 @@ export const SCREEN: Record<string, JsonSchema> = {
   sort: { type: ['string', 'array'], items: TEXT, description: 'Columns to order the rows by, such as rsi desc.' },
   limit: { type: 'integer', minimum: 0, description: 'The most rows to give.' },
 };
+/** The keys that ask for a row for each time and group. */
+export const BY_TIME: Record<string, JsonSchema> = {
+  byTime: { type: 'boolean', description: 'Asks for a row for each time, from aggregates across ids.' },
+  by: {
+    type: ['string', 'array', 'object'],
+    items: TEXT,
+    additionalProperties: TEXT,
+    description: 'With byTime, the keys of groups: a column, a list of columns, or formulas by name.',
+  },
+};
 const time = (description: string): JsonSchema => ({ type: ['string', 'number'], description });
 
 /** Refuses formulas past the limit. */
-export function checkLength({ formula, where, sort }: QueryRequest, limits: Limits): void {
-  const text = [typeof formula === 'string' ? formula : Object.entries(formula), where, sort].join('');
+export function checkLength({ formula, by, where, sort }: QueryRequest, limits: Limits): void {
+  const text = [formula, by, where, sort]
+    .map((part) => (typeof part === 'object' ? Object.entries(part) : part))
+    .join('');
   if (text.length <= limits.formulaLength) return;
   throw pastLimit('FORMULA_TOO_LARGE', 'The formula is too long', limits, 'formulaLength');
 }
@@ -50,6 +64,7 @@ export const queryProcessor: Processor<QueryRequest> = {
       formula: FORMULA,
       frame: FRAME,
       ...SCREEN,
+      ...BY_TIME,
       at: time('Rows after this time do not count.'),
       maxAge: MAX_AGE,
       history: { type: 'boolean', description: 'Asks for a row for each id and time.' },
@@ -61,10 +76,17 @@ export const queryProcessor: Processor<QueryRequest> = {
   pure: true,
   run(request, { snapshot, limits }) {
     checkLength(request, limits);
-    const { formula, history, at, maxAge, from, to, ...common } = request;
-    if ((history ? (at ?? maxAge) : (from ?? to)) !== undefined) {
-      throw new QuantframeError('BAD_REQUEST', 'from and to go with "history": true, and at and maxAge go without it.');
+    const { formula, history, byTime, by, at, maxAge, from, to, ...common } = request;
+    if ((history || byTime ? (at ?? maxAge) : (from ?? to)) !== undefined) {
+      throw new QuantframeError(
+        'BAD_REQUEST',
+        'from and to go with history or byTime, and at and maxAge go without them.',
+      );
     }
+    if (byTime ? history : by !== undefined) {
+      throw new QuantframeError('BAD_REQUEST', 'by goes with "byTime": true, and history goes without it.');
+    }
+    if (byTime) return snapshot.byTime(formula, { ...common, by, from, to });
     return history
       ? snapshot.history(formula, { ...common, from, to })
       : snapshot.latest(formula, { ...common, at, maxAge });

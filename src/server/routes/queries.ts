@@ -1,7 +1,7 @@
 import { ARROW_TYPE, JSON_TYPE } from '../http/exchange.js';
 import type { RowsRequest } from '../live/row-stream.js';
 import type { Processor } from '../processors/processor.js';
-import { FORMULA, FRAME, MAX_AGE, SCREEN } from '../processors/query.js';
+import { BY_TIME, FORMULA, FRAME, MAX_AGE, SCREEN } from '../processors/query.js';
 import { checker, type JsonSchema, objectOf } from '../schema.js';
 import { EPOCH, type HttpRoute, jsonWith, OBJECTS, type RouteCall } from './route.js';
 
@@ -10,7 +10,7 @@ const AFTER = { type: 'string', description: 'The id of the last event received.
 const ON = { enum: ['change', 'close'], description: 'With close, each event has the rows of one closed bar.' };
 const HISTORY = { type: 'boolean', description: 'Asks for the history, and then the rows that change.' };
 const LIVE = objectOf(
-  { formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, ...SCREEN, on: ON, history: HISTORY, after: AFTER },
+  { formula: FORMULA, frame: FRAME, maxAge: MAX_AGE, ...SCREEN, ...BY_TIME, on: ON, history: HISTORY, after: AFTER },
   ['formula'],
 );
 const EVENTS = {

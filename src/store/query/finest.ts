@@ -2,6 +2,7 @@ import { isTemporal } from '../../data/data-type.js';
 import { NS_PER_DAY } from '../../data/time/time.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { printValue } from '../../expr/print.js';
+import { hasIds, hasTimes } from '../absent-keys.js';
 import type { Generation, Timing } from '../generation.js';
 import { paceOf } from '../timing.js';
 
@@ -24,12 +25,27 @@ function namesOf(frames: readonly Generation[]): string {
 }
 
 /** Refuses frames whose times cannot be compared. */
-export function checkJoinable([first, ...others]: readonly Generation[]): void {
+export function checkJoinable(frames: readonly Generation[]): void {
+  const [first, ...others] = frames.filter(hasTimes);
   const hasDates = ({ rows }: Generation): boolean => isTemporal(rows.layout.time.type);
   const odd = others.find((frame) => hasDates(frame) !== hasDates(first));
   if (!odd) return;
   const problem = `${namesOf([first, odd])} cannot be joined: one has dates for times, and one has numbers.`;
   throw new FormulaError('TYPE_MISMATCH', problem);
+}
+
+/** Those of some frames that have every key which any of them has, so that all of the others can be joined to them. */
+export function withAllKeys(frames: readonly Generation[]): Generation[] {
+  return frames.filter((frame) => [hasIds, hasTimes].every((has) => has(frame) || !frames.some(has)));
+}
+
+/** The error for frames that lack a key which the result must have. */
+export function lackOfKeys(frames: readonly Generation[]): FormulaError {
+  const remedy = 'Choose a frame that has an id and a time, with the option frame.';
+  return new FormulaError(
+    'AMBIGUOUS_FRAME',
+    `${namesOf(frames)} cannot be joined on the rows of one that lacks a key. ${remedy}`,
+  );
 }
 
 /**
@@ -38,7 +54,7 @@ export function checkJoinable([first, ...others]: readonly Generation[]): void {
  * went on past its last row, or if it is bound with `asOf: true`.
  */
 export function finestOf(frames: readonly Generation[]): Generation {
-  if (frames.length === 1) return frames[0];
+  if (frames.length === 1 || !hasTimes(frames[0])) return frames[0];
   const paced = frames.filter((frame) => !Number.isNaN(timingAtBind(frame).period));
   const unpaced = frames.filter((frame) => !paced.includes(frame) && frame.shape.options.asOf !== true);
   const newest = Math.max(...(paced.length > 0 ? paced : unpaced).map((frame) => timingAtBind(frame).last || 0));
@@ -63,6 +79,7 @@ export function finestOf(frames: readonly Generation[]): Generation {
 
 /** Refuses to join a coarser frame whose rows may be bars that are labelled by their starts, unless it was declared. */
 export function checkDeclared(own: Generation, joined: Generation): void {
+  if (!hasTimes(joined)) return;
   const { starts, period } = paceOf(joined);
   if (starts === undefined || joined.shape.options.asOf !== undefined || period < COARSER * paceOf(own).period) return;
   const { name } = joined.shape;

@@ -1,10 +1,14 @@
+import { FormulaError } from '../../expr/formula-error.js';
+import { printValue } from '../../expr/print.js';
 import type { Columns } from '../../plan/expand.js';
 import { explain } from '../../plan/explain.js';
 import { type FramePlan, splitAtJoins } from '../../plan/joins.js';
+import { type PlanNode, rootsOf } from '../../plan/node.js';
+import { hasIds } from '../absent-keys.js';
 import type { Shape } from '../generation.js';
 import { checkDeclared } from './finest.js';
 import { describeJoin } from './join.js';
-import type { Query } from './query.js';
+import { isTimeOf, type Query } from './query.js';
 import { type ColumnOrigin, finestIn, frameNamed, generationsOf, type Route } from './route.js';
 
 /** The last plan of each query over several frames, with what it depends on. */
@@ -26,6 +30,24 @@ function checkJoins(route: Route, { frame, joins }: FramePlan): void {
   }
 }
 
+/** Whether a node has one value for all ids at a time. */
+function isShared(route: Route, node: PlanNode): boolean {
+  const { shape } = route.main.deep;
+  if (node.frames[0] === shape.name && isTimeOf(shape, node)) return true;
+  return node.frames.length > 0 && !node.frames.some((name) => hasIds(frameNamed(route, name)));
+}
+
+/** Alone, an aggregate of a coarser frame would have that frame's times, and other formulas must not change its value. */
+function checkAggregates(route: Route, { frame, plan }: FramePlan): void {
+  const other = rootsOf(plan).find(
+    ({ final, frames }) => final && frames.length > 0 && finestIn(route, frames) !== frame,
+  );
+  if (!other) return;
+  const problem = `The aggregates have the times of different frames, ${frame} and ${finestIn(route, other.frames)}.`;
+  const remedy = `Ask for them apart, or give { frame: ${printValue(frame)} } to aggregate what was known at its times.`;
+  throw new FormulaError('AMBIGUOUS_FRAME', `${problem} ${remedy}`);
+}
+
 /** A query's plan over the deepest of its frames, with a part for each frame whose rows some of it runs on. */
 export function framePlanOf(query: Query, route: Route, rows: FramePlan['rows']): FramePlan {
   const { main, origins, chosen } = route;
@@ -36,10 +58,15 @@ export function framePlanOf(query: Query, route: Route, rows: FramePlan['rows'])
   const key = JSON.stringify([rows, chosen?.shape.name, places]);
   const known = planned.get(query);
   const isCurrent = known?.key === key && known.shapes.every((shape, i) => shape === shapes[i]);
-  const whole = (): FramePlan['plan'] => query.planOver((formula) => columnsFrom(origins[formula]));
+  const whole = (): FramePlan['plan'] =>
+    query.planOver(
+      (formula) => columnsFrom(origins[formula]),
+      (node) => isShared(route, node),
+    );
   const plan = isCurrent ? known.plan : splitAtJoins(whole(), frame, rows, (names) => finestIn(route, names));
   planned.set(query, { key, shapes, plan });
   checkJoins(route, plan);
+  if (!chosen) checkAggregates(route, plan);
   return plan;
 }
 

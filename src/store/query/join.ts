@@ -8,6 +8,7 @@ import type { Clock } from '../../data/time/known-times.js';
 import { type JoinScale, joinScale, positionAfter } from '../../ops/join/as-of-match.js';
 import { type IdPartition, idText, type Panel, type Part, type StoredTime } from '../../runtime/panel/panel.js';
 import { minTime, type TimeList } from '../../runtime/panel/times.js';
+import { hasTimes } from '../absent-keys.js';
 import type { Generation } from '../generation.js';
 import { pruned } from '../rows/compaction.js';
 import { idsIn } from '../rows/ids.js';
@@ -20,6 +21,8 @@ export interface Join {
   readonly cells: ReadonlyMap<string, { readonly type: DataType; readonly chunk: Chunk }>;
   /** How rows are matched in time. Without it an id has one row, which all of the panel's rows get. */
   readonly matching?: Matching;
+  /** The frame has no ids, so every id of the panel gets its only run. */
+  readonly isShared?: boolean;
   readonly done: WeakMap<Part, Part>;
 }
 
@@ -38,6 +41,7 @@ export function clockOf(generation: Generation): Clock {
 
 /** The kind of a join, in words. */
 export function describeJoin(own: Generation, joined: Generation): string {
+  if (!hasTimes(joined)) return 'by id, at every time';
   const { type, dates } = clockOf(joined);
   const kind = joined.shape.options.asOf === false ? 'equal times only' : 'as of';
   if (type.bars) return `${kind}, each bar of ${type.bars.every} from its end`;
@@ -76,13 +80,17 @@ function makeRising(known: TimeList, [first, end]: readonly [number, number]): v
 }
 
 /** For each row of a part's segment, the row of the join that it gets, or -1. */
-function matchesOf(partition: IdPartition, { segment, starts, counts }: Part, { runs, matching }: Join): Int32Array {
+function matchesOf(
+  partition: IdPartition,
+  { segment, starts, counts }: Part,
+  { runs, matching, isShared }: Join,
+): Int32Array {
   const { calendar, timeIndexes } = segment;
   const matches = new Int32Array(timeIndexes.length).fill(-1);
   const sees = matching?.scale.sees(calendar) ?? [];
   const labels = matching?.labels ? matching.scale.ownLabels(calendar) : [];
   for (let series = 0; series < counts.length; series++) {
-    const run = counts[series] > 0 && runs.get(idText(partition, series));
+    const run = counts[series] > 0 && runs.get(isShared ? '' : idText(partition, series));
     if (!run) continue;
     const [first, end] = run;
     for (let row = starts[series], after = first; row < starts[series] + counts[series]; row++) {

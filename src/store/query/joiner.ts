@@ -11,6 +11,7 @@ import { latestOf, newestTimes } from '../../runtime/panel/newest.js';
 import type { Panel, StoredTime } from '../../runtime/panel/panel.js';
 import { upTo } from '../../runtime/panel/select.js';
 import { chunkOfTimes } from '../../runtime/panel/times.js';
+import { hasIds, hasTimes } from '../absent-keys.js';
 import type { FrameOptions } from '../frame-options.js';
 import type { Generation } from '../generation.js';
 import { panelOf, type Rows } from '../rows/rows.js';
@@ -51,7 +52,11 @@ export class Joiner {
     const own = frameNamed(this.route, part.frame);
     const newest = (): StoredTime | undefined => latestOf(newestTimes(upTo(panelOf(rows), last)));
     return Promise.all(
-      part.joins.map((join) => this.#join(own, join, part.plan, join.rows === 'all' ? undefined : newest())),
+      part.joins.map((join) => {
+        // A frame without times has only one row for each id, which is its newest too.
+        const wanted = hasTimes(frameNamed(this.route, join.frame)) ? join.rows : 'all';
+        return this.#join(own, { ...join, rows: wanted }, part.plan, wanted === 'all' ? undefined : newest());
+      }),
     );
   }
 
@@ -60,8 +65,10 @@ export class Joiner {
     const joined = frameNamed(route, part.frame);
     const crosses = nodesBeneath(rootsOf(part.plan)).some(({ kind }) => kind === 'cross');
     const universe = joined.remote && !crosses ? reader.universe : undefined;
-    const scale = joinScale(clockOf(own), clockOf(joined));
-    const sees = newest === undefined ? -Infinity : scale.sees(chunkOfTimes(own.rows.layout.time.type, [newest]))[0];
+    const sees =
+      newest === undefined
+        ? -Infinity
+        : joinScale(clockOf(own), clockOf(joined)).sees(chunkOfTimes(own.rows.layout.time.type, [newest]))[0];
 
     const maxAge = part.rows === 'newest' && String(call.options.maxAge);
     const key = JSON.stringify([own.shape.name, clockOf(own), identityOf(part), maxAge, universe && [...universe]]);
@@ -78,15 +85,17 @@ export class Joiner {
       part.rows === 'all'
         ? await this.#ofHistory(own, narrowed, rows)
         : await this.#ofNewest(own, narrowed, rows, sees);
-    known.set(key, { ...made, sources: sources.map((source) => new WeakRef(source)) });
-    return made.join;
+    const join = { ...made.join, isShared: !hasIds(joined) };
+    known.set(key, { ...made, join, sources: sources.map((source) => new WeakRef(source)) });
+    return join;
   }
 
   async #ofHistory(own: Generation, part: FramePlan, rows: Rows): Promise<Omit<KeptJoin, 'sources'>> {
     const { runner, signal } = this.call;
     const panel = withJoins(panelOf(rows), await this.joinsOf(part, rows, Infinity));
     const table = await history(panel, part.plan, runner, { signal });
-    return { join: joinByTime(table, own, frameNamed(this.route, part.frame)) };
+    const joined = frameNamed(this.route, part.frame);
+    return { join: hasTimes(joined) ? joinByTime(table, own, joined) : joinById(table) };
   }
 
   /** `latest` over those of a frame's rows that are known to a row which `sees` so far. */

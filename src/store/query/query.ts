@@ -2,11 +2,19 @@ import { FormulaError } from '../../expr/formula-error.js';
 import type { FunctionTable } from '../../expr/function-table.js';
 import { matchingNames, namedColumns, unqualified } from '../../expr/names.js';
 import type { NamedFormula, Span, SyntaxNode } from '../../expr/syntax.js';
+import { splitByTime, type TimeGrouping } from '../../plan/by-time.js';
 import { type Columns, expand } from '../../plan/expand.js';
-import type { IdSet, Plan } from '../../plan/node.js';
+import { Graph } from '../../plan/graph.js';
+import type { IdSet, Plan, PlanNode } from '../../plan/node.js';
 import { CONDITION, selected } from '../../plan/selection.js';
 import type { Shape } from '../generation.js';
 import type { Moment } from '../timeline.js';
+
+/** Whether a node reads a frame's time column. */
+export function isTimeOf({ columns }: Shape, node: PlanNode): boolean {
+  const [, time] = columns.keys();
+  return node.kind === 'column' && node.name === time;
+}
 
 /** Formulas with what they mean under one set of functions and views. It remembers its plans. */
 export class Query {
@@ -24,31 +32,41 @@ export class Query {
     readonly views: Moment['views'],
     /** The only ids whose rows are wanted. */
     readonly ids?: IdSet,
+    /** If it has a row for each time and group, the names of the formulas that are the groups' keys. */
+    readonly by?: readonly string[],
   ) {
     this.columnsByFormula = formulas.map(([, formula]) => this.#columnsOf(formula));
   }
 
   /** The names of the result's columns. */
   get resultNames(): string[] {
-    return ['id', 'time', ...this.formulas.flatMap(([name]) => (name === CONDITION ? [] : name))];
+    return [...(this.by ? [] : ['id']), 'time', ...this.formulas.flatMap(([name]) => (name === CONDITION ? [] : name))];
   }
 
   /** The plan over a frame that has all its columns. */
   planFor(shape: Shape): Plan {
-    const plan = this.#plans.get(shape) ?? this.planOver(() => shape.columns);
+    const plan =
+      this.#plans.get(shape) ??
+      this.planOver(
+        () => shape.columns,
+        (node) => isTimeOf(shape, node),
+      );
     this.#plans.set(shape, plan);
     return plan;
   }
 
   /** The plan in which each formula reads the columns that are given for its position. */
-  planOver(columnsOf: (formula: number) => Columns): Plan {
+  planOver(columnsOf: (formula: number) => Columns, isShared: TimeGrouping['isShared']): Plan {
     const scopes = new Map<Columns, Columns>();
     const formulas = this.formulas.map(([name, formula], index) => {
       const own = columnsOf(index);
       if (!scopes.has(own)) scopes.set(own, new Map([...own, ...this.defined]));
       return [name, formula, scopes.get(own)] as const;
     });
-    return selected(expand(formulas, { functions: this.functions, columns: new Map() }), this.ids);
+    const { functions, by, ids } = this;
+    const graph = new Graph();
+    const plan = selected(expand(formulas, { functions, columns: new Map() }, graph), ids);
+    return by ? splitByTime(graph, plan, { by, ids, isShared }) : plan;
   }
 
   #columnsOf(formula: SyntaxNode): string[] {

@@ -2,10 +2,11 @@ import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { matchingNames, resolveName, unqualified } from '../../expr/names.js';
+import { hasBothKeys } from '../absent-keys.js';
 import type { Generation } from '../generation.js';
 import type { Moment } from '../timeline.js';
 import { ambiguity, asFamily, type Family, withListedIds } from './family.js';
-import { checkJoinable, finestOf } from './finest.js';
+import { checkJoinable, finestOf, lackOfKeys, withAllKeys } from './finest.js';
 import type { Query } from './query.js';
 
 /** Where a column that a formula names is: its frame, and its name there. */
@@ -56,7 +57,10 @@ export function isBound(frames: readonly Generation[], name: string): boolean {
 function finestAmong(frames: Iterable<Generation>, chosen: Generation | undefined): Generation {
   const distinct = [...new Set(frames)];
   checkJoinable(distinct);
-  return chosen && distinct.includes(chosen) ? chosen : finestOf(distinct);
+  const candidates = withAllKeys(distinct);
+  const isChosen = chosen !== undefined && distinct.includes(chosen);
+  if (isChosen ? !candidates.includes(chosen) : candidates.length === 0) throw lackOfKeys(distinct);
+  return isChosen ? chosen : finestOf(candidates);
 }
 
 /** Finds the frames for one query's columns. */
@@ -116,7 +120,10 @@ class Router {
   }
 
   #having(columns: readonly string[]): Generation[] {
-    return this.frames.filter((frame) => columns.every((name) => hasColumn(frame, name)));
+    // An index that has a Close too must be named: spx.Close.
+    const yields = (frame: Generation, name: string): boolean =>
+      !hasBothKeys(frame) && this.frames.some((other) => hasBothKeys(other) && hasColumn(other, name));
+    return this.frames.filter((frame) => columns.every((name) => hasColumn(frame, name) && !yields(frame, name)));
   }
 
   /** The frames that have these columns. Unrelated ones are told apart by the query's other columns, or by its ids. */
@@ -181,5 +188,6 @@ export function frameNamed({ main, joined }: Route, name: string): Generation {
 /** The name of the frame whose rows a computation over some of a route's frames has. */
 export function finestIn(route: Route, names: readonly string[]): string {
   const frames = names.map((name) => frameNamed(route, name));
-  return finestAmong(frames, route.chosen).shape.name;
+  const meetOnMain = withAllKeys(frames).length === 0;
+  return (meetOnMain ? route.main.deep : finestAmong(frames, route.chosen)).shape.name;
 }

@@ -10,6 +10,7 @@ import { checkOptions } from '../../errors/options.js';
 import { suggest } from '../../errors/suggest.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { isWide } from '../../runtime/panel/times.js';
+import { ABSENT_KEYS } from '../absent-keys.js';
 import type { Change, RowsInput } from '../change.js';
 import { cellReader, type StoredCell, wantedBy } from './cells.js';
 import { concatEdits, type Edits } from './edits.js';
@@ -100,8 +101,10 @@ function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boole
   const isTable = rows instanceof Table;
   const length = isTable ? rows.numRows : rows.length;
   const cells = new Map<string, (StoredCell | undefined)[]>();
-  let ids: unknown[] = [];
-  let times: unknown[] = [];
+  const absent = ({ name }: Field): unknown[] =>
+    ABSENT_KEYS.has(name) ? Array(length).fill(ABSENT_KEYS.get(name)) : [];
+  let ids = absent(id);
+  let times = absent(time);
   (isTable ? rows.columns : transpose(rows, fieldOf)).forEach((given: Column<unknown> | unknown[], name: string) => {
     const field = fieldOf(name);
     let read: (StoredCell | undefined)[];

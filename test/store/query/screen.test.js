@@ -103,7 +103,7 @@ describe('a sweep', () => {
   it('leaves a last list of numeric ids as it is', async () => {
     const own = await engineOver({ id: [7, 8, 9], date: [day(0), day(0), day(0)], Close: [1, 2, 3] });
     expect((await own.latest('RSI(Close, [7, 9])')).column('id').toValues()).toEqual([7, 9]);
-    expect(await namesOf({ a: 'RSI(Close, n = [7, 9])', b: 'SMA(Close, [7])' }, own)).toEqual(['a_7', 'a_9', 'b_7']);
+    expect(await namesOf({ a: 'RSI(Close, n = [7, 9])', b: 'NTILE(Close, [7])' }, own)).toEqual(['a_7', 'a_9', 'b_7']);
   });
 
   it('is refused in where, past its limit, and on a name that is taken', async () => {
