@@ -1,6 +1,6 @@
-// Every function of the installed TA-Lib, at its defaults and with all of its outputs, on a panel.
+// Every function of the installed TA-Lib, at its defaults and with all of its outputs. candles.mjs has the patterns.
 import { catalogue, formulasOf, withAllInputs } from '../../test/talib/catalogue.mjs';
-import { EXCEPTIONS, isAbsent } from '../../test/talib/differences.js';
+import { EXCEPTIONS, isPattern } from '../../test/talib/differences.js';
 import { assertClose, compare, quick, selected, summarise } from '../harness.mjs';
 import { bound, market } from '../market.mjs';
 import { fasterOf, python } from '../python.mjs';
@@ -12,7 +12,7 @@ const EFFORT = { seconds: 0.06, iterations: 3 };
 const SETTLED = 600;
 const TARGETS = { mean: 2, least: 0.8 };
 
-const entries = catalogue().filter(({ name }) => !(name in EXCEPTIONS) && !isAbsent(name) && selected(name));
+const entries = catalogue().filter(({ name }) => !(name in EXCEPTIONS) && !isPattern(name) && selected(name));
 
 // The harness holds a live heap of its own, so the ids and Dates are let go.
 const [engine, measured] = await (async () => {

@@ -44,4 +44,4 @@ def answer(folder: Path) -> None:
 if len(sys.argv) > 1:
     answer(Path(sys.argv[1]))
 else:
-    print(json.dumps([entry(name) for name in talib.get_functions()]))  # type: ignore[no-untyped-call]
+    print(json.dumps([entry(name) for name in talib.get_functions()]))
