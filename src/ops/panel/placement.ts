@@ -58,7 +58,7 @@ function groupsOf(counts: Int32Array, rows: number): SeriesGroup[] {
   return groups;
 }
 
-// One small loop for each type of array keeps both monomorphic.
+// The loop is written for each type of array, since one that sees both would box every double.
 
 function scatterFloats(
   cells: Float64Array,

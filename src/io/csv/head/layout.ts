@@ -37,9 +37,12 @@ export function distinctNames(names: readonly string[]): string[] {
 }
 
 /** The layout of a file, from its first rows and the options. */
-export function layoutOf(source: ByteSource, { cells, lines }: Head, options: CsvOptions): CsvLayout {
+export function layoutOf(source: ByteSource, { cells, lines, isWhole }: Head, options: CsvOptions): CsvLayout {
   const first = cells.findIndex((row) => row.join('').trim() !== '');
-  if (first < 0) throw new QuantframeError('BAD_CSV', `${labelOf(source)} is empty.`);
+  if (first < 0) {
+    const problem = isWhole ? 'is empty' : `has nothing in its first ${cells.length} rows`;
+    throw new QuantframeError('BAD_CSV', `${labelOf(source)} ${problem}.`);
+  }
   const rows = cells.slice(first);
   if (rows.some(({ length }) => length > MOST_COLUMNS)) {
     throw new QuantframeError('BAD_CSV', `${labelOf(source)} has more than ${MOST_COLUMNS} columns.`);
