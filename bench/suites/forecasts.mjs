@@ -59,7 +59,7 @@ function check({ items: chosen, forecasts }, theirs) {
 const alone = { backtests: 0, threads: 1 };
 const CASES = {
   'SES, Croston and TSB': { own: { ...alone, models: ['SES', 'CROSTON', 'TSB'] }, peerItems: distinct },
-  'with Holt and Holt-Winters': { own: alone, peerItems: quick ? 0 : 20 },
+  'with Holt and Holt-Winters': { own: alone, peerItems: quick ? 0 : 10 },
   'with three backtests, on all threads': { own: {}, peerItems: 0 },
 };
 

@@ -104,7 +104,7 @@ export function momentTables(panel: Panel, found: ItemForecasts): MomentTables {
 }
 
 /** A column of text, even if every cell is missing. */
-export function textColumn(cells: readonly (string | null)[]): Column {
+function textColumn(cells: readonly (string | null)[]): Column {
   return Table.from({ cells: ['', ...cells] })
     .column('cells')
     .slice(1);

@@ -3,7 +3,15 @@ import { runProgram, TILE_ROWS } from '../../runtime/program/run-program.js';
 import { copyDoubles, type Ports, type Runnable, type Tile } from '../../runtime/program/tile.js';
 import type { TaskBuffer, TaskKind } from '../../runtime/tasks/job.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import { emptyOutlooks, isStale, keepOutlook, type Origin, type Outlooks, originsOf, type Request } from './outlook.js';
+import {
+  emptyOutlooks,
+  type ForecastOrigin,
+  isStale,
+  keepOutlook,
+  type Outlooks,
+  originsOf,
+  type Request,
+} from './outlook.js';
 import type { Weights } from './uncertainty.js';
 
 /** A forecaster with one choice of weights. Its program gives, on each row of demand, the forecast of the next. */
@@ -15,7 +23,7 @@ export interface Candidate {
 }
 
 /** A forecaster's candidates, with one program that gives the forecasts of them all. */
-export interface Family {
+export interface ModelFamily {
   readonly suits: 'all' | 'regular' | 'intermittent';
   readonly leastValues: number;
   readonly program: Runnable;
@@ -25,7 +33,7 @@ export interface Family {
 /** Chooses each item's model at each origin, and forecasts with it. Its one buffer has the items' demand in turn. */
 export interface FitTask {
   readonly starts: Int32Array;
-  readonly families: readonly Family[];
+  readonly families: readonly ModelFamily[];
   readonly request: Request;
 }
 
@@ -33,14 +41,14 @@ export interface FitTask {
 const INTERMITTENT = 1.32;
 
 /** An origin, with the best candidate so far. */
-interface Choice extends Origin {
+interface Choice extends ForecastOrigin {
   readonly values: number;
   readonly isIntermittent: boolean;
   best?: Candidate;
   score: number;
 }
 
-function choicesOf(origins: readonly Origin[]): Choice[] {
+function choicesOf(origins: readonly ForecastOrigin[]): Choice[] {
   let values = 0;
   let demands = 0;
   let row = 0;
@@ -63,7 +71,7 @@ function countValues(demand: Float64Array, first: number): { values: number; dem
   return { values, demands };
 }
 
-function isFor({ suits, leastValues }: Family, { values, isIntermittent }: Choice): boolean {
+function isFor({ suits, leastValues }: ModelFamily, { values, isIntermittent }: Choice): boolean {
   return values >= leastValues && (suits === 'all' || isIntermittent === (suits === 'intermittent'));
 }
 
@@ -80,7 +88,7 @@ function place({ f64 }: Runtime, histories: readonly Float64Array[], address: nu
 }
 
 /** Lets a family's candidates compete for each choice. One run serves all of an item's origins: none sees later rows. */
-function* compete(runtime: Runtime, family: Family, all: readonly (readonly Choice[])[]): Work<void> {
+function* compete(runtime: Runtime, family: ModelFamily, all: readonly (readonly Choice[])[]): Work<void> {
   const items = all.filter((choices) => choices.some((choice) => isFor(family, choice)));
   const histories = items.map((choices) => choices[choices.length - 1].past);
   const origins = Math.max(0, ...new Set(items.map(({ length }) => length)));
@@ -141,9 +149,9 @@ function* compete(runtime: Runtime, family: Family, all: readonly (readonly Choi
 function forecastWith(
   runtime: Runtime,
   program: Runnable,
-  origins: readonly Origin[],
+  origins: readonly ForecastOrigin[],
   periods: number,
-  keep: (origin: Origin, forecasts: Float64Array) => void,
+  keep: (origin: ForecastOrigin, forecasts: Float64Array) => void,
 ): Work<void> {
   const histories = origins.map(({ past }) => past);
   const unfinished = new Map<number, Float64Array>();

@@ -5,7 +5,7 @@ import { expand } from '../../plan/expand.js';
 import { nodesBeneath } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
 import type { Runnable } from '../../runtime/program/tile.js';
-import type { Family } from './fit-task.js';
+import type { ModelFamily } from './fit-task.js';
 import type { Weights } from './uncertainty.js';
 
 /** The forecasters that a forecast chooses among. */
@@ -71,7 +71,7 @@ const tsb = (alpha: number, beta: number): Model => ({
 });
 
 /** Each forecaster's grid of weights, and the histories that it is for. */
-function gridsFor(season: number): Record<ModelName, Pick<Family, 'suits' | 'leastValues'> & { models: Model[] }> {
+function gridsFor(season: number): Record<ModelName, Pick<ModelFamily, 'suits' | 'leastValues'> & { models: Model[] }> {
   const seasonal = [
     [0, 0, 0],
     [0.05, 0, 0.02],
@@ -104,7 +104,7 @@ function programOf(models: readonly Model[]): Runnable {
 }
 
 /** The models to try, ready to run. Those that are asked for by name are tried on any kind of demand. */
-export function familiesOf(season: number, names?: readonly ModelName[]): Family[] {
+export function familiesOf(season: number, names?: readonly ModelName[]): ModelFamily[] {
   const grids = gridsFor(season);
   const chosen = MODEL_NAMES.filter((name) => grids[name].models.length > 0 && (!names || names.includes(name)));
   return chosen.map((name) => {

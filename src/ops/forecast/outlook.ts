@@ -15,8 +15,8 @@ export interface Request {
 export const MOST_DISPERSION = 1e12;
 
 /** The numbers that are kept of each forecast, and of each of its periods. */
-export const OUTLOOK_FIELDS = ['model', 'dispersion', 'leadMean', 'leadVariance', 'leadActual'] as const;
-export const PERIOD_FIELDS = ['mean', 'variance', 'actual'] as const;
+const OUTLOOK_FIELDS = ['model', 'dispersion', 'leadMean', 'leadVariance', 'leadActual'] as const;
+const PERIOD_FIELDS = ['mean', 'variance', 'actual'] as const;
 
 /** Those numbers for some items. An item's forecasts lie side by side, from the oldest origin to the present. */
 export type Outlooks = Record<(typeof OUTLOOK_FIELDS)[number] | (typeof PERIOD_FIELDS)[number], Float64Array>;
@@ -32,7 +32,7 @@ export function emptyOutlooks(items: number, { periods, backtests }: Request): O
 }
 
 /** One item as it was known at one origin. */
-export interface Origin {
+export interface ForecastOrigin {
   /** Its place in the outlooks. */
   readonly index: number;
   /** The demand of each period up to the origin, and of those after it. NaN is unknown. */
@@ -41,8 +41,8 @@ export interface Origin {
 }
 
 /** An item's origins, oldest first. Those that come before its history are left out. */
-export function originsOf(item: number, demand: Float64Array, { periods, backtests }: Request): Origin[] {
-  const origins: Origin[] = [];
+export function originsOf(item: number, demand: Float64Array, { periods, backtests }: Request): ForecastOrigin[] {
+  const origins: ForecastOrigin[] = [];
   for (let test = 0; test <= backtests; test++) {
     const known = demand.length - (backtests - test) * periods;
     const index = item * (backtests + 1) + test;
@@ -52,7 +52,7 @@ export function originsOf(item: number, demand: Float64Array, { periods, backtes
 }
 
 /** How many periods at the end of a history have no value. */
-export function unknownAtEnd(past: Float64Array): number {
+function unknownAtEnd(past: Float64Array): number {
   return past.length - 1 - past.findLastIndex((value) => !Number.isNaN(value));
 }
 
@@ -70,7 +70,7 @@ const sumOf = (values: Float64Array): number => values.reduce((sum, value) => su
 export function keepOutlook(
   outlooks: Outlooks,
   request: Request,
-  { index, past, later }: Origin,
+  { index, past, later }: ForecastOrigin,
   forecasts: Float64Array,
   weights?: Partial<Weights>,
 ): void {

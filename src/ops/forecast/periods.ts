@@ -17,7 +17,7 @@ const MS_PER_MONTH = (365.25 / 12) * MS_PER_DAY;
 const WEEKS_TO_TELL = 4;
 
 /** The regular periods that a table's times lie on, counted from its first. */
-export interface Periods {
+export interface PeriodGrid {
   /** The period of each time in the calendar. */
   readonly indexes: Int32Array;
   /** The periods in a day, week or year, whichever is the natural season, or 1 if there is none. */
@@ -86,7 +86,7 @@ function naturalSeason(length: number): number {
 }
 
 /** Finds the periods of ascending, distinct times. There is at least one. */
-export function periodsOf(type: DataType, calendar: Chunk, { every, skipsClosed }: PeriodOptions): Periods {
+export function periodsOf(type: DataType, calendar: Chunk, { every, skipsClosed }: PeriodOptions): PeriodGrid {
   const dated = isTemporal(type);
   const times = dated ? millisecondsOf(type, calendar) : toNumbers(calendar);
   const span = times[times.length - 1] - times[0];
