@@ -7,7 +7,7 @@ import type { SeriesOptions } from '../series/options.js';
 import { ColumnReader } from './column-reader.js';
 import { faultError } from './faults.js';
 import type { CsvPlan } from './head/plan.js';
-import type { Piece } from './pieces.js';
+import type { CsvPiece } from './pieces.js';
 import type { Fault } from './scan/data-rows.js';
 import { SCAN_TASK, type Scanned, type ScanTask } from './scan/scan-task.js';
 
@@ -22,7 +22,7 @@ interface Extent {
 }
 
 interface Scan {
-  readonly piece: Piece;
+  readonly piece: CsvPiece;
   readonly job: Job<ScanTask>;
   readonly runner: Runner;
   readonly done: Promise<void>;
@@ -65,9 +65,9 @@ export class BodyReader {
 
   /** Reads all of the pieces, each where `runnerOf` says. */
   async read(
-    pieces: Iterable<Piece> | AsyncIterable<Piece>,
-    runnerOf: (piece: Piece) => Runner,
-    onDone?: (piece: Piece) => void,
+    pieces: Iterable<CsvPiece> | AsyncIterable<CsvPiece>,
+    runnerOf: (piece: CsvPiece) => Runner,
+    onDone?: (piece: CsvPiece) => void,
   ): Promise<void> {
     const slicer = new TimeSlicer(this.#options.signal);
     const scans: Scan[] = [];
@@ -84,7 +84,7 @@ export class BodyReader {
     }
   }
 
-  #start(piece: Piece, runner: Runner, before: Uint8Array | undefined): Scan {
+  #start(piece: CsvPiece, runner: Runner, before: Uint8Array | undefined): Scan {
     const { range, alike, bytes, length, isLast } = piece;
     const { dialect, shape, measure } = this.#plan;
     const { missing = [], signal } = this.#options;

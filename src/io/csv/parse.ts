@@ -11,7 +11,7 @@ import { findNewline } from './head/dialect.js';
 import { HEAD_BYTES, readHead } from './head/head.js';
 import { planOf } from './head/plan.js';
 import { lineRange } from './options.js';
-import { type Piece, pieceBytesFor, piecesOf, rangesOf } from './pieces.js';
+import { type CsvPiece, pieceBytesFor, piecesOf, rangesOf } from './pieces.js';
 import { encodingError, isUtf8, utf8Of } from './utf8.js';
 
 /** Less than this is read on the calling thread in the time that workers take to start. */
@@ -59,7 +59,7 @@ export async function parseCsv(source: ByteSource, options: SeriesOptions, given
     const { file } = source;
     if (file && isOnDisk) {
       const offset = mark + plan.offset;
-      const onDone = ({ range, length }: Piece): void =>
+      const onDone = ({ range, length }: CsvPiece): void =>
         options.onProgress?.(((range?.start ?? 0) + length) / file.size);
       await body.read(rangesOf(file, offset, lineEnd, pieceBytesFor(given)), () => given, onDone);
       return { ...fileTableOf(source, plan, body).file, template: templateOf(file, plan, body, offset) };

@@ -18,7 +18,7 @@ export function pieceBytesFor(runner: Runner): number {
 }
 
 /** A range of a file on disk, several whole files, or bytes that nothing else uses. */
-export interface Piece {
+export interface CsvPiece {
   readonly range?: { readonly file: DiskFile; readonly start: number };
   readonly alike?: AlikeFiles;
   readonly bytes?: Uint8Array;
@@ -27,7 +27,7 @@ export interface Piece {
 }
 
 /** Pieces of a file from `start` on, which whoever scans them reads. */
-export function* rangesOf(file: DiskFile, start: number, newline: number, size: number): Generator<Piece> {
+export function* rangesOf(file: DiskFile, start: number, newline: number, size: number): Generator<CsvPiece> {
   const cutBefore = (limit: number): number => {
     for (const length of SEARCHES.filter((far) => far <= size)) {
       const found = readRange(file, limit - length, new Uint8Array(length)).lastIndexOf(newline);
@@ -48,7 +48,7 @@ export async function* piecesOf(
   queue: ByteQueue,
   newline: number,
   sizeAfter: (done: number) => number,
-): AsyncGenerator<Piece> {
+): AsyncGenerator<CsvPiece> {
   for (let done = 0, isLast = false; !isLast; ) {
     const size = sizeAfter(done);
     const ahead = await queue.fill(size);

@@ -14,12 +14,12 @@ import { labelOf } from '../input/source.js';
 import type { FileTable } from './file-table.js';
 
 /** The columns that are periods, and the day or the step that each stands for. */
-export interface Periods {
+export interface PeriodColumns {
   readonly names: readonly string[];
   readonly times: Column;
 }
 
-function asDates(file: FileTable, names: readonly string[], given: DateOrder | undefined): Periods | undefined {
+function asDates(file: FileTable, names: readonly string[], given: DateOrder | undefined): PeriodColumns | undefined {
   const orders: DateOrder[] = given ? [given] : ['dmy', 'mdy'];
   const dated = names.filter((name) => orders.some((order) => parseWallTime(name, order)?.dateOnly));
   const readings = orders.map((order) =>
@@ -37,7 +37,7 @@ function asDates(file: FileTable, names: readonly string[], given: DateOrder | u
 }
 
 /** Names such as 2023 or d_1, which differ only in a number at their end. */
-function asSteps(names: readonly string[]): Periods | undefined {
+function asSteps(names: readonly string[]): PeriodColumns | undefined {
   const prefixOf = (name: string): string | undefined => /^(\D*)\d+$/.exec(name)?.[1];
   const prefix = names.map(prefixOf).findLast((own) => own !== undefined && own !== 'column');
   const steps = names.filter((name) => prefix !== undefined && prefixOf(name) === prefix);
@@ -46,13 +46,13 @@ function asSteps(names: readonly string[]): Periods | undefined {
 }
 
 /** The columns of numbers that are named after dates or steps, if there are several. */
-export function findPeriods(file: FileTable, order: DateOrder | undefined): Periods | undefined {
+export function findPeriods(file: FileTable, order: DateOrder | undefined): PeriodColumns | undefined {
   const names = file.table.schema.filter(({ type }) => isNumeric(type)).map(({ name }) => name);
   return asDates(file, names, order) ?? asSteps(names);
 }
 
 /** The file with a row for each of its rows and periods: the period in `time`, and the cell in `name`. */
-export function fromPeriods(file: FileTable, { names, times }: Periods, time: string, name: string): FileTable {
+export function fromPeriods(file: FileTable, { names, times }: PeriodColumns, time: string, name: string): FileTable {
   const { table, lineOf } = file;
   const count = names.length;
   const values = new Float64Array(table.numRows * count);
