@@ -63,6 +63,9 @@ async function argumentsOf(item, { sorted, window }) {
   return Promise.all(item.args(window).map((arg) => (typeof arg === 'number' ? arg : (sorted[arg] ?? computed(arg)))));
 }
 
+/** What a bare call gives in a formula. */
+const firstOutput = ({ declaration }, result) => result?.[declaration.outputs?.[0]] ?? result;
+
 /** A call for each series if the function goes along time, and otherwise one call. A cross-section groups by date. */
 const onArrays = (data) => async (item) => {
   const [call, args] = [arrayForm(item), await argumentsOf(item, data)];
@@ -73,7 +76,7 @@ const onArrays = (data) => async (item) => {
     let part = 0;
     return checkedRows(data.rows).map((row) => {
       while (row >= parts[part][1]) part++;
-      return results[part][row - parts[part][0]];
+      return firstOutput(item, results[part])[row - parts[part][0]];
     });
   };
   return { work: () => calls.map((list) => call(...list)), answer };
@@ -89,7 +92,11 @@ const stream = (data) => async (item) => {
     const feed = call.stream(...settings);
     return bars.map((bar) => feed.push(...bar));
   };
-  return { rows: length, work, answer: (results) => checkedRows(data.rows).flatMap((row) => results[row] ?? []) };
+  return {
+    rows: length,
+    work,
+    answer: (results) => checkedRows(data.rows).flatMap((row) => firstOutput(item, results[row]) ?? []),
+  };
 };
 
 /** Runs an operation to its end: a column may put off its work until its chunks are read. */

@@ -148,7 +148,7 @@ export const AVERAGES: readonly Declaration[] = [
     name: 'MA',
     category,
     description: 'A moving average of any type. With a period of 1 it is x.',
-    example: "MA(Close, 20, 'hma')",
+    example: 'MA(Close, 20, 9)',
     parameters: [...series('x'), period('n', 30), averageType('matype')],
     body: composed(`_SWITCH(IF(n == 1, 10, matype), SMA(x, n), EMA(x, n), WMA(x, n), DEMA(x, n), TEMA(x, n), TRIMA(x,
         n), KAMA(x, n), MAMA(x), T3(x, n), HMA(x, n), x + 0 * x, null, ZLEMA(x, n), RMA(x, n), VIDYA(x, n,

@@ -39,7 +39,7 @@ export const CONVERGENCE: readonly Declaration[] = [
     name: 'MACDEXT',
     category,
     description: 'MACD with any types of moving average.',
-    example: "MACDEXT(Close, 12, 'wma', 26, 'sma', 9, 'ema')",
+    example: 'MACDEXT(Close, 12, 2, 26, 0, 9, 1)',
     parameters: [
       ...series('x'),
       period('fast', 12),
