@@ -5,8 +5,17 @@ import { Engine, Expr, expr } from '../../dist/index.js';
 const MAX_WINDOW = 1_000_000;
 const MAIN = 'DECILE(RSI(Close, 14))';
 
+const { functions } = new Engine();
+
+/** Whether a function, and all that its formula calls, reads only the row itself. */
+function isRowWise({ body }) {
+  if (body.kind !== 'formula') return body.kind === 'row';
+  const called = [body.formula, ...Object.values(body.terms ?? {})].join(' ').match(/\w+(?=\()/g) ?? [];
+  return called.every((name) => isRowWise(functions.lookup(name)));
+}
+
 function caseOf(declaration) {
-  const { name, example, category, parameters, body } = declaration;
+  const { name, example, parameters, body } = declaration;
   const crosses = parameters.some((parameter) => parameter.name === 'by');
   const args = expr(example).node.args.map((node) => (node.kind === 'literal' ? node.value : String(new Expr(node))));
   const isPeriod = (index) => !crosses && parameters[index]?.max === MAX_WINDOW;
@@ -18,7 +27,7 @@ function caseOf(declaration) {
     declaration,
     callee: name,
     crosses,
-    isRowWise: body.kind === 'row' || category === 'Row by row',
+    isRowWise: isRowWise(declaration),
     hasWindow: longest > 0,
     isKernel: ['row', 'series', 'cross'].includes(body.kind),
     /** The arguments, as numbers and formulas, with the longest period set to `window` if that is given. */
@@ -28,9 +37,7 @@ function caseOf(declaration) {
 }
 
 // The functions of text and times are among the DataFrame's operations, beside their peers'. OF needs an id.
-const declared = new Engine().functions
-  .list()
-  .filter(({ name, example, body }) => example && body.kind !== 'map' && name !== 'OF');
+const declared = functions.list().filter(({ name, example, body }) => example && body.kind !== 'map' && name !== 'OF');
 
 /** The main job comes first, so that it is what a new process is timed on. A bare column computes nothing. */
 export const FUNCTIONS = [

@@ -114,7 +114,7 @@ async function dataFrame(data) {
   return (item) => {
     if (item.ours) return { work: () => perform(item, inputs), answer: (result) => checkedCells(answerColumn(result)) };
     const value = expr(item.formula(data.window));
-    const window = item.crosses ? Window.partitionBy('date').orderBy('id') : Window.partitionBy('id').orderBy('date');
+    const window = item.crosses ? Window.partitionBy('date') : Window.partitionBy('id').orderBy('date');
     return {
       work: () => frame.withColumn('value', item.isRowWise ? value : value.over(window)).collect(),
       answer: (table) => places.map((row) => numberOf(table.column('value').get(row))),
