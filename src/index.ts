@@ -28,7 +28,7 @@ export type { ResampleOptions } from './store/bars/resample-options.js';
 export type { Change, RowsInput } from './store/change.js';
 export type { FrameDescription } from './store/describe.js';
 export type { Store, StoreAnswer, StoreHead, StoreRequest } from './store/external/store.js';
-export type { BindOptions, FrameOptions } from './store/frame-options.js';
+export type { FrameBindOptions, FrameOptions } from './store/frame-options.js';
 export type { FrameRegistry } from './store/frame-registry.js';
 export type { Generation, Stamp } from './store/generation.js';
 export type { ApplyOptions, ManagedFrame } from './store/managed-frame.js';

@@ -46,10 +46,10 @@ export interface FrameOptions {
 }
 
 /** The same as `bind` takes them. A frame without an id joins on time to every id, and one without a time joins on id. */
-export type BindOptions = Omit<FrameOptions, 'id' | 'time'> & Partial<Pick<FrameOptions, 'id' | 'time'>>;
+export type FrameBindOptions = Omit<FrameOptions, 'id' | 'time'> & Partial<Pick<FrameOptions, 'id' | 'time'>>;
 
 /** Options in which a key that was left out has a name. */
-export function withKeyNames(options: BindOptions): FrameOptions {
+export function withKeyNames(options: FrameBindOptions): FrameOptions {
   if (options?.id === undefined && options?.time === undefined) return options as FrameOptions;
   return { ...options, id: options.id ?? NO_ID, time: options.time ?? NO_TIME };
 }

@@ -8,9 +8,9 @@ import { startFollowing, startFromTicks } from './bars/resample.js';
 import { checkFollowable, checkResampleOptions, type ResampleOptions } from './bars/resample-options.js';
 import { Binding } from './binding.js';
 import {
-  type BindOptions,
   type Collectable,
   checkFrameOptions,
+  type FrameBindOptions,
   type FrameOptions,
   withKeyNames,
 } from './frame-options.js';
@@ -41,7 +41,7 @@ export class FrameRegistry {
   }
 
   /** Makes the columns of some rows, or of a store, available to formulas. Rows are copied, and may be in any order. */
-  async bind(name: string, source: FrameSource, given: BindOptions): Promise<ManagedFrame> {
+  async bind(name: string, source: FrameSource, given: FrameBindOptions): Promise<ManagedFrame> {
     const options = withKeyNames(given);
     checkFrameOptions(options, isStore(source));
     return this.#add(name, options, (binding) => binding.start(source));

@@ -22,7 +22,8 @@ with contextlib.redirect_stdout(sys.stderr):
     )
 
 ic = performance.factor_information_coefficient(data)
-ic_by_sector = performance.factor_information_coefficient(data, by_group=True)
+# Each sector and date is a call of its own, so all dates would take most of the time.
+ic_by_sector = performance.factor_information_coefficient(data.iloc[: 100 * len(sectors)], by_group=True)
 returns, _ = performance.mean_return_by_quantile(data, by_date=True, demeaned=False)
 spread, _ = performance.compute_mean_returns_spread(returns, buckets, 1)
 

@@ -39,9 +39,9 @@ function assertClose(actual, expected, label) {
   assert.ok(typeof actual === 'number' && Math.abs(actual - expected) < 1e-9, `${label}: ${actual}, not ${expected}`);
 }
 
-function assertSeries(rows, name, expected) {
+function assertSeries(rows, name, expected, leastDates = 1000) {
   const ours = new Map(rows.map((row) => [row.time.toISOString().slice(0, 10), row[name]]));
-  assert.ok(Object.keys(expected).length > 1000, `${name} has too few dates`);
+  assert.ok(Object.keys(expected).length >= leastDates, `${name} has too few dates`);
   for (const [date, value] of Object.entries(expected)) assertClose(ours.get(date), value, `${name} on ${date}`);
 }
 
@@ -62,6 +62,7 @@ for (const [index, horizon] of settings.horizons.entries()) {
           rows.filter((row) => row.Sector === sector),
           'ic',
           values,
+          100,
         );
     });
 
