@@ -103,7 +103,7 @@ export type Body =
       readonly ofTimes?: boolean;
     }
   | { readonly kind: 'series'; readonly call: (settings: Settings) => SeriesCall }
-  | /** It has `by` and `where`. If it is given a `weight`, that is its last input, and the setting `weighted` is 1. */ {
+  | /** It has `by` and `where`. If it is given a `weight`, that is its last input, and the setting `weighted` is 1. The setting `arity` counts its inputs. */ {
       readonly kind: 'cross';
       readonly call: (settings: Settings) => CrossCall;
     }

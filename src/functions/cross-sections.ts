@@ -81,7 +81,10 @@ export const CROSS_SECTIONS: readonly Declaration[] = [
     example: 'RESIDUAL(Close, Open, Volume)',
     parameters: [...series('y', 'x'), ...GROUPING, WEIGHT],
     variadic: true,
-    body: { kind: 'cross', call: ({ weighted }) => ({ kernel: 'residual', args: [weighted] }) },
+    body: {
+      kind: 'cross',
+      call: ({ weighted, arity }) => ({ kernel: 'residual', args: [weighted], weight: 8 * arity ** 2 }),
+    },
   },
   {
     name: 'SCALE',

@@ -91,7 +91,7 @@ function lowerCross(graph: Graph, body: Body & { kind: 'cross' }, checked: Check
   const members = id ? [String(constantIn(id.node))] : ids;
   const inputs = [members ? graph.where(kept(first), membersNode(graph, members)) : kept(first), ...others];
 
-  const call = body.call({ ...settings, weighted: Number(isWeighted) });
+  const call = body.call({ ...settings, weighted: Number(isWeighted), arity: inputs.length });
   const label = `${labelOf(declaration, args)}${isWeighted ? ' weighted by #' : ''}`;
   const node = crossNode(graph, { call, inputs, label }, jointKey(graph, by.keys ?? [by.node], inputs));
   return call.gaps === 'keep' ? kept(node) : node;
