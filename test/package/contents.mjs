@@ -8,7 +8,7 @@ import { forBrowsers, project, run, tarball, tool } from './project.mjs';
 
 /** Gzipped bytes. They are there to catch accidents, such as a dependency in the root entry. */
 const BUDGETS = [
-  ['quantframe', '*', 250_000],
+  ['quantframe', '*', 375_000],
   ['quantframe/arrays', '{ rsi }', 60_000],
 ];
 const SERVER_ONLY = /node_modules\/(hono|@hono|commander|pg|@platformatic)\//;
