@@ -74,6 +74,12 @@ const METHODS = {
   describe: [async ({ frame }) => (await frame.describe()).numRows],
   batches: [({ frame }) => rowsIn(frame.withColumn('value', '2 * Close').batches())],
   poissonDistributions: [({ frame }) => q.poissonDistributions(frame, { rate: 'Close', quantiles: [0.95] })],
+  forecast: [
+    async ({ table }) => {
+      const days = DataFrame.range(table.numRows).select({ item: 'FLOOR(id / 500)', day: 'id % 500', sold: 'id % 7' });
+      return (await q.forecast(days, { id: 'item', time: 'day', demand: 'sold' })).forecasts;
+    },
+  ],
 };
 
 async function rowsIn(batches) {
