@@ -17,8 +17,9 @@ const caseOf = (formula) => {
 };
 const FORMULAS = TALIB_CASES.map(({ formula }) => formula.replace('MACD(Close)', 'MACD(Close, 12, 26)'));
 const CASES = FORMULAS.map(caseOf).filter(({ callee }) => callee in TRADING_SIGNALS);
-const LONG_WINDOWS = ['SMA(Close, 3000)', 'MAX(Close, 3000)', 'BB_UPPER(Close, 3000, 2)', 'EMA(Close, 3000)'].map(
-  caseOf,
+const LONG = quick ? 50 : 3000;
+const LONG_WINDOWS = ['SMA(Close, n)', 'MAX(Close, n)', 'BB_UPPER(Close, n, 2)', 'EMA(Close, n)'].map((formula) =>
+  caseOf(formula.replace('n', LONG)),
 );
 
 const barsOf = ({ Open, High, Low, Close, Volume }) =>
@@ -41,26 +42,25 @@ const agrees = (callee) => (ours, theirs) =>
   assertClose(comparable(callee, ours), comparable(callee, theirs), { tolerance: 1e-6, floor: 1e-3 });
 
 async function pushes(item) {
-  const rows = item.settings[0] > ROWS / 4 ? 2 * item.settings[0] : ROWS;
-  const columns = market(1, rows, 1, { labels: false });
+  const columns = market(1, ROWS, 1, { labels: false });
   const [a, b, c, d] = item.columns.map((name) => columns[name]);
   const name = item.callee.toLowerCase().replace(/_(.)/g, (_, letter) => letter.toUpperCase());
   const ours = () => {
-    const [stream, results] = [FUNCTIONS[name].stream(...item.settings), new Float64Array(rows)];
-    if (!b) for (let i = 0; i < rows; i++) results[i] = stream.push(a[i]);
-    else if (!c) for (let i = 0; i < rows; i++) results[i] = stream.push(a[i], b[i]);
-    else if (!d) for (let i = 0; i < rows; i++) results[i] = stream.push(a[i], b[i], c[i]);
-    else for (let i = 0; i < rows; i++) results[i] = stream.push(a[i], b[i], c[i], d[i]);
+    const [stream, results] = [FUNCTIONS[name].stream(...item.settings), new Float64Array(ROWS)];
+    if (!b) for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i]);
+    else if (!c) for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i]);
+    else if (!d) for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i], c[i]);
+    else for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i], c[i], d[i]);
     return results;
   };
   const bars = barsOf(columns);
   const run = () => {
-    const [add, results] = [peerOf(item), new Float64Array(rows)];
-    for (let i = 0; i < rows; i++) results[i] = add(bars[i]);
+    const [add, results] = [peerOf(item), new Float64Array(ROWS)];
+    for (let i = 0; i < ROWS; i++) results[i] = add(bars[i]);
     return results;
   };
   const peers = { 'trading-signals': { run, check: agrees(item.callee), target: 0.5 } };
-  return compare(`push, ${item.formula}`, { rows, ours, peers, ...EFFORT });
+  return compare(`push, ${item.formula}`, { rows: ROWS, ours, peers, ...EFFORT });
 }
 
 /** Both sides get each bar as rows with a text id, and give a value for each id. */
@@ -106,7 +106,9 @@ async function subscription(item) {
 
 const pushed = [];
 for (const item of [...CASES, ...LONG_WINDOWS]) pushed.push(await pushes(item));
-summarise('push', pushed, 'trading-signals', { mean: 1, least: 0.5 });
+// The peer's cost grows with the window, so the long ones count only towards the worst.
+summarise('push', pushed.slice(0, CASES.length), 'trading-signals', { mean: 1 });
+summarise('push', pushed, 'trading-signals', { least: 0.5 });
 
 const subscribed = [];
 for (const item of CASES.filter((_, index) => index % 3 === 0)) subscribed.push(await subscription(item));
