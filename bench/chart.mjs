@@ -7,7 +7,9 @@ import { parseArgs } from 'node:util';
 const HEADLINES = [
   '^deciles: (?!threads)',
   '^factors:',
-  '^indicators: (geometric mean|(EMA|T3|MACD)\\(.*TA-Lib)',
+  '^files: (CSV|Parquet) by id',
+  '^stream: (push|bar), (geometric mean|median)',
+  '^indicators: (indicators, geometric mean|(EMA|T3|MACD)\\(.*TA-Lib)',
   '^poisson: .* 0.05 to 5,000:',
   '^frame: (filter|sort), 10,000,000.*Polars',
   '^csv: read 1 million',

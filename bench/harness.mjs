@@ -86,11 +86,18 @@ export const shown = (ms) => (ms < 1 ? `${(ms * 1000).toPrecision(3)} µs` : `${
 const times = (ratio) => `${Number(ratio.toPrecision(3))}×`;
 
 /** Prints a ratio or an amount beside its target: the least that we aim for or, with `most`, the most. */
-export function reportTarget(name, value, { least, most, unit = '×' }) {
+export function reportTarget(name, value, { least, most, unit = '×', ratios }) {
   const isMet = most === undefined ? value >= least : value <= most;
   const aim = most === undefined ? `at least ${least}${unit}` : `at most ${most}${unit}`;
-  const text = `${Number(value.toPrecision(3))}${unit}, ${quick || isMet ? 'for' : 'MISSES'} a target of ${aim}`;
-  report(name, text, { value, least, most, target: `${name}: ${text}` });
+  const figure = `${Number(value.toPrecision(3))}${unit}`;
+  const row = `| ${name[0].toUpperCase()}${name.slice(1)} | ${isMet ? figure : `**${figure}**`} | ${aim} |`;
+  report(name, `${figure}, ${quick || isMet ? 'for' : 'MISSES'} a target of ${aim}`, {
+    value,
+    least,
+    most,
+    row,
+    ratios,
+  });
 }
 
 /** Reports the `mean` (geometric), the `median` or the `least` of the ratios that `compare` gave, with their targets. */
@@ -104,7 +111,7 @@ export function summarise(name, results, label, targets) {
   };
   for (const [key, least] of Object.entries(targets)) {
     const [title, value] = figures[key];
-    reportTarget(`${name}, ${title} of ${ratios.length} beside ${label}`, value, { least });
+    reportTarget(`${name}, ${title} of ${ratios.length} beside ${label}`, value, { least, ratios: { [label]: value } });
   }
 }
 

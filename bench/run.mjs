@@ -48,5 +48,6 @@ for (const name of positionals.length > 0 ? positionals : flags.targets ? Object
 
 if (flags.targets) {
   const results = readFileSync(flags.json, 'utf8').split('\n').filter(Boolean).map(JSON.parse);
-  console.log(`\n## Targets\n${results.flatMap(({ target }) => target ?? []).join('\n')}`);
+  const rows = results.flatMap(({ row }) => row ?? []);
+  console.log(['', '| Work | Measured | Target |', '|---|---|---|', ...rows].join('\n'));
 }

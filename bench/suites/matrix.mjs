@@ -4,13 +4,14 @@
 // A warm time is the best of a few. A first call is the case's first on its interface, in a process for the shape.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { targetsOnly } from '../harness.mjs';
 import { CASES } from '../matrix/cases.mjs';
 import { checkCoverage } from '../matrix/coverage.mjs';
 import { INTERFACES, nameOf, plannedCells, SIZES } from '../matrix/plan.mjs';
 import { SHAPES } from '../matrix/shapes.mjs';
 import { summarise } from '../matrix/summary.mjs';
 
-checkCoverage();
+if (!targetsOnly) checkCoverage();
 const cells = plannedCells();
 if (cells.size === 0) console.log('No cell is selected. With --full, every cell can be.');
 
