@@ -30,7 +30,8 @@ const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats', 'csv']
 /** The sources of the kernels that quantframe/arrays can call. Its functions get one of two binaries with no others. */
 const FOR_ARRAYS = /^assembly.(scratch|kernels.(?!transpose|moves))/;
 /** The smaller binary, which serves the functions of one series, also lacks these. */
-const NOT_FOR_SERIES = /buckets|ranks|group-statistics|least-squares|poisson|distribution|cdf-table/;
+const NOT_FOR_SERIES =
+  /buckets|ranks|group-statistics|least-squares|poisson|distribution|cdf-table|integer|trigonometry/;
 
 await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   const { main } = await import('assemblyscript/asc');
