@@ -5,6 +5,8 @@ import { mapValues } from '../market.mjs';
 const q = { ...quantframe };
 const [open, close, name, time] = ['Open', 'Close', 'name', 'time'].map((column) => q.col(column));
 const withOpen = (signs) => mapValues(signs, (sign, method) => [close[method](open), `d.Close ${sign} d.Open`]);
+const PATTERN = 'dd/MM/yyyy HH:mm';
+const timeText = q.dateFormat(time, PATTERN);
 
 /** Row by row. */
 export const ROW_WISE = {
@@ -34,6 +36,14 @@ export const ROW_WISE = {
   substring: [q.substring(name, 2, 2), 'op.substring(d.name, 1, 3)'],
   replace: [q.replace(name, 'S', 'T'), "op.replace(d.name, 'S', 'T')"],
   concat: [q.concat(name, q.lit(' US')), "d.name + ' US'"],
+  concatWs: [q.concatWs('/', name, 'id')],
+  splitPart: [q.splitPart(name, '1', 1)],
+  lpad: [q.lpad(name, 8)],
+  rpad: [q.rpad(name, 8)],
+  instr: [q.instr(name, '1')],
+  rlike: [name.rlike('^S.1')],
+  regexpExtract: [q.regexpExtract(name, 'S([0-9])')],
+  regexpReplace: [q.regexpReplace(name, '[0-4]', '-')],
   year: [q.year(time), 'op.utcyear(d.time)'],
   quarter: [q.quarter(time), 'op.utcquarter(d.time) + 1'],
   month: [q.month(time), 'op.utcmonth(d.time) + 1'],
@@ -48,6 +58,13 @@ export const ROW_WISE = {
   dateTrunc: [q.dateTrunc('month', time), 'op.utcdatetime(op.utcyear(d.time), op.utcmonth(d.time))'],
   dateAdd: [q.dateAdd(time, '3mo')],
   dateDiff: [q.dateDiff(time, new Date(0)), 'op.floor(d.time / 864e5)'],
+  lastDay: [q.lastDay(time)],
+  monthsBetween: [q.monthsBetween(time, new Date(0))],
+  dateFormat: [timeText],
+  toTimestamp: [q.toTimestamp(timeText, PATTERN)],
+  tryToTimestamp: [q.tryToTimestamp(timeText, PATTERN)],
+  unixTimestamp: [q.unixTimestamp(time)],
+  fromUnixtime: [q.fromUnixtime('date')],
   toDate: [q.toDate(time), 'op.floor(d.time / 864e5) * 864e5'],
 };
 
@@ -59,9 +76,12 @@ export const MOVING = {
   ...ofClose({ stddev: 'stdev', stddevPop: 'stdevp', variance: 'variance', variancePop: 'variancep' }),
 };
 
-/** Aggregates that take whole groups only. */
+/** Aggregates that are measured on whole groups. */
 export const WHOLE = {
   ...ofClose({ median: 'median', countDistinct: 'distinct' }),
+  mode: [q.mode(close)],
+  minBy: [q.minBy(close, open)],
+  maxBy: [q.maxBy(close, open)],
   percentile: [q.percentile(close, 0.8), 'op.quantile(d.Close, 0.8)'],
   covariance: [q.covariance(close, open), 'op.covariance(d.Close, d.Open)'],
   corr: [q.corr(close, open), 'op.corr(d.Close, d.Open)'],

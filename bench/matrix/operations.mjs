@@ -30,6 +30,11 @@ const METHODS = {
   ],
   limit: [({ frame }) => frame.orderBy('Close').limit(100), ({ frame }) => frame.orderby('Close').slice(0, 100)],
   union: [({ frame }) => frame.union(frame), ({ frame }) => frame.concat(frame)],
+  intersect: [({ frame }) => frame.intersect(frame.filter('Volume > 6e5'))],
+  except: [({ frame }) => frame.except(frame.filter('Volume > 6e5'))],
+  fillna: [({ frame }) => frame.fillna(0)],
+  dropna: [({ frame }) => frame.dropna()],
+  sample: [({ frame }) => frame.sample(0.5, 1)],
   groupBy: [
     ({ frame }) => frame.groupBy('date').count().rename({ count: 'value' }),
     ({ frame }) => frame.groupby('date').count({ as: 'value' }),
