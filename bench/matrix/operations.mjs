@@ -78,6 +78,10 @@ const METHODS = {
   tail: [async ({ frame }) => (await frame.orderBy('Volume').tail())[0].Volume],
   describe: [async ({ frame }) => (await frame.describe()).numRows],
   batches: [({ frame }) => rowsIn(frame.withColumn('value', '2 * Close').batches())],
+  toUplot: [({ table }) => q.toUplot(table, table.column('id').get(0), ['Close'])[0].length],
+  toLightweightCharts: [
+    ({ table }) => q.toLightweightCharts(table, table.column('id').get(0), { value: 'Close' }).length,
+  ],
   poissonDistributions: [({ frame }) => q.poissonDistributions(frame, { rate: 'Close', quantiles: [0.95] })],
   forecast: [
     async ({ table }) => {
