@@ -80,7 +80,7 @@ export const queryProcessor: Processor<QueryRequest> = {
     if ((history || byTime ? (at ?? maxAge) : (from ?? to)) !== undefined) {
       throw new QuantframeError(
         'BAD_REQUEST',
-        'from and to go with history or byTime, and at and maxAge go without them.',
+        'from and to go with "history": true or "byTime": true, and at and maxAge go without them.',
       );
     }
     if (byTime ? history : by !== undefined) {
