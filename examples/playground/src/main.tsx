@@ -5,14 +5,15 @@ import './styles/theme.css';
 import './styles/page.css';
 import './styles/controls.css';
 import { render } from 'preact';
+import { linkTo, viewName } from './link';
 
 const VIEWS = [
-  { hash: '#screener', name: 'Screener', load: async () => (await import('./screener/view')).Screener },
-  { hash: '#forecasts', name: 'Forecasts', load: async () => (await import('./forecast/view')).Forecasts },
-  { hash: '#benchmark', name: 'Benchmark', load: async () => (await import('./benchmark/view')).Benchmark },
+  { path: 'screener', name: 'Screener', load: async () => (await import('./screener/view')).Screener },
+  { path: 'forecasts', name: 'Forecasts', load: async () => (await import('./forecast/view')).Forecasts },
+  { path: 'benchmark', name: 'Benchmark', load: async () => (await import('./benchmark/view')).Benchmark },
 ];
 
-const wantedView = () => VIEWS.find(({ hash }) => hash === location.hash) ?? VIEWS[0];
+const wantedView = () => VIEWS.find(({ path }) => path === viewName()) ?? VIEWS[0];
 
 function Masthead() {
   return (
@@ -23,7 +24,7 @@ function Masthead() {
       </h1>
       <nav aria-label="Views">
         {VIEWS.map((view) => (
-          <a key={view.hash} href={view.hash} aria-current={view === wantedView() ? 'page' : undefined}>
+          <a key={view.path} href={linkTo(view.path)} aria-current={view === wantedView() ? 'page' : undefined}>
             {view.name}
           </a>
         ))}
