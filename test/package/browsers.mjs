@@ -1,4 +1,4 @@
-// Opens a page in a real browser, and waits for it to report back. Playwright cannot drive a stock Firefox.
+// Opens a page in a real browser, and waits for it to report back.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { chromium } from 'playwright';
 import { launchOptions } from '../support/chromium.js';
+import { firefoxPath, firefoxSettings } from '../support/firefox.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
 /** Starts a server on a free loopback port, and gives its address. */
@@ -13,30 +14,6 @@ export async function listen(server) {
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return `http://127.0.0.1:${server.address().port}/`;
 }
-
-/** No background services, and no name look-ups: the proxy, which loopback pages bypass, is our own listener. */
-const firefoxSettings = (port) => ({
-  'app.normandy.enabled': false,
-  'app.update.enabled': false,
-  'browser.newtabpage.enabled': false,
-  'browser.region.network.url': '',
-  'browser.safebrowsing.malware.enabled': false,
-  'browser.safebrowsing.phishing.enabled': false,
-  'datareporting.policy.dataSubmissionEnabled': false,
-  'dom.push.connection.enabled': false,
-  'extensions.update.enabled': false,
-  'network.captive-portal-service.enabled': false,
-  'network.connectivity-service.enabled': false,
-  'network.dns.disabled': true,
-  'network.proxy.allow_bypass': false,
-  'network.proxy.failover_direct': false,
-  'network.proxy.http': '127.0.0.1',
-  'network.proxy.http_port': port,
-  'network.proxy.ssl': '127.0.0.1',
-  'network.proxy.ssl_port': port,
-  'network.proxy.type': 1,
-  'network.trr.mode': 5,
-});
 
 /** Each opens a URL, calls `fail` if it knows that no report will come, and gives a function that closes it. */
 const OPENERS = {
@@ -53,7 +30,7 @@ const OPENERS = {
     );
     writeFileSync(join(profile, 'user.js'), settings.join('\n'));
     const args = ['--headless', '--no-remote', '--profile', profile, url];
-    const child = spawn(process.env.FIREFOX ?? 'firefox-esr', args, { stdio: 'ignore' }).on('error', fail);
+    const child = spawn(firefoxPath(), args, { stdio: 'ignore' }).on('error', fail);
     const closed = new Promise((resolve) => child.on('close', resolve));
     return () => child.kill() && closed;
   },

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'playwright/test';
-import { openView } from './site.mjs';
+import { openView, savedBy } from './site.mjs';
 
 /** Playwright's assertions, which wait, with time for a busy machine. */
 export const eventually = expect.configure({ timeout: 30_000 });
@@ -36,6 +35,5 @@ export async function drop(page, files) {
 /** Chooses an item of the Download menu, and gives the file's bytes. */
 export async function download(page, item) {
   await button(page, 'Download').click();
-  const [file] = await Promise.all([page.waitForEvent('download'), button(page, item).click()]);
-  return readFileSync(await file.path());
+  return (await savedBy(page, () => button(page, item).click())).bytes;
 }

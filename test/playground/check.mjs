@@ -1,4 +1,4 @@
-// npm run test:playground: the built playground, used in Chromium as a visitor would use it.
+// npm run test:playground: the built playground, used in Chromium and Firefox as a visitor would use it.
 import './screener.mjs';
 import './editor.mjs';
 import './files.mjs';

@@ -1,9 +1,14 @@
-// The built playground, served as plain files from a folder of a site, and a Chromium to open it in.
+// The built playground, served as plain files from a folder of a site, and the browsers to open it in.
 import assert from 'node:assert/strict';
-import { after } from 'node:test';
-import { chromium } from 'playwright';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { chromium, firefox } from 'playwright';
+import { expect } from 'playwright/test';
 import { preview } from 'vite';
 import { launchOptions } from '../support/chromium.js';
+import { firefoxPath, firefoxSettings } from '../support/firefox.js';
+import { temporaryFolder } from '../support/temporary-folder.js';
 
 const server = await preview({
   root: 'examples/playground',
@@ -12,14 +17,40 @@ const server = await preview({
   preview: { host: '127.0.0.1', port: 0 },
 });
 const [address] = server.resolvedUrls.local;
-const browser = await chromium.launch(launchOptions());
-after(() => Promise.all([browser.close(), server.close()]));
+const firefoxDownloads = temporaryFolder();
+
+const LAUNCHERS = {
+  Chromium: () => chromium.launch(launchOptions()),
+  // This channel drives a stock Firefox over WebDriver BiDi. From 1.65, Playwright sends a command that 153 ESR lacks.
+  Firefox: () =>
+    firefox.launch({
+      channel: 'moz-firefox',
+      executablePath: firefoxPath(),
+      downloadsPath: firefoxDownloads,
+      firefoxUserPrefs: { ...firefoxSettings(server.httpServer.address().port), 'ui.prefersReducedMotion': 1 },
+    }),
+};
+const launched = {};
+const browserNames = new WeakMap();
+after(() => Promise.all([...Object.values(launched).map(async (browser) => (await browser).close()), server.close()]));
+
+/** Like `test`, but it runs once in each browser. Firefox emulates no media features: its motion is always reduced. */
+export function testInBoth(name, body) {
+  for (const browser of Object.keys(LAUNCHERS)) {
+    test(`${name}, in ${browser}`, (t) => {
+      browserNames.set(t, browser);
+      return body(t);
+    });
+  }
+}
 
 /**
  * Opens a view for one test, and gives the page and the URLs that it asks for. The test fails if the page throws,
  * logs an error, or asks for anything but its own files. Reduced motion starts the market paused.
  */
 export async function openView(t, hash, settings = {}) {
+  const name = browserNames.get(t) ?? 'Chromium';
+  const browser = await (launched[name] ??= LAUNCHERS[name]());
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
     reducedMotion: 'reduce',
@@ -40,4 +71,21 @@ export async function openView(t, hash, settings = {}) {
   const page = await context.newPage();
   await page.goto(address + hash);
   return { page, requests };
+}
+
+/** The name and the bytes of the file that an action saves. */
+export async function savedBy(page, action) {
+  if (page.context().browser().browserType() === chromium) {
+    const [file] = await Promise.all([page.waitForEvent('download'), action()]);
+    return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+  }
+  // Playwright has no event for a blob that Firefox saves. The file is empty until it is whole.
+  const isWhole = (name) => !name.endsWith('.part') && statSync(join(firefoxDownloads, name)).size > 0;
+  const saved = () => readdirSync(firefoxDownloads).find(isWhole);
+  await action();
+  await expect.poll(saved, { timeout: 30_000 }).toBeDefined();
+  const name = saved();
+  const bytes = readFileSync(join(firefoxDownloads, name));
+  rmSync(join(firefoxDownloads, name));
+  return { name, bytes };
 }
