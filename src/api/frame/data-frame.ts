@@ -19,7 +19,6 @@ import { type DropnaOptions, fillings, hasEnoughCells } from './api/missing.js';
 import { tableOfRows } from './api/rows.js';
 import { runTransforms } from './api/transform.js';
 import type {
-  Cells,
   Defined,
   Definitions,
   Joined,
@@ -30,6 +29,7 @@ import type {
   Plain,
   Recast,
   Renamed,
+  ResultCell,
   RowOf,
   Selected,
   United,
@@ -127,7 +127,7 @@ export class DataFrame<R = Unchecked> extends FrameActions<R> {
   withColumn<K extends string, E extends Over<R> | string>(
     name: K,
     formula: E,
-  ): DataFrame<With<R, { [N in K]: Cells<E, R> }>> {
+  ): DataFrame<With<R, { [N in K]: ResultCell<E, R> }>> {
     return this.#next(withColumns(this.#relation, this.#functions, () => [[name, expr(formula).node]]));
   }
 

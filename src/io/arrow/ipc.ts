@@ -13,7 +13,7 @@ import {
 } from './layout.js';
 import { decodeLz4Frame } from './lz4-frame.js';
 import { fieldsOf, type IpcMessage, messagesOf, metadataOf } from './messages.js';
-import type { ArrowData, Deferred, RecordBatch } from './source.js';
+import type { ArrowData, Lazy, RecordBatch } from './source.js';
 
 const CODECS = ['lz4', 'zstd'] as const;
 /** The version of the metadata in which unions lost their validity bitmap. */
@@ -68,7 +68,7 @@ function decompress(buffer: Uint8Array, codec: 'lz4' | 'zstd', zstd?: Decompress
   return zstd && codec === 'zstd' ? zstd(frame, length === frame.length ? undefined : length) : decodeLz4Frame(frame);
 }
 
-function once<T>(make: Deferred<T>): Deferred<T> {
+function once<T>(make: Lazy<T>): Lazy<T> {
   let made: T | undefined;
   return (zstd) => (made ??= make(zstd));
 }
@@ -79,7 +79,7 @@ class IpcReader {
   metadata: Map<string, string> | undefined;
   readonly batches: RecordBatch[] = [];
   readonly codecs = new Set<'lz4' | 'zstd'>();
-  readonly #dictionaries = new Map<unknown, { parts: Deferred<ArrowArray>[]; whole: Deferred<ArrowDictionary> }>();
+  readonly #dictionaries = new Map<unknown, { parts: Lazy<ArrowArray>[]; whole: Lazy<ArrowDictionary> }>();
 
   add(message: IpcMessage): void {
     if (message.kind === 'schema') {
@@ -119,21 +119,19 @@ class IpcReader {
     const codec = compression && CODECS[compression.integer(0, 1)];
     if (compression && !codec) throw new Error('it has an unknown compression');
     if (codec) this.codecs.add(codec);
-    const arrays = storedArrays(batch, message, types).map(
-      ({ length, nullCount, buffers }, i): Deferred<ArrowArray> => {
-        if (length !== rows || rows < 0) throw new Error('a column is not as long as its batch');
-        const type = types[i];
-        const dictionary = this.#dictionaries.get(type.id)?.whole;
-        return (zstd) => {
-          const [nullBitmap, second, ...rest] = codec
-            ? buffers.map((buffer) => decompress(buffer, codec, zstd))
-            : buffers;
-          const values = nameOf(type)?.endsWith('Utf8') ? rest[0] : second;
-          const layout = { nullBitmap, values, valueOffsets: second, variadicBuffers: rest };
-          return { type, length, offset: 0, nullCount, ...layout, dictionary: dictionary?.(zstd) };
-        };
-      },
-    );
+    const arrays = storedArrays(batch, message, types).map(({ length, nullCount, buffers }, i): Lazy<ArrowArray> => {
+      if (length !== rows || rows < 0) throw new Error('a column is not as long as its batch');
+      const type = types[i];
+      const dictionary = this.#dictionaries.get(type.id)?.whole;
+      return (zstd) => {
+        const [nullBitmap, second, ...rest] = codec
+          ? buffers.map((buffer) => decompress(buffer, codec, zstd))
+          : buffers;
+        const values = nameOf(type)?.endsWith('Utf8') ? rest[0] : second;
+        const layout = { nullBitmap, values, valueOffsets: second, variadicBuffers: rest };
+        return { type, length, offset: 0, nullCount, ...layout, dictionary: dictionary?.(zstd) };
+      };
+    });
     return { rows, arrays };
   }
 }

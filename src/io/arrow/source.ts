@@ -12,12 +12,12 @@ import { describeArrow, typeFromArrow } from './types.js';
 const PARTITION_ROWS = 2 ** 20;
 
 /** Something that is decompressed when it is asked for. Zstandard's decoder is given only to data that needs it. */
-export type Deferred<T> = (zstd?: Decompress) => T;
+export type Lazy<T> = (zstd?: Decompress) => T;
 
 /** Consecutive rows of every column. */
 export interface RecordBatch {
   readonly rows: number;
-  readonly arrays: readonly Deferred<ArrowArray>[];
+  readonly arrays: readonly Lazy<ArrowArray>[];
 }
 
 /** A table, a file or a stream, and what to call it in messages. */

@@ -20,7 +20,7 @@ export type Key<R> = Name<R> | Over<R>;
 export type Definitions<R> = { readonly [name: string]: Over<R> | string };
 
 /** The cells of an expression or a formula's text. Any computed cell can be missing. */
-export type Cells<E, R> = (E extends string ? Value : Resolved<ValueOf<E>, R>) | null;
+export type ResultCell<E, R> = (E extends string ? Value : Resolved<ValueOf<E>, R>) | null;
 
 /** The rows of `DataFrame.from`. */
 export type RowOf<D> = {
@@ -35,7 +35,7 @@ export type RowOf<D> = {
 export type With<R, Added> = string extends keyof R ? R : Plain<Omit<R, keyof Added> & Added>;
 
 /** The columns that definitions make. */
-export type Defined<D, R> = { -readonly [K in keyof D]: Cells<D[K], R> };
+export type Defined<D, R> = { -readonly [K in keyof D]: ResultCell<D[K], R> };
 
 type One<I, R> = I extends '*'
   ? R
@@ -44,7 +44,7 @@ type One<I, R> = I extends '*'
     : I extends Expr<unknown, string, infer N>
       ? string extends N
         ? Record<string, Value>
-        : { [K in N]: Cells<I, R> }
+        : { [K in N]: ResultCell<I, R> }
       : Defined<I, R>;
 
 type Intersection<U> = (U extends unknown ? (part: U) => void : never) extends (all: infer A) => void ? A : never;
