@@ -7,6 +7,7 @@ import { dirname, join, resolve } from 'node:path';
 import { describe, it } from 'node:test';
 import { promisify } from 'node:util';
 import { temporaryFolder } from '../support/temporary-folder.js';
+import { generatedCrossings } from './generated-crossings.mjs';
 import { writeMarket } from './generated-market.mjs';
 
 const BLOCK = /^```(js|sh)\n((?:(?!```).*\n)*)```\n(?:\n?```text\n((?:(?!```).*\n)*)```)?/gm;
@@ -55,6 +56,18 @@ function leadsSomewhere(page, link) {
       .replaceAll(' ', '-');
   return [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].some(([, heading]) => anchorOf(heading) === anchor);
 }
+
+it('examples/live-bars.mjs is under 40 lines, and raises an alert on each closed crossing', async () => {
+  const file = 'examples/live-bars.mjs';
+  assert.ok(readFileSync(file, 'utf8').trimEnd().split('\n').length < 40);
+  const { stdout } = await promisify(execFile)(process.execPath, [file], { timeout: 60_000 });
+  const alerts = stdout.trimEnd().split('\n');
+  for (const alert of alerts) assert.match(alert, / over VWAP \d+\.\d\d, decile \d+$/);
+  assert.deepEqual(
+    alerts.map((alert) => alert.split(' ', 2).join(' ')),
+    generatedCrossings(),
+  );
+});
 
 for (const page of PAGES) {
   const text = readFileSync(page, 'utf8');
