@@ -11,7 +11,7 @@ import type { Rows } from './rows/rows.js';
 const IDS_PER_APPEND = 4;
 
 /** One change that waits. */
-export interface Deferred {
+export interface PendingChange {
   readonly edits: Edits;
   readonly keep: Keep | undefined;
   /** Makes one list of the edits of the changes that wait together, which are given oldest first. */
@@ -26,7 +26,7 @@ export interface Held {
   readonly backlog?: { readonly length: number; readonly bytes: number };
 }
 
-interface Waiting extends Deferred, Required<Held> {
+interface Waiting extends PendingChange, Required<Held> {
   readonly before: Rows | PendingRows;
   readonly newest: StoredTime;
 }
@@ -69,7 +69,7 @@ export class PendingRows {
   readonly dirty: DirtyRows = new PendingDirtyRows(this);
   #state: Waiting | Applied;
 
-  constructor(before: Rows | PendingRows, deferred: Deferred) {
+  constructor(before: Rows | PendingRows, deferred: PendingChange) {
     const { edits } = deferred;
     const { rows, backlog: { length, bytes } = { length: 0, bytes: 0 } } =
       before instanceof PendingRows ? before.held : ({ rows: before } as Held);

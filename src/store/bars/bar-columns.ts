@@ -9,7 +9,7 @@ import { type CallNode, constantOf, mapChildren, type SyntaxNode } from '../../e
 import { checkTypedCall } from '../../expr/typed-call.js';
 import type { Edits } from '../rows/edits.js';
 import { HIDDEN, type Layout } from '../rows/rows.js';
-import { asCells, type Cells } from './cells.js';
+import { asCells, type MutableCells } from './cells.js';
 import { type Fold, foldOf, type Grouped } from './folds.js';
 import { type RowFormula, rowFormula } from './row-formula.js';
 
@@ -67,31 +67,31 @@ export class BarColumns {
   inputsOf(rows: Edits): Edits {
     const { length } = rows.ids;
     const { id, time } = this.source;
-    const known = new Map<Field, Cells>();
-    const cellsOf = (field: Field): Cells => {
+    const known = new Map<Field, MutableCells>();
+    const cellsOf = (field: Field): MutableCells => {
       const given = field === id ? rows.ids : field === time ? rows.times : rows.cells.get(field.name);
       if (!known.has(field)) known.set(field, asCells(field.type, given, length));
-      return known.get(field) as Cells;
+      return known.get(field) as MutableCells;
     };
-    const cells = new Map<string, Cells>();
+    const cells = new Map<string, MutableCells>();
     for (const [name, input] of this.#inputs) cells.set(name, input.compute(cellsOf, length));
     return { ...rows, cells: cells as never };
   }
 
   /** Adds the result of `inputsOf` to the state of some bars, and puts each of their columns beside that. */
-  update(bars: Map<string, Cells>, count: number, { cells }: Edits, grouped: Grouped): void {
-    const inputNamed = (name: string): Cells =>
+  update(bars: Map<string, MutableCells>, count: number, { cells }: Edits, grouped: Grouped): void {
+    const inputNamed = (name: string): MutableCells =>
       asCells((this.#inputs.get(name) as RowFormula).type, cells.get(name), grouped.codes.length);
-    const results = new Map<Field, Cells>();
+    const results = new Map<Field, MutableCells>();
     for (const { fold, inputs, state, result } of this.#aggregates) {
-      const own = state.map(({ name }) => bars.get(name) as Cells);
+      const own = state.map(({ name }) => bars.get(name) as MutableCells);
       fold.add(own, inputs.map(inputNamed), grouped);
       results.set(result, fold.finish?.(own) ?? own[0]);
     }
     for (const [name, formula] of this.#formulas)
       bars.set(
         name,
-        formula.compute((field) => results.get(field) as Cells, count),
+        formula.compute((field) => results.get(field) as MutableCells, count),
       );
   }
 

@@ -5,18 +5,22 @@ import { isWide } from '../../runtime/panel/times.js';
 import type { StoredCell } from '../rows/cells.js';
 
 /** A column's cells that can be written to. Floats are a Float64Array with NaN for missing, and the rest have null. */
-export interface Cells {
+export interface MutableCells {
   [index: number]: StoredCell;
   readonly length: number;
 }
 
 /** So many missing cells. */
-export function blankCells(type: DataType, length: number): Cells {
+export function blankCells(type: DataType, length: number): MutableCells {
   return type.kind === 'float' ? new Float64Array(length).fill(Number.NaN) : new Array(length).fill(null);
 }
 
 /** The cells that some edits have for a column. What they leave out is missing. */
-export function asCells(type: DataType, given: ArrayLike<StoredCell | undefined> | undefined, length: number): Cells {
+export function asCells(
+  type: DataType,
+  given: ArrayLike<StoredCell | undefined> | undefined,
+  length: number,
+): MutableCells {
   if (given instanceof Float64Array && type.kind === 'float') return given;
   const cells = blankCells(type, length);
   const missing = type.kind === 'float' ? Number.NaN : null;
@@ -32,7 +36,7 @@ export function cellIn(type: DataType, chunk: Chunk, row: number): StoredCell {
 }
 
 /** The same cells as a chunk. */
-export function chunkOfCells(type: DataType, cells: Cells): Chunk {
+export function chunkOfCells(type: DataType, cells: MutableCells): Chunk {
   if (cells instanceof Float64Array) return { values: cells };
   const values = allocate(type, cells.length);
   const validity = allValid(cells.length);
@@ -47,11 +51,11 @@ export function chunkOfCells(type: DataType, cells: Cells): Chunk {
 }
 
 /** Copies `from[sources[i]]` to `to[i]`. */
-export function gatherCells(from: Cells, sources: Int32Array, to: Cells): void {
+export function gatherCells(from: MutableCells, sources: Int32Array, to: MutableCells): void {
   for (let i = 0; i < sources.length; i++) to[i] = from[sources[i]];
 }
 
 /** Copies `from[i]` to `to[targets[i]]`. */
-export function scatterCells(from: Cells, targets: Int32Array, to: Cells): void {
+export function scatterCells(from: MutableCells, targets: Int32Array, to: MutableCells): void {
   for (let i = 0; i < targets.length; i++) to[targets[i]] = from[i];
 }

@@ -7,7 +7,7 @@ import { localRuntime } from '../../wasm/load.js';
 import { runKernel } from '../../wasm/tables.js';
 import type { StoredCell } from '../rows/cells.js';
 import { compareKeys, type Id } from '../rows/ids.js';
-import type { Cells } from './cells.js';
+import type { MutableCells } from './cells.js';
 
 /** Rows on their way into bars. */
 export interface Grouped {
@@ -21,21 +21,21 @@ export interface Grouped {
 export interface Fold {
   /** The type of each column of its state. A new bar's cells are missing. */
   readonly state: readonly DataType[];
-  add(state: Cells[], inputs: Cells[], rows: Grouped): void;
+  add(state: MutableCells[], inputs: MutableCells[], rows: Grouped): void;
   /** Without it, the state's first column is the result. */
-  finish?(state: Cells[]): Cells;
+  finish?(state: MutableCells[]): MutableCells;
   /** It must be given all rows of a bar at once. */
   readonly whole?: boolean;
 }
 
 const isAbsent = (cell: StoredCell): boolean => cell === null || Number.isNaN(cell);
 
-function asNumbers(cells: Cells): Float64Array {
+function asNumbers(cells: MutableCells): Float64Array {
   if (cells instanceof Float64Array) return cells;
   return Float64Array.from(cells, (cell) => (cell === null ? Number.NaN : typeof cell === 'string' ? 0 : Number(cell)));
 }
 
-function addTotals([sums, counts]: Cells[], [values]: Cells[], { codes }: Grouped): void {
+function addTotals([sums, counts]: MutableCells[], [values]: MutableCells[], { codes }: Grouped): void {
   for (let bar = 0; bar < counts.length; bar++) if (!counts[bar]) sums[bar] = counts[bar] = 0;
   const updates = [counts, sums] as Float64Array[];
   runKernel('addPresent', { reads: [asNumbers(values), codes], updates }, codes.length);
@@ -43,7 +43,7 @@ function addTotals([sums, counts]: Cells[], [values]: Cells[], { codes }: Groupe
 }
 
 /** A sum that has left the range of 64 bits is missing from then on. */
-function addBigints([sums, counts]: Cells[], [values]: Cells[], { codes }: Grouped): void {
+function addBigints([sums, counts]: MutableCells[], [values]: MutableCells[], { codes }: Grouped): void {
   for (const [row, bar] of codes.entries()) {
     const before = counts[bar] ? sums[bar] : 0n;
     if (values[row] === null || before === null) continue;

@@ -3,7 +3,7 @@ import type { StoredTime } from '../../runtime/panel/panel.js';
 import type { Id } from '../rows/ids.js';
 import { seek, timeIn } from '../rows/row-range.js';
 import type { Rows } from '../rows/rows.js';
-import { blankCells, type Cells, cellIn, gatherCells, scatterCells } from './cells.js';
+import { blankCells, cellIn, gatherCells, type MutableCells, scatterCells } from './cells.js';
 
 const FIRST_CAPACITY = 64;
 
@@ -14,7 +14,7 @@ export class Memtable {
   /** For each slot, room for a caller's own number. Callers leave it at -1. */
   marks = new Int32Array(FIRST_CAPACITY).fill(-1);
   readonly #slots = new Map<StoredTime, Map<Id, number>>();
-  #state: Cells[];
+  #state: MutableCells[];
 
   constructor(
     readonly base: Rows,
@@ -47,11 +47,11 @@ export class Memtable {
   }
 
   /** A copy of the state of some slots. */
-  read(slots: Int32Array): Map<string, Cells> {
+  read(slots: Int32Array): Map<string, MutableCells> {
     const { length } = slots;
     // One buffer costs the collector far less than one for each column.
     const doubles = new Float64Array(length * this.fields.length);
-    const state = new Map<string, Cells>();
+    const state = new Map<string, MutableCells>();
     for (const [i, { name, type }] of this.fields.entries()) {
       const cells = type.kind === 'float' ? doubles.subarray(i * length, (i + 1) * length) : new Array(length);
       gatherCells(this.#state[i], slots, cells);
@@ -61,8 +61,9 @@ export class Memtable {
   }
 
   /** Replaces the state of some slots. */
-  write(slots: Int32Array, state: ReadonlyMap<string, Cells>): void {
-    for (const [i, { name }] of this.fields.entries()) scatterCells(state.get(name) as Cells, slots, this.#state[i]);
+  write(slots: Int32Array, state: ReadonlyMap<string, MutableCells>): void {
+    for (const [i, { name }] of this.fields.entries())
+      scatterCells(state.get(name) as MutableCells, slots, this.#state[i]);
   }
 
   #grow(): void {

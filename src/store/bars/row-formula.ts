@@ -13,13 +13,13 @@ import { Codec } from '../../runtime/codec.js';
 import { withExactIntegers } from '../../runtime/exact.js';
 import { runColumns } from '../../runtime/program/columns.js';
 import { readColumn } from '../rows/read-change.js';
-import { asCells, type Cells, chunkOfCells } from './cells.js';
+import { asCells, chunkOfCells, type MutableCells } from './cells.js';
 
 /** A formula that reads no other rows, computed without a pause so that a change stays one step. */
 export interface RowFormula {
   readonly type: DataType;
   readonly reads: readonly Field[];
-  compute(cellsOf: (field: Field) => Cells, length: number): Cells;
+  compute(cellsOf: (field: Field) => MutableCells, length: number): MutableCells;
 }
 
 /** Checks a formula over some columns. */
@@ -41,7 +41,7 @@ export function rowFormula(tree: SyntaxNode, fields: readonly Field[], functions
   const sources = nodes.filter((node) => node.kind === 'column');
   const reads = sources.map(({ name }) => fieldNamed(name));
   const program = compile(sources, writes);
-  const resultOf = (cellsOf: (field: Field) => Cells, length: number): Column => {
+  const resultOf = (cellsOf: (field: Field) => MutableCells, length: number): Column => {
     const codec = new Codec();
     const loaded = reads.map((field, i) =>
       codec.load(sources[i], field.type, chunkOfCells(field.type, cellsOf(field))),
@@ -64,7 +64,7 @@ export function rowFormula(tree: SyntaxNode, fields: readonly Field[], functions
 }
 
 /** A copy of a column's cells, as `type` stores them. */
-export function cellsOfColumn(type: DataType, column: Column): Cells {
+export function cellsOfColumn(type: DataType, column: Column): MutableCells {
   const cells = type.kind === 'float' ? column.toArray() : readColumn({ name: 'value', type }, column);
-  return cells as Cells;
+  return cells as MutableCells;
 }

@@ -12,7 +12,7 @@ import { readChange } from '../rows/read-change.js';
 import { isHidden, type Layout, type Rows, rowsFrom } from '../rows/rows.js';
 import type { BarColumns } from './bar-columns.js';
 import { type BarGrid, elapsedSince } from './bar-grid.js';
-import { blankCells, type Cells } from './cells.js';
+import { blankCells, type MutableCells } from './cells.js';
 import type { Grouped } from './folds.js';
 import { Memtable } from './memtable.js';
 
@@ -116,7 +116,7 @@ export class TickBars implements TickFeed {
   }
 }
 
-function editsOf({ ids, starts }: Memtable, slots: Int32Array, cells: Map<string, Cells>): BarEdits {
+function editsOf({ ids, starts }: Memtable, slots: Int32Array, cells: Map<string, MutableCells>): BarEdits {
   const edits = { ids: new Array<Id>(slots.length), times: new Array<StoredTime>(slots.length) };
   for (let bar = 0; bar < slots.length; bar++) {
     edits.ids[bar] = ids[slots[bar]];
@@ -145,12 +145,12 @@ function lastOfEach(all: readonly BarEdits[], { fields }: Layout): Edits {
     }
     return picked;
   });
-  const cells = new Map<string, Cells>();
+  const cells = new Map<string, MutableCells>();
   for (const { name, type } of fields) {
     const merged = blankCells(type, ids.length);
     let next = 0;
     for (const [i, edits] of newestFirst.entries()) {
-      const own = edits.cells.get(name) as Cells;
+      const own = edits.cells.get(name) as MutableCells;
       for (const bar of picks[i]) merged[next++] = own[bar];
     }
     cells.set(name, merged);
