@@ -1,14 +1,20 @@
 // Takes rows through a list of tests, each of which leads to another or to an outcome: see src/plan/decision.ts.
-// Sixteen rows go together, as the bits of a mask, and a test that none of them has reached is passed over.
+// A test takes a batch of rows at a time, and passes over each block of eight of which none has reached it.
 import { Call, cell } from '../drivers/call';
 import { float, setFloat } from '../drivers/cells';
 import { mapRows } from '../drivers/rows';
 import { add, mul, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 
-const BLOCK = 16;
+const BATCH_ROWS = 512;
+/** A set of a batch's rows has a bit for each row, and so a byte for each block. */
+const SET_BYTES: usize = BATCH_ROWS / 8;
 /** The share of the first input by which a sum must exceed zero. Rounding cannot account for that much. */
 const MARGIN = 2 * f64.EPSILON;
+
+/** The margin of each row of the batch, and the set of those that passed the last test. */
+const MARGINS = memory.data(8 * BATCH_ROWS, 64);
+const PASSED = memory.data(BATCH_ROWS / 8, 64);
 
 /** A multiple of a column that is read some rows back. */
 @unmanaged
@@ -25,9 +31,11 @@ class Test {
   ifFalse!: i32;
   terms!: usize;
   termsEnd!: usize;
-  /** The rows of the block that have reached it. */
-  rows!: u32;
+  /** The set of the rows that have reached it. */
+  reached!: usize;
 }
+
+const TERM_BYTES: usize = 16;
 
 function testAt(tests: usize, index: i32): Test {
   return changetype<Test>(tests + usize(index) * offsetof<Test>());
@@ -36,16 +44,18 @@ function testAt(tests: usize, index: i32): Test {
 /** The tests that follow a call's first two arguments: two targets, a count, and each term's input, lag and weight. */
 function readTests(call: Call, count: i32): usize {
   const tests = reserve(usize(count) * offsetof<Test>());
+  const sets = reserve(usize(count) * SET_BYTES);
+  memory.fill(sets, 0, usize(count) * SET_BYTES);
   for (let index = 0, at = 2; index < count; index++) {
     const test = testAt(tests, index);
-    const bytes = usize(call.arg(at + 2)) * sizeof<v128>();
+    const bytes = usize(call.arg(at + 2)) * TERM_BYTES;
     test.ifTrue = i32(call.arg(at));
     test.ifFalse = i32(call.arg(at + 1));
     test.terms = reserve(bytes);
     test.termsEnd = test.terms + bytes;
-    test.rows = 0;
+    test.reached = sets + usize(index) * SET_BYTES;
     at += 3;
-    for (let address = test.terms; address < test.termsEnd; address += sizeof<v128>(), at += 3) {
+    for (let address = test.terms; address < test.termsEnd; address += TERM_BYTES, at += 3) {
       const term = changetype<Term>(address);
       term.column = cell(call.input(i32(call.arg(at))), -i32(call.arg(at + 1)));
       term.weight = call.arg(at + 2);
@@ -54,56 +64,90 @@ function readTests(call: Call, count: i32): usize {
   return tests;
 }
 
-/** The upper halves of eight doubles, narrowed to 16 bits, which keeps their signs. */
-function signsOf(a: v128, b: v128, c: v128, d: v128): v128 {
-  return i16x8.narrow_i32x4_s(i32x4.shuffle(a, b, 1, 3, 5, 7), i32x4.shuffle(c, d, 1, 3, 5, 7));
+/** A bit for each block of which a set has some row. */
+function blocksOf(set: usize): u64 {
+  let empty: u64 = 0;
+  for (let at: usize = 0; at < SET_BYTES; at += 16) {
+    empty |= u64(i8x16.bitmask(i8x16.eq(v128.load(set + at), i8x16.splat(0)))) << at;
+  }
+  return ~empty;
 }
 
-/** The rows of the block at `first` that pass a test. The sum is taken from the margin, and the sign bit tells. */
-function passing(test: Test, sizes: usize, first: i32): u32 {
-  const size = cell(sizes, first);
+/** The sign bits of eight doubles. Narrowing their upper halves keeps those. */
+function signsOf(a: v128, b: v128, c: v128, d: v128): i32 {
+  return i16x8.bitmask(i16x8.narrow_i32x4_s(i32x4.shuffle(a, b, 1, 3, 5, 7), i32x4.shuffle(c, d, 1, 3, 5, 7)));
+}
+
+/**
+ * Runs a test on some blocks of the batch that starts at row `first`. A row passes if taking the sum from its margin
+ * leaves less than nothing. With `isDifference`, the first two weights are 1 and -1, which saves multiplying.
+ */
+function runTest(test: Test, blocks: u64, first: i32, isDifference: bool): void {
+  const terms = test.terms;
+  const termsEnd = test.termsEnd;
+  const minuend = isDifference ? changetype<Term>(terms).column : 0;
+  const subtrahend = isDifference ? changetype<Term>(terms + TERM_BYTES).column : 0;
+  for (; blocks !== 0; blocks &= blocks - 1) {
+    const block = i32(ctz(blocks));
+    const margins = cell(MARGINS, 8 * block);
+    const offset = cell(0, first + 8 * block);
+    let a = v128.load(margins);
+    let b = v128.load(margins, 16);
+    let c = v128.load(margins, 32);
+    let d = v128.load(margins, 48);
+    if (isDifference) {
+      const x = minuend + offset;
+      const y = subtrahend + offset;
+      a = sub(a, sub(v128.load(x), v128.load(y)));
+      b = sub(b, sub(v128.load(x, 16), v128.load(y, 16)));
+      c = sub(c, sub(v128.load(x, 32), v128.load(y, 32)));
+      d = sub(d, sub(v128.load(x, 48), v128.load(y, 48)));
+    }
+    for (let address = terms + (isDifference ? 2 * TERM_BYTES : 0); address < termsEnd; address += TERM_BYTES) {
+      const term = changetype<Term>(address);
+      const weight = splat(term.weight);
+      const x = term.column + offset;
+      a = sub(a, mul(weight, v128.load(x)));
+      b = sub(b, mul(weight, v128.load(x, 16)));
+      c = sub(c, mul(weight, v128.load(x, 32)));
+      d = sub(d, mul(weight, v128.load(x, 48)));
+    }
+    store<u8>(PASSED + block, inline.always(signsOf(a, b, c, d)));
+  }
+}
+
+function startsWithDifference(test: Test): bool {
+  if (test.termsEnd < test.terms + 2 * TERM_BYTES) return false;
+  return changetype<Term>(test.terms).weight === 1 && changetype<Term>(test.terms + TERM_BYTES).weight === -1;
+}
+
+/**
+ * Sends on the rows of a set that passed, or with `flip` all ones those that failed. `out` has the usual outcome for
+ * each row of the batch, or is missing, which it then stays.
+ */
+function send(set: usize, flip: u64, target: i32, tests: usize, out: usize, usual: i32): void {
+  if (~target === usual) return;
+  const reached = target >= 0 ? testAt(tests, target).reached : 0;
+  const change = f64(~target - usual);
+  for (let at: usize = 0; at < SET_BYTES; at += 8, out = cell(out, 64)) {
+    let rows = load<u64>(set + at) & (load<u64>(PASSED + at) ^ flip);
+    if (target >= 0) store<u64>(reached + at, load<u64>(reached + at) | rows);
+    else for (; rows !== 0; rows &= rows - 1) setFloat(out, i32(ctz(rows)), float(out, i32(ctz(rows))) + change);
+  }
+}
+
+/** Sets a batch's margins, gives the usual outcome to its rows that have a size, and puts them all in a set. */
+function startBatch(out: usize, sizes: usize, rows: i32, usual: i32, set: usize): void {
+  const outcome = splat(usual);
   const margin = splat(MARGIN);
-  let s0 = mul(margin, v128.load(size));
-  let s1 = mul(margin, v128.load(size, 16));
-  let s2 = mul(margin, v128.load(size, 32));
-  let s3 = mul(margin, v128.load(size, 48));
-  let s4 = mul(margin, v128.load(size, 64));
-  let s5 = mul(margin, v128.load(size, 80));
-  let s6 = mul(margin, v128.load(size, 96));
-  let s7 = mul(margin, v128.load(size, 112));
-  for (let address = test.terms, end = test.termsEnd; address < end; address += sizeof<v128>()) {
-    const term = changetype<Term>(address);
-    const weight = splat(term.weight);
-    const x = cell(term.column, first);
-    s0 = sub(s0, mul(weight, v128.load(x)));
-    s1 = sub(s1, mul(weight, v128.load(x, 16)));
-    s2 = sub(s2, mul(weight, v128.load(x, 32)));
-    s3 = sub(s3, mul(weight, v128.load(x, 48)));
-    s4 = sub(s4, mul(weight, v128.load(x, 64)));
-    s5 = sub(s5, mul(weight, v128.load(x, 80)));
-    s6 = sub(s6, mul(weight, v128.load(x, 96)));
-    s7 = sub(s7, mul(weight, v128.load(x, 112)));
-  }
-  const early = inline.always(signsOf(s0, s1, s2, s3));
-  return i8x16.bitmask(i8x16.narrow_i16x8_s(early, inline.always(signsOf(s4, s5, s6, s7))));
-}
-
-/** Sends rows to a target. `out` holds the usual outcome for the block, or is missing, which it then stays. */
-function send(rows: u32, target: i32, tests: usize, out: usize, usual: i32): void {
-  if (target >= 0) testAt(tests, target).rows |= rows;
-  else if (~target !== usual) {
-    for (; rows !== 0; rows &= rows - 1) setFloat(out, ctz(rows), float(out, ctz(rows)) + (~target - usual));
-  }
-}
-
-/** Gives rows one outcome, but leaves those missing whose size is. */
-function fillOutcome(out: usize, sizes: usize, begin: i32, end: i32, outcome: f64): void {
-  let row = begin;
-  for (; row + 1 < end; row += 2) {
+  for (let row = 0; row < rows; row += 2) {
     const size = v128.load(cell(sizes, row));
-    v128.store(cell(out, row), add(splat(outcome), sub(size, size)));
+    v128.store(cell(MARGINS, row), mul(margin, size));
+    const results = add(outcome, sub(size, size));
+    if (row + 1 < rows) v128.store(cell(out, row), results);
+    else v128.store64_lane(cell(out, row), results, 0);
   }
-  if (row < end) setFloat(out, row, outcome + 0 * float(sizes, row));
+  for (; rows > 0; rows -= 64, set += 8) store<u64>(set, u64.MAX_VALUE >> max(64 - rows, 0));
 }
 
 /**
@@ -114,27 +158,21 @@ export function decide(call: Call): void {
   const count = i32(call.arg(0));
   const usual = i32(call.arg(1));
   const tests = readTests(call, count);
-  const sizes = call.input(0);
   for (let group = 0; group < call.groups; group++) {
-    const begin = call.begin(group);
-    const end = call.end(group);
-    fillOutcome(call.out, sizes, begin, end, usual);
-    // Blocks are counted back from the end, so that none reads past it. The first one's surplus rows are masked.
-    for (let first = begin - ((begin - end) & (BLOCK - 1)); first < end; first += BLOCK) {
+    for (let first = call.begin(group), end = call.end(group); first < end; first += BATCH_ROWS) {
       const out = cell(call.out, first);
-      testAt(tests, count - 1).rows = 0xffff & (0xffff << max(begin - first, 0));
-      for (let index = count - 1, lowest = index; index >= lowest; index--) {
+      const rows = min(end - first, BATCH_ROWS);
+      startBatch(out, cell(call.input(0), first), rows, usual, testAt(tests, count - 1).reached);
+      for (let index = count - 1; index >= 0; index--) {
         const test = testAt(tests, index);
-        const rows = test.rows;
-        if (rows === 0) continue;
-        test.rows = 0;
-        const passed = rows & inline.always(passing(test, sizes, first));
-        const ifTrue = test.ifTrue;
-        const ifFalse = test.ifFalse;
-        inline.always(send(passed, ifTrue, tests, out, usual));
-        inline.always(send(rows ^ passed, ifFalse, tests, out, usual));
-        // As unsigned numbers, outcomes are above all tests.
-        lowest = min<u32>(lowest, min<u32>(passed !== 0 ? ifTrue : -1, passed !== rows ? ifFalse : -1));
+        const reached = test.reached;
+        const blocks = blocksOf(reached);
+        if (blocks === 0) continue;
+        if (startsWithDifference(test)) inline.always(runTest(test, blocks, first, true));
+        else inline.always(runTest(test, blocks, first, false));
+        send(reached, 0, test.ifTrue, tests, out, usual);
+        send(reached, u64.MAX_VALUE, test.ifFalse, tests, out, usual);
+        for (let at: usize = 0; at < SET_BYTES; at += 16) v128.store(reached + at, i8x16.splat(0));
       }
     }
   }

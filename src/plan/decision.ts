@@ -91,6 +91,12 @@ function outcomesOf(node: PlanNode): number[] {
   return node.kind === 'constant' ? [Number(node.value) || 0] : node.inputs.slice(1).flatMap(outcomesOf);
 }
 
+/** A sum that starts with the weights 1 and -1 if it has both, which the kernel then need not multiply by. */
+function withDifferenceFirst(sum: readonly Summand[]): Summand[] {
+  const difference = [1, -1].flatMap((wanted) => sum.find(({ weight }) => weight === wanted) ?? []);
+  return [...new Set([...difference, ...sum])];
+}
+
 const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b));
 
 /**
@@ -114,7 +120,7 @@ export function lowerDecision(graph: Graph, call: CheckedCall, given: Iterable<T
     ifTrue,
     ifFalse,
     sum.length,
-    ...sum.flatMap(({ node, lag, weight }) => [inputs.indexOf(node), lag, weight]),
+    ...withDifferenceFirst(sum).flatMap(({ node, lag, weight }) => [inputs.indexOf(node), lag, weight]),
   ]);
   const rows = 1 + Math.max(0, ...summands.map(({ lag }) => lag));
   const operation = {
