@@ -80,6 +80,18 @@ export function direction(out: usize, a: usize, b: usize, c: usize, count: i32):
   mapRows<Direction>(out, a, b, c, count);
 }
 
+/** About the most that rounding puts into a sum of a bar's prices. It is a gap if any of them is. */
+@unmanaged
+class BarRounding {
+  @inline ternary(high: v128, low: v128, move: v128): v128 {
+    return mul(add(f64x2.abs(add(high, low)), f64x2.abs(move)), splat(2 * f64.EPSILON));
+  }
+}
+
+export function barRounding(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<BarRounding>(out, a, b, c, count);
+}
+
 /** Kaufman's weight, from the share of a path that is net movement. A path that stands still counts as straight. */
 @unmanaged
 class AdaptiveWeight {

@@ -9,12 +9,9 @@ import { reserve } from '../scratch';
 const BATCH_ROWS = 512;
 /** A set of a batch's rows has a bit for each row, and so a byte for each block. */
 const SET_BYTES: usize = BATCH_ROWS / 8;
-/** The share of the first input by which a sum must exceed zero. Rounding cannot account for that much. */
-const MARGIN = 2 * f64.EPSILON;
-
-/** The margin of each row of the batch, and the set of those that passed the last test. */
-const MARGINS = memory.data(8 * BATCH_ROWS, 64);
+/** The sets of the rows that passed the last test, and that failed it. */
 const PASSED = memory.data(BATCH_ROWS / 8, 64);
+const FAILED = memory.data(BATCH_ROWS / 8, 64);
 
 /** A multiple of a column that is read some rows back. */
 @unmanaged
@@ -24,7 +21,7 @@ class Term {
   column!: usize;
 }
 
-/** Whether a sum of terms is positive. A target is the index of a lower test, or the complement of an outcome. */
+/** Whether a sum of terms exceeds the margin. A target is the index of a lower test, or the complement of an outcome. */
 @unmanaged
 class Test {
   ifTrue!: i32;
@@ -82,19 +79,19 @@ function signsOf(a: v128, b: v128, c: v128, d: v128): i32 {
  * Runs a test on some blocks of the batch that starts at row `first`. A row passes if taking the sum from its margin
  * leaves less than nothing. With `isDifference`, the first two weights are 1 and -1, which saves multiplying.
  */
-function runTest(test: Test, blocks: u64, first: i32, isDifference: bool): void {
+function runTest(test: Test, blocks: u64, margins: usize, first: i32, isDifference: bool): void {
   const terms = test.terms;
   const termsEnd = test.termsEnd;
   const minuend = isDifference ? changetype<Term>(terms).column : 0;
   const subtrahend = isDifference ? changetype<Term>(terms + TERM_BYTES).column : 0;
   for (; blocks !== 0; blocks &= blocks - 1) {
     const block = i32(ctz(blocks));
-    const margins = cell(MARGINS, 8 * block);
     const offset = cell(0, first + 8 * block);
-    let a = v128.load(margins);
-    let b = v128.load(margins, 16);
-    let c = v128.load(margins, 32);
-    let d = v128.load(margins, 48);
+    const margin = margins + offset;
+    let a = v128.load(margin);
+    let b = v128.load(margin, 16);
+    let c = v128.load(margin, 32);
+    let d = v128.load(margin, 48);
     if (isDifference) {
       const x = minuend + offset;
       const y = subtrahend + offset;
@@ -121,58 +118,74 @@ function startsWithDifference(test: Test): bool {
   return changetype<Term>(test.terms).weight === 1 && changetype<Term>(test.terms + TERM_BYTES).weight === -1;
 }
 
-/**
- * Sends on the rows of a set that passed, or with `flip` all ones those that failed. `out` has the usual outcome for
- * each row of the batch, or is missing, which it then stays.
- */
-function send(set: usize, flip: u64, target: i32, tests: usize, out: usize, usual: i32): void {
-  if (~target === usual) return;
-  const reached = target >= 0 ? testAt(tests, target).reached : 0;
-  const change = f64(~target - usual);
-  for (let at: usize = 0; at < SET_BYTES; at += 8, out = cell(out, 64)) {
-    let rows = load<u64>(set + at) & (load<u64>(PASSED + at) ^ flip);
-    if (target >= 0) store<u64>(reached + at, load<u64>(reached + at) | rows);
-    else for (; rows !== 0; rows &= rows - 1) setFloat(out, i32(ctz(rows)), float(out, i32(ctz(rows))) + change);
+/** Gives the rows of a set an outcome. `out` has the usual one for each row, or is missing, which it then stays. */
+function settle(set: usize, out: usize, change: f64): void {
+  for (const end = set + SET_BYTES; set < end; set += 8, out = cell(out, 64)) {
+    for (let rows = load<u64>(set); rows !== 0; rows &= rows - 1) {
+      setFloat(out, i32(ctz(rows)), float(out, i32(ctz(rows))) + change);
+    }
   }
 }
 
-/** Sets a batch's margins, gives the usual outcome to its rows that have a size, and puts them all in a set. */
-function startBatch(out: usize, sizes: usize, rows: i32, usual: i32, set: usize): void {
-  const outcome = splat(usual);
-  const margin = splat(MARGIN);
-  for (let row = 0; row < rows; row += 2) {
-    const size = v128.load(cell(sizes, row));
-    v128.store(cell(MARGINS, row), mul(margin, size));
-    const results = add(outcome, sub(size, size));
-    if (row + 1 < rows) v128.store(cell(out, row), results);
-    else v128.store64_lane(cell(out, row), results, 0);
+/** Sends the rows of a set on to a target. */
+function send(set: usize, target: i32, tests: usize, out: usize, usual: i32): void {
+  if (target >= 0) {
+    const reached = testAt(tests, target).reached;
+    for (let at: usize = 0; at < SET_BYTES; at += 16) {
+      v128.store(reached + at, v128.or(v128.load(reached + at), v128.load(set + at)));
+    }
+  } else if (~target !== usual) settle(set, out, ~target - usual);
+}
+
+/** Empties the set of the rows that have just been tested into PASSED and FAILED. */
+function partition(reached: usize): void {
+  for (let at: usize = 0; at < SET_BYTES; at += 16) {
+    const rows = v128.load(reached + at);
+    const passed = v128.load(PASSED + at);
+    v128.store(PASSED + at, v128.and(rows, passed));
+    v128.store(FAILED + at, v128.andnot(rows, passed));
+    v128.store(reached + at, i8x16.splat(0));
   }
+}
+
+/** Gives the usual outcome to those of a batch's rows that have a margin, and puts them all in a set. */
+function startBatch(out: usize, margins: usize, rows: i32, usual: i32, set: usize): void {
+  const outcome = splat(usual);
+  let row = 0;
+  for (; row + 4 <= rows; row += 4) {
+    const a = v128.load(cell(margins, row));
+    const b = v128.load(cell(margins, row), 16);
+    v128.store(cell(out, row), add(outcome, sub(a, a)));
+    v128.store(cell(out, row), add(outcome, sub(b, b)), 16);
+  }
+  for (; row < rows; row++) setFloat(out, row, usual + 0 * float(margins, row));
   for (; rows > 0; rows -= 64, set += 8) store<u64>(set, u64.MAX_VALUE >> max(64 - rows, 0));
 }
 
 /**
  * Each row's outcome. The arguments are the number of tests, of which the last comes first, the usual outcome, and the
- * tests. The first input is the size of the values, and must be missing where a test would read a gap or another group.
+ * tests. The first input is each row's margin, and must be missing where a test would read a gap or another group.
  */
 export function decide(call: Call): void {
   const count = i32(call.arg(0));
   const usual = i32(call.arg(1));
   const tests = readTests(call, count);
+  const margins = call.input(0);
   for (let group = 0; group < call.groups; group++) {
     for (let first = call.begin(group), end = call.end(group); first < end; first += BATCH_ROWS) {
       const out = cell(call.out, first);
       const rows = min(end - first, BATCH_ROWS);
-      startBatch(out, cell(call.input(0), first), rows, usual, testAt(tests, count - 1).reached);
+      startBatch(out, cell(margins, first), rows, usual, testAt(tests, count - 1).reached);
       for (let index = count - 1; index >= 0; index--) {
         const test = testAt(tests, index);
         const reached = test.reached;
         const blocks = blocksOf(reached);
         if (blocks === 0) continue;
-        if (startsWithDifference(test)) inline.always(runTest(test, blocks, first, true));
-        else inline.always(runTest(test, blocks, first, false));
-        send(reached, 0, test.ifTrue, tests, out, usual);
-        send(reached, u64.MAX_VALUE, test.ifFalse, tests, out, usual);
-        for (let at: usize = 0; at < SET_BYTES; at += 16) v128.store(reached + at, i8x16.splat(0));
+        if (startsWithDifference(test)) inline.always(runTest(test, blocks, margins, first, true));
+        else inline.always(runTest(test, blocks, margins, first, false));
+        partition(reached);
+        send(PASSED, test.ifTrue, tests, out, usual);
+        send(FAILED, test.ifFalse, tests, out, usual);
       }
     }
   }

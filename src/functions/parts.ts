@@ -5,8 +5,10 @@ import { bounded, composed, part, period, scanned, series } from './parameters.j
 export const PARTS: readonly Declaration[] = [
   // The first option if k is 0, the second if it is 1, and so on. k is a constant.
   { ...part('_SWITCH', series('k', 'option'), { kind: 'switch' }), variadic: true },
-  // A choice among a few whole numbers, by comparisons of values of the given size.
-  part('_DECIDE', series('size', 'choice'), { kind: 'decision' }),
+  // A choice among a few whole numbers, by comparisons in which a difference within the margin counts as none.
+  part('_DECIDE', series('margin', 'choice'), { kind: 'decision' }),
+  // What rounding can put into a sum of a bar's prices. `move` is its close less its open.
+  part('_ROUNDING', series('high', 'low', 'move'), { kind: 'row', kernel: 'barRounding' }),
   // The last value before this one. On the first row it is x itself.
   part('_BEFORE', series('x'), composed("COALESCE(LAG(x, gaps = 'skip'), x)")),
   // Zeros, but for the first n, which are missing.

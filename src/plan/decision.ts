@@ -1,6 +1,6 @@
 // Fuses a formula of IFs, logic and comparisons into one node, which assembly/kernels/decide.ts runs. Each comparison
-// becomes a test of whether a weighted sum of shifted columns is positive, so that no sum, shift or boolean in the
-// formula is ever a column, and a row goes through only the tests that can still change its outcome.
+// becomes a test of whether a weighted sum of shifted columns exceeds a margin, so that no sum, shift or boolean in
+// the formula is ever a column, and a row goes through only the tests that can still change its outcome.
 import { FLOAT } from '../data/data-type.js';
 import type { Graph } from './graph.js';
 import type { CheckedCall } from './lower.js';
@@ -100,12 +100,12 @@ function withDifferenceFirst(sum: readonly Summand[]): Summand[] {
 const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b));
 
 /**
- * The node for `_DECIDE(size, choice)`, in the body of a function whose arguments are `given`. The choice is among a
- * few whole numbers. `size` is the size of the values that it compares, so that those which differ only by rounding
- * count as equal. It must be missing wherever one of them is, and so has the warm-up and the lookback of the whole.
+ * The node for `_DECIDE(margin, choice)`, in the body of a function whose arguments are `given`. The choice is among a
+ * few whole numbers, and takes values that differ by no more than `margin` as equal. That must be missing wherever one
+ * of those values is, and so has the warm-up and the lookback of the whole.
  */
 export function lowerDecision(graph: Graph, call: CheckedCall, given: Iterable<Term>): PlanNode {
-  const [size, choice] = call.args.map(({ node }) => node);
+  const [margin, choice] = call.args.map(({ node }) => node);
   const outcomes = outcomesOf(choice);
   const least = Math.min(...outcomes);
   const step = outcomes.map((outcome) => outcome - least).reduce(commonDivisor) || 1;
@@ -115,7 +115,7 @@ export function lowerDecision(graph: Graph, call: CheckedCall, given: Iterable<T
   if (first !== tests.list.length - 1 || first < 0) tests.list.push({ sum: [], ifTrue: first, ifFalse: first });
 
   const summands = tests.list.flatMap(({ sum }) => sum);
-  const inputs = [...new Set([size, ...summands.map(({ node }) => node)])];
+  const inputs = [...new Set([margin, ...summands.map(({ node }) => node)])];
   const encoded = tests.list.flatMap(({ sum, ifTrue, ifFalse }) => [
     ifTrue,
     ifFalse,

@@ -5,9 +5,8 @@ import { eitherWay, pattern, when, within } from './pattern.js';
 /** The sign of a candle's colour, if the last one had the other. */
 const TURNS = /* @__PURE__ */ eitherWay('white && black1');
 const TURNS_WEAKLY = /* @__PURE__ */ eitherWay('white && black1', 80);
-/** The opposite of the last candle's colour, if this body is within that one. */
-const HARAMI = `IF(top < top1 && bottom > bottom1, IF(black1, 100, -100),
-  IF(top <= top1 && bottom >= bottom1, IF(black1, 80, -80), 0))`;
+/** For a body within the last one, the opposite of that one's colour. */
+const HARAMI = 'IF(top < top1 && bottom > bottom1, IF(black1, 100, -100), IF(black1, 80, -80))';
 /** A white candle that opens below a long black one. */
 const REBOUND = 'open < low1 && black1 && long1 && white';
 const KICK = 'low > high1 && black1 && white && marubozu1 && marubozu';
@@ -29,14 +28,14 @@ export const CANDLE_PAIRS: readonly Declaration[] = [
     description: 'Harami: a short body within a long one, against which it signals. It is ±80 if they share an end.',
     keywords: 'inside pregnant bullish bearish reversal',
     lookback: 11,
-    signal: when('long1 && !long', HARAMI),
+    signal: when('top <= top1 && bottom >= bottom1 && long1 && !long', HARAMI),
   }),
   pattern({
     name: 'CDLHARAMICROSS',
     description: 'Harami cross: a doji within a long body, against which it signals. It is ±80 if they share an end.',
     keywords: 'inside petrifying bullish bearish reversal',
     lookback: 11,
-    signal: when('doji && long1', HARAMI),
+    signal: when('doji && top <= top1 && bottom >= bottom1 && long1', HARAMI),
   }),
   pattern({
     name: 'CDLHOMINGPIGEON',

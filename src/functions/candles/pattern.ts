@@ -25,7 +25,7 @@ export function pattern({ name, description, keywords, lookback, penetration, si
     keywords,
     example: `${name}(Open, High, Low, Close)`,
     parameters: penetration === undefined ? prices : [...prices, bounded('penetration', 0, Infinity, penetration)],
-    body: composed(`_DECIDE(SUM(ABS(high + low) + body, ${lookback + 1}), ${signal})`, CANDLE_TERMS),
+    body: composed(`_DECIDE(SUM(_ROUNDING(high, low, close - open), ${lookback + 1}), ${signal})`, CANDLE_TERMS),
   };
 }
 
