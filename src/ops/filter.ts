@@ -18,6 +18,14 @@ const SLOW_MS = 30e-6;
 /** Holds each slice's rows while they are taken. A new list for each would hasten the next garbage collection. */
 let scratch: Int32Array | undefined;
 
+/** The rows of a slice of flags that are true. The list is good until the next call. */
+export function trueRowsOf(flags: Chunk): Int32Array {
+  const { length } = flags.values;
+  const bytes = flags.validity ? new Uint8Array(toNumbers(flags)) : flags.values;
+  const list = (scratch ??= new Int32Array(SLICE_ROWS)).subarray(0, length);
+  return list.subarray(0, runKernel('trueRows', { reads: [bytes], writes: [list] }, length));
+}
+
 /** Some columns of the rows whose flags are true. */
 export function* keepWhere(table: Table, names: readonly string[], flags: Column): Work<Table> {
   const columns = names.map((name) => table.column(name));
@@ -25,9 +33,7 @@ export function* keepWhere(table: Table, names: readonly string[], flags: Column
   let numRows = 0;
   yield* eachSlice(flags, (chunk, offset) => {
     const { length } = chunk.values;
-    const bytes = chunk.validity ? new Uint8Array(toNumbers(chunk)) : chunk.values;
-    const list = (scratch ??= new Int32Array(SLICE_ROWS)).subarray(0, length);
-    const rows = list.subarray(0, runKernel('trueRows', { reads: [bytes], writes: [list] }, length));
+    const rows = trueRowsOf(chunk);
     numRows += rows.length;
     for (const [i, column] of rows.length > 0 ? columns.entries() : []) {
       const slice = column.slice(offset, offset + length);

@@ -8,7 +8,7 @@ import { Table } from '../../data/table.js';
 import type { Action } from '../action.js';
 import type { Reader } from '../reader.js';
 import { widthOf } from '../row-buffer.js';
-import { type JoinCondition, narrowMatches } from './condition.js';
+import { type JoinCondition, pairUpWhere } from './condition.js';
 import type { JoinKey } from './match.js';
 import { keyColumns, matchKeys } from './match.js';
 import { joinRows, type Multiplicity, pairUp } from './pairs.js';
@@ -51,10 +51,10 @@ export async function* joinBatches(join: PlannedJoin, action: Action): AsyncGene
   // Each batch is matched afresh, which takes time in proportion to the right side too. So batches grow to its size.
   const least = join.stepwise ? 1 : Math.max(1 << 22, other.numRows);
   for await (const table of join.left.batches(action, { least, growth: other.numRows, addedWidth: widthOf(fields) })) {
-    let matches = await action.run(matchKeys(await action.run(keyColumns(table, keys, 'left')), otherKeys, keys));
-    if (condition)
-      matches = await narrowMatches(matches, { left: table, right: other }, condition, join.multiplicity.most, action);
-    const pairing = await action.run(pairUp(matches, join.multiplicity));
+    const matches = await action.run(matchKeys(await action.run(keyColumns(table, keys, 'left')), otherKeys, keys));
+    const pairing = condition
+      ? await pairUpWhere(matches, { left: table, right: other }, condition, join.multiplicity, action)
+      : await action.run(pairUp(matches, join.multiplicity));
     const { total } = pairing;
     if (fields.length > 0 || used) action.memory.check('A join', { rows: total, bytes: total * (widthOf(fields) + 8) });
     const sides = { left: fromLeft.map(({ name }) => table.column(name)), right: others };

@@ -16,7 +16,7 @@ export interface Multiplicity {
 }
 
 /** The result's rows for a slice of the left. On the right, -1 means no match. */
-interface Pairs {
+export interface Pairs {
   readonly from: number;
   readonly to: number;
   /** Counted from `from`. Absent if each row appears exactly once. */

@@ -78,6 +78,19 @@ describe('a join with a condition', () => {
     expect([semi + anti, outer]).toEqual([700, inner.x.length + anti]);
   });
 
+  it('keeps the rows without a match in their places, across slices', async () => {
+    const many = DataFrame.range(100_000).withColumn('key', 'id % 4');
+    const few = DataFrame.from({ key: [0, 0, 1, 2], least: [40_000, 90_000, 70_000, 1e6] });
+    const matches = (id) => [[40_000, 90_000], [70_000], [], []][id % 4].filter((least) => least <= id && id < 99_000);
+    const ids = Array.from({ length: 100_000 }, (_, id) => id);
+    const joined = (how) => columnsOf(many.join(few, 'key', how, { where: 'least <= id && id < 99000' }));
+    const outer = await joined('left');
+    expect(outer.least).toEqual(ids.flatMap((id) => (matches(id).length > 0 ? matches(id) : null)));
+    expect(outer.id).toEqual(ids.flatMap((id) => (matches(id).length > 1 ? [id, id] : id)));
+    expect((await joined('semi')).id).toEqual(ids.filter((id) => matches(id).length > 0));
+    expect((await joined('anti')).id).toEqual(ids.filter((id) => matches(id).length === 0));
+  });
+
   it('never holds the pairs that fail it', async () => {
     const ids = DataFrame.range(2000);
     expect(await ids.join(ids, [], 'inner', { where: 'id + 1 == id_right' }).count({ maxBytes: 2e6 })).toBe(1999);
