@@ -1,4 +1,4 @@
-import { allocate, allValid, type Chunk, isValid, setMissing } from './chunk.js';
+import { allocate, allValid, type Chunk, isValid, setMissing, type Values } from './chunk.js';
 import type { DataType } from './data-type.js';
 import { getInt64, halvesOf, setInt64 } from './int64.js';
 
@@ -16,14 +16,27 @@ export function toNumbers({ values, validity }: Chunk): Float64Array {
 
 /** The reverse of `toNumbers`: a chunk of `type` from its stored values. */
 export function fromNumbers(type: DataType, numbers: Float64Array, dictionary?: readonly string[]): Chunk {
-  if (type.kind === 'float') return { values: numbers };
-  const values = allocate(type, numbers.length);
+  return type.kind === 'float'
+    ? { values: numbers }
+    : { ...stored(numbers, allocate(type, numbers.length)), dictionary };
+}
+
+/** The same for a type of 64-bit integers. It writes them over the numbers. */
+export function intoLongs(numbers: Float64Array): Chunk {
+  return stored(numbers, new BigInt64Array(numbers.buffer, numbers.byteOffset, numbers.length));
+}
+
+function stored(numbers: Float64Array, values: Values): Chunk {
   const halves = values instanceof BigInt64Array && halvesOf(values);
   let validity: Uint8Array | undefined;
   for (let row = 0; row < numbers.length; row++) {
-    if (Number.isNaN(numbers[row])) setMissing((validity ??= allValid(numbers.length)), row);
-    else if (halves) setInt64(halves, row, numbers[row]);
-    else values[row] = numbers[row];
+    let number = numbers[row];
+    if (Number.isNaN(number)) {
+      setMissing((validity ??= allValid(numbers.length)), row);
+      number = 0;
+    }
+    if (halves) setInt64(halves, row, number);
+    else values[row] = number;
   }
-  return { values, validity, dictionary };
+  return { values, validity };
 }

@@ -10,22 +10,32 @@ import { fromMilliseconds, millisecondsOf } from '../time/instants.js';
 import { MS_PER_DAY, stepOf } from '../time/time.js';
 import type { Zone } from '../time/zone.js';
 import type { Work } from '../work.js';
-import { encodeRows, mapSlices } from './slices.js';
+import { mapSlices } from './slices.js';
 
 const MAX_DAYS = 3_652_500;
-/** How many days' latest results `mapTimes` keeps. */
+/** How many days' latest results `cached` keeps. */
 const DAYS = 8192;
 
-/** Maps times, rounded down to a `grain` of milliseconds. Neighbouring rows, and the days of other ids, often repeat one. */
-function mapTimes(type: DataType, chunk: Chunk, map: (instant: number) => number, grain = 1): Float64Array {
-  const [times, known] = [millisecondsOf(type, chunk), new Float64Array(2 * DAYS).fill(Number.NaN)];
-  for (let row = 0; row < times.length; row++) {
-    const time = Math.floor(times[row] / grain) * grain;
-    const at = 2 * ((time / MS_PER_DAY) & (DAYS - 1));
+type TimeMap = (instant: number) => number;
+
+/** A map that remembers its latest result on each day. Neighbouring rows, and the days of other ids, often repeat a time. */
+function cached(map: TimeMap): TimeMap {
+  const known = new Float64Array(2 * DAYS).fill(Number.NaN);
+  return (time) => {
+    const at = 2 * ((time * (1 / MS_PER_DAY)) & (DAYS - 1));
     if (known[at] !== time) known[at + 1] = map((known[at] = time));
-    times[row] = known[at + 1];
-  }
-  return times;
+    return known[at + 1];
+  };
+}
+
+/** Maps the chunks of a column of `type`, with each time rounded down to a `grain` of milliseconds. */
+function timeMapper(type: DataType, map: TimeMap, grain = 1): (chunk: Chunk) => Float64Array {
+  const known = cached(map);
+  return (chunk) => {
+    const times = millisecondsOf(type, chunk);
+    for (let row = 0; row < times.length; row++) times[row] = known(Math.floor(times[row] / grain) * grain);
+    return times;
+  };
 }
 
 /** Zones differ by whole seconds, so no part of a time changes within one. */
@@ -34,28 +44,30 @@ const SECOND = 1000;
 /** One part of each time, on a zone's wall clock. */
 export function timeParts(column: Column, name: PartName, zone: Zone): Work<Column> {
   const part = PARTS[name];
-  const read = (instant: number): number => part(zone.toLocal(instant));
-  return mapSlices(column, INTEGER, (chunk) => fromNumbers(INTEGER, mapTimes(column.type, chunk, read, SECOND)));
+  const read = timeMapper(column.type, (instant) => part(zone.toLocal(instant)), SECOND);
+  return mapSlices(column, INTEGER, (chunk) => fromNumbers(INTEGER, read(chunk)));
 }
 
 /** The start of each time's interval. */
 export function truncatedTimes(column: Column, every: Duration, zone: Zone, offset: number): Work<Column> {
   const { type } = column;
   const grain = every.nanoseconds % 1e9 === 0 && offset % SECOND === 0 ? SECOND : 1;
-  const start = (instant: number): number => truncate(instant, every, zone, offset);
-  return mapSlices(column, type, (chunk) => fromMilliseconds(type, mapTimes(type, chunk, start, grain)));
+  const starts = timeMapper(type, (instant) => truncate(instant, every, zone, offset), grain);
+  return mapSlices(column, type, (chunk) => fromMilliseconds(type, starts(chunk)));
 }
 
 /** Each time, later by a duration. */
 export function shiftedTimes(column: Column, by: Duration, zone: Zone): Work<Column> {
-  return movedTimes(column, (chunk) => mapTimes(column.type, chunk, (instant) => shift(instant, by, zone)));
+  const later = timeMapper(column.type, (instant) => shift(instant, by, zone));
+  return movedTimes(column, later);
 }
 
 /** Each time, later by its own row's number of calendar days. */
 export function timesAfterDays(column: Column, days: Column, zone: Zone): Work<Column> {
   return movedTimes(column, (chunk, offset) => {
     const times = millisecondsOf(column.type, chunk);
-    const counts = encodeRows(days, toNumbers, offset, offset + times.length);
+    const given = flatten(days.slice(offset, offset + times.length));
+    const counts = given.values instanceof Int32Array && !given.validity ? given.values : toNumbers(given);
     for (let row = 0; row < times.length; row++) {
       const count = counts[row];
       if (Math.abs(count) > MAX_DAYS || Math.floor(count) < count) {
@@ -85,29 +97,19 @@ function movedTimes(column: Column, move: (chunk: Chunk, offset: number) => Floa
 
 /** Each timestamp's date in a zone. */
 export function localDates(column: Column, zone: Zone): Work<Column> {
-  return mapSlices(column, DATE, (chunk) => fromMilliseconds(DATE, mapTimes(column.type, chunk, zone.toLocal, SECOND)));
+  const local = timeMapper(column.type, zone.toLocal, SECOND);
+  return mapSlices(column, DATE, (chunk) => fromMilliseconds(DATE, local(chunk)));
 }
 
 /** The last day of each date's month. */
 export function lastDays(dates: Column): Work<Column> {
-  return mapSlices(dates, DATE, (chunk) => fromMilliseconds(DATE, mapTimes(DATE, chunk, lastDayOf)));
+  const last = timeMapper(DATE, lastDayOf);
+  return mapSlices(dates, DATE, (chunk) => fromMilliseconds(DATE, last(chunk)));
 }
 
 /** A day's place in the calendar as one number: 64 for each month, 32 if it is the last of its own, and its day of that. */
 function placeOf(day: number): number {
   return 64 * (12 * PARTS.year(day) + PARTS.month(day)) + (lastDayOf(day) === day ? 32 : 0) + PARTS.dayOfMonth(day);
-}
-
-/** The place of each time's day, and its second of that day. */
-function placesOf({ type }: Column, chunk: Chunk, zone: Zone): [places: Float64Array, seconds: Float64Array] {
-  const times = millisecondsOf(type, chunk);
-  const days = new Float64Array(times.length);
-  for (let row = 0; row < times.length; row++) {
-    const local = zone.toLocal(times[row]);
-    days[row] = Math.floor(local / MS_PER_DAY);
-    times[row] = Math.floor((local - days[row] * MS_PER_DAY) / SECOND);
-  }
-  return [mapTimes(DATE, { values: days }, placeOf), times];
 }
 
 /**
@@ -116,15 +118,22 @@ function placesOf({ type }: Column, chunk: Chunk, zone: Zone): [places: Float64A
  */
 export function monthsBetween(columns: readonly Column[], zones: readonly Zone[], isRounded: boolean): Work<Column> {
   const [end, start] = columns;
+  const placeOfDay = cached(placeOf);
   return mapSlices(end, FLOAT, (chunk, offset) => {
-    const [months, seconds] = placesOf(end, chunk, zones[0]);
-    const [places, startSeconds] = placesOf(start, flatten(start.slice(offset, offset + months.length)), zones[1]);
+    const months = millisecondsOf(end.type, chunk);
+    const starts = millisecondsOf(start.type, flatten(start.slice(offset, offset + months.length)));
     for (let row = 0; row < months.length; row++) {
-      const days = (months[row] & 31) - (places[row] & 31);
-      const isWhole = days === 0 || (months[row] & places[row] & 32) !== 0;
-      months[row] = Math.floor(months[row] / 64) - Math.floor(places[row] / 64);
-      if (isWhole) continue;
-      months[row] += (days * 86_400 + seconds[row] - startSeconds[row]) / (31 * 86_400);
+      const to = zones[0].toLocal(months[row]);
+      const from = zones[1].toLocal(starts[row]);
+      const toDay = Math.floor(to / MS_PER_DAY) * MS_PER_DAY;
+      const fromDay = Math.floor(from / MS_PER_DAY) * MS_PER_DAY;
+      const toPlace = placeOfDay(toDay);
+      const fromPlace = placeOfDay(fromDay);
+      const days = (toPlace & 31) - (fromPlace & 31);
+      months[row] = Math.floor(toPlace / 64) - Math.floor(fromPlace / 64);
+      if (days === 0 || (toPlace & fromPlace & 32) !== 0) continue;
+      const seconds = Math.floor((to - toDay) / SECOND) - Math.floor((from - fromDay) / SECOND);
+      months[row] += (days * 86_400 + seconds) / (31 * 86_400);
       if (isRounded) months[row] = Math.round(months[row] * 1e8) / 1e8;
     }
     return { values: months };

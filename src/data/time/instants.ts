@@ -1,8 +1,8 @@
 import { QuantframeError } from '../../errors/error.js';
 import { type Chunk, isValid } from '../chunk.js';
-import { type DataType, isTemporal, TIMESTAMP, typeName } from '../data-type.js';
+import { type DataType, isTemporal, typeName } from '../data-type.js';
 import { halvesOf } from '../int64.js';
-import { fromNumbers, toNumbers } from '../numbers.js';
+import { fromNumbers, intoLongs, toNumbers } from '../numbers.js';
 import { floorDivide, NS_PER_MS, stepOf } from './time.js';
 
 /** Timestamps in steps of `to` nanoseconds instead of `from`, rounded down. Rows that no longer fit are reported. */
@@ -45,8 +45,9 @@ export function fromMilliseconds(type: DataType, milliseconds: Float64Array): Ch
   const step = Number(stepOf(type)) / 1e6;
   for (let row = 0; step > 1 && row < milliseconds.length; row++)
     milliseconds[row] = Math.floor(milliseconds[row] / step);
-  if (step >= 1) return fromNumbers(type, milliseconds);
-  const chunk = fromNumbers(TIMESTAMP, milliseconds);
+  if (type.kind !== 'timestamp') return fromNumbers(type, milliseconds);
+  const chunk = intoLongs(milliseconds);
+  if (step >= 1) return chunk;
   const values = rescale(chunk, NS_PER_MS, stepOf(type), () => {
     throw new QuantframeError('INTEGER_OVERFLOW', 'A time in nanoseconds must be between the years 1678 and 2261.');
   });

@@ -1,12 +1,12 @@
 // `fillna` and `dropna`.
 
 import { cellsBeside } from '../../../data/cells/constants.js';
-import { eachSlice } from '../../../data/cells/slices.js';
-import { type Chunk, mayLack } from '../../../data/chunk.js';
+import { encodeRows, mapSlices } from '../../../data/cells/slices.js';
+import { mayLack } from '../../../data/chunk.js';
 import { Column } from '../../../data/column.js';
 import { BOOLEAN, type DataType, isNumeric, type Value } from '../../../data/data-type.js';
 import { toNumbers } from '../../../data/numbers.js';
-import type { Work } from '../../../data/work.js';
+import { SLICE_ROWS, type Work } from '../../../data/work.js';
 import { QuantframeError } from '../../../errors/error.js';
 import { checkOptions } from '../../../errors/options.js';
 import { lit } from '../../../expr/expr.js';
@@ -61,17 +61,19 @@ export function fillings(fill: unknown, subset: readonly string[] | undefined, b
 }
 
 /** Whether each row has at most so many missing cells. Columns that can have none are not read. */
-function* haveFewMissing(columns: readonly Column[], rows: number, most: number): Work<Column> {
-  const counts = new Int32Array(rows);
-  const count = (chunk: Chunk, offset: number): void => {
-    if (!mayLack(chunk)) return;
-    const numbers = toNumbers(chunk);
-    for (let row = 0; row < numbers.length; row++) counts[offset + row] += Number(Number.isNaN(numbers[row]));
-  };
-  for (const column of columns) yield* eachSlice(column, count);
-  const values = new Uint8Array(rows);
-  for (let row = 0; row < rows; row++) values[row] = Number(counts[row] <= most);
-  return new Column(BOOLEAN, [{ values }]);
+function haveFewMissing(columns: readonly Column[], rows: number, most: number): Work<Column> {
+  const lacking = columns.filter(({ chunks }) => chunks.some(mayLack));
+  const counts = new Int32Array(Math.min(rows, SLICE_ROWS));
+  const flags = new Column(BOOLEAN, [{ values: new Uint8Array(rows) }]);
+  return mapSlices(flags, BOOLEAN, ({ values }, offset) => {
+    counts.fill(0);
+    for (const column of lacking) {
+      const numbers = encodeRows(column, toNumbers, offset, offset + values.length);
+      for (let row = 0; row < numbers.length; row++) counts[row] += Number(Number.isNaN(numbers[row]));
+    }
+    for (let row = 0; row < values.length; row++) values[row] = Number(counts[row] <= most);
+    return { values };
+  });
 }
 
 /** The condition that the rows which `dropna` keeps meet. */
