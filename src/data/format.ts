@@ -20,7 +20,7 @@ function visible(text: string): string {
 }
 
 /** Numbers to about six digits, with as many decimals in each row, so that the points line up. */
-function roundedTexts(numbers: readonly (number | null)[]): (string | null)[] {
+export function roundedTexts(numbers: readonly (number | null)[]): (string | null)[] {
   const plain = (value: number): boolean => value === 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e21);
   const decimalsOf = (value: number): number => String(Number(value.toPrecision(6))).split('.')[1]?.length ?? 0;
   const decimals = numbers.reduce((most: number, value) => {
@@ -30,7 +30,8 @@ function roundedTexts(numbers: readonly (number | null)[]): (string | null)[] {
   }, 0);
   return numbers.map((value) => {
     if (value === null) return null;
-    return plain(value) ? value.toFixed(decimals) : Number(value.toPrecision(6)).toExponential();
+    const fits = plain(value) || (Math.abs(value) < 1 && Number(value.toFixed(decimals)) === value);
+    return fits ? value.toFixed(decimals) : Number(value.toPrecision(6)).toExponential();
   });
 }
 

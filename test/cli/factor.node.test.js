@@ -17,7 +17,7 @@ test('prints a summary, and writes a page that needs no other file and keeps tex
   expect(stdout).toMatch(/^R&D +1 +2 /m);
   const page = readFileSync(join(folder, 'r.html'), 'utf8');
   expect(page).toContain('<h1>ROC(Close, 1) + (Close &#60; 0)</h1>');
-  expect(page).toContain('<td>&#60;Oil&#62;</td>');
+  expect(page.split('id="charts"')[1]).toContain('<td class="text">&#60;Oil&#62;</td>');
   expect(page).not.toMatch(/<(script|link)[^>]+(src|href)=/);
   const { charts } = JSON.parse(/type="application\/json">(.*?)<\/script>/.exec(page)[1]);
   expect(charts[1].lines).toEqual([[null, 1, 0, null]]);

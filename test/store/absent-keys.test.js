@@ -26,6 +26,11 @@ it.each([
   expect(await valuesOf(engine.latest(formula))).toEqual([expected[2], expected[5]]);
 });
 
+it('offers no absent key for an unknown column', async () => {
+  const { engine } = await setUp();
+  await expect(engine.latest('adv20')).rejects.toThrow('The choices are id, date, Close, on, ticker, Sector, Shares.');
+});
+
 it('needs no aggregate by time for a frame without ids', async () => {
   const { engine } = await setUp();
   const table = await engine.byTime('CS_SUM(Close) + DIFF(spx.Close)', { by: 'Sector', to: day(2) });

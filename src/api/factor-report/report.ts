@@ -1,6 +1,7 @@
 import { repeat } from '../../data/cells/columns.js';
 import { columnFrom } from '../../data/column-from.js';
 import { Table } from '../../data/table.js';
+import { QuantframeError } from '../../errors/error.js';
 import { col, type Expr, expr, type Formula } from '../../expr/expr.js';
 import type { Unchecked } from '../../expr/typing.js';
 import { avg, count, max, min, stddev } from '../../generated/column-builders.js';
@@ -39,6 +40,12 @@ async function measure(
   const names = Object.keys(measures);
   const formulas = writers.flatMap((write, i) => names.map((name) => [`${name} ${i}`, write(measures[name])] as const));
   const wide = await snapshot.byTime(Object.fromEntries(formulas), { by, from, to, frame, signal });
+  if (!(wide as Table).columns.has(formulas[0][0])) {
+    throw new QuantframeError(
+      'BAD_ARGUMENT',
+      'A report is of one factor, so it cannot sweep a list. Make one for each.',
+    );
+  }
   const tables = horizons.map(
     (horizon, i) =>
       new Table([

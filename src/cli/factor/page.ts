@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { FactorReport } from '../../api/factor-report/report.js';
+import { isNumeric } from '../../data/data-type.js';
+import { cellTexts, roundedTexts } from '../../data/format.js';
 import type { Table } from '../../data/table.js';
 
 const STYLE = `
@@ -10,9 +12,10 @@ h2 { font-size: 1rem; margin: 1.5rem 0 0.3rem }
 p { color: #566070; margin: 0.3rem 0 }
 #charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(480px, 100%), 1fr)); gap: 0 2rem }
 #charts > section { min-width: 0 }
-.table { overflow-x: auto }
+.table { overflow-x: auto; margin: 1rem 0; font-size: 13px }
 .table table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-.table :is(th, td) { padding: 0.2rem 0.6rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #dde2e8 }`;
+.table :is(th, td) { padding: 0.2rem 0.6rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #dde2e8 }
+.table .text { text-align: left }`;
 
 /** Runs in the page. It draws the `charts` of `pageData`, with one line or one set of bars for each horizon. */
 const SCRIPT = `
@@ -96,19 +99,19 @@ function pageData({ summary, ic, returns, turnover }: FactorReport): object {
 }
 
 function tableHtml(table: Table): string {
-  const rowHtml = (tag: string, cells: readonly unknown[]): string =>
-    `<tr>${cells.map((cell) => `<${tag}>${escaped(String(cell ?? ''))}</${tag}>`).join('')}</tr>`;
-  const rows = table.toRows().map((row) =>
-    rowHtml(
-      'td',
-      table.columnNames.map((name) => row[name]),
-    ),
-  );
-  return `<div class="table"><table>${rowHtml('th', table.columnNames)}${rows.join('\n')}</table></div>`;
+  const columns = Array.from(table.columns, ([name, column]) => ({
+    name,
+    align: isNumeric(column.type) ? '' : ' class="text"',
+    texts: column.type.kind === 'float' ? roundedTexts(column.toValues() as number[]) : cellTexts(column),
+  }));
+  const rowHtml = (tag: string, textOf: (column: (typeof columns)[number]) => string | null): string =>
+    `<tr>${columns.map((column) => `<${tag}${column.align}>${escaped(textOf(column) ?? '')}</${tag}>`).join('')}</tr>`;
+  const rows = Array.from({ length: table.numRows }, (_, row) => rowHtml('td', ({ texts }) => texts[row]));
+  return `<div class="table"><table>${rowHtml('th', ({ name }) => name)}${rows.join('\n')}</table></div>`;
 }
 
-/** One page that needs no other file: some tables, and the charts of a report without groups, drawn by uPlot. */
-export function reportPage(formula: string, tables: readonly Table[], report: FactorReport): string {
+/** One page that needs no other file: the tables and uPlot's charts of a report without groups, then the groups' tables. */
+export function reportPage(formula: string, report: FactorReport, tables: { whole: Table[]; groups: Table[] }): string {
   const library = (file: string): string =>
     readFileSync(createRequire(import.meta.url).resolve(`uplot/dist/${file}`), 'utf8');
   return `<!doctype html>
@@ -119,8 +122,9 @@ export function reportPage(formula: string, tables: readonly Table[], report: Fa
 <style>${library('uPlot.min.css')}${STYLE}</style>
 <h1>${escaped(formula)}</h1>
 <p>Returns run from the row on which the factor is known, before costs. Bucket 1 is the highest, and long-short is that less the lowest.</p>
-${tables.map(tableHtml).join('\n<br>\n')}
+${tables.whole.map(tableHtml).join('\n')}
 <div id="charts"></div>
+${tables.groups.length > 0 ? '<h2>By group</h2>' : ''}${tables.groups.map(tableHtml).join('\n')}
 <script id="data" type="application/json">${JSON.stringify(pageData(report))}</script>
 <script>${library('uPlot.iife.min.js')}</script>
 <script>${SCRIPT}</script>

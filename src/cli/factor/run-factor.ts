@@ -40,8 +40,8 @@ export async function runFactor(formula: string, files: readonly string[], flags
   if (out !== undefined) checkDestination(out, filesRead(files, flags));
   const engine = newEngine(flags);
   const progress = new ProgressBar();
-  const texts = [formula, price, where ?? [], by ?? []].flat();
-  const { attributes, timeOf } = await load(engine, texts, files, flags, progress).finally(() => progress.clear());
+  const formulas = [formula, price, where ?? [], by ?? []].flat();
+  const { attributes, timeOf } = await load(engine, formulas, files, flags, progress).finally(() => progress.clear());
   for (const { warning } of attributes) warn(warning);
 
   const options = { ...settings, from: timeOf(flags.from), to: timeOf(flags.to) };
@@ -50,7 +50,11 @@ export async function runFactor(formula: string, files: readonly string[], flags
     const problem = 'No time has two ids that differ in both the factor and the forward return.';
     throw new QuantframeError('NO_RESULT', `${problem} Check the factor's warm-up, the horizons and --where.`);
   }
-  const tables = [whole, ...(by ? [await engine.factorReport(formula, { ...options, by })] : [])].flatMap(shown);
-  if (out !== undefined) await writeTo(out, [reportPage(formula, tables, whole)]);
-  await writeTo(undefined, [`${tables.map((table) => table.toString(table.numRows)).join('\n\n')}\n`]);
+  const tables = {
+    whole: shown(whole),
+    groups: by ? shown(await engine.factorReport(formula, { ...options, by })) : [],
+  };
+  if (out !== undefined) await writeTo(out, [reportPage(formula, whole, tables)]);
+  const texts = [...tables.whole, ...tables.groups].map((table) => table.toString(table.numRows));
+  await writeTo(undefined, [`${texts.join('\n\n')}\n`]);
 }

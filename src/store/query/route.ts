@@ -2,7 +2,7 @@ import { QuantframeError } from '../../errors/error.js';
 import { suggest } from '../../errors/suggest.js';
 import { FormulaError } from '../../expr/formula-error.js';
 import { matchingNames, resolveName, unqualified } from '../../expr/names.js';
-import { hasBothKeys } from '../absent-keys.js';
+import { ABSENT_KEYS, hasBothKeys } from '../absent-keys.js';
 import type { Generation } from '../generation.js';
 import type { Moment } from '../timeline.js';
 import { ambiguity, asFamily, type Family, withListedIds } from './family.js';
@@ -157,7 +157,9 @@ function checkColumns(moment: Moment, query: Query, elsewhere: () => string[]): 
   if (unknown === undefined) return;
   const owners = [...frames.map(({ shape }) => [shape.name, shape.columns] as const), ...moment.views];
   const spelled = (frame: string, column: string): string => (unknown.includes('.') ? `${frame}.${column}` : column);
-  const known = owners.flatMap(([frame, columns]) => Array.from(columns.keys(), (column) => spelled(frame, column)));
+  const known = owners.flatMap(([frame, columns]) =>
+    [...columns.keys()].filter((column) => !ABSENT_KEYS.has(column)).map((column) => spelled(frame, column)),
+  );
   resolveName(unknown, [...new Set([...known, ...elsewhere()])], query.columns.get(unknown));
   throw new FormulaError('UNKNOWN_COLUMN', `The repository lists ${unknown}, but its dataset has no such column.`);
 }

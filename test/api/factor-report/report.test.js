@@ -32,6 +32,10 @@ it('keeps tied values in one bucket, and goes short the lowest that has any', as
   expect(cells((await engine.factorReport('0 * x', options)).summary, 'longShort')).toEqual([null]);
 });
 
+it('refuses to sweep a list', async () => {
+  await expect(engine.factorReport('SMA(x, [1, 2])', options)).rejects.toThrow(/cannot sweep a list/);
+});
+
 it('starts wealth afresh at from', async () => {
   const { returns } = await engine.factorReport('x', { ...options, from: 2, to: 2 });
   expect(returns.toRows()).toMatchObject([{ wealth: 0.375, drawdown: -0.625 }]);
