@@ -1,14 +1,13 @@
 // npm run test:docs: runs each example of the manual, in a folder that has the built package and some generated prices.
 // A text block straight after an example is its exact output. A shell block runs if it only queries.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, it } from 'node:test';
 import { promisify } from 'node:util';
 import { temporaryFolder } from '../support/temporary-folder.js';
 import { generatedCrossings } from './generated-crossings.mjs';
-import { writeMarket } from './generated-market.mjs';
 
 const BLOCK = /^```(js|sh)\n((?:(?!```).*\n)*)```\n(?:\n?```text\n((?:(?!```).*\n)*)```)?/gm;
 const QUERIES = /^((npx )?quantframe (query|factor|forecast|functions|help)\b.*\n)+$/;
@@ -32,7 +31,8 @@ function newProject(page) {
     join(folder, 'sectors.csv'),
     `Symbol,Sector\n${tickers.map((name, i) => `${name},S${'ab'[i % 2]}\n`).join('')}`,
   );
-  if (page.includes('market.csv')) writeMarket(folder);
+  if (page.includes('market.csv'))
+    execFileSync(process.execPath, [resolve('examples/sample-files.mjs')], { cwd: folder });
   writeFileSync(join(folder, 'mine.qf'), /```qf\n([^`]*)/.exec(page)?.[1] ?? '');
   return folder;
 }
