@@ -171,7 +171,7 @@ it.each([
   [/rowsBetween needs a window with orderBy/, q.sum('x').over(Window.rowsBetween(-1, 0))],
   [/start before it ends/, q.sum('x').over(inOrder.rowsBetween(1, 0))],
   [/exactly one order key/, q.sum('x').over(Window.orderBy('t', 'x').rangeBetween(-1, 0))],
-  [/whole partitions/, q.median('x').over(inOrder)],
+  [/whole partitions/, q.mode('x').over(inOrder)],
   [/needs no window/, col('x').add(1).over(inOrder)],
 ])('refuses a window at once: %s', (message, call) => {
   expectRefusal(() => DataFrame.from({ x: [1], t: [1] }).withColumn('out', call), 'BAD_WINDOW', message);
