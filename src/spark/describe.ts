@@ -28,10 +28,10 @@ export async function describe(
   stages: readonly SparkStage[],
   found?: readonly string[],
 ): Promise<Description> {
-  const { request, plan, id, time, fields } = query;
+  const { request, plan, listed, id, time, fields } = query;
   if (found) {
     const ids = Table.from({ id: found, time: found.map(() => 0) });
-    checkListedIds(buildPanel(ids, { id: 'id', time: 'time' }), plan);
+    checkListedIds(buildPanel(ids, { id: 'id', time: 'time' }), { ...plan, listed });
   }
   const last = stages[stages.length - 1];
   const { schema } = await last.run(new Table(last.reads.map(({ name, type }) => [name, new Column(type, [])])));
@@ -45,7 +45,7 @@ export async function describe(
     stages: stages.map(({ by, reads }) => ({ by, types: reads.map(({ type }) => typeToSpark(type)) })),
     names: schema.slice(keys.length).map(({ name }) => name),
     types: [...keys, ...results].map(typeToSpark),
-    listed: [...plan.listed.keys()],
+    listed: [...listed.keys()],
     // For latest, any id may have the newest row, from which ages are measured.
     only: request.kind === 'history' && plan.universe ? [...plan.universe] : null,
   };

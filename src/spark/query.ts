@@ -41,7 +41,9 @@ export interface SparkRequest {
 /** A request, checked and planned. */
 export interface SparkQuery {
   readonly request: SparkRequest;
+  /** It lists no ids, since no batch has them all. The driver checks `listed`. */
   readonly plan: Plan;
+  readonly listed: Plan['listed'];
   readonly id: Field;
   readonly time: Field;
   /** The columns that the plan reads, and the keys. */
@@ -106,5 +108,5 @@ export function planQuery(request: SparkRequest, functions: FunctionTable): Spar
   const last = to === undefined ? undefined : storedBound(time, kind === 'latest' ? 'at' : 'to', to, 'last');
   const maxAge = Number.isNaN(Number(request.maxAge)) ? request.maxAge : Number(request.maxAge);
   if (maxAge !== undefined) ageIn(time.type, maxAge);
-  return { request, plan, id, time, fields, last, maxAge };
+  return { request, plan: { ...plan, listed: new Map() }, listed: plan.listed, id, time, fields, last, maxAge };
 }

@@ -39,7 +39,6 @@ export function historyOf(
   outputs: Plan['outputs'],
   range: Pick<SparkQuery['request'], 'from' | 'to'>,
 ): Promise<Table> {
-  // No batch has every id, so the driver checks those that are listed.
   return history(panel, resumedFrom(reads, { outputs, universe: undefined, listed: new Map() }), CALLING_THREAD, range);
 }
 

@@ -166,6 +166,7 @@ class Local(OnSpark):
 
     def test_by_time_with_groups_and_a_range(self) -> None:
         formulas = {"ic": "CS_CORR(LAG(Price), Rate)", "total": "CUMSUM(ic)", "next": "LEAD(CS_COUNT(Orders))"}
+        formulas["late"] = "CS_MEAN(SMA(Rate, 2, ['S1', 'S39']))"
         by = {"Sector": "Sector", "half": "LAG(NTILE(Rate, 2))"}
         self.agrees("by_time", formulas, by=by, from_="2019-09-01", to="2019-12-01")
 
@@ -175,13 +176,14 @@ class Local(OnSpark):
     def test_latest_with_stale_ids_and_columns_that_end_apart(self) -> None:
         formulas = {
             "deep": ALTERNATING,
-            "orders": "RANK(Orders, by = Sector)",
+            "orders": "RANK(FILL(Orders), by = Sector)",
+            "ended": "COALESCE(Orders, -1)",
             "tech": "Sector == 'Tech' && id != 'S2'",
         }
         self.agrees("latest", formulas)
 
     def test_latest_before_some_ids_begin(self) -> None:
-        self.agrees("latest", "RANK(Price)", at="2019-06-01", max_age=0)
+        self.agrees("latest", {"all": "RANK(Price)", "few": "RANK(Price, ['S1', 'S39'])"}, at="2019-06-01", max_age=0)
 
     def test_user_functions_and_derived_columns(self) -> None:
         functions = ["MOMENTUM(x, n = 20) = x / LAG(x, n) - 1"]
