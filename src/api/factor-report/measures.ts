@@ -1,5 +1,6 @@
 // What a factor report measures at each time, as formulas for `byTime`.
 import { Expr, expr, type Formula, lit } from '../../expr/expr.js';
+import { FormulaError } from '../../expr/formula-error.js';
 import { withResults } from '../../expr/own-names.js';
 import type { NamedFormula } from '../../expr/syntax.js';
 import type { FactorSettings } from './options.js';
@@ -44,4 +45,13 @@ export function measurer(
   const written = (text: string) => withResults(expr(text).node, terms, () => false);
   for (const [name, text] of Object.entries(TERMS)) terms.push([name, written(text)]);
   return (measure) => new Expr(written(measure));
+}
+
+/** An error of the measures. One that finds the factor no number is reworded, since it quotes a term of the report. */
+export function reworded(error: unknown, factor: Formula): unknown {
+  if (!(error instanceof FormulaError && error.code === 'TYPE_MISMATCH' && error.span?.text === TERMS.factor)) {
+    return error;
+  }
+  const problem = 'A factor must be a number or a condition, not text or a time.';
+  return new FormulaError(error.code, problem, expr(factor).node.span);
 }

@@ -9,7 +9,7 @@ import { keysOf } from '../engine/formulas.js';
 import type { Snapshot } from '../engine/snapshot.js';
 import { Window } from '../frame/api/window.js';
 import { DataFrame } from '../frame/data-frame.js';
-import { measurer, OF_BUCKETS, OF_GROUPS } from './measures.js';
+import { measurer, OF_BUCKETS, OF_GROUPS, reworded } from './measures.js';
 import { type FactorOptions, type FactorSettings, factorSettings } from './options.js';
 
 /** A table whose columns depend on the options. */
@@ -103,7 +103,9 @@ export async function factorReport(
   const settings = factorSettings(options);
   const by = keysOf({ byTime: true, by: settings.by }) ?? {};
   const writers = settings.horizons.map((horizon) => measurer(factor, settings, Object.values(by), horizon));
-  const ofGroups = await measure(snapshot, writers, settings, OF_GROUPS, by);
+  const ofGroups = await measure(snapshot, writers, settings, OF_GROUPS, by).catch((error) => {
+    throw reworded(error, factor);
+  });
   const ofBuckets = await measure(snapshot, writers, settings, OF_BUCKETS, { ...by, bucket: writers[0]('bucket') });
 
   const keys = [...Object.keys(by), 'horizon'];

@@ -63,3 +63,11 @@ it.each([
   { periodsPerYear: 0 },
   { bucket: 5 },
 ])('refuses %j', (bad) => expect(engine.factorReport('x', bad)).rejects.toMatchObject({ code: 'BAD_OPTION' }));
+
+it('refuses a factor of text in the words of its own formula', async () => {
+  await expect(engine.factorReport("IF(x > 2, 'high', 'low')")).rejects.toMatchObject({
+    code: 'TYPE_MISMATCH',
+    problem: 'A factor must be a number or a condition, not text or a time.',
+    span: { text: "IF(x > 2, 'high', 'low')" },
+  });
+});
