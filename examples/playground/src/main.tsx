@@ -4,8 +4,9 @@ import 'uplot/dist/uPlot.min.css';
 import './styles/theme.css';
 import './styles/page.css';
 import './styles/controls.css';
+import './styles/formula-card.css';
 import { render } from 'preact';
-import { linkTo, viewName } from './link';
+import { HOME, linkTo, viewName } from './link';
 
 const VIEWS = [
   { path: 'screener', name: 'Screener', load: async () => (await import('./screener/view')).Screener },
@@ -13,7 +14,7 @@ const VIEWS = [
   { path: 'benchmark', name: 'Benchmark', load: async () => (await import('./benchmark/view')).Benchmark },
 ];
 
-const wantedView = () => VIEWS.find(({ path }) => path === viewName()) ?? VIEWS[0];
+const wantedView = () => VIEWS.find(({ path }) => path === viewName());
 
 function Masthead() {
   return (
@@ -37,6 +38,7 @@ function Masthead() {
 /** Shows the view that the address names, unless the visitor has moved on while it loaded. */
 async function route(): Promise<void> {
   const view = wantedView();
+  if (!view) return location.replace(linkTo(HOME));
   const View = await view.load();
   if (view === wantedView()) render([<Masthead key="masthead" />, <View key={view.name} />], document.body);
 }

@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import { EditorView, keymap, placeholder } from '@codemirror/view';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { completion, quoted } from './completion';
 import { language } from './language';
 import { type OpenCall, openCall, Signature } from './signature';
@@ -13,6 +13,8 @@ import type { Problem, Vocabulary } from './types';
 const MOST_LISTED = 7;
 
 interface Props {
+  readonly label?: string;
+  readonly placeholder?: string;
   readonly text: string;
   readonly problem: Problem | undefined;
   readonly vocabulary: Vocabulary;
@@ -23,6 +25,7 @@ interface Props {
 
 function createEditor(
   parent: HTMLElement,
+  hintId: string,
   props: () => Props,
   onCall: (call: OpenCall | undefined) => void,
 ): EditorView {
@@ -43,8 +46,8 @@ function createEditor(
     [language, history(), closeBrackets(), bracketMatching(), EditorView.lineWrapping, listener],
     completion(() => props().vocabulary),
     keymap.of([...keys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
-    placeholder('Type a formula, such as RSI(Price, 14)'),
-    EditorView.contentAttributes.of({ 'aria-label': 'Formula', 'aria-describedby': 'formula-hint' }),
+    placeholder(props().placeholder ?? 'Type a formula, such as RSI(Price, 14)'),
+    EditorView.contentAttributes.of({ 'aria-label': props().label ?? 'Formula', 'aria-describedby': hintId }),
   ];
   return new EditorView({ parent, doc: props().text, extensions });
 }
@@ -60,11 +63,12 @@ export function Editor(props: Props) {
   const box = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const current = useRef(props);
+  const hintId = useId();
   const [call, setCall] = useState<OpenCall>();
   current.current = props;
 
   useLayoutEffect(() => {
-    editor.current = createEditor(box.current as HTMLElement, () => current.current, setCall);
+    editor.current = createEditor(box.current as HTMLElement, hintId, () => current.current, setCall);
     return () => editor.current?.destroy();
   }, []);
   useLayoutEffect(() => {
@@ -86,7 +90,7 @@ export function Editor(props: Props) {
   return (
     <>
       <div class="editor" ref={box} data-invalid={mistake !== undefined} />
-      <p class="hint" id="formula-hint">
+      <p class="hint" id={hintId}>
         {help && call && <Signature help={help} call={call} />}
         <span class="mistake" role="alert">
           {mistake?.message}

@@ -1,30 +1,22 @@
-import './formula-card.css';
 import { useRef } from 'preact/hooks';
+import { Chips } from '../chips';
 import { Editor } from '../editor/editor';
-import { duration, plural } from '../format';
+import { plural } from '../format';
+import { Timings } from '../timings';
 import { EXAMPLES } from './examples';
 import { dataset, formula, functions, problem, run, runs, tickMs, view } from './state';
 
 /** How long typing must pause before the formula runs. */
 const PAUSE_MS = 250;
 
-function Timings() {
+function QueryTimings() {
   const { times, rows = 0, newest } = view.value ?? {};
   const figures: [string, number | undefined][] = [
     [`History, ${plural(rows, 'row')}`, times?.history],
     [`Newest, ${plural(newest?.id.length ?? 0, 'id')}`, times?.newest],
     ['Last tick', tickMs.value],
   ];
-  return (
-    <dl class="timings" aria-label="Time taken" aria-busy={runs.value > 0}>
-      {figures.slice(0, dataset.value?.files ? 2 : 3).map(([name, ms]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{ms === undefined ? '–' : duration(ms)}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Timings figures={figures.slice(0, dataset.value?.files ? 2 : 3)} busy={runs.value > 0} />;
 }
 
 /** The editor, with examples and the time that each query took. */
@@ -45,15 +37,9 @@ export function FormulaCard() {
           onChange={(text) => change(text, PAUSE_MS)}
           onSubmit={(text) => change(text, 0)}
         />
-        <div class="chips">
-          {Object.entries(EXAMPLES).map(([name, text]) => (
-            <button key={name} type="button" aria-pressed={text === formula.value} onClick={() => change(text, 0)}>
-              {name}
-            </button>
-          ))}
-        </div>
+        <Chips examples={EXAMPLES} text={formula.value} onChoose={(text) => change(text, 0)} />
       </div>
-      <Timings />
+      <QueryTimings />
     </section>
   );
 }
