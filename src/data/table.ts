@@ -45,7 +45,9 @@ export class Table<R = Row> {
     // A Map, a promise or a frame has no keys of its own, and must not pass for no columns.
     const hasColumns = ((data as object)?.constructor ?? Object).name === 'Object' || Object.keys(data).length > 0;
     if (typeof data !== 'object' || data === null || Array.isArray(data) || !hasColumns) {
-      throw new QuantframeError('BAD_COLUMN', 'Give an object with an array for each column: { id: […], date: […] }.');
+      const remedy = Array.isArray(data) ? ' For a list of rows, use DataFrame.fromRows.' : '';
+      const wanted = 'Give an object with an array for each column: { id: […], date: […] }.';
+      throw new QuantframeError('BAD_COLUMN', wanted + remedy);
     }
     return new Table(Object.entries(data).map(([name, cells]) => [name, columnFrom(name, cells)]));
   }
