@@ -1,12 +1,12 @@
 import { mapRows } from '../drivers/rows';
-import { exp, expm1, expOfSum } from '../math/exp';
+import { expm1, expOfSum } from '../math/exp';
 import { add, choose, isGap, isMissing, isZero, missingIf, mul, splat, sub } from '../math/lanes';
 import { leading, log, logRemainder } from '../math/log';
 
 @unmanaged
 class NaturalExp {
   @inline unary(a: v128): v128 {
-    return exp(a);
+    return inline.always(expOfSum(a, splat(0)));
   }
 }
 
@@ -17,7 +17,7 @@ export function naturalExp(out: usize, a: usize, b: usize, c: usize, count: i32)
 @unmanaged
 class NaturalLog {
   @inline unary(a: v128): v128 {
-    return log(a);
+    return inline.always(log(a));
   }
 }
 
@@ -28,7 +28,7 @@ export function naturalLog(out: usize, a: usize, b: usize, c: usize, count: i32)
 @unmanaged
 class ExpLessOne {
   @inline unary(a: v128): v128 {
-    return expm1(a);
+    return inline.always(expm1(a));
   }
 }
 
@@ -44,7 +44,7 @@ const LOG10E_LOW = 4.798111141615973e-9;
 @unmanaged
 class CommonLog {
   @inline unary(a: v128): v128 {
-    const natural = log(a);
+    const natural = inline.always(log(a));
     const short = leading(natural);
     const rest = add(mul(add(sub(natural, short), logRemainder), splat(Math.LOG10E)), mul(short, splat(LOG10E_LOW)));
     return choose(isGap(natural), natural, add(mul(short, splat(LOG10E_HIGH)), rest));

@@ -38,5 +38,9 @@ export function exp(x: v128): v128 {
 /** exp(x) - 1, which keeps its precision near zero. */
 export function expm1(x: v128): v128 {
   const series = add(x, mul(mul(x, x), inline.always(tenTerms(EXP, x))));
-  return choose(f64x2.lt(f64x2.abs(x), splat(Math.LN2 / 2)), series, sub(exp(x), splat(1)));
+  return choose(
+    f64x2.lt(f64x2.abs(x), splat(Math.LN2 / 2)),
+    series,
+    sub(inline.always(expOfSum(x, splat(0))), splat(1)),
+  );
 }

@@ -43,6 +43,10 @@ export function lower(
   switch (body.kind) {
     case 'row': {
       const operands = args.map(({ node }) => node);
+      const [base, exponent] = operands;
+      if (body.kernel === 'power' && constantIn(exponent) === 2) {
+        return graph.node({ kind: 'row', kernel: 'times' }, type, [base, base], '# * #');
+      }
       if (!declaration.variadic) return graph.node(body, type, operands, label);
       return operands.reduce((a, b) => graph.node(body, type, [a, b], label));
     }
