@@ -87,7 +87,7 @@ export class Call {
   running!: usize;
   /**
    * For a recurrence, which of its states are wanted: a count, and the address of as many indexes. The first goes to
-   * `out`, and the others to columns that the kernel reserves at `spares`.
+   * `out`, and the others to columns that the kernel reserves, and lists at `spares`.
    */
   resultCount!: i32;
   results!: usize;
@@ -123,7 +123,7 @@ export class Call {
 
   /** The column for the `index`th of the `results`. */
   @inline resultColumn(index: i32): usize {
-    return index === 0 ? this.out : this.spares + usize(index - 1) * cell(0, this.rows());
+    return index === 0 ? this.out : load<usize>(slot(this.spares, index));
   }
 
   @inline stateOf(group: i32): usize {

@@ -4,7 +4,7 @@ import { add, firstLane, loadLanes, splat, storeLanes } from '../math/lanes';
 import { reserve } from '../scratch';
 import { Call, cell } from './call';
 import { float, setFloat } from './cells';
-import { LaneScheduler } from './lane-scheduler';
+import { LANES, LaneScheduler } from './lane-scheduler';
 import { Export, runInStretches } from './stretches';
 
 /** A series' state is its count of rows, its last result, and then the kernel's own fields. */
@@ -121,7 +121,7 @@ export function scan<Kernel>(call: Call, caller: Export): void {
     return;
   }
   const scheduler = LaneScheduler.open(call, words);
-  runInStretches(call, scheduler.words, caller);
+  runInStretches(call, scheduler.words, LANES, caller);
   while (scheduler.next(call.arg(0)) > 0) takePairs<Kernel>(scheduler, true);
   while (scheduler.next(Infinity) > 0) {
     if (scheduler.active > 2) inline.always(takeRun<Kernel>(scheduler, 0, true, false));

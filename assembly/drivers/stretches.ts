@@ -4,7 +4,6 @@
 // equals the final state of the one before, and otherwise it is run again.
 import { reserve } from '../scratch';
 import { Call, cell } from './call';
-import { LANES } from './lane-scheduler';
 
 /** The export that runs a kernel. */
 export type Export = (call: Call) => void;
@@ -13,23 +12,22 @@ export type Export = (call: Call) => void;
 const LEAST_STRETCHES = 4;
 
 /** Each stretch is at least as long as a burn-in, and the first is longer by one. */
-function stretchesIn(call: Call, group: i32): i32 {
-  return min(LANES, (call.end(group) - call.begin(group)) / call.burnIn - 1);
+function stretchesIn(call: Call, group: i32, lanes: i32): i32 {
+  return min(lanes, (call.end(group) - call.begin(group)) / call.burnIn - 1);
 }
 
-/** The first word of a state is its count of rows, which matters only at the start of a series. */
-function areAlike(a: usize, b: usize, bytes: usize): bool {
+/** The first word of a state counts rows, and matters only until the series has had as many as the first argument says. */
+function areAlike(call: Call, a: usize, b: usize, bytes: usize): bool {
+  if (min(load<f64>(a), call.arg(0)) !== min(load<f64>(b), call.arg(0))) return false;
   while ((bytes -= 8) > 0) if (load<i64>(a + bytes) !== load<i64>(b + bytes)) return false;
   return true;
 }
 
-function runGroup(call: Call, group: i32, bytes: usize, kernel: Export): void {
-  const count = stretchesIn(call, group);
+function runGroup(call: Call, group: i32, count: i32, bytes: usize, kernel: Export): void {
   const begin = call.begin(group);
   const end = call.end(group);
   const size = (end - begin - call.burnIn) / count;
   const state = call.stateOf(group);
-  const seen = load<f64>(state) + (end - begin);
 
   const parts = call.regrouped(count);
   const states = reserve(bytes * count);
@@ -50,21 +48,26 @@ function runGroup(call: Call, group: i32, bytes: usize, kernel: Export): void {
   parts.groups = 1;
   for (let i = 1; i < count; i++) {
     parts.state = states + bytes * i;
-    if (areAlike(parts.state - bytes, guesses + bytes * i, bytes)) continue;
-    memory.copy(parts.state, parts.state - bytes, bytes);
+    const before = parts.state - bytes;
+    const guess = guesses + bytes * i;
+    if (areAlike(call, before, guess, bytes)) {
+      store<f64>(parts.state, load<f64>(before) + load<f64>(parts.state) - load<f64>(guess));
+      continue;
+    }
+    memory.copy(parts.state, before, bytes);
     parts.setGroup(0, begin + call.burnIn + i * size, parts.end(i));
     kernel(parts);
   }
   memory.copy(state, parts.state, bytes);
-  store<f64>(state, seen);
 }
 
-/** Runs the long groups of a call that has only one or two, and leaves them empty. A state is `words` doubles. */
-export function runInStretches(call: Call, words: i32, kernel: Export): void {
+/** Runs the long groups of a call that has only one or two, and leaves them empty. A state is `words` doubles, and the kernel has so many lanes. */
+export function runInStretches(call: Call, words: i32, lanes: i32, kernel: Export): void {
   if (call.burnIn === 0 || call.groups > 2) return;
   for (let group = 0; group < call.groups; group++) {
-    if (stretchesIn(call, group) < LEAST_STRETCHES * call.groups) continue;
-    runGroup(call, group, cell(0, words), kernel);
+    const count = stretchesIn(call, group, lanes);
+    if (count < LEAST_STRETCHES * call.groups) continue;
+    runGroup(call, group, count, cell(0, words), kernel);
     call.setGroup(group, call.end(group), call.end(group));
   }
 }

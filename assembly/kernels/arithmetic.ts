@@ -47,6 +47,17 @@ export function times(out: usize, a: usize, b: usize, c: usize, count: i32): voi
 }
 
 @unmanaged
+class TimesPlus {
+  @inline ternary(a: v128, b: v128, c: v128): v128 {
+    return add(mul(a, b), c);
+  }
+}
+
+export function timesPlus(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<TimesPlus>(out, a, b, c, count);
+}
+
+@unmanaged
 class Divide {
   @inline binary(a: v128, b: v128): v128 {
     return ratio(a, b);

@@ -2,7 +2,6 @@
 // A test takes a batch of rows at a time, and passes over each block of eight of which none has reached it.
 import { Call, cell } from '../drivers/call';
 import { float, setFloat } from '../drivers/cells';
-import { mapRows } from '../drivers/rows';
 import { add, mul, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
 
@@ -189,16 +188,4 @@ export function decide(call: Call): void {
       }
     }
   }
-}
-
-@unmanaged
-class Rescale {
-  @inline ternary(steps: v128, step: v128, least: v128): v128 {
-    return add(least, mul(steps, step));
-  }
-}
-
-/** The value that is so many steps above the least. */
-export function rescale(out: usize, a: usize, b: usize, c: usize, count: i32): void {
-  mapRows<Rescale>(out, a, b, c, count);
 }

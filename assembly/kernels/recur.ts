@@ -2,12 +2,16 @@
 
 import { Call, cell, slot } from '../drivers/call';
 import { float, integer, setInteger } from '../drivers/cells';
+import { runInStretches } from '../drivers/stretches';
 import { interpret } from '../recurrence/interpreter';
 import { combine } from '../recurrence/linear';
-import { Machine, Output } from '../recurrence/machine';
+import { Machine, Output, stateWordsOf } from '../recurrence/machine';
 import { fromLanes, toLanes } from '../recurrence/transfer';
 import { reserve } from '../scratch';
 import { integerFromWhole, integerToFloat, setOverflow, takeOverflow } from './integer';
+
+/** How many stretches a lone series is cut into. */
+const STRETCHES = 16;
 
 function historyOf(call: Call, machine: Machine, group: i32, state: i32): usize {
   return cell(call.stateOf(group), 1 + state * machine.depth);
@@ -113,8 +117,9 @@ function runMachine(call: Call, machine: Machine, groups: usize, lanes: i32, row
   }
   const hadOverflowed = takeOverflow();
   interpret(machine, lanes, 0, rows);
+  const mayMiss = machine.mayMiss(rows);
   for (let lane = 0; lane < lanes; lane += 2) {
-    if (i64x2.bitmask(machine.missingLanes(lane, 0, rows)) & (lane + 1 < lanes ? 3 : 1)) {
+    if (mayMiss && i64x2.bitmask(machine.missingLanes(lane, 0, rows)) & (lane + 1 < lanes ? 3 : 1)) {
       setOverflow(hadOverflowed);
       interpretWithGaps(call, machine, groups, lanes, rows);
       return;
@@ -145,12 +150,10 @@ function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: 
   }
 }
 
-/** Runs the program in the call's arguments, and tells whether an integer overflowed. */
-export function recur(given: Call): bool {
-  given.spares = reserve(usize(given.resultCount - 1) * cell(0, given.rows()));
+/** Advances each series of a call to its end. */
+function runSeries(given: Call): void {
   const call = given.withOwnBounds();
   const machine = Machine.assemble(call);
-  call.ensureState(1 + machine.states * machine.depth);
   const groups = reserve(slot(0, machine.width + 1));
   // A series that ends hands its lane to the next.
   for (let lanes = 0, waiting = 0; ; ) {
@@ -167,6 +170,17 @@ export function recur(given: Call): bool {
     if ((lanes = kept) === 0) break;
     advance(call, machine, groups, lanes, rows);
   }
+}
+
+/** Runs the program in the call's arguments, and tells whether an integer overflowed. */
+export function recur(given: Call): bool {
+  given.spares = reserve(slot(0, given.resultCount));
+  for (let i = 1; i < given.resultCount; i++) setInteger(given.spares, i, i32(reserve(cell(0, given.rows()))));
+  const call = given.withOwnBounds();
+  const words = stateWordsOf(call);
+  call.ensureState(words);
+  runInStretches(call, words, STRETCHES, runSeries);
+  runSeries(call);
   return takeOverflow();
 }
 

@@ -3,6 +3,7 @@
 
 import { Call, cell } from '../drivers/call';
 import { float } from '../drivers/cells';
+import { mayHaveGap } from '../drivers/gaps';
 import { integerFromWhole } from '../kernels/integer';
 import { isMissing, loadLanes, splat } from '../math/lanes';
 import { reserve } from '../scratch';
@@ -10,6 +11,8 @@ import { reserve } from '../scratch';
 /** The most series that advance together, and the cells of a tile that stays in the first-level cache. */
 const WIDTH = 32;
 const CELLS = 2048;
+/** A list of one column. */
+const COLUMN = memory.data(4);
 
 /** The start of the call's arguments, which src/plan/recurrence/encode.ts describes. @host */
 @unmanaged
@@ -21,6 +24,12 @@ class RecurrenceHeader {
   instructions!: f64;
   isLinear!: f64;
   output!: f64;
+}
+
+/** The doubles of state that each series of a call has. */
+export function stateWordsOf(call: Call): i32 {
+  const header = changetype<RecurrenceHeader>(call.args);
+  return 1 + i32(header.states * header.depth);
 }
 
 /** The kinds of operand that are not tiles, which count from 0. @host */
@@ -49,20 +58,22 @@ export class Operand {
 
   /** For a linear step, whose inputs stay in their columns: the values at two byte offsets. */
   @inline pair(first: usize, second: usize): v128 {
-    return this.moves ? loadLanes(this.address + first, this.address + second) : v128.load(this.address & ~1);
+    return this.moves ? loadLanes(this.address + first, this.address + second) : v128.load(this.address);
   }
 }
 
-/** The kernels that `interpretPair` does not need to call. @host */
+/** The kernels that the interpreter does not need to call. @host */
 export enum Shortcut {
   Plus,
   Minus,
   Times,
+  TimesPlus,
   Divide,
   Least,
   Greatest,
   Below,
   AtMost,
+  Coalesce,
   IfElse,
 }
 
@@ -78,6 +89,14 @@ export class Instruction {
 }
 
 export const INSTRUCTION_BYTES: usize = 40;
+
+/** A register that has a constant in every lane. */
+function constantRow(value: f64, kind: OperandKind, width: i32): usize {
+  const row = reserve(cell(0, width));
+  for (let lane = 0; lane < width; lane += 2) v128.store(cell(row, lane), splat(value));
+  if (kind === OperandKind.Integer) integerFromWhole(row, row, row, row, width);
+  return row;
+}
 
 /** A program, laid out in memory for one call. */
 @unmanaged
@@ -106,7 +125,7 @@ export class Machine {
     const depth = (machine.depth = i32(header.depth));
     const states = (machine.states = i32(header.states));
     const loads = (machine.loads = i32(header.loads));
-    const width = (machine.width = min(WIDTH, max(2, (call.groups + 1) & ~1)));
+    const width = (machine.width = call.groups <= 2 ? 2 : min(WIDTH, (call.groups + 7) & ~7));
     machine.output = i32(header.output);
     machine.isLinear = header.isLinear !== 0;
     machine.hadGap = false;
@@ -117,7 +136,6 @@ export class Machine {
     const registers = reserve(cell(0, i32(header.registers) * width));
 
     const count = usize(header.instructions);
-    let constant = reserve(64 * count);
     let from = cell(machine.initial, 2 * states * depth);
     let to = (machine.code = reserve(INSTRUCTION_BYTES * count));
     for (machine.codeEnd = to + INSTRUCTION_BYTES * count; to < machine.codeEnd; to += INSTRUCTION_BYTES) {
@@ -125,15 +143,14 @@ export class Machine {
       instruction.kernel = u32(load<f64>(from));
       instruction.shortcut = i32(load<f64>(from, 8));
       from += 16;
-      for (let i: usize = 0; i < 4; i++, from += 16, constant += 16) {
+      for (let i: usize = 0; i < 4; i++, from += 16) {
         const operand = instruction.operand(i);
         const place = i32(load<f64>(from));
         const value = load<f64>(from, 8);
-        v128.store(constant, splat(value));
-        if (place === OperandKind.Integer) integerFromWhole(constant, constant, constant, constant, 1);
         if (place >= states && machine.isLinear) operand.address = machine.columnOf(call, place - states);
         else if (place >= 0) operand.address = machine.rowOf(place, -i32(value));
-        else operand.address = place === OperandKind.Register ? cell(registers, i32(value) * width) : constant + 1;
+        else if (place === OperandKind.Register) operand.address = cell(registers, i32(value) * width);
+        else operand.address = constantRow(value, place, width);
         operand.moves = usize(-i32(place >= 0));
       }
     }
@@ -143,6 +160,16 @@ export class Machine {
   /** The bits of a missing value of the recurrence's type. */
   @inline missing(): i64 {
     return this.output === Output.Double ? reinterpret<i64>(NaN) : i64.MIN_VALUE;
+  }
+
+  /** False if no state is missing on the first `rows` rows, in any lane, idle ones included. It reads each tile in order. */
+  mayMiss(rows: i32): bool {
+    let found = this.output !== Output.Double;
+    for (let state = 0; state < this.states && !found; state++) {
+      store<usize>(COLUMN, this.rowOf(state, 0));
+      found = mayHaveGap(COLUMN, 1, 0, rows * this.width);
+    }
+    return found;
   }
 
   /** The mask of a pair of lanes in which some state is missing on one of the rows from `first` up to `end`. */

@@ -136,5 +136,5 @@ export function lowerDecision(graph: Graph, call: CheckedCall, given: Iterable<T
   const label = `${tests.list.length} tests of (${inputs.map(() => '#').join(', ')})`;
   const steps = scopedNode(graph, { operation, type: FLOAT, inputs, label }, call);
   const scale = [step, least].map((value) => graph.constant(value));
-  return graph.node({ kind: 'row', kernel: 'rescale' }, FLOAT, [steps, ...scale], '# * # + #');
+  return graph.node({ kind: 'row', kernel: 'timesPlus' }, FLOAT, [steps, ...scale], '# * # + #');
 }

@@ -160,7 +160,7 @@ export function isSmall(node: PlanNode): boolean {
 /** A node as bytes, if it can be: itself if it is small, or else the steps that it rescales, with their scale. */
 export function asBytes(node: PlanNode): { readonly node: PlanNode; readonly scale?: ByteScale } | undefined {
   if (isSmall(node)) return { node };
-  if (node.kind !== 'row' || node.kernel !== 'rescale') return undefined;
+  if (node.kind !== 'row' || node.kernel !== 'timesPlus') return undefined;
   const [step, least] = node.inputs.slice(1).map((input) => Number(input.kind === 'constant' && input.value));
   return { node: node.inputs[0], scale: { step, least } };
 }

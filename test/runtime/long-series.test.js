@@ -12,7 +12,14 @@ const CHANGES = {
   gaps: (price, row) => (row < 700 || row % 97 === 0 ? Number.NaN : price),
 };
 const RECURRENT = ['EMA', 'RMA', 'T3', 'KAMA', 'RSI', 'ADX', 'SAR', 'MACD_HIST', 'CUMSUM'];
-const formulas = Object.fromEntries(RECURRENT.map((name) => [name, BUILT_INS.require(name).example]));
+const formulas = {
+  ...Object.fromEntries(RECURRENT.map((name) => [name, BUILT_INS.require(name).example])),
+  'several states': 'SUPERTREND(High, Low, Close).supertrend',
+  'several rows back': 'RECUR(GREATEST(0.5 * PREV(3) + 0.2 * PREV(1), Close), [Close, 0, Close])',
+  'no forgetting': 'RECUR(GREATEST(PREV(1), Close) + 1, [0])',
+  // Until it starts, its state is all zeros but for the count of initial rows.
+  'a late start': 'RECUR(ABS(PREV(1) - PREV(2)), [0, CUMSUM(Volume) % 9000 < 3 ? 0 : null])',
+};
 
 /** The same series under several ids. */
 async function historyOf(change, copies) {
@@ -35,7 +42,7 @@ async function historyOf(change, copies) {
 describe.each(Object.keys(CHANGES))('with %s', (name) => {
   it.each([1, 2])('%i series give the bits that three do', async (copies) => {
     const [few, three] = [await historyOf(CHANGES[name], copies), await historyOf(CHANGES[name], 3)];
-    for (const formula of RECURRENT) {
+    for (const formula of Object.keys(formulas)) {
       const [actual, expected] = [few, three].map((table) => table.column(formula).toArray());
       expect(actual.some(Number.isFinite)).toBe(true);
       expect(

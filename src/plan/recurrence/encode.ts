@@ -28,6 +28,20 @@ export interface System {
   readonly output: RecurrenceOutput;
 }
 
+/** For each sum that can take it in, a product that nothing else reads. The two are one instruction, with the same bits. */
+function fusedProducts({ steps, looped }: System): Map<PlanNode, PlanNode> {
+  const runs = (node: PlanNode, kernel: RowKernel): boolean => node.kind === 'row' && node.kernel === kernel;
+  const reads = [...steps, ...looped.flatMap(({ inputs }) => inputs)];
+  const isSpare = (node: PlanNode): boolean =>
+    runs(node, 'times') && looped.includes(node) && reads.indexOf(node) === reads.lastIndexOf(node);
+  return new Map(
+    looped.flatMap((node) => {
+      const product = runs(node, 'plus') && node.inputs.findLast(isSpare);
+      return product ? [[node, product]] : [];
+    }),
+  );
+}
+
 /** The kernel's inputs and arguments. */
 export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
   const { steps, terms } = system;
@@ -54,11 +68,13 @@ export function encode(system: System): { inputs: PlanNode[]; args: number[] } {
   let registers = 0;
   if (terms) for (const { weight, previous } of terms) emit('times', [0, 0], [weight, previous, steps[0]]);
   else {
+    const products = fusedProducts(system);
+    const fused = new Set(products.values());
     for (const node of system.looped) {
-      if (node.kind !== 'row') continue;
+      if (node.kind !== 'row' || fused.has(node)) continue;
       const out: Operand = steps.includes(node) ? [steps.indexOf(node), 0] : [OPERAND_KIND.register, registers++];
-      const [a, b] = node.inputs;
-      if (node.kernel === 'power' && b.kind === 'constant' && b.value === 2) emit('times', out, [a, a]);
+      const product = products.get(node);
+      if (product) emit('timesPlus', out, [...product.inputs, ...node.inputs.filter((input) => input !== product)]);
       else emit(node.kernel, out, node.inputs);
       computed.set(node, out);
     }

@@ -11,6 +11,8 @@ import { linearForm } from './linear.js';
 
 /** How many series a tile should have for the register machine, whose cost per instruction they share. */
 const LANES = 32;
+/** Enough rows for a step that keeps nine tenths of its state to forget where it started. */
+const BURN_IN = 512;
 
 /** A recurrence whose arguments have been planned. */
 export interface Recurrence extends Pick<System, 'initial' | 'steps'> {
@@ -83,7 +85,9 @@ export function lowerRecurrence(graph: Graph, recurrence: Recurrence): [result: 
       gaps: 'keep',
     } as const;
     const label = `${loop.terms ? 'linear ' : ''}RECUR over (${inputs.map(() => '#').join(', ')})`;
-    const operation = { kind: 'series', kernel: 'recur', ...call, lanes: loop.terms ? 2 : LANES } as const;
+    // A guess at the state of a recurrence on integers could overflow where the true one does not.
+    const shape = loop.terms ? { lanes: 2 } : { lanes: LANES, burnIn: output === 'double' ? BURN_IN : 0 };
+    const operation = { kind: 'series', kernel: 'recur', ...call, ...shape } as const;
     return scopedNode(graph, { operation, type: FLOAT, inputs, label }, { ...recurrence.scope, mask });
   };
 
