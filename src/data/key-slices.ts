@@ -1,3 +1,4 @@
+import { integers } from './buffers.js';
 import type { Chunk } from './chunk.js';
 import type { Column } from './column.js';
 import { DictionaryBuilder, sortText } from './dictionary.js';
@@ -26,9 +27,12 @@ export interface KeySlices {
 function textSlices(chunks: readonly Chunk[]): KeySlices {
   const dictionaries = new Set(chunks.map(({ dictionary = [] }) => dictionary));
   const merged = new DictionaryBuilder();
-  const recodings = new Map(
-    Array.from(dictionaries, (texts) => [texts, Int32Array.from(texts, (text) => merged.codeOf(text))]),
-  );
+  const recodings = new Map<readonly string[], Int32Array>();
+  for (const texts of dictionaries) {
+    const recoding = integers(texts.length);
+    for (let i = 0; i < texts.length; i++) recoding[i] = merged.codeOf(texts[i]);
+    recodings.set(texts, recoding);
+  }
   const sorted = sortText(merged.strings);
   const positions = new Int32Array(sorted.length);
   for (let i = 0; i < sorted.length; i++) positions[merged.codeOf(sorted[i])] = i;

@@ -1,29 +1,34 @@
-import { allocate, type Chunk, type Values } from '../data/chunk.js';
-import { Column } from '../data/column.js';
-import { type IdPartition, type Panel, startsOf, total } from './panel/panel.js';
+import type { Chunk, Values } from '../data/chunk.js';
+import type { Column } from '../data/column.js';
+import { type ImpliedChunk, ImpliedColumn } from '../data/implied-column.js';
+import { type IdPartition, type Panel, total } from './panel/panel.js';
 import type { RowSelection } from './request.js';
 
 /** Up to this many rows, a loop is faster than a call of the built-in copy. */
 const SHORT_RUN = 32;
 
-function idChunk({ values: ids, dictionary }: Chunk, { counts }: RowSelection): Chunk {
-  const values = new (ids.constructor as new (length: number) => Values)(total(counts));
-  for (const [i, start] of startsOf(counts).entries()) values.fill(ids[i] as never, start, start + counts[i]);
-  return { values, dictionary };
+function idChunk({ values: ids, dictionary }: Chunk, { counts }: RowSelection): ImpliedChunk {
+  const write = (from: number, values: Values): void => {
+    for (let series = 0, start = -from; start < values.length; start += counts[series++]) {
+      const end = start + counts[series];
+      if (end > 0) values.fill(ids[series] as never, Math.max(start, 0), end);
+    }
+  };
+  return { length: total(counts), dictionary, write };
 }
 
-/** Gives a function that makes an id partition's times. It holds only the times, so a result does not keep its frame alive. */
-function timeChunk({ type }: Panel['time'], idPartition: IdPartition, { skips, counts }: RowSelection): () => Chunk {
+/** An id partition's times. It holds only the times, so a result does not keep its frame alive. */
+function timeChunk(idPartition: IdPartition, { skips, counts }: RowSelection): ImpliedChunk {
   const parts = idPartition.parts.map(({ segment, ...runs }) => ({
     ...runs,
     timeIndexes: segment.timeIndexes,
     times: segment.calendar.values,
   }));
-  return () => {
-    const values = allocate(type, total(counts));
-    for (let series = 0, next = 0; series < counts.length; series++) {
-      let skip = skips?.[series] ?? 0;
-      const stop = next + counts[series];
+  const write = (from: number, values: Values): void => {
+    for (let series = 0, start = -from, next = 0; start < values.length; start += counts[series++]) {
+      const stop = Math.min(start + counts[series], values.length);
+      if (stop <= 0) continue;
+      let skip = (skips?.[series] ?? 0) + next - start;
       for (const { timeIndexes, times, starts, counts: lengths } of parts) {
         const end = starts[series] + lengths[series];
         const first = starts[series] + skip;
@@ -36,21 +41,16 @@ function timeChunk({ type }: Panel['time'], idPartition: IdPartition, { skips, c
         skip = Math.max(0, skip - lengths[series]);
       }
     }
-    return { values };
   };
+  return { length: total(counts), write };
 }
 
 /** The id and time columns of some rows of a panel. They are made only if they are read, since many callers know them. */
 export function keyColumns(panel: Panel, rows: readonly RowSelection[]): [string, Column][] {
-  const length = total(rows.map(({ counts }) => total(counts)));
-  const ids = panel.idPartitions.map((idPartition, i) => idChunk.bind(null, idPartition.ids, rows[i]));
-  const times = panel.idPartitions.map((idPartition, i) => timeChunk(panel.time, idPartition, rows[i]));
+  const ids = panel.idPartitions.map((idPartition, i) => idChunk(idPartition.ids, rows[i]));
+  const times = panel.idPartitions.map((idPartition, i) => timeChunk(idPartition, rows[i]));
   return [
-    ['id', new Column(panel.id.type, made.bind(null, ids), length)],
-    ['time', new Column(panel.time.type, made.bind(null, times), length)],
+    ['id', new ImpliedColumn(panel.id.type, ids)],
+    ['time', new ImpliedColumn(panel.time.type, times)],
   ];
-}
-
-function made(makers: readonly (() => Chunk)[]): Chunk[] {
-  return makers.map((make) => make());
 }

@@ -1,7 +1,7 @@
 import type { ColumnMetaData, CompressionCodec } from 'hyparquet';
 import type { Chunk } from '../../data/chunk.js';
 import { CALLING_THREAD, type Runner } from '../../runtime/runner.js';
-import type { Job } from '../../runtime/tasks/job.js';
+import type { Job, TaskBuffer } from '../../runtime/tasks/job.js';
 import { Unrepresentable } from '../decoding/problems.js';
 import { labelOf, type SeekableSource } from '../input/source.js';
 import type { ColumnLayout } from './column-reader.js';
@@ -17,11 +17,9 @@ async function loadCodec(name: CompressionCodec): Promise<DecodeTask['codec']> {
 }
 
 /** A column chunk's bytes, in a buffer of their own. */
-async function storedBytes(file: SeekableSource, stored: ColumnMetaData): Promise<Uint8Array> {
-  // Some writers give an offset of 0 for "none", which no page can have.
-  const start = Math.min(...[stored.dictionary_page_offset, stored.data_page_offset].filter(Boolean).map(Number));
-  const bytes = await file.read(start, start + Number(stored.total_compressed_size));
-  return bytes.length === bytes.buffer.byteLength ? bytes : bytes.slice();
+async function storedBuffer(file: SeekableSource, start: number, length: number): Promise<TaskBuffer> {
+  const bytes = await file.read(start, start + length);
+  return { length: bytes.length, values: bytes.length === bytes.buffer.byteLength ? bytes : bytes.slice() };
 }
 
 /** Reads and decodes one column of one row group. */
@@ -31,16 +29,16 @@ export async function decodeColumnChunk(
   layout: ColumnLayout,
   { runner, signal }: { runner: Runner; signal?: AbortSignal },
 ): Promise<Chunk> {
-  const task = { ...layout, fileName: labelOf(file), codec: await loadCodec(stored.codec) };
+  // Some writers give an offset of 0 for "none", which no page can have.
+  const start = Math.min(...[stored.dictionary_page_offset, stored.data_page_offset].filter(Boolean).map(Number));
+  const length = Math.max(0, Math.min(Number(stored.total_compressed_size), file.size - start));
+  const range = file.file && { file: file.file, start, length };
+  const task = { ...layout, range, fileName: labelOf(file), codec: await loadCodec(stored.codec) };
   // The rarer codecs are too large for the workers' program.
   const where = typeof task.codec === 'function' ? CALLING_THREAD : runner;
   return where.retrying(async () => {
-    const values = await storedBytes(file, stored);
-    const job: Job<DecodeTask, DecodedChunk> = {
-      kind: DECODE_TASK,
-      task,
-      buffers: [{ length: values.length, values }],
-    };
+    const buffers = range ? [] : [await storedBuffer(file, start, length)];
+    const job: Job<DecodeTask, DecodedChunk> = { kind: DECODE_TASK, task, buffers };
     await where.run([job], signal);
     const decoded = job.result as DecodedChunk;
     if ('unrepresentable' in decoded) throw new Unrepresentable(decoded.unrepresentable);

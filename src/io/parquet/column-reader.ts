@@ -69,12 +69,19 @@ class ColumnReader {
     const { levels, values } = this.#split(page);
     const positions = levels && !isComplete(levels, rows) ? this.#hybrid(levels, 1, rows) : undefined;
     const count = positions === undefined ? rows : this.#runtime.kernel('levelsToPositions')(positions, rows);
-    let cells = count > 0 ? this.#decode(values, count, encoding) : 0;
-    if (positions !== undefined && count < rows) {
-      cells = this.#gather(cells, positions, rows);
-      if (this.#target.type.kind !== 'float') this.#markNulls(positions, rows);
+    const out = this.#values.subarray(this.rowsRead, this.rowsRead + rows);
+    const { kind } = this.#target.type;
+    if (count === rows && encoding === 'PLAIN' && kind !== 'boolean')
+      asBytes(out).set(this.#cells(values, rows, encoding));
+    else {
+      let cells = count > 0 ? this.#decode(values, count, encoding) : 0;
+      if (positions !== undefined && count < rows) {
+        cells = this.#gather(cells, positions, rows);
+        if (kind !== 'float') this.#markNulls(positions, rows);
+      }
+      readBytes(this.#runtime, cells, out);
     }
-    readBytes(this.#runtime, cells, this.#values.subarray(this.rowsRead, (this.rowsRead += rows)));
+    this.rowsRead += rows;
   }
 
   /** The definition levels of a data page, unless its column is required, and its values, without compression. */
@@ -107,10 +114,14 @@ class ColumnReader {
       runtime.kernel('unpackIntegers')(placeBytes(runtime, reader.take(Math.ceil(count / 8))), flags, 1, count);
       return flags;
     }
-    const values = asBytes(
-      convertValues(decodePhysical(runtime, bytes, count, encoding, this.#target.element), count, this.#target),
-    );
-    if (values.length === count * this.#values.BYTES_PER_ELEMENT) return placeBytes(runtime, values);
+    return placeBytes(runtime, this.#cells(bytes, count, encoding));
+  }
+
+  /** The bytes of values that are neither booleans nor in a dictionary, as a column holds them. */
+  #cells(bytes: Uint8Array, count: number, encoding: Encoding): Uint8Array {
+    const stored = decodePhysical(this.#runtime, bytes, count, encoding, this.#target.element);
+    const cells = asBytes(convertValues(stored, count, this.#target));
+    if (cells.length === count * this.#values.BYTES_PER_ELEMENT) return cells;
     throw new RangeError("a column's physical type does not suit its meaning");
   }
 

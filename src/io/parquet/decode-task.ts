@@ -1,9 +1,11 @@
 import { snappyUncompressor } from 'hysnappy';
+import { borrow, giveBack } from '../../data/buffers.js';
 import type { Chunk } from '../../data/chunk.js';
 import type { TaskBuffer, TaskKind } from '../../runtime/tasks/job.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { damaged, Unrepresentable } from '../decoding/problems.js';
 import { withZstdDecoder } from '../decoding/zstd-decoder.js';
+import { type DiskFile, readRange } from '../input/disk-file.js';
 import { ByteReader } from './byte-reader.js';
 import { type ColumnLayout, type PageCodec, readColumnChunk } from './column-reader.js';
 
@@ -11,8 +13,9 @@ const STEPS_PER_ROW = 50;
 /** Writers aim at pages of 1 MB. */
 const KEPT_PAGE_BYTES = 2 ** 21;
 
-/** Decodes one column of one row group. Its only buffer is the stored bytes. */
+/** Decodes one column of one row group. The stored bytes are a range on disk, or else its only buffer. */
 export interface DecodeTask extends ColumnLayout {
+  readonly range?: { readonly file: DiskFile; readonly start: number; readonly length: number };
   /** What to call the file in messages. */
   readonly fileName: string;
   /** Zstandard's decoder comes as a compiled module, which keeps its binary out of the workers' program. */
@@ -38,9 +41,14 @@ function snappy(stored: Uint8Array, length: number): Uint8Array {
 }
 
 async function run(runtime: Runtime, task: DecodeTask, [input]: readonly TaskBuffer[]): Promise<DecodedChunk> {
-  const { codec } = task;
-  const decode = (decompress: PageCodec): Chunk =>
-    readColumnChunk(runtime, input.values as Uint8Array, task, decompress);
+  const { codec, range } = task;
+  const decode = (decompress: PageCodec): Chunk => {
+    if (!range) return readColumnChunk(runtime, input.values as Uint8Array, task, decompress);
+    const bytes = readRange(range.file, range.start, new Uint8Array(borrow(range.length), 0, range.length));
+    const chunk = readColumnChunk(runtime, bytes, task, decompress);
+    giveBack([bytes]);
+    return chunk;
+  };
   try {
     if (typeof codec === 'object')
       return await withZstdDecoder(codec.zstd, (zstd) =>

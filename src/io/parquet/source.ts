@@ -1,4 +1,6 @@
-import { type ColumnMetaData, parquetMetadataAsync, parquetSchema, type RowGroup } from 'hyparquet';
+import type { ColumnMetaData, RowGroup } from 'hyparquet';
+// The package's root would load its decoders too.
+import { parquetMetadataAsync, parquetSchema } from 'hyparquet/src/metadata.js';
 import { Column } from '../../data/column.js';
 import type { Condition } from '../../data/source.js';
 import { Table } from '../../data/table.js';

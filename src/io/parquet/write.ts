@@ -38,9 +38,10 @@ export async function* parquetPieces(table: Table, options: ToParquetOptions = {
   const runner = table.numRows * table.columns.size >= POOLED_CELLS ? pool : CALLING_THREAD;
   const encoder = { runner, isCompressed: canCompress(), signal };
   const encodeGroup = async (index: number) => {
-    const { numRows, columns } = table.slice(index * groupRows, (index + 1) * groupRows);
-    const chunks = await Promise.all(Array.from(columns.values(), (column) => encodeColumnChunk(column, encoder)));
-    return { numRows, chunks };
+    const from = index * groupRows;
+    const rows = Math.min(groupRows, table.numRows - from);
+    const chunks = Array.from(table.columns.values(), (column) => encodeColumnChunk(column, { from, rows }, encoder));
+    return { numRows: rows, chunks: await Promise.all(chunks) };
   };
 
   const magic = new TextEncoder().encode('PAR1');
@@ -53,8 +54,10 @@ export async function* parquetPieces(table: Table, options: ToParquetOptions = {
     () => runner.threads,
   )) {
     footer.addRowGroup(numRows, chunks);
-    yield* pending.splice(0);
-    yield* chunks.flatMap(({ dictionaryPage, dataPage }) => [dictionaryPage?.bytes ?? [], dataPage.bytes].flat());
+    const pages = chunks.flatMap(({ dictionaryPage, dataPage }) =>
+      [dictionaryPage?.bytes ?? [], dataPage.bytes].flat(),
+    );
+    yield* [...pending.splice(0), ...pages];
   }
   const metadata = footer.encode(await zoneMetadata(table.schema));
   yield concatBytes([...pending, metadata, asBytes(Uint32Array.of(metadata.length)), magic]);

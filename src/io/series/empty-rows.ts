@@ -9,8 +9,17 @@ function addNaNs(rows: number[], values: Float64Array, start: number): void {
   for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows.push(start + row);
 }
 
-/** The rows in which a column is missing. */
-export function missingRows({ chunks }: Column): Int32Array {
+/** A column of prices is asked about when it is read, and again after a query. */
+const known = new WeakMap<Column, Int32Array>();
+
+/** The rows in which a column is missing. Read them, never write to them. */
+export function missingRows(column: Column): Int32Array {
+  const rows = known.get(column) ?? findMissingRows(column);
+  if (rows.length === 0) known.set(column, rows);
+  return rows;
+}
+
+function findMissingRows({ chunks }: Column): Int32Array {
   const rows: number[] = [];
   let start = 0;
   for (const { values, validity } of chunks) {

@@ -1,11 +1,14 @@
+import { ByteColumn } from '../../data/byte-column.js';
 import { isMissing } from '../../data/chunk.js';
-import { Column } from '../../data/column.js';
+import type { Column } from '../../data/column.js';
+import { ImpliedColumn } from '../../data/implied-column.js';
 import type { Table } from '../../data/table.js';
 import { NS_PER_DAY, stepOf } from '../../data/time/time.js';
 import { localRuntime } from '../../wasm/load.js';
 import { batchesOf } from './batches.js';
 import { joinRows } from './join-rows.js';
 import type { ColumnStyle, Spelling } from './spelling.js';
+import { packedBytes } from './task-cells.js';
 
 /** A batch that is spelt on the calling thread is short, so that other events need not wait. */
 const BATCH_CELLS = 1 << 15;
@@ -30,13 +33,16 @@ function areWhole(values: Float64Array): boolean {
 
 function isWhole(column: Column): boolean {
   if (column.type.kind === 'timestamp') return isDaily(column);
+  if (packedBytes(column)) return true;
   return column.type.kind === 'float' && column.chunks.every(({ values }) => areWhole(values as Float64Array));
 }
 
 /** The styles of a table's columns. Each cell follows its column's prefix, and `end` follows each row. */
 export function stylesOf(table: Table, prefixes: readonly string[], end: string): ColumnStyle[] {
+  const columns = [...table.columns.values()];
   // A column that cannot be read fails here, before any text is given out.
-  const columns = Array.from(table.columns.values(), ({ type, chunks }) => new Column(type, chunks));
+  for (const column of columns)
+    if (!(column instanceof ByteColumn || column instanceof ImpliedColumn)) void column.chunks;
   return columns.map((column, i) => ({
     type: column.type,
     isWhole: isWhole(column),

@@ -1,9 +1,11 @@
 // Ids, dates and buckets recur, so the writers spell each once for a batch of rows, and not once for each row.
+import { MISSING_BYTE } from '../../data/byte-column.js';
 import { type Chunk, isMissing } from '../../data/chunk.js';
 import { toNumbers } from '../../data/numbers.js';
 import { placeBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { runKernelIn } from '../../wasm/tables.js';
+import type { TaskCells } from './task-cells.js';
 
 /** Times that recur are mostly those of one series, and more than this many are not worth looking up. */
 const MOST_LOOKED_UP = 40_000;
@@ -47,8 +49,16 @@ function denseCodes(runtime: Runtime, chunk: Chunk): CodedCells | undefined {
   return { codes, values: [null, ...between(least, most)] };
 }
 
+/** Bytes are their own codes. */
+function byteCodes(runtime: Runtime, bytes: Uint8Array): CodedCells {
+  const codes = runtime.reserve(4 * bytes.length);
+  runtime.i32.set(bytes, codes / 4);
+  return { codes, values: between(0, 255).map((byte) => (byte === MISSING_BYTE ? null : byte)) };
+}
+
 /** The cells of a chunk that has rows. Their codes last as a reservation does. */
-export function codedCells(runtime: Runtime, chunk: Chunk): CodedCells {
+export function codedCells(runtime: Runtime, chunk: TaskCells): CodedCells {
+  if (chunk.packed) return byteCodes(runtime, chunk.values as Uint8Array);
   const dense = denseCodes(runtime, chunk);
   if (dense) return dense;
   const { values: stored } = chunk;

@@ -1,8 +1,8 @@
-import { allocate, type Chunk } from '../../data/chunk.js';
 import type { TaskKind } from '../../runtime/tasks/job.js';
 import { withGuard } from '../csv/formula-guard.js';
 import { type BatchCells, joinRows } from './join-rows.js';
 import type { ColumnStyle, Spelling } from './spelling.js';
+import { valuesIn } from './task-cells.js';
 
 const STEPS_PER_CELL = 100;
 
@@ -35,14 +35,10 @@ export const SPELL_CSV_TASK: TaskKind<SpellTask, Uint8Array> = {
   name: 'spell CSV',
   run(runtime, { rows, columns, styles }, buffers) {
     const arrays = buffers.map(({ values }) => values as Uint8Array);
-    const batch = columns.map((column, i) => {
-      const Values = allocate(styles[i].type, 0).constructor as new (
-        buffer: ArrayBufferLike,
-        at: number,
-        length: number,
-      ) => Chunk['values'];
-      return { ...column, values: new Values(arrays[i].buffer, 0, rows) };
-    });
+    const batch = columns.map((column, i) => ({
+      ...column,
+      values: column.packed ? arrays[i] : valuesIn(arrays[i].buffer, styles[i].type, rows),
+    }));
     return joinRows(runtime, batch, styles, CSV_CELLS, arrays.at(-1));
   },
   longestSteps: ({ rows, styles }) => STEPS_PER_CELL * rows * styles.length,

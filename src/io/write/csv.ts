@@ -1,8 +1,6 @@
 import { borrow, giveBack } from '../../data/buffers.js';
-import type { Chunk } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { STRING } from '../../data/data-type.js';
-import { flatten } from '../../data/flatten.js';
 import { readAhead } from '../../data/read-ahead.js';
 import type { Table } from '../../data/table.js';
 import { checkArity } from '../../errors/arity.js';
@@ -17,6 +15,7 @@ import { rangeOf } from './coded-cells.js';
 import { CSV_CELLS, SPELL_CSV_TASK, type SpellTask } from './csv-task.js';
 import type { BatchCells } from './join-rows.js';
 import type { ColumnStyle } from './spelling.js';
+import { type TaskCells, taskCells } from './task-cells.js';
 import { withUsedStrings } from './used-strings.js';
 
 /** The cells of one task. A table with fewer than a few times this is not worth sending to workers. */
@@ -37,33 +36,30 @@ function headerOf(table: Table): string {
 }
 
 /** The cells with no more of their dictionary than is worth sending to a worker. */
-function withFewStrings(chunk: Chunk): BatchCells {
-  const { values, validity, dictionary } = chunk;
-  if (!dictionary) return chunk;
+function withFewStrings(cells: TaskCells): BatchCells {
+  const { values, validity, dictionary } = cells;
+  if (!dictionary) return cells;
   const [least, most] = rangeOf(localRuntime(), values as Int32Array);
   if (least >= 0 && most - least <= values.length)
-    return { ...chunk, dictionary: dictionary.slice(least, most + 1), firstCode: least };
-  const { column, dictionary: used } = withUsedStrings(new Column(STRING, [chunk]));
-  return { values: column.chunks[0].values, validity, dictionary: used };
+    return { ...cells, dictionary: dictionary.slice(least, most + 1), firstCode: least };
+  const { column, dictionary: used } = withUsedStrings(new Column(STRING, [cells]));
+  values.set(column.chunks[0].values as never);
+  return { values, validity, dictionary: used };
 }
 
 /** Spells some rows, in room for about `bytes`. The buffers go round, since fresh memory costs more than filling it. */
-async function spell(table: Table, styles: readonly ColumnStyle[], runner: Runner, bytes: number): Promise<Uint8Array> {
-  const cells = Array.from(table.columns.values(), (column) => withFewStrings(flatten(column)));
-  // A view of a bitmap would take all of its buffer to the worker.
-  const columns = cells.map(({ validity, dictionary, firstCode }) => ({
-    validity: validity?.slice(),
-    dictionary,
-    firstCode,
-  }));
-  const arrays = [...cells.map(({ values }) => values.byteLength), bytes].map(
-    (length) => new Uint8Array(borrow(length)),
-  );
-  for (const [i, { values }] of cells.entries()) arrays[i].set(asBytes(values));
+async function spell(
+  cells: readonly TaskCells[],
+  styles: readonly ColumnStyle[],
+  runner: Runner,
+  bytes: number,
+): Promise<Uint8Array> {
+  const columns = cells.map(withFewStrings).map(({ values: _, ...rest }) => rest);
+  const arrays = [...cells.map(({ values }) => asBytes(values)), new Uint8Array(borrow(bytes))];
   const buffers = arrays.map((values) => ({ length: values.length, values }));
   const job: Job<SpellTask, Uint8Array> = {
     kind: SPELL_CSV_TASK,
-    task: { rows: table.numRows, columns, styles },
+    task: { rows: cells[0].values.length, columns, styles },
     buffers,
   };
   await runner.run([job]);
@@ -80,9 +76,12 @@ export async function* csvPieces(table: Table, threads?: number): AsyncGenerator
   const runner = table.numRows > 4 * batchRows ? sharedPool(threads) : CALLING_THREAD;
   let longest = 0;
   const start = (index: number): Promise<Uint8Array> =>
-    runner.retrying(() =>
-      spell(table.slice(index * batchRows, (index + 1) * batchRows), styles, runner, Math.ceil(1.1 * longest)),
-    );
+    runner.retrying(() => {
+      const from = index * batchRows;
+      const rows = Math.min(batchRows, table.numRows - from);
+      const cells = Array.from(table.columns.values(), (column) => taskCells(column, from, rows));
+      return spell(cells, styles, runner, Math.ceil(1.1 * longest));
+    });
   for await (const piece of readAhead(Math.ceil(table.numRows / batchRows), start, () => 2 * runner.threads)) {
     longest = Math.max(longest, piece.length);
     yield piece;

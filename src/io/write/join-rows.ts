@@ -1,12 +1,12 @@
 import { uninitialized } from '../../data/buffers.js';
-import type { Chunk } from '../../data/chunk.js';
 import { readBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { codedCells } from './coded-cells.js';
 import { type ColumnStyle, type Spelling, spellerFor } from './spelling.js';
+import type { TaskCells } from './task-cells.js';
 
 /** One column of a batch of rows. Its dictionary may be only a part of the column's, from `firstCode` on. */
-export interface BatchCells extends Chunk {
+export interface BatchCells extends TaskCells {
   readonly firstCode?: number;
 }
 

@@ -1,17 +1,16 @@
-import { borrow, giveBack } from '../../../data/buffers.js';
-import { ByteColumn } from '../../../data/byte-column.js';
+import { giveBack } from '../../../data/buffers.js';
 import { type Chunk, isValid } from '../../../data/chunk.js';
 import type { Column } from '../../../data/column.js';
 import { compareText } from '../../../data/dictionary.js';
-import { flatten } from '../../../data/flatten.js';
 import { QuantframeError } from '../../../errors/error.js';
 import type { Runner } from '../../../runtime/runner.js';
 import type { Job } from '../../../runtime/tasks/job.js';
 import { asBytes } from '../../../wasm/bytes.js';
 import { localRuntime } from '../../../wasm/load.js';
 import { viewOf } from '../../input/source.js';
+import { type TaskCells, taskCells } from '../../write/task-cells.js';
 import { ENCODE_TASK, type EncodedChunk, type EncodeTask } from './encode-task.js';
-import { concatBytes, encodePage } from './pages.js';
+import { encodePage } from './pages.js';
 
 /** Longer strings are left out of the statistics, since every reader loads those whole. */
 const LONGEST_BOUND = 256;
@@ -36,29 +35,10 @@ function toMilliseconds({ values, validity }: Chunk): BigInt64Array {
   });
 }
 
-/** The arrays in turn, in a buffer that can be transferred to a worker. */
-function copyOf(arrays: readonly ArrayBufferView[]): Uint8Array {
-  const length = arrays.reduce((sum, { byteLength }) => sum + byteLength, 0);
-  return concatBytes(arrays.map(asBytes), new Uint8Array(borrow(length), 0, length));
-}
-
-/** A column as its task takes it. The cells of most are copied only once. */
-function inputOf(column: Column): { cells: Uint8Array; packed?: boolean } & Omit<Chunk, 'values'> {
-  const { type } = column;
-  const bytes = column instanceof ByteColumn && type.kind === 'float' && column.arrays;
-  if (bytes) return { cells: copyOf(bytes), packed: true };
-  const [{ dictionary }] = column.chunks;
-  const areAlike = column.chunks.every((chunk) => !chunk.validity && chunk.dictionary === dictionary);
-  const chunks = areAlike ? column.chunks : [flatten(column)];
-  const cellsOf = (chunk: Chunk): ArrayBufferView => {
-    if (type.kind === 'timestamp' && type.unit === 's') return toMilliseconds(chunk);
-    return chunk.values instanceof Uint8Array ? new Int32Array(chunk.values) : chunk.values;
-  };
-  return {
-    cells: copyOf(chunks.map(cellsOf)),
-    validity: chunks[0].validity?.slice(),
-    dictionary: chunks[0].dictionary,
-  };
+/** Cells as their task takes them: in milliseconds for seconds, and as integers for booleans. */
+function bytesOf({ type }: Column, cells: TaskCells): Uint8Array {
+  if (type.kind === 'timestamp' && type.unit === 's') return asBytes(toMilliseconds(cells));
+  return asBytes(type.kind === 'boolean' ? new Int32Array(cells.values as Uint8Array) : cells.values);
 }
 
 function stringDictionary(
@@ -89,13 +69,16 @@ function stringDictionary(
 /** One column of one row group, which has at least one row. No string of another row is written with it. */
 export function encodeColumnChunk(
   column: Column,
+  { from, rows }: { from: number; rows: number },
   { runner, isCompressed, signal }: EncodeOptions,
 ): Promise<EncodedChunk> {
   return runner.retrying(async () => {
-    const { cells, packed, validity = new Uint8Array(), dictionary = [] } = inputOf(column);
+    const input = taskCells(column, from, rows);
+    const { packed, validity = new Uint8Array(), dictionary = [] } = input;
+    const cells = bytesOf(column, input);
     const job: Job<EncodeTask, EncodedChunk> = {
       kind: ENCODE_TASK,
-      task: { kind: column.type.kind, rows: column.length, isCompressed },
+      task: { kind: column.type.kind, rows, isCompressed },
       buffers: [
         { length: cells.length, values: cells, packed },
         { length: validity.length, values: validity },

@@ -47,11 +47,9 @@ export function encodePage(runtime: Runtime, { kind, count, bytes }: PageContent
   return { bytes: concatBytes([header, stored]), saved: size - stored.length };
 }
 
-/** Some arrays of bytes as one, by default in a new array. */
-export function concatBytes(
-  parts: readonly Uint8Array[],
-  whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0)),
-): Uint8Array<ArrayBuffer> {
+/** Some arrays of bytes as one. */
+export function concatBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
   for (const part of parts) whole.set(part, (at += part.length) - part.length);
   return whole;
