@@ -51,7 +51,7 @@ function parse(source: ByteSource, text: string): unknown {
     try {
       return parseExactly(json);
     } catch (error) {
-      const problem = `is not valid JSON (${(error as Error).message.slice(0, 200)}).`;
+      const problem = `is not valid JSON (${(error as Error).message.slice(0, 200).replace(/\s+/g, ' ')}).`;
       throw line
         ? lineError('BAD_JSON', source, line, `this ${problem}`)
         : new QuantframeError('BAD_JSON', `${labelOf(source)} ${problem}`);
