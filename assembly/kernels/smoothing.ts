@@ -53,8 +53,8 @@ export function adaptive(call: Call): void {
 
 @unmanaged
 class Level {
+  /** The values so far, until there are enough of them for the weight to stand. */
   count!: v128;
-  level!: v128;
 
   @inline arity(): i32 {
     return 1;
@@ -64,13 +64,16 @@ class Level {
     return this.step(previous, x, weight, settles);
   }
 
-  @inline step(_previous: v128, x: v128, weight: v128, settles: v128): v128 {
+  @inline step(previous: v128, x: v128, weight: v128, settles: v128): v128 {
     const isPresent = f64x2.eq(x, x);
-    const count = add(this.count, indicator(isPresent));
-    const least = div(v128.or(settles, indicator(isZero(this.count))), count);
-    const level = approach(this.level, v128.and(x, isPresent), v128.and(greater(weight, least), isPresent));
+    const isSettled = f64x2.gt(mul(weight, this.count), settles);
+    if (i64x2.all_true(isSettled)) return approach(previous, v128.and(x, isPresent), v128.and(weight, isPresent));
+    const isFirst = isZero(this.count);
+    const count = add(this.count, indicator(v128.andnot(isPresent, isSettled)));
+    const least = div(v128.or(settles, indicator(isFirst)), count);
+    const share = v128.and(greater(weight, least), isPresent);
+    const level = approach(v128.andnot(previous, isFirst), v128.and(x, isPresent), share);
     this.count = count;
-    this.level = level;
     return missingIf(isZero(count), level);
   }
 }

@@ -16,7 +16,7 @@ export const FORECASTERS: readonly Declaration[] = [
   // With `settles` it starts as a plain mean, so that the first value does not linger under a small weight.
   part('_SES', [...series('y'), weight('alpha'), weight('settles', 0)], {
     kind: 'series',
-    call: ({ alpha, settles }) => ({ ...scanned('smoothLevel', { fields: 2 }, alpha, settles), gaps: 'keep' }),
+    call: ({ alpha, settles }) => ({ ...scanned('smoothLevel', { fields: 1 }, alpha, settles), gaps: 'keep' }),
   }),
   {
     name: 'SES',
