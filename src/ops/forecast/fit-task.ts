@@ -1,13 +1,16 @@
 import type { Work } from '../../data/work.js';
 import { runProgram, TILE_ROWS } from '../../runtime/program/run-program.js';
 import { copyDoubles, type Ports, type Runnable, type Tile } from '../../runtime/program/tile.js';
-import type { TaskBuffer, TaskKind } from '../../runtime/tasks/job.js';
+import type { Job, TaskBuffer, TaskKind } from '../../runtime/tasks/job.js';
 import type { Runtime } from '../../wasm/runtime.js';
+import { historiesOf, type PeriodColumn, type Setting } from './histories.js';
+import type { Note } from './notes.js';
 import {
   emptyOutlooks,
   type ForecastOrigin,
   isStale,
   keepOutlook,
+  type NotedOutlooks,
   type Outlooks,
   originsOf,
   type Request,
@@ -22,7 +25,7 @@ export interface Candidate {
   readonly parameters: number;
 }
 
-/** A forecaster's candidates, with one program that gives the forecasts of them all. */
+/** The candidates that suit the same histories, with one program that gives the forecasts of them all. */
 export interface ModelFamily {
   readonly suits: 'all' | 'regular' | 'intermittent';
   readonly leastValues: number;
@@ -30,15 +33,18 @@ export interface ModelFamily {
   readonly candidates: readonly Candidate[];
 }
 
-/** Chooses each item's model at each origin, and forecasts with it. Its one buffer has the items' demand in turn. */
-export interface FitTask {
-  readonly starts: Int32Array;
+/** Chooses each item's model at each origin, and forecasts with it. Its buffers are the rest of the column of demand. */
+interface FitTask {
+  readonly column: Omit<PeriodColumn, 'values' | 'timeIndexes'>;
   readonly families: readonly ModelFamily[];
-  readonly request: Request;
+  readonly setting: Setting;
 }
 
 /** Demand is intermittent if it comes less than once in so many periods (Syntetos, Boylan and Croston). */
 const INTERMITTENT = 1.32;
+
+/** A family's program has many registers, which should stay in cache together. */
+const TILES = { tileRows: TILE_ROWS / 2 };
 
 /** An origin, with the best candidate so far. */
 interface Choice extends ForecastOrigin {
@@ -125,7 +131,7 @@ function* compete(runtime: Runtime, family: ModelFamily, all: readonly (readonly
     family.program,
     histories.map(({ length }) => length),
     ports,
-    {},
+    TILES,
   );
   for (const [item, choices] of items.entries()) {
     for (const [index, candidate] of family.candidates.entries()) {
@@ -155,14 +161,17 @@ function forecastWith(
 ): Work<void> {
   const histories = origins.map(({ past }) => past);
   const unfinished = new Map<number, Float64Array>();
+  const reused = new Float64Array(histories.reduce((most, { length }) => Math.max(most, length + periods), 0));
   const ports: Ports = {
     load: (_runtime, _index, register, tile) => place(runtime, histories, register, tile),
     store({ f64 }, _index, register, { first, from, starts }) {
       for (let i = 0; i + 1 < starts.length; i++) {
         const [series, rows] = [first + i, starts[i + 1] - starts[i]];
         if (rows === 0) continue;
+        const length = histories[series].length + periods;
         const forecasts =
-          unfinished.get(series) ?? new Float64Array(histories[series].length + periods).fill(Number.NaN, 0, 1);
+          unfinished.get(series) ?? (rows === length - 1 ? reused.subarray(0, length) : new Float64Array(length));
+        forecasts[0] = Number.NaN;
         copyDoubles(f64, register / 8 + starts[i], forecasts, from + 1, rows);
         unfinished.set(series, forecasts);
         if (from + 1 + rows < forecasts.length) continue;
@@ -176,22 +185,19 @@ function forecastWith(
     program,
     histories.map(({ length }) => length + periods - 1),
     ports,
-    {},
+    TILES,
   );
 }
 
-function* run(
+/** Fills in the outlooks of some items. */
+function* fit(
   runtime: Runtime,
-  { starts, families, request }: FitTask,
-  buffers: readonly TaskBuffer[],
-): Work<Outlooks> {
-  const demand = buffers[0].values as Float64Array;
-  const items = Array.from({ length: starts.length - 1 }, (_, item) =>
-    choicesOf(originsOf(item, demand.subarray(starts[item], starts[item + 1]), request)),
-  );
+  families: readonly ModelFamily[],
+  request: Request,
+  items: readonly (readonly Choice[])[],
+  outlooks: Outlooks,
+): Work<void> {
   for (const family of families) yield* compete(runtime, family, items);
-
-  const outlooks = emptyOutlooks(items.length, request);
   const choices = items.flat().filter(({ past }) => !isStale(past, request));
   for (const [model, candidate] of families.flatMap(({ candidates }) => candidates).entries()) {
     const won = choices.filter(({ best }) => best === candidate);
@@ -200,12 +206,39 @@ function* run(
       keepOutlook(outlooks, request, choice, forecasts, candidate.weights);
     });
   }
-  return outlooks;
+}
+
+function* run(
+  runtime: Runtime,
+  { column, families, setting }: FitTask,
+  buffers: readonly TaskBuffer[],
+): Work<NotedOutlooks> {
+  const [values, timeIndexes] = buffers.map(({ values }) => values) as [Float64Array, Int32Array];
+  const { request } = setting;
+  const outlooks = emptyOutlooks(column.starts.length, request);
+  const notes: (Note | null)[] = [];
+  for (const histories of historiesOf({ ...column, values, timeIndexes }, setting)) {
+    const items = histories.map(({ item, demand }) => choicesOf(originsOf(item, demand, request)));
+    yield* fit(runtime, families, request, items, outlooks);
+    for (const { note } of histories) notes.push(note);
+    yield;
+  }
+  return { outlooks, notes };
 }
 
 /** Fits and runs the forecasters. */
-export const FIT_TASK: TaskKind<FitTask, Outlooks> = {
+export const FIT_TASK: TaskKind<FitTask, NotedOutlooks> = {
   name: 'fit',
   run,
   longestSteps: ({ families }) => TILE_ROWS * Math.max(0, ...families.map(({ program }) => program.weight)),
 };
+
+/** The job that forecasts the items of an id partition. */
+export function fitJob(
+  { values, timeIndexes, ...column }: PeriodColumn,
+  families: readonly ModelFamily[],
+  setting: Setting,
+): Job<FitTask, NotedOutlooks> {
+  const buffers = [values, timeIndexes].map((values) => ({ length: values.length, values, shared: true }));
+  return { kind: FIT_TASK, task: { column, families, setting }, buffers };
+}

@@ -16,8 +16,8 @@ export type ModelName = (typeof MODEL_NAMES)[number];
 
 /** A forecaster with its weights chosen. */
 interface Model {
-  /** Its arguments after the series, as the public function takes them. */
-  readonly args: readonly number[];
+  /** The public function, with its arguments after the series. */
+  readonly name: string;
   /** Its forecast of the row after each row of `y`. */
   readonly formula: string;
   readonly weights: Partial<Weights>;
@@ -32,21 +32,21 @@ const COUNT = 'CUMSUM(ISFINITE(y))';
 const settling = (weight: number, count = COUNT): string => `GREATEST(${weight}, 1 / ${count})`;
 
 const ses = (alpha: number): Model => ({
-  args: [alpha],
+  name: `SES(${alpha})`,
   formula: `_SES(y, ${alpha}, settles = 1)`,
   weights: { alpha },
   parameters: alpha > 0 ? 1 : 0,
 });
 
 const holt = (alpha: number, beta: number): Model => ({
-  args: [alpha, beta, DAMPING],
+  name: `HOLT(${alpha}, ${beta}, ${DAMPING})`,
   formula: `_HOLT(y, ${settling(alpha)}, ${beta}, ${DAMPING})`,
   weights: { alpha, beta, phi: DAMPING },
   parameters: 3,
 });
 
 const holtWinters = (season: number, alpha: number, beta: number, gamma: number): Model => ({
-  args: [season, alpha, beta, gamma, DAMPING],
+  name: `HOLT_WINTERS(${season}, ${alpha}, ${beta}, ${gamma}, ${DAMPING})`,
   // The mean stands in for it in the first season, so that all models are judged on the same rows.
   formula: `COALESCE(
     _HOLT_WINTERS(y, ${season}, ${alpha}, ${beta}, ${settling(gamma, `CEIL(${COUNT} / ${season})`)}, ${DAMPING}),
@@ -56,7 +56,7 @@ const holtWinters = (season: number, alpha: number, beta: number, gamma: number)
 });
 
 const croston = (alpha: number): Model => ({
-  args: [alpha],
+  name: `CROSTON(${alpha})`,
   formula: `${1 - alpha / 2} * _CROSTON(y, ${alpha})`,
   // It learns only in periods with demand, which are about half.
   weights: { alpha: alpha / 2 },
@@ -64,14 +64,17 @@ const croston = (alpha: number): Model => ({
 });
 
 const tsb = (alpha: number, beta: number): Model => ({
-  args: [alpha, beta],
+  name: `TSB(${alpha}, ${beta})`,
   formula: `_TSB(y, ${alpha}, ${beta}, settles = 1)`,
   weights: { alpha: beta },
   parameters: 2,
 });
 
-/** Each forecaster's grid of weights, and the histories that it is for. */
-function gridsFor(season: number): Record<ModelName, Pick<ModelFamily, 'suits' | 'leastValues'> & { models: Model[] }> {
+/** Some models, and the histories that they are for. */
+type Grid = Pick<ModelFamily, 'suits' | 'leastValues'> & { readonly models: readonly Model[] };
+
+/** Each forecaster's grid of weights. */
+function gridsFor(season: number): Record<ModelName, Grid> {
   const seasonal = [
     [0, 0, 0],
     [0.05, 0, 0.02],
@@ -93,7 +96,7 @@ function gridsFor(season: number): Record<ModelName, Pick<ModelFamily, 'suits' |
   };
 }
 
-function programOf(models: readonly Model[]): Runnable {
+function programOf(models: readonly Pick<Model, 'formula'>[]): Runnable {
   const formulas = models.map(({ formula }, index) => [`${index}`, parse(formula)] as const);
   const { outputs } = expand(formulas, { functions: BUILT_INS, columns: new Map([['y', FLOAT]]) });
   const nodes = outputs.map(({ node }) => node);
@@ -106,15 +109,15 @@ function programOf(models: readonly Model[]): Runnable {
 /** The models to try, ready to run. Those that are asked for by name are tried on any kind of demand. */
 export function familiesOf(season: number, names?: readonly ModelName[]): ModelFamily[] {
   const grids = gridsFor(season);
-  const chosen = MODEL_NAMES.filter((name) => grids[name].models.length > 0 && (!names || names.includes(name)));
-  return chosen.map((name) => {
-    const { suits, leastValues, models } = grids[name];
-    const candidates = models.map((model) => ({
-      name: `${name}(${model.args.join(', ')})`,
-      program: programOf([model]),
-      weights: model.weights,
-      parameters: model.parameters,
-    }));
-    return { suits: names ? 'all' : suits, leastValues, program: programOf(models), candidates };
-  });
+  const families = new Map<string, Grid>();
+  for (const name of MODEL_NAMES.filter((name) => grids[name].models.length > 0 && (!names || names.includes(name)))) {
+    const { leastValues, models, suits } = { ...grids[name], ...(names && { suits: 'all' as const }) };
+    const key = `${suits} ${leastValues}`;
+    families.set(key, { suits, leastValues, models: [...(families.get(key)?.models ?? []), ...models] });
+  }
+  return Array.from(families.values(), ({ models, ...histories }) => ({
+    ...histories,
+    program: programOf(models),
+    candidates: models.map(({ formula, ...model }) => ({ ...model, program: programOf([{ formula }]) })),
+  }));
 }

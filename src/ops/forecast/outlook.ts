@@ -1,3 +1,4 @@
+import type { Note } from './notes.js';
 import { errorsOf, LEAST_ERRORS, responseOf, varianceOfSum, variancesOf, type Weights } from './uncertainty.js';
 
 /** What is asked of each item. */
@@ -20,6 +21,12 @@ const PERIOD_FIELDS = ['mean', 'variance', 'actual'] as const;
 
 /** Those numbers for some items. An item's forecasts lie side by side, from the oldest origin to the present. */
 export type Outlooks = Record<(typeof OUTLOOK_FIELDS)[number] | (typeof PERIOD_FIELDS)[number], Float64Array>;
+
+/** The outlooks of an id partition, and a note on each item's history. */
+export interface NotedOutlooks {
+  readonly outlooks: Outlooks;
+  readonly notes: readonly (Note | null)[];
+}
 
 /** Outlooks for so many items, all missing. */
 export function emptyOutlooks(items: number, { periods, backtests }: Request): Outlooks {
