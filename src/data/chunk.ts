@@ -1,3 +1,4 @@
+import { columnBuffer } from './column-buffers.js';
 import type { DataType } from './data-type.js';
 
 /** The typed arrays that hold cells. */
@@ -17,11 +18,27 @@ export interface Chunk {
   readonly dictionary?: readonly string[];
 }
 
+/** The class of one kind of `Values`. */
+export interface ValuesClass<T extends Values = Values> {
+  new (lengthOrBuffer: number | ArrayBuffer): T;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+function classOf({ kind }: DataType): ValuesClass {
+  if (kind === 'float') return Float64Array;
+  if (kind === 'boolean') return Uint8Array;
+  return kind === 'bigint' || kind === 'timestamp' ? BigInt64Array : Int32Array;
+}
+
 /** Zeroed storage for `length` cells. */
 export function allocate(type: DataType, length: number): Values {
-  if (type.kind === 'float') return new Float64Array(length);
-  if (type.kind === 'boolean') return new Uint8Array(length);
-  return type.kind === 'bigint' || type.kind === 'timestamp' ? new BigInt64Array(length) : new Int32Array(length);
+  return new (classOf(type))(length);
+}
+
+/** The same for a column that is kept, or given to a user. It may be in shared memory: see `columnBuffer`. */
+export function allocateLasting(type: DataType, length: number): Values {
+  const Class = classOf(type);
+  return new Class(columnBuffer(Class.BYTES_PER_ELEMENT * length));
 }
 
 /** A bitmap in which every row is present. */

@@ -1,5 +1,6 @@
 import { listRows, runKernel } from '../wasm/tables.js';
 import { type Chunk, isValid, sliceChunk } from './chunk.js';
+import { columnBuffer } from './column-buffers.js';
 import { halvesOf } from './int64.js';
 import { toNumbers } from './numbers.js';
 import { PairTable } from './pair-table.js';
@@ -42,7 +43,7 @@ export function* codesOf(chunk: Chunk): Work<Codes> {
     const count = dictionary?.length ?? bits + 1;
     if (bits >= 0 && count <= mostCodes(rows)) return { codes: values, count };
   }
-  const codes = new Int32Array(rows);
+  const codes = new Int32Array(columnBuffer(4 * rows));
   const numbers = (from: number, to: number): Float64Array => toNumbers(sliceChunk(chunk, from, to));
   const range = Float64Array.of(Infinity, -Infinity);
   const isWide = (): boolean => range[1] - range[0] > mostCodes(rows) || Math.max(-range[0], range[1]) >= 2 ** 53;

@@ -1,5 +1,6 @@
 import { QuantframeError } from '../errors/error.js';
-import { allocate, allValid, type Chunk, setMissing } from './chunk.js';
+import { asBytes, setBytes } from '../wasm/bytes.js';
+import { allocateLasting, allValid, type Chunk, setMissing, type Values } from './chunk.js';
 import { Column } from './column.js';
 import { BIGINT, BOOLEAN, type DataType, FLOAT, INTEGER, STRING, TIMESTAMP, type Value } from './data-type.js';
 import { DictionaryBuilder } from './dictionary.js';
@@ -23,7 +24,7 @@ function describe(cell: unknown): string {
 
 function build(name: string, cells: ArrayLike<unknown>, first: number, type: DataType): Chunk {
   const { length } = cells;
-  const values = allocate(type, length);
+  const values = allocateLasting(type, length);
   let validity: Uint8Array | undefined;
   const refuse = (row: number, problem: string): never => {
     throw new QuantframeError('BAD_COLUMN', `Column ${name} has ${problem} at index ${row}.`);
@@ -84,6 +85,7 @@ function encodeStrings(
 ): void {
   const { strings } = dictionary;
   let code = -1;
+  let step = 0;
   for (let row = 0; row < codes.length; row++) {
     const cell = cells[row];
     if (typeof cell !== 'string') {
@@ -91,21 +93,27 @@ function encodeStrings(
       continue;
     }
     // Ids in id order repeat the last string, and in date order they follow the order in which they first came.
-    if (code < 0 || cell !== strings[code]) {
-      code = code + 1 < strings.length && cell === strings[code + 1] ? code + 1 : dictionary.codeOf(cell);
-    }
-    codes[row] = code;
+    const guess = code + step;
+    const next = guess >= 0 && guess < strings.length && cell === strings[guess] ? guess : dictionary.codeOf(cell);
+    step = next === code ? 0 : 1;
+    codes[row] = code = next;
   }
+}
+
+function copyOf(type: DataType, cells: ArrayLike<number> | BigInt64Array): Column {
+  const values = allocateLasting(type, cells.length);
+  if (cells.constructor === values.constructor) setBytes(asBytes(values), asBytes(cells as Values));
+  else values.set(cells as never);
+  return new Column(type, [{ values }]);
 }
 
 /** A column with a copy of `data`, so that later changes to `data` reach nothing. `name` is for error messages. */
 export function columnFrom(name: string, data: ColumnData): Column {
   if (data instanceof Column) return data as Column;
-  if (data instanceof BigInt64Array) return new Column(BIGINT, [{ values: new BigInt64Array(data) }]);
+  if (data instanceof BigInt64Array) return copyOf(BIGINT, data);
   if (ArrayBuffer.isView(data) && !(data instanceof DataView) && !(data instanceof BigUint64Array)) {
-    const numbers = data as ArrayLike<number>;
     const small = SMALL_INTEGERS.some((kind) => data instanceof kind);
-    return new Column(small ? INTEGER : FLOAT, [{ values: new (small ? Int32Array : Float64Array)(numbers) }]);
+    return copyOf(small ? INTEGER : FLOAT, data as ArrayLike<number>);
   }
   if (!Array.isArray(data) && !(data instanceof BigUint64Array)) {
     throw new QuantframeError('BAD_COLUMN', `Column ${name} must be an array or a typed array, not ${describe(data)}.`);

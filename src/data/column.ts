@@ -50,7 +50,7 @@ export class Column<T = Value> implements Iterable<T | null> {
     return new Column(type, fail, length);
   }
 
-  /** The storage itself, without a copy. It may be shared with other columns: read it, never write to it. */
+  /** The storage itself, without a copy. It may be shared with other columns and threads: read it, never write to it. */
   get chunks(): readonly Chunk[] {
     if (typeof this.#chunks === 'function') this.#chunks = this.#chunks();
     return this.#chunks;

@@ -4,7 +4,7 @@ import type { Column } from './column.js';
 import { DictionaryBuilder, sortText } from './dictionary.js';
 import { flatten } from './flatten.js';
 import { countUp } from './order.js';
-import { ranksOf } from './ranks.js';
+import { firstUnranked, rankedCodesOf } from './ranks.js';
 
 /** Consecutive rows of a key column. Row `start + i` has the key at position `keyOf[codes[i]]`. */
 export interface KeySlice {
@@ -14,7 +14,7 @@ export interface KeySlice {
   readonly keyOf: Int32Array;
 }
 
-/** A column as positions among its `count` keys. Unlike ranks, those of text need no pass over the rows and no copy. */
+/** A column as positions among its `count` keys. Those of text need no pass over the rows and no copy. */
 export interface KeySlices {
   readonly slices: readonly KeySlice[];
   readonly count: number;
@@ -60,12 +60,13 @@ export function keySlices(column: Column): KeySlices {
     ({ dictionary, validity }) => dictionary && dictionary.length <= column.length && !validity,
   );
   if (column.type.kind === 'string' && isLean) return textSlices(chunks);
-  const { ranks, distinct } = ranksOf(flatten(column));
+  const ranked = rankedCodesOf(flatten(column));
+  const { codes, rankOf, distinct } = ranked;
   const count = distinct.values.length;
   return {
-    slices: [{ start: 0, codes: ranks, keyOf: countUp(count) }],
+    slices: [{ start: 0, codes, keyOf: rankOf ?? countUp(count) }],
     count,
     keys: distinct,
-    firstMissing: ranks.indexOf(-1),
+    firstMissing: firstUnranked(ranked),
   };
 }

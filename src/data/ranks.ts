@@ -41,18 +41,43 @@ function rankBySorting(chunk: Chunk): Ranks {
 function looksDistinct(chunk: Chunk): boolean {
   const { length } = chunk.values;
   if (length < 32 * SAMPLE || chunk.values instanceof Int32Array) return false;
-  // Multiples of the golden ratio keep clear of any period in the rows.
-  const rows = new Int32Array(SAMPLE).map((_, i) => ((i * 0.6180339887) % 1) * length);
-  return finish(firstRows(finish(codesOf(take(chunk, rows))))).length >= SAMPLE - 2;
+  // Rows at even steps would spread over a few thousand dates without a repeat. Random ones do not (Park and Miller, 1988).
+  let seed = 1;
+  const random = (): number => (seed = (seed * 16_807) % (2 ** 31 - 1)) % length;
+  const rows = Int32Array.from(new Set(Array.from({ length: SAMPLE }, random)));
+  return finish(firstRows(finish(codesOf(take(chunk, rows))))).length >= rows.length - 2;
 }
 
-/** Dense ranks of a chunk of any type. */
-export function ranksOf(chunk: Chunk): Ranks {
-  if (looksDistinct(chunk)) return rankBySorting(chunk);
+/** Ranks, before they are looked up for each row. */
+export interface RankedCodes extends Pick<Ranks, 'distinct'> {
+  /** They may be a chunk's own: read them, never write to them. */
+  readonly codes: Int32Array;
+  /** The rank of each code. Without it, the codes are the ranks. */
+  readonly rankOf?: Int32Array;
+}
+
+/** The first row that has no value, or -1. */
+export function firstUnranked({ codes, rankOf }: RankedCodes): number {
+  if (!rankOf) return codes.indexOf(-1);
+  return rankOf.includes(-1) ? codes.findIndex((code) => rankOf[code] < 0) : -1;
+}
+
+/** The ranks of a chunk of any type, for a caller that moves the rows anyway. */
+export function rankedCodesOf(chunk: Chunk): RankedCodes {
+  if (looksDistinct(chunk)) {
+    const { ranks, distinct } = rankBySorting(chunk);
+    return { codes: ranks, distinct };
+  }
   const coded = finish(codesOf(chunk));
   const firsts = finish(firstRows(coded));
   const { ranks, distinct } = rankBySorting(take(chunk, firsts));
   const rankOf = new Int32Array(coded.count);
   for (let i = 0; i < firsts.length; i++) rankOf[coded.codes[firsts[i]]] = ranks[i];
-  return { ranks: takeIntegers(rankOf, coded.codes), distinct };
+  return { codes: coded.codes, rankOf, distinct };
+}
+
+/** Dense ranks of a chunk of any type. */
+export function ranksOf(chunk: Chunk): Ranks {
+  const { codes, rankOf, distinct } = rankedCodesOf(chunk);
+  return { ranks: rankOf ? takeIntegers(rankOf, codes) : codes, distinct };
 }

@@ -1,6 +1,8 @@
-import { placeBytes } from '../wasm/bytes.js';
+import { placeBytes, readBytes } from '../wasm/bytes.js';
 import { localRuntime } from '../wasm/load.js';
-import { allValid, type Chunk, isValid, setMissing, type Values } from './chunk.js';
+import { uninitialized } from './buffers.js';
+import { allValid, type Chunk, isValid, setMissing, type Values, type ValuesClass } from './chunk.js';
+import { columnBuffer } from './column-buffers.js';
 
 /** A kernel needs a copy of all the values, which pays only if enough of them are taken. */
 function suitsKernel(values: Values, rows: Int32Array): boolean {
@@ -11,15 +13,14 @@ function suitsKernel(values: Values, rows: Int32Array): boolean {
 export function gather<T extends Values>(values: T, rows: Int32Array, out?: T): T {
   const runtime = localRuntime();
   const width = values.BYTES_PER_ELEMENT;
-  const Kind = values.constructor as new (source: T | ArrayBufferLike, offset?: number, length?: number) => T;
+  const Class = values.constructor as ValuesClass<T>;
   return runtime.scoped(() => {
     const [source, list] = [placeBytes(runtime, values), placeBytes(runtime, rows)];
     const target = runtime.reserve(width * rows.length);
     runtime.kernel(width === 8 ? 'gatherCells' : 'gatherIntegers')(source, list, target, rows.length);
-    const taken = new Kind(runtime.u8.buffer, target, rows.length);
-    out?.set(taken as never);
-    // An array that is made from another is not filled with zeros first.
-    return out ?? new Kind(taken);
+    const taken = out ?? new Class(uninitialized(width * rows.length));
+    readBytes(runtime, target, taken.subarray(0, rows.length));
+    return taken;
   });
 }
 
@@ -42,7 +43,6 @@ export function takeIntegers(values: Int32Array, rows: Int32Array): Int32Array {
 }
 
 function takeLongs(values: BigInt64Array, rows: Int32Array): BigInt64Array {
-  if (suitsKernel(values, rows)) return gather(values, rows);
   const taken = new BigInt64Array(rows.length);
   for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) taken[i] = values[rows[i]];
   return taken;
@@ -64,12 +64,20 @@ function takeValidity(validity: Uint8Array | undefined, rows: Int32Array): Uint8
   return taken;
 }
 
+function takeValues(values: Values, rows: Int32Array): Values {
+  if (values instanceof Uint8Array) return takeBytes(values, rows);
+  if (suitsKernel(values, rows)) {
+    const Class = values.constructor as ValuesClass;
+    return gather(values, rows, new Class(columnBuffer(values.BYTES_PER_ELEMENT * rows.length)));
+  }
+  if (values instanceof Float64Array) return takeFloats(values, rows);
+  return values instanceof Int32Array ? takeIntegers(values, rows) : takeLongs(values, rows);
+}
+
 /** A new chunk with the given rows, in that order. A negative row is missing: `complete` says that there is none. */
 export function take(chunk: Chunk, rows: Int32Array, complete = false): Chunk {
-  if (chunk.values instanceof Float64Array) return { values: takeFloats(chunk.values, rows) };
-  let values: Values;
-  if (chunk.values instanceof Int32Array) values = takeIntegers(chunk.values, rows);
-  else values = chunk.values instanceof Uint8Array ? takeBytes(chunk.values, rows) : takeLongs(chunk.values, rows);
+  const values = takeValues(chunk.values, rows);
+  if (values instanceof Float64Array) return { values };
   const validity = complete && !chunk.validity ? undefined : takeValidity(chunk.validity, rows);
   return { values, validity, dictionary: chunk.dictionary };
 }

@@ -1,6 +1,6 @@
+import { machineMemory } from '../data/machine.js';
 import { checkTextBytes } from '../data/text-size.js';
 import { QuantframeError } from '../errors/error.js';
-import { machineMemory } from '../runtime/machine.js';
 
 /** Some rows, and the memory that an operator takes to hold and process them. */
 export interface Footprint {

@@ -1,5 +1,6 @@
 import { ByteColumn, MISSING_BYTE } from '../data/byte-column.js';
 import { Column } from '../data/column.js';
+import { isHeapLarge } from '../data/column-buffers.js';
 import { Table } from '../data/table.js';
 import { unite } from '../plan/id-sets.js';
 import { asBytes, type IdSet, needsWholeSeries, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
@@ -108,9 +109,10 @@ export async function historyOf(
 ): Promise<Table> {
   const { codec } = context;
   const chunks = inChunks(rows);
+  const inSharedMemory = isHeapLarge();
   const requests = plan.outputs.flatMap(({ node }) => {
     const bytes = asBytes(node);
-    return chunks.map((rows) => ({ node: bytes?.node ?? node, rows, packed: bytes !== undefined }));
+    return chunks.map((rows) => ({ node: bytes?.node ?? node, rows, packed: bytes !== undefined, inSharedMemory }));
   });
   const { values } = await execute(panel, requests, context);
 

@@ -15,6 +15,8 @@ export interface NodeRequest {
   readonly rows: readonly RowSelection[];
   /** The node is small, and its values are wanted as the Uint8Arrays of a ByteColumn, not as doubles. */
   readonly packed?: boolean;
+  /** The values are made by `sharedBuffer`, to be the chunks of a column. */
+  readonly inSharedMemory?: boolean;
 }
 
 /** How and where to run. */

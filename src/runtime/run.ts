@@ -38,7 +38,9 @@ export class Run {
     readonly context: Context,
     threaded: boolean,
   ) {
-    this.results = requests.map(({ rows, packed }) => rows.map(({ counts }) => ({ length: total(counts), packed })));
+    this.results = requests.map(({ rows, packed, inSharedMemory }) =>
+      rows.map(({ counts }) => ({ length: total(counts), packed, inSharedMemory })),
+    );
     const { doubles, bytes } = (this.#columns = exchangeColumnsOf(stages));
     const rows = total(timePartitions.flatMap(({ buffers }) => buffers.map((buffer) => buffer.rows)));
     const size = (8 * doubles + bytes) * rows;

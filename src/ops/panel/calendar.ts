@@ -1,7 +1,8 @@
 import type { Chunk } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
-import { ranksOf } from '../../data/ranks.js';
+import { firstUnranked, rankedCodesOf } from '../../data/ranks.js';
+import { takeIntegers } from '../../data/take.js';
 import type { Work } from '../../data/work.js';
 import { runKernel } from '../../wasm/tables.js';
 import type { Placement } from './placement.js';
@@ -44,10 +45,12 @@ function* denseIndexes(column: Column, placement: Placement): Work<TimeIndexes |
 export function* timeIndexesOf(column: Column, placement: Placement): Work<TimeIndexes | number> {
   const dense = yield* denseIndexes(column, placement);
   if (dense) return dense;
-  const { ranks, distinct } = ranksOf(flatten(column));
-  if (ranks.includes(-1)) return ranks.indexOf(-1);
-  return {
-    calendar: distinct,
-    indexes: yield* placement.arrange<Int32Array>(Int32Array, (from, to) => ranks.subarray(from, to)),
-  };
+  const ranked = rankedCodesOf(flatten(column));
+  const { codes, rankOf, distinct } = ranked;
+  const missing = firstUnranked(ranked);
+  if (missing >= 0) return missing;
+  const indexes = yield* placement.arrange<Int32Array>(Int32Array, (from, to) =>
+    rankOf ? takeIntegers(rankOf, codes.subarray(from, to)) : codes.subarray(from, to),
+  );
+  return { calendar: distinct, indexes };
 }

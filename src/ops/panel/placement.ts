@@ -1,7 +1,8 @@
 // A counting sort by id, which moves each cell once: from its chunk straight to its place in an id partition.
-import { uninitialized } from '../../data/buffers.js';
+import { sharedBuffer } from '../../data/column-buffers.js';
 import type { KeySlice, KeySlices } from '../../data/key-slices.js';
 import type { Work } from '../../data/work.js';
+import { asBytes, setBytes } from '../../wasm/bytes.js';
 import { runKernel } from '../../wasm/tables.js';
 
 /** Enough id partitions to keep the threads busy, and each large enough to be worth a message. */
@@ -127,7 +128,8 @@ export class Placement {
     Type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number },
     cellsOf: (from: number, to: number) => T,
   ): Work<T[]> {
-    const targets = this.groups.map(({ rows }) => new Type(uninitialized(Type.BYTES_PER_ELEMENT * rows)));
+    const targets = this.groups.map(({ rows }) => new Type(sharedBuffer(Type.BYTES_PER_ELEMENT * rows)));
+    const bytes = targets.map(asBytes);
     const groupOf = this.#groupOf;
     const next = this.#starts.slice();
     for (const step of this.#steps) {
@@ -136,7 +138,7 @@ export class Placement {
       if (runEnds) {
         for (let i = 0, from = 0; i < runEnds.length; from = runEnds[i++]) {
           const key = keyOf[codes[from]];
-          targets[groupOf[key]].set(cells.subarray(from, runEnds[i]), next[key]);
+          setBytes(bytes[groupOf[key]], asBytes(cells.subarray(from, runEnds[i])), Type.BYTES_PER_ELEMENT * next[key]);
           next[key] += runEnds[i] - from;
         }
       } else if (cells instanceof Float64Array) scatterFloats(cells, step, targets as Float64Array[], groupOf, next);

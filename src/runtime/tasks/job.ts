@@ -1,4 +1,5 @@
 import { uninitialized } from '../../data/buffers.js';
+import { sharedBuffer } from '../../data/column-buffers.js';
 import type { Work } from '../../data/work.js';
 import type { Runtime } from '../../wasm/runtime.js';
 
@@ -10,10 +11,12 @@ export interface TaskBuffer {
   readonly length: number;
   /** Absent in an output until the task has run. Unless `shared`, it is transferred to the task's thread, and back. */
   values?: TaskArray;
-  /** The array never changes, so a worker is sent one copy and keeps it. */
+  /** The array never changes, so a worker is sent it once and keeps it. */
   readonly shared?: boolean;
   /** The values are small whole numbers, held a byte each in a Uint8Array. See assembly/kernels/moves.ts. */
   readonly packed?: boolean;
+  /** The output is made by `sharedBuffer`, to be the chunk of a column. */
+  readonly inSharedMemory?: boolean;
 }
 
 /** A kind of work that any thread can do, from a `Task` of plain data. To add one, list it in src/worker.ts. */
@@ -51,8 +54,9 @@ export class BufferList {
 }
 
 /** An array for a program's results, with arbitrary contents: doubles, or if they are packed a byte each. */
-export function outputArray({ length, packed }: TaskBuffer): Float64Array | Uint8Array {
-  return packed ? new Uint8Array(uninitialized(length)) : new Float64Array(uninitialized(8 * length));
+export function outputArray({ length, packed, inSharedMemory }: TaskBuffer): Float64Array | Uint8Array {
+  const make = inSharedMemory ? sharedBuffer : uninitialized;
+  return packed ? new Uint8Array(make(length)) : new Float64Array(make(8 * length));
 }
 
 /** The arrays of a job's buffers. Those of outputs are made now. */

@@ -5,6 +5,7 @@ export interface SentBuffer {
   readonly length: number;
   readonly values?: TaskArray;
   readonly packed?: boolean;
+  readonly inSharedMemory?: boolean;
   readonly key?: number;
 }
 
@@ -24,7 +25,7 @@ export type ToWorker = RunMessage | { readonly kind: 'forget'; readonly key: num
 /** What a worker says: that it has started, and then its answer to each `run` in turn. */
 export type FromWorker =
   | { readonly kind: 'ready' }
-  | /** The values of each buffer that has no key. */ {
+  | /** The values of each buffer that was transferred to it, or that it made. */ {
       readonly kind: 'done';
       readonly values: readonly (TaskArray | undefined)[];
       readonly result?: unknown;

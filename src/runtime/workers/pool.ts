@@ -1,7 +1,9 @@
+import { weigh } from '../../data/column-buffers.js';
+import { availableThreads } from '../../data/machine.js';
+import { isShared } from '../../data/realms.js';
 import { QuantframeError } from '../../errors/error.js';
 import { isLong } from '../../plan/cost.js';
 import { host } from '../../wasm/host.js';
-import { availableThreads } from '../machine.js';
 import { CALLING_THREAD, type Runner } from '../runner.js';
 import type { Job } from '../tasks/job.js';
 import { JobBatch } from './batch.js';
@@ -39,7 +41,7 @@ export class Pool implements Runner {
   readonly #launch: Launcher;
   readonly #workers = new Set<PoolWorker>();
   readonly #batches = new Set<JobBatch>();
-  readonly #cache = new WorkerCache();
+  readonly #cache = new WorkerCache(() => Array.from(this.#workers, ({ thread }) => thread));
   #forbidden = false;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -106,8 +108,7 @@ export class Pool implements Runner {
     for (let size = this.#workers.size; !this.#forbidden && size < Math.min(this.threads, waiting + busy); size++)
       this.#spawn();
     if (this.#forbidden && this.#workers.size === 0) for (const batch of batches) this.#runHere(batch);
-    const threads = Array.from(this.#workers, ({ thread }) => thread);
-    for (const batch of batches) if (batch.started === 0) this.#cache.assignAffinities(batch.waiting, threads);
+    for (const batch of batches) if (batch.started === 0) this.#cache.assignAffinities(batch.waiting);
     for (let depth = 0; depth < QUEUE_DEPTH; depth++) {
       // No job waits for a worker that is on a long one, whatever data that worker holds.
       const available = [...this.#workers].filter(({ running }) => !running.some(({ isLong }) => isLong));
@@ -177,7 +178,10 @@ export class Pool implements Runner {
       const { job, batch } = worker.running.shift() as PoolWorker['running'][number];
       if (message.kind === 'failed') batch.fail(new QuantframeError(message.code, message.message));
       else {
-        for (const [i, values] of message.values.entries()) if (values) job.buffers[i].values = values;
+        for (const [i, values] of message.values.entries()) {
+          if (values) job.buffers[i].values = values;
+          if (values && isShared(values.buffer)) weigh(values.buffer);
+        }
         job.result = message.result;
         batch.finishOne();
       }

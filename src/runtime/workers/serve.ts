@@ -1,3 +1,5 @@
+import { startCollection } from '../../data/column-buffers.js';
+import { isShared } from '../../data/realms.js';
 import { QuantframeError } from '../../errors/error.js';
 import { Runtime } from '../../wasm/runtime.js';
 import { type Job, runJob, type TaskArray, type TaskKind } from '../tasks/job.js';
@@ -14,9 +16,9 @@ export function serveTasks(kinds: readonly TaskKind<unknown>[]): void {
   const port = (globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ??
     globalThis) as unknown as MessagePort;
   const cache = new Map<number, TaskArray>();
-  // A worker makes too little garbage to collect a dropped copy soon. Sending it to a closed port frees it at once.
   const closedPort = new MessageChannel().port1;
   closedPort.close();
+  let collection: ReturnType<typeof setTimeout> | undefined;
   let runtime: Runtime;
 
   const answer = (message: FromWorker, transfer: Transferable[] = []): void => port.postMessage(message, transfer);
@@ -27,6 +29,8 @@ export function serveTasks(kinds: readonly TaskKind<unknown>[]): void {
     const buffers = sent.map((buffer) =>
       buffer.key === undefined ? buffer : { ...buffer, values: cache.get(buffer.key) },
     );
+    // Cached arrays stay here, and those that came in shared memory need no trip back.
+    const returns = sent.map(({ key, values }) => key === undefined && !(values && isShared(values.buffer)));
     let job: Job;
     try {
       const kind = kinds.find((known) => known.name === name);
@@ -38,16 +42,19 @@ export function serveTasks(kinds: readonly TaskKind<unknown>[]): void {
       answer({ kind: 'failed', code, message: (error as Error).message });
       return;
     }
-    // Cached arrays stay here, and those in shared memory need no trip.
-    const values = buffers.map(({ key, values }) =>
-      key === undefined && values?.buffer instanceof ArrayBuffer ? values : undefined,
-    );
+    const values = buffers.map(({ values }, i) => (returns[i] ? values : undefined));
     answer({ kind: 'done', values, result: job.result }, [...new Set(buffersIn([values, job.result]))]);
   }
 
+  /** A worker makes too little garbage to collect a dropped array soon. Sending a copy to a closed port frees it at once. */
   function forget(key: number): void {
-    const values = cache.get(key);
-    if (cache.delete(key)) closedPort.postMessage(0, [values?.buffer as ArrayBuffer]);
+    const buffer = cache.get(key)?.buffer;
+    cache.delete(key);
+    if (buffer && isShared(buffer)) {
+      // A frame's arrays are forgotten together, and one collection serves them all.
+      clearTimeout(collection);
+      collection = setTimeout(startCollection);
+    } else if (buffer) closedPort.postMessage(0, [buffer]);
   }
 
   // The pool matches answers to jobs by their order, so a job that waits holds back the messages after it.

@@ -6,30 +6,33 @@ import type { SentBuffer } from './messages.js';
 
 interface CachedArray {
   readonly key: number;
-  /** The worker that has the copy, and the one that has it or is meant to. */
-  holder?: Thread;
+  /** The workers that have it. */
+  readonly holders: WeakSet<Thread>;
+  /** The worker that has its copy, or is meant to. */
   affinity?: Thread;
 }
 
 /**
- * Tracks which worker has a copy of each shared array. An array has at most one copy, which is dropped when the array
- * is collected. This does the work of shared memory, and needs no cross-origin isolation.
+ * Tracks which workers have each array that never changes. They drop it when it is collected here. One in shared memory
+ * is read in place by any of them. Any other has at most one copy, which needs no cross-origin isolation.
  */
 export class WorkerCache {
   readonly #known = new WeakMap<TaskArray, CachedArray>();
-  readonly #collected = new FinalizationRegistry<CachedArray>(({ key, holder }) =>
-    holder?.post({ kind: 'forget', key }),
-  );
+  readonly #collected = new FinalizationRegistry<CachedArray>((cached) => this.#forget(cached));
   readonly #haveModule = new WeakSet<Thread>();
   #nextKey = 0;
 
-  /** A job's affinity: the worker that caches its largest shared array, or is meant to. A small array gives none. */
+  /** `threads` gives the workers that are running. */
+  constructor(readonly threads: () => readonly Thread[]) {}
+
+  /** A job's affinity: the worker that has a copy of its largest cached array, or is meant to. A small array gives none. */
   affinityOf(job: Job): Thread | undefined {
     return this.#largestOf(job)?.affinity;
   }
 
   /** Gives an affinity to each job that needs one, so that the workers have equal loads now and in later queries. */
-  assignAffinities(jobs: readonly Job[], threads: readonly Thread[]): void {
+  assignAffinities(jobs: readonly Job[]): void {
+    const threads = this.threads();
     const arrays = jobs.flatMap((job) => this.#largestOf(job) ?? []);
     const loads = threads.map((thread) => arrays.filter(({ affinity }) => affinity === thread).length);
     for (const cached of arrays) {
@@ -40,17 +43,19 @@ export class WorkerCache {
     }
   }
 
-  /** Sends a job, with the module and a copy of each shared array, if the worker does not have them yet. */
+  /** Sends a job, with the module and each cached array, if the worker does not have them yet. */
   send(thread: Thread, { kind, task, buffers }: Job): void {
     const module = this.#haveModule.has(thread) ? undefined : compiledModule();
-    const sent = buffers.map(({ length, values, shared, packed }): SentBuffer => {
-      if (!shared || !values) return { length, values, packed };
+    const sent = buffers.map(({ length, values, shared, packed, inSharedMemory }): SentBuffer => {
+      if (!shared || !values) return { length, values, packed, inSharedMemory };
       const cached = this.#entryOf(values);
-      const { key, holder } = cached;
-      if (holder === thread) return { length, key };
-      holder?.post({ kind: 'forget', key });
-      cached.holder = cached.affinity = thread;
-      return { length, key, values: values.slice() };
+      const { key, holders } = cached;
+      if (holders.has(thread)) return { length, key };
+      const inPlace = isShared(values.buffer);
+      if (!inPlace) this.#forget(cached);
+      holders.add(thread);
+      cached.affinity = thread;
+      return { length, key, values: inPlace ? values : values.slice() };
     });
     thread.post(
       { kind: 'run', name: kind.name, task, buffers: sent, module },
@@ -59,17 +64,21 @@ export class WorkerCache {
     this.#haveModule.add(thread);
   }
 
+  #forget({ key, holders }: CachedArray): void {
+    for (const thread of this.threads()) if (holders.delete(thread)) thread.post({ kind: 'forget', key });
+  }
+
   #largestOf({ buffers }: Job): CachedArray | undefined {
     let largest: TaskArray | undefined;
     for (const { shared, values, length } of buffers)
-      if (shared && length > (largest?.length ?? 4096)) largest = values;
+      if (shared && values && !isShared(values.buffer) && length > (largest?.length ?? 4096)) largest = values;
     return largest && this.#entryOf(largest);
   }
 
   #entryOf(values: TaskArray): CachedArray {
     const known = this.#known.get(values);
     if (known) return known;
-    const cached = { key: this.#nextKey++ };
+    const cached = { key: this.#nextKey++, holders: new WeakSet<Thread>() };
     this.#known.set(values, cached);
     this.#collected.register(values, cached);
     return cached;

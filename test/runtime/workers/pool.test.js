@@ -58,15 +58,19 @@ it('starts workers only for large work', async () => {
 });
 
 it('gives workers equal shares of the id partitions, however the first query was timed', () => {
-  const [cache, threads] = [new WorkerCache(), [{}, {}, {}]];
+  const threads = [{}, {}, {}];
+  let running = threads.slice(0, 1);
+  const cache = new WorkerCache(() => running);
   const jobs = Array.from({ length: 9 }, () => ({
     buffers: [{ length: 5000, values: new Float64Array(5000), shared: true }],
   }));
   const shares = (alive) => alive.map((thread) => jobs.filter((job) => cache.affinityOf(job) === thread).length);
-  cache.assignAffinities(jobs.slice(0, 2), threads.slice(0, 1));
-  cache.assignAffinities(jobs, threads);
+  cache.assignAffinities(jobs.slice(0, 2));
+  running = threads;
+  cache.assignAffinities(jobs);
   expect(shares(threads)).toEqual([3, 3, 3]);
-  cache.assignAffinities(jobs, threads.slice(1));
+  running = threads.slice(1);
+  cache.assignAffinities(jobs);
   expect(shares(threads)).toEqual([0, 5, 4]);
 });
 

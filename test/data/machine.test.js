@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { cpuQuota } from '../../src/runtime/machine.js';
+import { cpuQuota } from '../../src/data/machine.js';
 
 const version1 = (quota) => ({ 'cpu/cpu.cfs_quota_us': `${quota}\n`, 'cpu/cpu.cfs_period_us': '100000\n' });
 
