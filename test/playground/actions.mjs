@@ -21,6 +21,15 @@ export async function openScreener(t, settings) {
 /** Puts a formula in the editor, as pasting would. */
 export const setFormula = (page, text) => editorOf(page).fill(text);
 
+/** Goes to another view. */
+export const follow = (page, name) => page.getByRole('link', { name }).click();
+
+/** Reloads the page, once its address has caught up with a setting. */
+export async function reload(page, setting) {
+  await eventually.poll(() => page.evaluate(() => location.hash)).toMatch(setting);
+  await page.reload();
+}
+
 /** Drops files, given as text or bytes by name, on the editor, which would take their text if it could. */
 export async function drop(page, files) {
   const contents = Object.entries(files).map(([name, data]) => [name, [...Buffer.from(data)]]);

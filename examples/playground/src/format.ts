@@ -42,3 +42,7 @@ export function moment(time: number, dated: boolean): string {
 
 /** A count with its noun. */
 export const plural = (n: number, noun: string): string => `${count(n)} ${noun}${n === 1 ? '' : 's'}`;
+
+/** A share as a percentage. */
+export const percent = (share: number | null, digits = 1): string =>
+  share === null ? MISSING : `${(100 * share).toFixed(digits)}%`;

@@ -9,7 +9,7 @@ const TICKS_A_DAY = 8;
 const DAY_MS = 86_400_000;
 
 /** Seeded numbers with mean 0 and variance 1: the sum of the two halves of a xorshift word. */
-function noise(seed: number): () => number {
+export function noise(seed: number): () => number {
   let bits = seed;
   return () => {
     bits ^= bits << 13;

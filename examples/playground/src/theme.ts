@@ -15,6 +15,9 @@ export const colours = computed(() => {
     grid: read('grid'),
     accent: read('accent'),
     warm: read('warm'),
+    up: read('up'),
+    down: read('down'),
+    lines: ['accent', 'warm', 'violet', 'muted'].map(read),
     deciles: Array.from({ length: 10 }, (_, i) => read(`decile-${i + 1}`)),
   };
 });
