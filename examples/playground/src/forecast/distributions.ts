@@ -9,6 +9,8 @@ export function fanOf(means: number[], cumulative: boolean, service: number) {
   const start = performance.now();
   // A sum of independent Poisson counts is Poisson too.
   const rates = cumulative ? cumsum(means) : Float64Array.from(means);
+  // Nothing is known of a total that takes in a week without a forecast.
+  if (cumulative && means.includes(Number.NaN)) rates.fill(Number.NaN, means.findIndex(Number.isNaN));
   const edges = BANDS.flatMap((share) => [0.5 + share / 2, 0.5 - share / 2].map((p) => poissonQuantile(p, rates)));
   const stock = poissonQuantile(service, rates);
   return { periods: means.map((_, i) => i + 1), rates, edges, stock, ms: performance.now() - start };

@@ -1,72 +1,34 @@
 import './forecast.css';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { Choice } from '../choice';
-import { count, duration, number, plural } from '../format';
-import { faded } from '../theme';
-import { BAND_OPACITY, BarChart, FanChart } from './charts';
-import { BANDS, barsOf, fanOf } from './distributions';
-import { PRESETS, parseMeans } from './means';
+import { Slider } from '../slider';
+import { useAnswer } from '../use-answer';
+import { type Fan, fanOf } from './distributions';
+import { MeansInput } from './input';
+import { readMeans } from './means';
+import { Results } from './results';
+import { column, cumulative, decimal, separator, service, text, week } from './state';
 
-function Slider({
-  label,
-  shown,
-  onChange,
-  ...range
-}: {
-  label: string;
-  shown: string;
-  min: number;
-  max: number;
-  value: number;
-  onChange: (value: number) => void;
-}) {
-  return (
-    <label class="field">
-      <span>
-        {label} <b>{shown}</b>
-      </span>
-      <input type="range" {...range} onInput={({ currentTarget }) => onChange(currentTarget.valueAsNumber)} />
-    </label>
-  );
-}
-
-function Legend() {
-  return (
-    <p class="readout muted">
-      <span class="key">Forecast</span>
-      <span class="key warm">Stock</span>
-      {BANDS.map((share, i) => (
-        <span
-          key={share}
-          class="key band"
-          style={{ '--key': faded('var(--accent)', 1 - (1 - BAND_OPACITY) ** (i + 1)) }}
-        >
-          {100 * share}%
-        </span>
-      )).reverse()}
-    </p>
-  );
+/** The call that gives the stock of the week `at`. */
+function codeOf({ rates, stock }: Fan, at: number): string {
+  const call = `poissonQuantile(${service.value / 100}, [${Number(rates[at - 1].toPrecision(12))}]);`;
+  return `import { poissonQuantile }\n  from 'quantframe/arrays';\n\n${call}\n// [${stock[at - 1]}]`;
 }
 
 /** Point forecasts of demand, as Poisson distributions. */
 export function Forecasts() {
-  const [text, setText] = useState(PRESETS.Promotions);
-  const [means, setMeans] = useState(parseMeans(text) as number[]);
-  const [mistake, setMistake] = useState<string>();
-  const [cumulative, setCumulative] = useState(false);
-  const [service, setService] = useState(95);
-  const [wanted, setWeek] = useState(9);
-  const edit = (edited: string) => {
-    const parsed = parseMeans(edited);
-    setText(edited);
-    setMistake(typeof parsed === 'string' ? parsed : undefined);
-    if (typeof parsed !== 'string') setMeans(parsed);
-  };
-
-  const fan = useMemo(() => fanOf(means, cumulative, service / 100), [means, cumulative, service]);
-  const week = Math.min(wanted, means.length);
-  const [rate, stock] = [fan.rates[week - 1], fan.stock[week - 1]];
-  const bars = barsOf(rate, stock);
+  const settings = { separator: separator.value, decimal: decimal.value, column: column.value };
+  const { answer: reading } = useAnswer(
+    () => readMeans(text.value, settings),
+    [text.value, ...Object.values(settings)],
+  );
+  const weeks = reading?.weeks;
+  const fan = useMemo(
+    () => weeks && fanOf(weeks.means, cumulative.value, service.value / 100),
+    [weeks, cumulative.value, service.value],
+  );
+  const last = weeks?.means.length ?? 1;
+  const at = Math.min(week.value, last);
   return (
     <main class="forecasts">
       <div class="intro">
@@ -77,62 +39,33 @@ export function Forecasts() {
         </p>
       </div>
       <section class="card settings" aria-label="Settings">
-        <label class="field">
-          Mean demand in each week
-          <textarea
-            rows={7}
-            spellcheck={false}
-            value={text}
-            aria-invalid={!!mistake}
-            onInput={(event) => edit(event.currentTarget.value)}
-          />
-          <span class="mistake" role="alert">
-            {mistake}
-          </span>
-        </label>
-        <div class="field">
-          Generated examples
-          <div class="chips">
-            {Object.entries(PRESETS).map(([name, preset]) => (
-              <button key={name} type="button" aria-pressed={preset === text} onClick={() => edit(preset)}>
-                {name}
-              </button>
-            ))}
-          </div>
-        </div>
+        <MeansInput reading={reading} />
         <Choice
           label="Demand"
           options={{ 'Each week': false, 'Running total': true }}
-          value={cumulative}
-          onChange={setCumulative}
+          value={cumulative.value}
+          onChange={(value) => (cumulative.value = value)}
         />
-        <Slider label="Service level" shown={`${service}%`} min={50} max={99} value={service} onChange={setService} />
-        <Slider label="Week" shown={`${week}`} min={1} max={means.length} value={week} onChange={setWeek} />
-        <pre>
-          <code>{`import { poissonQuantile }\n  from 'quantframe/arrays';\n\npoissonQuantile(${service / 100}, [${Number(rate.toPrecision(12))}]);\n// [${stock}]`}</code>
-        </pre>
+        <Slider
+          label="Service level"
+          shown={`${service.value}%`}
+          min={50}
+          max={99}
+          value={service.value}
+          onChange={(value) => (service.value = value)}
+        />
+        <Slider label="Week" shown={`${at}`} min={1} max={last} value={at} onChange={(value) => (week.value = value)} />
+        {fan && (
+          <pre>
+            <code>{codeOf(fan, at)}</code>
+          </pre>
+        )}
       </section>
-      <section class="card fan">
-        <header>
-          <h2>{cumulative ? 'Demand so far' : 'Demand by week'}</h2>
-          <Legend />
-          <span class="muted">
-            {count(means.length * (fan.edges.length + 1))} quantiles in {duration(fan.ms)}
-          </span>
-        </header>
-        <FanChart fan={fan} period={week} onPeriod={setWeek} />
-      </section>
-      <section class="card bars">
-        <header>
-          <h2>{cumulative ? `Weeks 1 to ${week}` : `Week ${week}`}</h2>
-          <p class="verdict muted" role="status">
-            The forecast is <b>{number(rate)}</b>. A stock of <b>{plural(stock, 'unit')}</b> is enough{' '}
-            <b>{(100 * bars.enough).toFixed(1)}%</b> of the time.
-            {bars.width > 1 && ` Each bar is ${bars.width} units wide.`}
-          </p>
-        </header>
-        <BarChart bars={bars} stock={stock} />
-      </section>
+      {fan ? (
+        <Results fan={fan} at={at} labels={weeks?.labels} />
+      ) : (
+        <p class="card empty">{reading && 'There are no results until the forecasts can be read.'}</p>
+      )}
     </main>
   );
 }
