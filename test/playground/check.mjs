@@ -3,5 +3,8 @@ import './screener.mjs';
 import './editor.mjs';
 import './files.mjs';
 import './forecasts.mjs';
+import './candles.mjs';
+import './factors.mjs';
+import './demand.mjs';
 import './benchmark.mjs';
 import './layout.mjs';

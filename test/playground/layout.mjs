@@ -4,7 +4,15 @@ import { eventually, openScreener } from './actions.mjs';
 
 test('no view is wider than a small phone', async (t) => {
   const { page } = await openScreener(t, { viewport: { width: 340, height: 700 } });
-  for (const [name, part] of Object.entries({ Forecasts: '.fan canvas', Benchmark: '.jobs', Screener: '.heat-map' })) {
+  const parts = {
+    Candles: '.below canvas',
+    Factors: '.screen',
+    Demand: '.demand-chart canvas',
+    Forecasts: '.fan canvas',
+    Benchmark: '.jobs',
+    Screener: '.heat-map',
+  };
+  for (const [name, part] of Object.entries(parts)) {
     await page.getByRole('link', { name }).click();
     await eventually(page.locator(part)).toBeVisible();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340, name);

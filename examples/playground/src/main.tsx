@@ -5,11 +5,16 @@ import './styles/theme.css';
 import './styles/page.css';
 import './styles/controls.css';
 import './styles/formula-card.css';
+import './styles/settings.css';
+import './screener/data-bar.css';
 import { render } from 'preact';
 import { HOME, linkTo, viewName } from './link';
 
 const VIEWS = [
   { path: 'screener', name: 'Screener', load: async () => (await import('./screener/view')).Screener },
+  { path: 'candles', name: 'Candles', load: async () => (await import('./candles/view')).Candles },
+  { path: 'factors', name: 'Factors', load: async () => (await import('./factors/view')).Factors },
+  { path: 'demand', name: 'Demand', load: async () => (await import('./demand/view')).Demand },
   { path: 'forecasts', name: 'Forecasts', load: async () => (await import('./forecast/view')).Forecasts },
   { path: 'benchmark', name: 'Benchmark', load: async () => (await import('./benchmark/view')).Benchmark },
 ];
