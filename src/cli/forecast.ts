@@ -59,7 +59,7 @@ function reportNotes(items: Table): void {
 async function run(files: readonly string[], flags: Flags): Promise<void> {
   const { format, out, show, threads, horizon, quantiles, leadTime, serviceLevel, backtests } = flags;
   const { absent, every, season, models, dispersion } = flags;
-  if (out !== undefined) checkDestination(out, pathsUnder(files, DATA_FILES));
+  if (out !== undefined) checkDestination(out, () => pathsUnder(files, DATA_FILES));
   const progress = new ProgressBar();
   try {
     const uses = flags.demand === undefined ? undefined : [flags.demand, flags.forecast ?? []].flat();

@@ -37,7 +37,7 @@ function shown({ summary }: FactorReport): Table[] {
 export async function runFactor(formula: string, files: readonly string[], flags: FactorFlags): Promise<void> {
   const { price, horizons, buckets, periodsPerYear, where, by, out } = flags;
   const settings = factorSettings({ price, horizons, buckets, periodsPerYear, where });
-  if (out !== undefined) checkDestination(out, filesRead(files, flags));
+  if (out !== undefined) checkDestination(out, () => filesRead(files, flags));
   const engine = newEngine(flags);
   const progress = new ProgressBar();
   const formulas = [formula, price, where ?? [], by ?? []].flat();

@@ -19,12 +19,13 @@ function unwritable(path: string, cause: unknown): unknown {
 const statOf = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false });
 
 /** Refuses, before any work, a file that cannot be written or that is one of the inputs. */
-export function checkDestination(path: string, inputs: readonly string[]): void {
+export function checkDestination(path: string, listInputs: () => readonly string[]): void {
   try {
     const old = statOf(path);
     accessSync(old ? path : dirname(path), constants.W_OK);
     if (old?.isDirectory()) throw new QuantframeError('UNWRITABLE_FILE', `Cannot write ${path}: it is a folder.`);
-    if (!old?.isFile() || !inputs.map(statOf).some((input) => input?.ino === old.ino && input.dev === old.dev)) return;
+    const inputs = old?.isFile() ? listInputs().map(statOf) : [];
+    if (!inputs.some((input) => input && input.ino === old?.ino && input.dev === old.dev)) return;
     throw new QuantframeError('UNWRITABLE_FILE', `${path} is one of the inputs. Write the result somewhere else.`);
   } catch (error) {
     throw unwritable(path, error);

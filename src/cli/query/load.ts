@@ -1,14 +1,13 @@
 // What the commands that run formulas over files have in common.
 import type { Command } from 'commander';
 import { Engine, type EngineOptions, STARTED_POOL } from '../../api/engine/engine.js';
-import { DataFrame } from '../../api/frame/data-frame.js';
 import { isTemporal } from '../../data/data-type.js';
 import { namedColumns } from '../../expr/names.js';
 import { parse } from '../../expr/parse.js';
 import { DATA_FILES } from '../../io/input/file-names.js';
 import { findName } from '../../io/input/names.js';
 import type { SeriesOptions } from '../../io/series/options.js';
-import { readSeriesTable } from '../../io/series/read-series.js';
+import { readUnchecked, type SeriesTable } from '../../io/series/read-series.js';
 import type { TimeInput } from '../../runtime/panel/select.js';
 import { sharedPool } from '../../runtime/workers/pool.js';
 import { printable } from '../failure.js';
@@ -83,12 +82,20 @@ export async function load(
     threads: flags.threads,
     onProgress: progress.stage('Reading'),
   };
-  const { table: read, id, time } = await readSeriesTable(files.map(inputOf), options);
-  const table = ticks ? await resampled(read, { id, time, uses }, flags) : read;
-  const attributes = joined.map((file) => new Attributes(file, table.column(id)));
-  const rows = await withAttributes(table, id, attributes);
-  await engine.frames.bind(FRAME, DataFrame.from(rows), { id, time, derived });
-  const isDated = isTemporal(table.column(time).type);
+  const bind = async ({ table: read, id, time }: SeriesTable): Promise<Omit<LoadedFiles, 'timeOf'>> => {
+    const table = ticks ? await resampled(read, { id, time, uses }, flags) : read;
+    const attributes = joined.map((file) => new Attributes(file, table.column(id)));
+    const rows = await withAttributes(table, id, attributes);
+    await engine.frames.bind(FRAME, rows, { id, time, derived });
+    return { loaded: { rows, id, time, derived, uses }, attributes };
+  };
+  const read = await readUnchecked(files.map(inputOf), options);
+  // Binding finds repeated keys at no cost, but making bars does not.
+  const { loaded, attributes } = await bind(ticks ? await read.withoutRepeats() : read).catch(async (error) => {
+    if (error?.code !== 'DUPLICATE_ROW') throw error;
+    return bind(await read.withoutRepeats());
+  });
+  const isDated = isTemporal(loaded.rows.column(loaded.time).type);
   const timeOf = (text?: string) => (text !== undefined && !isDated && /^-?\d+$/.test(text) ? BigInt(text) : text);
-  return { loaded: { rows, id, time, derived, uses }, attributes, timeOf };
+  return { loaded, attributes, timeOf };
 }

@@ -36,7 +36,7 @@ export async function runQuery(text: string, files: readonly string[], flags: Qu
   const { format, out, byTime } = flags;
   const formulas = parseFormulas(text);
   const by = parseKeys(flags.by);
-  if (out !== undefined) checkDestination(out, filesRead(files, flags));
+  if (out !== undefined) checkDestination(out, () => filesRead(files, flags));
   const engine = newEngine(flags);
   const progress = new ProgressBar();
   try {

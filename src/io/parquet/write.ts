@@ -57,7 +57,7 @@ export async function* parquetPieces(table: Table, options: ToParquetOptions = {
     const pages = chunks.flatMap(({ dictionaryPage, dataPage }) =>
       [dictionaryPage?.bytes ?? [], dataPage.bytes].flat(),
     );
-    yield* [...pending.splice(0), ...pages];
+    yield concatBytes([...pending.splice(0), ...pages]);
   }
   const metadata = footer.encode(await zoneMetadata(table.schema));
   yield concatBytes([...pending, metadata, asBytes(Uint32Array.of(metadata.length)), magic]);

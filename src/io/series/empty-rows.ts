@@ -4,22 +4,19 @@ import { QuantframeError } from '../../errors/error.js';
 import { dropRows, rowBefore } from './drop-rows.js';
 import type { FileTable } from './file-table.js';
 
+/** The arrays that are known to have no NaN. Prices are asked about when they are read, and again after a query. */
+const complete = new WeakSet<Float64Array>();
+
 function addNaNs(rows: number[], values: Float64Array, start: number): void {
-  if (!values.includes(Number.NaN)) return;
+  if (complete.has(values) || !values.includes(Number.NaN)) {
+    complete.add(values);
+    return;
+  }
   for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) rows.push(start + row);
 }
 
-/** A column of prices is asked about when it is read, and again after a query. */
-const known = new WeakMap<Column, Int32Array>();
-
-/** The rows in which a column is missing. Read them, never write to them. */
-export function missingRows(column: Column): Int32Array {
-  const rows = known.get(column) ?? findMissingRows(column);
-  if (rows.length === 0) known.set(column, rows);
-  return rows;
-}
-
-function findMissingRows({ chunks }: Column): Int32Array {
+/** The rows in which a column is missing. */
+export function missingRows({ chunks }: Column): Int32Array {
   const rows: number[] = [];
   let start = 0;
   for (const { values, validity } of chunks) {

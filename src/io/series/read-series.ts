@@ -23,10 +23,16 @@ export interface Series {
 }
 
 /** The same as a table. */
-interface SeriesTable {
+export interface SeriesTable {
   readonly table: Table;
   readonly id: string;
   readonly time: string;
+}
+
+/** The rows as they were read. Few files repeat a key, and a caller that would notice one need not look for it first. */
+interface UncheckedSeries extends SeriesTable {
+  /** The rows without those that repeat another, or that lose to it. */
+  withoutRepeats(): Promise<SeriesTable>;
 }
 
 /** The rows of all files, with their keys under the names that the first file has for them. */
@@ -50,31 +56,39 @@ async function readSources(
   sources: readonly ByteSource[],
   options: SeriesOptions,
   needed: SeriesOptions['uses'],
-): Promise<SeriesTable> {
+): Promise<UncheckedSeries> {
   const reading = { ...options, uses: needed };
   const read = areParts(sources) ? [await readParts(sources, reading)] : await readFiles(sources, reading, readBinary);
   const keyed: KeyedFile[] = [];
   for (const file of read) keyed.push(await findKeys(file, options));
   const { table: all, id, time } = stackKeyed(keyed);
 
-  if (options.ticks && !options.duplicates) return { table: all, id, time };
-  const { idColumns } = keyed[0];
-  const { dropped, remedy } = findDuplicates(all, { id, time, idColumns }, options.duplicates) ?? {};
-  // Whether two rows are the same depends on all of their cells, whichever ones a query reads.
-  if (dropped?.length && !options.duplicates && needed && read.some(({ blankInOmitted }) => blankInOmitted)) {
-    return readSources(sources, { ...options, onProgress: undefined }, undefined);
-  }
-  const table = dropped?.length ? dropRows(all, dropped) : all;
-  const placeOf = placesIn(keyed.map(({ file }) => file));
-  setOrigin(table.column(time), { placeOf: dropped ? (row) => placeOf(rowBefore(dropped, row)) : placeOf, remedy });
-  return { table, id, time };
+  const withoutRepeats = async (): Promise<SeriesTable> => {
+    if (options.ticks && !options.duplicates) return { table: all, id, time };
+    const { idColumns } = keyed[0];
+    const { dropped, remedy } = findDuplicates(all, { id, time, idColumns }, options.duplicates) ?? {};
+    // Whether two rows are the same depends on all of their cells, whichever ones a query reads.
+    if (dropped?.length && !options.duplicates && needed && read.some(({ blankInOmitted }) => blankInOmitted)) {
+      return (await readSources(sources, { ...options, onProgress: undefined }, undefined)).withoutRepeats();
+    }
+    const table = dropped?.length ? dropRows(all, dropped) : all;
+    const placeOf = placesIn(keyed.map(({ file }) => file));
+    setOrigin(table.column(time), { placeOf: dropped ? (row) => placeOf(rowBefore(dropped, row)) : placeOf, remedy });
+    return { table, id, time };
+  };
+  return { table: all, id, time, withoutRepeats };
+}
+
+/** The table of `readSeries`, before repeated rows are left out. */
+export function readUnchecked(input: Input | readonly Input[], options: SeriesOptions): Promise<UncheckedSeries> {
+  const { sources } = openInput(input, DATA_FILES);
+  // A stream cannot be read a second time for the columns that were left out.
+  return readSources(sources, options, sources.every(({ size }) => size !== undefined) ? options.uses : undefined);
 }
 
 /** The table of `readSeries`, before it becomes a frame. */
 export async function readSeriesTable(input: Input | readonly Input[], options: SeriesOptions): Promise<SeriesTable> {
-  const { sources } = openInput(input, DATA_FILES);
-  // A stream cannot be read a second time for the columns that were left out.
-  return readSources(sources, options, sources.every(({ size }) => size !== undefined) ? options.uses : undefined);
+  return (await readUnchecked(input, options)).withoutRepeats();
 }
 
 /**
