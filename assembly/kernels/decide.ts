@@ -74,47 +74,44 @@ function signsOf(a: v128, b: v128, c: v128, d: v128): i32 {
   return i16x8.bitmask(i16x8.narrow_i32x4_s(i32x4.shuffle(a, b, 1, 3, 5, 7), i32x4.shuffle(c, d, 1, 3, 5, 7)));
 }
 
-/**
- * Runs a test on some blocks of the batch that starts at row `first`. A row passes if taking the sum from its margin
- * leaves less than nothing. With `isDifference`, the first two weights are 1 and -1, which saves multiplying.
- */
-function runTest(test: Test, blocks: u64, margins: usize, first: i32, isDifference: bool): void {
-  const terms = test.terms;
-  const termsEnd = test.termsEnd;
-  const minuend = isDifference ? changetype<Term>(terms).column : 0;
-  const subtrahend = isDifference ? changetype<Term>(terms + TERM_BYTES).column : 0;
-  for (; blocks !== 0; blocks &= blocks - 1) {
-    const block = i32(ctz(blocks));
-    const offset = cell(0, first + 8 * block);
-    const margin = margins + offset;
-    let a = v128.load(margin);
-    let b = v128.load(margin, 16);
-    let c = v128.load(margin, 32);
-    let d = v128.load(margin, 48);
-    if (isDifference) {
-      const x = minuend + offset;
-      const y = subtrahend + offset;
-      a = sub(a, sub(v128.load(x), v128.load(y)));
-      b = sub(b, sub(v128.load(x, 16), v128.load(y, 16)));
-      c = sub(c, sub(v128.load(x, 32), v128.load(y, 32)));
-      d = sub(d, sub(v128.load(x, 48), v128.load(y, 48)));
-    }
-    for (let address = terms + (isDifference ? 2 * TERM_BYTES : 0); address < termsEnd; address += TERM_BYTES) {
-      const term = changetype<Term>(address);
-      const weight = splat(term.weight);
-      const x = term.column + offset;
-      a = sub(a, mul(weight, v128.load(x)));
-      b = sub(b, mul(weight, v128.load(x, 16)));
-      c = sub(c, mul(weight, v128.load(x, 32)));
-      d = sub(d, mul(weight, v128.load(x, 48)));
-    }
-    store<u8>(PASSED + block, inline.always(signsOf(a, b, c, d)));
-  }
+/** The sum of two terms for a pair of rows, which are `at` bytes past the addresses. */
+function twoTerms(x: usize, weightOfX: v128, y: usize, weightOfY: v128, at: usize): v128 {
+  return add(mul(weightOfX, v128.load(x + at)), mul(weightOfY, v128.load(y + at)));
 }
 
-function startsWithDifference(test: Test): bool {
-  if (test.termsEnd < test.terms + 2 * TERM_BYTES) return false;
-  return changetype<Term>(test.terms).weight === 1 && changetype<Term>(test.terms + TERM_BYTES).weight === -1;
+/**
+ * Runs a test on some blocks of the batch that starts at row `first`. A row passes if taking the sum from its margin
+ * leaves less than nothing. Every test has two terms, and few have more, so those two are read ahead of the loop.
+ */
+function runTest(test: Test, blocks: u64, margins: usize, first: i32): void {
+  const termOfX = changetype<Term>(test.terms);
+  const termOfY = changetype<Term>(test.terms + TERM_BYTES);
+  const x = cell(termOfX.column, first);
+  const y = cell(termOfY.column, first);
+  const p = splat(termOfX.weight);
+  const q = splat(termOfY.weight);
+  const further = test.terms + 2 * TERM_BYTES;
+  const termsEnd = test.termsEnd;
+  margins = cell(margins, first);
+  do {
+    const block = usize(ctz(blocks));
+    const at = block << 6;
+    blocks &= blocks - 1;
+    let a = sub(v128.load(margins + at), inline.always(twoTerms(x + at, p, y + at, q, 0)));
+    let b = sub(v128.load(margins + at, 16), inline.always(twoTerms(x + at, p, y + at, q, 16)));
+    let c = sub(v128.load(margins + at, 32), inline.always(twoTerms(x + at, p, y + at, q, 32)));
+    let d = sub(v128.load(margins + at, 48), inline.always(twoTerms(x + at, p, y + at, q, 48)));
+    for (let address = further; address < termsEnd; address += TERM_BYTES) {
+      const term = changetype<Term>(address);
+      const weight = splat(term.weight);
+      const z = cell(term.column, first) + at;
+      a = sub(a, mul(weight, v128.load(z)));
+      b = sub(b, mul(weight, v128.load(z, 16)));
+      c = sub(c, mul(weight, v128.load(z, 32)));
+      d = sub(d, mul(weight, v128.load(z, 48)));
+    }
+    store<u8>(PASSED + block, inline.always(signsOf(a, b, c, d)));
+  } while (blocks !== 0);
 }
 
 /** Gives the rows of a set an outcome. `out` has the usual one for each row, or is missing, which it then stays. */
@@ -180,8 +177,7 @@ export function decide(call: Call): void {
         const reached = test.reached;
         const blocks = blocksOf(reached);
         if (blocks === 0) continue;
-        if (startsWithDifference(test)) inline.always(runTest(test, blocks, margins, first, true));
-        else inline.always(runTest(test, blocks, margins, first, false));
+        runTest(test, blocks, margins, first);
         partition(reached);
         send(PASSED, test.ifTrue, tests, out, usual);
         send(FAILED, test.ifFalse, tests, out, usual);

@@ -91,12 +91,6 @@ function outcomesOf(node: PlanNode): number[] {
   return node.kind === 'constant' ? [Number(node.value) || 0] : node.inputs.slice(1).flatMap(outcomesOf);
 }
 
-/** A sum that starts with the weights 1 and -1 if it has both, which the kernel then need not multiply by. */
-function withDifferenceFirst(sum: readonly Summand[]): Summand[] {
-  const difference = [1, -1].flatMap((wanted) => sum.find(({ weight }) => weight === wanted) ?? []);
-  return [...new Set([...difference, ...sum])];
-}
-
 const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b));
 
 /**
@@ -112,7 +106,10 @@ export function lowerDecision(graph: Graph, call: CheckedCall, given: Iterable<T
   const tests = new Tests(new Set(Array.from(given, ({ node }) => node)), (outcome) => (outcome - least) / step);
   const first = tests.choice(choice);
   // Constant arguments can settle conditions. A test of nothing then leads to wherever rows start.
-  if (first !== tests.list.length - 1 || first < 0) tests.list.push({ sum: [], ifTrue: first, ifFalse: first });
+  const nothing = { node: margin, lag: 0, weight: 0 };
+  if (first !== tests.list.length - 1 || first < 0) {
+    tests.list.push({ sum: [nothing, nothing], ifTrue: first, ifFalse: first });
+  }
 
   const summands = tests.list.flatMap(({ sum }) => sum);
   const inputs = [...new Set([margin, ...summands.map(({ node }) => node)])];
@@ -120,7 +117,7 @@ export function lowerDecision(graph: Graph, call: CheckedCall, given: Iterable<T
     ifTrue,
     ifFalse,
     sum.length,
-    ...withDifferenceFirst(sum).flatMap(({ node, lag, weight }) => [inputs.indexOf(node), lag, weight]),
+    ...sum.flatMap(({ node, lag, weight }) => [inputs.indexOf(node), lag, weight]),
   ]);
   const rows = 1 + Math.max(0, ...summands.map(({ lag }) => lag));
   const operation = {

@@ -3,15 +3,18 @@ import { mirrored } from './measures.js';
 import { eitherWay, pattern, when, within } from './pattern.js';
 
 /**
- * The signal of a false break, given as the bullish one. The first close above the inside bar within three bars
+ * The signal of a false break after `setup`, given as the bullish one. The first close above the inside bar within three bars
  * confirms it, unless another break has come since. That takes two bars, so only the oldest can have been replaced.
  */
-function hikkake(falseBreak: string): string {
-  const confirmed = `LAG(${falseBreak}, 1) && close > high2
-    || LAG(${falseBreak}, 2) && close > high3 && close1 <= high3
-    || LAG(${falseBreak}, 3) && close > high4 && close1 <= high4 && close2 <= high4
-      && !LAG(${falseBreak} || ${mirrored(falseBreak)}, 1)`;
-  return eitherWay(falseBreak, 100, eitherWay(confirmed, 200));
+function hikkake(setup: string, falseBreak: string): string {
+  const broke = (back: number, since = 'true'): string => {
+    const bullish = `LAG(${falseBreak}, ${back}) && ${since}`;
+    return `LAG(${setup}, ${back}) && (${bullish} || ${mirrored(bullish)})`;
+  };
+  const signed = (back: number, value: number): string => when(`LAG(high < high1, ${back})`, value, -value);
+  const oldest = `${broke(3, 'close > high4 && close1 <= high4 && close2 <= high4')} && !(${broke(1)})`;
+  const older = when(broke(2, 'close > high3 && close1 <= high3'), signed(2, 200), when(oldest, signed(3, 200)));
+  return when(broke(0), signed(0, 100), when(broke(1, 'close > high2'), signed(1, 200), older));
 }
 
 /** Patterns of three or more candles, in which a move is checked and then reversed or taken up again. */
@@ -68,7 +71,7 @@ export const CANDLE_TURNS: readonly Declaration[] = [
       'Hikkake: an inside bar and a break out of it, against which it signals. It is ±200 on a close beyond the other side within three bars.',
     keywords: 'inside day false breakout fakey trap',
     lookback: 5,
-    signal: hikkake('inside1 && high < high1 && low < low1'),
+    signal: hikkake('inside1', 'high < high1 && low < low1'),
   }),
   pattern({
     name: 'CDLHIKKAKEMOD',
@@ -76,6 +79,6 @@ export const CANDLE_TURNS: readonly Declaration[] = [
       'Modified hikkake: a hikkake after two inside bars, of which the first closed near the end that breaks. It is ±200 when confirmed.',
     keywords: 'inside day false breakout fakey trap reversal',
     lookback: 10,
-    signal: hikkake('inside2 && inside1 && high < high1 && low < low1 && close2 <= low2 + near2'),
+    signal: hikkake('inside2 && inside1', 'high < high1 && low < low1 && close2 <= low2 + near2'),
   }),
 ];
