@@ -19,8 +19,8 @@ function pausesOften(panel: Panel, stages: readonly Stage[]): boolean {
 
 /**
  * Notes a large query of a stored panel, and tells whether it is the first and would lose more by workers than it
- * gains. They need their own copy of each column, and shared exchange buffers. That pays from the second query on,
- * which many programs never make.
+ * gains. They must start, and need a large exchange and, outside Node, their own copy of each column. That pays from the
+ * second query on, which many programs never make.
  */
 export function isLightFirstQuery(panel: Panel, stages: readonly Stage[], threads: number): boolean {
   const segment = panel.idPartitions[0]?.parts[0]?.segment;

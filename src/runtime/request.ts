@@ -25,6 +25,8 @@ export interface Context extends RunOptions {
   readonly codec: Codec;
   /** The panel's segments outlive the query, so workers may be sent them for a later one instead. */
   readonly isStored?: boolean;
+  /** The size to keep the exchange within, as far as bands can. */
+  readonly exchangeBytes?: number;
   /** The result of `cutStages` for the requested nodes, if the caller has kept it. */
   readonly stages?: readonly Stage[];
   /**

@@ -11,7 +11,10 @@ export interface Fragment {
   readonly stride?: number;
 }
 
-/** A column that is spread over arrays. A series has its run in each fragment in turn, after `skips` rows that it lacks. */
+/**
+ * A column that is spread over arrays. A series has its run in each fragment in turn, after `skips` rows that it lacks.
+ * That is negative if the runs begin before the task's rows.
+ */
 export interface FragmentedColumn {
   readonly fragments: readonly Fragment[];
   readonly skips?: Int32Array;

@@ -1,4 +1,4 @@
-import { startCollection } from '../../data/column-buffers.js';
+import { startCollection, weigh } from '../../data/column-buffers.js';
 import { isShared } from '../../data/realms.js';
 import { QuantframeError } from '../../errors/error.js';
 import { Runtime } from '../../wasm/runtime.js';
@@ -25,7 +25,10 @@ export function serveTasks(kinds: readonly TaskKind<unknown>[]): void {
 
   async function run({ name, task, buffers: sent, module }: RunMessage): Promise<void> {
     if (module) runtime = new Runtime(module);
-    for (const { key, values } of sent) if (key !== undefined && values) cache.set(key, values);
+    for (const { key, values, inSharedMemory } of sent) {
+      if (key !== undefined && values) cache.set(key, values);
+      if (inSharedMemory && values && isShared(values.buffer)) weigh(values.buffer);
+    }
     const buffers = sent.map((buffer) =>
       buffer.key === undefined ? buffer : { ...buffer, values: cache.get(buffer.key) },
     );
