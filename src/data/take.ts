@@ -34,11 +34,11 @@ export function takeFloats(values: Float64Array, rows: Int32Array): Float64Array
   return taken;
 }
 
-/** The given rows of an Int32Array. A negative row gives 0. */
-export function takeIntegers(values: Int32Array, rows: Int32Array): Int32Array {
-  if (suitsKernel(values, rows)) return gather(values, rows);
-  const taken = new Int32Array(rows.length);
-  for (let i = 0; i < rows.length; i++) if (rows[i] >= 0) taken[i] = values[rows[i]];
+/** The given rows of an Int32Array. A negative row gives 0. `out` may be `rows` itself. */
+export function takeIntegers(values: Int32Array, rows: Int32Array, out?: Int32Array): Int32Array {
+  if (suitsKernel(values, rows)) return gather(values, rows, out);
+  const taken = out ?? new Int32Array(rows.length);
+  for (let i = 0; i < rows.length; i++) taken[i] = rows[i] < 0 ? 0 : values[rows[i]];
   return taken;
 }
 

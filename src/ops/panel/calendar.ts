@@ -49,8 +49,7 @@ export function* timeIndexesOf(column: Column, placement: Placement): Work<TimeI
   const { codes, rankOf, distinct } = ranked;
   const missing = firstUnranked(ranked);
   if (missing >= 0) return missing;
-  const indexes = yield* placement.arrange<Int32Array>(Int32Array, (from, to) =>
-    rankOf ? takeIntegers(rankOf, codes.subarray(from, to)) : codes.subarray(from, to),
-  );
+  const indexes = yield* placement.arrange<Int32Array>(Int32Array, (from, to) => codes.subarray(from, to));
+  if (rankOf) for (const own of indexes) yield void takeIntegers(rankOf, own, own);
   return { calendar: distinct, indexes };
 }
