@@ -8,7 +8,15 @@ import type { Vocabulary } from './types';
 export const quoted = (name: string): string =>
   name.match(NAME)?.[0] === name ? name : `\`${name.replaceAll('`', '``')}\``;
 
-/** Completes columns, functions and their outputs. A function gets its brackets, unless the text already has them. */
+/** Formulas ignore letter case, but CodeMirror's ranking would put it before the boost that columns have. */
+const inAnyCase = (option: Completion): Completion => ({
+  ...option,
+  label: option.label.toLowerCase(),
+  displayLabel: option.label,
+});
+const getMatch = (_: Completion, matched: readonly number[] = []) => matched;
+
+/** Completes columns, functions, their options and their outputs. A function gets its brackets, unless the text already has them. */
 export function completion(vocabulary: () => Vocabulary): Extension {
   return autocompletion({
     icons: false,
@@ -26,8 +34,12 @@ export function completion(vocabulary: () => Vocabulary): Extension {
         }
         if (!word && !context.explicit) return null;
         const bracketed = context.state.sliceDoc(context.pos, context.pos + 1) === '(';
+        const before = context.state.sliceDoc(0, word?.from ?? context.pos);
+        const open = /,\s*$/.test(before) ? openBrackets(before).at(-1) : undefined;
+        const named = functions.find(({ name }) => name === open?.name)?.options ?? [];
         const options: Completion[] = [
-          ...columns.map((label) => ({ label, apply: quoted(label), detail: ' column', boost: 1 })),
+          ...named.map((label) => ({ label, apply: `${label} = `, detail: ' option', boost: 40 })),
+          ...columns.map((label) => ({ label, apply: quoted(label), detail: ' column', boost: 50 })),
           ...functions.map(({ name, signature, description }) => ({
             label: name,
             detail: signature.slice(name.length),
@@ -35,7 +47,7 @@ export function completion(vocabulary: () => Vocabulary): Extension {
             apply: bracketed ? name : snippet(`${name}(#{})`),
           })),
         ];
-        return { from: word?.from ?? context.pos, options, validFor: /^\w*$/ };
+        return { from: word?.from ?? context.pos, options: options.map(inAnyCase), getMatch, validFor: /^\w*$/ };
       },
     ],
   });

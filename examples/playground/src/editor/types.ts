@@ -5,6 +5,8 @@ export interface FunctionHelp {
   readonly description: string;
   /** The fields that can follow a call, if it has several outputs. */
   readonly outputs?: readonly string[];
+  /** The parameters that may be left out, and so are often given by name. */
+  readonly options: readonly string[];
 }
 
 /** The names that a formula can use. */
