@@ -20,11 +20,19 @@ export function number(value: number | null | undefined): string {
   return size < 0.1 ? significant(value) : cents(value);
 }
 
+/** The same for a narrow cell, with millions and more as 613.5M. */
+export function brief(value: number, format: (value: number) => string = number): string {
+  return Math.abs(value) >= 1e6 && Math.abs(value) < 1e15 ? compact(value) : format(value);
+}
+
 /** A price: in cents or, if it is as small as an exchange rate, to four places. */
 export function amount(value: number | null | undefined): string {
   if (!value || Math.abs(value) < 0.1) return number(value);
   return Math.abs(value) < 2 ? pips(value) : cents(value);
 }
+
+/** A condition's value, which is 1 or 0. */
+export const truth = (value: number | null): string => (value === 1 ? 'true' : value === 0 ? 'false' : MISSING);
 
 /** A change in percent, with its sign. */
 export const change = (percent: number): string => (Number.isNaN(percent) ? MISSING : `${signed(percent)}%`);

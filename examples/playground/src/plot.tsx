@@ -31,6 +31,17 @@ interface Props {
   readonly data: uPlot.AlignedData;
 }
 
+/** uPlot listens only for a mouse, so a finger is passed on as one. */
+function followTouches(over: HTMLElement): void {
+  over.style.touchAction = 'pan-y';
+  const follow = ({ pointerType, clientX, clientY }: PointerEvent): void => {
+    if (pointerType !== 'touch') return;
+    for (const type of ['mouseenter', 'mousemove']) over.dispatchEvent(new MouseEvent(type, { clientX, clientY }));
+  };
+  over.addEventListener('pointerdown', follow);
+  over.addEventListener('pointermove', follow);
+}
+
 /** A uPlot chart that fills its box and follows the colour scheme. */
 export function Plot({ label, options, data }: Props) {
   const box = useRef<HTMLDivElement>(null);
@@ -45,6 +56,7 @@ export function Plot({ label, options, data }: Props) {
       undefined,
       box.current as HTMLElement,
     );
+    followTouches(plot.current.over);
     return () => plot.current?.destroy();
   }, [options, theme, size]);
   // It runs after each render, and so also fills a chart that was just made.

@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import { Choice } from '../choice';
 import { plural } from '../format';
 import type { Download } from './session/download';
-import { busy, dataset, download, open, paused, SIZES, view } from './state';
+import { busy, dataset, download, isCurrent, open, paused, SIZES } from './state';
 
 const DOWNLOADS: Record<string, Download> = {
   'Newest values as CSV': { rows: 'latest', format: 'csv' },
@@ -14,13 +14,9 @@ const DOWNLOADS: Record<string, Download> = {
 
 function Origin() {
   if (busy.value || !dataset.value) return <span class="working">{busy}</span>;
-  const { files, priceFrom } = dataset.value;
-  if (!files) return <strong>Generated market</strong>;
+  const { files } = dataset.value;
   return (
-    <>
-      <strong>{files.length === 1 ? files[0].name : plural(files.length, 'file')}</strong>
-      {priceFrom && <span class="muted"> Price is {priceFrom}</span>}
-    </>
+    <strong>{!files ? 'Generated market' : files.length === 1 ? files[0].name : plural(files.length, 'file')}</strong>
   );
 }
 
@@ -28,7 +24,7 @@ function Origin() {
 export function DataBar() {
   const picker = useRef<HTMLInputElement>(null);
   const pick = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
-    if (currentTarget.files?.length) open({ files: [...currentTarget.files], options: {} });
+    if (currentTarget.files?.length) open({ files: [...currentTarget.files] });
     currentTarget.value = '';
   };
   return (
@@ -50,9 +46,15 @@ export function DataBar() {
       <div class="actions">
         <input type="file" ref={picker} multiple hidden onChange={pick} />
         <button type="button" onClick={() => picker.current?.click()}>
-          Open files <span class="muted">or drop CSV, Parquet, Arrow</span>
+          Open files <span class="muted">or drop them, or a folder</span>
         </button>
-        <button type="button" class="download" popovertarget="downloads" disabled={!view.value}>
+        <button
+          type="button"
+          class="download"
+          popovertarget="downloads"
+          disabled={!isCurrent.value}
+          title={isCurrent.value ? undefined : 'The formula has no results yet'}
+        >
           Download
         </button>
         <div id="downloads" class="menu" popover="auto">

@@ -1,7 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
-import { open } from './state';
+import { droppedFiles } from './dropped-files';
+import { failure, open } from './state';
 
-/** Takes files that are dropped anywhere on the page, the editor included. */
+/** Takes files and folders that are dropped anywhere on the page, the editor included. */
 export function DropZone() {
   const [dragging, setDragging] = useState(false);
   useEffect(() => {
@@ -11,7 +12,11 @@ export function DropZone() {
       event.preventDefault();
       event.stopPropagation();
       setDragging(event.type === 'dragover');
-      if (event.type === 'drop') open({ files: [...event.dataTransfer.files], options: {} });
+      if (event.type !== 'drop') return;
+      droppedFiles(event.dataTransfer).then(
+        (files) => open({ files }),
+        ({ message }) => (failure.value = { message }),
+      );
     };
     for (const type of ['dragover', 'dragleave', 'drop'] as const) {
       addEventListener(type, handle, { capture: true, signal: listening.signal });
@@ -20,7 +25,7 @@ export function DropZone() {
   }, []);
   return (
     <div class="drop-zone" hidden={!dragging}>
-      <strong>Drop CSV, Parquet or Arrow files</strong>
+      <strong>Drop CSV, Excel, JSON, Parquet or Arrow files, or a folder</strong>
       One long table, a file for each series, or a column for each ticker. They stay in this tab.
     </div>
   );

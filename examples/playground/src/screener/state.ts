@@ -1,9 +1,10 @@
 import { computed, signal } from '@preact/signals';
 import { wrap } from 'comlink';
-import type { SeriesOptions } from 'quantframe/io';
 import type { FunctionHelp, Problem } from '../editor/types';
+import { linked } from '../link';
 import type { MarketSize } from '../market';
 import { EXAMPLES } from './examples';
+import { optionsOf, type Typed } from './reading-options';
 import type { Download } from './session/download';
 import type { Session, View } from './session/worker';
 
@@ -13,18 +14,23 @@ export const SIZES: Record<string, MarketSize> = {
   '3,000 series, 10 years': { series: 3000, days: 2520 },
 };
 
-/** Where rows come from. */
+/** Where rows come from. For files, `typed` is what the visitor wrote in the form's fields. */
 export type Source =
-  { size: MarketSize; files?: undefined } | { files: File[]; options: SeriesOptions; size?: undefined };
+  { size: MarketSize; files?: undefined; typed?: undefined } | { files: File[]; typed?: Typed; size?: undefined };
 
 const session = wrap<Session>(new Worker(new URL('./session/worker.ts', import.meta.url), { type: 'module' }));
 
 export const functions = signal<FunctionHelp[]>([]);
 export const dataset = signal<Source & Awaited<ReturnType<Session['openMarket']>>>();
-export const formula = signal(Object.values(EXAMPLES)[0]);
+export const formula = linked('formula', Object.values(EXAMPLES)[0]);
+export const sorting = linked('sort', '-value');
+export const filter = linked('find', '');
+export const chartSpan = linked('charted', '252');
+/** The name of the generated market that was last chosen. */
+const sizeName = linked('market', Object.keys(SIZES)[0]);
 export const problem = signal<Problem>();
 export const view = signal<View>();
-const pickedId = signal<string>();
+const pickedId = linked('id', '');
 /** The id that the visitor picked or, if the results lack it, the one that is charted in its place. */
 export const chosenId = computed(
   () => view.value?.newest.id.find((id) => id === pickedId.value) ?? view.value?.chart.id,
@@ -39,9 +45,13 @@ export const busy = signal<string>();
 export const failure = signal<{ message: string; source?: Source }>();
 
 let jobs = Promise.resolve();
+let refreshes = 0;
 
 async function refresh(): Promise<void> {
-  view.value = await session.view(pickedId.value);
+  const own = ++refreshes;
+  // A view fails only if its dataset has been replaced meanwhile, and then another follows.
+  const next = await session.view(pickedId.value).catch(() => view.value);
+  if (own === refreshes) view.value = next;
 }
 
 /** Runs a long job once the earlier ones have ended. */
@@ -66,11 +76,12 @@ export async function run(): Promise<void> {
 export function open(source: Source): Promise<void> {
   const job = async () => {
     const opened = await (source.files
-      ? session.openFiles(source.files, source.options)
+      ? session.openFiles(source.files, optionsOf(source.typed ?? {}))
       : session.openMarket(source.size));
     [dataset.value, tickMs.value] = [{ ...source, ...opened }, undefined];
     await run();
   };
+  sizeName.value = Object.keys(SIZES).find((name) => SIZES[name] === source.size) ?? sizeName.value;
   return whileBusy(source.files ? 'Reading your files…' : 'Generating a market…', job, source);
 }
 
@@ -87,6 +98,9 @@ export async function tick(): Promise<void> {
   await refresh();
 }
 
+/** Whether the results on show are those of the formula in the editor. */
+export const isCurrent = computed(() => view.value?.formula === formula.value);
+
 /** Saves results as a file. */
 export function download(what: Download): Promise<void> {
   return whileBusy('Writing the file…', async () => {
@@ -96,6 +110,14 @@ export function download(what: Download): Promise<void> {
     Object.assign(document.createElement('a'), { href, download: file.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
+}
+
+/** Shows what the address asks for, which a link can change without a key being pressed. Open files stay open. */
+export function followAddress(): void {
+  const size = SIZES[Object.hasOwn(SIZES, sizeName.value) ? sizeName.value : Object.keys(SIZES)[0]];
+  if (!busy.value && !dataset.value?.files && dataset.value?.size !== size) open({ size });
+  else if (isCurrent.value) refresh();
+  else jobs.then(run);
 }
 
 session.functions().then((list) => (functions.value = list));

@@ -2,12 +2,12 @@ import './screener.css';
 import { useEffect } from 'preact/hooks';
 import { DataBar } from './data-bar';
 import { DropZone } from './drop-zone';
-import { Failure } from './failure';
 import { FormulaCard } from './formula-card';
 import { HeatMap } from './heat-map';
 import { PriceChart } from './price-chart';
+import { ReadingForm } from './reading-form';
 import { ResultTable } from './result-table';
-import { busy, dataset, open, SIZES, tick, view } from './state';
+import { busy, dataset, followAddress, tick, view } from './state';
 
 const TICK_MS = 800;
 
@@ -29,18 +29,25 @@ function useTicks(): void {
 export function Screener() {
   useTicks();
   useEffect(() => {
-    if (!dataset.value) open({ size: Object.values(SIZES)[0] });
+    followAddress();
+    addEventListener('hashchange', followAddress);
+    return () => removeEventListener('hashchange', followAddress);
   }, []);
   return (
     <main class="screener" aria-busy={busy.value !== undefined}>
       <DataBar />
-      <Failure />
+      <ReadingForm />
       <FormulaCard />
+      {view.value?.note && (
+        <p class="note" role="note">
+          {view.value.note}
+        </p>
+      )}
       {view.value?.newest.id.length ? (
-        <div class="results">
+        <div class="results" data-kind={view.value.kind} style={{ '--ids': view.value.newest.id.length }}>
           <ResultTable view={view.value} />
           <PriceChart view={view.value} />
-          <HeatMap view={view.value} />
+          {view.value.kind !== 'text' && <HeatMap view={view.value} />}
         </div>
       ) : (
         <p class="card empty">{dataset.value && !busy.value && 'There are no results to show.'}</p>

@@ -1,25 +1,36 @@
-import { col, DataFrame, Engine, type Field } from 'quantframe';
+import { col, DataFrame, Engine, max, min } from 'quantframe';
 import type { SeriesOptions } from 'quantframe/io';
 import { generateMarket, lastBars, type MarketSize, ticker } from '../../market';
+import { withPrice } from './price';
+import { isNumeric } from './timelines';
 
-/** Rows that are bound to an engine of their own. Every one has a column or a derived column called Price. */
+/** How to read files, and which of their columns is the price. */
+export type ReadingOptions = SeriesOptions & { readonly price?: string };
+
+/** How files were read. */
+export interface Reading {
+  readonly id: string;
+  readonly time: string;
+  /** The columns that Price comes from, the best first. */
+  readonly price: readonly string[];
+  readonly ids: readonly string[];
+  /** The ids that have no price at all. */
+  readonly unpriced: readonly string[];
+  /** The first time and the last, in milliseconds if they are dates. */
+  readonly span: readonly number[];
+  readonly dated: boolean;
+  /** The names of all columns, and of those that hold numbers. */
+  readonly columns: readonly string[];
+  readonly numbers: readonly string[];
+}
+
+/** Rows that are bound to an engine of their own. Every one has a column called Price. */
 export interface Dataset {
   readonly engine: Engine;
   readonly columns: readonly string[];
-  /** The column that Price stands for, if it has another name. */
-  readonly priceFrom?: string;
+  readonly reading?: Reading;
   /** Applies the next tick, and gives the milliseconds until subscribers had it. Files have no ticks. */
   readonly tick?: () => Promise<number>;
-}
-
-/** Names of price columns, the best first. */
-const PRICES = [/^price$/i, /^adj.*close$/i, /^close/i, /close|price|last/i, /./];
-
-function priceColumn(fields: readonly Field[]): string {
-  const numbers = fields.filter(({ type }) => ['float', 'integer', 'bigint'].includes(type.kind));
-  const [price] = PRICES.flatMap((pattern) => numbers.filter(({ name }) => pattern.test(name)));
-  if (!price) throw new Error('There is no column of numbers besides the ids and times.');
-  return price.name;
 }
 
 /** A generated market that can tick. */
@@ -37,16 +48,19 @@ export async function marketDataset(size: MarketSize): Promise<Dataset> {
   return { engine, columns: ['Price', 'High', 'Low', 'Volume', 'Sector'], tick };
 }
 
-/** The visitor's CSV, Parquet or Arrow files, as one frame. */
-export async function fileDataset(files: File[], options: SeriesOptions): Promise<Dataset> {
+/** The visitor's files, as one frame. */
+export async function fileDataset(files: File[], { price: wanted, ...options }: ReadingOptions): Promise<Dataset> {
   const { readSeries } = await import('quantframe/io');
-  const { frame, id, time } = await readSeries(files, options);
-  const fields = frame.schema.filter(({ name }) => name !== id && name !== time);
-  const price = priceColumn(fields);
-  const priceFrom = PRICES[0].test(price) ? undefined : price;
+  const { frame: read, id, time } = await readSeries(files, options);
+  const isValue = (name: string): boolean => name !== id && name !== time;
+  const namesOf = ({ schema }: DataFrame): string[] => schema.map(({ name }) => name);
+  const numbers = read.schema.filter(({ name, type }) => isValue(name) && isNumeric(type)).map(({ name }) => name);
+  const { frame, from: price, unpriced } = await withPrice(read, id, numbers, wanted);
   const engine = new Engine();
-  await engine.frames.bind('files', frame, { id, time, derived: priceFrom ? { Price: col(priceFrom) } : {} });
-  // A bad cell is an error only once its column is read, and every view reads this one.
-  await engine.latest('Price');
-  return { engine, columns: [...(priceFrom ? ['Price'] : []), ...fields.map(({ name }) => name)], priceFrom };
+  await engine.frames.bind('files', frame, { id, time });
+  const ids = (await engine.latest('Price')).column('id').toValues().map(String);
+  const [{ first, last }] = (await frame.agg({ first: min(col(time)), last: max(col(time)) }).collect()).toRows();
+  const times = { span: [first, last].map(Number), dated: first instanceof Date };
+  const reading = { id, time, price, ids, unpriced, ...times, columns: namesOf(read), numbers };
+  return { engine, columns: [...new Set(['Price', ...namesOf(frame).filter(isValue)])], reading };
 }

@@ -1,17 +1,28 @@
-import type { Column, Table } from 'quantframe';
+import type { Column, DataType, Table } from 'quantframe';
+import { moment } from '../../format';
 
 /** The numbers in some rows of a result. Dates are milliseconds, and what is missing is NaN. */
 export type Timeline = Record<'time' | 'price' | 'value' | 'decile', number[]>;
 
-/** A column of any type but text, as numbers. */
+/** Whether a type is one of numbers. */
+export const isNumeric = ({ kind }: DataType): boolean => ['float', 'integer', 'bigint'].includes(kind);
+
+/** A column as numbers. Text is missing. */
 export function numbersOf(column: Column<unknown>): number[] {
-  return column.toValues().map((cell) => Number(cell ?? Number.NaN));
+  return column.toValues().map((cell) => (cell === null || typeof cell === 'string' ? Number.NaN : Number(cell)));
+}
+
+/** A column of text or of times, as text. */
+export function textsOf(column: Column<unknown>): (string | null)[] {
+  return column
+    .toValues()
+    .map((cell) => (cell instanceof Date ? moment(cell.getTime(), true) : (cell as string | null)));
 }
 
 /** The columns of a result that charts draw. */
 export function timelineOf(table: Table): Timeline {
   const [time, price, value, decile] = ['time', 'price', 'value', 'decile'].map((name) =>
-    numbersOf(table.column(name)),
+    table.columnNames.includes(name) ? numbersOf(table.column(name)) : Array(table.numRows).fill(Number.NaN),
   );
   return { time, price, value, decile };
 }
@@ -28,12 +39,4 @@ export function splitById(history: Table): Map<string, [start: number, end: numb
     start = last + 1;
   }
   return parts;
-}
-
-/** Revises a timeline's last row, or adds a later one, from one row of the newest values. */
-export function extend(timeline: Timeline, newest: Timeline, row: number): void {
-  const last = timeline.time.length - 1;
-  if (newest.time[row] < timeline.time[last]) return;
-  const place = newest.time[row] === timeline.time[last] ? last : last + 1;
-  for (const name of ['time', 'price', 'value', 'decile'] as const) timeline[name][place] = newest[name][row];
 }
