@@ -18,10 +18,23 @@ const QUERIES: Partial<Record<Job, [value: string, from: string]>> = {
   'A 20-day average': [`CASE WHEN date >= 19 THEN avg(Price) OVER (${SERIES} ROWS 19 PRECEDING) END`, 'prices'],
 };
 
-/** DuckDB-wasm, with the rows in a table of its own. Its files come from this site. Timed queries have no final sort. */
-export async function duckdb(columns: Columns): Promise<Contender> {
-  const database = new AsyncDuckDB(new VoidLogger(), new Worker(new URL(workerUrl, location.href)));
-  await database.instantiate(new URL(binaryUrl, location.href).href);
+/** A file of this site, as a blob's address. DuckDB-wasm can fetch its own files, but then never reports a failure. */
+async function download(url: string, type: string, onProgress: () => void): Promise<string> {
+  const { ok, status, body } = await fetch(new URL(url, location.href));
+  if (!ok || !body) throw new Error(`The server answered ${status}`);
+  const watching = new TransformStream({
+    transform(chunk, next) {
+      onProgress();
+      next.enqueue(chunk);
+    },
+  });
+  return URL.createObjectURL(new Blob([await new Response(body.pipeThrough(watching)).blob()], { type }));
+}
+
+/** DuckDB-wasm, with the rows in a table of its own. Timed queries have no final sort. */
+async function duckdb(columns: Columns, script: string, binary: string): Promise<Contender> {
+  const database = new AsyncDuckDB(new VoidLogger(), new Worker(script));
+  await database.instantiate(binary);
   const connection = await database.connect();
   await connection.query('SET autoinstall_known_extensions = false; SET autoload_known_extensions = false');
   await connection.insertArrowFromIPCStream(toArrowIpc(Table.from(columns), { format: 'stream' }), { name: 'prices' });
@@ -37,4 +50,11 @@ export async function duckdb(columns: Columns): Promise<Contender> {
     },
     close: () => database.terminate(),
   };
+}
+
+/** Downloads DuckDB-wasm, and gives a function that starts it. */
+export async function downloadDuckdb(onProgress: () => void) {
+  const script = await download(workerUrl, 'text/javascript', onProgress);
+  const binary = await download(binaryUrl, 'application/wasm', onProgress);
+  return (columns: Columns) => duckdb(columns, script, binary);
 }

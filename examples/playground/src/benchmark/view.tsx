@@ -1,39 +1,12 @@
 import './benchmark.css';
-import { signal } from '@preact/signals';
-import { proxy, wrap } from 'comlink';
 import { Choice } from '../choice';
 import { duration } from '../format';
 import type { MarketSize } from '../market';
 import { JOBS, type Job } from './jobs';
-import { BASELINE, LIBRARIES, type Library, type Outcome } from './outcomes';
-import type { Compare } from './worker';
+import { BASELINE, LIBRARIES } from './outcomes';
+import { failure, loading, outcomes, running, SIZES, size, start, stop } from './state';
 
-/** The counts of series are multiples of ten, where Arquero's buckets are the same as SQL's. */
-const SIZES: Record<string, MarketSize> = {
-  '500 series, 1 year': { series: 500, days: 252 },
-  '1,000 series, 5 years': { series: 1000, days: 1260 },
-};
 const REASONS = { unable: 'No window function does this', differs: 'Its results differ, so it was not timed' };
-
-const size = signal(Object.values(SIZES)[0]);
-const outcomes = signal<Partial<Record<Job, Partial<Record<Library, Outcome>>>>>({});
-const running = signal<Worker>();
-const failure = signal<string>();
-
-function stop(): void {
-  running.value?.terminate();
-  running.value = undefined;
-}
-
-async function start(): Promise<void> {
-  [outcomes.value, failure.value] = [{}, undefined];
-  running.value = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-  const record = (library: Library, job: Job, outcome: Outcome) => {
-    outcomes.value = { ...outcomes.value, [job]: { ...outcomes.value[job], [library]: outcome } };
-  };
-  await wrap<Compare>(running.value)(size.value, proxy(record)).catch((error) => (failure.value = error.message));
-  stop();
-}
 
 function ratio(ms: number, baseline: number): string {
   const times = Math.max(ms / baseline, baseline / ms);
@@ -95,7 +68,9 @@ export function Benchmark() {
         </button>
         <Choice label="Market" options={SIZES} value={size.value} onChange={resize} disabled={!!running.value} />
         <p role="status">
-          {running.value && <span class="working">Timing {waitingFor}…</span>}
+          {running.value && (
+            <span class="working">{loading.value ? `Loading ${loading}…` : `Timing ${waitingFor}…`}</span>
+          )}
           {!running.value && !failure.value && (
             <span class="muted">
               {waitingFor ? 'A run loads DuckDB-wasm, 34 MB, from this site.' : 'Finished. Shorter is faster.'}
@@ -110,9 +85,10 @@ export function Benchmark() {
         ))}
       </div>
       <p class="muted small-print">
-        Times are medians from tinybench, for a result on every row. Each library has loaded, and may have grouped, the
-        rows beforehand. Ratios compare with quantframe on one thread: Arquero has one, and so has DuckDB-wasm on a page
-        without cross-origin isolation. quantframe keeps small jobs on one thread even when it has more.
+        Times are medians from tinybench, for a result on every row, taken once repeated runs have stopped getting
+        quicker. Each library has loaded, and may have grouped, the rows beforehand. Ratios compare with quantframe on
+        one thread: Arquero has one, and so has DuckDB-wasm on a page without cross-origin isolation. quantframe keeps
+        small jobs on one thread even when it has more.
       </p>
     </main>
   );

@@ -1,16 +1,18 @@
-// Runs the comparison away from the page. Each library is downloaded only when its turn comes.
+// Runs the comparison away from the page. The libraries are all downloaded first, so that a failure shows at once.
 import { expose } from 'comlink';
-import { Bench } from 'tinybench';
 import { generateMarket, type MarketSize } from '../market';
-import { type Columns, type Contender, columnsOf, JOBS, type Job } from './jobs';
-import { BASELINE, type Library, type Outcome, THREADED } from './outcomes';
+import { type Attempt, type Columns, type Contender, columnsOf, JOBS, type Job } from './jobs';
+import { BASELINE, LIBRARIES, type Library, type Outcome, THREADED } from './outcomes';
 import { quantframe } from './quantframe';
+import { settledMs } from './timing';
 
-const LOADERS: Record<Library, (columns: Columns) => Promise<Contender>> = {
-  [BASELINE]: (columns) => quantframe(columns, 1),
-  [THREADED]: (columns) => quantframe(columns, navigator.hardwareConcurrency),
-  Arquero: async (columns) => (await import('./arquero')).arquero(columns),
-  'DuckDB-wasm': async (columns) => (await import('./duckdb')).duckdb(columns),
+type Opener = (columns: Columns) => Contender | Promise<Contender>;
+
+const DOWNLOADS: Record<Library, (onProgress: () => void) => Promise<Opener>> = {
+  [BASELINE]: async () => (columns) => quantframe(columns, 1),
+  [THREADED]: async () => (columns) => quantframe(columns, navigator.hardwareConcurrency),
+  Arquero: async () => (await import('./arquero')).arquero,
+  'DuckDB-wasm': async (onProgress) => (await import('./duckdb')).downloadDuckdb(onProgress),
 };
 
 type Values = ArrayLike<number | null | undefined>;
@@ -23,24 +25,34 @@ function agree(ours: Values, theirs: Values): boolean {
   return ours.length === theirs.length && Array.prototype.every.call(ours, (_, row) => same(row));
 }
 
-async function medianMs(run: () => unknown): Promise<number> {
-  const bench = new Bench({ time: 400, iterations: 3, warmupTime: 200, warmupIterations: 1, throws: true });
-  const [{ result }] = await bench.add('', run, { async: true }).run();
-  return 'latency' in result ? result.latency.p50 : Number.NaN;
+/** What the page hears of a run. */
+export interface Listener {
+  /** Called when a library starts to load, and as more of it arrives. */
+  loading(library: Library): unknown;
+  loaded(): unknown;
+  record(library: Library, job: Job, outcome: Outcome): unknown;
 }
 
 /** Times each job in each library, once its results have matched the first library's. */
-async function compare(size: MarketSize, report: (library: Library, job: Job, outcome: Outcome) => unknown) {
+async function compare(size: MarketSize, listener: Listener) {
   const columns = columnsOf(generateMarket(size), size.days);
   const expected: Partial<Record<Job, Values>> = {};
-  for (const library of Object.keys(LOADERS) as Library[]) {
-    const contender = await LOADERS[library](columns);
+  const outcomeOf = async (job: Job, attempt: Attempt | undefined): Promise<Outcome> => {
+    if (!attempt) return 'unable';
+    const values = await attempt.values();
+    return agree((expected[job] ??= values), values) ? settledMs(attempt.run) : 'differs';
+  };
+  const openers = new Map<Library, Opener>();
+  for (const library of LIBRARIES) {
+    await listener.loading(library);
+    openers.set(library, await DOWNLOADS[library](() => listener.loading(library)));
+  }
+  for (const [library, open] of openers) {
+    await listener.loading(library);
+    const contender = await open(columns);
+    await listener.loaded();
     for (const job of Object.keys(JOBS) as Job[]) {
-      const attempt = contender.attempt(job);
-      const values = await attempt?.values();
-      if (!attempt || !values) await report(library, job, 'unable');
-      else
-        await report(library, job, agree((expected[job] ??= values), values) ? await medianMs(attempt.run) : 'differs');
+      await listener.record(library, job, await outcomeOf(job, contender.attempt(job)));
     }
     await contender.close?.();
   }
