@@ -6,14 +6,15 @@ export const eventually = expect.configure({ timeout: 30_000 });
 
 export const button = (page, name) => page.getByRole('button', { name });
 export const editorOf = (page) => page.getByRole('textbox', { name: 'Formula' });
+export const noteOf = (page) => page.getByRole('note');
 export const chartOf = (page) => page.locator('.price-chart');
 
 /** The cells of one column of the screener table, from 1. */
 export const cellsOf = (page, column) => page.locator(`tbody td:nth-child(${column})`);
 
-/** Opens the screener, and waits for its first results. */
-export async function openScreener(t, settings) {
-  const opened = await openView(t, '', settings);
+/** Opens the screener, with any formula in its address, and waits for its first results. */
+export async function openScreener(t, { formula, ...settings } = {}) {
+  const opened = await openView(t, formula ? `#screener?${new URLSearchParams({ formula })}` : '', settings);
   await eventually(opened.page.getByText('History, 630,000 rows')).toBeVisible();
   return opened;
 }
@@ -45,4 +46,18 @@ export async function drop(page, files) {
 export async function download(page, item) {
   await button(page, 'Download').click();
   return (await savedBy(page, () => button(page, item).click())).bytes;
+}
+
+/** The rows of a CSV download, as lists of cells. */
+export async function downloadRows(page, item) {
+  const lines = String(await download(page, item))
+    .trim()
+    .split(/\r?\n/);
+  return lines.slice(1).map((line) => line.split(','));
+}
+
+/** How many different opaque colours a canvas has. */
+export function countColours(canvas) {
+  const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+  return new Set(new Uint32Array(data.buffer).filter((pixel) => pixel >>> 24 === 255)).size;
 }

@@ -1,7 +1,8 @@
 import { test } from 'node:test';
 import { cellsOf, chartOf, editorOf, eventually, openScreener, setFormula } from './actions.mjs';
+import { testInBoth } from './site.mjs';
 
-test('the editor completes functions and columns, and follows the signature', async (t) => {
+testInBoth('the editor completes functions, columns, options and outputs, and follows the signature', async (t) => {
   const { page } = await openScreener(t);
   const complete = async (typed, offered) => {
     await page.keyboard.type(typed);
@@ -19,8 +20,18 @@ test('the editor completes functions and columns, and follows the signature', as
   await eventually(editorOf(page)).toHaveText('BB_UPPER(Volume, width = 3)');
   await eventually(chartOf(page).locator('.warm code')).toHaveText('BB_UPPER(Volume, width = 3)');
   await setFormula(page, '');
-  await complete('BBANDS(SMA(Price, 2), 10).lo', 'lowerband output');
-  await eventually(chartOf(page).locator('.warm code')).toHaveText('BBANDS(SMA(Price, 2), 10).lowerband');
+  await page.keyboard.type('BBANDS(SMA(Price, 2), 20).');
+  await eventually(page.getByRole('option')).toHaveText([/^upperband/, /^middleband/, /^lowerband/]);
+  await complete('lo', 'lowerband output');
+  await eventually(chartOf(page).locator('.warm code')).toHaveText('BBANDS(SMA(Price, 2), 20).lowerband');
+
+  await setFormula(page, '');
+  await complete('RANK(pr', 'Price column');
+  await complete(', b', 'by option');
+  await complete('sec', 'Sector column');
+  await complete(', wh', 'where option');
+  await page.keyboard.type('Price > 5');
+  await eventually(chartOf(page).locator('.warm code')).toHaveText('RANK(Price, by = Sector, where = Price > 5)');
 });
 
 test('a mistake is marked in place with its remedy, and the last results stay', async (t) => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { button, cellsOf, chartOf, download, editorOf, eventually, openScreener } from './actions.mjs';
+import { button, cellsOf, chartOf, countColours, editorOf, eventually, openScreener, setFormula } from './actions.mjs';
+import { testInBoth } from './site.mjs';
 
 const numbersOf = async (page, column) =>
   (await cellsOf(page, column).allTextContents()).map((text) => Number.parseFloat(text.replaceAll(',', '')));
@@ -10,13 +11,7 @@ const assertDescending = (numbers) =>
     numbers.toSorted((a, b) => b - a),
   );
 
-/** How many different opaque colours a canvas has. */
-const countColours = (canvas) => {
-  const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-  return new Set(new Uint32Array(data.buffer).filter((pixel) => pixel >>> 24 === 255)).size;
-};
-
-test('it opens on a generated market, with a table, a chart, a heat map and times', async (t) => {
+testInBoth('it opens on a generated market, with a table, a chart, a heat map and times', async (t) => {
   const { page, requests } = await openScreener(t);
   await eventually(page.getByRole('status')).toHaveText('Generated market');
   await eventually(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '501');
@@ -30,25 +25,6 @@ test('it opens on a generated market, with a table, a chart, a heat map and time
     requests.filter((url) => /duckdb|arquero|Arrow/.test(url)),
     [],
   );
-});
-
-test('the market ticks into a new day, and then shows what a fresh query gives', async (t) => {
-  const { page } = await openScreener(t, { reducedMotion: 'no-preference' });
-  const date = page.locator('.result-table header span');
-  await eventually(date).not.toHaveText(await date.textContent());
-  await button(page, 'Pause').click();
-  await eventually(page.locator('.timings dd').last()).toHaveText(/\d m?s/);
-  await eventually(chartOf(page).locator('.readout')).toContainText(await date.textContent());
-  await eventually(page.locator('.heat-map footer')).toContainText(await date.textContent());
-
-  const rows = String(await download(page, 'Newest values as CSV'))
-    .trim()
-    .split(/\r?\n/)
-    .slice(1);
-  const [id, time, value] = rows.map((row) => row.split(',')).sort((a, b) => b[2] - a[2])[0];
-  await eventually(date).toHaveText(time);
-  await eventually(cellsOf(page, 1).first()).toHaveText(id);
-  await eventually(cellsOf(page, 4).first()).toHaveText(Number(value).toFixed(2));
 });
 
 test('the table sorts and filters, and a click on it or on the heat map charts an id', async (t) => {
@@ -75,7 +51,7 @@ test('every example runs', async (t) => {
     const before = await chartOf(page).locator('.warm code').textContent();
     await example.click();
     await eventually(chartOf(page).locator('.warm code')).not.toHaveText(before);
-    await eventually(cellsOf(page, 4).first()).toHaveText(/\d/);
+    await eventually(cellsOf(page, 4).first()).toHaveText(/\d|true/);
   }
 });
 
@@ -107,4 +83,30 @@ test('3,000 series of 10 years load while the page goes on answering', async (t)
   await page.getByRole('searchbox').fill('');
   await eventually(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '3001');
   assert.ok((await cellsOf(page, 1).count()) < 50);
+});
+
+testInBoth('another view, a reload and a link all keep the formula, the sort and the chosen id', async (t) => {
+  const { page } = await openScreener(t);
+  await setFormula(page, 'ROC(Price, 5) + 1');
+  await button(page, 'Price').click();
+  await page.getByRole('searchbox').fill('ban001');
+  await page.getByRole('gridcell', { name: 'BAN0013' }).click();
+  await page.getByLabel('63 rows').check();
+  const assertKept = async () => {
+    await eventually(editorOf(page)).toHaveText('ROC(Price, 5) + 1');
+    await eventually(chartOf(page).locator('.warm code')).toHaveText('ROC(Price, 5) + 1');
+    await eventually(page.locator('th[aria-sort=descending]')).toHaveText('Price');
+    await eventually(cellsOf(page, 1)).toHaveCount(10);
+    await eventually(chartOf(page).getByRole('heading')).toHaveText('BAN0013');
+    await eventually(page.getByLabel('63 rows')).toBeChecked();
+  };
+  await page.getByRole('link', { name: 'Benchmark' }).click();
+  await eventually(page.locator('.jobs')).toBeVisible();
+  await page.getByRole('link', { name: 'Screener' }).click();
+  await assertKept();
+  await page.reload();
+  await assertKept();
+
+  await page.evaluate(() => (location.hash = '#screener?formula=Price*0%2B7&sort=-id'));
+  await eventually(page.locator('tbody tr').first().locator('td')).toHaveText(['UTI0500', /\d/, /%/, '7', '1']);
 });

@@ -10,10 +10,18 @@ import { launchOptions } from '../support/chromium.js';
 import { firefoxPath, firefoxSettings } from '../support/firefox.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
 
+const interceptions = {};
+function intercepting(request, response, next) {
+  const { pattern, handler } =
+    interceptions[/Firefox/.test(request.headers['user-agent']) ? 'Firefox' : 'Chromium'] ?? {};
+  return pattern?.test(request.url) ? handler(response) : next();
+}
+
 const server = await preview({
   root: 'examples/playground',
   base: '/some/folder/',
   logLevel: 'error',
+  plugins: [{ name: 'intercepting', configurePreviewServer: ({ middlewares }) => void middlewares.use(intercepting) }],
   preview: { host: '127.0.0.1', port: 0 },
 });
 const [address] = server.resolvedUrls.local;
@@ -27,29 +35,41 @@ const LAUNCHERS = {
       channel: 'moz-firefox',
       executablePath: firefoxPath(),
       downloadsPath: firefoxDownloads,
-      firefoxUserPrefs: { ...firefoxSettings(server.httpServer.address().port), 'ui.prefersReducedMotion': 1 },
+      firefoxUserPrefs: {
+        ...firefoxSettings(server.httpServer.address().port),
+        'ui.prefersReducedMotion': 1,
+        'browser.download.alwaysOpenPanel': false,
+      },
     }),
 };
 const launched = {};
 const browserNames = new WeakMap();
+const browserOf = (t) => browserNames.get(t) ?? 'Chromium';
 after(() => Promise.all([...Object.values(launched).map(async (browser) => (await browser).close()), server.close()]));
 
-/** Like `test`, but it runs once in each browser. Firefox emulates no media features: its motion is always reduced. */
+/** Like `test`, but it runs in both browsers at once. Firefox emulates no media features: its motion is always reduced. */
 export function testInBoth(name, body) {
-  for (const browser of Object.keys(LAUNCHERS)) {
-    test(`${name}, in ${browser}`, (t) => {
-      browserNames.set(t, browser);
-      return body(t);
-    });
-  }
+  const runIn = (browser) => (t) => {
+    browserNames.set(t, browser);
+    return body(t);
+  };
+  test(name, { concurrency: true }, (t) =>
+    Promise.all(Object.keys(LAUNCHERS).map((browser) => t.test(`in ${browser}`, runIn(browser)))),
+  );
+}
+
+/** Until the test ends, a handler answers its browser in place of the site, for the files whose paths match. */
+export function intercept(t, pattern, handler) {
+  interceptions[browserOf(t)] = { pattern, handler };
+  t.after(() => delete interceptions[browserOf(t)]);
 }
 
 /**
- * Opens a view for one test, and gives the page and the URLs that it asks for. The test fails if the page throws,
- * logs an error, or asks for anything but its own files. Reduced motion starts the market paused.
+ * Opens a view for one test, and gives the page, the URLs that it asks for, and its faults. The test fails if any are
+ * left: the page threw, logged an error, or asked for anything but its own files. Reduced motion starts the market paused.
  */
 export async function openView(t, hash, settings = {}) {
-  const name = browserNames.get(t) ?? 'Chromium';
+  const name = browserOf(t);
   const browser = await (launched[name] ??= LAUNCHERS[name]());
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
@@ -70,7 +90,7 @@ export async function openView(t, hash, settings = {}) {
   });
   const page = await context.newPage();
   await page.goto(address + hash);
-  return { page, requests };
+  return { page, requests, faults };
 }
 
 /** The name and the bytes of the file that an action saves. */
