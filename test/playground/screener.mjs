@@ -101,7 +101,7 @@ testInBoth('another view, a reload and a link all keep the formula, the sort and
     await eventually(page.getByLabel('63 rows')).toBeChecked();
   };
   await page.getByRole('link', { name: 'Benchmark' }).click();
-  await eventually(page.locator('.jobs')).toBeVisible();
+  await eventually(page.locator('nav [aria-current]')).toHaveText('Benchmark');
   await page.getByRole('link', { name: 'Screener' }).click();
   await assertKept();
   await page.reload();

@@ -21,7 +21,7 @@ const VIEWS = [
 
 const wantedView = () => VIEWS.find(({ path }) => path === viewName());
 
-function Masthead() {
+function Masthead({ path }: { path: string }) {
   return (
     <header class="masthead">
       <h1>
@@ -30,7 +30,7 @@ function Masthead() {
       </h1>
       <nav aria-label="Views">
         {VIEWS.map((view) => (
-          <a key={view.path} href={linkTo(view.path)} aria-current={view === wantedView() ? 'page' : undefined}>
+          <a key={view.path} href={linkTo(view.path)} aria-current={view.path === path ? 'page' : undefined}>
             {view.name}
           </a>
         ))}
@@ -45,7 +45,8 @@ async function route(): Promise<void> {
   const view = wantedView();
   if (!view) return location.replace(linkTo(HOME));
   const View = await view.load();
-  if (view === wantedView()) render([<Masthead key="masthead" />, <View key={view.name} />], document.body);
+  if (view === wantedView())
+    render([<Masthead key="masthead" path={view.path} />, <View key={view.name} />], document.body);
 }
 
 addEventListener('hashchange', route);
