@@ -5,10 +5,8 @@ import { amount, moment, number, truth } from '../format';
 import { amountAxis, axis, Plot, type PlotOptions } from '../plot';
 import { type Colours, faded } from '../theme';
 import type { View } from './session/worker';
-import { chartSpan } from './state';
+import { chartSpan, SPANS } from './state';
 
-/** How many rows to draw: for daily bars, a quarter and a year. */
-const SPANS = { '63 rows': 63, '252 rows': 252, All: Infinity };
 /** A line needs two values, so a short series has points too. */
 const MOST_POINTS = 20;
 
@@ -53,7 +51,7 @@ function pane(
 
 /** The chosen id's price, above the formula's value. */
 export function PriceChart({ view: { chart, dated, label, kind } }: { view: View }) {
-  const span = Number(chartSpan.value);
+  const span = chartSpan.value;
   const [cursor, setCursor] = useState<number>();
   const panes = useMemo(() => [true, false].map((upper) => pane(upper, { dated, kind }, setCursor)), [dated, kind]);
   const [time, price, value] = useMemo(() => {
@@ -76,12 +74,7 @@ export function PriceChart({ view: { chart, dated, label, kind } }: { view: View
             </span>
           )}
         </p>
-        <Choice
-          label="Rows to chart"
-          options={SPANS}
-          value={span}
-          onChange={(rows) => (chartSpan.value = String(rows))}
-        />
+        <Choice label="Rows to chart" options={SPANS} value={span} onChange={(rows) => (chartSpan.value = rows)} />
       </header>
       <Plot label={`The price of ${chart.id}`} options={panes[0]} data={[time, price]} />
       {kind !== 'text' && <Plot label={`${label} of ${chart.id}`} options={panes[1]} data={[time, value]} />}

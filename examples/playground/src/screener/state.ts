@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals';
 import { wrap } from 'comlink';
 import type { FunctionHelp, Problem } from '../editor/types';
-import { linked } from '../link';
+import { HOME, linked, linkedChoice } from '../link';
 import type { MarketSize } from '../market';
 import { EXAMPLES } from './examples';
 import { optionsOf, type Typed } from './reading-options';
@@ -14,6 +14,9 @@ export const SIZES: Record<string, MarketSize> = {
   '3,000 series, 10 years': { series: 3000, days: 2520 },
 };
 
+/** How many rows to chart: for daily bars, a quarter and a year. */
+export const SPANS = { '63 rows': 63, '252 rows': 252, All: Infinity };
+
 /** Where rows come from. For files, `typed` is what the visitor wrote in the form's fields. */
 export type Source =
   { size: MarketSize; files?: undefined; typed?: undefined } | { files: File[]; typed?: Typed; size?: undefined };
@@ -25,9 +28,9 @@ export const dataset = signal<Source & Awaited<ReturnType<Session['openMarket']>
 export const formula = linked('formula', Object.values(EXAMPLES)[0]);
 export const sorting = linked('sort', '-value');
 export const filter = linked('find', '');
-export const chartSpan = linked('charted', '252');
+export const chartSpan = linkedChoice('chart', Object.values(SPANS), 252, HOME);
 /** The name of the generated market that was last chosen. */
-const sizeName = linked('market', Object.keys(SIZES)[0]);
+const sizeName = linkedChoice('market', Object.keys(SIZES), Object.keys(SIZES)[0], HOME);
 export const problem = signal<Problem>();
 export const view = signal<View>();
 const pickedId = linked('id', '');
@@ -114,7 +117,7 @@ export function download(what: Download): Promise<void> {
 
 /** Shows what the address asks for, which a link can change without a key being pressed. Open files stay open. */
 export function followAddress(): void {
-  const size = SIZES[Object.hasOwn(SIZES, sizeName.value) ? sizeName.value : Object.keys(SIZES)[0]];
+  const size = SIZES[sizeName.value];
   if (!busy.value && !dataset.value?.files && dataset.value?.size !== size) open({ size });
   else if (isCurrent.value) refresh();
   else jobs.then(run);
