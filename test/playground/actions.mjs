@@ -19,8 +19,11 @@ export async function openScreener(t, { formula, ...settings } = {}) {
   return opened;
 }
 
-/** Puts a formula in the editor, as pasting would. */
-export const setFormula = (page, text) => editorOf(page).fill(text);
+/** Puts a formula in the editor, as pasting would. `fill` can lose its selection to CodeMirror's, and then appends. */
+export async function setFormula(page, text) {
+  await editorOf(page).press('ControlOrMeta+a');
+  await (text ? page.keyboard.insertText(text) : page.keyboard.press('Delete'));
+}
 
 /** Goes to another view. */
 export const follow = (page, name) => page.getByRole('link', { name }).click();
