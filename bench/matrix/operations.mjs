@@ -86,7 +86,8 @@ const METHODS = {
   forecast: [
     async ({ table }) => {
       const days = DataFrame.range(table.numRows).select({ item: 'FLOOR(id / 500)', day: 'id % 500', sold: 'id % 7' });
-      return (await q.forecast(days, { id: 'item', time: 'day', demand: 'sold' })).forecasts;
+      const { forecasts } = await q.forecast(days, { id: 'item', time: 'day', demand: 'sold' });
+      return DataFrame.from(forecasts).rename({ mean: 'value' });
     },
   ],
 };
