@@ -8,7 +8,7 @@ import { machineMemory } from './machine.js';
 
 /** The bytes of new ArrayBuffers that start a full collection. */
 const COLLECTED_EVERY = 2 ** 26;
-const MOST_GARBAGE = 2 ** 29;
+const MOST_GARBAGE = 2 ** 30;
 const LEAST_SHARED = 2 ** 16;
 /** A weight takes one of the process's limited mappings, so small buffers share one. */
 const LEAST_WEIGHT = 2 ** 22;
@@ -34,7 +34,7 @@ let known = { discount: 1, at: 0 };
 /** The bytes of shared buffers that count as one. As in V8's own heap, garbage may grow with the cost of collecting it. */
 function discount(): number {
   if (Math.abs(Date.now() - known.at) > KNOWN_MS) {
-    const garbage = Math.min(2 * heapBytes(), machineMemory() / 16, MOST_GARBAGE);
+    const garbage = Math.min(4 * heapBytes(), machineMemory() / 16, MOST_GARBAGE);
     known = { discount: Math.max(1, garbage / COLLECTED_EVERY), at: Date.now() };
   }
   return known.discount;
@@ -67,7 +67,7 @@ export function startCollection(): void {
 
 /** Whether full collections cost enough to be worth avoiding. If not, ordinary buffers are a little faster. */
 export function isHeapLarge(): boolean {
-  return IS_NODE && discount() > 1;
+  return IS_NODE && discount() >= 2;
 }
 
 /** Zeroed memory that is shared if it is large and the host is Node. It must be neither transferred nor given back. */

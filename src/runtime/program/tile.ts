@@ -2,6 +2,7 @@ import { QuantframeError } from '../../errors/error.js';
 import { CALL } from '../../generated/bindings.js';
 import type { MapOperation } from '../../plan/node.js';
 import type { GroupInstruction, Program } from '../../plan/program.js';
+import { asBytes, setBytes } from '../../wasm/bytes.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { addressOf, type TileLayout, writeCall } from './call.js';
 import { runScript } from './script.js';
@@ -63,7 +64,8 @@ export class ArrayState implements StateStore {
 
 /** Copies part of one array into another. Making a view costs as much as copying dozens of values. */
 export function copyDoubles(source: Float64Array, from: number, target: Float64Array, to: number, count: number): void {
-  if (count === source.length) target.set(source, to);
+  if (count > 1024) setBytes(asBytes(target), asBytes(source.subarray(from, from + count)), 8 * to);
+  else if (count === source.length) target.set(source, to);
   else if (count > 64) target.set(source.subarray(from, from + count), to);
   else for (let i = 0; i < count; i++) target[to + i] = source[from + i];
 }
