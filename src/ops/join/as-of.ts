@@ -1,14 +1,15 @@
-import { flattenAll } from '../../data/cells/columns.js';
+import { encodeAll } from '../../data/cells/slices.js';
 import { type Chunk, isMissing } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { INTEGER } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
+import { toNumbers } from '../../data/numbers.js';
 import { countUp } from '../../data/order.js';
 import { takeIntegers } from '../../data/take.js';
 import { type Clock, isMidnight } from '../../data/time/known-times.js';
 import { inSlices, type Work } from '../../data/work.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
-import { type TimeList, timeList } from '../../runtime/panel/times.js';
+import { isWide, timeList } from '../../runtime/panel/times.js';
 import type { Action } from '../action.js';
 import { sortRows } from '../sort/sort-rows.js';
 import { type JoinScale, joinScale, positionAfter } from './as-of-match.js';
@@ -33,7 +34,7 @@ export interface AsOfRule {
 
 /** Each group's rows on the right, with their times, in time order and without those that have none. */
 interface Candidates extends Matches {
-  readonly times: TimeList;
+  readonly times: ArrayLike<StoredTime>;
 }
 
 function clockOf({ type }: Column, chunk: Chunk): Clock {
@@ -44,11 +45,29 @@ function clockOf({ type }: Column, chunk: Chunk): Clock {
   return { type, dates: true };
 }
 
-/** Lays out the times of each group's rows, and tells whether they rise. Leading rows without a time are left out. */
-function* layOut({ begins, counts, rows, times }: Candidates, chunk: Chunk, all: ArrayLike<StoredTime>): Work<boolean> {
+/** A column of times as one chunk. Those that doubles hold exactly go straight into those, which saves a copy. */
+function* timeChunkOf(column: Column): Work<Chunk> {
+  if (column.type.kind !== 'timestamp' || isWide(column.type)) return flatten(column);
+  return { values: yield* encodeAll(column, toNumbers) };
+}
+
+function countsUp(rows: Int32Array): boolean {
+  for (let i = 0; i < rows.length; i++) if (rows[i] !== i) return false;
+  return true;
+}
+
+/** Times in the order of `rows`. Those that are in it already are not copied. */
+function* timesIn(rows: Int32Array, all: ArrayLike<StoredTime>, { type }: JoinScale): Work<ArrayLike<StoredTime>> {
+  if (countsUp(rows)) return all;
+  const times = timeList(type, all.length);
   yield* inSlices(rows.length, (from, to) => {
     for (let i = from; i < to; i++) times[i] = all[rows[i]];
   });
+  return times;
+}
+
+/** Tells whether the times of each group's rows rise. Leading rows without a time are taken out of the group. */
+function* trimAndCheck({ begins, counts, rows, times }: Candidates, chunk: Chunk): Work<boolean> {
   let rises = true;
   yield* inSlices(begins.length, (from, to) => {
     for (let code = from; code < to; code++) {
@@ -67,20 +86,24 @@ async function candidatesOf(
   right: AsOfSide,
   chunk: Chunk,
   all: ArrayLike<StoredTime>,
-  { type }: JoinScale,
+  scale: JoinScale,
   action: Action,
 ): Promise<Candidates> {
-  const times = timeList(type, all.length);
-  const asGiven = { ...(await action.run(matchKeys(left.by, right.by))), times };
-  if (await action.run(layOut(asGiven, chunk, all))) return asGiven;
+  const withTimes = async (matches: Matches): Promise<Candidates> => ({
+    ...matches,
+    times: await action.run(timesIn(matches.rows, all, scale)),
+  });
+  const asGiven = await withTimes(await action.run(matchKeys(left.by, right.by)));
+  if (await action.run(trimAndCheck(asGiven, chunk))) return asGiven;
   const reorder = await sortRows([{ column: right.time, descending: false, nullsFirst: true }], action);
   const sorted: Column[] = [];
   for (const column of [new Column(INTEGER, [{ values: countUp(all.length) }]), ...right.by]) {
     sorted.push(reorder ? await action.run(reorder(column)) : column);
   }
   const matches = await action.run(matchKeys(left.by, sorted.slice(1)));
-  const candidates = { ...matches, rows: takeIntegers(flatten(sorted[0]).values as Int32Array, matches.rows), times };
-  await action.run(layOut(candidates, chunk, all));
+  const rows = takeIntegers(flatten(sorted[0]).values as Int32Array, matches.rows);
+  const candidates = await withTimes({ ...matches, rows });
+  await action.run(trimAndCheck(candidates, chunk));
   return candidates;
 }
 
@@ -89,7 +112,7 @@ function distance(a: StoredTime, b: StoredTime): number {
 }
 
 /** In rising times from `first` up to `end`, none of which is past `time`, the position of the first that equals it. */
-function startOfTies(times: TimeList, first: number, end: number, time: StoredTime): number {
+function startOfTies(times: ArrayLike<StoredTime>, first: number, end: number, time: StoredTime): number {
   let start = end;
   for (let stride = 1; stride >= 1; ) {
     const isTied = start - stride >= first && times[start - stride] >= time;
@@ -109,7 +132,8 @@ export async function nearestRows(
   { direction, allowExactMatches, toleranceIn }: AsOfRule,
   action: Action,
 ): Promise<Int32Array> {
-  const [ownChunk, otherChunk] = await action.run(flattenAll([left.time, right.time]));
+  const ownChunk = await action.run(timeChunkOf(left.time));
+  const otherChunk = await action.run(timeChunkOf(right.time));
   const scale = joinScale(clockOf(left.time, ownChunk), clockOf(right.time, otherChunk));
   const isBackward = direction === 'backward';
   const own = (isBackward ? scale.sees : scale.ownLabels)(ownChunk);
@@ -117,10 +141,11 @@ export async function nearestRows(
   const { codes, begins, counts, rows, times } = await candidatesOf(left, right, otherChunk, others, scale, action);
   const tolerance = toleranceIn(scale.type);
 
-  const matches = new Int32Array(own.length).fill(-1);
+  const matches = new Int32Array(own.length);
   const hints = begins.slice();
   const match = (from: number, to: number): void => {
     for (let row = from; row < to; row++) {
+      matches[row] = -1;
       if (isMissing(ownChunk, row)) continue;
       const code = codes[row];
       const first = begins[code];
