@@ -27,6 +27,8 @@ testInBoth('candles and their indicators follow the ticks, and a link restores t
 
   await below.fill("'text'");
   await eventually(page.getByRole('alert').last()).toContainText('A chart takes numbers');
+  await below.fill('MAX(Close, [5, 9]); 70');
+  await eventually(chart.locator('.below .key')).toHaveText([/_5 /, /_9 /, '70 70']);
   await below.fill('SMA(Close, 5000)');
   await eventually(chart).toContainText('Is its window longer than the bars?');
 

@@ -11,6 +11,10 @@ testInBoth('a factor from a link gets its report and its screen, and a mistake g
   await eventually(page.locator('.charts .card').nth(1).locator('b')).toHaveText('1,259');
   await eventually(page.locator('.screen tbody tr')).toHaveCount(100);
 
+  // Some ids pass this on every day but the last.
+  await setFormula(page, 'COALESCE(LEAD(Price, 1) > Price, false)');
+  await eventually(page.locator('.screen')).toContainText('today0 ids');
+
   await setFormula(page, 'Sector');
   await eventually(page.getByRole('alert')).toContainText('A factor must be a number or a condition');
   await eventually(page.locator('canvas, table')).toHaveCount(0);

@@ -67,9 +67,14 @@ async function follow(text: string, { id, frame }: Subject, signal: AbortSignal)
   const onError = (error: unknown) => Object.assign(pane, { names: [], problem: problemOf(text, error) });
   try {
     const lines = linesOf(text, functions);
-    pane.names = lines.map(([name]) => name);
     const formulas = Object.fromEntries(lines.map(([, formula], i) => [`line ${i + 1}`, formula]));
-    if (lines.length > 0) await engine.subscribe(formulas, draw, { history: true, ids: [id], frame, signal, onError });
+    const listener = (table: Table, delivery: Delivery): void => {
+      draw(table, delivery);
+      // A sweep of periods gives several columns, such as line 1_5 and line 1_10.
+      pane.names = table.columnNames.slice(2).map((name) => name.replace(/\w+ (\d+)/, (_, n) => lines[n - 1][0]));
+    };
+    const options = { history: true, ids: [id], frame, signal, onError };
+    if (lines.length > 0) await engine.subscribe(formulas, listener, options);
   } catch (error) {
     onError(error);
   }

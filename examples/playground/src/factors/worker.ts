@@ -36,10 +36,9 @@ async function study(formula: string, horizons: number[], buckets: number, signa
   const start = performance.now();
   const report = await engine.factorReport(formula, { price: 'Price', horizons, buckets, signal });
   const reported = performance.now();
-  const screen = await engine.latest(
-    { factor: formula, sector: 'Sector' },
-    { where: `NTILE(factor, ${buckets}, ties = 'together') == 1`, sort: 'factor desc', signal },
-  );
+  // Ties share the first bucket that they reach, so a condition that no id passes would otherwise list them all.
+  const where = `NTILE(factor, ${buckets}, ties = 'together') == 1 && factor > CS_MIN(factor)`;
+  const screen = await engine.latest({ factor: formula, sector: 'Sector' }, { where, sort: 'factor desc', signal });
   return {
     buckets,
     rows: SIZE.series * SIZE.days,
