@@ -6,7 +6,7 @@ import './styles/page.css';
 import './styles/controls.css';
 import './styles/formula-card.css';
 import './styles/settings.css';
-import './screener/data-bar.css';
+import './styles/data-bar.css';
 import { render } from 'preact';
 import { HOME, linkTo, viewName } from './link';
 

@@ -1,9 +1,9 @@
-import './data-bar.css';
 import { useRef } from 'preact/hooks';
 import { Choice } from '../choice';
 import { plural } from '../format';
+import { PauseButton } from '../pause-button';
 import type { Download } from './session/download';
-import { busy, dataset, download, isCurrent, open, paused, SIZES } from './state';
+import { busy, dataset, download, isCurrent, open, SIZES } from './state';
 
 const DOWNLOADS: Record<string, Download> = {
   'Newest values as CSV': { rows: 'latest', format: 'csv' },
@@ -38,11 +38,7 @@ export function DataBar() {
         value={dataset.value?.size}
         onChange={(size) => open({ size })}
       />
-      {dataset.value?.size && (
-        <button type="button" class="live" data-paused={paused.value} onClick={() => (paused.value = !paused.value)}>
-          {paused.value ? 'Resume' : 'Pause'}
-        </button>
-      )}
+      {dataset.value?.size && <PauseButton />}
       <div class="actions">
         <input type="file" ref={picker} multiple hidden onChange={pick} />
         <button type="button" onClick={() => picker.current?.click()}>

@@ -1,13 +1,11 @@
 import { useRef } from 'preact/hooks';
 import { Chips } from '../chips';
 import { Editor } from '../editor/editor';
+import { PAUSE_MS } from '../editor/formula-field';
 import { plural } from '../format';
 import { Timings } from '../timings';
 import { EXAMPLES } from './examples';
 import { dataset, formula, functions, problem, run, runs, tickMs, view } from './state';
-
-/** How long typing must pause before the formula runs. */
-const PAUSE_MS = 250;
 
 function QueryTimings() {
   const { times, rows = 0, newest } = view.value ?? {};

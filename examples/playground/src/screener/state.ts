@@ -3,6 +3,7 @@ import { wrap } from 'comlink';
 import type { FunctionHelp, Problem } from '../editor/types';
 import { HOME, linked, linkedChoice } from '../link';
 import type { MarketSize } from '../market';
+import { paused } from '../pause-button';
 import { EXAMPLES } from './examples';
 import { optionsOf, type Typed } from './reading-options';
 import type { Download } from './session/download';
@@ -38,7 +39,6 @@ const pickedId = linked('id', '');
 export const chosenId = computed(
   () => view.value?.newest.id.find((id) => id === pickedId.value) ?? view.value?.chart.id,
 );
-export const paused = signal(matchMedia('(prefers-reduced-motion: reduce)').matches);
 /** How many runs of a formula are under way. */
 export const runs = signal(0);
 export const tickMs = signal<number>();

@@ -1,5 +1,6 @@
 import './screener.css';
 import { useEffect } from 'preact/hooks';
+import { useTicks } from '../use-ticks';
 import { DataBar } from './data-bar';
 import { DropZone } from './drop-zone';
 import { FormulaCard } from './formula-card';
@@ -11,23 +12,9 @@ import { busy, dataset, followAddress, tick, view } from './state';
 
 const TICK_MS = 800;
 
-/** Ticks while the view is on show. Each waits for the last, so a slow machine builds up no queue. */
-function useTicks(): void {
-  useEffect(() => {
-    let stopped = false;
-    const loop = async () => {
-      if (stopped) return;
-      await tick();
-      setTimeout(loop, TICK_MS);
-    };
-    setTimeout(loop, TICK_MS);
-    return () => (stopped = true);
-  }, []);
-}
-
 /** A formula, and its results as a table, a chart and a heat map. */
 export function Screener() {
-  useTicks();
+  useTicks(tick, TICK_MS);
   useEffect(() => {
     followAddress();
     addEventListener('hashchange', followAddress);

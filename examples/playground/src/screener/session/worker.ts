@@ -1,7 +1,7 @@
 // The screener's engine lives in this worker, so that generating, reading and saving never hold up the page either.
 import { expose } from 'comlink';
-import { Engine, FormulaError, signatureOf } from 'quantframe';
-import type { FunctionHelp, Problem } from '../../editor/types';
+import { functionHelp, problemOf } from '../../editor/from-engine';
+import type { Problem } from '../../editor/types';
 import type { MarketSize } from '../../market';
 import { type Dataset, fileDataset, marketDataset, type ReadingOptions } from './dataset';
 import { type Download, resultFile } from './download';
@@ -29,14 +29,7 @@ function replace(next: Dataset) {
 }
 
 const session = {
-  functions: (): FunctionHelp[] =>
-    new Engine().functions.list().map((declaration) => ({
-      name: declaration.name,
-      description: declaration.description,
-      signature: signatureOf(declaration),
-      outputs: declaration.outputs,
-      options: declaration.parameters.filter((parameter) => parameter.default !== undefined).map(({ name }) => name),
-    })),
+  functions: functionHelp,
 
   openMarket: async (size: MarketSize) => replace(await marketDataset(size)),
 
@@ -52,9 +45,7 @@ const session = {
       if (signal.aborted) query?.close();
       else show(query);
     } catch (error) {
-      if (signal.aborted) return;
-      if (error instanceof FormulaError) return { formula, message: error.problem, span: error.span };
-      return { formula, message: (error as Error).message };
+      if (!signal.aborted) return problemOf(formula, error);
     }
   },
 
