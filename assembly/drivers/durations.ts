@@ -2,7 +2,7 @@
 // further nanoseconds, since one double would round a time in nanoseconds.
 import { reserve } from '../scratch';
 import { Call, cell, slot } from './call';
-import { float, setInteger } from './cells';
+import { float, integer, setInteger } from './cells';
 
 /** Whether one time is at least `duration` nanoseconds after another. Near that bound every term is exact. */
 export function isApart(ms: f64, ns: f64, earlierMs: f64, earlierNs: f64, duration: f64): bool {
@@ -27,7 +27,8 @@ function firstFrom(ms: usize, start: i32, limit: f64): i32 {
 
 /**
  * For each row of `fresh`, the first row of `call` that its window covers. `call` may have earlier rows in front of
- * those, whose windows are of no interest. It gives 0 if a window reaches back past all that a full state has kept.
+ * those, whose windows are of no interest. It gives 0 if the state has no room for a group's last window and the row
+ * before it. So a state that was saved is always enough to go on from, even once its rows are gone.
  */
 export function windowStarts(call: Call, fresh: Call): usize {
   // The spare room keeps the last look at the times within the memory.
@@ -42,7 +43,6 @@ export function windowStarts(call: Call, fresh: Call): usize {
     const end = call.end(group);
     const first = end - (fresh.end(group) - fresh.begin(group));
     for (let row = begin; row < first; row++) setInteger(starts, row, begin);
-    const isCut = call.state !== 0 && first - begin === call.window - 1;
     // Each search goes on from the one before last, so that the processor can work on two at a time.
     for (let row = first, last = begin, beforeLast = begin; row < end; row++) {
       let start = inline.always(firstFrom(ms, beforeLast, float(ms, row) - reach));
@@ -51,11 +51,11 @@ export function windowStarts(call: Call, fresh: Call): usize {
         inline.always(isApart(float(ms, row), float(ns, row), float(ms, start), float(ns, start), duration))
       )
         start++;
-      if (isCut && start === begin) return 0;
       setInteger(starts, row, start);
       beforeLast = last;
       last = start;
     }
+    if (call.state !== 0 && first < end && end - max(integer(starts, end - 1) - 1, begin) >= call.window) return 0;
   }
   return starts;
 }

@@ -6,7 +6,7 @@ import { takeIntegers } from '../data/take.js';
 import { finish } from '../data/work.js';
 import { QuantframeError } from '../errors/error.js';
 import { withCapacity } from '../plan/durations.js';
-import { isAlongTime, nodesBeneath, type Plan, type PlanNode } from '../plan/node.js';
+import { isAlongTime, nodesBeneath, type Plan } from '../plan/node.js';
 import { Codec } from '../runtime/codec.js';
 import { latestTable } from '../runtime/latest.js';
 import { type MaxAge, oldestCurrent } from '../runtime/max-age.js';
@@ -21,6 +21,7 @@ import { rowsBefore } from '../store/rows/row-range.js';
 import { panelOf, type Rows } from '../store/rows/rows.js';
 import { untilDrops } from './changes.js';
 import { type Checkpoint, copySeries, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
+import { Floor } from './floor.js';
 import { IncrementalPlan, type PlanSettings, type RunContext } from './incremental-plan.js';
 import { type DirtyRange, isSound, rewind } from './rewind.js';
 import { CHECKPOINTS, targetsByRow, targetsByTime } from './targets.js';
@@ -56,8 +57,7 @@ export class IncrementalView {
   /** How many rows the state of a window by duration has room for. */
   #capacity = FIRST_CAPACITY;
   #checkpoints: Checkpoint[] = [];
-  /** The state after the rows that `keep` has dropped, which takes the place of each series' start. */
-  #floor: Checkpoint | undefined;
+  #floor: Floor | undefined;
   /** Where the rows of a history begin to run. */
   #scratch: Checkpoint | undefined;
   #ids: Ids | undefined;
@@ -73,17 +73,6 @@ export class IncrementalView {
     readonly settings: ViewSettings,
   ) {
     this.#incrementalPlan = new IncrementalPlan(withCapacity(plan, this.#capacity), settings);
-  }
-
-  /** The result of `latest` over `rows`. */
-  async advance(
-    rows: Rows,
-    changes: readonly DirtyRows[],
-    maxAge: MaxAge | undefined,
-    signal: AbortSignal,
-  ): Promise<Table> {
-    await this.follow(rows, changes, signal);
-    return this.#table(rows, maxAge, this.#codec);
   }
 
   /**
@@ -132,19 +121,20 @@ export class IncrementalView {
     }
   }
 
-  /** The frontier's texts get new codes. If kernel state may hold codes too, all series start again. */
+  /** The frontier's texts get new codes. If kernel state may hold codes too, all series start again, unless they cannot. */
   #renewCodec(): void {
     const old = this.#codec;
     const { stages, split } = this.#incrementalPlan;
-    this.#codec = new Codec();
+    const holdsText = nodesBeneath(split.frontier).some(
+      (node) => isAlongTime(node) && node.inputs.some(({ type }) => type.kind === 'string'),
+    );
     this.#mostTexts = Infinity;
-    const holdsText = (node: PlanNode): boolean =>
-      isAlongTime(node) && node.inputs.some(({ type }) => type.kind === 'string');
-    if (nodesBeneath(split.frontier).some(holdsText)) this.#ids = undefined;
+    if (holdsText && this.#floor) return;
+    this.#codec = new Codec();
+    if (holdsText) this.#ids = undefined;
+    const checkpoints = this.#floor ? [...this.#checkpoints, this.#floor.checkpoint] : this.#checkpoints;
     for (const [index, { type }] of split.frontier.entries()) {
-      for (const { stateColumns } of type.kind === 'string'
-        ? [...this.#checkpoints, ...(this.#floor ? [this.#floor] : [])]
-        : []) {
+      for (const { stateColumns } of type.kind === 'string' ? checkpoints : []) {
         const column = stateColumns[stages.length + index];
         const texts = finish(compacted(new Column(type, old.decode(type, [column.values]))));
         column.values = this.#codec.encode(type, flatten(texts)).slice();
@@ -170,7 +160,8 @@ export class IncrementalView {
       const to = (incrementalPlan.coupled ? targetsByTime : targetsByRow)(level, checkpoint, rows, dirtyRange);
       if (!to) continue;
       const candidates = this.#usable(checkpoints.slice(index), dirtyRange, to);
-      const behind = rewind(checkpoint, candidates, index > 0 ? checkpoints[index - 1] : this.#floor, dirtyRange, to);
+      const earlier = index > 0 ? checkpoints[index - 1] : this.#floor?.checkpoint;
+      const behind = rewind(checkpoint, candidates, earlier, dirtyRange, to);
       if (behind.length === 0 || (level === CHECKPOINTS - 1 && incrementalPlan.step(checkpoint, behind, context)))
         continue;
       await incrementalPlan.run(checkpoint, behind, to, context);
@@ -179,7 +170,7 @@ export class IncrementalView {
 
   /** Runs the floor through the first rows of each series, and counts all positions from there. */
   async #drop(rows: Rows, counts: Int32Array, signal: AbortSignal): Promise<void> {
-    const floor = this.#floor;
+    const floor = this.#floor?.checkpoint;
     const series = this.#members.filter((own) => counts[own] > 0);
     if (floor && series.length > 0) await this.#incrementalPlan.run(floor, series, counts, this.#context(rows, signal));
     floor?.rows.fill(0);
@@ -197,18 +188,20 @@ export class IncrementalView {
     const wanted = this.#members.filter((own) => from[own] < to[own]);
     const range = { series: coupled && wanted.length > 0 ? this.#members : wanted, kept };
     const scratch = this.#scratch as Checkpoint;
-    rewind(scratch, resumable ? this.#usable(this.#checkpoints, range, from) : [], this.#floor, range, from);
+    const candidates = resumable ? this.#usable(this.#checkpoints, range, from) : [];
+    rewind(scratch, candidates, this.#floor?.checkpoint, range, from);
     return this.#incrementalPlan.history(scratch, { series: range.series, from, to }, this.#context(rows, signal));
   }
 
-  #table(rows: Rows, maxAge: MaxAge | undefined, codec: Codec): Table {
+  /** The result of `latest` over the rows that it has last followed. */
+  latest(rows: Rows, maxAge: MaxAge | undefined): Table {
     const { id, time } = rows.layout;
     const { plan, stages, split } = this.#incrementalPlan;
     const { stateColumns } = this.#checkpoints[this.#checkpoints.length - 1];
     const values = split.frontier.map((_, index) => stateColumns[stages.length + index].values);
     const times = rows.lastTimes;
     const oldest = oldestCurrent(time.type, times, { maxAge, spacing: () => spacingOf(panelOf(rows)) });
-    return latestTable({ id, time, ids: rows.ids.chunk, times, values, oldest }, plan, split, codec);
+    return latestTable({ id, time, ids: rows.ids.chunk, times, values, oldest }, plan, split, this.#codec);
   }
 
   /** Fits the checkpoints to the frame's ids and rows, and tells whether those have changed. */
@@ -223,19 +216,32 @@ export class IncrementalView {
     const hasFloor = resumable && this.settings.drops;
     const hasScratch = this.settings.rows === 'all';
     const copies = count + Number(hasFloor) + Number(hasScratch);
-    this.settings.beforeUpdate(Float64Array.BYTES_PER_ELEMENT * copies * ids.list.length * total(widths));
+    const states = copies * ids.list.length + (this.#floor?.absent ?? 0);
+    this.settings.beforeUpdate(Float64Array.BYTES_PER_ELEMENT * states * total(widths));
     if (ids === this.#ids) return false;
     const former = this.#ids?.find(ids.list);
     const fitted = (old: Checkpoint | undefined): Checkpoint =>
       former && old ? renumberCheckpoint(old, former) : emptyCheckpoint(ids.list.length, widths);
     this.#checkpoints = Array.from({ length: count }, (_, index) => fitted(this.#checkpoints[index]));
-    this.#floor = hasFloor ? fitted(this.#floor) : undefined;
+    if (hasFloor) this.#fitFloor(ids, widths);
     this.#scratch = hasScratch ? fitted(undefined) : undefined;
     this.#members = Int32Array.from(ids.list.keys()).filter(
       (own) => this.plan.universe?.has(String(ids.list[own])) !== false,
     );
     this.#ids = ids;
     return true;
+  }
+
+  /** Each checkpoint takes the floor's state for the series in which it has no rows. */
+  #fitFloor(ids: Ids, widths: readonly number[]): void {
+    const programs = this.#incrementalPlan.stages.map(({ program }) => program);
+    const floor = (this.#floor ??= new Floor(ids, programs, widths));
+    floor.fit(ids, programs, widths);
+    for (const checkpoint of this.#checkpoints) {
+      for (let own = 0; own < ids.list.length; own++) {
+        if (checkpoint.rows[own] === 0) copySeries(checkpoint, floor.checkpoint, own, own + 1);
+      }
+    }
   }
 
   /** The series whose results may have changed, and how many of the first rows of each still give what they gave. */

@@ -52,12 +52,17 @@ export interface Program {
 const SMALL_STATE = 256;
 const STATE_PER_ROW = 4;
 
+/** After the keys of its resets, a window keeps a count and the last `rows` of each input: see assembly/drivers/resume.ts. */
+export function windowStateOf(node: PlanNode | GroupInstruction): { countAt: number; inputs: number; rows: number } {
+  const { window, inputs, masked, resets = 0 } = node as typeof node & { kind: 'series' };
+  return { countAt: resets, inputs: inputs.length - resets - (masked ? 1 : 0), rows: (window?.rows ?? 1) - 1 };
+}
+
 /** The doubles of state that a node or an instruction keeps for each series. */
 export function stateSizeOf(node: PlanNode | GroupInstruction): number {
   if (node.kind !== 'series') return 0;
-  const { window, inputs, masked, resets = 0, state = 0 } = node;
-  // A window keeps a count of rows and its inputs' last values: see assembly/drivers/resume.ts.
-  return resets + state + (window ? 1 + (inputs.length - resets - (masked ? 1 : 0)) * (window.rows - 1) : 0);
+  const { inputs, rows } = windowStateOf(node);
+  return (node.resets ?? 0) + (node.state ?? 0) + (node.window ? 1 + inputs * rows : 0);
 }
 
 /**

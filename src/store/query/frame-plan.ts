@@ -11,8 +11,13 @@ import { describeJoin } from './join.js';
 import { isTimeOf, type Query } from './query.js';
 import { type ColumnOrigin, finestIn, frameNamed, generationsOf, type Route } from './route.js';
 
-/** The last plan of each query over several frames, with what it depends on. */
-const planned = new WeakMap<Query, { key: string; shapes: readonly Shape[]; plan: FramePlan }>();
+interface KnownPlan {
+  readonly shapes: readonly Shape[];
+  readonly plan: FramePlan;
+}
+
+/** The plans of each query over several frames, with what they depend on. A subscription lasts only as long as its plan. */
+const planned = new WeakMap<Query, Map<string, KnownPlan>>();
 
 function columnsFrom(origins: ReadonlyMap<string, ColumnOrigin>): Columns {
   return new Map(
@@ -56,15 +61,16 @@ export function framePlanOf(query: Query, route: Route, rows: FramePlan['rows'])
   const shapes = generationsOf(route).map(({ shape }) => shape);
   const places = origins.map((own) => Array.from(own.values(), ({ deep }) => deep.shape.name));
   const key = JSON.stringify([rows, chosen?.shape.name, places]);
-  const known = planned.get(query);
-  const isCurrent = known?.key === key && known.shapes.every((shape, i) => shape === shapes[i]);
+  const plans = planned.get(query) ?? new Map<string, KnownPlan>();
+  const known = plans.get(key);
+  const isCurrent = known?.shapes.every((shape, i) => shape === shapes[i]);
   const whole = (): FramePlan['plan'] =>
     query.planOver(
       (formula) => columnsFrom(origins[formula]),
       (node) => isShared(route, node),
     );
-  const plan = isCurrent ? known.plan : splitAtJoins(whole(), frame, rows, (names) => finestIn(route, names));
-  planned.set(query, { key, shapes, plan });
+  const plan = known && isCurrent ? known.plan : splitAtJoins(whole(), frame, rows, (names) => finestIn(route, names));
+  planned.set(query, plans.set(key, { shapes, plan }));
   checkJoins(route, plan);
   if (!chosen) checkAggregates(route, plan);
   return plan;
