@@ -16,8 +16,9 @@ export interface ClientOptions {
   readonly timeoutMs?: number;
 }
 
-type Rows = readonly Readonly<Record<string, unknown>>[];
-type Listed = Readonly<Record<string, unknown>> & { readonly name: string };
+type Row = Readonly<Record<string, unknown>>;
+type Rows = Row | readonly Row[];
+type Listed = Row & { readonly name: string };
 type Written = Promise<{ epoch: number }>;
 
 /** One epoch, held on the replica that made the snapshot until it is released or expires. */
@@ -114,7 +115,7 @@ export class Client extends RemoteReader {
 
   /** Removes the rows with these ids and times. */
   delete(frame: string, keys: Rows): Written {
-    return this.#write(`/frames/${encodeURIComponent(frame)}/rows`, { delete: keys });
+    return this.#write(`/frames/${encodeURIComponent(frame)}/rows`, { delete: [keys].flat() });
   }
 
   /** Binds a function for everyone, from text such as `MOMENTUM(x, n = 20) = x / LAG(x, n) - 1`. */

@@ -3,7 +3,7 @@ import { startBroker } from './broker.mjs';
 import { startDatabase } from './database.mjs';
 import { runSuites } from './suites.mjs';
 
-await runSuites(['kafka', 'kafka-security', 'kafka-topics', 'ingestion', 'replicas', 'replica-topics'], {
+await runSuites(['kafka', 'kafka-security', 'kafka-topics', 'ingestion', 'replicas', 'replica-topics', 'ticks'], {
   broker: startBroker,
   database: startDatabase,
 });

@@ -15,6 +15,7 @@ export interface ResampleFlags {
 const SKIP = { ignoreNulls: true };
 const opening = (name: string): Expr => first(name, SKIP) as Expr;
 const closing = (name: string): Expr => last(name, SKIP) as Expr;
+const BAR_COLUMNS = ['Open', 'High', 'Low', 'Close', 'Volume'];
 const PRICES = ['price', 'last', 'close', 'mid'];
 const SIZES = ['volume', 'vol', 'size', 'qty', 'quantity'];
 
@@ -40,13 +41,16 @@ export function resampled(
 ): Promise<Table> {
   const names = table.columnNames.filter((name) => name !== id && name !== time);
   const columns = new Map<string, unknown>();
-  for (const used of uses) {
+  const add = (used: string): boolean => {
     const [aggregate, sources] = USUAL.get(used.toLowerCase()) ?? [closing, []];
     const own = findName(used, names);
     const source = own ?? sources.map((name) => findName(name, names)).find(Boolean);
     const name = own ?? findName(used, [...columns.keys()]) ?? used;
     if (source) columns.set(name, aggregate(source));
-  }
+    return source !== undefined;
+  };
+  // The error for a misspelt name offers the columns that the bars have.
+  if (uses.map(add).includes(false)) for (const name of [...names, ...BAR_COLUMNS]) add(name);
   const bars = DataFrame.from(table).resample(time, resample as string, { by: id, zone, offset });
   return bars.agg(Object.fromEntries(columns) as never).collect({ threads }) as Promise<Table>;
 }

@@ -33,8 +33,8 @@ export class BarGrid {
   startOf(time: StoredTime): StoredTime {
     if (time >= this.#start && time < this.#end) return this.#start;
     const start = truncate(toMilliseconds(this.type, time), this.#every, this.#zone, this.#offset);
-    this.#start = this.#stored(start);
-    this.#end = this.#stored(intervalEnd(start, this.#every, this.#zone, this.#offset));
+    this.#start = this.stored(start);
+    this.#end = this.stored(intervalEnd(start, this.#every, this.#zone, this.#offset));
     return this.#start;
   }
 
@@ -44,7 +44,8 @@ export class BarGrid {
     return this.#end;
   }
 
-  #stored(milliseconds: number): StoredTime {
+  /** Milliseconds since 1970 as a stored time. */
+  stored(milliseconds: number): StoredTime {
     if (isWide(this.type)) return BigInt(milliseconds) * NS_PER_MS;
     const step = Number(stepOf(this.type));
     return step > 1e6 ? milliseconds / (step / 1e6) : milliseconds * (1e6 / step);

@@ -1,4 +1,4 @@
-import type { Bars } from '../../data/data-type.js';
+import type { Bars, DataType } from '../../data/data-type.js';
 import { Table } from '../../data/table.js';
 import { parseTimes } from '../../data/time/parse-column.js';
 import { QuantframeError } from '../../errors/error.js';
@@ -27,6 +27,15 @@ function checkRestored({ restored }: Restored, stored: Layout): void {
   const identity = ({ id, time, fields }: Layout): string => JSON.stringify([id, time, fields]);
   if (identity(restored.layout) === identity(stored)) return;
   throw new QuantframeError('BAD_OPTION', 'The saved bars have other columns, or another length, zone or offset.');
+}
+
+/** Refuses bars that would start in the middle of those that they are made from. Clocks differ by season, so it tries each month. */
+function checkAligned(leader: string, type: DataType, grid: BarGrid): void {
+  const shorter = new BarGrid(type, type.bars as Bars);
+  const starts = Array.from({ length: 12 }, (_, month) => grid.startOf(grid.stored(Date.UTC(2024, month, 15))));
+  if (starts.every((start) => shorter.startOf(start) === start)) return;
+  const remedy = `Give them a zone and an offset that line up with those of ${leader}.`;
+  throw new QuantframeError('BAD_OPTION', `These bars would start in the middle of a bar of ${leader}. ${remedy}`);
 }
 
 /** The table, with its times parsed if they are text, and its columns as a frame would store them. */
@@ -65,6 +74,7 @@ export function startFollowing(binding: Binding, leader: Binding, options: Resam
   const shown = { ...layout, fields: layout.fields.filter((field) => !isHidden(field)) };
   const bars = new FollowingBars(...partsOf(binding, shown, options));
   const { restore } = options;
+  if (leader.ticks || leader.leader) checkAligned(leader.name, layout.time.type, bars.grid);
   if (restore) checkRestored(restore, bars.stored);
   const { rows } = bars.after(restore?.restored ?? rowsFrom({ ...bars.stored, idPartitions: [] }), source);
   binding.follow(leader, bars);

@@ -87,7 +87,8 @@ function checkKeys({ name }: Field, keys: readonly unknown[], length: number): v
 }
 
 function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boolean): Edits {
-  const rows = Object.hasOwn(input ?? {}, id.name) && !Array.isArray(input) ? [input] : input;
+  const isLone = !Array.isArray(input) && [id, time].some(({ name }) => Object.hasOwn(input ?? {}, name));
+  const rows = isLone ? [input] : input;
   if (!(rows instanceof Table || Array.isArray(rows))) {
     const row = `{ ${id.name}, ${time.name}, … }`;
     throw new QuantframeError('BAD_ARGUMENT', `Give a Table, a list of rows, or one row: ${row}.`);
