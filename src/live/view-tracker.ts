@@ -7,9 +7,9 @@ import type { QueryCall } from '../store/query/query-call.js';
 import { resolve } from '../store/query/resolve.js';
 import { generationsOf, type Route } from '../store/query/route.js';
 import type { DirtyRows } from '../store/rows/apply.js';
+import { essential } from '../store/rows/changes.js';
 import type { Rows } from '../store/rows/rows.js';
 import type { Moment } from '../store/timeline.js';
-import { essential } from './changes.js';
 import type { Host } from './feed.js';
 import { IncrementalView, type ViewSettings } from './incremental-view.js';
 import { firstAffected } from './joined-changes.js';
@@ -19,7 +19,7 @@ import type { SubscribeOptions } from './subscriber.js';
 const MOST_CHANGES = 1024;
 
 /** A view, and what it has yet to take in. */
-export interface Progress {
+export interface ViewChanges {
   readonly view: IncrementalView;
   /** Whether the view has just been made, and so has taken in no rows. */
   readonly isNew: boolean;
@@ -79,7 +79,7 @@ export class ViewTracker {
   }
 
   /** What has changed up to a moment, if anything has. */
-  progress(moment: Moment, signal: AbortSignal): Progress | Promise<Progress | undefined> {
+  progress(moment: Moment, signal: AbortSignal): ViewChanges | Promise<ViewChanges | undefined> {
     const changes = this.#isPlain && this.#changes?.get(this.#main)?.splice(0);
     if (!changes || changes.length === 0) return this.#resolve(moment, signal);
     const generation = moment.frames.get(this.#main) as Generation;
@@ -87,7 +87,7 @@ export class ViewTracker {
     return { view, isNew: false, generation, rows: generation.rows, changes: essential(changes), since: Infinity };
   }
 
-  async #resolve(moment: Moment, signal: AbortSignal): Promise<Progress | undefined> {
+  async #resolve(moment: Moment, signal: AbortSignal): Promise<ViewChanges | undefined> {
     const { host, query, options, settings } = this;
     const noted = this.#changes;
     const hasReloadedJoin = this.#hasReloadedJoin;

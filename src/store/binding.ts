@@ -12,7 +12,7 @@ import { trimmed } from './rows/keep.js';
 import type { Rows } from './rows/rows.js';
 import { type FrameSource, isRestored, isStore, rowsOfTable, tableFrom } from './source.js';
 import { messagesBefore, type Offsets } from './streams/stream.js';
-import { successorOf } from './successor.js';
+import { isPending, successorOf, unreadRows } from './successor.js';
 import type { Publication, Timeline } from './timeline.js';
 import { timingOf } from './timing.js';
 
@@ -94,12 +94,15 @@ export class Binding {
 
   /** Longer bars come first: a join would otherwise see one as complete before it has its last row. */
   #publications(generation: Generation, dirty: DirtyRows | undefined): [string, Publication][] {
-    const earlier = this.timeline.generationOf(this.name);
+    const earlier = this.timeline.generationOf(this.name) as Generation;
     const { advanced } = generation;
     const followed = [...this.followers].flatMap(([follower, bars]) => {
       const before = this.timeline.generationOf(follower.name) as Generation;
-      const applied = bars.after(before.rows, generation, earlier, dirty);
-      if (applied.rows === before.rows && advanced === before.advanced) return [];
+      const applied =
+        dirty && isPending(generation)
+          ? bars.afterPending(unreadRows(before), generation, earlier, dirty)
+          : bars.after(before.rows, generation, earlier, dirty);
+      if ('rows' in applied && applied.rows === before.rows && advanced === before.advanced) return [];
       const next = successorOf(before, applied, { epoch: before.epoch + 1, offsets: before.offsets, advanced });
       return follower.#publications(next.generation, next.dirty);
     });

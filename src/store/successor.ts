@@ -6,6 +6,7 @@ import type { Applied, DirtyRows, EditOptions } from './rows/apply.js';
 import type { Edits } from './rows/edits.js';
 import { applyKept } from './rows/keep.js';
 import { readAdvance, readChange } from './rows/read-change.js';
+import type { Rows } from './rows/rows.js';
 
 /** A generation that follows another, and the rows in which they may differ. */
 export interface Successor {
@@ -21,9 +22,19 @@ export function heldBy(generation: Generation): Held {
   return pendingRows.get(generation)?.held ?? { rows: generation.rows };
 }
 
+/** Whether a generation came of a change that could wait. Such a change deletes nothing. */
+export function isPending(generation: Generation): boolean {
+  return pendingRows.has(generation);
+}
+
+/** A generation's rows, with any changes that wait still waiting. */
+export function unreadRows(generation: Generation): Rows | PendingRows {
+  return pendingRows.get(generation) ?? generation.rows;
+}
+
 /** The time of a generation's newest row in memory, or -Infinity. It applies nothing. */
 export function newestOf(generation: Generation): StoredTime {
-  return newestIn(pendingRows.get(generation) ?? generation.rows);
+  return newestIn(unreadRows(generation));
 }
 
 /** A change that has been checked against a frame. `advance` is in milliseconds since 1970, or -Infinity. */
@@ -43,7 +54,7 @@ export function checkChange(generation: Generation, change: Change): CheckedChan
 export function rowsAfter(before: Generation, edits: Edits, options?: EditOptions): PendingRows | Applied | undefined {
   if (edits.ids.length === 0) return undefined;
   const { ticks, options: bound } = before.shape;
-  const rows = pendingRows.get(before) ?? before.rows;
+  const rows = unreadRows(before);
   const pending = ticks ? ticks.fold(rows, edits) : PendingRows.after(rows, edits, bound.keep);
   return pending ?? applyKept(before.rows, edits, bound.keep, options);
 }

@@ -9,7 +9,7 @@ import { type CallNode, constantOf, mapChildren, type SyntaxNode } from '../../e
 import { checkTypedCall } from '../../expr/typed-call.js';
 import type { Edits } from '../rows/edits.js';
 import { HIDDEN, type Layout } from '../rows/rows.js';
-import { asCells, type MutableCells } from './cells.js';
+import { asCells, concatCells, type MutableCells } from './cells.js';
 import { type Fold, foldOf, type Grouped } from './folds.js';
 import { type RowFormula, rowFormula } from './row-formula.js';
 
@@ -63,6 +63,11 @@ export class BarColumns {
     return this.#aggregates.find(({ fold }) => fold.whole)?.text;
   }
 
+  /** Whether a formula runs JavaScript, which may throw. Then a change cannot be left until the bars are read. */
+  get mayFail(): boolean {
+    return [...this.#inputs.values(), ...this.#formulas.values()].some(({ mayFail }) => mayFail);
+  }
+
   /** Rows of the source, with the aggregates' inputs in place of their own cells. */
   inputsOf(rows: Edits): Edits {
     const { length } = rows.ids;
@@ -78,10 +83,14 @@ export class BarColumns {
     return { ...rows, cells: cells as never };
   }
 
-  /** Adds the result of `inputsOf` to the state of some bars, and puts each of their columns beside that. */
-  update(bars: Map<string, MutableCells>, count: number, { cells }: Edits, grouped: Grouped): void {
-    const inputNamed = (name: string): MutableCells =>
-      asCells((this.#inputs.get(name) as RowFormula).type, cells.get(name), grouped.codes.length);
+  /** Adds results of `inputsOf` to the state of some bars, and puts each of their columns beside that. */
+  update(bars: Map<string, MutableCells>, count: number, batches: readonly Edits[], grouped: Grouped): void {
+    const given = new Map<string, MutableCells>();
+    for (const [name, { type }] of this.#inputs) {
+      const own = batches.map(({ cells, ids }) => asCells(type, cells.get(name), ids.length));
+      given.set(name, concatCells(type, own, grouped.codes.length));
+    }
+    const inputNamed = (name: string): MutableCells => given.get(name) as MutableCells;
     const results = new Map<Field, MutableCells>();
     for (const { fold, inputs, state, result } of this.#aggregates) {
       const own = state.map(({ name }) => bars.get(name) as MutableCells);

@@ -1,3 +1,4 @@
+import { doubles } from '../../data/buffers.js';
 import { allocate, allValid, type Chunk, isMissing, setMissing } from '../../data/chunk.js';
 import type { DataType } from '../../data/data-type.js';
 import { DictionaryBuilder } from '../../data/dictionary.js';
@@ -15,6 +16,12 @@ export function blankCells(type: DataType, length: number): MutableCells {
   return type.kind === 'float' ? new Float64Array(length).fill(Number.NaN) : new Array(length).fill(null);
 }
 
+function floatsOf(given: readonly (number | null | undefined)[]): Float64Array {
+  const floats = doubles(given.length);
+  for (let row = 0; row < floats.length; row++) floats[row] = given[row] ?? Number.NaN;
+  return floats;
+}
+
 /** The cells that some edits have for a column. What they leave out is missing. */
 export function asCells(
   type: DataType,
@@ -22,9 +29,20 @@ export function asCells(
   length: number,
 ): MutableCells {
   if (given instanceof Float64Array && type.kind === 'float') return given;
-  const cells = blankCells(type, length);
-  const missing = type.kind === 'float' ? Number.NaN : null;
-  for (let row = 0; given && row < length; row++) cells[row] = given[row] ?? missing;
+  if (!given?.length) return blankCells(type, length);
+  return type.kind === 'float' ? floatsOf(given as (number | null)[]) : Array.from(given, (cell) => cell ?? null);
+}
+
+/** Several lists of cells in turn. */
+export function concatCells(type: DataType, all: readonly MutableCells[], length: number): MutableCells {
+  if (all.length === 1) return all[0];
+  if (type.kind !== 'float') return (all as StoredCell[][]).flat();
+  const cells = new Float64Array(length);
+  let next = 0;
+  for (const own of all) {
+    cells.set(own as Float64Array, next);
+    next += own.length;
+  }
   return cells;
 }
 

@@ -3,17 +3,30 @@ import type { Column } from '../../data/column.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import { maxTime, timesOf } from '../../runtime/panel/times.js';
 import type { Generation } from '../generation.js';
+import { PendingRows } from '../pending-rows.js';
 import { type Applied, type DirtyRows, unchanged } from '../rows/apply.js';
+import { essential, untilDrops } from '../rows/changes.js';
 import { concatEdits, type Edits } from '../rows/edits.js';
 import { mergeParts } from '../rows/gather.js';
 import { type Id, idsIn } from '../rows/ids.js';
 import { applyKept, completeFrom, type Keep } from '../rows/keep.js';
 import { panelOfRowRange, seek, timeAt } from '../rows/row-range.js';
 import type { Layout, Rows } from '../rows/rows.js';
+import { heldBy, newestOf } from '../successor.js';
 import type { BarColumns } from './bar-columns.js';
 import { type BarGrid, elapsedSince } from './bar-grid.js';
 import { blankCells } from './cells.js';
 import { cellsOfColumn } from './row-formula.js';
+
+/** The source's changes are taken in once so many wait, even if nobody reads the bars. */
+const MOST_WAITING = 128;
+
+/** A change that gave the generation `source`, with the rows that the source had last applied before it. */
+interface SourceChange {
+  readonly source: Generation;
+  readonly known: Rows;
+  readonly dirty: DirtyRows;
+}
 
 /** Bars that are made from the rows of another frame. A change there makes the bars from its first row on again. */
 export class FollowingBars {
@@ -23,6 +36,7 @@ export class FollowingBars {
     readonly columns: BarColumns,
     readonly grid: BarGrid,
     readonly keep: Keep | undefined,
+    readonly sourceKeep: Keep | undefined,
   ) {
     const { id, time } = columns.source;
     this.stored = { id, time: { name: time.name, type: grid.type }, fields: columns.fields };
@@ -31,26 +45,53 @@ export class FollowingBars {
   /** The bars after the source has gone from `earlier` to `source`. Without `dirty`, any of its rows may have changed. */
   after(bars: Rows, source: Generation, earlier = source, dirty?: DirtyRows): Applied {
     const rows = dirty?.dropped?.rows ?? source.rows;
-    const since = this.#firstBars(bars, rows, dirty ? earlier : source, dirty);
+    const since = this.#firstBars(bars, rows, (dirty ? earlier : source).rows, dirty && [dirty]);
     const made = this.#made(rows, since);
     const edits = !dirty || dirty.deletes ? concatEdits([goneFrom(bars, since, made), ...made]) : concatEdits(made);
     return applyKept(bars, edits, this.keep) ?? unchanged(bars);
   }
 
+  /** The same for a change that waits in the source, and so deletes nothing. It waits here too, until the bars are read. */
+  afterPending(bars: Rows | PendingRows, source: Generation, earlier: Generation, dirty: DirtyRows): PendingRows {
+    const newest = this.grid.startOf(newestOf(source));
+    const change = { source, known: heldBy(earlier).rows, dirty, length: 1, bytes: 0, newest, apply: this.#apply };
+    return PendingRows.bounded(bars, change, this.columns.mayFail ? 0 : MOST_WAITING);
+  }
+
+  /** Rows that the source is about to drop are read while it still has them. */
+  readonly #apply = (bars: Rows, all: readonly SourceChange[]): Applied | undefined => {
+    const sources = new Map(all.map(({ dirty, source }) => [dirty, source]));
+    const made: Edits[] = [];
+    let { known } = all[0];
+    for (const changes of untilDrops(essential([...sources.keys()]))) {
+      const last = changes.at(-1);
+      if (!last) continue;
+      const { rows: left } = sources.get(last) as Generation;
+      const rows = last.dropped?.rows ?? left;
+      made.push(...this.#made(rows, this.#firstBars(bars, rows, known, changes)));
+      known = left;
+    }
+    return applyKept(bars, concatEdits(made), this.keep);
+  };
+
   /** For each id that changed, the time from which its bars are made again. One that has lost rows to `keep` is left. */
-  #firstBars(bars: Rows, rows: Rows, known: Generation, dirty: DirtyRows | undefined): Map<Id, StoredTime> {
+  #firstBars(bars: Rows, rows: Rows, known: Rows, changes: readonly DirtyRows[] | undefined): Map<Id, StoredTime> {
     const since = new Map<Id, StoredTime>();
     const add = (id: Id, changed: StoredTime): void => {
       const start = changed === -Infinity ? changed : this.grid.startOf(changed);
-      const complete = completeFrom(known.rows, known.shape.options.keep, known.rows.ids.positionOf(id));
+      const complete = completeFrom(known, this.sourceKeep, known.ids.positionOf(id));
       since.set(id, maxTime(start, this.#firstStartFrom(complete)));
     };
-    if (!dirty) for (const id of [...rows.ids.list, ...bars.ids.list]) add(id, -Infinity);
-    for (const series of dirty?.series ?? []) {
-      const { ids, kept, deletes, since: earliest } = dirty as DirtyRows;
-      const id = ids.list[series];
-      add(id, deletes ? earliest : timeAt(rows, rows.ids.positionOf(id), kept[series]));
+    if (!changes) for (const id of [...rows.ids.list, ...bars.ids.list]) add(id, -Infinity);
+    const leastKept = new Map<Id, number>();
+    for (const { ids, series, kept, deletes, since: earliest } of changes ?? []) {
+      for (const own of series) {
+        const id = ids.list[own];
+        if (deletes) add(id, earliest);
+        else leastKept.set(id, Math.min(kept[own], leastKept.get(id) ?? Infinity));
+      }
     }
+    for (const [id, kept] of leastKept) add(id, timeAt(rows, rows.ids.positionOf(id), kept));
     return since;
   }
 
@@ -102,7 +143,7 @@ export class FollowingBars {
       elapsed[row] = elapsedSince(start, rows.times[row]);
     }
     const cells = new Map(this.columns.state.map(({ name, type }) => [name, blankCells(type, ids.length)]));
-    this.columns.update(cells, ids.length, this.columns.inputsOf(rows), { codes, elapsed });
+    this.columns.update(cells, ids.length, [this.columns.inputsOf(rows)], { codes, elapsed });
     return { ids, times, deletes: new Uint8Array(ids.length), cells: cells as never };
   }
 }

@@ -7,7 +7,7 @@ import { blankCells, cellIn, gatherCells, type MutableCells, scatterCells } from
 
 const FIRST_CAPACITY = 64;
 
-/** The state of the bars that ticks have reached since the frame had the rows `base`. Each bar has a slot. */
+/** The state of the bars that ticks have lately reached, as it is in the rows `base`. Each bar has a slot. */
 export class Memtable {
   readonly ids: Id[] = [];
   readonly starts: StoredTime[] = [];
@@ -17,7 +17,7 @@ export class Memtable {
   #state: MutableCells[];
 
   constructor(
-    readonly base: Rows,
+    public base: Rows,
     readonly fields: readonly Field[],
   ) {
     this.#state = fields.map(({ type }) => blankCells(type, FIRST_CAPACITY));

@@ -72,7 +72,7 @@ export function startFollowing(binding: Binding, leader: Binding, options: Resam
   const source = leader.timeline.generationOf(leader.name) as Generation;
   const { layout } = source.rows;
   const shown = { ...layout, fields: layout.fields.filter((field) => !isHidden(field)) };
-  const bars = new FollowingBars(...partsOf(binding, shown, options));
+  const bars = new FollowingBars(...partsOf(binding, shown, options), leader.options.keep);
   const { restore } = options;
   if (leader.ticks || leader.leader) checkAligned(leader.name, layout.time.type, bars.grid);
   if (restore) checkRestored(restore, bars.stored);

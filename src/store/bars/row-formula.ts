@@ -6,6 +6,7 @@ import type { FunctionTable } from '../../expr/function-table.js';
 import { resolveName } from '../../expr/names.js';
 import { textOf } from '../../expr/print.js';
 import type { SyntaxNode } from '../../expr/syntax.js';
+import { isJavaScript } from '../../plan/cost.js';
 import { type Columns, expand } from '../../plan/expand.js';
 import { isAlongTime, nodesBeneath, rootsOf } from '../../plan/node.js';
 import { compile } from '../../plan/program.js';
@@ -19,6 +20,7 @@ import { asCells, chunkOfCells, type MutableCells } from './cells.js';
 export interface RowFormula {
   readonly type: DataType;
   readonly reads: readonly Field[];
+  readonly mayFail?: boolean;
   compute(cellsOf: (field: Field) => MutableCells, length: number): MutableCells;
 }
 
@@ -59,6 +61,7 @@ export function rowFormula(tree: SyntaxNode, fields: readonly Field[], functions
   return {
     type,
     reads,
+    mayFail: nodes.some(isJavaScript),
     compute: (cellsOf, length) => cellsOfColumn(type, resultOf(cellsOf, length)),
   };
 }

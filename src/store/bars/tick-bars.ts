@@ -1,41 +1,37 @@
+import { doubles, integers } from '../../data/buffers.js';
 import { Table } from '../../data/table.js';
 import type { Work } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
+import { latestOf } from '../../runtime/panel/newest.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
 import type { Change } from '../change.js';
 import type { TickFeed } from '../generation.js';
 import { PendingRows } from '../pending-rows.js';
-import type { Edits } from '../rows/edits.js';
+import type { Applied } from '../rows/apply.js';
+import { type Edits, editBytes } from '../rows/edits.js';
 import type { Id } from '../rows/ids.js';
-import type { Keep } from '../rows/keep.js';
+import { applyKept, type Keep } from '../rows/keep.js';
 import { readChange } from '../rows/read-change.js';
 import { isHidden, type Layout, type Rows, rowsFrom } from '../rows/rows.js';
 import type { BarColumns } from './bar-columns.js';
 import { type BarGrid, elapsedSince } from './bar-grid.js';
-import { blankCells, type MutableCells } from './cells.js';
+import type { MutableCells } from './cells.js';
 import type { Grouped } from './folds.js';
 import { Memtable } from './memtable.js';
 
-/** Bars are put into the frame's rows once so many revisions wait, even if nobody reads them. */
-const MOST_WAITING = 1 << 17;
+/** Ticks are folded once so many wait, even if nobody reads their bars. */
+const MOST_WAITING = 1 << 15;
 /** The memtable starts afresh at this many bars, or at four for each id. */
 const MOST_SLOTS = 1 << 15;
 /** The first ticks are read this many at a time. */
 const SLICE_TICKS = 1 << 16;
-
-/** New values for whole bars, each with its slot in the memtable. */
-interface BarEdits extends Edits {
-  readonly slots: Int32Array;
-}
 
 /** Bars that are fed with ticks. Each bar's state is stored beside its columns, so a late tick can revise any. */
 export class TickBars implements TickFeed {
   readonly layout: Layout;
   /** The columns of the bars, with the hidden ones. */
   readonly stored: Layout;
-  /** It holds for the rows `#latest` alone. Any others start a new one. */
   #memtable: Memtable | undefined;
-  #latest: PendingRows | undefined;
 
   constructor(
     readonly columns: BarColumns,
@@ -73,87 +69,63 @@ export class TickBars implements TickFeed {
   }
 
   fold(before: Rows | PendingRows, ticks: Edits): PendingRows {
-    const memtable = this.#memtableFor(before);
-    this.#latest = undefined;
-    const { slots, ...grouped } = this.#group(memtable, ticks);
-    const cells = memtable.read(slots);
-    this.columns.update(cells, slots.length, ticks, grouped);
-    memtable.write(slots, cells);
-    const edits = editsOf(memtable, slots, cells);
-    const combine = (all: readonly Edits[]): Edits => lastOfEach(all as BarEdits[], this.stored);
-    this.#latest = new PendingRows(before, { edits, keep: this.keep, combine });
-    return this.#latest;
+    const newest = this.grid.startOf(latestOf(ticks.times) as StoredTime);
+    const change = { ticks, length: ticks.ids.length, bytes: editBytes(ticks), newest, apply: this.#apply };
+    return PendingRows.bounded(before, change, this.columns.mayFail ? 0 : MOST_WAITING);
   }
 
-  #memtableFor(before: Rows | PendingRows): Memtable {
-    const known = before === this.#latest ? this.#memtable : undefined;
-    const isFull = !known || known.ids.length > Math.max(MOST_SLOTS, 4 * known.base.lengths.length);
-    if (!isFull && ((before as PendingRows).held.backlog?.length ?? 0) < MOST_WAITING) return known;
-    const rows = before instanceof PendingRows ? before.applied().rows : before;
-    this.#memtable = isFull ? new Memtable(rows, this.columns.state) : known;
-    return this.#memtable;
+  readonly #apply = (rows: Rows, all: readonly { readonly ticks: Edits }[]): Applied | undefined => {
+    const batches = all.map(({ ticks }) => ticks);
+    const memtable = this.#takeMemtable(rows);
+    const { slots, ...grouped } = this.#group(memtable, batches);
+    const cells = memtable.read(slots);
+    this.columns.update(cells, slots.length, batches, grouped);
+    memtable.write(slots, cells);
+    const applied = applyKept(rows, editsOf(memtable, slots, cells), this.keep);
+    memtable.base = applied?.rows ?? rows;
+    this.#memtable = memtable;
+    return applied;
+  };
+
+  /** The memtable for some rows. It is put back only once it holds for the next ones, so a failure leaves none. */
+  #takeMemtable(rows: Rows): Memtable {
+    const known = this.#memtable;
+    this.#memtable = undefined;
+    const isUsable = known?.base === rows && known.ids.length <= Math.max(MOST_SLOTS, 4 * rows.lengths.length);
+    return isUsable ? known : new Memtable(rows, this.columns.state);
   }
 
   /** Gives each tick its bar, and the slots of those bars. */
-  #group(memtable: Memtable, { ids, times }: Edits): Grouped & { slots: Int32Array } {
-    const codes = new Int32Array(ids.length);
-    const elapsed = new Float64Array(ids.length);
-    const slots = new Int32Array(ids.length);
+  #group(memtable: Memtable, batches: readonly Edits[]): Grouped & { slots: Int32Array } {
+    const length = batches.reduce((sum, { ids }) => sum + ids.length, 0);
+    const codes = integers(length);
+    const elapsed = doubles(length);
+    const slots = integers(length);
     let count = 0;
+    let next = 0;
     let start: StoredTime = Number.NaN;
     let slotsById = new Map<Id, number>();
-    for (let tick = 0; tick < ids.length; tick++) {
-      const own = this.grid.startOf(times[tick]);
-      if (own !== start) slotsById = memtable.slotsAt((start = own));
-      const slot = slotsById.get(ids[tick]) ?? memtable.add(ids[tick], start);
-      const { marks } = memtable;
-      if (marks[slot] < 0) slots[(marks[slot] = count++)] = slot;
-      codes[tick] = marks[slot];
-      elapsed[tick] = elapsedSince(start, times[tick]);
+    for (const { ids, times } of batches) {
+      for (let tick = 0; tick < ids.length; tick++, next++) {
+        const own = this.grid.startOf(times[tick]);
+        if (own !== start) slotsById = memtable.slotsAt((start = own));
+        const slot = slotsById.get(ids[tick]) ?? memtable.add(ids[tick], start);
+        const { marks } = memtable;
+        if (marks[slot] < 0) slots[(marks[slot] = count++)] = slot;
+        codes[next] = marks[slot];
+        elapsed[next] = elapsedSince(start, times[tick]);
+      }
     }
     for (let bar = 0; bar < count; bar++) memtable.marks[slots[bar]] = -1;
     return { codes, elapsed, slots: slots.subarray(0, count) };
   }
 }
 
-function editsOf({ ids, starts }: Memtable, slots: Int32Array, cells: Map<string, MutableCells>): BarEdits {
+function editsOf({ ids, starts }: Memtable, slots: Int32Array, cells: Map<string, MutableCells>): Edits {
   const edits = { ids: new Array<Id>(slots.length), times: new Array<StoredTime>(slots.length) };
   for (let bar = 0; bar < slots.length; bar++) {
     edits.ids[bar] = ids[slots[bar]];
     edits.times[bar] = starts[slots[bar]];
   }
-  return { ...edits, deletes: new Uint8Array(slots.length), cells: cells as never, slots };
-}
-
-/** The last revision of each bar among edits from one memtable. */
-function lastOfEach(all: readonly BarEdits[], { fields }: Layout): Edits {
-  if (all.length === 1) return all[0];
-  let size = 0;
-  for (const { slots } of all) for (let bar = 0; bar < slots.length; bar++) size = Math.max(size, slots[bar] + 1);
-  const seen = new Uint8Array(size);
-  const ids: Id[] = [];
-  const times: StoredTime[] = [];
-  const newestFirst = all.toReversed();
-  const picks = newestFirst.map((edits) => {
-    const picked: number[] = [];
-    for (let bar = 0; bar < edits.slots.length; bar++) {
-      if (seen[edits.slots[bar]]) continue;
-      seen[edits.slots[bar]] = 1;
-      picked.push(bar);
-      ids.push(edits.ids[bar]);
-      times.push(edits.times[bar]);
-    }
-    return picked;
-  });
-  const cells = new Map<string, MutableCells>();
-  for (const { name, type } of fields) {
-    const merged = blankCells(type, ids.length);
-    let next = 0;
-    for (const [i, edits] of newestFirst.entries()) {
-      const own = edits.cells.get(name) as MutableCells;
-      for (const bar of picks[i]) merged[next++] = own[bar];
-    }
-    cells.set(name, merged);
-  }
-  return { ids, times, deletes: new Uint8Array(ids.length), cells: cells as never };
+  return { ...edits, deletes: new Uint8Array(slots.length), cells: cells as never };
 }

@@ -1,4 +1,4 @@
-import type { DirtyRows } from '../store/rows/apply.js';
+import type { DirtyRows } from './apply.js';
 
 /** Of a frame's consecutive changes, those that no later one covers. The others need never be applied. */
 export function essential(changes: readonly DirtyRows[]): DirtyRows[] {
