@@ -42,14 +42,14 @@ function feed() {
 }
 
 /** A function that appends one bar's batches, and gives the last result of a subscription with these options. */
-async function ours(subscription, { keep, followed } = {}) {
+async function ours(subscription, { keep, followed, formulas = FORMULAS } = {}) {
   const engine = new Engine();
   const m1 = await engine.frames.resample('m1', TYPES, { id: 'id', time: 'at', every: '1m', columns: COLUMNS, keep });
   if (followed) await engine.frames.resample('m5', 'm1', { every: '5m', columns: { Last: 'last(Close)' }, keep });
   const { warmUp, next } = feed();
   for (const ticks of warmUp) await m1.append(ticks);
   let result;
-  if (subscription) await engine.subscribe(FORMULAS, (table) => (result = table), subscription);
+  if (subscription) await engine.subscribe(formulas, (table) => (result = table), subscription);
   return async () => {
     for (let batch = 0; batch < BATCHES_PER_BAR; batch++) await m1.append(next());
     // Bars are put into the frame only when it is read, so that is part of the work.
@@ -139,6 +139,13 @@ for (const on of ['change', 'close']) {
   const peers = { 'trading-signals': { run: byHand({ on }), check } };
   const { ratios } = await compare(name, { rows: TICKS_PER_BAR, ours: await ours({ on }), peers, ...EFFORT });
   reportTarget(`${name}, beside a fold with trading-signals`, ratios['trading-signals'], { least: 2, ratios });
+}
+
+for (const on of ['change', 'close']) {
+  const name = `ticks to a formula over one- and five-minute bars, on each ${on}`;
+  if (!selected(name)) continue;
+  const formulas = 'RSI(Close, 14) > RSI(Last, 14)';
+  await compare(name, { rows: TICKS_PER_BAR, ours: await ours({ on }, { followed: true, formulas }), ...EFFORT });
 }
 
 if (selected('memory under keep')) {

@@ -1,4 +1,5 @@
 import { takeIntegers } from '../data/take.js';
+import { copyDoubles } from '../runtime/program/tile.js';
 
 /** Doubles for each series in turn, `width` of them for each. */
 export interface StateColumn {
@@ -22,26 +23,18 @@ export function emptyCheckpoint(series: number, widths: readonly number[]): Chec
   };
 }
 
-function copy<T extends Float64Array | Int32Array>(
-  from: T,
-  start: number,
-  to: T,
-  target: number,
-  length: number,
-): void {
-  if (length > 32) to.set(length === from.length ? from : from.subarray(start, start + length), target);
-  else for (let i = 0; i < length; i++) to[target + i] = from[start + i];
-}
-
-/** Copies the series from `first` up to `end` from another checkpoint, or without one takes them back to the start. */
-export function copySeries(target: Checkpoint, source: Checkpoint | undefined, first: number, end: number): void {
-  if (source) copy(source.rows, first, target.rows, first, end - first);
-  else target.rows.fill(0, first, end);
-  target.stateColumns.forEach(({ width, values }, stateColumn) => {
-    if (source)
-      copy(source.stateColumns[stateColumn].values, first * width, values, first * width, (end - first) * width);
-    else values.fill(0, first * width, end * width);
-  });
+/** Copies some series from another checkpoint, or without one takes them back to the start. */
+export function copySeries(target: Checkpoint, source: Checkpoint | undefined, series: Int32Array): void {
+  for (let i = 0; i < series.length; i++) target.rows[series[i]] = source ? source.rows[series[i]] : 0;
+  for (const [index, { width, values }] of target.stateColumns.entries()) {
+    const from = source?.stateColumns[index].values;
+    for (let first = 0, end = 1; first < series.length; first = end++) {
+      while (end < series.length && series[end] === series[end - 1] + 1) end++;
+      const at = series[first] * width;
+      if (from) copyDoubles(from, at, values, at, (end - first) * width);
+      else values.fill(0, at, at + (end - first) * width);
+    }
+  }
 }
 
 /** Copies some series of a state column to consecutive places of an array from `at` on, or back. A negative one is skipped. */
@@ -56,8 +49,8 @@ export function moveStateColumn(
   for (let first = 0, end = 1; first < series.length; first = end++) {
     if (series[first] < 0) continue;
     while (end < series.length && series[end] === series[end - 1] + 1) end++;
-    if (back) copy(array, at + first * width, values, series[first] * width, (end - first) * width);
-    else copy(values, series[first] * width, array, at + first * width, (end - first) * width);
+    if (back) copyDoubles(array, at + first * width, values, series[first] * width, (end - first) * width);
+    else copyDoubles(values, series[first] * width, array, at + first * width, (end - first) * width);
   }
 }
 

@@ -175,10 +175,9 @@ export class IncrementalView {
     if (floor && series.length > 0) await this.#incrementalPlan.run(floor, series, counts, this.#context(rows, signal));
     floor?.rows.fill(0);
     for (const checkpoint of this.#checkpoints) {
-      for (const own of series) {
-        checkpoint.rows[own] -= counts[own];
-        if (checkpoint.rows[own] < 0) copySeries(checkpoint, floor, own, own + 1);
-      }
+      for (const own of series) checkpoint.rows[own] -= counts[own];
+      const passed = series.filter((own) => checkpoint.rows[own] < 0);
+      copySeries(checkpoint, floor, passed);
     }
   }
 
@@ -223,11 +222,11 @@ export class IncrementalView {
     const fitted = (old: Checkpoint | undefined): Checkpoint =>
       former && old ? renumberCheckpoint(old, former) : emptyCheckpoint(ids.list.length, widths);
     this.#checkpoints = Array.from({ length: count }, (_, index) => fitted(this.#checkpoints[index]));
-    if (hasFloor) this.#fitFloor(ids, widths);
     this.#scratch = hasScratch ? fitted(undefined) : undefined;
     this.#members = Int32Array.from(ids.list.keys()).filter(
       (own) => this.plan.universe?.has(String(ids.list[own])) !== false,
     );
+    if (hasFloor) this.#fitFloor(ids, widths);
     this.#ids = ids;
     return true;
   }
@@ -238,9 +237,8 @@ export class IncrementalView {
     const floor = (this.#floor ??= new Floor(ids, programs, widths));
     floor.fit(ids, programs, widths);
     for (const checkpoint of this.#checkpoints) {
-      for (let own = 0; own < ids.list.length; own++) {
-        if (checkpoint.rows[own] === 0) copySeries(checkpoint, floor.checkpoint, own, own + 1);
-      }
+      const unstarted = this.#members.filter((own) => checkpoint.rows[own] === 0);
+      copySeries(checkpoint, floor.checkpoint, unstarted);
     }
   }
 

@@ -1,3 +1,4 @@
+import { giveBack } from '../../data/buffers.js';
 import { type Field, FLOAT } from '../../data/data-type.js';
 import { QuantframeError } from '../../errors/error.js';
 import { matchArguments } from '../../expr/arguments.js';
@@ -97,6 +98,7 @@ export class BarColumns {
       fold.add(own, inputs.map(inputNamed), grouped);
       results.set(result, fold.finish?.(own) ?? own[0]);
     }
+    giveBack([...given.values()].filter((cells) => cells instanceof Float64Array));
     for (const [name, formula] of this.#formulas)
       bars.set(
         name,

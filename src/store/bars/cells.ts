@@ -1,4 +1,4 @@
-import { doubles } from '../../data/buffers.js';
+import { borrow, doubles } from '../../data/buffers.js';
 import { allocate, allValid, type Chunk, isMissing, setMissing } from '../../data/chunk.js';
 import type { DataType } from '../../data/data-type.js';
 import { DictionaryBuilder } from '../../data/dictionary.js';
@@ -33,11 +33,10 @@ export function asCells(
   return type.kind === 'float' ? floatsOf(given as (number | null)[]) : Array.from(given, (cell) => cell ?? null);
 }
 
-/** Several lists of cells in turn. */
+/** Several lists of cells in turn. Floats are in a borrowed buffer. */
 export function concatCells(type: DataType, all: readonly MutableCells[], length: number): MutableCells {
-  if (all.length === 1) return all[0];
   if (type.kind !== 'float') return (all as StoredCell[][]).flat();
-  const cells = new Float64Array(length);
+  const cells = new Float64Array(borrow(8 * length), 0, length);
   let next = 0;
   for (const own of all) {
     cells.set(own as Float64Array, next);

@@ -1,9 +1,10 @@
-import { doubles, integers } from '../../data/buffers.js';
+import { borrow, doubles, giveBack } from '../../data/buffers.js';
 import { Table } from '../../data/table.js';
 import type { Work } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
 import { latestOf } from '../../runtime/panel/newest.js';
 import type { StoredTime } from '../../runtime/panel/panel.js';
+import { isWide } from '../../runtime/panel/times.js';
 import type { Change } from '../change.js';
 import type { TickFeed } from '../generation.js';
 import { PendingRows } from '../pending-rows.js';
@@ -61,7 +62,9 @@ export class TickBars implements TickFeed {
 
   read(change: Change): Edits {
     const ticks = readChange(this.layout, change);
-    if (!ticks.deletes.includes(1)) return this.columns.inputsOf(ticks);
+    // Times that wait in a plain array would each be an object for the collector.
+    const times = isWide(this.grid.type) ? ticks.times : doubles(ticks.times.length, ticks.times as number[]);
+    if (!ticks.deletes.includes(1)) return { ...this.columns.inputsOf(ticks), times: times as never };
     throw new QuantframeError(
       'READ_ONLY',
       'Bars that are made from ticks cannot be deleted. To drop old ones, use keep.',
@@ -82,6 +85,7 @@ export class TickBars implements TickFeed {
     this.columns.update(cells, slots.length, batches, grouped);
     memtable.write(slots, cells);
     const applied = applyKept(rows, editsOf(memtable, slots, cells), this.keep);
+    giveBack([slots]);
     memtable.base = applied?.rows ?? rows;
     this.#memtable = memtable;
     return applied;
@@ -95,12 +99,13 @@ export class TickBars implements TickFeed {
     return isUsable ? known : new Memtable(rows, this.columns.state);
   }
 
-  /** Gives each tick its bar, and the slots of those bars. */
+  /** Gives each tick its bar, and the slots of those bars, in one borrowed buffer. */
   #group(memtable: Memtable, batches: readonly Edits[]): Grouped & { slots: Int32Array } {
     const length = batches.reduce((sum, { ids }) => sum + ids.length, 0);
-    const codes = integers(length);
-    const elapsed = doubles(length);
-    const slots = integers(length);
+    const room = borrow(16 * length);
+    const elapsed = new Float64Array(room, 0, length);
+    const codes = new Int32Array(room, 8 * length, length);
+    const slots = new Int32Array(room, 12 * length, length);
     let count = 0;
     let next = 0;
     let start: StoredTime = Number.NaN;

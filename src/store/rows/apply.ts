@@ -139,7 +139,7 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
       kept: splice.kept,
       series: edited,
       since: splice.since,
-      deletes: edits.deletes.includes(1),
+      deletes: splice.deletes,
     },
   };
 }

@@ -18,6 +18,8 @@ const MOST_ID_PARTITION_ROWS = 1 << 23;
 const MOST_DEAD = 1 / 16;
 /** A small part may have as many dead rows as live ones, up to this many. */
 const FEW_DEAD = 4096;
+/** So few dead rows are not worth a copy. A delta that has them is soon merged anyway. */
+export const LEAST_DEAD = 1024;
 
 function storedRows(parts: readonly Part[], first = 0): number {
   let rows = 0;
@@ -25,12 +27,12 @@ function storedRows(parts: readonly Part[], first = 0): number {
   return rows;
 }
 
-/** A part as it is, or a copy if too many rows of its segment are dead, or nothing if all are. */
-export function pruned(layout: Layout, part: Part): Part[] {
+/** A part as it is, or a copy if too many rows of its segment are dead and more than `least`, or nothing if all are. */
+export function pruned(layout: Layout, part: Part, least = 0): Part[] {
   const live = total(part.counts);
   if (live === 0) return [];
   const dead = part.segment.timeIndexes.length - live;
-  return [dead > Math.min(live, MOST_DEAD * live + FEW_DEAD) ? mergeParts(layout, [part]) : part];
+  return [dead > Math.min(Math.max(live, least), MOST_DEAD * live + FEW_DEAD) ? mergeParts(layout, [part]) : part];
 }
 
 /**

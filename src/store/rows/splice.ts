@@ -1,7 +1,7 @@
 import { doubles, integers } from '../../data/buffers.js';
 import type { IdPartition, Part, StoredTime } from '../../runtime/panel/panel.js';
 import { type TimeList, timesOf } from '../../runtime/panel/times.js';
-import { pruned } from './compaction.js';
+import { LEAST_DEAD, pruned } from './compaction.js';
 import type { Edits } from './edits.js';
 import type { Move } from './gather.js';
 import type { Rows } from './rows.js';
@@ -46,6 +46,8 @@ export class Splice {
   /** Whether any row came or went, and whether any series lost its last one. */
   resized = false;
   emptied = false;
+  /** Whether any edit is a delete. */
+  readonly deletes: boolean;
   /** An edit that wrote to the same row as an earlier one, or -1. */
   duplicate = -1;
 
@@ -60,6 +62,7 @@ export class Splice {
   constructor(rows: Rows, edits: Edits) {
     this.#rows = rows;
     this.#edits = edits;
+    this.deletes = edits.deletes.includes(1);
     const { lengths, lastTimes } = rows;
     const { length } = lengths;
     this.targets = integers(edits.ids.length).fill(-1);
@@ -101,7 +104,7 @@ export class Splice {
   remainder(): Rows {
     const { layout, ids, idPartitions, deltas, dictionaries, lastDropped } = this.#rows;
     const left = (cuts: readonly Cut[]): Part[] =>
-      cuts.flatMap(({ part, counts, move }) => (move ? pruned(layout, { ...part, counts }) : part));
+      cuts.flatMap(({ part, counts, move }) => (move ? pruned(layout, { ...part, counts }, LEAST_DEAD) : part));
     const shortened = (idPartition: IdPartition, index: number): IdPartition => {
       const cuts = this.#cuts[index]?.slice(0, idPartition.parts.length);
       return cuts?.some(({ move }) => move) ? { ...idPartition, parts: left(cuts) } : idPartition;
@@ -176,6 +179,8 @@ export class Splice {
         cut.counts[own]--;
         this.kept[series]--;
         found.push({ move: cut.move, row, time });
+        // Only a delete needs the time of the row before.
+        if (time === since && !this.deletes) return found;
       }
     }
     return found;
