@@ -14,6 +14,7 @@ import type { Generation } from '../store/generation.js';
 import { newestIn } from '../store/pending-rows.js';
 import { clockOf } from '../store/query/join.js';
 import type { Query } from '../store/query/query.js';
+import type { DirtyRows } from '../store/rows/apply.js';
 import { rowsBefore, rowsThrough, timeAt } from '../store/rows/row-range.js';
 import type { Rows } from '../store/rows/rows.js';
 import { newestOf } from '../store/successor.js';
@@ -47,8 +48,8 @@ export class ClosesFeed extends RowsFeed {
   began: TimeText | undefined;
   /** The time of the last bar that the listener has had, or that was closed before it began. */
   #after: StoredTime | undefined;
-  /** What decided which bars were closed at the last update, unless a late row could still make one before the newest. */
-  #seen: { readonly newest: StoredTime; readonly advanced: number | undefined } | undefined;
+  /** What decided which bars were closed at the last update, and whether a late row could still make one before the newest. */
+  #seen: { readonly newest: StoredTime; readonly advanced: number | undefined; readonly hasGap: boolean } | undefined;
   readonly #screen: (table: Table) => Table;
 
   constructor(host: Host, query: Query, options: SubscribeOptions & { readonly screen: (table: Table) => Table }) {
@@ -57,13 +58,12 @@ export class ClosesFeed extends RowsFeed {
     this.start();
   }
 
-  protected canWait(main: string, changes: number): boolean {
+  protected canWait(main: string, changes: number, own: DirtyRows | undefined): boolean {
+    if (!this.#seen || changes >= MOST_WAITING) return false;
+    const { newest, advanced, hasGap } = this.#seen;
     const generation = this.host.timeline.generationOf(main) as Generation;
-    return (
-      changes < MOST_WAITING &&
-      newestOf(generation) === this.#seen?.newest &&
-      generation.advanced === this.#seen.advanced
-    );
+    if (newestOf(generation) !== newest || generation.advanced !== advanced) return false;
+    return !hasGap || !own || own.since >= newest;
   }
 
   protected async piecesOf({ generation, steps }: Update): Promise<Piece[]> {
@@ -87,7 +87,7 @@ export class ClosesFeed extends RowsFeed {
       .map(([time, table]): Piece => [this.#screen(table), { bar: textOfTime(generation.rows, time) }]);
     this.#after = after;
     const newest = newestOf(generation);
-    if (adjoins(generation, after as StoredTime, newest)) this.#seen = { newest, advanced };
+    this.#seen = { newest, advanced, hasGap: !adjoins(generation, after as StoredTime, newest) };
     return pieces.filter(([table]) => table.numRows > 0 || this.options.empty);
   }
 

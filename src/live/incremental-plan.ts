@@ -9,7 +9,7 @@ import type { Codec } from '../runtime/codec.js';
 import { execute } from '../runtime/execute.js';
 import { historyNodes, historyOf, shownIds } from '../runtime/history.js';
 import { newestRows } from '../runtime/panel/newest.js';
-import { type Part, total } from '../runtime/panel/panel.js';
+import { type Panel, type Part, total } from '../runtime/panel/panel.js';
 import { membership } from '../runtime/panel/select.js';
 import { type ProgramColumns, runColumns } from '../runtime/program/columns.js';
 import type { Runnable } from '../runtime/program/tile.js';
@@ -39,10 +39,21 @@ export interface PlanSettings extends Pick<RunOptions, 'beforeRun'> {
   readonly drops: boolean;
 }
 
+/** Gives a join that holds for the rows of one panel. */
+export interface JoinSource {
+  joinFor(panel: Panel, signal: AbortSignal): Promise<Join>;
+}
+
+/** The joins of a plan: those that hold for all rows, and those that are made for each run. */
+export interface ViewJoins {
+  readonly whole: readonly Join[];
+  readonly live: readonly JoinSource[];
+}
+
 /** What a run reads. */
 export interface RunContext {
   readonly rows: Rows;
-  readonly joins: readonly Join[];
+  readonly joins: ViewJoins;
   readonly codec: Codec;
   readonly signal: AbortSignal;
 }
@@ -88,22 +99,25 @@ export class IncrementalPlan {
   }
 
   /** The rows of some series from a checkpoint on, those series by id partition, and how to run them from there. */
-  #resumed(checkpoint: Checkpoint, series: Int32Array, to: Int32Array, { rows, joins, codec, signal }: RunContext) {
+  async #resumed(checkpoint: Checkpoint, series: Int32Array, to: Int32Array, context: RunContext) {
+    const { rows, joins, codec, signal } = context;
     const { stages } = this;
     const range = series.length > 0 && panelOfRowRange(rows, { series, from: checkpoint.rows, to });
-    const panel = withJoins(range || { ...rows.layout, idPartitions: [] }, joins);
+    const own = range || { ...rows.layout, idPartitions: [] };
+    const live = await Promise.all(joins.live.map((source) => source.joinFor(own, signal)));
+    const panel = withJoins(own, [...joins.whole, ...live]);
     const ofIdPartitions = mapIdPartitions(panel.idPartitions, (_, first, end) => series.subarray(first, end));
     const resume = this.resumable
-      ? stages.map((_, stage) => ofIdPartitions.map((own) => takeStateColumn(checkpoint.stateColumns[stage], own)))
+      ? stages.map((_, stage) => ofIdPartitions.map((some) => takeStateColumn(checkpoint.stateColumns[stage], some)))
       : undefined;
     const { runner, beforeRun } = this.settings;
     return { panel, ofIdPartitions, how: { runner, beforeRun, codec, signal, stages, resume } };
   }
 
   /** The results for a range of rows, from a checkpoint that is not past its start. */
-  history(checkpoint: Checkpoint, { series, from, to }: RowRange, context: RunContext): Promise<Table> {
+  async history(checkpoint: Checkpoint, { series, from, to }: RowRange, context: RunContext): Promise<Table> {
     const end = this.resumable ? to : context.rows.lengths;
-    const { panel, ofIdPartitions, how } = this.#resumed(checkpoint, series, end, context);
+    const { panel, ofIdPartitions, how } = await this.#resumed(checkpoint, series, end, context);
     const selections = ofIdPartitions.map((ofPartition, index) => {
       const shown = membership(panel.idPartitions[index], shownIds(this.plan));
       return {
@@ -117,7 +131,7 @@ export class IncrementalPlan {
   /** Takes some series of a checkpoint on to their targets. */
   async run(checkpoint: Checkpoint, series: Int32Array, to: Int32Array, context: RunContext): Promise<void> {
     const { split, stages } = this;
-    const { panel, ofIdPartitions, how } = this.#resumed(checkpoint, series, to, context);
+    const { panel, ofIdPartitions, how } = await this.#resumed(checkpoint, series, to, context);
     const newest = panel.idPartitions.map(newestRows);
     const requests = split.frontier.map((node) => ({ node, rows: newest }));
     const { states, values } = await execute(panel, requests, how);
@@ -138,12 +152,12 @@ export class IncrementalPlan {
   step(checkpoint: Checkpoint, series: Int32Array, { rows, joins, codec }: RunContext): boolean {
     const { layout, lengths } = rows;
     let delta = rows.deltas.at(-1);
-    if (!delta || !this.resumable) return false;
+    if (!delta || !this.resumable || joins.live.length > 0) return false;
     if (this.stages.some(({ program }) => isLong(series.length * (program.weight + program.resumeSteps)))) return false;
     if (!lackOnlyDelta(checkpoint, lengths, delta, series)) return false;
-    if (joins.length > 0) {
-      delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, joins).idPartitions[0]
-        .parts[0];
+    if (joins.whole.length > 0) {
+      delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, joins.whole)
+        .idPartitions[0].parts[0];
     }
     const valuesOf = (node: PlanNode): Float64Array => {
       const known = this.#values.get(node);

@@ -14,7 +14,6 @@ import { spacingOf } from '../runtime/panel/extents.js';
 import { type StoredTime, total } from '../runtime/panel/panel.js';
 import { minTime } from '../runtime/panel/times.js';
 import { WINDOW_FULL } from '../runtime/program/tile.js';
-import type { Join } from '../store/query/join.js';
 import type { DirtyRows } from '../store/rows/apply.js';
 import { untilDrops } from '../store/rows/changes.js';
 import type { Ids } from '../store/rows/ids.js';
@@ -22,7 +21,7 @@ import { rowsBefore } from '../store/rows/row-range.js';
 import { panelOf, type Rows } from '../store/rows/rows.js';
 import { type Checkpoint, copySeries, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
 import { Floor } from './floor.js';
-import { IncrementalPlan, type PlanSettings, type RunContext } from './incremental-plan.js';
+import { IncrementalPlan, type PlanSettings, type RunContext, type ViewJoins } from './incremental-plan.js';
 import { type DirtyRange, isSound, rewind } from './rewind.js';
 import { CHECKPOINTS, targetsByRow, targetsByTime } from './targets.js';
 
@@ -69,10 +68,15 @@ export class IncrementalView {
 
   constructor(
     readonly plan: Plan,
-    public joins: readonly Join[],
+    public joins: ViewJoins,
     readonly settings: ViewSettings,
   ) {
     this.#incrementalPlan = new IncrementalPlan(withCapacity(plan, this.#capacity), settings);
+  }
+
+  /** Whether a series' results depend on the others, so that a history must run all of them. */
+  get isCoupled(): boolean {
+    return this.#incrementalPlan.coupled;
   }
 
   /**

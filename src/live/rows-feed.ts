@@ -42,12 +42,13 @@ export abstract class RowsFeed extends Feed {
   /** The rows that an update has for the listener. */
   protected abstract piecesOf(update: Update): Promise<Piece[]>;
 
-  /** Whether changes to rows can wait for a later update, given how many one frame has had. */
-  protected abstract canWait(main: string, changes: number): boolean;
+  /** Whether a change to rows can wait for a later update, given how many its frame has had. `own` is one of the main frame. */
+  protected abstract canWait(main: string, changes: number, own: DirtyRows | undefined): boolean;
 
   protected note(name: string, dirty: DirtyRows | undefined): boolean {
     const changes = this.#tracker.note(name, dirty);
-    return changes > 0 && !this.canWait(this.#tracker.main, changes);
+    const { main } = this.#tracker;
+    return changes > 0 && !this.canWait(main, changes, name === main ? dirty : undefined);
   }
 
   protected forget(): void {

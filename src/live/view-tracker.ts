@@ -1,5 +1,4 @@
 import type { StoredTime } from '../runtime/panel/panel.js';
-import { minTime } from '../runtime/panel/times.js';
 import type { Generation } from '../store/generation.js';
 import { framePlanOf } from '../store/query/frame-plan.js';
 import type { Query } from '../store/query/query.js';
@@ -13,6 +12,7 @@ import type { Moment } from '../store/timeline.js';
 import type { Host } from './feed.js';
 import { IncrementalView, type ViewSettings } from './incremental-view.js';
 import { firstAffected } from './joined-changes.js';
+import { isLive, LiveJoin } from './live-join.js';
 import type { SubscribeOptions } from './subscriber.js';
 
 /** With more changes than this waiting, it is as quick to start again, unless rows that made the state are gone. */
@@ -35,8 +35,13 @@ export class ViewTracker {
   #view: IncrementalView | undefined;
   /** The changes to each frame, the main one first. Undefined if they cannot be followed. */
   #changes: Map<string, DirtyRows[]> | undefined;
+  #liveJoins: LiveJoin[] = [];
+  /** For the main view, and then for that of each live join. */
+  #stateBytes: number[] = [];
   #main = '';
   #hasReloadedJoin = false;
+  /** Whether any of the frames has `keep`. */
+  #hasDrops = false;
   /** Whether the query reads one frame, wholly in memory, and no frame has come or gone since that was found. */
   #isPlain = false;
 
@@ -55,7 +60,7 @@ export class ViewTracker {
   /** Takes note of a change. Gives how many now wait for that frame: 0 if it is not read, and Infinity if it is not known how. */
   note(name: string, dirty: DirtyRows | undefined): number {
     const own = this.#changes?.get(name);
-    if (dirty && own && (own.length < MOST_CHANGES || this.#view?.settings.drops)) return own.push(dirty);
+    if (dirty && own && (own.length < MOST_CHANGES || this.#hasDrops)) return own.push(dirty);
     if (dirty && this.#changes && !own) return 0;
     this.#isPlain = false;
     if (name === this.#main) this.forget();
@@ -98,25 +103,44 @@ export class ViewTracker {
     if (isSameRoute && !hasReloadedJoin && frames.every((frame) => changesOf(frame).length === 0)) return undefined;
 
     const { deep, shallow } = route.main;
+    this.#hasDrops = frames.some(({ shape }) => shape.options.keep !== undefined);
     this.#isPlain = frames.length === 1 && !deep.remote && shallow.length === 0;
     const wanted = settings.rows ?? 'newest';
     const { runner } = host;
     const call: QueryCall = { kind: wanted === 'all' ? 'history' : 'subscription', options, runner, signal };
-    const { plan, generation, rows, joins } = await resolve(query, route, call);
+    const framePlan = framePlanOf(query, route, wanted);
+    const liveParts = framePlan.joins.filter((part) => isLive(route, part));
+    const { plan, generation, rows, joins: whole } = await resolve(query, route, call, liveParts);
     // Changes describe the rows in memory, so they are no guide to rows that were fetched.
     const isOwn = rows === deep.rows;
-    const old = this.#view;
-    if (isSameRoute && isOwn && old?.plan === plan) {
-      const hasNewJoins = joins.some((join, i) => join !== old.joins[i]);
+    const old = isSameRoute && isOwn && this.#view?.plan === plan ? this.#view : undefined;
+
+    if (!old || hasReloadedJoin) {
+      this.#stateBytes = [];
+      this.#liveJoins = liveParts.map((part, index) => new LiveJoin(part, route, this.#settingsOf(1 + index)));
+    }
+    for (const join of this.#liveJoins)
+      await join.follow(route, old && !hasReloadedJoin ? changesOf : () => [], signal);
+    const joins = { whole, live: this.#liveJoins };
+    if (old) {
+      const hasNewJoins = liveParts.length > 0 || whole.some((join, i) => join !== old.joins.whole[i]);
       old.joins = joins;
-      const affected = hasNewJoins ? firstAffected(route, framePlanOf(query, route, wanted), changesOf) : Infinity;
-      const since = minTime(affected, hasReloadedJoin ? -Infinity : Infinity);
+      const since = hasReloadedJoin ? -Infinity : hasNewJoins ? firstAffected(route, framePlan, changesOf) : Infinity;
       return { view: old, isNew: false, generation, rows, changes: changesOf(deep), since };
     }
     const drops = generation.shape.options.keep !== undefined;
-    const view = new IncrementalView(plan, joins, { ...settings, runner, drops });
+    const view = new IncrementalView(plan, joins, { ...this.#settingsOf(0), drops });
     this.#view = isOwn ? view : undefined;
     return { view, isNew: true, generation, rows, changes: [], since: Infinity };
+  }
+
+  /** The settings of one of its views, which reports the state of them all. */
+  #settingsOf(view: number): Omit<ViewSettings, 'drops'> {
+    const beforeUpdate = (bytes: number): void => {
+      this.#stateBytes[view] = bytes;
+      this.settings.beforeUpdate(this.#stateBytes.reduce((sum, own) => sum + own, 0));
+    };
+    return { ...this.settings, runner: this.host.runner, beforeUpdate };
   }
 }
 

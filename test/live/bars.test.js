@@ -44,6 +44,7 @@ const FORMULAS = [
   { ema: 'EMA(Close, 3)', total: 'CUMSUM(Volume)', up: 'CROSSOVER(Close, SMA(Close, 4))' },
   { place: 'RANK(ROC(Close, 1))', smooth: 'SMA(DEMEAN(Close), 3)' },
   { gap: 'short.Close - SMA(long.Close, 2)', total: 'CUMSUM(short.Close - COALESCE(long.Close, 0))' },
+  { gap: 'short.Close - EMA(DEMEAN(long.Close), 3)', place: 'RANK(long.Volume)' },
 ].map((formulas) =>
   Object.fromEntries(
     Object.entries(formulas).map(([name, text]) => [name, text.replace(/(?<!\.)(Close|Volume)/g, 'short.$1')]),
@@ -78,11 +79,13 @@ describe.each(GRIDS)('bars of $short.every and $long', (grid) => {
         for (const row of table.toRows()) follower.drawn.set(keyOf(row), row);
       };
       await engine.subscribe(formulas, draw, { history: true, ids: ['S1', 'S3'], onError: fail });
+      await engine.subscribe(formulas, (table) => (follower.newest = table), { onError: fail });
       followers.push(follower);
     }
     for (const batch of batchesOf(next, ticks, 40)) {
       await bars.append(batch);
       for (const follower of followers) {
+        expect(follower.newest.toRows()).toEqual((await engine.latest(follower.formulas)).toRows());
         const history = (await engine.history(follower.formulas)).toRows();
         expect(byKey([...follower.drawn.values()])).toEqual(history.filter(({ id }) => id === 'S1' || id === 'S3'));
         const times = [...new Set(history.map(({ time }) => +time))].sort((a, b) => a - b).slice(0, -1);
@@ -138,6 +141,42 @@ it('gives every aggregate, and formulas over and under them, in any batches and 
   const asDoubles = (cells) => cells.map((cell) => (typeof cell === 'bigint' ? Number(cell) : cell));
   const expected = cellsOf(await batchBars(ticks, { every: '1m', columns })).map(asDoubles);
   expect(cellsOf(await engine.history(plain(columns)))).toEqual(expected);
+});
+
+it.each([undefined, 12, '12m'])(
+  'makes whole longer bars under keep: %j, whichever states are read, and when',
+  async (keep) => {
+    const next = random(13);
+    const grid = GRIDS[0];
+    const ticks = ticksOf(next, { ...grid, count: 4000, late: 0.05, lateMs: 2 * MINUTE });
+    const { engine, bars } = await framesOver(grid, keep);
+    await engine.frames.resample('hours', 'long', { every: '1h', columns: LONG });
+    const held = [];
+    let count = 0;
+    for (const batch of batchesOf(next, ticks, 30)) {
+      await bars.append(batch);
+      count += batch.length;
+      if (next() < 0.04) held.push([count, await engine.snapshot()]);
+      if (next() < 0.04) await engine.latest(`${['short', 'long', 'hours'][Math.floor(3 * next())]}.Close`);
+      if (next() < 0.02) await held.at(-1)?.[1].latest('short.Close');
+    }
+    for (const [length, reader] of [[count, engine], ...held.toReversed()]) {
+      for (const [frame, every] of Object.entries({ hours: '1h', long: '5m' })) {
+        const expected = await batchBars(ticks.slice(0, length), { every, columns: OHLCV });
+        expect(cellsOf(await reader.history(plain(OHLCV, frame)))).toEqual(cellsOf(expected));
+      }
+    }
+  },
+);
+
+it('refuses ticks whole if a function of their bars fails', async () => {
+  const engine = new Engine({ threads: 1 });
+  const columns = { Volume: 'sum(size)', Due: 'dateAdd(max(at), sum(size))' };
+  const bars = await engine.frames.resample('m1', TICK_TYPES, { ...TICK_KEYS, every: '1m', columns });
+  await bars.append({ id: 'A', at: 0, size: 5 });
+  await expect(bars.append({ id: 'A', at: 0, size: 1e15 })).rejects.toThrow(/dateAdd takes whole days/);
+  await bars.append({ id: 'A', at: 0, size: 1 });
+  expect((await engine.latest('Volume')).column('value').toValues()).toEqual([6]);
 });
 
 it('follows the corrections and deletes of a bound frame, with any aggregate', async () => {

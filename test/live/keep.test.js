@@ -13,7 +13,7 @@ async function expectSame(keep, formulas, batches, { kinds = KINDS, setUp, betwe
     [keep, undefined].map(async (own) => {
       const engine = new Engine({ threads: 1 });
       const frame = await engine.frames.bind('m1', TYPES, { ...TICK_KEYS, every: '1m', keep: own });
-      await setUp?.(engine);
+      await setUp?.(engine, own);
       const heard = {};
       for (const [kind, options] of Object.entries(kinds)) {
         const onError = (error) => expect.soft(error).toBeUndefined();
@@ -58,10 +58,11 @@ describe.each([5, '30m'])('under keep: %j, a subscription has its values', (keep
   });
 
   it('when a joined frame changes, and when other frames come and go', async () => {
-    const setUp = (engine) => engine.frames.resample('m5', 'm1', { every: '2m', columns: { y: 'sum(x)' } });
+    const setUp = (engine, own) =>
+      engine.frames.resample('m2', 'm1', { every: '2m', columns: { y: 'sum(x)' }, keep: own && '40m' });
     const between = (engine, index) =>
       index % 2 ? engine.frames.unbind('other') : engine.frames.bind('other', { k: 'string', z: 'float' }, { id: 'k' });
-    const batches = upTo(50).map((minute) => rowsAt([minute]));
+    const batches = upTo(60).map((minute) => rowsAt([minute]));
     const formulas = { total: 'CUMSUM(x - COALESCE(y, 0))', slow: 'EMA(y, 3)', place: 'RANK(y)' };
     await expectSame(keep, formulas, batches, { setUp, between });
     await expectSame(keep, 'CUMSUM(x)', batches, { between });

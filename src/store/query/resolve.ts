@@ -1,3 +1,4 @@
+import type { FramePlan } from '../../plan/joins.js';
 import type { Plan } from '../../plan/node.js';
 import { checkListedIds } from '../../runtime/panel/select.js';
 import type { Generation } from '../generation.js';
@@ -33,8 +34,13 @@ export function checkIds({ main, joined }: Route, plan: Plan): void {
   checkListedIds({ ...main.deep.rows.layout, idPartitions }, plan);
 }
 
-/** Picks the cheapest frame that covers a query, fetches what is not in memory, and prepares its joins. */
-export async function resolve(query: Query, route: Route, call: QueryCall): Promise<ResolvedQuery> {
+/** Picks the cheapest frame that covers a query, fetches what is not in memory, and prepares its joins but for `others`. */
+export async function resolve(
+  query: Query,
+  route: Route,
+  call: QueryCall,
+  others: readonly FramePlan[] = [],
+): Promise<ResolvedQuery> {
   const { deep, shallow } = route.main;
   const part = framePlanOf(query, route, call.kind === 'history' ? 'all' : 'newest');
   const { plan } = part;
@@ -46,11 +52,12 @@ export async function resolve(query: Query, route: Route, call: QueryCall): Prom
     // Joined columns are not at hand when warm-up is judged, and any id may have the newest row.
     const all = { ...needed, whole: true, plan: needed.first === undefined ? { ...plan, universe: undefined } : plan };
     const rows = await assemble(deep, all);
+    const own = { ...part, joins: part.joins.filter((join) => !others.includes(join)) };
     return {
       plan,
       generation: deep,
       rows,
-      joins: await new Joiner(query, route, call).joinsOf(part, rows, needed.last),
+      joins: await new Joiner(query, route, call).joinsOf(own, rows, needed.last),
     };
   }
   for (const generation of needed.whole ? [] : shallow) {

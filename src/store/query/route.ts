@@ -37,8 +37,9 @@ function hasColumn({ shape: { columns } }: Generation, name: string): boolean {
   return columns.has(name) || matchingNames(name, [...columns.keys()]).length > 0;
 }
 
-function isKey({ rows: { layout } }: Generation, name: string): boolean {
-  return matchingNames(name, [layout.id.name, layout.time.name]).length > 0;
+function isKey({ shape }: Generation, name: string): boolean {
+  const [id, time] = shape.columns.keys();
+  return matchingNames(name, [id, time]).length > 0;
 }
 
 /** The origin of a name such as `weekly.Close`. */
