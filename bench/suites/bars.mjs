@@ -150,7 +150,7 @@ for (const on of ['change', 'close']) {
 
 if (selected('memory under keep')) {
   const bars = quick ? 50 : Math.ceil(1e8 / TICKS_PER_BAR / 5) * 5;
-  const nextBar = await ours({ on: 'close' }, { keep: quick ? '10m' : '30m' });
+  const nextBar = await ours({ on: 'close' }, { keep: quick ? '10m' : '30m', followed: true });
   const megabytes = [];
   for (let bar = 1; bar <= bars; bar++) {
     await nextBar();

@@ -2,6 +2,7 @@ import { QuantframeError } from '../errors/error.js';
 import { checkOptions } from '../errors/options.js';
 import type { Change } from '../store/change.js';
 
+const CHANGE_KEYS = ['upsert', 'delete', 'advance'];
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** An IPC stream starts with four bytes of 255, and an IPC file with ARROW1. No JSON starts with either. */
@@ -28,9 +29,9 @@ export async function decodeChange(bytes: Uint8Array): Promise<Change> {
   if (typeof json !== 'object' || json === null) {
     throw new QuantframeError('BAD_ROWS', 'A change is a row, an array of rows, or { "upsert": […], "delete": […] }.');
   }
-  // A row has an id and a time, so one key alone is no row.
-  const isAdvance = Object.keys(json).join() === 'advance';
-  if (!isAdvance && !Object.values(json).some(Array.isArray)) return { upsert: [json as never] };
-  checkOptions('A change', json, ['upsert', 'delete', 'advance']);
+  const keys = Object.keys(json);
+  const isRow = keys.length === 0 || keys.some((key) => !CHANGE_KEYS.includes(key));
+  if (isRow && !Object.values(json).some(Array.isArray)) return { upsert: [json as never] };
+  checkOptions('A change', json, CHANGE_KEYS);
   return json;
 }

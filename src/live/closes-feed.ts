@@ -1,4 +1,5 @@
 import { Column } from '../data/column.js';
+import { isTemporal } from '../data/data-type.js';
 import { flatten } from '../data/flatten.js';
 import { ranksOf } from '../data/ranks.js';
 import { Table } from '../data/table.js';
@@ -96,7 +97,8 @@ export class ClosesFeed extends RowsFeed {
     const { after } = this.options;
     if (after === undefined) return undefined;
     const { time } = rows.layout;
-    const bound = after === -Infinity ? after : storedBound(time, 'after', after, 'last');
+    const given = typeof after === 'number' && isTemporal(time.type) ? new Date(after) : after;
+    const bound = after === -Infinity ? after : storedBound(time, 'after', given, 'last');
     if (bound >= (rows.lastDropped ?? -Infinity)) return isWide(time.type) ? bound : Number(bound);
     const dropped = textOfTime(rows, rows.lastDropped as StoredTime);
     const problem = `The closes cannot resume without a gap: ${shape.name} has dropped bars up to ${dropped}.`;

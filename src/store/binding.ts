@@ -76,8 +76,12 @@ export class Binding {
     }
     const { rows } = trimmed(unchanged(asBars(given, every)), keep);
     const own = shapeOf(this.name, rows.layout, this.options, this.functions);
-    const shape = { ...own, timing: this.#timing, ticks: this.ticks };
+    const shape = { ...own, timing: this.#timing, ticks: this.ticks, leaders: this.#leaders() };
     return { shape, rows, offsets: { ...offsets }, epoch: messagesBefore(offsets), time: Date.now() };
+  }
+
+  #leaders(): string[] {
+    return this.leader ? [this.leader.name, ...this.leader.#leaders()] : [];
   }
 
   /** From now on, each change of the leader changes this frame too. */

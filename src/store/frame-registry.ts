@@ -56,11 +56,12 @@ export class FrameRegistry {
     source: Collectable | ColumnTypes | string,
     options: ResampleOptions,
   ): Promise<ManagedFrame> {
-    checkResampleOptions(options);
+    checkResampleOptions(source, options);
     const { columns, zone, offset, restore, ...rest } = options;
     if (typeof source !== 'string') {
-      checkFrameOptions(rest as FrameOptions, false);
-      return this.#add(name, rest as FrameOptions, (binding) => startFromTicks(binding, source, options));
+      const own = withKeyNames(rest);
+      checkFrameOptions(own, false);
+      return this.#add(name, own, (binding) => startFromTicks(binding, source, options));
     }
     const generation = this.#timeline.generationOf(source);
     if (!generation) throw this.#unknown(source);

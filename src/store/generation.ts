@@ -51,6 +51,8 @@ export interface Shape {
   /** As it was at `bind`. Joins go by it, so that later rows never change how they are made. */
   readonly timing?: Timing;
   readonly ticks?: TickFeed;
+  /** The frame that it is resampled from, and so on up. */
+  readonly leaders?: readonly string[];
 }
 
 /** One state of a frame. It never changes, and shares all unchanged rows with its neighbours. */

@@ -38,7 +38,7 @@ it('ends past its backlog, and resumes from the last bar that it had', async () 
   for (let minute = 0; minute < 9; minute++) await m1.append(tick(minute));
   go();
   expect(errors).toMatchObject([{ code: 'BACKLOG', message: expect.stringContaining('50 rows behind') }]);
-  await engine.subscribe('Close', listener, { on: 'close', after: new Date(0) });
+  await engine.subscribe('Close', listener, { on: 'close', after: 0 });
   await vi.waitFor(() => expect(heard).toEqual([0, 1, 2, 3, 4, 5, 6, 7]));
 });
 
@@ -100,6 +100,29 @@ it('takes a lone row for a frame without ids', async () => {
   await rates.upsert({ date: Date.UTC(2024, 0, 2), rate: 5 });
   expect(valuesOf(await engine.latest('rate'))).toEqual([5]);
   await expect(rates.upsert({ date: 1, rate: 5 })).rejects.toThrow(/takes a date without a time of day/);
+});
+
+it('makes bars of one series without an id', async () => {
+  const { engine, m1 } = await bars({ id: undefined }, { at: 'timestamp', price: 'float', size: 'float' });
+  await m1.append([1, 2].map((price) => ({ at: 5, price, size: 3 })));
+  expect(valuesOf(await engine.latest('Volume * Close'))).toEqual([12]);
+  await expect(bars({ time: undefined })).rejects.toThrow(/resample needs the ticks' keys/);
+});
+
+it('takes a frame that began empty as finer than the bars that follow it', async () => {
+  const engine = new Engine({ threads: 1 });
+  const days = await engine.frames.bind('days', { id: 'string', date: 'date', x: 'float' }, { id: 'id', time: 'date' });
+  await engine.frames.resample('weeks', 'days', { every: 'week', columns: { y: 'last(x)' } });
+  await days.upsert([1, 2, 8].map((x) => ({ id: 'A', date: `2024-05-0${x}`, x })));
+  expect(valuesOf(await engine.history('x - y'))).toEqual([null, null, 6]);
+});
+
+it('delivers a late bar that falls between the last close and the open bar', async () => {
+  const { engine, m1 } = await bars();
+  const heard = [];
+  await engine.subscribe('Close', (table) => heard.push(...valuesOf(table)), { on: 'close' });
+  for (const minute of [0, 5, 5, 3, 2]) await m1.append(tick(minute));
+  expect(heard).toEqual([0, 3]);
 });
 
 it('starts from ticks, and goes on from saved bars in the middle of one', async () => {

@@ -109,13 +109,27 @@ it('tells a client that keep has dropped bars which it missed', async () => {
   expect(heard).toEqual([]);
 });
 
+/** The text of a stream of events, up to the first that has rows. */
+async function untilRows(url, init) {
+  let text = '';
+  for await (const piece of (await fetch(url, init)).body.pipeThrough(new TextDecoderStream())) {
+    if (/value.*\n\n/.test((text += piece))) return text;
+  }
+}
+
 it("resumes an EventSource after its last event's id", async () => {
   const { url, write } = await writable(optionsOf());
   await write(TICKS, [tick(0), tick(1), tick(2)]);
   const headers = { 'last-event-id': '1970-01-01T00:00:00.000Z' };
-  const response = await fetch(`${url}/subscribe?formula=Mean&on=close&after=start`, { headers });
-  let text = '';
-  for await (const piece of response.body.pipeThrough(new TextDecoderStream()))
-    if (/value/.test((text += piece))) break;
+  const text = await untilRows(`${url}/subscribe?formula=Mean&on=close&after=start`, { headers });
   expect(text.match(/^id: .*/gm)).toEqual(['id: 1970-01-01T00:00:00.000Z', 'id: 1970-01-01T00:01:00.000Z']);
+});
+
+it('gives an EventSource the history of listed ids', async () => {
+  const { url, write } = await writable(optionsOf());
+  await write(TICKS, { upsert: tick(1) });
+  await write(TICKS, { ...tick(2), id: 'B' });
+  const text = await untilRows(`${url}/subscribe?formula=Mean&history=true&ids=A,C`);
+  const rows = [{ id: 'A', time: '1970-01-01T00:01:00.000Z', value: 1 }];
+  expect(JSON.parse(/^data: (.*)/m.exec(text)[1])).toMatchObject({ reset: true, rows });
 });

@@ -19,6 +19,10 @@ const EVENTS = {
     description: 'The data of each event is { epoch, rows }, with bar for closes and reset for a history.',
   },
 };
+const BOOLEANS = new Map([
+  ['true', true],
+  ['false', false],
+]);
 const LIFE = objectOf({ seconds: { type: 'number', exclusiveMinimum: 0, default: 60 } });
 const checkLive = checker<RowsRequest>(LIVE);
 const manyOf = (items: JsonSchema) =>
@@ -71,18 +75,22 @@ export const STATE_ROUTES: readonly HttpRoute[] = [
       where: 'Only the rows where this formula is true.',
       sort: 'Columns to order the rows by.',
       limit: 'The most rows to give.',
+      ids: 'Only these ids, with commas between them.',
       on: ON.description,
+      history: HISTORY.description,
       after: AFTER.description,
     },
     gives: EVENTS,
     handle(call) {
-      const { maxAge, limit, ...rest } = call.parameters;
+      const { maxAge, limit, ids, history, ...rest } = call.parameters;
       // A query string has only text, in which a number is its digits.
       const numberIn = (text: string) => (Number.isNaN(+text) ? text : +text);
       return subscribe(call, {
         ...rest,
         ...(maxAge && { maxAge: numberIn(maxAge) }),
         ...(limit && { limit: numberIn(limit) }),
+        ...(ids && { ids: ids.split(',') }),
+        ...(history && { history: BOOLEANS.get(history) ?? history }),
       });
     },
   },

@@ -33,10 +33,12 @@ function refuse(problem: string): never {
 }
 
 /** Refuses options that are misspelt or missing. */
-export function checkResampleOptions(options: ResampleOptions): void {
+export function checkResampleOptions(source: unknown, options: ResampleOptions): void {
   checkOptions('resample', options, [...AS_FOR_BIND, 'every', 'zone', 'offset', 'columns', 'restore']);
   const { every, columns } = options;
   if (every === undefined) refuse("resample needs the length of a bar: { every: '1m' }.");
+  if (typeof source !== 'string' && options.time === undefined)
+    refuse("resample needs the ticks' keys: { id: 'ticker', time: 'at' }.");
   if (typeof columns !== 'object' || Array.isArray(columns) || Object.keys(columns ?? {}).length === 0) {
     refuse("resample needs the bars' columns: { columns: { Close: last('price') } }.");
   }

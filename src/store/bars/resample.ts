@@ -5,6 +5,7 @@ import { QuantframeError } from '../../errors/error.js';
 import { resolveName } from '../../expr/names.js';
 import { buildPanel } from '../../ops/build-panel.js';
 import { TimeSlicer } from '../../runtime/runner.js';
+import { withAbsentKeys } from '../absent-keys.js';
 import type { Binding } from '../binding.js';
 import type { Collectable } from '../frame-options.js';
 import { type Generation, treesOf } from '../generation.js';
@@ -39,7 +40,8 @@ function checkAligned(leader: string, type: DataType, grid: BarGrid): void {
 }
 
 /** The table, with its times parsed if they are text, and its columns as a frame would store them. */
-function ticksIn(given: Table, options: Binding['options']): { table: Table; layout: Layout } {
+function ticksIn(source: Table, options: Binding['options']): { table: Table; layout: Layout } {
+  const given = withAbsentKeys(source, [options.id]);
   const [id, time] = [options.id, options.time].map((key) => resolveName(key, given.columnNames));
   const columns = new Map(given.columns);
   if (given.column(time).type.kind === 'string') columns.set(time, parseTimes(time, given.column(time)));

@@ -51,9 +51,10 @@ export function lackOfKeys(frames: readonly Generation[]): FormulaError {
 /**
  * The frame whose rows a computation over several has: the one with the shortest period, or the first of equals. It goes
  * by what was known at `bind`, so later rows cannot change it. A frame that had no period yet is coarser than one that
- * went on past its last row, or if it is bound with `asOf: true`.
+ * went on past its last row, or if it is bound with `asOf: true`. So are bars that are made from the other.
  */
-export function finestOf(frames: readonly Generation[]): Generation {
+export function finestOf(all: readonly Generation[]): Generation {
+  const frames = all.filter(({ shape }) => !all.some((other) => shape.leaders?.includes(other.shape.name)));
   if (frames.length === 1 || !hasTimes(frames[0])) return frames[0];
   const paced = frames.filter((frame) => !Number.isNaN(timingAtBind(frame).period));
   const unpaced = frames.filter((frame) => !paced.includes(frame) && frame.shape.options.asOf !== true);
