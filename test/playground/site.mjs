@@ -39,6 +39,8 @@ const LAUNCHERS = {
         ...firefoxSettings(server.httpServer.address().port),
         'ui.prefersReducedMotion': 1,
         'browser.download.alwaysOpenPanel': false,
+        // Under BiDi, a worker now and then hangs as it starts workers of its own. test/package runs those without it.
+        'dom.maxHardwareConcurrency': 1,
       },
     }),
 };
