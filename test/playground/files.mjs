@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Table } from '../../dist/index.js';
@@ -25,7 +25,7 @@ async function openDifferences(t) {
   return (await openScreener(t, { formula: 'DIFF(Price)' })).page;
 }
 
-testInBoth('CSV, Parquet and Arrow files are read, and results are saved in each format', async (t) => {
+testInBoth('CSV, Excel, Parquet and Arrow files are read, and results are saved in each format', async (t) => {
   const page = await openDifferences(t);
   await drop(page, {
     'ACME.csv': 'Date,Adj Close\n2024-03-13,10\n2024-03-14,12.5\n',
@@ -34,6 +34,10 @@ testInBoth('CSV, Parquet and Arrow files are read, and results are saved in each
   await eventually(page.getByRole('status')).toHaveText('2 files');
   await eventually(page.locator('tbody td')).toHaveText('ACME 12.50 +25.00% 2.50 1 BOLT 7.00 -12.50% -1 2'.split(' '));
   await eventually(editorOf(page)).toHaveText('DIFF(Price)');
+
+  await drop(page, { 'book.xlsx': readFileSync('test/io/documents/generated.xlsx') });
+  await button(page, "table: 'Prices'").click();
+  await eventually(cellsOf(page, 1)).toHaveText(['0700', '-ABC']);
 
   await drop(page, { 'bars.parquet': await toParquet(bars('P', 'Q')) });
   await eventually(cellsOf(page, 1)).toHaveText(['P', 'Q']);
@@ -80,6 +84,7 @@ test('a file with a bad price, no numbers or no rows is refused with the cause',
   for (const [data, cause] of [
     ['Date,Close\n2024-03-11,1\n2024-03-12,2\n2024-03-13,1O\n', /line 4: "1O"/],
     ['Date,Ticker\n2024-03-11,A\n', /no column of numbers/],
+    ['Date,Close\n', /no rows/],
     ['', /empty/],
   ]) {
     await drop(page, { 'bad.csv': data });

@@ -52,6 +52,8 @@ export async function marketDataset(size: MarketSize): Promise<Dataset> {
 export async function fileDataset(files: File[], { price: wanted, ...options }: ReadingOptions): Promise<Dataset> {
   const { readSeries } = await import('quantframe/io');
   const { frame: read, id, time } = await readSeries(files, options);
+  const [{ first, last }] = (await read.agg({ first: min(col(time)), last: max(col(time)) }).collect()).toRows();
+  if (first === null) throw new Error('There are no rows with values under the header.');
   const isValue = (name: string): boolean => name !== id && name !== time;
   const namesOf = ({ schema }: DataFrame): string[] => schema.map(({ name }) => name);
   const numbers = read.schema.filter(({ name, type }) => isValue(name) && isNumeric(type)).map(({ name }) => name);
@@ -59,7 +61,6 @@ export async function fileDataset(files: File[], { price: wanted, ...options }: 
   const engine = new Engine();
   await engine.frames.bind('files', frame, { id, time });
   const ids = (await engine.latest('Price')).column('id').toValues().map(String);
-  const [{ first, last }] = (await frame.agg({ first: min(col(time)), last: max(col(time)) }).collect()).toRows();
   const times = { span: [first, last].map(Number), dated: first instanceof Date };
   const reading = { id, time, price, ids, unpriced, ...times, columns: namesOf(read), numbers };
   return { engine, columns: [...new Set(['Price', ...namesOf(frame).filter(isValue)])], reading };
