@@ -15,10 +15,19 @@ export function atanhExcess(s: v128): v128 {
   return mul(mul(s, square), inline.always(eightTerms(ATANH, square)));
 }
 
-/** The e of a positive number that is not subnormal. */
+/** The bits of a positive number that is not subnormal, moved up so that they have e for their exponent. */
+function raised(x: v128): v128 {
+  return i64x2.add(x, i64x2.sub(splat(1), splat(Math.SQRT1_2)));
+}
+
+/** The e of such a number. */
 export function exponentOf(x: v128): v128 {
-  const biased = i64x2.shr_u(i64x2.add(x, i64x2.sub(splat(1), splat(Math.SQRT1_2))), 52);
-  return sub(v128.or(biased, splat(ROUNDER)), splat(ROUNDER + 1023));
+  return sub(v128.or(i64x2.shr_u(inline.always(raised(x)), 52), splat(ROUNDER)), splat(ROUNDER + 1023));
+}
+
+/** Its m. */
+function mantissaOf(x: v128): v128 {
+  return i64x2.add(v128.and(inline.always(raised(x)), i64x2.splat((i64(1) << 52) - 1)), splat(Math.SQRT1_2));
 }
 
 /** x 2^e, for a whole e and a result in the normal range. */
@@ -34,28 +43,37 @@ export function leading(x: v128): v128 {
 /** What the last call of `log` lost in rounding its result. It is meaningless where that result is not finite. */
 export let logRemainder = f64x2(0, 0);
 
-/** The natural logarithm, missing unless `x` is positive. */
-export function log(x: v128): v128 {
-  const isTiny = f64x2.lt(x, splat(1e-300));
-  const normal = choose(isTiny, mul(x, splat(f64(i64(1) << 60))), x);
-  const shift = inline.always(exponentOf(normal));
-  const f = sub(inline.always(scaled(normal, f64x2.neg(shift))), splat(1));
-  const e = sub(shift, v128.and(isTiny, splat(60)));
+/** The logarithm of x 2^-shift, where x is positive, finite and not subnormal. */
+function ordinaryLog(x: v128, shift: v128): v128 {
+  const f = sub(inline.always(mantissaOf(x)), splat(1));
+  const e = sub(inline.always(exponentOf(x)), shift);
 
-  // s = f / (2 + f) is carried as a short part and the exact remainder of the division.
-  const inverse = div(splat(1), add(splat(2), f));
-  const s = leading(mul(f, inverse));
+  // s = f / (2 + f) is carried as a short part and the remainder of the division, over 2 + f, which is 2 / (1 - s).
+  const quotient = div(f, add(splat(2), f));
+  const s = leading(quotient);
   const short = leading(f);
   const residue = sub(sub(sub(f, add(s, s)), mul(s, short)), mul(s, sub(f, short)));
-  const sLow = mul(residue, inverse);
+  const twiceLow = mul(residue, sub(splat(1), quotient));
+  // The series takes the plain quotient, so that it need not wait for those. Its slope, 2s², makes up the difference.
+  const makeUp = mul(mul(quotient, quotient), add(sub(add(s, s), add(quotient, quotient)), twiceLow));
 
   const whole = mul(e, splat(LN2_HIGH));
   const high = add(whole, add(s, s));
   const lost = add(sub(whole, high), add(s, s));
-  const low = add(add(add(lost, mul(e, splat(LN2_LOW))), add(sLow, sLow)), inline.always(atanhExcess(add(s, sLow))));
+  const low = add(add(add(lost, mul(e, splat(LN2_LOW))), add(twiceLow, makeUp)), inline.always(atanhExcess(quotient)));
   const sum = add(high, low);
   logRemainder = add(sub(high, sum), low);
-  return missingIf(f64x2.le(x, splat(0)), choose(f64x2.lt(x, splat(Infinity)), sum, x));
+  return sum;
+}
+
+/** The natural logarithm, missing unless `x` is positive. */
+export function log(x: v128): v128 {
+  const isTiny = f64x2.lt(x, splat(1e-300));
+  const isBounded = f64x2.lt(x, splat(Infinity));
+  const isOrdinary = i64x2.all_true(v128.andnot(isBounded, isTiny));
+  const normal = isOrdinary ? x : choose(isTiny, mul(x, splat(f64(i64(1) << 60))), x);
+  const result = inline.always(ordinaryLog(normal, v128.and(isTiny, splat(60))));
+  return isOrdinary ? result : missingIf(f64x2.le(x, splat(0)), choose(isBounded, result, x));
 }
 
 /** log(1 + x), which keeps the digits that the sum would lose. `x` is finite, and above -1. */
