@@ -14,7 +14,7 @@ function storeRows(to: usize, a: v128, b: v128, count: i32): void {
 
 /**
  * Runs a kernel with these inlined methods:
- * - `term(x, centre, argument)`, which is summed over the window. `argument` is the address of the call's argument at
+ * - `take(sum, x, centre, argument)`, which adds a value to a sum. `argument` is the address of the call's argument at
  *   the position of `x` in the window. `centre` is the newest value.
  * - `result(call, sum, newest, lead)`.
  * With an empty method `centred`, `centre` is the window's mean, and `lead` is how far the newest value is above that.
@@ -42,8 +42,8 @@ export function direct<Kernel>(call: Call): void {
       let sumA = splat(0);
       let sumB = sumA;
       for (let at = newest - reach, argument = call.args; at <= newest; at += 8, argument += 8) {
-        sumA = add(sumA, kernel.term(v128.load(at), centreA, argument));
-        sumB = add(sumB, kernel.term(v128.load(at, 16), centreB, argument));
+        sumA = kernel.take(sumA, v128.load(at), centreA, argument);
+        sumB = kernel.take(sumB, v128.load(at, 16), centreB, argument);
       }
       const first = kernel.result(call, sumA, a, leadA);
       storeRows(cell(call.out, row), first, kernel.result(call, sumB, b, leadB), end - row);

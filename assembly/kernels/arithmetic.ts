@@ -1,5 +1,19 @@
 import { mapLightRows, mapRows } from '../drivers/rows';
-import { add, firstLane, indicator, isMissing, missingIf, mul, ratio, secondLane, splat, sub } from '../math/lanes';
+import {
+  add,
+  choose,
+  div,
+  firstLane,
+  indicator,
+  isMissing,
+  isZero,
+  missingIf,
+  mul,
+  ratio,
+  secondLane,
+  splat,
+  sub,
+} from '../math/lanes';
 import { largest, smallest } from '../math/logic';
 
 @unmanaged
@@ -73,6 +87,17 @@ export function divide(out: usize, a: usize, b: usize, c: usize, count: i32): vo
     v128.store(RECIPROCAL, splat(1 / divisor));
     times(out, a, RECIPROCAL + 1, c, count);
   } else mapRows<Divide>(out, a, b, c, count);
+}
+
+@unmanaged
+class QuotientOr {
+  @inline ternary(a: v128, b: v128, otherwise: v128): v128 {
+    return choose(isZero(b), otherwise, div(a, b));
+  }
+}
+
+export function quotientOr(out: usize, a: usize, b: usize, c: usize, count: i32): void {
+  mapRows<QuotientOr>(out, a, b, c, count);
 }
 
 /** It has the sign of the dividend, as in SQL and JavaScript. */

@@ -1,13 +1,13 @@
 import { Call } from '../drivers/call';
 import { direct } from '../drivers/direct';
-import { add, div, indicator, missingIf, mul, roundingOf, splat, sub } from '../math/lanes';
+import { add, div, missingIf, mul, roundingOf, splat, sub } from '../math/lanes';
 
 @unmanaged
 class MeanDeviation {
   centred(): void {}
 
-  @inline term(x: v128, mean: v128, _: usize): v128 {
-    return f64x2.abs(sub(x, mean));
+  @inline take(sum: v128, x: v128, mean: v128, _: usize): v128 {
+    return add(sum, f64x2.abs(sub(x, mean)));
   }
 
   @inline result(call: Call, distance: v128, newest: v128, lead: v128): v128 {
@@ -24,14 +24,15 @@ export function meanDeviation(call: Call): void {
   direct<MeanDeviation>(call);
 }
 
+/** It counts in integers, where a comparison that holds is -1. */
 @unmanaged
 class CountBelow {
-  @inline term(x: v128, newest: v128, _: usize): v128 {
-    return indicator(f64x2.lt(x, newest));
+  @inline take(sum: v128, x: v128, newest: v128, _: usize): v128 {
+    return i64x2.sub(sum, f64x2.lt(x, newest));
   }
 
   @inline result(_call: Call, count: v128, _newest: v128, _lead: v128): v128 {
-    return count;
+    return f64x2.convert_low_i32x4_s(i32x4.shuffle(count, count, 0, 2, 0, 2));
   }
 }
 
@@ -43,8 +44,8 @@ export function countBelow(call: Call): void {
 /** Values are measured from the newest, so that a constant series stays exactly constant. */
 @unmanaged
 class Convolution {
-  @inline term(x: v128, newest: v128, weight: usize): v128 {
-    return mul(sub(x, newest), v128.load64_splat(weight));
+  @inline take(sum: v128, x: v128, newest: v128, weight: usize): v128 {
+    return add(sum, mul(sub(x, newest), v128.load64_splat(weight)));
   }
 
   @inline result(_call: Call, sum: v128, newest: v128, _lead: v128): v128 {

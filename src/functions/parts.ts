@@ -19,7 +19,7 @@ export const PARTS: readonly Declaration[] = [
   // value, on the rows where x is present and has been n times before.
   part('_AFTER', series('value', 'x', 'n'), composed('value + _WAIT(0 * x, n)')),
   // a / b, with a value for where b is zero.
-  part('_QUOTIENT', series('a', 'b', 'otherwise'), composed('IF(b == 0, otherwise, a / b)')),
+  part('_QUOTIENT', series('a', 'b', 'otherwise'), { kind: 'row', kernel: 'quotientOr' }),
   // Exponential smoothing from the mean of the n values that follow the first `delay`.
   part('_SMOOTH', [...series('x'), bounded('weight', 0, 1), period('n', 1), period('delay', 0, 0)], {
     kind: 'series',
