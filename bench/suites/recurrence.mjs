@@ -50,6 +50,14 @@ const CASES = {
       }
     },
   },
+  // The others forget how they started, which lets one series run in several lanes. This one does not.
+  'non-linear, balance': {
+    formula: 'RECUR(PREV(1) + LEAST(0.001 * PREV(1), Close), [1000])',
+    loop(out, { Close }, begin, end) {
+      let y = (out[begin] = 1000);
+      for (let i = begin + 1; i < end; i++) out[i] = y += Math.min(0.001 * y, Close[i]);
+    },
+  },
   'two states, Holt': {
     formula: level,
     loop(out, { Close }, begin, end) {
