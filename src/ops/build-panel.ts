@@ -79,8 +79,11 @@ function usedKeys(keys: Chunk, groups: readonly SeriesGroup[]): Chunk {
   };
 }
 
-/** A panel with a sorted copy of a table's rows, which may be in any order. */
-export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
+/**
+ * A panel with a sorted copy of a table's rows, which may be in any order. One that `borrows` shares the columns of a
+ * table that is in order, and so keeps all of that alive.
+ */
+export function* sortedPanel(table: Table, keys: Keys, { borrows = false } = {}): Work<Panel> {
   const [idColumn, given] = [table.column(keys.id), table.column(keys.time)];
   const timeColumn = given.type.kind === 'string' ? parseTimes(keys.time, given) : given;
   checkKeyType('id', keys.id, idColumn);
@@ -115,6 +118,10 @@ export function* sortedPanel(table: Table, keys: Keys): Work<Panel> {
     // A column that cannot be read stays that way, and harms no other.
     const problem = problemOf(column);
     if (problem) return groups.map(({ rows }) => Column.unreadable(type, rows, problem));
+    if (borrows && orders.length === 0 && placement.isInOrder) {
+      let end = 0;
+      return groups.map(({ rows }) => column.slice(end, (end += rows)));
+    }
     const chunks: Chunk[] = [];
     if (type.kind === 'float') {
       const placed = yield* placement.arrange<Float64Array>(

@@ -59,7 +59,7 @@ export async function forecast(data: Table<unknown> | DataFrame, options: Foreca
   const run = { signal, maxBytes, threads };
   const action = new Action('forecast', { ...run, onProgress: options.onProgress });
 
-  const panel = await action.run(sortedPanel(await readColumns(data, options, run), { id, time }));
+  const panel = await action.run(sortedPanel(await readColumns(data, options, run), { id, time }, { borrows: true }));
   const found = await forecastItems(panel, { ...options, leadTime, backtests }, action);
   const { future, tested, items, testedLeads } = momentTables(panel, found);
 

@@ -123,6 +123,14 @@ export class Placement {
     return new Placement(steps, groupsOf(counts, rows), count);
   }
 
+  /** Whether every row is already in its place, as far as long runs of one id show it. */
+  get isInOrder(): boolean {
+    const keys = this.#steps.flatMap(
+      ({ codes, keyOf, runEnds }) => runEnds?.map((end) => keyOf[codes[end - 1]]) ?? Number.NaN,
+    );
+    return keys.every((key, i) => key >= (keys[i - 1] ?? 0));
+  }
+
   /** An array for each group, with the cells that `cellsOf` gives for each range of rows. */
   *arrange<T extends Cells>(
     Type: { new (buffer: ArrayBuffer): T; BYTES_PER_ELEMENT: number },

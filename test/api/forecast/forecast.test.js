@@ -29,6 +29,20 @@ const scoreOf = ({ scores }, measure) => scores.toRows().find((row) => row.measu
 const byItem = ({ items }, name) => Object.fromEntries(items.toRows().map((row) => [row.id, row[name]]));
 const shareOf = (cells, test) => cells.filter(test).length / cells.length;
 
+it('forecasts the same from rows in order of item, of time, or with the items backwards', async () => {
+  const columns = generated({ items: 4, days: 100 });
+  const forecastsBy = async (keyOf) => {
+    const rows = [...columns.item.keys()].sort((a, b) => keyOf(a) - keyOf(b));
+    const sorted = Object.entries(columns).map(([name, cells]) => [name, rows.map((row) => cells[row])]);
+    return (await forecast(Table.from(Object.fromEntries(sorted)), { ...KEYS, horizon: 3 })).forecasts.toRows();
+  };
+  const expected = await forecastsBy((row) => row % 100);
+  expect(expected).toHaveLength(12);
+  expect(await forecastsBy((row) => row)).toEqual(expected);
+  expect(await forecastsBy((row) => -columns.item[row])).toEqual(expected);
+  expect(await forecastsBy((row) => 1000 * columns.item[row] - row)).toEqual(expected);
+});
+
 describe('out of sample', () => {
   it.each([
     ['Poisson', { days: 200 }],
