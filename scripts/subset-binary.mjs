@@ -25,6 +25,13 @@ export function subsetOf(binary, wanted) {
     module.removeExport(name);
     module.addFunctionExport(wanted.includes(name) ? value : 'absent', name);
   }
+  // A kernel that hands itself to a driver is also in the binary's own table, which would keep it.
+  const namesOf = (kernel) => exports.filter(({ value }) => value === kernel).map(({ name }) => name);
+  const isDropped = (kernel) => namesOf(kernel).length > 0 && !namesOf(kernel).some((name) => wanted.includes(name));
+  const { name, table, offset, data } = binaryen.getElementSegmentInfo(module.getElementSegmentByIndex(0));
+  const kept = data.map((kernel) => (isDropped(kernel) ? 'absent' : kernel));
+  module.removeElementSegment(name);
+  module.addActiveElementSegment(table, name, kept, offset);
   module.runPasses(['remove-unused-module-elements']);
   return module.emitBinary();
 }

@@ -24,7 +24,7 @@ const seriesKernels = JSON.parse(readFileSync('src/generated/series-kernels.json
 
 function fitsSeriesBinary(name) {
   const { body } = BUILT_INS.require(name);
-  return body.kind !== 'cross' && (!body.kernel || seriesKernels.includes(body.kernel));
+  return !['cross', 'recurrence'].includes(body.kind) && (!body.kernel || seriesKernels.includes(body.kernel));
 }
 
 const KEYS = 'Numbers | readonly (string | Date | null)[]';

@@ -151,7 +151,7 @@ function advance(call: Call, machine: Machine, groups: usize, lanes: i32, rows: 
 }
 
 /** Advances each series of a call to its end. */
-function runSeries(given: Call): void {
+export function advanceToEnd(given: Call): void {
   const call = given.withOwnBounds();
   const machine = Machine.assemble(call);
   const groups = reserve(slot(0, machine.width + 1));
@@ -179,8 +179,8 @@ export function recur(given: Call): bool {
   const call = given.withOwnBounds();
   const words = stateWordsOf(call);
   call.ensureState(words);
-  runInStretches(call, words, STRETCHES, runSeries);
-  runSeries(call);
+  runInStretches(call, words, STRETCHES, advanceToEnd);
+  advanceToEnd(call);
   return takeOverflow();
 }
 
