@@ -26,7 +26,8 @@ export function emptyCheckpoint(series: number, widths: readonly number[]): Chec
 /** Copies some series from another checkpoint, or without one takes them back to the start. */
 export function copySeries(target: Checkpoint, source: Checkpoint | undefined, series: Int32Array): void {
   for (let i = 0; i < series.length; i++) target.rows[series[i]] = source ? source.rows[series[i]] : 0;
-  for (const [index, { width, values }] of target.stateColumns.entries()) {
+  for (let index = 0; index < target.stateColumns.length; index++) {
+    const { width, values } = target.stateColumns[index];
     const from = source?.stateColumns[index].values;
     for (let first = 0, end = 1; first < series.length; first = end++) {
       while (end < series.length && series[end] === series[end - 1] + 1) end++;

@@ -28,25 +28,27 @@ export function rewind(
 ): Int32Array {
   const behind = integers(series.length);
   let count = 0;
-  // The series to copy from each candidate, and then from the fallback.
-  const copies: number[][] = Array.from({ length: candidates.length + 1 }, () => []);
+  // Neighbours in the list that come from one checkpoint are copied together.
+  let pending: Checkpoint | undefined = checkpoint;
+  let first = 0;
   for (let i = 0; i < series.length; i++) {
     const own = series[i];
     const most = Math.min(kept[own], to[own]);
-    let source = candidates.length;
+    let source = earlier;
     let reached = earlier ? earlier.rows[own] : 0;
     for (let index = 0; index < candidates.length; index++) {
       const position = candidates[index].rows[own];
       if (position > most || position < reached || (position === reached && candidates[index] !== checkpoint)) continue;
-      source = index;
+      source = candidates[index];
       reached = position;
       if (reached === most) break;
     }
     if (reached < to[own]) behind[count++] = own;
-    if (source === candidates.length || candidates[source] !== checkpoint) copies[source].push(own);
+    if (source === pending) continue;
+    if (pending !== checkpoint) copySeries(checkpoint, pending, series.subarray(first, i));
+    pending = source;
+    first = i;
   }
-  for (const [index, own] of copies.entries()) {
-    if (own.length > 0) copySeries(checkpoint, candidates.at(index) ?? earlier, integers(own.length, own));
-  }
+  if (pending !== checkpoint) copySeries(checkpoint, pending, first > 0 ? series.subarray(first) : series);
   return count < series.length ? behind.subarray(0, count) : behind;
 }

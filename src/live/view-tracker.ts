@@ -1,4 +1,4 @@
-import type { StoredTime } from '../runtime/panel/panel.js';
+import { type StoredTime, total } from '../runtime/panel/panel.js';
 import type { Generation } from '../store/generation.js';
 import { framePlanOf } from '../store/query/frame-plan.js';
 import type { Query } from '../store/query/query.js';
@@ -85,8 +85,9 @@ export class ViewTracker {
 
   /** What has changed up to a moment, if anything has. */
   progress(moment: Moment, signal: AbortSignal): ViewChanges | Promise<ViewChanges | undefined> {
-    const changes = this.#isPlain && this.#changes?.get(this.#main)?.splice(0);
+    const changes = this.#isPlain && this.#changes?.get(this.#main);
     if (!changes || changes.length === 0) return this.#resolve(moment, signal);
+    this.#changes?.set(this.#main, []);
     const generation = moment.frames.get(this.#main) as Generation;
     const view = this.#view as IncrementalView;
     return { view, isNew: false, generation, rows: generation.rows, changes: essential(changes), since: Infinity };
@@ -116,7 +117,7 @@ export class ViewTracker {
     const old = isSameRoute && isOwn && this.#view?.plan === plan ? this.#view : undefined;
 
     if (!old || hasReloadedJoin) {
-      this.#stateBytes = [];
+      this.#stateBytes = new Array(1 + liveParts.length).fill(0);
       this.#liveJoins = liveParts.map((part, index) => new LiveJoin(part, route, this.#settingsOf(1 + index)));
     }
     for (const join of this.#liveJoins)
@@ -138,7 +139,7 @@ export class ViewTracker {
   #settingsOf(view: number): Omit<ViewSettings, 'drops'> {
     const beforeUpdate = (bytes: number): void => {
       this.#stateBytes[view] = bytes;
-      this.settings.beforeUpdate(this.#stateBytes.reduce((sum, own) => sum + own, 0));
+      this.settings.beforeUpdate(total(this.#stateBytes));
     };
     return { ...this.settings, runner: this.host.runner, beforeUpdate };
   }

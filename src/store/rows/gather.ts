@@ -1,4 +1,4 @@
-import { borrow, doubles, giveBack, integers } from '../../data/buffers.js';
+import { doubles, integers } from '../../data/buffers.js';
 import { allocate, type Chunk, isValid, type Values } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import type { DataType } from '../../data/data-type.js';
@@ -109,34 +109,31 @@ function mergeTimes(type: DataType, moves: readonly Move[], length: number): Omi
   return { calendar, timeIndexes: merged };
 }
 
-/** The runs of a part that have rows, each going to `next` of its series, which is moved on. Most runs of a delta are empty. */
-function moveOf({ segment, starts, counts }: Part, next: Int32Array, room: Int32Array): Move {
-  const most = room.length / 3;
-  let runs = 0;
-  for (let series = 0; series < counts.length; series++) {
+/** The runs of a part, each going to `next` of its series, which is moved on. A delta's empty runs are left out. */
+function moveOf({ segment, starts, counts }: Part, next: Int32Array): Move {
+  const most = segment.timeIndexes.length;
+  if (most >= counts.length) {
+    const targets = integers(next.length, next);
+    for (let series = 0; series < next.length; series++) next[series] += counts[series];
+    return { segment, starts, counts, targets };
+  }
+  const move = { segment, starts: integers(most), counts: integers(most), targets: integers(most) };
+  for (let series = 0, run = 0; series < counts.length; series++) {
     if (counts[series] === 0) continue;
-    room[runs] = starts[series];
-    room[most + runs] = counts[series];
-    room[2 * most + runs++] = next[series];
+    move.starts[run] = starts[series];
+    move.counts[run] = counts[series];
+    move.targets[run++] = next[series];
     next[series] += counts[series];
   }
-  const list = (index: number): Int32Array => room.subarray(index * most, index * most + runs);
-  return { segment, starts: list(0), counts: list(1), targets: list(2) };
+  return move;
 }
-
-const mostRuns = ({ segment, counts }: Part): number => Math.min(counts.length, segment.timeIndexes.length);
 
 /** One part with a copy of the rows of several. */
 export function mergeParts(layout: Layout, parts: readonly Part[]): Part {
   const counts = integers(parts[0].counts.length);
   for (const part of parts) for (let s = 0; s < counts.length; s++) counts[s] += part.counts[s];
   const starts = startsOf(counts);
-  const room = new Int32Array(borrow(4 * (starts.length + 3 * total(parts.map(mostRuns)))));
-  const next = room.subarray(0, starts.length);
-  next.set(starts);
-  let used = next.length;
-  const moves = parts.map((part) => moveOf(part, next, room.subarray(used, (used += 3 * mostRuns(part)))));
-  const segment = gather(layout, mergeTimes(layout.time.type, moves, total(counts)), moves);
-  giveBack([room]);
-  return { segment, starts, counts };
+  const next = integers(starts.length, starts);
+  const moves = parts.map((part) => moveOf(part, next));
+  return { segment: gather(layout, mergeTimes(layout.time.type, moves, total(counts)), moves), starts, counts };
 }
