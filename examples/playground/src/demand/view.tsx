@@ -2,6 +2,7 @@ import './demand.css';
 import { wrap } from 'comlink';
 import { duration, number, percent, plural } from '../format';
 import { linked, linkedChoice } from '../link';
+import { linkedService, ServiceSlider } from '../service-level';
 import { Slider, wholeNumbers } from '../slider';
 import { TableCard, type TableColumn } from '../table-card';
 import { useAnswer } from '../use-answer';
@@ -16,7 +17,7 @@ const run = wrap<Run>(new Worker(new URL('./worker.ts', import.meta.url), { type
 
 const itemId = linked('item', '', VIEW);
 const leadTime = linkedChoice('lead', wholeNumbers(1, HORIZON), 7, VIEW);
-const service = linkedChoice('service', wholeNumbers(50, 99), 95, VIEW);
+const service = linkedService(VIEW);
 
 const ITEMS: TableColumn<Item>[] = [
   ['Item', (row) => row.id],
@@ -66,14 +67,7 @@ export function Demand() {
           value={leadTime.value}
           onChange={(value) => (leadTime.value = value)}
         />
-        <Slider
-          label="Service level"
-          shown={`${service.value}%`}
-          min={50}
-          max={99}
-          value={service.value}
-          onChange={(value) => (service.value = value)}
-        />
+        <ServiceSlider service={service} />
         <pre>
           <code>{codeOf(options)}</code>
         </pre>

@@ -1,6 +1,7 @@
 import './forecast.css';
 import { useMemo } from 'preact/hooks';
 import { Choice } from '../choice';
+import { ServiceSlider } from '../service-level';
 import { Slider } from '../slider';
 import { useAnswer } from '../use-answer';
 import { type Fan, fanOf } from './distributions';
@@ -46,14 +47,7 @@ export function Forecasts() {
           value={cumulative.value}
           onChange={(value) => (cumulative.value = value)}
         />
-        <Slider
-          label="Service level"
-          shown={`${service.value}%`}
-          min={50}
-          max={99}
-          value={service.value}
-          onChange={(value) => (service.value = value)}
-        />
+        <ServiceSlider service={service} />
         <Slider label="Week" shown={`${at}`} min={1} max={last} value={at} onChange={(value) => (week.value = value)} />
         {fan && (
           <pre>
