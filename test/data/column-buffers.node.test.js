@@ -26,7 +26,12 @@ it('frees results in shared memory without being asked, and leaves those in use 
     const kept = await query(2);
     const before = process.memoryUsage.rss();
     let most = 0;
-    for (let n = 0; n < 100; n++) most = Math.max(most, (await query(n)) && process.memoryUsage.rss());
+    for (let n = 0; n < 100; n++) {
+      globalThis.result = await query(n);
+      // What outlives two of these is left for a full collection.
+      for (let i = 0; i < 2; i++) gc({ type: 'minor', execution: 'sync' });
+      most = Math.max(most, process.memoryUsage.rss());
+    }
     const intact = kept.toArray().every((value, row) => value === 2 * columns.x[row]);
     console.log(JSON.stringify({ shared: isShared(kept), growth: most - before, intact }));`);
   expect({ shared, intact }).toEqual({ shared: true, intact: true });
