@@ -11,7 +11,7 @@ export class RowLog {
   #length = 0;
   readonly #program: Runnable;
   readonly #limit: number;
-  readonly inputs: Float64Array;
+  readonly #inputs: Float64Array;
   /** An array for each of the program's loads, and for each of its stores. They double as they fill. */
   #reads: Float64Array[];
   #writes: Float64Array[];
@@ -19,13 +19,17 @@ export class RowLog {
   constructor(program: Runnable, loads: number, stores: number) {
     this.#program = program;
     this.#limit = rowsToKeepState(program);
-    this.inputs = new Float64Array(loads);
+    this.#inputs = new Float64Array(loads);
     this.#reads = Array.from({ length: loads }, () => new Float64Array(0));
     this.#writes = Array.from({ length: stores }, () => new Float64Array(0));
   }
 
   get isFull(): boolean {
     return this.#length >= this.#limit;
+  }
+
+  setInput(index: number, value: number): void {
+    this.#inputs[index] = value;
   }
 
   output(index: number): number {
@@ -44,7 +48,7 @@ export class RowLog {
   toMachine(): RowMachine {
     const machine = new RowMachine(this.#program, this.#reads.length, this.#writes.length);
     for (let row = 0; row < this.#length; row++) {
-      for (const [index, column] of this.#reads.entries()) machine.inputs[index] = column[row];
+      for (const [index, column] of this.#reads.entries()) machine.setInput(index, column[row]);
       machine.push();
     }
     return machine;
@@ -61,7 +65,7 @@ export class RowLog {
       this.#reads = this.#reads.map(grow);
       this.#writes = this.#writes.map(grow);
     }
-    for (const [index, cell] of this.inputs.entries()) this.#reads[index][position] = cell;
+    for (const [index, cell] of this.#inputs.entries()) this.#reads[index][position] = cell;
     this.#length = position + 1;
     runColumns(this.#program, { reads: this.#reads, writes: this.#writes }, [this.#length]);
   }

@@ -50,10 +50,9 @@ export class Stream<Row extends Cell[], Result = number> {
   #setInputs(row: Row): void {
     if (row.length > this.#inputs) checkArity(this.#declaration.name, row, this.#inputs);
     const { reads } = this.#compiled;
-    const { inputs } = this.#series;
     for (let index = 0; index < reads.length; index++) {
       const cell = row[reads[index]];
-      inputs[index] = typeof cell === 'number' ? cell : this.#convert(cell, reads[index], row.length);
+      this.#series.setInput(index, typeof cell === 'number' ? cell : this.#convert(cell, reads[index], row.length));
     }
   }
 

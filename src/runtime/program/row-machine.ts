@@ -109,16 +109,14 @@ export class RowMachine {
   readonly #runtime = this.#arena.runtime;
   readonly #runSteps = this.#runtime.kernel('runSteps');
   readonly #layout: Layout;
-  #inputs: Float64Array = new Float64Array(0);
 
   constructor(program: Runnable, loads: number, stores: number) {
     this.#layout = this.#arena.allocate(this, () => layOutMachine(this.#runtime, program, loads, stores));
   }
 
-  /** The next row's value for each of the program's loads, to be set. Take it anew for each row: memory may have grown. */
-  get inputs(): Float64Array {
-    if (this.#inputs.length === 0) this.#inputs = this.#runtime.f64.subarray(this.#layout.inputs >>> 3);
-    return this.#inputs;
+  /** Sets the next row's value for one of the program's loads. */
+  setInput(index: number, value: number): void {
+    this.#runtime.f64[(this.#layout.inputs >>> 3) + index] = value;
   }
 
   /** The last row's value for one of the program's stores. */
