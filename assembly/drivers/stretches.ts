@@ -71,3 +71,19 @@ export function runInStretches(call: Call, words: i32, lanes: i32, kernel: Expor
     call.setGroup(group, call.end(group), call.end(group));
   }
 }
+
+/**
+ * Whether a kernel that may never forget is worth running in stretches: two runs that start a row apart end a burn-in in
+ * the same state. It tries the first group, and leaves results there that must be overwritten.
+ */
+export function seemsToForget(call: Call, words: i32, kernel: Export): bool {
+  if (call.burnIn === 0 || call.groups < 1 || call.groups > 2) return false;
+  if (stretchesIn(call, 0, LEAST_STRETCHES) < LEAST_STRETCHES) return false;
+  const trial = call.regrouped(2);
+  trial.groups = 2;
+  trial.state = 0;
+  trial.ensureState(words);
+  for (let i = 0; i < 2; i++) trial.setGroup(i, call.begin(0) + i, call.begin(0) + call.burnIn);
+  kernel(trial);
+  return areAlike(call, trial.stateOf(0), trial.stateOf(1), trial.stride);
+}

@@ -2,7 +2,7 @@
 
 import { Call, cell, slot } from '../drivers/call';
 import { float, integer, setInteger } from '../drivers/cells';
-import { runInStretches } from '../drivers/stretches';
+import { runInStretches, seemsToForget } from '../drivers/stretches';
 import { interpret } from '../recurrence/interpreter';
 import { combine } from '../recurrence/linear';
 import { Machine, Output, stateWordsOf } from '../recurrence/machine';
@@ -179,7 +179,7 @@ export function recur(given: Call): bool {
   const call = given.withOwnBounds();
   const words = stateWordsOf(call);
   call.ensureState(words);
-  runInStretches(call, words, STRETCHES, advanceToEnd);
+  if (seemsToForget(call, words, advanceToEnd)) runInStretches(call, words, STRETCHES, advanceToEnd);
   advanceToEnd(call);
   return takeOverflow();
 }

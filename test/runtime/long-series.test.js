@@ -17,6 +17,7 @@ const formulas = {
   'several states': 'SUPERTREND(High, Low, Close).supertrend',
   'several rows back': 'RECUR(GREATEST(0.5 * PREV(3) + 0.2 * PREV(1), Close), [Close, 0, Close])',
   'no forgetting': 'RECUR(GREATEST(PREV(1), Close) + 1, [0])',
+  'a record, which only seems to forget': 'RECUR(GREATEST(PREV(1), Close), [Close])',
   // Until it starts, its state is all zeros but for the count of initial rows.
   'a late start': 'RECUR(ABS(PREV(1) - PREV(2)), [0, CUMSUM(Volume) % 9000 < 3 ? 0 : null])',
 };
