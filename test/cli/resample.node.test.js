@@ -9,6 +9,7 @@ A,2024-05-01T13:31:00Z,12,2
 B,2024-05-01T13:45:00Z,5,7
 A,2024-05-01T14:29:00Z,11,3
 `,
+  'header.csv': 'Symbol,Time,Price\n',
   'sectors.csv': 'Symbol,Sector\nA,Oil\nB,Gas\n',
 });
 
@@ -43,4 +44,8 @@ test.each([
   const result = await run(['query', formula, 'ticks.csv', ...flags]);
   expect(result.stderr).toMatch(problem);
   expect(result.code).toBe(code);
+});
+
+test('says so if there are no ticks', async () => {
+  expect((await run(['query', 'Close', 'header.csv', '--resample', '1h'])).stderr).toMatch(/no rows to make bars of/);
 });

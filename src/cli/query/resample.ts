@@ -1,5 +1,6 @@
 import { DataFrame } from '../../api/frame/data-frame.js';
 import type { Table } from '../../data/table.js';
+import { QuantframeError } from '../../errors/error.js';
 import type { Expr } from '../../expr/expr.js';
 import { first, last, max, min, sum } from '../../generated/column-builders.js';
 import { findName } from '../../io/input/names.js';
@@ -39,6 +40,7 @@ export function resampled(
   { id, time, uses }: { id: string; time: string; uses: readonly string[] },
   { resample, zone, offset, threads }: ResampleFlags,
 ): Promise<Table> {
+  if (table.numRows === 0) throw new QuantframeError('NO_ROWS', 'The files have no rows to make bars of.');
   const names = table.columnNames.filter((name) => name !== id && name !== time);
   const columns = new Map<string, unknown>();
   const add = (used: string): boolean => {
