@@ -137,3 +137,17 @@ test('answers any text with a table or an error of its own', async () => {
   );
   await fc.assert(property, { numRuns: 3000, seed: 1 });
 });
+
+test.each([
+  ['W1,\nW2,4\nW3,5\n', ['W1', 'W2', 'W3']],
+  ['W1,NA\nW2,4\nW3,5\n', ['W1', 'W2', 'W3']],
+  ['Weekly sales\nW1,\nW2,4\nW3,5\n', ['W1', 'W2', 'W3']],
+  ['week,sold\nW1,\nW2,4\nW3,5\n', ['W1', 'W2', 'W3']],
+])('keeps a first row without values in %j, which is given names', async (text, key) => {
+  expect(await columnsOf(text, { columns: ['key', 'x'] })).toEqual({ key, x: [null, 4, 5] });
+});
+
+test('takes neither a lone date nor a lone NA for a header, when given names', async () => {
+  expect((await columnsOf('2024-03-01,\n2024-03-04,4\n', { columns: ['day', 'x'] })).x).toEqual([null, 4]);
+  expect(await columnsOf('NA\n4\n5\n', { columns: ['x'] })).toEqual({ x: [null, 4, 5] });
+});

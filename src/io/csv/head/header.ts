@@ -28,8 +28,15 @@ function kindOf(cell = ''): 'missing' | 'number' | 'time' | 'word' {
   return isNumberText(cell) ? 'number' : isTimeText(cell) ? 'time' : 'word';
 }
 
-/** A test for rows of data, which knows from the last rows of the sample which columns hold numbers and times. */
-function dataTest(rows: readonly Row[]): ((row: Row) => boolean) | undefined {
+interface RowTests {
+  /** Whether a row has the values of a row of data. */
+  isData(row: Row): boolean;
+  /** Whether nothing in a row speaks against that, as where its values are missing. */
+  mayBeData(row: Row): boolean;
+}
+
+/** Tests that know from the last rows of the sample which columns hold numbers and times. */
+function rowTests(rows: readonly Row[]): RowTests | undefined {
   const last = rows.filter((row) => countFilled(row) > 0).slice(-ROWS_PROFILED);
   const width = last.map(({ length }) => length).sort((a, b) => a - b)[last.length >> 1];
   // Of a column's last two cells one may be a typo or a footnote. Higher up, a short table has its titles.
@@ -43,12 +50,14 @@ function dataTest(rows: readonly Row[]): ((row: Row) => boolean) | undefined {
   const times = holds.flatMap((kind, i) => (kind === 'time' ? i : []));
   const typed = holds.flatMap((kind, i) => (kind ? i : []));
   if (typed.length === 0) return undefined;
-  return (row) => {
+  const mayBeData = (row: Row): boolean =>
+    row.length >= width && !row[0].startsWith('#') && typed.every((i) => kindOf(row[i]) !== 'word');
+  const isData = (row: Row): boolean => {
     if (countFilled(row) < Math.min(2, width) || row[0].startsWith('#')) return false;
     if (times.some((i) => kindOf(row[i]) === 'time')) return row.length >= width;
-    const kinds = typed.map((i) => kindOf(row[i]));
-    return row.length >= width && kinds.includes('number') && !kinds.includes('word');
+    return mayBeData(row) && typed.some((i) => kindOf(row[i]) === 'number');
   };
+  return { isData, mayBeData };
 }
 
 /** What pandas writes for yfinance: a row of fields, a row of tickers, and a row with only the name of the index. */
@@ -94,8 +103,10 @@ function bestNames(above: readonly Row[], width: number): number {
 /** Finds the header among a file's first rows, of which one at least is not empty. `given` are names from an option. */
 export function findHeader(all: readonly Row[], given?: Row): Header {
   const rows = all.slice(0, ROWS_SAMPLED);
-  const isData = dataTest(rows);
-  const first = isData ? rows.findIndex(isData) : -1;
+  const tests = rowTests(rows);
+  let first = tests ? rows.findIndex(tests.isData) : -1;
+  // A file that is given names may have no header, and then its first rows are data even if their values are missing.
+  while (given && first > 0 && countFilled(rows[first - 1]) > 0 && tests?.mayBeData(rows[first - 1])) first--;
   if (first < 0) {
     const most = Math.max(...rows.map(countFilled));
     const at = rows.findIndex((row) => 2 * countFilled(row) > most);
