@@ -36,7 +36,7 @@ function build(name: string, cells: ArrayLike<unknown>, first: number, type: Dat
   };
 
   const dictionary = type.kind === 'string' ? new DictionaryBuilder() : undefined;
-  if (dictionary) encodeStrings(cells, values as Int32Array, dictionary, other);
+  if (dictionary) dictionary.encode(cells, values as Int32Array, other);
   else if (type.kind === 'float') copyNumbers(cells, values as Float64Array, other);
   else if (type.kind === 'timestamp') {
     copyDates(cells, halvesOf(values as BigInt64Array), other, (row) => refuse(row, 'an invalid Date'));
@@ -74,29 +74,6 @@ function copyDates(
       if (Number.isNaN(time)) invalid(row);
       setInt64(halves, row, time);
     }
-  }
-}
-
-function encodeStrings(
-  cells: ArrayLike<unknown>,
-  codes: Int32Array,
-  dictionary: DictionaryBuilder,
-  other: (row: number) => void,
-): void {
-  const { strings } = dictionary;
-  let code = -1;
-  let step = 0;
-  for (let row = 0; row < codes.length; row++) {
-    const cell = cells[row];
-    if (typeof cell !== 'string') {
-      other(row);
-      continue;
-    }
-    // Ids in id order repeat the last string, and in date order they follow the order in which they first came.
-    const guess = code + step;
-    const next = guess >= 0 && guess < strings.length && cell === strings[guess] ? guess : dictionary.codeOf(cell);
-    step = next === code ? 0 : 1;
-    codes[row] = code = next;
   }
 }
 

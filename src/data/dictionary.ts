@@ -59,6 +59,31 @@ export class DictionaryBuilder {
     return this.strings.push(text) - 1;
   }
 
+  /** Fills `codes` with those of `cells`. A row that is not text is left to `other`. */
+  encode(cells: ArrayLike<unknown>, codes: Int32Array, other?: (row: number) => void): void {
+    for (let row = 0; row < codes.length; ) {
+      const cell = cells[row];
+      if (typeof cell !== 'string') {
+        other?.(row);
+        row++;
+        continue;
+      }
+      codes[row] = this.codeOf(cell);
+      // Ids in id order repeat the last string, and in date order they follow the order in which they first came.
+      row = this.#follow(cells, codes, row, row > 0 && codes[row - 1] === codes[row] ? 0 : 1);
+    }
+  }
+
+  /** Encodes the rows after `first` for as long as their codes rise by `step`, and gives the next. */
+  #follow(cells: ArrayLike<unknown>, codes: Int32Array, first: number, step: number): number {
+    const { strings } = this;
+    let code = codes[first] + step;
+    let row = first + 1;
+    for (; row < codes.length && code < strings.length && cells[row] === strings[code]; code += step)
+      codes[row++] = code;
+    return row;
+  }
+
   #hashedCodeOf(text: string): number {
     if (4 * this.#slotsUsed >= this.#slots.length) this.#grow();
     const slots = this.#slots;

@@ -30,7 +30,7 @@ function textSlices(chunks: readonly Chunk[]): KeySlices {
   const recodings = new Map<readonly string[], Int32Array>();
   for (const texts of dictionaries) {
     const recoding = integers(texts.length);
-    for (let i = 0; i < texts.length; i++) recoding[i] = merged.codeOf(texts[i]);
+    merged.encode(texts, recoding);
     recodings.set(texts, recoding);
   }
   const sorted = sortText(merged.strings);
