@@ -18,9 +18,8 @@ export function countUp(count: number, first = 0): Int32Array {
 }
 
 /** A stable counting sort by code. It takes linear time, so small integers use it in place of `sortGroups`. */
-export function* groupedRows({ codes, count }: Codes): Work<Grouping> {
+export function* groupedRows({ codes, count }: Codes, rows = new Int32Array(codes.length)): Work<Grouping> {
   const starts = yield* startsOfCodes({ codes, count });
-  const rows = new Int32Array(codes.length);
   if (codes.length > SLICE_ROWS) yield;
   runKernel('distribute', { reads: [codes, starts], writes: [rows] }, codes.length);
   return { rows, starts };

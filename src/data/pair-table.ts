@@ -18,20 +18,24 @@ export class PairTable {
   #bits = 10;
   #slots = new Int32Array(SLOT << 10);
 
+  /** The code of a pair, which is added if it is new. */
+  codeOf(low: number, high: number): number {
+    const slots = this.#slots;
+    const at = placeOf(slots, this.#bits, low, high);
+    if (slots[at + 2] === 0) {
+      slots[at] = low;
+      slots[at + 1] = high;
+      slots[at + 2] = ++this.size;
+      // A small table is kept sparse, since a collision there costs more than the room does.
+      if (this.size >= 1 << (this.#bits - (this.#bits < 16 ? 3 : 1))) this.#grow();
+    }
+    return slots[at + 2];
+  }
+
   /** Writes the code of each pair in `halves` to `codes`, from `offset` on. */
   encode(halves: Int32Array, codes: Int32Array, offset: number): void {
-    for (let row = 0; 2 * row < halves.length; row++) {
-      const slots = this.#slots;
-      const at = placeOf(slots, this.#bits, halves[2 * row], halves[2 * row + 1]);
-      if (slots[at + 2] === 0) {
-        slots[at] = halves[2 * row];
-        slots[at + 1] = halves[2 * row + 1];
-        slots[at + 2] = ++this.size;
-        // A small table is kept sparse, since a collision there costs more than the room does.
-        if (this.size >= 1 << (this.#bits - (this.#bits < 16 ? 3 : 1))) this.#grow();
-      }
-      codes[offset + row] = slots[at + 2];
-    }
+    for (let row = 0; 2 * row < halves.length; row++)
+      codes[offset + row] = this.codeOf(halves[2 * row], halves[2 * row + 1]);
   }
 
   #grow(): void {

@@ -38,7 +38,7 @@ function rankBySorting(chunk: Chunk): Ranks {
 }
 
 /** Whether a sample has almost no repeats, so that there are too many distinct values for a table in cache. */
-function looksDistinct(chunk: Chunk): boolean {
+export function looksDistinct(chunk: Chunk): boolean {
   const { length } = chunk.values;
   if (length < 32 * SAMPLE || chunk.values instanceof Int32Array) return false;
   // Rows at even steps would spread over a few thousand dates without a repeat. Random ones do not (Park and Miller, 1988).

@@ -1,24 +1,34 @@
-// A counting sort by id, which moves each cell once: from its chunk straight to its place in an id partition.
-import { sharedBuffer } from '../../data/column-buffers.js';
+// A counting sort by id. It takes the rows a step at a time, and moves all those of one id to their id partition together.
+import { columnBuffer, sharedBuffer } from '../../data/column-buffers.js';
 import type { KeySlice, KeySlices } from '../../data/key-slices.js';
-import type { Work } from '../../data/work.js';
+import { countUp, groupedRows } from '../../data/order.js';
+import { finish, type Work } from '../../data/work.js';
 import { asBytes, setBytes } from '../../wasm/bytes.js';
-import { runKernel } from '../../wasm/tables.js';
+import { listRows } from '../../wasm/tables.js';
 
 /** Enough id partitions to keep the threads busy, and each large enough to be worth a message. */
 const ID_PARTITIONS = 16;
 const LEAST_ID_PARTITION = 1 << 16;
 const MOST_ID_PARTITION = 1 << 21;
-/** Rows are moved this many at a time, between pauses. */
+/** Rows are moved this many at a time, between pauses. Their cells fit in the cache. */
 const STEP_ROWS = 1 << 17;
+/** With many ids a step is longer, so that it has this many rows of each. */
+const ROWS_PER_ID = 16;
+const MOST_STEP_ROWS = 1 << 20;
 /** From this length on, a run of one id is worth a call of the built-in copy. */
 const LONG_RUN = 64;
 
 type Cells = Float64Array | Int32Array;
 
-/** Rows of the table, with where each run of one id ends if the runs are long. */
-interface Step extends KeySlice {
-  readonly runEnds?: readonly number[];
+/** Consecutive rows of the table, as runs of one id. */
+interface Step {
+  readonly start: number;
+  readonly rows: number;
+  /** The order in which the rows make the runs, if it is not their own. */
+  readonly order?: Int32Array;
+  /** Each run's key, and where it ends. */
+  readonly keys: Int32Array;
+  readonly ends: Int32Array;
 }
 
 /** The series of an id partition: each one's position among the keys, its first row and its number of rows. */
@@ -29,15 +39,23 @@ export interface SeriesGroup {
   readonly rows: number;
 }
 
-function longRunsOf(codes: Int32Array): number[] | undefined {
-  const ends = new Int32Array(2 + Math.floor(codes.length / LONG_RUN));
-  const runs = runKernel('findRunEnds', { reads: [codes], writes: [ends] }, codes.length, ends.length);
-  return runs < 0 ? undefined : Array.from(ends.subarray(0, runs));
+function stepOf({ start, codes, keyOf }: KeySlice): Step {
+  const rows = codes.length;
+  // Grouping visits every code, so with more codes than rows even the shortest runs are taken as they come.
+  const mostRuns = rows < keyOf.length ? rows : Math.ceil(rows / LONG_RUN);
+  const ends = listRows('findRunEnds', { reads: [codes] }, rows, mostRuns + 1);
+  if (ends.length === 0) {
+    const order = new Int32Array(columnBuffer(4 * rows));
+    const { starts } = finish(groupedRows({ codes, count: keyOf.length }, order));
+    return { start, rows, order, keys: keyOf, ends: starts.subarray(1) };
+  }
+  const keys = new Int32Array(ends.length);
+  for (let run = 0; run < ends.length; run++) keys[run] = keyOf[codes[ends[run] - 1]];
+  return { start, rows, keys, ends };
 }
 
-function tally(counts: Int32Array, { codes, keyOf, runEnds }: Step): void {
-  if (runEnds) for (const [i, end] of runEnds.entries()) counts[keyOf[codes[end - 1]]] += end - (runEnds[i - 1] ?? 0);
-  else for (let row = 0; row < codes.length; row++) counts[keyOf[codes[row]]]++;
+function tally(counts: Int32Array, { keys, ends }: Step): void {
+  for (let run = 0, from = 0; run < ends.length; from = ends[run++]) counts[keys[run]] += ends[run] - from;
 }
 
 function groupsOf(counts: Int32Array, rows: number): SeriesGroup[] {
@@ -61,30 +79,26 @@ function groupsOf(counts: Int32Array, rows: number): SeriesGroup[] {
 
 // The loop is written for each type of array, since one that sees both would box every double.
 
-function scatterFloats(
+function moveFloats(
   cells: Float64Array,
-  { codes, keyOf }: Step,
-  targets: readonly Float64Array[],
-  groupOf: Int32Array,
-  next: Int32Array,
+  order: Int32Array,
+  from: number,
+  to: number,
+  out: Float64Array,
+  at: number,
 ): void {
-  for (let row = 0; row < codes.length; row++) {
-    const key = keyOf[codes[row]];
-    targets[groupOf[key]][next[key]++] = cells[row];
-  }
+  for (let i = from; i < to; i++) out[at++] = cells[order[i]];
 }
 
-function scatterIntegers(
+function moveIntegers(
   cells: Int32Array,
-  { codes, keyOf }: Step,
-  targets: readonly Int32Array[],
-  groupOf: Int32Array,
-  next: Int32Array,
+  order: Int32Array,
+  from: number,
+  to: number,
+  out: Int32Array,
+  at: number,
 ): void {
-  for (let row = 0; row < codes.length; row++) {
-    const key = keyOf[codes[row]];
-    targets[groupOf[key]][next[key]++] = cells[row];
-  }
+  for (let i = from; i < to; i++) out[at++] = cells[order[i]];
 }
 
 /** Where each row of a table goes, so that the rows of an id are together and keep their order. */
@@ -112,9 +126,9 @@ export class Placement {
     const counts = new Int32Array(count);
     const steps: Step[] = [];
     for (const { start, codes: all, keyOf } of slices) {
-      for (let from = 0; from < all.length; from += STEP_ROWS) {
-        const codes = all.subarray(from, from + STEP_ROWS);
-        const step = { start: start + from, codes, keyOf, runEnds: longRunsOf(codes) };
+      const size = Math.min(Math.max(ROWS_PER_ID * keyOf.length, STEP_ROWS), MOST_STEP_ROWS);
+      for (let from = 0; from < all.length; from += size) {
+        const step = stepOf({ start: start + from, codes: all.subarray(from, from + size), keyOf });
         tally(counts, step);
         steps.push(step);
         yield;
@@ -123,12 +137,10 @@ export class Placement {
     return new Placement(steps, groupsOf(counts, rows), count);
   }
 
-  /** Whether every row is already in its place, as far as long runs of one id show it. */
+  /** Whether every row is already in its place, as far as runs of one id show it. */
   get isInOrder(): boolean {
-    const keys = this.#steps.flatMap(
-      ({ codes, keyOf, runEnds }) => runEnds?.map((end) => keyOf[codes[end - 1]]) ?? Number.NaN,
-    );
-    return keys.every((key, i) => key >= (keys[i - 1] ?? 0));
+    let last = 0;
+    return this.#steps.every(({ order, keys }) => !order && keys.every((key) => last <= (last = key)));
   }
 
   /** An array for each group, with the cells that `cellsOf` gives for each range of rows. */
@@ -137,22 +149,32 @@ export class Placement {
     cellsOf: (from: number, to: number) => T,
   ): Work<T[]> {
     const targets = this.groups.map(({ rows }) => new Type(sharedBuffer(Type.BYTES_PER_ELEMENT * rows)));
-    const bytes = targets.map(asBytes);
-    const groupOf = this.#groupOf;
     const next = this.#starts.slice();
+    const longest = this.#steps.reduce((most, { rows }) => Math.max(most, rows), 0);
+    const ownOrder = countUp(longest);
+    const cached = new Type(new ArrayBuffer(Type.BYTES_PER_ELEMENT * longest));
     for (const step of this.#steps) {
-      const { start, codes, keyOf, runEnds } = step;
-      const cells: Cells = cellsOf(start, start + codes.length);
-      if (runEnds) {
-        for (let i = 0, from = 0; i < runEnds.length; from = runEnds[i++]) {
-          const key = keyOf[codes[from]];
-          setBytes(bytes[groupOf[key]], asBytes(cells.subarray(from, runEnds[i])), Type.BYTES_PER_ELEMENT * next[key]);
-          next[key] += runEnds[i] - from;
-        }
-      } else if (cells instanceof Float64Array) scatterFloats(cells, step, targets as Float64Array[], groupOf, next);
-      else scatterIntegers(cells, step, targets as Int32Array[], groupOf, next);
+      const cells = cellsOf(step.start, step.start + step.rows);
+      // Reading cells out of order is faster after a copy has streamed them into the cache.
+      if (step.order) setBytes(asBytes(cached), asBytes(cells));
+      this.#move(step, step.order ? cached : cells, step.order ?? ownOrder, targets, next);
       yield;
     }
     return targets;
+  }
+
+  #move(step: Step, cells: Cells, order: Int32Array, targets: readonly Cells[], next: Int32Array): void {
+    const { keys, ends } = step;
+    for (let run = 0, from = 0; run < ends.length; from = ends[run++]) {
+      const to = ends[run];
+      if (to === from) continue;
+      const target = targets[this.#groupOf[keys[run]]];
+      const at = next[keys[run]];
+      next[keys[run]] += to - from;
+      if (!step.order && to - from >= LONG_RUN)
+        setBytes(asBytes(target), asBytes(cells.subarray(from, to)), cells.BYTES_PER_ELEMENT * at);
+      else if (cells instanceof Float64Array) moveFloats(cells, order, from, to, target as Float64Array, at);
+      else moveIntegers(cells, order, from, to, target as Int32Array, at);
+    }
   }
 }
