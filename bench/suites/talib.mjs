@@ -7,7 +7,7 @@ import { fasterOf, python } from '../python.mjs';
 
 const [SERIES, DAYS] = quick ? [2, 700] : [500, 2520];
 const CHECKED = 2;
-const EFFORT = { seconds: 0.06, iterations: 3 };
+const EFFORT = { seconds: 0.25, iterations: 5 };
 /** A few start differently from TA-Lib's, and have converged by this row. */
 const SETTLED = 600;
 const TARGETS = { mean: 2, least: 0.8 };
