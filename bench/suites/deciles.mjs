@@ -121,7 +121,7 @@ if (selected('native peers')) {
   const { Polars } = measured;
   holdLiveHeap();
   const before = await settledMemory();
-  // This is the process's first query, so it includes compiling the code. The second starts the workers, and sends them the data.
+  // This is the process's first query, so it includes compiling the code. The second starts the workers.
   const first = await timeOnce(ours);
   const bytes = (process.memoryUsage.rss() - before) / rows;
   report('native peers, first call', shown(first.ms), { ms: first.ms });
