@@ -1,7 +1,8 @@
 // A cross-section's values are all at hand and give one result, so its moments take two passes along the lanes. That is
 // several times as fast as the summaries of moments.ts, which merge one value at a time so as to serve every window.
-import { Call, cell, fillRows } from '../drivers/call';
-import { float, setFloat } from '../drivers/cells';
+import { Call, cell, fillRows, slot } from '../drivers/call';
+import { float, integer, setFloat } from '../drivers/cells';
+import { numberSubgroups } from '../drivers/regroup';
 import { item, keyAt, sortRows } from '../drivers/sort';
 import { add, firstLane, mul, secondLane, splat, sub } from '../math/lanes';
 import { reserve } from '../scratch';
@@ -50,6 +51,18 @@ export function groupCount(call: Call): void {
 /** Gives each row the position of its group in the call. */
 export function groupNumber(call: Call): void {
   for (let group = 0; group < call.groups; group++) fillRows(call.out, call.begin(group), call.end(group), group);
+}
+
+/** The same for the groups as they are divided by the input, a key. No row has to move for that. */
+export function subgroupNumber(call: Call): void {
+  const rows = call.rows();
+  const out = call.out;
+  const subgroupOf = reserve(slot(0, rows));
+  numberSubgroups(call, call.input(0), 0, subgroupOf);
+  for (let row = 0; row < rows; row++) {
+    const subgroup = integer(subgroupOf, row);
+    setFloat(out, row, subgroup < 0 ? NaN : f64(subgroup));
+  }
 }
 
 /** The highest value if the argument is 1, and the lowest if it is -1. */

@@ -1,6 +1,7 @@
 // Work on codes: small integers that are equal where keys are. Tables indexed by code carry over from slice to slice.
-import { slot } from '../drivers/call';
+import { cell, slot } from '../drivers/call';
 import { float, integer, setFloat, setInteger } from '../drivers/cells';
+import { firstLane, greater, lesser, secondLane, splat } from '../math/lanes';
 
 /** Writes consecutive numbers from `first`. */
 export function countUp(out: usize, count: i32, first: i32): void {
@@ -21,18 +22,19 @@ export function unionOfBits(values: usize, count: i32): i32 {
   return bits;
 }
 
-/** Widens a least and a greatest value to hold these. A fraction makes the greatest infinite. */
+/** Widens a least and a greatest value to hold those of these that are not missing. A fraction makes the greatest infinite. */
 export function widenRange(values: usize, range: usize, count: i32): void {
-  let low = float(range, 0);
-  let high = float(range, 1);
-  for (let row = 0; row < count; row++) {
-    const value = float(values, row);
-    if (value < low) low = value;
-    if (value > high) high = value;
-    if (value > floor(value)) high = Infinity;
+  let low = splat(float(range, 0));
+  let high = splat(float(range, 1));
+  let fractions = splat(0);
+  for (let row = 0; row < count; row += 2) {
+    const pair = row + 1 < count ? v128.load(cell(values, row)) : v128.load64_splat(cell(values, row));
+    low = lesser(low, pair);
+    high = greater(high, pair);
+    fractions = v128.or(fractions, f64x2.gt(pair, f64x2.floor(pair)));
   }
-  setFloat(range, 0, low);
-  setFloat(range, 1, high);
+  setFloat(range, 0, min(firstLane(low), secondLane(low)));
+  setFloat(range, 1, v128.any_true(fractions) ? Infinity : max(firstLane(high), secondLane(high)));
 }
 
 /** Whole numbers less `base`, as codes. A missing one gets 0. */

@@ -1,8 +1,7 @@
 // `byTime` has two kinds of rows. Its aggregates read a frame's rows, and give one row for each time and group. What is
 // built on them is an ordinary plan over those rows, in which each group is a series.
-import { FLOAT } from '../data/data-type.js';
 import { FormulaError } from '../expr/formula-error.js';
-import { jointKey, membersNode } from './cross.js';
+import { groupNumbers, jointKey, membersNode } from './cross.js';
 import { framesOf, type Graph } from './graph.js';
 import { type IdSet, isRowTime, nodesBeneath, type Plan, type PlanNode, rootsOf } from './node.js';
 import { heldColumns, heldName, planWith } from './substitute.js';
@@ -51,9 +50,8 @@ export function splitByTime(graph: Graph, plan: Plan, { by, ids, isShared }: Tim
     if (isCopied(node)) return graph.node({ kind: 'row', kernel: 'copy', final: true }, node.type, [node], '#', []);
     return node.kind === 'cross' && !node.keyed ? within(node, framesOf([node, ...keys])) : refuse(node);
   };
-  const numbers = graph.node({ kind: 'cross', kernel: 'groupNumber' }, FLOAT, [graph.constant(0)], 'group(#)');
   // Nodes run in the order in which they are made, and the groups must be known before anything is stored.
-  const groups = { name: 'time', node: within(numbers as PlanNode & { kind: 'cross' }, []) };
+  const groups = { name: 'time', node: groupNumbers(graph, key, [], { final: true }) };
   const held = [...new Set([...edge, ...exactKeys])];
 
   const above = planWith(plan, heldColumns(edge));

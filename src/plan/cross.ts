@@ -24,13 +24,14 @@ export function crossNode(
 }
 
 /** A number for each time and key. The numbers count from 0 in each tile, so they compare only within one time. */
-export function groupNumbers(graph: Graph, key: PlanNode | undefined, frames: readonly string[]): PlanNode {
-  return crossNode(
-    graph,
-    { call: { kernel: 'groupNumber' }, inputs: [graph.constant(0)], label: 'group(#)' },
-    key,
-    frames,
-  );
+export function groupNumbers(
+  graph: Graph,
+  key: PlanNode | undefined,
+  frames: readonly string[],
+  { final }: { final?: true } = {},
+): PlanNode {
+  const call: CrossCall = key ? { kernel: 'subgroupNumber', gaps: 'keep' } : { kernel: 'groupNumber' };
+  return graph.node({ kind: 'cross', ...call, final }, FLOAT, [key ?? graph.constant(0)], 'group(#)', frames);
 }
 
 /** One key that is equal, at one time, where all of some keys are. `users` are the values that it will group. */

@@ -87,12 +87,11 @@ function run(runtime: Runtime, task: CrossTask, buffers: readonly TaskBuffer[]):
   };
   const tile = { first: 0, from: 0, rowsBefore: 0, starts };
   const { firstTime } = task;
-  const sink = firstTime === undefined ? undefined : new GroupSink(starts);
+  const sink = firstTime === undefined ? undefined : new GroupSink(runtime, starts);
   const results: Float64Array[] = [];
   const store = (index: number, register: number): void => {
-    const rows = runtime.f64.subarray(register / 8);
     if (!sink) move(task.writes[index], register, 'out');
-    else results[index] = index === 0 ? sink.timesOf(rows, firstTime as number) : sink.valuesOf(rows);
+    else results[index] = index === 0 ? sink.timesOf(register, firstTime as number) : sink.valuesOf(register);
   };
   runTile(runtime, task.program, tile, {
     load: (_, index, register) => move(task.reads[index], register, 'in'),
