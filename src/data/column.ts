@@ -17,6 +17,17 @@ export function cellOf(type: DataType, chunk: Chunk, row: number): Value {
   return isTemporal(type) ? new Date(toMilliseconds(type, stored)) : stored;
 }
 
+/** The position of the chunk that has a row, given the first row of each. */
+export function chunkAt(starts: ArrayLike<number>, row: number): number {
+  let low = 0;
+  for (let high = starts.length; high - low > 1; ) {
+    const middle = (low + high) >>> 1;
+    if (starts[middle] <= row) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The first row of a slice and its number of rows. Positions are read as an array's `slice` reads them. */
 export function rowsBetween(start: number, end: number, length: number): [first: number, rows: number] {
   const clamp = (row: number): number => Math.max(0, Math.min(row < 0 ? row + length : row, length));
@@ -60,13 +71,8 @@ export class Column<T = Value> implements Iterable<T | null> {
   #find(row: number): [chunk: number, place: number] {
     let next = 0;
     this.#starts ??= this.chunks.map(({ values }) => (next += values.length) - values.length);
-    let low = 0;
-    for (let high = this.#starts.length; high - low > 1; ) {
-      const middle = (low + high) >>> 1;
-      if (this.#starts[middle] <= row) low = middle;
-      else high = middle;
-    }
-    return [low, row - this.#starts[low]];
+    const chunk = chunkAt(this.#starts, row);
+    return [chunk, row - this.#starts[chunk]];
   }
 
   /** The cell in a row, or null where it is missing or past the end. */

@@ -1,4 +1,5 @@
-import { allocate, allValid, type Chunk, isValid, setMissing } from './chunk.js';
+import { asBytes, setBytes } from '../wasm/bytes.js';
+import { allocateLasting, allValid, type Chunk, isValid, setMissing } from './chunk.js';
 import type { Column } from './column.js';
 import { DictionaryBuilder } from './dictionary.js';
 import { takeIntegers } from './take.js';
@@ -15,7 +16,8 @@ function recoded({ values, validity }: Chunk, codes: Int32Array): Int32Array {
 /** A column as one chunk, with one dictionary. It is copied only if it has several chunks. */
 export function flatten({ type, chunks, length }: Column<unknown>): Chunk {
   if (chunks.length === 1) return chunks[0];
-  const values = allocate(type, length);
+  const values = allocateLasting(type, length);
+  const bytes = asBytes(values);
   const validity = chunks.some((chunk) => chunk.validity) ? allValid(length) : undefined;
   const merged = chunks.some(({ dictionary }) => dictionary !== chunks[0].dictionary) && new DictionaryBuilder();
   const recodings = new Map<readonly string[], Int32Array>();
@@ -26,7 +28,7 @@ export function flatten({ type, chunks, length }: Column<unknown>): Chunk {
       const codes = recodings.get(chunk.dictionary) ?? Int32Array.from(chunk.dictionary, (text) => merged.codeOf(text));
       recodings.set(chunk.dictionary, codes);
       (values as Int32Array).set(recoded(chunk, codes), offset);
-    } else values.set(chunk.values as never, offset);
+    } else setBytes(bytes, asBytes(chunk.values), offset * values.BYTES_PER_ELEMENT);
     if (validity && chunk.validity) {
       for (let row = 0; row < rows; row++) if (!isValid(chunk.validity, row)) setMissing(validity, offset + row);
     }
