@@ -4,7 +4,7 @@ import { columnBuffer } from './column-buffers.js';
 import { halvesOf } from './int64.js';
 import { toNumbers } from './numbers.js';
 import { PairTable } from './pair-table.js';
-import { inSlices, type Work } from './work.js';
+import { inSlices, SLICE_ROWS, type Work } from './work.js';
 
 /**
  * Small integers that are equal where cells are, for grouping and joining. Missing cells share a code. Codes come in no
@@ -70,13 +70,30 @@ export function* codesOf(chunk: Chunk): Work<Codes> {
   return { codes, count: table.size + 1 };
 }
 
-function interleave(a: Int32Array, b: Int32Array, from: number, to: number): Int32Array {
-  const halves = new Int32Array(2 * (to - from));
-  for (let row = from, at = 0; row < to; row++) {
-    halves[at++] = a[row];
-    halves[at++] = b[row];
-  }
-  return halves;
+/**
+ * Codes for pairs that are too many to number by multiplying. One key often settles another, as an id does a name. So
+ * the first pair with each code of `a` keeps that code, and only the other pairs are hashed.
+ */
+function* hashedPairs(a: Codes, b: Codes, codes: Int32Array): Work<Codes> {
+  // One more than the code of `b` that each first came with. Codes that seldom repeat are not worth an entry.
+  const partners = new Int32Array(Math.min(a.count, codes.length >>> 3));
+  const size = Math.min(codes.length, SLICE_ROWS);
+  const [others, halves, hashed] = [size, 2 * size, size].map((length) => new Int32Array(length));
+  const table = new PairTable();
+  const visit = (from: number, to: number): void => {
+    let count = 0;
+    for (let row = from; row < to; row++) {
+      const code = (codes[row] = a.codes[row]);
+      if (code < partners.length && (partners[code] ||= b.codes[row] + 1) === b.codes[row] + 1) continue;
+      halves[2 * count] = code;
+      halves[2 * count + 1] = b.codes[row];
+      others[count++] = row;
+    }
+    table.encode(halves.subarray(0, 2 * count), hashed, 0);
+    for (let i = 0; i < count; i++) codes[others[i]] = partners.length + hashed[i];
+  };
+  yield* inSlices(codes.length, visit);
+  return { codes, count: partners.length + table.size + 1 };
 }
 
 /** Codes that are equal where all of the chunks' cells are. With no chunk, all `rows` rows are alike. */
@@ -85,7 +102,7 @@ export function* jointCodes(chunks: readonly Chunk[], rows: number): Work<Codes>
   const last = yield* codesOf(chunks[chunks.length - 1]);
   if (chunks.length === 1) return last;
   const others = yield* jointCodes(chunks.slice(0, -1), rows);
-  const codes = new Int32Array(rows);
+  const codes = new Int32Array(columnBuffer(4 * rows));
   const count = others.count * last.count;
   if (count <= mostCodes(rows)) {
     yield* inSlices(rows, (from, to) => {
@@ -94,9 +111,7 @@ export function* jointCodes(chunks: readonly Chunk[], rows: number): Work<Codes>
     });
     return { codes, count };
   }
-  const table = new PairTable();
-  yield* inSlices(rows, (from, to) => table.encode(interleave(others.codes, last.codes, from, to), codes, from));
-  return { codes, count: table.size + 1 };
+  return yield* hashedPairs(others, last, codes);
 }
 
 /** The first row with each code that is used, in ascending order. */
