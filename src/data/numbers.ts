@@ -3,9 +3,13 @@ import type { DataType } from './data-type.js';
 import { getInt64, halvesOf, setInt64 } from './int64.js';
 
 /** A chunk's stored values as numbers, with NaN for missing. Floats are returned as they are, without a copy. */
-export function toNumbers({ values, validity }: Chunk): Float64Array {
-  if (values instanceof Float64Array) return values;
-  const numbers = new Float64Array(values.length);
+export function toNumbers(chunk: Chunk): Float64Array {
+  const { values } = chunk;
+  return values instanceof Float64Array ? values : writeNumbers(chunk, new Float64Array(values.length));
+}
+
+/** The same in a given array of as many rows. */
+export function writeNumbers({ values, validity }: Chunk, numbers: Float64Array): Float64Array {
   if (values instanceof BigInt64Array) {
     const halves = halvesOf(values);
     for (let row = 0; row < numbers.length; row++) numbers[row] = getInt64(halves, row);

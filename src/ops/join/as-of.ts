@@ -1,9 +1,9 @@
-import { encodeAll } from '../../data/cells/slices.js';
-import { type Chunk, isMissing } from '../../data/chunk.js';
+import { eachSlice } from '../../data/cells/slices.js';
+import { allocateLasting, type Chunk, isMissing } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
-import { INTEGER } from '../../data/data-type.js';
+import { FLOAT, INTEGER } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
-import { toNumbers } from '../../data/numbers.js';
+import { writeNumbers } from '../../data/numbers.js';
 import { countUp } from '../../data/order.js';
 import { takeIntegers } from '../../data/take.js';
 import { type Clock, isMidnight } from '../../data/time/known-times.js';
@@ -48,7 +48,9 @@ function clockOf({ type }: Column, chunk: Chunk): Clock {
 /** A column of times as one chunk. Those that doubles hold exactly go straight into those, which saves a copy. */
 function* timeChunkOf(column: Column): Work<Chunk> {
   if (column.type.kind !== 'timestamp' || isWide(column.type)) return flatten(column);
-  return { values: yield* encodeAll(column, toNumbers) };
+  const values = allocateLasting(FLOAT, column.length) as Float64Array;
+  yield* eachSlice(column, (chunk, at) => writeNumbers(chunk, values.subarray(at, at + chunk.values.length)));
+  return { values };
 }
 
 function countsUp(rows: Int32Array): boolean {
@@ -122,6 +124,38 @@ function startOfTies(times: ArrayLike<StoredTime>, first: number, end: number, t
   return start;
 }
 
+/** An as-of join's rule, with the times of both sides on one scale. */
+interface Search extends Omit<AsOfRule, 'toleranceIn'> {
+  readonly own: ArrayLike<StoredTime>;
+  readonly ownChunk: Chunk;
+  readonly candidates: Candidates;
+  /** For each group, where its latest search ended. */
+  readonly hints: Int32Array;
+  readonly tolerance: number;
+}
+
+function matchRows(search: Search, matches: Int32Array, from: number, to: number): void {
+  const { own, ownChunk, hints, allowExactMatches, tolerance } = search;
+  const { codes, begins, counts, rows, times } = search.candidates;
+  const isBackward = search.direction === 'backward';
+  const isForward = search.direction === 'forward';
+  for (let row = from; row < to; row++) {
+    matches[row] = -1;
+    if (isMissing(ownChunk, row)) continue;
+    const code = codes[row];
+    const time = own[row];
+    const first = begins[code];
+    const end = first + counts[code];
+    const after = (hints[code] = positionAfter(times, first, end, time, hints[code]));
+    const before = allowExactMatches ? after : startOfTies(times, first, after, time);
+    const behind = before > first ? distance(times[before - 1], time) : Number.NaN;
+    const looksBack = !isForward || behind === 0;
+    const ahead = !isBackward && after < end ? distance(time, times[after]) : Number.NaN;
+    if (looksBack && behind <= tolerance && !(ahead < behind)) matches[row] = rows[before - 1];
+    else if (ahead <= tolerance) matches[row] = rows[positionAfter(times, after, end, times[after], after) - 1];
+  }
+}
+
 /**
  * For each row on the left, the row on the right that is nearest in time, or -1. Looking backward, a row is seen once it
  * is known: a bar from its end, and a bare date from the end of its day.
@@ -138,27 +172,17 @@ export async function nearestRows(
   const isBackward = direction === 'backward';
   const own = (isBackward ? scale.sees : scale.ownLabels)(ownChunk);
   const others = (isBackward ? scale.known : scale.otherLabels)(otherChunk);
-  const { codes, begins, counts, rows, times } = await candidatesOf(left, right, otherChunk, others, scale, action);
-  const tolerance = toleranceIn(scale.type);
-
-  const matches = new Int32Array(own.length);
-  const hints = begins.slice();
-  const match = (from: number, to: number): void => {
-    for (let row = from; row < to; row++) {
-      matches[row] = -1;
-      if (isMissing(ownChunk, row)) continue;
-      const code = codes[row];
-      const first = begins[code];
-      const end = first + counts[code];
-      const after = (hints[code] = positionAfter(times, first, end, own[row], hints[code]));
-      const before = allowExactMatches ? after : startOfTies(times, first, after, own[row]);
-      const behind = before > first ? distance(times[before - 1], own[row]) : Number.NaN;
-      const looksBack = direction !== 'forward' || behind === 0;
-      const ahead = !isBackward && after < end ? distance(own[row], times[after]) : Number.NaN;
-      if (looksBack && behind <= tolerance && !(ahead < behind)) matches[row] = rows[before - 1];
-      else if (ahead <= tolerance) matches[row] = rows[positionAfter(times, after, end, times[after], after) - 1];
-    }
+  const candidates = await candidatesOf(left, right, otherChunk, others, scale, action);
+  const search: Search = {
+    own,
+    ownChunk,
+    candidates,
+    hints: candidates.begins.slice(),
+    direction,
+    allowExactMatches,
+    tolerance: toleranceIn(scale.type),
   };
-  await action.run(inSlices(own.length, match));
+  const matches = allocateLasting(INTEGER, own.length) as Int32Array;
+  await action.run(inSlices(own.length, (from, to) => matchRows(search, matches, from, to)));
   return matches;
 }
