@@ -145,6 +145,7 @@ test.each([
   ['week,sold\nW1,\nW2,4\nW3,5\n', ['W1', 'W2', 'W3']],
 ])('keeps a first row without values in %j, which is given names', async (text, key) => {
   expect(await columnsOf(text, { columns: ['key', 'x'] })).toEqual({ key, x: [null, 4, 5] });
+  expect(Object.values(await columnsOf(text, { columns: ['key'] }))).toEqual([key, [null, 4, 5]]);
 });
 
 test('takes neither a lone date nor a lone NA for a header, when given names', async () => {

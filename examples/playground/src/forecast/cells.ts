@@ -38,7 +38,7 @@ async function cellsOf(text: string, delimiter: string, { decimal }: Settings) {
   if (table && (table.columnNames.length > 1 || !NO_HEADING.test(table.columnNames[0]))) {
     return { table, read: asItIs, hasHeader: true, rows };
   }
-  // Without a header, first rows that lack a value would be taken for a title, and the later weeks would move up.
+  // Without a header, blank first lines would be left out, and the later weeks would move up.
   const { columnNames } = await asItIs({ columns: ['1'] });
   const header = columnNames.map((_, i) => i + 1).join(delimiter);
   const read = reader(`${header}\n${rows}`, SOURCES.headed, { skip: 0 });

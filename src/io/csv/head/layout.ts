@@ -50,11 +50,12 @@ export function layoutOf(source: ByteSource, { cells, lines, isWhole }: Head, op
   const header: Header =
     options.skip !== undefined && !options.columns ? { names: rows[0], body: 1 } : findHeader(rows, options.columns);
   const body = first + header.body;
-  const written = header.names ?? cells[body].map((cell, i) => (cell.trim() ? `column${i + 1}` : ''));
+  const sample = cells.slice(body, body + 100);
+  const isUsed = (i: number): boolean => sample.some((row) => row[i]?.trim());
+  const written = header.names ?? cells[body].map((_, i) => (isUsed(i) ? `column${i + 1}` : ''));
   if (header.earlier !== undefined) {
     throw faultError(source, { kind: 'second table', linesBefore: 0 }, lines[first + header.earlier], options);
   }
-  const sample = cells.slice(body, body + 100);
   const named = header.names?.filter((name) => name.trim() !== '') ?? [];
   if (
     !options.columns &&
