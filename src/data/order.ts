@@ -17,6 +17,12 @@ export function countUp(count: number, first = 0): Int32Array {
   return rows;
 }
 
+/** Whether each number is its own position, as in `countUp`'s, so that taking by them would change nothing. */
+export function countsUp(numbers: ArrayLike<number | bigint>): boolean {
+  for (let i = 0; i < numbers.length; i++) if (numbers[i] !== i) return false;
+  return true;
+}
+
 /** A stable counting sort by code. It takes linear time, so small integers use it in place of `sortGroups`. */
 export function* groupedRows({ codes, count }: Codes, rows = new Int32Array(codes.length)): Work<Grouping> {
   const starts = yield* startsOfCodes({ codes, count });

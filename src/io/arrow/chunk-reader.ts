@@ -3,6 +3,7 @@ import { Column } from '../../data/column.js';
 import type { DataType } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
 import { toNumbers } from '../../data/numbers.js';
+import { countsUp } from '../../data/order.js';
 import { take } from '../../data/take.js';
 import { Utf8Dictionary } from '../decoding/utf8-dictionary.js';
 import { fromDecimals, fromHalf, fromUnsigned } from '../decoding/wide-numbers.js';
@@ -132,7 +133,7 @@ export class ChunkReader {
       const parts = dictionary.data.map((part) => this.#dictionaryParts.get(part) ?? this.read(part));
       for (const [i, part] of parts.entries()) this.#dictionaryParts.set(dictionary.data[i], part);
       const entries = flatten(new Column(this.#type, parts.flat()));
-      const sameCodes = !!entries.dictionary && !entries.validity && entries.values.every((code, i) => code === i);
+      const sameCodes = !!entries.dictionary && !entries.validity && countsUp(entries.values);
       this.#dictionaries.set(dictionary, (known = { entries, sameCodes }));
     }
     return known;

@@ -4,7 +4,7 @@ import { Column } from '../../data/column.js';
 import { FLOAT, INTEGER } from '../../data/data-type.js';
 import { flatten } from '../../data/flatten.js';
 import { writeNumbers } from '../../data/numbers.js';
-import { countUp } from '../../data/order.js';
+import { countsUp, countUp } from '../../data/order.js';
 import { takeIntegers } from '../../data/take.js';
 import { type Clock, isMidnight } from '../../data/time/known-times.js';
 import { inSlices, type Work } from '../../data/work.js';
@@ -51,11 +51,6 @@ function* timeChunkOf(column: Column): Work<Chunk> {
   const values = allocateLasting(FLOAT, column.length) as Float64Array;
   yield* eachSlice(column, (chunk, at) => writeNumbers(chunk, values.subarray(at, at + chunk.values.length)));
   return { values };
-}
-
-function countsUp(rows: Int32Array): boolean {
-  for (let i = 0; i < rows.length; i++) if (rows[i] !== i) return false;
-  return true;
 }
 
 /** Times in the order of `rows`. Those that are in it already are not copied. */

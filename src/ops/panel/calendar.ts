@@ -2,6 +2,7 @@ import type { Chunk } from '../../data/chunk.js';
 import type { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
 import { halvesOf } from '../../data/int64.js';
+import { countsUp } from '../../data/order.js';
 import { firstUnranked, looksDistinct, rankedCodesOf, ranksOf } from '../../data/ranks.js';
 import { takeIntegers } from '../../data/take.js';
 import type { Work } from '../../data/work.js';
@@ -59,7 +60,7 @@ function* codedIndexes(column: Column, placement: Placement): Work<TimeIndexes |
     return codes;
   });
   const { ranks, distinct } = ranksOf({ values: new BigInt64Array(coder.halves.slice().buffer) });
-  if (ranks.some((rank, code) => rank !== code)) for (const own of indexes) yield void takeIntegers(ranks, own, own);
+  if (!countsUp(ranks)) for (const own of indexes) yield void takeIntegers(ranks, own, own);
   return { calendar: distinct, indexes };
 }
 
