@@ -1,4 +1,5 @@
 import type { Declaration, Parameter, SeriesCall, Settings } from '../expr/declaration.js';
+import type { GroupKernel } from '../generated/bindings.js';
 import {
   averageType,
   bounded,
@@ -16,6 +17,12 @@ const category = 'Moving averages';
 
 function exponential(n: number, weight: number): SeriesCall {
   return scanned('smooth', { lead: n, decay: 1 - weight }, weight);
+}
+
+/** So many EMAs, each of the one before. Their pasts add up. */
+function cascade(kernel: GroupKernel, { depth, n, factor = 0 }: Settings): SeriesCall {
+  const decay = (1 - 2 / (n + 1)) ** (1 / depth);
+  return scanned(kernel, { lead: depth * (n - 1) + 1, fields: 3, decay }, n, factor);
 }
 
 /** A period with a lower limit than usual, since the plan grows with it. */
@@ -82,7 +89,7 @@ export const AVERAGES: readonly Declaration[] = [
     description: "Mulloy's double exponential moving average.",
     example: 'DEMA(Close, 10)',
     parameters: [...series('x'), period('n', 30)],
-    body: composed('2 * EMA(x, n) - EMA(EMA(x, n), n)'),
+    body: { kind: 'series', call: ({ n }) => cascade('doubleEma', { depth: 2, n }) },
   },
   {
     name: 'TEMA',
@@ -90,13 +97,17 @@ export const AVERAGES: readonly Declaration[] = [
     description: "Mulloy's triple exponential moving average.",
     example: 'TEMA(Close, 10)',
     parameters: [...series('x'), period('n', 30)],
-    body: composed('3 * (EMA(x, n) - EMA(EMA(x, n), n)) + EMA(EMA(EMA(x, n), n), n)'),
+    body: { kind: 'series', call: ({ n }) => cascade('tripleEma', { depth: 3, n, factor: 3 }) },
   },
-  // Tillson's weights on the third EMA and the three after it, as corrections to the third.
-  part('_T3', series('e3', 'n', 'a'), {
-    kind: 'formula',
-    formula: `e3 + (6*a*a + 3*a + 3*a^3) * (e3 - EMA(e3, n)) - (3*a*a + 3*a^3) * (e3 - EMA(EMA(e3, n), n))
-        + a^3 * (e3 - EMA(EMA(EMA(e3, n), n), n))`,
+  // The EMA of the EMA of an EMA.
+  part('_EMA3', [...series('x'), period('n')], {
+    kind: 'series',
+    call: ({ n }) => cascade('tripleEma', { depth: 3, n }),
+  }),
+  // Tillson's weights on the third EMA and the three after it.
+  part('_T3', [...series('e3'), period('n'), bounded('factor', 0, 1)], {
+    kind: 'series',
+    call: ({ n, factor }) => cascade('tillson', { depth: 3, n, factor }),
   }),
   {
     name: 'T3',
@@ -104,7 +115,7 @@ export const AVERAGES: readonly Declaration[] = [
     description: "Tillson's T3, from six nested EMAs.",
     example: 'T3(Close, 5, 0.7)',
     parameters: [...series('x'), period('n', 5), bounded('factor', 0, 1, 0.7)],
-    body: composed('_T3(EMA(EMA(EMA(x, n), n), n), n, factor)'),
+    body: composed('_T3(_EMA3(x, n), n, factor)'),
   },
   {
     name: 'HMA',

@@ -31,7 +31,7 @@ export const MOMENTUM: readonly Declaration[] = [
     description: 'The one-row change of a triple EMA, in percent.',
     example: 'TRIX(Close, 10)',
     parameters: [...series('x'), period('n', 30)],
-    body: composed('ROC(EMA(EMA(EMA(x, n), n), n), 1)'),
+    body: composed('ROC(_EMA3(x, n), 1)'),
   },
   // How many mean absolute deviations x is above the mean of its last n values.
   part('_DEVIATIONS', [...series('x'), period('n')], {
