@@ -69,10 +69,23 @@ function levelsOf(nodes: readonly PlanNode[]): Map<PlanNode, number> {
   return levels;
 }
 
+/** Moves a light row-wise node on to the one stage that uses it, if that reads its inputs anyway. It then needs no exchange. */
+function postpone(nodes: readonly PlanNode[], roots: readonly PlanNode[], levels: Map<PlanNode, number>): void {
+  const usedAt = new Map(nodes.map((node) => [node, new Set<number>()]));
+  const usesOf = (node: PlanNode): Set<number> => usedAt.get(node) as Set<number>;
+  for (const node of nodes) for (const input of node.inputs) usesOf(input).add(levels.get(node) as number);
+  for (const node of nodes) {
+    if (node.kind !== 'row' || node.weight || usesOf(node).size !== 1 || roots.includes(node)) continue;
+    const [level] = usesOf(node);
+    if (node.inputs.every((input) => input.kind === 'constant' || usesOf(input).has(level))) levels.set(node, level);
+  }
+}
+
 /** Cuts the work for `roots` into stages, alternately by id and by time. The first goes by id, and so does the last unless they are `final`. */
 export function cutStages(roots: readonly PlanNode[]): Stage[] {
   const nodes = nodesBeneath(roots);
   const levels = levelsOf(nodes);
+  postpone(nodes, roots, levels);
   const levelOf = (node: PlanNode): number => levels.get(node) as number;
   const deliveredAt = (node: PlanNode): number => levelOf(node) + (node.final ? 0 : levelOf(node) % 2);
   const wanted = [...new Set(roots)];

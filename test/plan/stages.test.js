@@ -27,6 +27,8 @@ it.each([
   ['RANK(a) + RANK(b)', ['id', 'time rank rank plus', 'id']],
   ['RANK(a) + b', ['id', 'time rank', 'id plus']],
   ['RANK(RANK(a) + b)', ['id', 'time rank plus rank', 'id']],
+  ['LAG(RANK(a)) / LAG(-RANK(a))', ['id', 'time rank', 'id shift negate shift divide']],
+  ['RANK(LAG(a)) / RANK(-LAG(a))', ['id shift', 'time rank negate rank divide', 'id']],
 ])('cuts %s into as few stages as it can', (formula, stages) => {
   expect(outline(formula)).toEqual(stages);
 });
