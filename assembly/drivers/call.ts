@@ -12,7 +12,9 @@ export function slot(array: usize, index: i32): usize {
 
 /** Writes `value` to the rows from `begin` up to `end`. */
 export function fillRows(array: usize, begin: i32, end: i32, value: f64): void {
-  for (let row = begin; row < end; row++) store<f64>(cell(array, row), value);
+  let row = begin;
+  for (; row + 1 < end; row += 2) v128.store(cell(array, row), f64x2.splat(value));
+  if (row < end) store<f64>(cell(array, row), value);
 }
 
 /** What a row with a missing or infinite input does: see GapPolicy in src/expr/window-spec.ts. @host */

@@ -29,12 +29,12 @@ function sumAbout(call: Call, group: i32, centre: f64, squared: bool): f64 {
 /** Measured from the first value, so that equal values have exactly that mean. */
 function meanOf(call: Call, group: i32): f64 {
   const first = float(call.input(0), call.begin(group));
-  return first + sumAbout(call, group, first, false) / (call.end(group) - call.begin(group));
+  return first + inline.always(sumAbout(call, group, first, false)) / (call.end(group) - call.begin(group));
 }
 
 export function groupSum(call: Call): void {
   for (let group = 0; group < call.groups; group++) {
-    fillRows(call.out, call.begin(group), call.end(group), sumAbout(call, group, 0, false));
+    fillRows(call.out, call.begin(group), call.end(group), inline.always(sumAbout(call, group, 0, false)));
   }
 }
 
@@ -89,7 +89,7 @@ export function groupValue(call: Call): void {
 }
 
 function deviationOf(call: Call, group: i32, mean: f64): f64 {
-  return sqrt(sumAbout(call, group, mean, true) / (call.end(group) - call.begin(group) - 1));
+  return sqrt(inline.always(sumAbout(call, group, mean, true)) / (call.end(group) - call.begin(group) - 1));
 }
 
 export function groupDeviation(call: Call): void {
