@@ -2,7 +2,7 @@
 // straddle an edge are put in order.
 
 import { Call, cell, slot } from '../drivers/call';
-import { float, integer, setFloat } from '../drivers/cells';
+import { float, setFloat } from '../drivers/cells';
 import { endOfTie, item, rowAt, setItem, sortItems, sortRows } from '../drivers/sort';
 import { greater, lesser, loadLanes, mul, splat, sub, toIntegers } from '../math/lanes';
 import { mark, release, reserve } from '../scratch';
@@ -27,8 +27,11 @@ function increment(counter: usize): void {
   store<i32>(counter, load<i32>(counter) + 1);
 }
 
-/** Gives each value a bin, the highest first. A sample sets the range, so that an outlier only joins an end bin. */
-function assignBins(x: usize, count: i32, bins: i32, binOf: usize): void {
+/**
+ * Gives each value the address of its bin, the highest first. A bin is a cell, which holds its size and later its label.
+ * A sample sets the range, so that an outlier only joins an end bin.
+ */
+function assignBins(x: usize, count: i32, table: usize, bins: i32, binOf: usize): void {
   let low = v128.load64_splat(x);
   let high = low;
   for (let row = 0, stride = max(1, count / SAMPLES); row < count; row += stride) {
@@ -37,66 +40,67 @@ function assignBins(x: usize, count: i32, bins: i32, binOf: usize): void {
   }
   const last = splat(bins - 1);
   const scale = greater(lesser(f64x2.div(last, sub(high, low)), splat(f64.MAX_VALUE)), splat(f64.MIN_NORMAL_VALUE));
-  for (let row = 0; row < count; row += 4) {
-    const a = lesser(greater(mul(sub(high, v128.load(cell(x, row))), scale), splat(0)), last);
-    const b = lesser(greater(mul(sub(high, v128.load(cell(x, row), 16)), scale), splat(0)), last);
-    v128.store(slot(binOf, row), toIntegers(a, b));
+  const first = i32x4.splat(i32(table));
+  for (const end = cell(x, count); x < end; x += 32, binOf += 16) {
+    const a = lesser(greater(mul(sub(high, v128.load(x)), scale), splat(0)), last);
+    const b = lesser(greater(mul(sub(high, v128.load(x, 16)), scale), splat(0)), last);
+    v128.store(binOf, i32x4.add(first, i32x4.shl(toIntegers(a, b), 3)));
   }
 }
 
-function countBins(binOf: usize, count: i32, bins: i32, sizes: usize): void {
+function countBins(binOf: usize, count: i32, table: usize, bins: i32): void {
   // Rows are counted four at a time, and those past the end go to a spare bin.
-  v128.store(slot(binOf, count), i32x4.splat(bins));
-  memory.fill(sizes, 0, slot(0, bins));
+  v128.store(slot(binOf, count), i32x4.splat(i32(cell(table, bins))));
+  memory.fill(table, 0, cell(0, bins));
   for (let at = binOf, end = slot(binOf, count); at < end; at += 16) {
-    increment(slot(sizes, load<i32>(at)));
-    increment(slot(sizes, load<i32>(at, 4)));
-    increment(slot(sizes, load<i32>(at, 8)));
-    increment(slot(sizes, load<i32>(at, 12)));
+    increment(load<usize>(at));
+    increment(load<usize>(at, 4));
+    increment(load<usize>(at, 8));
+    increment(load<usize>(at, 12));
   }
 }
 
 /** Gives each bin its bucket or, if it straddles an edge, the number of settled values before it, with the sign set. */
-function labelBins(sizes: usize, count: i32, buckets: i32, labels: usize): void {
-  for (let bin = 0, place = 0, straddlers = 0; place < count; ) {
+function labelBins(table: usize, count: i32, buckets: i32): void {
+  for (let bin = table, place = 0, straddlers = 0; place < count; ) {
     const bucket = bucketAt(place, count, buckets);
     const edge = endOfBucket(bucket, count, buckets);
-    for (; place < edge; bin++) {
-      place += integer(sizes, bin);
-      setFloat(labels, bin, bucket);
+    let size = 0;
+    for (; place < edge; bin += 8) {
+      size = load<i32>(bin);
+      place += size;
+      store<f64>(bin, bucket);
     }
     if (place === edge) continue;
-    straddlers += integer(sizes, bin - 1);
-    setFloat(labels, bin - 1, -f64(place - straddlers));
+    straddlers += size;
+    store<f64>(bin - 8, -f64(place - straddlers));
   }
 }
 
 /** Gives each row its bin's label. The rows that this does not settle become items, and it gives their number. */
 function bucketByBins(x: usize, out: usize, count: i32, buckets: i32, items: usize): i32 {
   // Each bin costs a little and each straddler much more, so the best number grows as the root of their product.
-  const bins = i32(min(4 * Math.sqrt(f64(count) * f64(buckets)), f64(min(2 * count, MOST_BINS))));
+  const bins = i32(min(8 * Math.sqrt(f64(count) * f64(buckets)), f64(min(2 * count, MOST_BINS))));
   const position = mark();
   const binOf = reserve(slot(0, count));
-  const sizes = reserve(slot(0, bins));
-  const labels = reserve(cell(0, bins));
-  assignBins(x, count, bins, binOf);
-  countBins(binOf, count, bins, sizes);
-  labelBins(sizes, count, buckets, labels);
+  const table = reserve(cell(0, bins));
+  assignBins(x, count, table, bins, binOf);
+  countBins(binOf, count, table, bins);
+  labelBins(table, count, buckets);
 
-  let row = 0;
   let next = 0;
-  for (; row + 4 <= count; row += 4) {
-    const four = slot(binOf, row);
-    const a = loadLanes(cell(labels, load<i32>(four)), cell(labels, load<i32>(four, 4)));
-    const b = loadLanes(cell(labels, load<i32>(four, 8)), cell(labels, load<i32>(four, 12)));
-    v128.store(cell(out, row), a);
-    v128.store(cell(out, row), b, 16);
+  for (let four = binOf, to = out, end = slot(binOf, count & ~3); four < end; four += 16, to += 32) {
+    const a = loadLanes(load<usize>(four), load<usize>(four, 4));
+    const b = loadLanes(load<usize>(four, 8), load<usize>(four, 12));
+    v128.store(to, a);
+    v128.store(to, b, 16);
     for (let signs = i32x4.bitmask(i32x4.shuffle(a, b, 1, 3, 5, 7)); signs !== 0; signs &= signs - 1) {
-      setItem(items, next++, -float(x, row + ctz(signs)), row + ctz(signs));
+      const row = i32((to - out) >> 3) + ctz(signs);
+      setItem(items, next++, -float(x, row), row);
     }
   }
-  for (; row < count; row++) {
-    const label = load<i64>(cell(labels, integer(binOf, row)));
+  for (let row = count & ~3; row < count; row++) {
+    const label = load<i64>(load<usize>(slot(binOf, row)));
     store<i64>(cell(out, row), label);
     if (label < 0) setItem(items, next++, -float(x, row), row);
   }
