@@ -1,10 +1,9 @@
 import type { Stage } from '../plan/stages.js';
 import { type Panel, rowsOf, total } from './panel/panel.js';
-import { type TimePartition, timePartitionsOf } from './panel/time-partitions.js';
+import { cutByTime, type TimeCut } from './panel/time-partitions.js';
 
 /** Consecutive time partitions, which go through all stages before the next ones start. They need an exchange only for themselves. */
-export interface Band {
-  readonly timePartitions: readonly TimePartition[];
+export interface Band extends TimeCut {
   /** How many distinct times come before it. */
   readonly firstTime: number;
   /** For each id partition, the rows that each series has before the band, and in it. Absent if it is the only band. */
@@ -31,28 +30,35 @@ function timePartitionCount(panel: Panel, stages: readonly Stage[], threads: num
   return bands * Math.max(Math.ceil(Math.min(forCache, MOST_TIME_PARTITIONS) / bands), threads > 1 ? 4 * threads : 1);
 }
 
-function sumOf(arrays: readonly Int32Array[]): Int32Array {
-  const sum = new Int32Array(arrays[0].length);
-  for (const array of arrays) for (let i = 0; i < sum.length; i++) sum[i] += array[i];
-  return sum;
+/** The rows that each series has in all the fragments of a table. */
+function seriesRows(counts: Int32Array, series: number): Int32Array {
+  const rows = new Int32Array(series);
+  for (let at = 0; at < counts.length; at += series) for (let i = 0; i < series; i++) rows[i] += counts[at + i];
+  return rows;
 }
 
 /** Cuts the work of some stages by time, into as many bands as it allows, up to `most`. */
 export function bandsOf(panel: Panel, stages: readonly Stage[], threads: number, most: number): Band[] {
-  if (stages.length === 1) return [{ timePartitions: [], firstTime: 0 }];
+  if (stages.length === 1) return [{ timePartitions: [], runTables: [], firstTime: 0 }];
   const wanted = Math.min(most, affordableBands(panel, stages)) || 1;
-  const all = timePartitionsOf(panel, timePartitionCount(panel, stages, threads, wanted));
-  if (wanted === 1) return [{ timePartitions: all, firstTime: 0 }];
+  const cut = cutByTime(panel, timePartitionCount(panel, stages, threads, wanted));
+  if (wanted === 1) return [{ ...cut, firstTime: 0 }];
 
+  const all = cut.timePartitions;
+  const series = panel.idPartitions.map(({ ids }) => ids.values.length);
   const bands: Band[] = [];
   for (let first = 0, size = Math.ceil(all.length / wanted); first < all.length; first += size) {
-    const timePartitions = all.slice(first, first + size);
-    const rows = panel.idPartitions.map((_, index) => {
-      const lengths = sumOf(timePartitions.map(({ buffers }) => buffers[index].counts));
-      const last = bands.at(-1)?.rows?.[index];
-      return { before: last ? sumOf([last.before, last.lengths]) : new Int32Array(lengths.length), lengths };
+    const runTables = cut.runTables.map(({ starts, counts }, index) => {
+      const range = [first * series[index], (first + size) * series[index]];
+      return { starts: starts.slice(...range), counts: counts.slice(...range) };
     });
-    bands.push({ timePartitions, firstTime: total(all.slice(0, first).map(({ times }) => times)), rows });
+    const rows = runTables.map(({ counts }, index) => {
+      const last = bands.at(-1)?.rows?.[index];
+      const before = last?.before.map((rows, i) => rows + last.lengths[i]) ?? new Int32Array(series[index]);
+      return { before, lengths: seriesRows(counts, series[index]) };
+    });
+    const firstTime = total(all.slice(0, first).map(({ times }) => times));
+    bands.push({ timePartitions: all.slice(first, first + size), runTables, firstTime, rows });
   }
   return bands;
 }

@@ -5,32 +5,22 @@ import { lengthsOf, type Panel, startsOf, total } from './panel/panel.js';
 import type { Runnable } from './program/tile.js';
 import type { Context, NodeRequest } from './request.js';
 import { sourceOf } from './sources.js';
-import { CROSS_TASK, type CrossTask, type TimePartitionColumn } from './tasks/cross-task.js';
-import type { Fragment, FragmentedColumn } from './tasks/fragments.js';
+import { CROSS_TASK, type CrossTask } from './tasks/cross-task.js';
+import type { FragmentedColumn, Places } from './tasks/fragments.js';
 import { BufferList, type Job, type TaskBuffer } from './tasks/job.js';
 import { SERIES_TASK, type SeriesTask } from './tasks/series-task.js';
 
-/** Remembers what `make` gives for each key, so that a task holds it once, and is cheap to send. */
-function once<K, V>(make: (key: K) => V): (key: K) => V {
-  const made = new Map<K, V>();
-  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as V);
-}
-
 function crossJob(stage: Stage, program: Runnable, index: number, exchange: Exchange): Job<CrossTask> {
   const { timePartitions, firstTime } = exchange.band;
-  const { times, runs, runStarts, buffers } = timePartitions[index];
+  const { times, runs, runStarts, sizes } = timePartitions[index];
   const list = new BufferList();
-  const fragmentsIn = once((all: TaskBuffer[][]): number[] => all[index].map((buffer) => list.add(buffer)));
-  const exchanged = (node: PlanNode): TimePartitionColumn => {
-    const [all, column] = exchange.placeOf(node);
-    return { fragments: fragmentsIn(all), column };
-  };
+  const exchanged = (node: PlanNode): Required<Places> => exchange.placesOf(node, 'time', index, list);
   const task = {
     program,
     times,
     runs: list.add({ length: runs.length, values: runs, shared: true }),
     runStarts,
-    sizes: buffers.map(({ rows }) => rows),
+    sizes,
     reads: stage.reads.map(exchanged),
     writes: stage.exchanges.length > 0 ? stage.writes.map(exchanged) : [],
     firstTime:
@@ -74,32 +64,25 @@ export class Run {
 
   #seriesJob(level: number, index: number, exchange: Exchange): Job<SeriesTask> {
     const [stage, idPartition, list] = [this.stages[level], this.panel.idPartitions[index], new BufferList()];
-    const { timePartitions, rows: bandRows } = exchange.band;
+    const { runTables, rows: bandRows } = exchange.band;
     const { before, lengths = lengthsOf(idPartition) } = bandRows?.[index] ?? {};
     const inBand = (column: FragmentedColumn): FragmentedColumn =>
       before ? { ...column, skips: before.map((rows, series) => (column.skips?.[series] ?? 0) - rows) } : column;
-    const fragmentsIn = once((all: TaskBuffer[][]): Fragment[] =>
-      timePartitions.map(({ buffers }, timePartition) => {
-        const { starts, counts, rows } = buffers[index];
-        return { buffer: list.add(all[timePartition][index]), starts, counts, stride: rows };
-      }),
-    );
-    const exchanged = (node: PlanNode): FragmentedColumn => {
-      const [all, column] = exchange.placeOf(node);
-      return { fragments: fragmentsIn(all), column };
-    };
+    const exchanged = (node: PlanNode): FragmentedColumn => ({
+      ...exchange.placesOf(node, 'id', index, list),
+      ...runTables[index],
+    });
     const delivered = (node: PlanNode): FragmentedColumn[] =>
       this.requests.flatMap((request, i) => {
         if (request.node !== node || !stage.delivers.includes(node)) return [];
         const { skips, counts } = request.rows[index];
-        const buffer = list.add(this.results[i][index]);
-        return inBand({ skips, fragments: [{ buffer, starts: startsOf(counts), counts }] });
+        return inBand({ buffers: [list.add(this.results[i][index])], starts: startsOf(counts), counts, skips });
       });
     const { codec, resume } = this.context;
     const reads = stage.reads.map((node) => {
       if (!isSource(node)) return exchanged(node);
       const source = sourceOf(this.panel, idPartition, node, codec, list);
-      return 'fragments' in source ? inBand(source) : source;
+      return 'buffers' in source ? inBand(source) : source;
     });
     const writes = stage.writes.map((node) => [
       ...delivered(node),

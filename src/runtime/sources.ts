@@ -4,9 +4,9 @@ import { checkMeasurable } from '../data/time/instants.js';
 import { NS_PER_MS, stepOf } from '../data/time/time.js';
 import { isRowTime, type PlanNode, ROW_TIME, readName } from '../plan/node.js';
 import type { Codec } from './codec.js';
-import type { IdPartition, Panel, Segment } from './panel/panel.js';
+import { type IdPartition, type Panel, type Part, type Segment, total } from './panel/panel.js';
 import { membership } from './panel/select.js';
-import type { TaskInput } from './tasks/fragments.js';
+import type { RunTable, TaskInput } from './tasks/fragments.js';
 import type { BufferList } from './tasks/job.js';
 
 const timeChunks = new WeakMap<Segment, Chunk>();
@@ -18,6 +18,21 @@ export function chunkOf(panel: Panel, segment: Segment, name: string): Chunk {
   const times = timeChunks.get(segment) ?? take(segment.calendar, segment.timeIndexes);
   timeChunks.set(segment, times);
   return times;
+}
+
+const runTables = new WeakMap<readonly Part[], RunTable>();
+
+/** The runs of an id partition's parts as one table, which all its columns share. */
+function runTableOf(parts: readonly Part[]): RunTable {
+  if (parts.length === 1) return { starts: parts[0].starts, counts: parts[0].counts };
+  const joined = (key: keyof RunTable): Int32Array => {
+    const table = new Int32Array(total(parts.map((part) => part[key].length)));
+    for (const [index, part] of parts.entries()) table.set(part[key], index * part[key].length);
+    return table;
+  };
+  const table = runTables.get(parts) ?? { starts: joined('starts'), counts: joined('counts') };
+  runTables.set(parts, table);
+  return table;
 }
 
 /** Where a task finds a column, or the membership of a list of ids, for one id partition. */
@@ -37,9 +52,10 @@ export function sourceOf(
   if (node.name === ROW_TIME.nanoseconds && name === panel.time.name && stepOf(type) >= NS_PER_MS) {
     return { each: new Float64Array(idPartition.ids.values.length) };
   }
-  const fragments = idPartition.parts.map(({ segment, starts, counts }) => {
+  const { parts } = idPartition;
+  const arrays = parts.map(({ segment }) => {
     const values = codec.load(node, type, chunkOf(panel, segment, name));
-    return { buffer: buffers.add({ length: values.length, values, shared: true }), starts, counts };
+    return buffers.add({ length: values.length, values, shared: true });
   });
-  return { fragments };
+  return { buffers: arrays, ...runTableOf(parts) };
 }

@@ -4,8 +4,11 @@ import { flatten } from '../../data/flatten.js';
 import { ranksOf } from '../../data/ranks.js';
 import { type IdPartition, type Panel, startsOf } from './panel.js';
 
-/** Takes `length` rows of a series that are at consecutive times. `first` counts the panel's distinct times. */
-type RunVisitor = (idPartition: number, series: number, first: number, length: number) => void;
+/**
+ * Takes `length` rows at consecutive times, of each of `repeats` neighbouring series. `first` counts the panel's distinct
+ * times.
+ */
+type RunVisitor = (idPartition: number, series: number, first: number, length: number, repeats: number) => void;
 
 /** A panel's rows as runs of consecutive times. */
 export interface Runs {
@@ -25,20 +28,33 @@ export function runsOf({ idPartitions, time }: Panel): Runs {
 
   const visitIdPartition = ({ ids, parts }: IdPartition, idPartition: number, visit: RunVisitor): void => {
     const maps = parts.map(({ segment }) => merged?.ranks.subarray(offsets[calendars.indexOf(segment.calendar)]));
-    for (let series = 0; series < ids.values.length; series++) {
+    const held = { series: 0, first: 0, length: 0, repeats: 0 };
+    const flush = (): void => {
+      if (held.repeats > 0) visit(idPartition, held.series, held.first, held.length, held.repeats);
+    };
+    for (let series = 0, width = ids.values.length; series < width; series++) {
       for (let part = 0; part < parts.length; part++) {
         const { segment, starts, counts } = parts[part];
-        const [{ timeIndexes }, map] = [segment, maps[part]];
+        const { timeIndexes } = segment;
+        const map = maps[part];
         const end = starts[series] + counts[series];
         for (let row = starts[series], stop = end; row < end; row = stop) {
           // Time indexes only rise, so a run is consecutive if its two ends are as far apart as its rows.
           const shift = (map ? map[timeIndexes[row]] : timeIndexes[row]) - row;
           stop = (map ? map[timeIndexes[end - 1]] : timeIndexes[end - 1]) - (end - 1) === shift ? end : row + 1;
           while (stop < end && (map ? map[timeIndexes[stop]] : timeIndexes[stop]) - stop === shift) stop++;
-          visit(idPartition, series, row + shift, stop - row);
+          if (held.series + held.repeats !== series || held.first !== row + shift || held.length !== stop - row) {
+            flush();
+            held.series = series;
+            held.first = row + shift;
+            held.length = stop - row;
+            held.repeats = 0;
+          }
+          held.repeats++;
         }
       }
     }
+    flush();
   };
   const calendar = merged?.distinct ?? calendars[0] ?? { values: allocate(time.type, 0) };
   return {

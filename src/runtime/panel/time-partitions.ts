@@ -1,23 +1,24 @@
-import { type Panel, startsOf, total } from './panel.js';
+import type { RunTable } from '../tasks/fragments.js';
+import type { Panel } from './panel.js';
 import { type Runs, runsOf } from './runs.js';
-
-/** The rows that one id partition has in one time partition. They are laid out series by series. */
-export interface ExchangeBuffer {
-  readonly starts: Int32Array;
-  readonly counts: Int32Array;
-  readonly rows: number;
-}
 
 /** All rows in a range of times: the unit of work by time. */
 export interface TimePartition {
   /** How many distinct times it spans. */
   readonly times: number;
-  /** One for each id partition. */
-  readonly buffers: readonly ExchangeBuffer[];
-  /** The times of every share's rows, as the runs of assembly/kernels/transpose.ts. */
+  /** The rows of each id partition's piece of it. They are laid out series by series. */
+  readonly sizes: readonly number[];
+  /** The times of every piece's rows, as the runs of assembly/kernels/transpose.ts. */
   readonly runs: Int32Array;
-  /** Where each share's runs begin in `runs`, and then where the last ones end. */
+  /** Where each piece's runs begin in `runs`, and then where the last ones end. */
   readonly runStarts: readonly number[];
+}
+
+/** A panel cut by time. */
+export interface TimeCut {
+  readonly timePartitions: readonly TimePartition[];
+  /** For each id partition, where its series are in its piece of each time partition. */
+  readonly runTables: readonly RunTable[];
 }
 
 /** With fewer times than this in a time partition, moving rows costs more than the threads gain. */
@@ -27,10 +28,10 @@ const LEAST_TIMES = 8;
 function edgesOf(runs: Runs, wanted: number): [edges: number[], timePartitionOf: Int32Array] {
   const differences = new Int32Array(runs.times + 1);
   let rows = 0;
-  runs.each((_idPartition, _series, first, length) => {
-    differences[first]++;
-    differences[first + length]--;
-    rows += length;
+  runs.each((_idPartition, _series, first, length, repeats) => {
+    differences[first] += repeats;
+    differences[first + length] -= repeats;
+    rows += length * repeats;
   });
   const count = Math.max(1, Math.min(wanted, Math.floor(runs.times / LEAST_TIMES)));
   const timePartitionOf = new Int32Array(runs.times);
@@ -44,20 +45,10 @@ function edgesOf(runs: Runs, wanted: number): [edges: number[], timePartitionOf:
   return [[...edges, runs.times], timePartitionOf];
 }
 
-/** A share while its runs are being listed. */
-interface Draft extends Omit<ExchangeBuffer, 'rows'> {
+/** A piece while its runs are being listed. */
+interface Draft {
   readonly runs: number[];
-}
-
-/** An id partition's draft for each time partition. A task by id is sent all their counts and starts: in one buffer that is one copy. */
-function draftsOf(series: number, timePartitions: number): Draft[] {
-  const table = new Int32Array(2 * timePartitions * series);
-  const row = (index: number): Int32Array => table.subarray(index * series, (index + 1) * series);
-  return Array.from({ length: timePartitions }, (_, timePartition) => ({
-    runs: [],
-    counts: row(2 * timePartition),
-    starts: row(2 * timePartition + 1),
-  }));
+  rows: number;
 }
 
 /** Runs as they are or, if they have few rows each, as one list of times. */
@@ -71,47 +62,56 @@ function shortest(runs: number[], rows: number): number[] {
 }
 
 function timePartitionFrom(drafts: readonly Draft[], times: number): TimePartition {
-  for (const { counts, starts } of drafts) starts.set(startsOf(counts));
-  const buffers = drafts.map(({ counts, starts }) => ({ counts, starts, rows: total(counts) }));
-  const lists = drafts.map(({ runs }, idPartition) => shortest(runs, buffers[idPartition].rows));
+  const lists = drafts.map(({ runs, rows }) => shortest(runs, rows));
   const runStarts = [0];
   for (const { length } of lists) runStarts.push(runStarts[runStarts.length - 1] + length);
   const runs = new Int32Array(runStarts[drafts.length]);
   for (const [idPartition, list] of lists.entries()) runs.set(list, runStarts[idPartition]);
-  return { times, buffers, runs, runStarts };
+  return { times, sizes: drafts.map(({ rows }) => rows), runs, runStarts };
 }
 
-function cut(panel: Panel, wanted: number): TimePartition[] {
+/** Gives `size` more rows to each of some neighbouring series in a table, after the `rows` that their piece has. */
+function addRows({ starts, counts }: RunTable, first: number, repeats: number, size: number, rows: number): void {
+  for (let at = first; at < first + repeats; at++, rows += size) {
+    starts[at] = rows - counts[at];
+    counts[at] += size;
+  }
+}
+
+function cut(panel: Panel, wanted: number): TimeCut {
   const all = runsOf(panel);
   const [edges, timePartitionOf] = edgesOf(all, wanted);
-  const drafts = panel.idPartitions.map(({ ids }) => draftsOf(ids.values.length, edges.length - 1));
-  all.each((idPartition, series, first, length) => {
+  const ends = edges.slice(1);
+  const widths = panel.idPartitions.map(({ ids }) => ids.values.length);
+  const drafts = ends.map(() => widths.map((): Draft => ({ runs: [], rows: 0 })));
+  const runTables = widths.map((width) => ({
+    starts: new Int32Array(width * ends.length),
+    counts: new Int32Array(width * ends.length),
+  }));
+  all.each((idPartition, series, first, length, repeats) => {
     for (let timeIndex = first; timeIndex < first + length; ) {
       const timePartition = timePartitionOf[timeIndex];
-      const { runs, counts } = drafts[idPartition][timePartition];
-      const [start, size] = [
-        timeIndex - edges[timePartition],
-        Math.min(first + length, edges[timePartition + 1]) - timeIndex,
-      ];
+      const draft = drafts[timePartition][idPartition];
+      const { runs } = draft;
+      const start = timeIndex - edges[timePartition];
+      const size = Math.min(first + length, ends[timePartition]) - timeIndex;
       const last = runs.length - 3;
-      if (last >= 0 && runs[last] === start && runs[last + 1] === size) runs[last + 2]++;
-      else runs.push(start, size, 1);
-      counts[series] += size;
+      if (last >= 0 && runs[last] === start && runs[last + 1] === size) runs[last + 2] += repeats;
+      else runs.push(start, size, repeats);
+      addRows(runTables[idPartition], timePartition * widths[idPartition] + series, repeats, size, draft.rows);
+      draft.rows += size * repeats;
       timeIndex += size;
     }
   });
-  return edges.slice(1).map((end, timePartition) => {
-    const ofTimePartition = drafts.map((ofIdPartition) => ofIdPartition[timePartition]);
-    return timePartitionFrom(ofTimePartition, end - edges[timePartition]);
-  });
+  return { timePartitions: drafts.map((own, i) => timePartitionFrom(own, ends[i] - edges[i])), runTables };
 }
 
-const known = new WeakMap<Panel, Map<number, TimePartition[]>>();
+const known = new WeakMap<Panel, Map<number, TimeCut>>();
 
-/** A panel cut by time into about `wanted` time partitions of equal size. It is remembered for as long as the panel lives. */
-export function timePartitionsOf(panel: Panel, wanted: number): readonly TimePartition[] {
-  const cuts = known.get(panel) ?? new Map<number, TimePartition[]>();
-  const timePartitions = cuts.get(wanted) ?? cut(panel, wanted);
-  known.set(panel, cuts.set(wanted, timePartitions));
-  return timePartitions;
+/** A panel cut into about `wanted` time partitions of equal size. It is remembered for as long as the panel lives. */
+export function cutByTime(panel: Panel, wanted: number): TimeCut {
+  const cuts = known.get(panel) ?? new Map<number, TimeCut>();
+  const found = cuts.get(wanted) ?? cut(panel, wanted);
+  known.set(panel, cuts.set(wanted, found));
+  return found;
 }

@@ -1,14 +1,9 @@
 import type { Runtime } from '../../wasm/runtime.js';
 import { type Runnable, runTile } from '../program/tile.js';
 import { type ByteView, byteViewOf, type CopyDirection, copyBytes } from './copy-bytes.js';
+import type { Places } from './fragments.js';
 import { GroupSink } from './group-sink.js';
 import { arraysOf, type TaskBuffer, type TaskKind } from './job.js';
-
-/** One column of a time partition: the buffer of each fragment, and which of the columns in those arrays it is. */
-export interface TimePartitionColumn {
-  readonly fragments: readonly number[];
-  readonly column: number;
-}
 
 /** A stage by time, with one time partition as its tile. Each column has a fragment for each id partition, in id order. */
 export interface CrossTask {
@@ -20,8 +15,8 @@ export interface CrossTask {
   /** The rows of each fragment. */
   readonly sizes: readonly number[];
   /** One for each of the program's loads, and for each of its stores. */
-  readonly reads: readonly TimePartitionColumn[];
-  readonly writes: readonly TimePartitionColumn[];
+  readonly reads: readonly Required<Places>[];
+  readonly writes: readonly Required<Places>[];
   /**
    * If the stores are `final`, the index of the partition's first time. The task then writes no columns, and gives for
    * each store a value for each time and group. In place of the groups' numbers, it gives the indexes of their times.
@@ -52,8 +47,8 @@ function transpose(
   runtime: Runtime,
   { runStarts, sizes }: CrossTask,
   { runs, starts }: Order,
-  fragments: readonly ByteView[],
-  column: number,
+  arrays: readonly ByteView[],
+  { buffers, offsets }: Required<Places>,
   register: number,
   direction: CopyDirection,
 ): void {
@@ -62,9 +57,10 @@ function transpose(
   const most = Math.max(0, ...sizes);
   const [cursors, staging, room] = [runtime.place(starts), runtime.reserve(8 * most), runtime.reserve(most)];
   const kernel = runtime.kernel(inwards ? 'toTimeOrder' : 'toIdOrder');
-  for (const [index, fragment] of fragments.entries()) {
-    const [rows, packed] = [sizes[index], fragment.width === 1];
-    const at = column * rows * fragment.width;
+  for (const [index, rows] of sizes.entries()) {
+    const fragment = arrays[buffers[index]];
+    const packed = fragment.width === 1;
+    const at = offsets[index] * fragment.width;
     // See moveRuns for why the bytes are not aligned.
     const address = packed ? room + ((fragment.bytes.byteOffset + at) & 7) : staging;
     if (inwards) copyBytes(fragment, at, runtime.u8, address, rows * fragment.width, 'in');
@@ -81,10 +77,8 @@ function run(runtime: Runtime, task: CrossTask, buffers: readonly TaskBuffer[]):
   const arrays = values.map(byteViewOf);
   const runs = runtime.place(values[task.runs] as Int32Array);
   const starts = timeStarts(runtime, task.times, runs, values[task.runs].length);
-  const move = ({ fragments, column }: TimePartitionColumn, register: number, direction: CopyDirection): void => {
-    const own = fragments.map((buffer) => arrays[buffer]);
-    transpose(runtime, task, { runs, starts }, own, column, register, direction);
-  };
+  const move = (column: Required<Places>, register: number, direction: CopyDirection): void =>
+    transpose(runtime, task, { runs, starts }, arrays, column, register, direction);
   const tile = { first: 0, from: 0, rowsBefore: 0, starts };
   const { firstTime } = task;
   const sink = firstTime === undefined ? undefined : new GroupSink(runtime, starts);

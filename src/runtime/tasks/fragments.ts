@@ -2,24 +2,24 @@ import type { Runtime } from '../../wasm/runtime.js';
 import type { Tile } from '../program/tile.js';
 import { type ByteView, type CopyDirection, copyBytes } from './copy-bytes.js';
 
-/** For each series, a run of rows in one of a task's arrays. */
-export interface Fragment {
-  readonly buffer: number;
+/** Where the fragments of a column lie: each one's array, and its first row there if that is not the array's. */
+export interface Places {
+  readonly buffers: readonly number[];
+  readonly offsets?: readonly number[];
+}
+
+/** A run of rows for each fragment and, within that, for each series. Flat tables are the cheapest to send to a worker. */
+export interface RunTable {
   readonly starts: Int32Array;
   readonly counts: Int32Array;
-  /** The rows of each column, if the array holds several, one after another. */
-  readonly stride?: number;
 }
 
 /**
  * A column that is spread over arrays. A series has its run in each fragment in turn, after `skips` rows that it lacks.
  * That is negative if the runs begin before the task's rows.
  */
-export interface FragmentedColumn {
-  readonly fragments: readonly Fragment[];
+export interface FragmentedColumn extends Places, RunTable {
   readonly skips?: Int32Array;
-  /** Which of the arrays' columns it is. */
-  readonly column?: number;
 }
 
 /** What a task can load: a column, or one value for each series. */
@@ -57,15 +57,15 @@ function moveRuns(
 /** Copies a tile's rows of a column into a register, or out of it. */
 export function moveTile(
   runtime: Runtime,
-  { fragments, skips, column = 0 }: FragmentedColumn,
+  { buffers, offsets, starts: runStarts, counts, skips }: FragmentedColumn,
   { arrays, ofBytes }: TaskArrays,
   { first, from, starts }: Tile,
   register: number,
   direction: CopyDirection,
 ): void {
   const groups = starts.length - 1;
-  if (fragments.length === 0) return;
-  const width = arrays[fragments[0].buffer].width;
+  if (buffers.length === 0) return;
+  const { width } = arrays[buffers[0]];
   const top = runtime.stackTop();
   const staging = runtime.reserve(9 * starts[groups] + 12 * groups + 32);
   const list = staging + 8 * starts[groups] + 16;
@@ -78,22 +78,25 @@ export function moveTile(
 
   const { i32 } = runtime;
   for (let group = 0; group < groups; group++) i32[positions + group] = (skips ? skips[first + group] : 0) - from;
-  for (const fragment of fragments) {
+  for (let fragment = 0; fragment < buffers.length; fragment++) {
+    const array = arrays[buffers[fragment]];
+    const firstRow = offsets?.[fragment] ?? 0;
+    const firstRun = (fragment * counts.length) / buffers.length + first;
     let at = 0;
     let rows = 0;
     let runs = 0;
     let follows = 0;
     for (let group = 0; group < groups; group++) {
       const begins = i32[positions + group];
-      const ends = (i32[positions + group] = begins + fragment.counts[first + group]);
+      const ends = (i32[positions + group] = begins + counts[firstRun + group]);
       const low = Math.max(begins, 0);
       const size = Math.min(ends, starts[group + 1] - starts[group]) - low;
       if (size <= 0) continue;
       if (unpacked) runtime.kernel('pack')(base, register, starts[groups]);
       unpacked = false;
-      const offset = column * (fragment.stride ?? 0) + fragment.starts[first + group] + low - begins;
+      const offset = firstRow + runStarts[firstRun + group] + low - begins;
       if (offset !== at + rows) {
-        if (runs > 0) moveRuns(runtime, arrays[fragment.buffer], at, rows, list, runs, staging, direction);
+        if (runs > 0) moveRuns(runtime, array, at, rows, list, runs, staging, direction);
         at = offset;
         rows = runs = 0;
       }
@@ -106,7 +109,7 @@ export function moveTile(
       follows = row + size;
       rows += size;
     }
-    if (runs > 0) moveRuns(runtime, arrays[fragment.buffer], at, rows, list, runs, staging, direction);
+    if (runs > 0) moveRuns(runtime, array, at, rows, list, runs, staging, direction);
   }
   if (converts && direction === 'in') runtime.kernel('unpack')(register, base, starts[groups]);
   runtime.release(top);

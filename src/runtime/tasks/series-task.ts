@@ -26,12 +26,12 @@ function run(runtime: Runtime, task: SeriesTask, buffers: readonly TaskBuffer[])
   // A program that only moves packed values can leave them as bytes, and so fit eight times as many in a tile.
   const ofBytes =
     arrays.every(({ width }) => width === 1) &&
-    reads.every((input) => 'fragments' in input) &&
+    reads.every((input) => 'buffers' in input) &&
     program.instructions.every((instruction) => 'register' in instruction);
   const ports: Ports = {
     load(_, index, register, tile) {
       const input = reads[index];
-      if ('fragments' in input) return moveTile(runtime, input, { arrays, ofBytes }, tile, register, 'in');
+      if ('buffers' in input) return moveTile(runtime, input, { arrays, ofBytes }, tile, register, 'in');
       const { first, starts } = tile;
       for (let i = 0; i + 1 < starts.length; i++)
         runtime.f64.fill(input.each[first + i], register / 8 + starts[i], register / 8 + starts[i + 1]);
