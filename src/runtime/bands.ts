@@ -11,7 +11,7 @@ export interface Band extends TimeCut {
 }
 
 /** The values that a time partition should hold, so that it stays in the last level of cache. */
-const TIME_PARTITION_VALUES = 1 << 21;
+const TIME_PARTITION_VALUES = 1 << 20;
 const MOST_TIME_PARTITIONS = 32;
 const MOST_BANDS = 16;
 /** The rows that a series should have in a band, to repay the calls that copy them. */
