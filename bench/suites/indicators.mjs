@@ -58,6 +58,14 @@ for (const formulas of [['Close'], ['High', 'Low', 'Close']]) {
     ...EFFORT,
   });
 }
+// What MACD's three results cost by themselves. TA-Lib's go into memory that the last call freed, with no page fault.
+const { ms, first } = fasterOf(peers[0].measured, 'MACD(Close)') ?? {};
+await compare('MACD(Close) at the least: its three results, each a single pass over Close', {
+  rows: SERIES * DAYS,
+  ours: () => engine.history({ ...['Close', '-Close', 'ABS(Close)'] }),
+  peers: { 'TA-Lib': { ms, first, check: () => {} } },
+  ...EFFORT,
+});
 // And what a result costs before it holds anything: new memory, and the collections that it brings on.
 const column = new Float64Array(SERIES * DAYS).fill(1);
 await compare('a plain copy of a column', { rows: column.length, ours: () => column.slice(), ...EFFORT });
