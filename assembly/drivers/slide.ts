@@ -12,7 +12,7 @@ import { integer, setFloat } from './cells';
  * - `term0(x, y)` up to `term4(x, y)`, which are added up unless it also has `merge0`, `merge1` or `empty`. With one
  *   input, `y` is the row's position after the pivot.
  * - `result(pivot, position, …)`, with the window's total of each term.
- * - `configure(call)`, if it has coefficients `p` and `q` that depend on `n`. Without it they are the call's arguments.
+ * - `configure(call)`, if its coefficients `p`, `q` and `r` depend on `n`. Without it they are the call's arguments.
  * An empty method `paired` marks a kernel with two inputs, and `absolute` one that takes values as they are.
  */
 @unmanaged
@@ -21,6 +21,7 @@ export class Summary {
   n!: v128;
   p!: v128;
   q!: v128;
+  r!: v128;
   /** The address of the summaries of the current pivot's suffixes, from the longest to the empty one. */
   suffixes!: usize;
 }
@@ -254,6 +255,7 @@ export function slide<Kernel>(call: Call): void {
   const kernel = changetype<Kernel>(SUMMARY);
   kernel.p = splat(call.arg(0));
   kernel.q = splat(call.arg(1));
+  kernel.r = splat(call.arg(2));
   if (call.running !== 0) inline.always(slideNewest(call, kernel));
   else if (call.frameEnds === 0) slideWindows(call, kernel);
   else slideFrames(call, kernel);

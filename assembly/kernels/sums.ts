@@ -100,15 +100,13 @@ class Line extends Summary {
   }
 
   @inline result(pivot: v128, at: v128, sum: v128, moment: v128): v128 {
-    const middle = sub(at, mul(sub(this.n, splat(1)), splat(0.5)));
-    const tilt = sub(moment, mul(middle, sum));
-    return add(mul(this.p, pivot), div(add(mul(this.p, sum), mul(this.q, tilt)), this.n));
+    return add(mul(this.p, pivot), mul(this.q, add(moment, mul(sub(this.r, at), sum))));
   }
 }
 
 /**
- * p times the window's mean, plus q times its covariance with the row number. The least-squares line and the weighted
- * mean are both of this form.
+ * A weighted sum. The weights add up to p, and rise by q with each row to q times r on the newest. The least-squares
+ * line and the weighted mean are both of this form.
  */
 export function line(call: Call): void {
   slide<Line>(call);

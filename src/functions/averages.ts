@@ -73,7 +73,7 @@ export const AVERAGES: readonly Declaration[] = [
     keywords: 'weighted moving average',
     example: 'WMA(Close, 20)',
     parameters: [...series('x'), period('n', 30)],
-    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, 2 / (n + 1)) },
+    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, 2 / (n * (n + 1)), n) },
   },
   {
     name: 'TRIMA',

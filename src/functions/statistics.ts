@@ -79,7 +79,7 @@ export const STATISTICS: readonly Declaration[] = [
     description: 'The slope per row of the least-squares line through the last n values.',
     example: 'SLOPE(Close, 20)',
     parameters: [...series('x'), period('n', undefined, 2)],
-    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 0, 12 / (n * n - 1)) },
+    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 0, 12 / (n * (n * n - 1)), (n - 1) / 2) },
   },
   {
     name: 'LINEARREG',
@@ -88,7 +88,7 @@ export const STATISTICS: readonly Declaration[] = [
     keywords: 'linear regression lsma',
     example: 'LINEARREG(Close, 20)',
     parameters: [...series('x'), period('n', 14, 2)],
-    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, 6 / (n + 1)) },
+    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, 6 / (n * (n + 1)), (2 * n - 1) / 3) },
   },
   {
     name: 'RSQUARED',
@@ -123,7 +123,7 @@ export const STATISTICS: readonly Declaration[] = [
     keywords: 'linear regression',
     example: 'LINEARREG_INTERCEPT(Close, 14)',
     parameters: [...series('x'), period('n', 14, 2)],
-    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, -6 / (n + 1)) },
+    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, -6 / (n * (n + 1)), (n - 2) / 3) },
   },
   {
     name: 'TSF',
@@ -132,7 +132,7 @@ export const STATISTICS: readonly Declaration[] = [
       'The time series forecast: the value at the next row of the least-squares line through the last n values.',
     example: 'TSF(Close, 14)',
     parameters: [...series('x'), period('n', 14, 2)],
-    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, 6 / (n - 1)) },
+    body: { kind: 'series', call: ({ n }) => windowed('line', { n }, 1, 6 / (n * (n - 1)), (2 * (n - 1)) / 3) },
   },
   {
     name: 'CORREL',
