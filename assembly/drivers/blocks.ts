@@ -2,6 +2,7 @@
 // rows, that are computed from one pivot: see slide.ts.
 import { reserve } from '../scratch';
 import { Call, fillRows } from './call';
+import { rowsSincePivot } from './resume';
 
 /** Two equally long ranges of rows, one for each lane. Each is whole blocks, or the short block that ends a series. */
 @unmanaged
@@ -33,7 +34,7 @@ export class BlockPair {
 /** Makes the rows of a group that have no full window missing, and gives the first row that has one. */
 export function skipWarmUp(call: Call, group: i32): i32 {
   const first = min(call.begin(group) + call.window - 1, call.end(group));
-  fillRows(call.out, call.begin(group), first, NaN);
+  if (!call.newestOnly || first === call.end(group)) fillRows(call.out, call.begin(group), first, NaN);
   return first;
 }
 
@@ -48,8 +49,9 @@ export function pairBlocks(call: Call): BlockPair {
   list.rows = 0;
   for (let group = 0; group < call.groups; group++) {
     const end = call.end(group);
-    let row = skipWarmUp(call, group);
-    const half = ((end - row) / (2 * window)) * window;
+    let row = inline.always(skipWarmUp(call, group));
+    if (call.newestOnly && row < end) row -= inline.always(rowsSincePivot(call, group));
+    const half = end - row < 2 * window ? 0 : ((end - row) / (2 * window)) * window;
     if (half > 0) free = free.set(row, row + half, half);
     row += 2 * half;
     if (row + window <= end) {

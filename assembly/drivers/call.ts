@@ -87,6 +87,8 @@ export class Call {
   frameEnds!: usize;
   /** 0, or the address of a `Running`. Then the one group is the newest window of a stream, and only its last row needs a result. */
   running!: usize;
+  /** 1 if each group is at most one window, and only its last row needs a result: see `withNewestWindows`. */
+  newestOnly!: i32;
   /**
    * For a recurrence, which of its states are wanted: a count, and the address of as many indexes. The first goes to
    * `out`, and the others to columns that the kernel reserves, and lists at `spares`.
@@ -152,7 +154,12 @@ export class Call {
     return most;
   }
 
-  setGroup(group: i32, begin: i32, end: i32): void {
+  /** Whether its series go on from a state by at most one row each, as in a stream or a live bar. */
+  @inline hasSingleRows(): bool {
+    return this.state !== 0 && this.rows() <= this.groups && (this.groups === 1 || this.longest() <= 1);
+  }
+
+  @inline setGroup(group: i32, begin: i32, end: i32): void {
     store<i32>(slot(this.begins, group), begin);
     store<i32>(slot(this.ends, group), end);
   }

@@ -1,7 +1,8 @@
 // A window kernel resumes by being shown the last values again, in front of the new ones. The state is the count of
 // rows so far, and then the last `window - 1` of each input.
 import { Call, cell, Gaps } from './call';
-import { nextGap } from './gaps';
+import { float, setFloat } from './cells';
+import { isGapAt, isShortAndWhole, nextGap } from './gaps';
 
 /** How many rows to put in front. Starting at a multiple of the window keeps the blocks of slide.ts, and so its bits. */
 function historyRows(call: Call, group: i32): i32 {
@@ -55,10 +56,70 @@ export function withHistory(call: Call, restarts: bool): Call {
   return child;
 }
 
+/** Copies the `kept` values of a full state to `window`, and moves all but the oldest one place down. Both may overrun by one. */
+function takeFull(past: usize, window: usize, kept: i32): void {
+  store<f64>(window, load<f64>(past));
+  for (const end = cell(past, kept - 1); past < end; past += 16, window += 16) {
+    const values = v128.load(past, 8);
+    v128.store(window, values, 8);
+    v128.store(past, values);
+  }
+}
+
+/**
+ * As `withHistory`, for groups of at most one row. Each becomes that row's window and no more, and a gap that restarts it
+ * becomes a group too short to have a result.
+ */
+export function withNewestWindows(call: Call): Call {
+  const window = call.window;
+  const kept = window - 1;
+  const groups = call.groups;
+  const child = call.child(groups, groups * window);
+  child.newestOnly = 1;
+  const restarts = call.gaps === Gaps.Restart && !isShortAndWhole(call, call.inputs, call.arity);
+  for (let i = 0; i < call.arity; i++) {
+    const input = call.input(i);
+    const column = child.input(i);
+    const isLast = i === call.arity - 1;
+    for (let group = 0, end = window; group < groups; group++, end += window) {
+      const row = call.begin(group);
+      if (row === call.end(group)) {
+        child.setGroup(group, end, end);
+        continue;
+      }
+      const state = call.stateOf(group);
+      const seen = load<f64>(state);
+      const past = cell(state, 1 + i * kept);
+      const known = seen < kept ? i32(seen) : kept;
+      const first = cell(column, end - 1 - known);
+      if (known === kept) inline.always(takeFull(past, first, kept));
+      else memory.copy(first, past, cell(0, known));
+      const value = float(input, row);
+      setFloat(past, min(known, kept - 1), value);
+      setFloat(first, known, value);
+      if (!isLast) continue;
+      const isGap = restarts && isGapAt(call.inputs, call.arity, row);
+      store<f64>(state, isGap ? 0 : seen + 1);
+      child.setGroup(group, isGap ? end - 1 : end - 1 - known, end);
+    }
+  }
+  return child;
+}
+
+/** For a full window of `withNewestWindows`, how far its last row is past the pivot that the whole series would have. */
+export function rowsSincePivot(call: Call, group: i32): i32 {
+  const seen = load<f64>(call.stateOf(group));
+  return i32(seen - Math.floor(seen / call.window) * call.window);
+}
+
 /** Carries back the results of the new rows. */
 export function dropHistory(child: Call, parent: Call): void {
   for (let group = 0; group < parent.groups; group++) {
     const count = parent.end(group) - parent.begin(group);
-    memory.copy(cell(parent.out, parent.begin(group)), cell(child.out, child.end(group) - count), cell(0, count));
+    const to = cell(parent.out, parent.begin(group));
+    const from = cell(child.out, child.end(group) - count);
+    // memory.copy is a call out of the module.
+    if (count === 1) store<f64>(to, load<f64>(from));
+    else if (count > 0) memory.copy(to, from, cell(0, count));
   }
 }

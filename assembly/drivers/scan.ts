@@ -116,7 +116,7 @@ function takeSingleRows<Kernel>(call: Call, words: i32): void {
  */
 export function scan<Kernel>(call: Call, caller: Export): void {
   const words = OWN_WORDS + i32(offsetof<Kernel>() >> 4);
-  if (call.state !== 0 && call.rows() <= call.groups && (call.groups === 1 || call.longest() <= 1)) {
+  if (call.hasSingleRows()) {
     inline.always(takeSingleRows<Kernel>(call, words));
     return;
   }

@@ -209,13 +209,18 @@ function slideNewest<Kernel>(call: Call, kernel: Kernel): void {
 /** Windows of one length. Every nth value is a pivot, so two blocks of n results can share the lanes. */
 function slideWindows<Kernel>(call: Call, kernel: Kernel): void {
   const window = call.window;
-  kernel.suffixes = reserve(usize(min(window, call.rows())) * inline.always(widthOf(kernel)));
+  const width = inline.always(widthOf(kernel));
+  const suffixes = reserve(usize(min(window, call.rows())) * width);
   setCount(call, kernel, window);
   for (let pair = pairBlocks(call); pair.rows > 0; pair = pair.next()) {
     const apart = cell(0, pair.second - pair.first);
     const count = min(window, pair.rows);
+    // The longer suffixes are then before the group's rows, and reach only results that are not wanted.
+    const skipped = call.newestOnly ? count - 1 : 0;
     for (let row = pair.first, end = row + pair.rows; row < end; row += window) {
-      inline.always(pass<Kernel>(Pass.Suffixes, call, kernel, row, apart, window - 1, 0, 0));
+      kernel.suffixes = suffixes + usize(skipped) * width;
+      inline.always(pass<Kernel>(Pass.Suffixes, call, kernel, row, apart, window - 1 - skipped, 0, 0));
+      kernel.suffixes = suffixes;
       inline.always(pass<Kernel>(Pass.Windows, call, kernel, row, apart, count, 0, 0));
     }
   }

@@ -7,7 +7,7 @@ import { withFrames } from '../drivers/frames';
 import { isShortAndWhole, splitAtGaps } from '../drivers/gaps';
 import { regroup } from '../drivers/regroup';
 import { splitAtResets } from '../drivers/resets';
-import { dropHistory, withHistory } from '../drivers/resume';
+import { dropHistory, withHistory, withNewestWindows } from '../drivers/resume';
 
 /**
  * The call as its kernel wants it: divided by key, with the recent past in front, and its policy on gaps applied. It is
@@ -18,6 +18,8 @@ export function enter(call: Call): Call | null {
   if (call.resets > 0) call = splitAtResets(call);
   if (call.masked) call = dropGaps(call, slot(call.inputs, call.arity), 1);
   if (call.gaps === Gaps.Skip) return dropGaps(call, call.inputs, call.arity);
+  if (call.window > 1 && call.gaps !== Gaps.Omit && call.duration < 0 && call.hasSingleRows())
+    return withNewestWindows(call);
   const restarts = call.gaps === Gaps.Restart && !isShortAndWhole(call, call.inputs, call.arity);
   const resumed = call.window > 0 && call.state !== 0 ? withHistory(call, restarts) : call;
   const starts: usize = call.duration < 0 ? 0 : windowStarts(resumed, call);

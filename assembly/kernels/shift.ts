@@ -12,11 +12,16 @@ export function shiftRows(values: usize, out: usize, begin: i32, end: i32, offse
 
 /** The value as many rows later as the argument says. Earlier ones come from a window, and later ones need whole series. */
 export function shift(call: Call): void {
+  const offset = i32(call.arg(0));
   if (call.running !== 0) {
-    setFloat(call.out, call.end(0) - 1, float(call.input(0), call.end(0) - 1 + i32(call.arg(0))));
+    setFloat(call.out, call.end(0) - 1, float(call.input(0), call.end(0) - 1 + offset));
     return;
   }
   for (let group = 0; group < call.groups; group++) {
-    shiftRows(call.input(0), call.out, call.begin(group), call.end(group), i32(call.arg(0)), NaN);
+    const begin = call.begin(group);
+    const end = call.end(group);
+    if (call.newestOnly && end - begin === call.window)
+      setFloat(call.out, end - 1, float(call.input(0), end - 1 + offset));
+    else shiftRows(call.input(0), call.out, begin, end, offset, NaN);
   }
 }
