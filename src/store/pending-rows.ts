@@ -70,6 +70,9 @@ class PendingDirtyRows implements DirtyRows {
   get since() {
     return this.pending.applied().dirty.since;
   }
+  get appends() {
+    return this.pending.applied().dirty.appends;
+  }
   get covers() {
     return this.pending.applied().dirty.covers;
   }

@@ -1,3 +1,4 @@
+import { doubles } from '../../data/buffers.js';
 import { allocate, type Chunk } from '../../data/chunk.js';
 import type { DataType } from '../../data/data-type.js';
 import { halvesOf, setInt64 } from '../../data/int64.js';
@@ -41,6 +42,11 @@ export interface TimeList extends ArrayLike<StoredTime> {
 /** Room for times as `timesOf` gives them. In a plain array, each number would be an object for the collector. */
 export function timeList(type: DataType, length: number): TimeList {
   return isWide(type) ? new Array<StoredTime>(length) : new Float64Array(length);
+}
+
+/** A copy for internal use only, as `doubles` gives. */
+export function copyOfTimes(times: TimeList): TimeList {
+  return times instanceof Float64Array ? doubles(times.length, times) : times.slice();
 }
 
 /** The earlier of two times. `Math.min` would refuse a bigint. */

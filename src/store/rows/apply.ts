@@ -1,36 +1,23 @@
 import { integers } from '../../data/buffers.js';
 import { type Chunk, isValid, setMissing } from '../../data/chunk.js';
-import type { Codes } from '../../data/codes.js';
 import { Column } from '../../data/column.js';
 import { cellTexts } from '../../data/format.js';
-import { ranksOf } from '../../data/ranks.js';
-import { finish } from '../../data/work.js';
 import { QuantframeError } from '../../errors/error.js';
-import { orderByIdAndTime } from '../../ops/sort/series-order.js';
-import type { StoredTime } from '../../runtime/panel/panel.js';
 import { chunkOfTimes } from '../../runtime/panel/times.js';
+import { appended } from './append.js';
 import type { StoredCell } from './cells.js';
 import { withDelta } from './compaction.js';
 import { codesOf, withStringsOf } from './dictionaries.js';
 import { type Edits, filterEdits } from './edits.js';
-import { calendarOf, gather } from './gather.js';
-import { compareKeys, type Ids } from './ids.js';
+import { gather } from './gather.js';
+import { compareKeys } from './ids.js';
+import type { Reach } from './placement.js';
 import { renumbered } from './renumber.js';
 import type { Layout, Rows } from './rows.js';
-import { Splice } from './splice.js';
+import { spliced } from './splice.js';
 
 /** Which rows a change may have altered, for incremental views to compute again. */
-export interface DirtyRows {
-  /** The series that the positions here refer to. */
-  readonly ids: Ids;
-  /** For each series, how many of its first rows are as they were. */
-  readonly kept: Int32Array;
-  /** The series that had an edit, in order. */
-  readonly series: Int32Array;
-  /** The earliest time that was touched. */
-  readonly since: StoredTime;
-  /** Whether any edit was a delete. */
-  readonly deletes?: boolean;
+export interface DirtyRows extends Reach {
   /** How many changes this covers, its own being the last, if nobody read the rows between them. */
   readonly covers?: number;
   /** If `keep` then dropped rows: those before it did, which all else here refers to, and how many each series lost. */
@@ -51,20 +38,16 @@ export interface EditOptions {
   readonly temporary?: boolean;
 }
 
-/** The edits' positions by series and then time, and otherwise as they came. */
-function inOrder({ layout, lengths }: Rows, series: Int32Array, times: Edits['times']): Int32Array {
-  const order = integers(series.length);
-  let ascends = true;
-  for (let i = 0; i < order.length; i++) {
-    order[i] = i;
-    if (i > 0 && series[i] <= series[i - 1]) ascends = false;
+/** `write` for cells that are all doubles. */
+function writeDoubles(values: Float64Array, cells: Float64Array, targets: Int32Array): boolean {
+  let differs = false;
+  for (let edit = 0; edit < targets.length; edit++) {
+    const row = targets[edit];
+    if (row < 0) continue;
+    differs ||= !Object.is(values[row], cells[edit]);
+    values[row] = cells[edit];
   }
-  if (ascends) return order;
-  const rankTimes = (): Codes => {
-    const { ranks, distinct } = ranksOf(chunkOfTimes(layout.time.type, times));
-    return { codes: ranks, count: distinct.values.length };
-  };
-  return finish(orderByIdAndTime({ codes: series, count: lengths.length }, times, rankTimes)).rows;
+  return differs;
 }
 
 /** Writes cells into a new chunk, and tells whether any differed from the one that it replaced. */
@@ -73,6 +56,7 @@ function write(
   cells: readonly (StoredCell | undefined)[],
   targets: Int32Array,
 ): boolean {
+  if (!validity && cells instanceof Float64Array) return writeDoubles(values as Float64Array, cells, targets);
   const codes = dictionary && codesOf(dictionary);
   let differs = false;
   for (let edit = 0; edit < targets.length; edit++) {
@@ -115,33 +99,21 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   }
 
   const rows = withStringsOf(before, edits, options);
-  const order = inOrder(rows, series, edits.times);
-  const splice = new Splice(rows, edits);
-  const edited = splice.mergeAll(series, order);
-  if (options.distinct && splice.duplicate >= 0) refuseDuplicate(rows.layout, edits, splice.duplicate);
+  const placement = appended(rows, edits, series) ?? spliced(rows, edits, series);
+  const { times, moves, targets, starts, counts, duplicate, reach } = placement;
+  if (options.distinct && duplicate !== undefined) refuseDuplicate(rows.layout, edits, duplicate);
 
-  let changed = splice.resized;
-  const times = calendarOf(rows.layout.time.type, splice.times);
-  const segment = gather(rows.layout, times, splice.moves, ({ values, validity }, name) => {
+  let changed = placement.resized;
+  const segment = gather(rows.layout, times, moves, ({ values, validity }, name) => {
     const [chunk, cells] = [{ values, validity, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
-    if (cells && write(chunk, cells, splice.targets)) changed = true;
+    if (cells && write(chunk, cells, targets)) changed = true;
     return chunk;
   });
   if (!changed) return undefined;
 
-  const { starts, counts, lengths } = splice;
-  const after = withDelta(splice.remainder(), { segment, starts, counts });
-  const remaining = splice.emptied && rows.ids.list.filter((_, i) => lengths[i] > 0);
-  return {
-    rows: remaining ? renumbered(after, remaining) : after,
-    dirty: {
-      ids: rows.ids,
-      kept: splice.kept,
-      series: edited,
-      since: splice.since,
-      deletes: splice.deletes,
-    },
-  };
+  const after = withDelta(placement.remainder(), { segment, starts, counts });
+  const remaining = placement.emptied && rows.ids.list.filter((_, i) => after.lengths[i] > 0);
+  return { rows: remaining ? renumbered(after, remaining) : after, dirty: reach };
 }
 
 /** The same rows, as the result of a change. */

@@ -2,6 +2,7 @@ import { doubles, integers } from '../../data/buffers.js';
 import { allocate, type Chunk, isValid, type Values } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import type { DataType } from '../../data/data-type.js';
+import { countsUp } from '../../data/order.js';
 import { ranksOf } from '../../data/ranks.js';
 import { type Part, type Segment, type StoredTime, startsOf, total } from '../../runtime/panel/panel.js';
 import { chunkOfTimes, timesOf } from '../../runtime/panel/times.js';
@@ -10,9 +11,9 @@ import { chunkIfReadable, type Layout } from './rows.js';
 /** Runs of a segment's rows, each with the row at which it goes in a new segment. */
 export interface Move {
   readonly segment: Segment;
-  readonly starts: ArrayLike<number>;
-  readonly counts: ArrayLike<number>;
-  readonly targets: ArrayLike<number>;
+  readonly starts: Int32Array;
+  readonly counts: Int32Array;
+  readonly targets: Int32Array;
 }
 
 /** The distinct times in order, and the position among them of each one given. */
@@ -88,25 +89,43 @@ export function gather(
   return { calendar, timeIndexes, columns };
 }
 
+/**
+ * Gives each moved row a number for its time. Those count up from `first` as times are met, and the result has each
+ * one's position in the source's calendar.
+ */
+function numberTimes({ segment, starts, counts, targets }: Move, first: number, numbered: Int32Array): Int32Array {
+  const { calendar, timeIndexes } = segment;
+  const numbers = integers(calendar.values.length).fill(-1);
+  const met = integers(Math.min(numbers.length, timeIndexes.length));
+  let count = 0;
+  for (let run = 0; run < counts.length; run++) {
+    for (let row = starts[run], end = row + counts[run], target = targets[run]; row < end; row++) {
+      const index = timeIndexes[row];
+      if (numbers[index] < 0) {
+        numbers[index] = first + count;
+        met[count++] = index;
+      }
+      numbered[target++] = numbers[index];
+    }
+  }
+  return met.subarray(0, count);
+}
+
 /** The times of the moved rows, on a calendar that has no others. Each source's are looked up once. */
 function mergeTimes(type: DataType, moves: readonly Move[], length: number): Omit<Segment, 'columns'> {
   const used: StoredTime[] = [];
   const merged = integers(length);
-  for (const { segment, starts, counts, targets } of moves) {
-    const { calendar, timeIndexes } = segment;
-    const times = timesOf(type, calendar);
-    const positions = integers(times.length).fill(-1);
-    for (let run = 0; run < counts.length; run++) {
-      for (let row = starts[run], end = row + counts[run], target = targets[run]; row < end; row++) {
-        const index = timeIndexes[row];
-        if (positions[index] < 0) positions[index] = used.push(times[index]) - 1;
-        merged[target++] = positions[index];
-      }
-    }
+  for (const move of moves) {
+    const times = timesOf(type, move.segment.calendar);
+    for (const index of numberTimes(move, used.length, merged)) used.push(times[index]);
   }
   const { calendar, timeIndexes: ranks } = calendarOf(type, used);
-  for (let row = 0; row < length; row++) merged[row] = ranks[merged[row]];
+  if (!countsUp(ranks)) for (let row = 0; row < length; row++) merged[row] = ranks[merged[row]];
   return { calendar, timeIndexes: merged };
+}
+
+function addTo(sums: Int32Array, counts: Int32Array): void {
+  for (let series = 0; series < sums.length; series++) sums[series] += counts[series];
 }
 
 /** The runs of a part, each going to `next` of its series, which is moved on. A delta's empty runs are left out. */
@@ -114,7 +133,7 @@ function moveOf({ segment, starts, counts }: Part, next: Int32Array): Move {
   const most = segment.timeIndexes.length;
   if (most >= counts.length) {
     const targets = integers(next.length, next);
-    for (let series = 0; series < next.length; series++) next[series] += counts[series];
+    addTo(next, counts);
     return { segment, starts, counts, targets };
   }
   const move = { segment, starts: integers(most), counts: integers(most), targets: integers(most) };
@@ -131,7 +150,7 @@ function moveOf({ segment, starts, counts }: Part, next: Int32Array): Move {
 /** One part with a copy of the rows of several. */
 export function mergeParts(layout: Layout, parts: readonly Part[]): Part {
   const counts = integers(parts[0].counts.length);
-  for (const part of parts) for (let s = 0; s < counts.length; s++) counts[s] += part.counts[s];
+  for (const part of parts) addTo(counts, part.counts);
   const starts = startsOf(counts);
   const next = integers(starts.length, starts);
   const moves = parts.map((part) => moveOf(part, next));

@@ -19,24 +19,35 @@ export function idsIn({ values, dictionary }: Chunk): Id[] {
 /** A frame's ids in order. A series is known by its position here. */
 export class Ids {
   readonly chunk: Chunk;
+  /** All series: the numbers from 0 up. */
+  readonly all: Int32Array;
   #positions: Map<Id, number> | undefined;
+  /** For each series, the one that `find` last met after it. A list of ids is taken to begin after the last series. */
+  #successors: Int32Array | undefined;
 
   constructor(
     type: DataType,
     readonly list: readonly Id[],
   ) {
+    this.all = Int32Array.from(list.keys());
     this.chunk =
       type.kind === 'string'
-        ? { values: Int32Array.from(list.keys()), dictionary: list as string[] }
+        ? { values: this.all, dictionary: list as string[] }
         : chunkOfTimes(type, list as number[]);
   }
 
   /** The position of each id, or -1. */
   find(ids: readonly Id[], found: Int32Array = new Int32Array(ids.length)): Int32Array {
     const { list } = this;
-    // Feeds mostly go through the ids in order, which needs no look-up.
-    for (let i = 0, last = -1; i < ids.length; i++) {
-      found[i] = last = last + 1 < list.length && list[last + 1] === ids[i] ? last + 1 : this.positionOf(ids[i]);
+    const successors = (this.#successors ??= this.all.map((series) => (series + 1) % list.length));
+    if (list.length === 0) return found.fill(-1);
+    // Feeds mostly go through the ids in the same order each time, which needs no look-up.
+    for (let i = 0, last = list.length - 1; i < ids.length; i++) {
+      const expected = successors[last];
+      const series = (found[i] = list[expected] === ids[i] ? expected : this.positionOf(ids[i]));
+      if (series < 0) continue;
+      if (series !== expected) successors[last] = series;
+      last = series;
     }
     return found;
   }

@@ -13,34 +13,15 @@ import { isWide } from '../../runtime/panel/times.js';
 import { ABSENT_KEYS } from '../absent-keys.js';
 import type { Change, RowsInput } from '../change.js';
 import { cellReader, type StoredCell, wantedBy } from './cells.js';
+import { ColumnReader, isKey, refuseRow } from './column-reader.js';
 import { concatEdits, type Edits } from './edits.js';
 import type { Id } from './ids.js';
 import type { Layout } from './rows.js';
 
-function refuse(row: number, problem: string): never {
-  throw new QuantframeError('BAD_ROW', `The row at index ${row} ${problem} Nothing was changed.`);
-}
-
-/** Values as a column's cells, in place. */
-function readValues(field: Field, values: unknown[]): (StoredCell | undefined)[] {
-  const read = cellReader(field);
-  const [isFloat, isText] = [field.type.kind === 'float', field.type.kind === 'string'];
-  // The rows of a batch mostly share one Date.
-  let last: unknown;
-  let cell: StoredCell | undefined;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if ((isFloat && typeof value === 'number') || value === undefined || value === null) continue;
-    if (isText && typeof value === 'string') continue;
-    if (value !== last) cell = Number.isNaN(value) ? null : read(value);
-    last = value;
-    if (cell === undefined) {
-      const shown = typeof value === 'bigint' || typeof value === 'number' ? value : JSON.stringify(value);
-      refuse(row, `has ${String(shown).slice(0, 80)} for ${field.name}, which takes ${wantedBy(field)}.`);
-    }
-    values[row] = cell;
-  }
-  return values as StoredCell[];
+function readValues(field: Field, values: readonly unknown[]): (StoredCell | undefined)[] {
+  const reader = new ColumnReader(field, values.length);
+  for (let row = 0; row < values.length; row++) reader.add(row, values[row]);
+  return reader.cells();
 }
 
 /** The cells of a table's column, as `field` stores them. */
@@ -57,33 +38,32 @@ export function readColumn(field: Field, column: Column): (StoredCell | undefine
   return readValues(field, spelled);
 }
 
-/** The values of row objects, column by column. */
-function transpose(rows: readonly unknown[], check: (name: string, row: number) => unknown): Map<string, unknown[]> {
-  const columns = new Map<string, unknown[]>();
+/** Reads row objects column by column. */
+function transpose(
+  rows: readonly unknown[],
+  readerOf: (name: string, row: number) => ColumnReader,
+): Map<string, ColumnReader> {
+  const readers = new Map<string, ColumnReader>();
   // Rows mostly have the same keys in the same order, so each position remembers its last column.
-  const [names, lists]: [string[], unknown[][]] = [[], []];
+  const [names, recent]: [string[], ColumnReader[]] = [[], []];
   for (let row = 0; row < rows.length; row++) {
     const cells = rows[row] as Record<string, unknown>;
-    if (typeof cells !== 'object' || cells === null) refuse(row, 'is not an object.');
+    if (typeof cells !== 'object' || cells === null) refuseRow(row, 'is not an object.');
     let position = 0;
     for (const name in cells) {
-      if (names[position] !== name) {
-        check(name, row);
-        if (!columns.has(name)) columns.set(name, new Array(rows.length));
-        [names[position], lists[position]] = [name, columns.get(name) as unknown[]];
+      if (position === names.length || names[position] !== name) {
+        if (!readers.has(name)) readers.set(name, readerOf(name, row));
+        names[position] = name;
+        recent[position] = readers.get(name) as ColumnReader;
       }
-      lists[position++][row] = cells[name];
+      recent[position++].add(row, cells[name]);
     }
   }
-  return columns;
+  return readers;
 }
 
 function checkKeys({ name }: Field, keys: readonly unknown[], length: number): void {
-  for (let row = 0; row < length; row++) {
-    const key = keys[row];
-    if (typeof key === 'number' ? !Number.isFinite(key) : key === undefined || key === null)
-      refuse(row, `has no ${name}.`);
-  }
+  for (let row = 0; row < length; row++) if (!isKey(keys[row])) refuseRow(row, `has no ${name}.`);
 }
 
 function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boolean): Edits {
@@ -97,30 +77,31 @@ function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boole
     const field = name === id.name ? id : name === time.name ? time : fields.find((own) => own.name === name);
     if (field) return field;
     const names = [id, time, ...fields].map((own) => own.name);
-    return refuse(row, `has a column ${name}, which the frame does not store. ${suggest(name, names)}`);
+    return refuseRow(row, `has a column ${name}, which the frame does not store. ${suggest(name, names)}`);
   };
   const isTable = rows instanceof Table;
   const length = isTable ? rows.numRows : rows.length;
   const cells = new Map<string, (StoredCell | undefined)[]>();
-  const absent = ({ name }: Field): unknown[] =>
-    ABSENT_KEYS.has(name) ? Array(length).fill(ABSENT_KEYS.get(name)) : [];
-  let ids = absent(id);
-  let times = absent(time);
-  (isTable ? rows.columns : transpose(rows, fieldOf)).forEach((given: Column<unknown> | unknown[], name: string) => {
+  const isValue = (name: string): boolean => name !== id.name && name !== time.name;
+  const readerOf = (name: string, row: number) =>
+    new ColumnReader(fieldOf(name, row), length, { asDoubles: isValue(name) });
+  const readers = isTable ? undefined : transpose(rows, readerOf);
+  readers?.forEach((reader, name) => void cells.set(name, reader.cells()));
+  for (const [name, column] of isTable ? rows.columns : []) {
     const field = fieldOf(name);
-    let read: (StoredCell | undefined)[];
-    if (Array.isArray(given)) read = readValues(field, given);
     // NaN clears a cell as null does, so numbers need no reading.
-    else if (field.type.kind === 'float' && given.type.kind === 'float' && field !== id && field !== time)
-      read = given.toArray() as never;
-    else read = readColumn(field, given as Column);
-    if (name === id.name) ids = read;
-    else if (name === time.name) times = read;
-    else cells.set(name, read);
-  });
-  checkKeys(id, ids, length);
-  checkKeys(time, times, length);
-  return { ids: ids as Id[], times: times as StoredTime[], deletes: new Uint8Array(length).fill(+deletes), cells };
+    const isDoubles = isValue(name) && field.type.kind === 'float' && column.type.kind === 'float';
+    cells.set(name, isDoubles ? (column.toArray() as never) : readColumn(field, column as Column));
+  }
+  const keysOf = (field: Field): unknown[] => {
+    const { name } = field;
+    const given = cells.get(name) ?? (ABSENT_KEYS.has(name) ? Array(length).fill(ABSENT_KEYS.get(name)) : []);
+    if (readers?.get(name)?.keys !== length) checkKeys(field, given, length);
+    cells.delete(name);
+    return given;
+  };
+  const ids = keysOf(id) as Id[];
+  return { ids, times: keysOf(time) as StoredTime[], deletes: new Uint8Array(length).fill(+deletes), cells };
 }
 
 /** The time that a change advances to, in milliseconds since 1970, or -Infinity. */

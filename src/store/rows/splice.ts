@@ -1,9 +1,14 @@
-import { doubles, integers } from '../../data/buffers.js';
+import { integers } from '../../data/buffers.js';
+import type { Codes } from '../../data/codes.js';
+import { ranksOf } from '../../data/ranks.js';
+import { finish } from '../../data/work.js';
+import { orderByIdAndTime } from '../../ops/sort/series-order.js';
 import type { IdPartition, Part, StoredTime } from '../../runtime/panel/panel.js';
-import { type TimeList, timesOf } from '../../runtime/panel/times.js';
+import { chunkOfTimes, copyOfTimes, type TimeList, timesOf } from '../../runtime/panel/times.js';
 import { LEAST_DEAD, pruned } from './compaction.js';
 import type { Edits } from './edits.js';
-import type { Move } from './gather.js';
+import { calendarOf, type Move } from './gather.js';
+import type { Placement } from './placement.js';
 import type { Rows } from './rows.js';
 
 /** A part from which rows are being cut. */
@@ -15,7 +20,7 @@ interface Cut {
   /** The rows that each series has left in it. It is the part's own array until a row is cut. */
   counts: Int32Array;
   /** The cut rows that go on into the delta, once any row is cut. */
-  move?: Move & Record<'starts' | 'counts' | 'targets', number[]>;
+  move?: Pick<Move, 'segment'> & Record<'starts' | 'counts' | 'targets', number[]>;
 }
 
 /** A stored row that was cut, and is still to be merged. */
@@ -25,14 +30,30 @@ interface CutRow {
   readonly time: StoredTime;
 }
 
+/** The edits' positions by series and then time, and otherwise as they came. */
+function inOrder({ layout, lengths }: Rows, series: Int32Array, times: Edits['times']): Int32Array {
+  const order = integers(series.length);
+  let ascends = true;
+  for (let i = 0; i < order.length; i++) {
+    order[i] = i;
+    if (i > 0 && series[i] <= series[i - 1]) ascends = false;
+  }
+  if (ascends) return order;
+  const rankTimes = (): Codes => {
+    const { ranks, distinct } = ranksOf(chunkOfTimes(layout.time.type, times));
+    return { codes: ranks, count: distinct.values.length };
+  };
+  return finish(orderByIdAndTime({ codes: series, count: lengths.length }, times, rankTimes)).rows;
+}
+
 /**
  * Plans a change, without touching any cell. Stored rows are immutable, so each series is cut off at its earliest edit,
  * and the rows from there on are merged with the edits into one new delta.
  */
-export class Splice {
+class Splice {
   /** The time of each row of the delta, and where those that are not new come from. */
   readonly times: StoredTime[] = [];
-  readonly moves: Move[] = [];
+  readonly moves: CutRow['move'][] = [];
   /** For each edit, the row of the delta that it writes to, or -1. */
   readonly targets: Int32Array;
   /** For each series, the rows that stay where they are, its run in the delta, and its new length and last time. */
@@ -48,8 +69,7 @@ export class Splice {
   emptied = false;
   /** Whether any edit is a delete. */
   readonly deletes: boolean;
-  /** An edit that wrote to the same row as an earlier one, or -1. */
-  duplicate = -1;
+  duplicate: number | undefined;
 
   readonly #rows: Rows;
   readonly #edits: Edits;
@@ -70,7 +90,7 @@ export class Splice {
     this.starts = integers(length);
     this.counts = integers(length);
     this.lengths = integers(length, lengths);
-    this.lastTimes = lastTimes instanceof Float64Array ? doubles(length, lastTimes) : lastTimes.slice();
+    this.lastTimes = copyOfTimes(lastTimes);
   }
 
   /** Merges all edits, given each one's series, and their positions by series and then time. Gives those series. */
@@ -197,4 +217,29 @@ export class Splice {
       targets.push(target);
     }
   }
+}
+
+/** Plans any change, given each edit's series. */
+export function spliced(rows: Rows, edits: Edits, series: Int32Array): Placement {
+  const splice = new Splice(rows, edits);
+  const edited = splice.mergeAll(series, inOrder(rows, series, edits.times));
+  const { targets, starts, counts, resized, emptied, duplicate, kept, since, deletes } = splice;
+  const typed = (list: readonly number[]): Int32Array => integers(list.length, list);
+  return {
+    times: calendarOf(rows.layout.time.type, splice.times),
+    moves: splice.moves.map((move) => ({
+      segment: move.segment,
+      starts: typed(move.starts),
+      counts: typed(move.counts),
+      targets: typed(move.targets),
+    })),
+    targets,
+    starts,
+    counts,
+    resized,
+    emptied,
+    duplicate,
+    reach: { ids: rows.ids, kept, series: edited, since, deletes },
+    remainder: () => splice.remainder(),
+  };
 }
