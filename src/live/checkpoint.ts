@@ -23,14 +23,22 @@ export function emptyCheckpoint(series: number, widths: readonly number[]): Chec
   };
 }
 
-/** Copies some series from another checkpoint, or without one takes them back to the start. */
+/** Where the run of consecutive series that begins at `first` ends, in an ascending list. */
+function endOfRun(series: Int32Array, first: number): number {
+  if (series[series.length - 1] - series[first] === series.length - 1 - first) return series.length;
+  let end = first + 1;
+  while (series[end] === series[end - 1] + 1) end++;
+  return end;
+}
+
+/** Copies some series, in order, from another checkpoint, or without one takes them back to the start. */
 export function copySeries(target: Checkpoint, source: Checkpoint | undefined, series: Int32Array): void {
   for (let i = 0; i < series.length; i++) target.rows[series[i]] = source ? source.rows[series[i]] : 0;
   for (let index = 0; index < target.stateColumns.length; index++) {
     const { width, values } = target.stateColumns[index];
     const from = source?.stateColumns[index].values;
-    for (let first = 0, end = 1; first < series.length; first = end++) {
-      while (end < series.length && series[end] === series[end - 1] + 1) end++;
+    for (let first = 0, end = 0; first < series.length; first = end) {
+      end = endOfRun(series, first);
       const at = series[first] * width;
       if (from) copyDoubles(from, at, values, at, (end - first) * width);
       else values.fill(0, at, at + (end - first) * width);
@@ -38,7 +46,7 @@ export function copySeries(target: Checkpoint, source: Checkpoint | undefined, s
   }
 }
 
-/** Copies some series of a state column to consecutive places of an array from `at` on, or back. A negative one is skipped. */
+/** Copies some series of a state column, in order, to consecutive places of an array from `at` on, or back. */
 export function moveStateColumn(
   stateColumn: StateColumn,
   series: Int32Array,
@@ -47,15 +55,14 @@ export function moveStateColumn(
   back: boolean,
 ): void {
   const { width, values } = stateColumn;
-  for (let first = 0, end = 1; first < series.length; first = end++) {
-    if (series[first] < 0) continue;
-    while (end < series.length && series[end] === series[end - 1] + 1) end++;
+  for (let first = 0, end = 0; first < series.length; first = end) {
+    end = endOfRun(series, first);
     if (back) copyDoubles(array, at + first * width, values, series[first] * width, (end - first) * width);
     else copyDoubles(values, series[first] * width, array, at + first * width, (end - first) * width);
   }
 }
 
-/** The values of some series of a state column. A negative series has zeros. */
+/** The values of some series of a state column, in order. */
 export function takeStateColumn(stateColumn: StateColumn, series: Int32Array): Float64Array {
   const taken = new Float64Array(series.length * stateColumn.width);
   moveStateColumn(stateColumn, series, taken, 0, false);
@@ -64,11 +71,12 @@ export function takeStateColumn(stateColumn: StateColumn, series: Int32Array): F
 
 /** A checkpoint for a new list of series, given each one's former position or -1. */
 export function renumberCheckpoint({ rows, stateColumns }: Checkpoint, former: Int32Array): Checkpoint {
-  return {
-    rows: takeIntegers(rows, former),
-    stateColumns: stateColumns.map((stateColumn) => ({
-      width: stateColumn.width,
-      values: takeStateColumn(stateColumn, former),
-    })),
-  };
+  const widths = stateColumns.map(({ width }) => width);
+  const next = emptyCheckpoint(former.length, widths);
+  takeIntegers(rows, former, next.rows);
+  const places = Int32Array.from(former.keys()).filter((series) => former[series] >= 0);
+  const known = takeIntegers(former, places);
+  for (const [index, stateColumn] of stateColumns.entries())
+    moveStateColumn(next.stateColumns[index], places, takeStateColumn(stateColumn, known), 0, true);
+  return next;
 }

@@ -1,4 +1,3 @@
-import { integers } from '../data/buffers.js';
 import type { Table } from '../data/table.js';
 import { isLong } from '../plan/cost.js';
 import { type NewestSplit, splitAtNewest } from '../plan/newest.js';
@@ -11,23 +10,24 @@ import { historyNodes, historyOf, shownIds } from '../runtime/history.js';
 import { newestRows } from '../runtime/panel/newest.js';
 import { type Panel, type Part, total } from '../runtime/panel/panel.js';
 import { membership } from '../runtime/panel/select.js';
-import { type ProgramColumns, runColumns } from '../runtime/program/columns.js';
-import type { Runnable } from '../runtime/program/tile.js';
+import { runColumns, runSingleRows } from '../runtime/program/columns.js';
+import type { StateStore } from '../runtime/program/tile.js';
 import type { Runner, RunOptions } from '../runtime/runner.js';
 import { chunkOf } from '../runtime/sources.js';
 import { type Join, withJoins } from '../store/query/join.js';
 import { panelOfRowRange, type RowRange } from '../store/rows/row-range.js';
 import { mapIdPartitions, type Rows } from '../store/rows/rows.js';
 import { type Checkpoint, moveStateColumn, type StateColumn, takeStateColumn } from './checkpoint.js';
+import type { DirtyRange } from './rewind.js';
 
-/** Runs a stage by id over one row of each series, and advances their state. */
-function runSingleRows(program: Runnable, columns: ProgramColumns, column: StateColumn, series: Int32Array): void {
+/** The state of some series, which is read from one column and saved in another. */
+function stateOf(source: StateColumn, target: StateColumn, series: Int32Array): StateStore {
   const part = (first: number, count: number) =>
     count < series.length ? series.subarray(first, first + count) : series;
-  runColumns(program, columns, integers(series.length).fill(1), {
-    restore: (memory, at, first, count) => moveStateColumn(column, part(first, count), memory, at, false),
-    save: (memory, at, first, count) => moveStateColumn(column, part(first, count), memory, at, true),
-  });
+  return {
+    restore: (memory, at, first, count) => moveStateColumn(source, part(first, count), memory, at, false),
+    save: (memory, at, first, count) => moveStateColumn(target, part(first, count), memory, at, true),
+  };
 }
 
 /** What a plan is followed for. */
@@ -146,15 +146,20 @@ export class IncrementalPlan {
   }
 
   /**
-   * Takes some series of the last checkpoint on to their ends, if each lacks only the one row that it has in the newest delta,
+   * Takes some series from `source` on to their ends in `target`, if each lacks only the one row that it has in the newest delta,
    * as after a bar or a revision of it. That needs no panel and no tasks, which cost many times what the rows do.
    */
-  step(checkpoint: Checkpoint, series: Int32Array, { rows, joins, codec }: RunContext): boolean {
+  step(
+    source: Checkpoint,
+    target: Checkpoint,
+    { series, appends }: Omit<DirtyRange, 'kept'>,
+    { rows, joins, codec }: RunContext,
+  ): boolean {
     const { layout, lengths } = rows;
     let delta = rows.deltas.at(-1);
     if (!delta || !this.resumable || joins.live.length > 0) return false;
     if (this.stages.some(({ program }) => isLong(series.length * (program.weight + program.resumeSteps)))) return false;
-    if (!lackOnlyDelta(checkpoint, lengths, delta, series)) return false;
+    if (!appends && !lackOnlyDelta(source, lengths, delta, series)) return false;
     if (joins.whole.length > 0) {
       delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, joins.whole)
         .idPartitions[0].parts[0];
@@ -169,18 +174,21 @@ export class IncrementalPlan {
       if (node.kind !== 'column' || node.name === layout.id.name) return false;
       const column = segment.columns.get(node.name);
       const chunk = column?.chunks[0] ?? chunkOf({ ...layout, idPartitions: [] }, segment, layout.time.name);
-      pickRows(codec.load(node, (column ?? layout.time).type, chunk), starts, series, valuesOf(node));
+      const cells = codec.load(node, (column ?? layout.time).type, chunk);
+      if (appends) valuesOf(node).set(cells);
+      else pickRows(cells, starts, series, valuesOf(node));
     }
 
     this.stages.forEach(({ by, program, reads, writes }, stage) => {
       const columns = { reads: reads.map(valuesOf), writes: writes.map(valuesOf) };
-      if (by === 'id') runSingleRows(codec.runnable(program), columns, checkpoint.stateColumns[stage], series);
+      const state = stateOf(source.stateColumns[stage], target.stateColumns[stage], series);
+      if (by === 'id') runSingleRows(codec.runnable(program), columns, series.length, state);
       else runColumns(codec.runnable(program), columns, [series.length]);
     });
     this.split.frontier.forEach((node, index) => {
-      moveStateColumn(checkpoint.stateColumns[this.stages.length + index], series, valuesOf(node), 0, true);
+      moveStateColumn(target.stateColumns[this.stages.length + index], series, valuesOf(node), 0, true);
     });
-    for (let i = 0; i < series.length; i++) checkpoint.rows[series[i]]++;
+    target.rows.set(lengths);
     return true;
   }
 }

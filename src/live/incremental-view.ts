@@ -22,6 +22,7 @@ import { panelOf, type Rows } from '../store/rows/rows.js';
 import { type Checkpoint, copySeries, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
 import { Floor } from './floor.js';
 import { IncrementalPlan, type PlanSettings, type RunContext, type ViewJoins } from './incremental-plan.js';
+import { promote } from './promote.js';
 import { type DirtyRange, isSound, rewind } from './rewind.js';
 import { CHECKPOINTS, targetsByRow, targetsByTime } from './targets.js';
 
@@ -159,14 +160,19 @@ export class IncrementalView {
     const incrementalPlan = this.#incrementalPlan;
     const checkpoints = this.#checkpoints;
     const context = this.#context(rows, signal);
+    if (incrementalPlan.resumable && !incrementalPlan.coupled && promote(checkpoints, dirtyRange, rows.lengths)) {
+      const [beforeLast, last] = checkpoints.slice(-2);
+      if (incrementalPlan.step(beforeLast, last, dirtyRange, context)) return;
+    }
     for (const [index, checkpoint] of checkpoints.entries()) {
       const level = index + CHECKPOINTS - checkpoints.length;
-      const to = (incrementalPlan.coupled ? targetsByTime : targetsByRow)(level, checkpoint, rows, dirtyRange);
+      const to = (incrementalPlan.coupled ? targetsByTime : targetsByRow)(level, checkpoints, rows, dirtyRange);
       if (!to) continue;
       const candidates = this.#usable(checkpoints.slice(index), dirtyRange, to);
       const earlier = index > 0 ? checkpoints[index - 1] : this.#floor?.checkpoint;
       const behind = rewind(checkpoint, candidates, earlier, dirtyRange, to);
-      if (behind.length === 0 || (level === CHECKPOINTS - 1 && incrementalPlan.step(checkpoint, behind, context)))
+      if (behind.length === 0) continue;
+      if (level === CHECKPOINTS - 1 && incrementalPlan.step(checkpoint, checkpoint, { series: behind }, context))
         continue;
       await incrementalPlan.run(checkpoint, behind, to, context);
     }

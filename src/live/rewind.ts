@@ -5,6 +5,8 @@ import { type Checkpoint, copySeries } from './checkpoint.js';
 export interface DirtyRange {
   readonly series: Int32Array;
   readonly kept: Int32Array;
+  /** As in `DirtyRows`. */
+  readonly appends?: boolean;
 }
 
 /** Whether no series of a checkpoint has rows that changed, or is past its target. */

@@ -1,8 +1,8 @@
 import { finish } from '../../data/work.js';
 import { localRuntime } from '../../wasm/load.js';
 import type { Runtime } from '../../wasm/runtime.js';
-import { runProgram } from './run-program.js';
-import { copyDoubles, type Ports, type Runnable, type StateStore, type Tile } from './tile.js';
+import { runProgram, TILE_ROWS } from './run-program.js';
+import { copyDoubles, type Ports, type Runnable, runTile, type StateStore, type Tile } from './tile.js';
 
 /** An array for each of a program's loads, and for each of its stores. Small values can be stored as bytes. */
 export interface ProgramColumns {
@@ -37,4 +37,17 @@ export function runColumns(
   state?: StateStore,
 ): void {
   finish(runProgram(localRuntime(), program, lengths, new ColumnPorts(columns), { state, inOrder: true }));
+}
+
+let singleStarts: Int32Array | undefined;
+
+/** The same for series that have one row each, and go on from a state. */
+export function runSingleRows(program: Runnable, columns: ProgramColumns, series: number, state: StateStore): void {
+  const ports = new ColumnPorts(columns);
+  singleStarts ??= new Int32Array(TILE_ROWS + 1).map((_, row) => row);
+  const most = Math.ceil(TILE_ROWS / (program.registers + program.stateSize));
+  for (let first = 0; first < series; first += most) {
+    const starts = singleStarts.subarray(0, Math.min(most, series - first) + 1);
+    runTile(localRuntime(), program, { first, from: 0, rowsBefore: first, starts }, ports, state);
+  }
 }

@@ -82,7 +82,7 @@ export function layOut(runtime: Runtime, program: Runnable, starts: Int32Array, 
   const bounds = constants + 16 * program.constants.length;
   const { f64, i32 } = runtime;
   for (let i = 0; i < 2 * program.constants.length; i++) f64[constants / 8 + i] = program.constants[i >> 1];
-  for (let i = 0; i < starts.length; i++) i32[bounds / 4 + i] = starts[i];
+  i32.set(starts, bounds / 4);
   return { registers, stride, constants, bounds, groups, state, stateSize };
 }
 
