@@ -1,8 +1,8 @@
 // A window kernel resumes by being shown the last values again, in front of the new ones. The state is the count of
 // rows so far, and then the last `window - 1` of each input.
 import { Call, cell, Gaps } from './call';
-import { float, setFloat } from './cells';
-import { isGapAt, isShortAndWhole, nextGap } from './gaps';
+import { float, integer, setFloat } from './cells';
+import { isGapAt, nextGap } from './gaps';
 
 /** How many rows to put in front. Starting at a multiple of the window keeps the blocks of slide.ts, and so its bits. */
 function historyRows(call: Call, group: i32): i32 {
@@ -56,13 +56,39 @@ export function withHistory(call: Call, restarts: bool): Call {
   return child;
 }
 
-/** Copies the `kept` values of a full state to `window`, and moves all but the oldest one place down. Both may overrun by one. */
-function takeFull(past: usize, window: usize, kept: i32): void {
+/** Writes a full state's `kept` values and a new one to `window`, and leaves all but the oldest in the state. */
+function slideFull(past: usize, kept: i32, value: f64, window: usize): void {
+  const last = cell(0, kept - 1);
   store<f64>(window, load<f64>(past));
-  for (const end = cell(past, kept - 1); past < end; past += 16, window += 16) {
-    const values = v128.load(past, 8);
-    v128.store(window, values, 8);
-    v128.store(past, values);
+  // With an odd number to move, this goes one too far, which is where the new value belongs.
+  for (let at: usize = 0; at < last; at += 16) {
+    const values = v128.load(past + at, 8);
+    v128.store(window + at, values, 8);
+    v128.store(past + at, values);
+  }
+  store<f64>(past + last, value);
+  store<f64>(window + last, value, 8);
+}
+
+/** Writes one input's newest window of each group so that it ends a whole window after the last, and moves its state on. */
+function takeNewestWindows(call: Call, input: i32, column: usize): void {
+  const kept = call.window - 1;
+  const values = call.input(input);
+  const offset = cell(0, 1 + input * kept);
+  const begins = call.begins;
+  const ends = call.ends;
+  const stride = call.stride;
+  for (let group = 0, groups = call.groups, state = call.state; group < groups; group++, state += stride) {
+    const row = integer(begins, group);
+    if (row === integer(ends, group)) continue;
+    const window = cell(column, group * (kept + 1));
+    const value = float(values, row);
+    if (load<f64>(state) >= kept) inline.always(slideFull(state + offset, kept, value, window));
+    else {
+      const seen = i32(load<f64>(state));
+      setFloat(state + offset, seen, value);
+      memory.copy(cell(window, kept - seen), state + offset, cell(0, seen + 1));
+    }
   }
 }
 
@@ -70,38 +96,23 @@ function takeFull(past: usize, window: usize, kept: i32): void {
  * As `withHistory`, for groups of at most one row. Each becomes that row's window and no more, and a gap that restarts it
  * becomes a group too short to have a result.
  */
-export function withNewestWindows(call: Call): Call {
+export function withNewestWindows(call: Call, restarts: bool): Call {
   const window = call.window;
-  const kept = window - 1;
-  const groups = call.groups;
-  const child = call.child(groups, groups * window);
+  const child = call.child(call.groups, call.groups * window);
   child.newestOnly = 1;
-  const restarts = call.gaps === Gaps.Restart && !isShortAndWhole(call, call.inputs, call.arity);
-  for (let i = 0; i < call.arity; i++) {
-    const input = call.input(i);
-    const column = child.input(i);
-    const isLast = i === call.arity - 1;
-    for (let group = 0, end = window; group < groups; group++, end += window) {
-      const row = call.begin(group);
-      if (row === call.end(group)) {
-        child.setGroup(group, end, end);
-        continue;
-      }
-      const state = call.stateOf(group);
-      const seen = load<f64>(state);
-      const past = cell(state, 1 + i * kept);
-      const known = seen < kept ? i32(seen) : kept;
-      const first = cell(column, end - 1 - known);
-      if (known === kept) inline.always(takeFull(past, first, kept));
-      else memory.copy(first, past, cell(0, known));
-      const value = float(input, row);
-      setFloat(past, min(known, kept - 1), value);
-      setFloat(first, known, value);
-      if (!isLast) continue;
-      const isGap = restarts && isGapAt(call.inputs, call.arity, row);
-      store<f64>(state, isGap ? 0 : seen + 1);
-      child.setGroup(group, isGap ? end - 1 : end - 1 - known, end);
+  for (let i = 0; i < call.arity; i++) takeNewestWindows(call, i, child.input(i));
+  for (let group = 0, groups = call.groups, end = window; group < groups; group++, end += window) {
+    const row = call.begin(group);
+    const state = call.stateOf(group);
+    let rows = call.end(group) - row;
+    if (rows > 0 && restarts && isGapAt(call.inputs, call.arity, row)) store<f64>(state, 0);
+    else if (rows > 0) {
+      const seen = load<f64>(state) + 1;
+      store<f64>(state, seen);
+      rows = window;
+      if (seen < window) rows = i32(seen);
     }
+    child.setGroup(group, end - rows, end);
   }
   return child;
 }

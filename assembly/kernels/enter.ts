@@ -18,9 +18,9 @@ export function enter(call: Call): Call | null {
   if (call.resets > 0) call = splitAtResets(call);
   if (call.masked) call = dropGaps(call, slot(call.inputs, call.arity), 1);
   if (call.gaps === Gaps.Skip) return dropGaps(call, call.inputs, call.arity);
-  if (call.window > 1 && call.gaps !== Gaps.Omit && call.duration < 0 && call.hasSingleRows())
-    return withNewestWindows(call);
   const restarts = call.gaps === Gaps.Restart && !isShortAndWhole(call, call.inputs, call.arity);
+  const isPlainWindow = call.window > 1 && call.gaps !== Gaps.Omit && call.duration < 0;
+  if (isPlainWindow && call.hasSingleRows()) return withNewestWindows(call, restarts);
   const resumed = call.window > 0 && call.state !== 0 ? withHistory(call, restarts) : call;
   const starts: usize = call.duration < 0 ? 0 : windowStarts(resumed, call);
   if (call.duration >= 0 && starts === 0) return null;
