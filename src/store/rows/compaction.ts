@@ -10,6 +10,8 @@ const MOST_DELTA_ROWS = 1 << 15;
 /** How many deltas, and how many parts of an id partition, are merged at a time. */
 const DELTAS_MERGED = 12;
 const PARTS_MERGED = 4;
+/** One change merges the parts of further id partitions only while it has copied fewer rows than this. */
+const MOST_MERGED_ROWS = 1 << 16;
 /** An id partition that grows past an eighth of the frame is halved, within these bounds, to keep all threads busy. */
 const LEAST_SPLIT_ROWS = 1 << 18;
 const MOST_ID_PARTITION_ROWS = 1 << 23;
@@ -51,12 +53,19 @@ function tiered(layout: Layout, given: readonly Part[], width: number): Part[] {
   return parts;
 }
 
-/** Compacts at most one id partition. They fall due together, and no single change should pay for all. */
-function withOneTiered({ layout, idPartitions }: Rows): readonly IdPartition[] {
-  const index = idPartitions.findIndex(({ parts }) => isDue(parts, PARTS_MERGED));
-  if (index < 0) return idPartitions;
-  const { ids, parts } = idPartitions[index];
-  return idPartitions.with(index, { ids, parts: tiered(layout, parts, PARTS_MERGED) });
+/** Compacts one id partition, or several small ones. They fall due together, and no single change should pay for all. */
+function withSomeTiered({ layout, idPartitions }: Rows): readonly IdPartition[] {
+  let copied = 0;
+  const compacted = idPartitions.map((idPartition) => {
+    const { ids, parts } = idPartition;
+    if (!isDue(parts, PARTS_MERGED)) return idPartition;
+    const rows = storedRows(parts, parts.length - PARTS_MERGED);
+    if (copied > 0 && copied + rows > MOST_MERGED_ROWS) return idPartition;
+    const own = tiered(layout, parts, PARTS_MERGED);
+    copied += storedRows(own, own.length - 1);
+    return { ids, parts: own };
+  });
+  return copied > 0 ? compacted : idPartitions;
 }
 
 function split(layout: Layout, idPartition: IdPartition, most: number): IdPartition[] {
@@ -91,7 +100,7 @@ export function withDelta(rows: Rows, delta: Part): Rows {
   const { length } = delta.segment.timeIndexes;
   const deltas = isFull ? [] : tiered(layout, rows.deltas, DELTAS_MERGED);
   if (length > 0) deltas.push(delta);
-  const idPartitions = isFull ? flushed(rows) : withOneTiered(rows);
+  const idPartitions = isFull ? flushed(rows) : withSomeTiered(rows);
   const all = { layout, ids, idPartitions, deltas, lengths, lastTimes, dictionaries, lastDropped };
   return length > most ? { ...all, idPartitions: flushed(all), deltas: [] } : all;
 }

@@ -1,12 +1,15 @@
 import { doubles, integers } from '../../data/buffers.js';
 import { allocate, type Chunk, isValid, type Values } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
+import { columnBuffer } from '../../data/column-buffers.js';
 import type { DataType } from '../../data/data-type.js';
-import { countsUp } from '../../data/order.js';
 import { ranksOf } from '../../data/ranks.js';
 import { type Part, type Segment, type StoredTime, startsOf, total } from '../../runtime/panel/panel.js';
 import { chunkOfTimes, timesOf } from '../../runtime/panel/times.js';
 import { chunkIfReadable, type Layout } from './rows.js';
+
+/** From so many rows, a segment's arrays are column buffers, which do not bring on full collections. */
+const LONG = 8192;
 
 /** Runs of a segment's rows, each with the row at which it goes in a new segment. */
 export interface Move {
@@ -57,7 +60,11 @@ function gatherColumn(
   finish?: (chunk: Chunk, name: string) => Chunk,
 ): Column {
   const isFloat = type.kind === 'float';
-  const values = isFloat ? doubles(length) : allocate(type, length);
+  const values = !isFloat
+    ? allocate(type, length)
+    : length < LONG
+      ? doubles(length)
+      : new Float64Array(columnBuffer(8 * length));
   const chunks = moves.map(({ segment }) => chunkIfReadable(segment.columns.get(name)));
   const hasGaps = finish || chunks.some((chunk) => chunk?.validity);
   const validity = hasGaps && !isFloat ? new Uint8Array((length + 7) >>> 3) : undefined;
@@ -89,39 +96,45 @@ export function gather(
   return { calendar, timeIndexes, columns };
 }
 
-/**
- * Gives each moved row a number for its time. Those count up from `first` as times are met, and the result has each
- * one's position in the source's calendar.
- */
-function numberTimes({ segment, starts, counts, targets }: Move, first: number, numbered: Int32Array): Int32Array {
+/** The positions in its source's calendar of the times that a move has, ascending. */
+function timesMoved({ segment, starts, counts }: Move): Int32Array {
   const { calendar, timeIndexes } = segment;
-  const numbers = integers(calendar.values.length).fill(-1);
-  const met = integers(Math.min(numbers.length, timeIndexes.length));
-  let count = 0;
+  const positions = integers(calendar.values.length);
+  if (counts.includes(positions.length)) return positions.map((_, index) => index);
   for (let run = 0; run < counts.length; run++) {
-    for (let row = starts[run], end = row + counts[run], target = targets[run]; row < end; row++) {
-      const index = timeIndexes[row];
-      if (numbers[index] < 0) {
-        numbers[index] = first + count;
-        met[count++] = index;
-      }
-      numbered[target++] = numbers[index];
-    }
+    for (let row = starts[run], end = row + counts[run]; row < end; row++) positions[timeIndexes[row]] = 1;
   }
-  return met.subarray(0, count);
+  let count = 0;
+  for (let index = 0; index < positions.length; index++) if (positions[index]) positions[count++] = index;
+  return positions.subarray(0, count);
+}
+
+/** Writes the moved rows' time indexes, given the new one for each in the source's calendar. */
+function moveTimeIndexes({ segment, starts, counts, targets }: Move, renewed: Int32Array, to: Int32Array): void {
+  const { timeIndexes } = segment;
+  for (let run = 0; run < counts.length; run++) {
+    for (let row = starts[run], end = row + counts[run], target = targets[run]; row < end; row++)
+      to[target++] = renewed[timeIndexes[row]];
+  }
 }
 
 /** The times of the moved rows, on a calendar that has no others. Each source's are looked up once. */
 function mergeTimes(type: DataType, moves: readonly Move[], length: number): Omit<Segment, 'columns'> {
+  const moved = moves.map(timesMoved);
   const used: StoredTime[] = [];
-  const merged = integers(length);
-  for (const move of moves) {
-    const times = timesOf(type, move.segment.calendar);
-    for (const index of numberTimes(move, used.length, merged)) used.push(times[index]);
+  for (const [i, { segment }] of moves.entries()) {
+    const times = timesOf(type, segment.calendar);
+    for (const index of moved[i]) used.push(times[index]);
   }
   const { calendar, timeIndexes: ranks } = calendarOf(type, used);
-  if (!countsUp(ranks)) for (let row = 0; row < length; row++) merged[row] = ranks[merged[row]];
-  return { calendar, timeIndexes: merged };
+  const timeIndexes = length < LONG ? integers(length) : new Int32Array(columnBuffer(4 * length));
+  let next = 0;
+  for (const [i, move] of moves.entries()) {
+    const renewed = integers(move.segment.calendar.values.length);
+    for (const index of moved[i]) renewed[index] = ranks[next++];
+    moveTimeIndexes(move, renewed, timeIndexes);
+  }
+  return { calendar, timeIndexes };
 }
 
 function addTo(sums: Int32Array, counts: Int32Array): void {
