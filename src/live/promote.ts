@@ -20,7 +20,10 @@ function lengthened([, , beforeLast, last]: Checkpoint[], { series, kept }: Dirt
 /** Those of some series that are a whole spacing further on than they are in an older checkpoint. */
 function spaced(series: Int32Array, older: Int32Array, newer: Int32Array): Int32Array {
   const found: number[] = [];
-  for (let i = 0; i < series.length; i++) if (newer[series[i]] - older[series[i]] >= SPACING) found.push(series[i]);
+  for (let i = 0; i < series.length; i++) {
+    const own = series[i];
+    if (newer[own] - older[own] >= SPACING) found.push(own);
+  }
   return integers(found.length, found);
 }
 

@@ -45,6 +45,7 @@ export interface NewestRows extends Pick<Panel, 'id' | 'time'> {
 
 /** The positions of the members' times that are present and not before `oldest`, unless that is all of them. */
 function positionsOf(times: NewestTimes, oldest: StoredTime, members?: Float64Array): Int32Array | undefined {
+  if (oldest === -Infinity && !members && times instanceof Float64Array) return undefined;
   let positions: number[] | undefined;
   for (let series = 0; series < times.length; series++) {
     const time = times[series];

@@ -60,9 +60,16 @@ function before(time: StoredTime, age: number): StoredTime {
   return typeof time === 'bigint' ? time - BigInt(Math.round(age)) : time - age;
 }
 
+function areEqual(times: Float64Array): boolean {
+  for (let series = 1, first = times[0]; series < times.length; series++) if (times[series] !== first) return false;
+  return true;
+}
+
 /** The oldest time that counts as current, among series with these newest times. */
 export function oldestCurrent(type: DataType, times: NewestTimes, { maxAge, spacing }: AgeRule): StoredTime {
   const given = maxAge === undefined ? undefined : ageIn(type, maxAge);
+  // After a bar for all ids none is out of date, whatever the age.
+  if (times instanceof Float64Array && areEqual(times)) return -Infinity;
   const newest = latestOf(times);
   if (newest === undefined) return -Infinity;
   if (given !== undefined || !isTemporal(type)) return before(newest, given ?? Infinity);

@@ -2,6 +2,7 @@ import { integers } from '../../data/buffers.js';
 import { type Chunk, isValid, setMissing } from '../../data/chunk.js';
 import { Column } from '../../data/column.js';
 import { cellTexts } from '../../data/format.js';
+import { countsUp } from '../../data/order.js';
 import { QuantframeError } from '../../errors/error.js';
 import { chunkOfTimes } from '../../runtime/panel/times.js';
 import { appended } from './append.js';
@@ -104,9 +105,11 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   if (options.distinct && duplicate !== undefined) refuseDuplicate(rows.layout, edits, duplicate);
 
   let changed = placement.resized;
+  const isInOrder = reach.appends && countsUp(targets);
   const segment = gather(rows.layout, times, moves, ({ values, validity }, name) => {
     const [chunk, cells] = [{ values, validity, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
-    if (cells && write(chunk, cells, targets)) changed = true;
+    if (cells instanceof Float64Array && !validity && isInOrder) (values as Float64Array).set(cells);
+    else if (cells && write(chunk, cells, targets)) changed = true;
     return chunk;
   });
   if (!changed) return undefined;

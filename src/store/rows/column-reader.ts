@@ -15,21 +15,23 @@ export function isKey(cell: unknown): boolean {
 
 /** Reads a user's values as the cells of one column. They come in the order of their rows, and some rows may have none. */
 export class ColumnReader {
-  /** How many of its cells could be keys. */
-  keys = 0;
+  /** The column that followed it in the last row object. */
+  next: ColumnReader | undefined;
   readonly #read: CellReader;
   readonly #isText: boolean;
-  /** A float column's cells for as long as every row has one, and how many those are. */
+  /** A float column's cells, and how many they are, for as long as every row has a number. Later ones go to the list. */
   readonly #doubles: Float64Array | undefined;
   #count = 0;
-  #cells: (StoredCell | undefined)[] | undefined;
+  #list: (StoredCell | undefined)[] | undefined;
+  #keys = 0;
   /** The rows of a batch mostly share one Date. */
   #lastValue: unknown;
   #lastCell: StoredCell | undefined;
   #lastKeys = 0;
 
-  /** With `asDoubles`, a float column's cells may be a Float64Array. */
+  /** `name` is the field's, as the rows spell it. With `asDoubles`, a float column's cells may be a Float64Array. */
   constructor(
+    readonly name: string,
     readonly field: Field,
     readonly length: number,
     { asDoubles = false } = {},
@@ -39,37 +41,41 @@ export class ColumnReader {
     this.#doubles = asDoubles && field.type.kind === 'float' ? doubles(length) : undefined;
   }
 
+  /** Whether it is known that every row has a cell which could be an id or a time. */
+  get areKeys(): boolean {
+    return this.#keys === this.length;
+  }
+
   add(row: number, value: unknown): void {
     if (typeof value === 'number' && this.#doubles !== undefined && row === this.#count) {
       this.#doubles[this.#count++] = value;
       return;
     }
-    const cells = (this.#cells ??= new Array(this.length));
+    const list = (this.#list ??= new Array(this.length));
     if (typeof value === 'string' && this.#isText) {
-      cells[row] = value;
-      this.keys++;
-      return;
+      list[row] = value;
+      this.#keys++;
+    } else if (typeof value === 'number' && this.field.type.kind === 'float') list[row] = value;
+    else {
+      if (value !== this.#lastValue) this.#convert(row, value);
+      list[row] = this.#lastCell;
+      this.#keys += this.#lastKeys;
     }
-    // The two zeros are equal, and yet differ.
-    if (value !== this.#lastValue || value === 0) this.#convert(row, value);
-    cells[row] = this.#lastCell;
-    this.keys += this.#lastKeys;
   }
 
-  /** All cells, as a Float64Array if they are all doubles. NaN then clears a cell as null does. */
+  /** All cells, with undefined for a row that has none. In a float column, NaN clears a cell as null does. */
   cells(): (StoredCell | undefined)[] {
     if (this.#doubles && this.#count === this.length) return this.#doubles as never;
-    const cells = this.#cells ?? new Array(this.length);
-    for (let row = 0; row < this.#count; row++) cells[row] = this.#doubles?.[row];
-    return cells;
+    const list = this.#list ?? new Array(this.length);
+    for (let row = 0; row < this.#count; row++) list[row] = this.#doubles?.[row];
+    return list;
   }
 
   #convert(row: number, value: unknown): void {
-    const isMissing = Number.isNaN(value) && this.field.type.kind !== 'float';
-    const cell = isMissing ? null : value === undefined || value === null ? value : this.#read(value);
+    const cell = value === undefined ? value : value === null || Number.isNaN(value) ? null : this.#read(value);
     if (cell === undefined && value !== undefined) {
       const shown = typeof value === 'bigint' || typeof value === 'number' ? value : JSON.stringify(value);
-      refuseRow(row, `has ${String(shown).slice(0, 80)} for ${this.field.name}, which takes ${wantedBy(this.field)}.`);
+      refuseRow(row, `has ${String(shown).slice(0, 80)} for ${this.name}, which takes ${wantedBy(this.field)}.`);
     }
     this.#lastValue = value;
     this.#lastCell = cell;

@@ -19,7 +19,7 @@ import type { Id } from './ids.js';
 import type { Layout } from './rows.js';
 
 function readValues(field: Field, values: readonly unknown[]): (StoredCell | undefined)[] {
-  const reader = new ColumnReader(field, values.length);
+  const reader = new ColumnReader(field.name, field, values.length);
   for (let row = 0; row < values.length; row++) reader.add(row, values[row]);
   return reader.cells();
 }
@@ -44,19 +44,23 @@ function transpose(
   readerOf: (name: string, row: number) => ColumnReader,
 ): Map<string, ColumnReader> {
   const readers = new Map<string, ColumnReader>();
-  // Rows mostly have the same keys in the same order, so each position remembers its last column.
-  const [names, recent]: [string[], ColumnReader[]] = [[], []];
+  // Rows mostly have the same keys in the same order, so each column remembers the one that followed it.
+  let first: ColumnReader | undefined;
   for (let row = 0; row < rows.length; row++) {
     const cells = rows[row] as Record<string, unknown>;
     if (typeof cells !== 'object' || cells === null) refuseRow(row, 'is not an object.');
-    let position = 0;
+    let previous: ColumnReader | undefined;
+    let reader = first;
     for (const name in cells) {
-      if (position === names.length || names[position] !== name) {
-        if (!readers.has(name)) readers.set(name, readerOf(name, row));
-        names[position] = name;
-        recent[position] = readers.get(name) as ColumnReader;
+      if (reader === undefined || reader.name !== name) {
+        reader = readers.get(name) ?? readerOf(name, row);
+        readers.set(name, reader);
+        if (previous) previous.next = reader;
+        else first = reader;
       }
-      recent[position++].add(row, cells[name]);
+      reader.add(row, cells[name]);
+      previous = reader;
+      reader = reader.next;
     }
   }
   return readers;
@@ -84,7 +88,7 @@ function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boole
   const cells = new Map<string, (StoredCell | undefined)[]>();
   const isValue = (name: string): boolean => name !== id.name && name !== time.name;
   const readerOf = (name: string, row: number) =>
-    new ColumnReader(fieldOf(name, row), length, { asDoubles: isValue(name) });
+    new ColumnReader(name, fieldOf(name, row), length, { asDoubles: isValue(name) });
   const readers = isTable ? undefined : transpose(rows, readerOf);
   readers?.forEach((reader, name) => void cells.set(name, reader.cells()));
   for (const [name, column] of isTable ? rows.columns : []) {
@@ -96,7 +100,7 @@ function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boole
   const keysOf = (field: Field): unknown[] => {
     const { name } = field;
     const given = cells.get(name) ?? (ABSENT_KEYS.has(name) ? Array(length).fill(ABSENT_KEYS.get(name)) : []);
-    if (readers?.get(name)?.keys !== length) checkKeys(field, given, length);
+    if (!readers?.get(name)?.areKeys) checkKeys(field, given, length);
     cells.delete(name);
     return given;
   };
