@@ -1,9 +1,9 @@
 import { integers } from '../../data/buffers.js';
 import { type StoredTime, startsOf } from '../../runtime/panel/panel.js';
 import { copyOfTimes, minTime } from '../../runtime/panel/times.js';
+import type { DeltaPlan } from './delta-plan.js';
 import type { Edits } from './edits.js';
 import { calendarOf } from './gather.js';
-import type { Placement } from './placement.js';
 import type { Rows } from './rows.js';
 
 /** Each series' run in a delta that has a row for each edit, that row, and the edited series in order. */
@@ -15,7 +15,7 @@ function placesOf({ ids }: Rows, series: Int32Array, counts: Int32Array) {
 }
 
 /** Plans the usual change, in which each edit gives another series a new last row. It cuts nothing and needs no sort. */
-export function appended(rows: Rows, { times, deletes }: Edits, series: Int32Array): Placement | undefined {
+export function appended(rows: Rows, { times, deletes }: Edits, series: Int32Array): DeltaPlan | undefined {
   if (!(times[0] > rows.lastTimes[series[0]]) || deletes.includes(1)) return undefined;
   const lengths = integers(rows.lengths.length, rows.lengths);
   const lastTimes = copyOfTimes(rows.lastTimes);

@@ -8,11 +8,11 @@ import { chunkOfTimes } from '../../runtime/panel/times.js';
 import { appended } from './append.js';
 import type { StoredCell } from './cells.js';
 import { withDelta } from './compaction.js';
+import type { Reach } from './delta-plan.js';
 import { codesOf, withStringsOf } from './dictionaries.js';
 import { type Edits, filterEdits } from './edits.js';
 import { gather } from './gather.js';
 import { compareKeys } from './ids.js';
-import type { Reach } from './placement.js';
 import { renumbered } from './renumber.js';
 import type { Layout, Rows } from './rows.js';
 import { spliced } from './splice.js';
@@ -100,11 +100,11 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   }
 
   const rows = withStringsOf(before, edits, options);
-  const placement = appended(rows, edits, series) ?? spliced(rows, edits, series);
-  const { times, moves, targets, starts, counts, duplicate, reach } = placement;
+  const plan = appended(rows, edits, series) ?? spliced(rows, edits, series);
+  const { times, moves, targets, starts, counts, duplicate, reach } = plan;
   if (options.distinct && duplicate !== undefined) refuseDuplicate(rows.layout, edits, duplicate);
 
-  let changed = placement.resized;
+  let changed = plan.resized;
   const isInOrder = reach.appends && countsUp(targets);
   const segment = gather(rows.layout, times, moves, ({ values, validity }, name) => {
     const [chunk, cells] = [{ values, validity, dictionary: rows.dictionaries.get(name) }, edits.cells.get(name)];
@@ -114,8 +114,8 @@ export function applyEdits(before: Rows, edits: Edits, options: EditOptions = {}
   });
   if (!changed) return undefined;
 
-  const after = withDelta(placement.remainder(), { segment, starts, counts });
-  const remaining = placement.emptied && rows.ids.list.filter((_, i) => after.lengths[i] > 0);
+  const after = withDelta(plan.remainder(), { segment, starts, counts });
+  const remaining = plan.emptied && rows.ids.list.filter((_, i) => after.lengths[i] > 0);
   return { rows: remaining ? renumbered(after, remaining) : after, dirty: reach };
 }
 

@@ -13,13 +13,13 @@ import { isWide } from '../../runtime/panel/times.js';
 import { ABSENT_KEYS } from '../absent-keys.js';
 import type { Change, RowsInput } from '../change.js';
 import { cellReader, type StoredCell, wantedBy } from './cells.js';
-import { ColumnReader, isKey, refuseRow } from './column-reader.js';
 import { concatEdits, type Edits } from './edits.js';
 import type { Id } from './ids.js';
 import type { Layout } from './rows.js';
+import { isKey, refuseRow, ValueReader } from './value-reader.js';
 
 function readValues(field: Field, values: readonly unknown[]): (StoredCell | undefined)[] {
-  const reader = new ColumnReader(field.name, field, values.length);
+  const reader = new ValueReader(field.name, field, values.length);
   for (let row = 0; row < values.length; row++) reader.add(row, values[row]);
   return reader.cells();
 }
@@ -41,15 +41,15 @@ export function readColumn(field: Field, column: Column): (StoredCell | undefine
 /** Reads row objects column by column. */
 function transpose(
   rows: readonly unknown[],
-  readerOf: (name: string, row: number) => ColumnReader,
-): Map<string, ColumnReader> {
-  const readers = new Map<string, ColumnReader>();
+  readerOf: (name: string, row: number) => ValueReader,
+): Map<string, ValueReader> {
+  const readers = new Map<string, ValueReader>();
   // Rows mostly have the same keys in the same order, so each column remembers the one that followed it.
-  let first: ColumnReader | undefined;
+  let first: ValueReader | undefined;
   for (let row = 0; row < rows.length; row++) {
     const cells = rows[row] as Record<string, unknown>;
     if (typeof cells !== 'object' || cells === null) refuseRow(row, 'is not an object.');
-    let previous: ColumnReader | undefined;
+    let previous: ValueReader | undefined;
     let reader = first;
     for (const name in cells) {
       if (reader === undefined || reader.name !== name) {
@@ -88,7 +88,7 @@ function readRows({ id, time, fields }: Layout, input: RowsInput, deletes: boole
   const cells = new Map<string, (StoredCell | undefined)[]>();
   const isValue = (name: string): boolean => name !== id.name && name !== time.name;
   const readerOf = (name: string, row: number) =>
-    new ColumnReader(name, fieldOf(name, row), length, { asDoubles: isValue(name) });
+    new ValueReader(name, fieldOf(name, row), length, { asDoubles: isValue(name) });
   const readers = isTable ? undefined : transpose(rows, readerOf);
   readers?.forEach((reader, name) => void cells.set(name, reader.cells()));
   for (const [name, column] of isTable ? rows.columns : []) {

@@ -6,9 +6,9 @@ import { orderByIdAndTime } from '../../ops/sort/series-order.js';
 import type { IdPartition, Part, StoredTime } from '../../runtime/panel/panel.js';
 import { chunkOfTimes, copyOfTimes, type TimeList, timesOf } from '../../runtime/panel/times.js';
 import { LEAST_DEAD, pruned } from './compaction.js';
+import type { DeltaPlan } from './delta-plan.js';
 import type { Edits } from './edits.js';
 import { calendarOf, type Move } from './gather.js';
-import type { Placement } from './placement.js';
 import type { Rows } from './rows.js';
 
 /** A part from which rows are being cut. */
@@ -220,7 +220,7 @@ class Splice {
 }
 
 /** Plans any change, given each edit's series. */
-export function spliced(rows: Rows, edits: Edits, series: Int32Array): Placement {
+export function spliced(rows: Rows, edits: Edits, series: Int32Array): DeltaPlan {
   const splice = new Splice(rows, edits);
   const edited = splice.mergeAll(series, inOrder(rows, series, edits.times));
   const { targets, starts, counts, resized, emptied, duplicate, kept, since, deletes } = splice;

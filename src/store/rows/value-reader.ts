@@ -14,9 +14,9 @@ export function isKey(cell: unknown): boolean {
 }
 
 /** Reads a user's values as the cells of one column. They come in the order of their rows, and some rows may have none. */
-export class ColumnReader {
+export class ValueReader {
   /** The column that followed it in the last row object. */
-  next: ColumnReader | undefined;
+  next: ValueReader | undefined;
   readonly #read: CellReader;
   readonly #isText: boolean;
   /** A float column's cells, and how many they are, for as long as every row has a number. Later ones go to the list. */

@@ -20,7 +20,7 @@ export interface Reach {
 }
 
 /** Where the rows of a change go in its delta. It is worked out without touching any cell. */
-export interface Placement {
+export interface DeltaPlan {
   /** The times of the delta's rows, and where those that are not new come from. */
   readonly times: Omit<Segment, 'columns'>;
   readonly moves: readonly Move[];
