@@ -31,7 +31,7 @@ const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats', 'csv']
 const FOR_ARRAYS = /^assembly.(scratch|kernels.(?!transpose|moves))/;
 /** The smaller binary, which serves the functions of one series, also lacks these. */
 const NOT_FOR_SERIES =
-  /buckets|ranks|group-statistics|least-squares|poisson|distribution|cdf-table|integer|trigonometry|recur/;
+  /buckets|ranks|group-statistics|least-squares|poisson|distribution|cdf-table|integer|trigonometry|cascades|recur/;
 
 await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   const { main } = await import('assemblyscript/asc');

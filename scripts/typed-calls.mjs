@@ -23,8 +23,10 @@ const makers = await splitDeclarations('src/functions/numeric.ts');
 const seriesKernels = JSON.parse(readFileSync('src/generated/series-kernels.json', 'utf8'));
 
 function fitsSeriesBinary(name) {
-  const { body } = BUILT_INS.require(name);
-  return !['cross', 'recurrence'].includes(body.kind) && (!body.kernel || seriesKernels.includes(body.kernel));
+  const { body, parameters } = BUILT_INS.require(name);
+  const least = Object.fromEntries(parameters.map((parameter) => [parameter.name, parameter.min]));
+  const { kernel } = body.kind === 'series' ? body.call(least) : body;
+  return !['cross', 'recurrence'].includes(body.kind) && (!kernel || seriesKernels.includes(kernel));
 }
 
 const KEYS = 'Numbers | readonly (string | Date | null)[]';
