@@ -28,7 +28,7 @@ const OPTIONS =
 /** Whatever a file in one of these exports is a kernel, so there is no list of them to keep. */
 const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats', 'csv'];
 /** The sources of the kernels that quantframe/arrays can call. Its functions get one of two binaries with no others. */
-const FOR_ARRAYS = /^assembly.(scratch|kernels.(?!transpose|moves))/;
+const FOR_ARRAYS = /^assembly.(scratch|kernels.(?!transpose|moves|copies))/;
 /** The smaller binary, which serves the functions of one series, also lacks these. */
 const NOT_FOR_SERIES =
   /buckets|ranks|group-statistics|least-squares|poisson|distribution|cdf-table|integer|trigonometry|cascades|recur/;

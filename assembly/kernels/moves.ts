@@ -1,25 +1,7 @@
-import { cell } from '../drivers/call';
 import { lesser, missingIf, splat, toIntegers } from '../math/lanes';
 
 /** The byte that stands for a missing value. @host */
 const MISSING_BYTE: f64 = 255;
-
-/** Deals consecutive bytes out to the listed runs, each an address and a length, or else collects them from there. */
-export function copyRuns(bytes: usize, list: usize, runs: i32, deals: bool): void {
-  for (const end = cell(list, runs); list < end; list += 8) {
-    const run = load<usize>(list);
-    const length = load<usize>(list, 4);
-    const from = deals ? bytes : run;
-    const to = deals ? run : bytes;
-    // memory.copy is a call out of the module, which only a long run repays.
-    if (length < 16 || length > 256) memory.copy(to, from, length);
-    else {
-      for (let at: usize = 0; at + 16 < length; at += 16) v128.store(to + at, v128.load(from + at));
-      v128.store(to + length - 16, v128.load(from + length - 16));
-    }
-    bytes += length;
-  }
-}
 
 /** Stores small whole numbers as bytes. It may write up to three more. */
 export function pack(bytes: usize, values: usize, count: i32): void {

@@ -1,6 +1,7 @@
 import type { Stage } from '../plan/stages.js';
 import { type Panel, rowsOf, total } from './panel/panel.js';
 import { cutByTime, type TimeCut } from './panel/time-partitions.js';
+import type { RunTable } from './tasks/fragments.js';
 
 /** Consecutive time partitions, which go through all stages before the next ones start. They need an exchange only for themselves. */
 export interface Band extends TimeCut {
@@ -30,10 +31,11 @@ function timePartitionCount(panel: Panel, stages: readonly Stage[], threads: num
   return bands * Math.max(Math.ceil(Math.min(forCache, MOST_TIME_PARTITIONS) / bands), threads > 1 ? 4 * threads : 1);
 }
 
-/** The rows that each series has in all the fragments of a table. */
-function seriesRows(counts: Int32Array, series: number): Int32Array {
-  const rows = new Int32Array(series);
-  for (let at = 0; at < counts.length; at += series) for (let i = 0; i < series; i++) rows[i] += counts[at + i];
+/** The rows that each series has in some fragments of a table. */
+function seriesRows({ counts, stride }: RunTable, first: number, end: number): Int32Array {
+  const rows = new Int32Array(counts.length / stride);
+  for (let series = 0; series < rows.length; series++)
+    for (let at = series * stride + first; at < series * stride + end; at++) rows[series] += counts[at];
   return rows;
 }
 
@@ -45,20 +47,22 @@ export function bandsOf(panel: Panel, stages: readonly Stage[], threads: number,
   if (wanted === 1) return [{ ...cut, firstTime: 0 }];
 
   const all = cut.timePartitions;
-  const series = panel.idPartitions.map(({ ids }) => ids.values.length);
   const bands: Band[] = [];
   for (let first = 0, size = Math.ceil(all.length / wanted); first < all.length; first += size) {
-    const runTables = cut.runTables.map(({ starts, counts }, index) => {
-      const range = [first * series[index], (first + size) * series[index]];
-      return { starts: starts.slice(...range), counts: counts.slice(...range) };
+    const end = Math.min(first + size, all.length);
+    const rows = cut.runTables.map((table, index) => {
+      const [lengths, last] = [seriesRows(table, first, end), bands.at(-1)?.rows?.[index]];
+      return {
+        before: last?.before.map((rows, i) => rows + last.lengths[i]) ?? new Int32Array(lengths.length),
+        lengths,
+      };
     });
-    const rows = runTables.map(({ counts }, index) => {
-      const last = bands.at(-1)?.rows?.[index];
-      const before = last?.before.map((rows, i) => rows + last.lengths[i]) ?? new Int32Array(series[index]);
-      return { before, lengths: seriesRows(counts, series[index]) };
+    bands.push({
+      timePartitions: all.slice(first, end),
+      runTables: cut.runTables.map((table) => ({ ...table, firstFragment: first })),
+      firstTime: total(all.slice(0, first).map(({ times }) => times)),
+      rows,
     });
-    const firstTime = total(all.slice(0, first).map(({ times }) => times));
-    bands.push({ timePartitions: all.slice(first, first + size), runTables, firstTime, rows });
   }
   return bands;
 }

@@ -76,7 +76,13 @@ export class Run {
       this.requests.flatMap((request, i) => {
         if (request.node !== node || !stage.delivers.includes(node)) return [];
         const { skips, counts } = request.rows[index];
-        return inBand({ buffers: [list.add(this.results[i][index])], starts: startsOf(counts), counts, skips });
+        return inBand({
+          buffers: [list.add(this.results[i][index])],
+          starts: startsOf(counts),
+          counts,
+          stride: 1,
+          skips,
+        });
       });
     const { codec, resume } = this.context;
     const reads = stage.reads.map((node) => {

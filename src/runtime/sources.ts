@@ -24,13 +24,15 @@ const runTables = new WeakMap<readonly Part[], RunTable>();
 
 /** The runs of an id partition's parts as one table, which all its columns share. */
 function runTableOf(parts: readonly Part[]): RunTable {
-  if (parts.length === 1) return { starts: parts[0].starts, counts: parts[0].counts };
-  const joined = (key: keyof RunTable): Int32Array => {
+  const stride = parts.length;
+  const joined = (key: 'starts' | 'counts'): Int32Array => {
+    if (stride === 1) return parts[0][key];
     const table = new Int32Array(total(parts.map((part) => part[key].length)));
-    for (const [index, part] of parts.entries()) table.set(part[key], index * part[key].length);
+    for (const [index, { [key]: own }] of parts.entries())
+      for (let series = 0; series < own.length; series++) table[series * stride + index] = own[series];
     return table;
   };
-  const table = runTables.get(parts) ?? { starts: joined('starts'), counts: joined('counts') };
+  const table = runTables.get(parts) ?? { starts: joined('starts'), counts: joined('counts'), stride };
   runTables.set(parts, table);
   return table;
 }

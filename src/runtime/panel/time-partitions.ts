@@ -70,9 +70,9 @@ function timePartitionFrom(drafts: readonly Draft[], times: number): TimePartiti
   return { times, sizes: drafts.map(({ rows }) => rows), runs, runStarts };
 }
 
-/** Gives `size` more rows to each of some neighbouring series in a table, after the `rows` that their piece has. */
-function addRows({ starts, counts }: RunTable, first: number, repeats: number, size: number, rows: number): void {
-  for (let at = first; at < first + repeats; at++, rows += size) {
+/** Gives `size` more rows to each of some neighbouring series, from entry `at`, after the `rows` that their piece has. */
+function addRows({ starts, counts, stride }: RunTable, at: number, repeats: number, size: number, rows: number): void {
+  for (const end = at + repeats * stride; at < end; at += stride, rows += size) {
     starts[at] = rows - counts[at];
     counts[at] += size;
   }
@@ -87,6 +87,7 @@ function cut(panel: Panel, wanted: number): TimeCut {
   const runTables = widths.map((width) => ({
     starts: new Int32Array(width * ends.length),
     counts: new Int32Array(width * ends.length),
+    stride: ends.length,
   }));
   all.each((idPartition, series, first, length, repeats) => {
     for (let timeIndex = first; timeIndex < first + length; ) {
@@ -98,7 +99,7 @@ function cut(panel: Panel, wanted: number): TimeCut {
       const last = runs.length - 3;
       if (last >= 0 && runs[last] === start && runs[last + 1] === size) runs[last + 2] += repeats;
       else runs.push(start, size, repeats);
-      addRows(runTables[idPartition], timePartition * widths[idPartition] + series, repeats, size, draft.rows);
+      addRows(runTables[idPartition], series * ends.length + timePartition, repeats, size, draft.rows);
       draft.rows += size * repeats;
       timeIndex += size;
     }

@@ -61,7 +61,7 @@ function transpose(
     const fragment = arrays[buffers[index]];
     const packed = fragment.width === 1;
     const at = offsets[index] * fragment.width;
-    // See moveRuns for why the bytes are not aligned.
+    // See makeCopy for why the bytes are not aligned.
     const address = packed ? room + ((fragment.bytes.byteOffset + at) & 7) : staging;
     if (inwards) copyBytes(fragment, at, runtime.u8, address, rows * fragment.width, 'in');
     if (inwards && packed) runtime.kernel('unpack')(staging, address, rows);

@@ -1,3 +1,5 @@
+import { integers } from '../../data/buffers.js';
+import { COPY, COPY_BYTES } from '../../generated/bindings.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import type { Tile } from '../program/tile.js';
 import { type ByteView, type CopyDirection, copyBytes } from './copy-bytes.js';
@@ -8,10 +10,13 @@ export interface Places {
   readonly offsets?: readonly number[];
 }
 
-/** A run of rows for each fragment and, within that, for each series. Flat tables are the cheapest to send to a worker. */
+/** A run of rows for each series and, within that, for each of `stride` fragments. Flat tables are the cheapest to send. */
 export interface RunTable {
   readonly starts: Int32Array;
   readonly counts: Int32Array;
+  readonly stride: number;
+  /** The first fragment that counts, if the table has others before it. */
+  readonly firstFragment?: number;
 }
 
 /**
@@ -32,85 +37,72 @@ export interface TaskArrays {
 }
 
 /**
- * Copies `rows` consecutive rows of an array to the listed runs of a register, or from them. Many short copies cost far
- * less inside WebAssembly than across its edge, so several runs go through `staging`.
+ * Makes one of the copies that `listCopies` gave. Many short copies cost far less inside WebAssembly than across its
+ * edge, so several runs go through `room`.
  */
-function moveRuns(
+function makeCopy(
   runtime: Runtime,
-  array: ByteView,
-  at: number,
-  rows: number,
-  list: number,
-  runs: number,
+  copy: number,
+  { buffers, offsets }: Places,
+  arrays: readonly ByteView[],
   room: number,
   direction: CopyDirection,
 ): void {
-  const { bytes, width } = array;
+  const { i32, u8 } = runtime;
+  const fragment = i32[(copy + COPY.fragment) >>> 2];
+  const runs = i32[(copy + COPY.runs) >>> 2];
+  const count = i32[(copy + COPY.runCount) >>> 2];
+  const array = arrays[buffers[fragment]];
+  const at = array.width * ((offsets?.[fragment] ?? 0) + i32[(copy + COPY.row) >>> 2]);
   // Shared memory is copied a byte at a time, unless both sides are equally far from a word's edge.
-  const staging = room + ((bytes.byteOffset + width * at) & 7);
-  const address = runs === 1 ? runtime.i32[list / 4] >>> 0 : staging;
-  if (runs > 1 && direction === 'out') runtime.kernel('copyRuns')(staging, list, runs, false);
-  copyBytes(array, width * at, runtime.u8, address, width * rows, direction);
-  if (runs > 1 && direction === 'in') runtime.kernel('copyRuns')(staging, list, runs, true);
+  const address = count === 1 ? i32[runs >>> 2] >>> 0 : room + ((array.bytes.byteOffset + at) & 7);
+  if (count > 1 && direction === 'out') runtime.kernel('copyRuns')(address, runs, count, false);
+  copyBytes(array, at, u8, address, array.width * i32[(copy + COPY.rows) >>> 2], direction);
+  if (count > 1 && direction === 'in') runtime.kernel('copyRuns')(address, runs, count, true);
+}
+
+/** The addresses of the first copy between a tile's rows of a column and `register`, and of the end of the last. */
+function listCopies(
+  runtime: Runtime,
+  { buffers, starts, counts, stride, firstFragment = 0, skips }: FragmentedColumn,
+  { first, from, starts: bounds }: Tile,
+  register: number,
+  width: number,
+): { first: number; end: number } {
+  const groups = bounds.length - 1;
+  const most = Math.min(groups * buffers.length, bounds[groups]);
+  const copies = runtime.reserve((COPY_BYTES + 8) * most);
+  const placed = (table: Int32Array): number =>
+    runtime.place(table.subarray(first * stride + firstFragment, (first + groups) * stride));
+  const positions = runtime.place(skips?.subarray(first, first + groups) ?? integers(groups));
+  // biome-ignore format: The arguments read best in their groups.
+  const end = runtime.kernel('listCopies')(
+    copies, copies + COPY_BYTES * most,
+    placed(starts), placed(counts), stride, buffers.length, positions,
+    runtime.place(bounds), groups, from, register, width,
+  );
+  return { first: copies, end: end >>> 0 };
 }
 
 /** Copies a tile's rows of a column into a register, or out of it. */
 export function moveTile(
   runtime: Runtime,
-  { buffers, offsets, starts: runStarts, counts, skips }: FragmentedColumn,
+  column: FragmentedColumn,
   { arrays, ofBytes }: TaskArrays,
-  { first, from, starts }: Tile,
+  tile: Tile,
   register: number,
   direction: CopyDirection,
 ): void {
-  const groups = starts.length - 1;
-  if (buffers.length === 0) return;
-  const { width } = arrays[buffers[0]];
+  if (column.buffers.length === 0) return;
+  const { width } = arrays[column.buffers[0]];
+  const rows = tile.starts[tile.starts.length - 1];
   const top = runtime.stackTop();
-  const staging = runtime.reserve(9 * starts[groups] + 12 * groups + 32);
-  const list = staging + 8 * starts[groups] + 16;
-  // For each series, where its next fragment begins, in rows after the start of the tile.
-  const positions = list / 4 + 2 * groups;
   const converts = width === 1 && !ofBytes;
-  const base = converts ? 4 * (positions + groups) : register;
-  // A column may take none of a tile's rows, so they are packed only once it is found to have some.
-  let unpacked = converts && direction === 'out';
-
-  const { i32 } = runtime;
-  for (let group = 0; group < groups; group++) i32[positions + group] = (skips ? skips[first + group] : 0) - from;
-  for (let fragment = 0; fragment < buffers.length; fragment++) {
-    const array = arrays[buffers[fragment]];
-    const firstRow = offsets?.[fragment] ?? 0;
-    const firstRun = (fragment * counts.length) / buffers.length + first;
-    let at = 0;
-    let rows = 0;
-    let runs = 0;
-    let follows = 0;
-    for (let group = 0; group < groups; group++) {
-      const begins = i32[positions + group];
-      const ends = (i32[positions + group] = begins + counts[firstRun + group]);
-      const low = Math.max(begins, 0);
-      const size = Math.min(ends, starts[group + 1] - starts[group]) - low;
-      if (size <= 0) continue;
-      if (unpacked) runtime.kernel('pack')(base, register, starts[groups]);
-      unpacked = false;
-      const offset = firstRow + runStarts[firstRun + group] + low - begins;
-      if (offset !== at + rows) {
-        if (runs > 0) moveRuns(runtime, array, at, rows, list, runs, staging, direction);
-        at = offset;
-        rows = runs = 0;
-      }
-      const row = starts[group] + low;
-      if (runs === 0 || row !== follows) {
-        i32[list / 4 + 2 * runs] = base + width * row;
-        i32[list / 4 + 2 * runs++ + 1] = 0;
-      }
-      i32[list / 4 + 2 * runs - 1] += width * size;
-      follows = row + size;
-      rows += size;
-    }
-    if (runs > 0) moveRuns(runtime, array, at, rows, list, runs, staging, direction);
-  }
-  if (converts && direction === 'in') runtime.kernel('unpack')(register, base, starts[groups]);
+  const values = converts ? runtime.reserve(rows) : register;
+  const { first, end } = listCopies(runtime, column, tile, values, width);
+  const room = runtime.reserve(width * rows);
+  if (converts && direction === 'out' && first < end) runtime.kernel('pack')(values, register, rows);
+  for (let copy = first; copy < end; copy += COPY_BYTES) makeCopy(runtime, copy, column, arrays, room, direction);
+  if (converts && direction === 'in') runtime.kernel('unpack')(register, values, rows);
   runtime.release(top);
 }
