@@ -52,23 +52,25 @@ function transpose(
   register: number,
   direction: CopyDirection,
 ): void {
+  if (buffers.length === 0) return;
   const inwards = direction === 'in';
   const top = runtime.stackTop();
-  const most = Math.max(0, ...sizes);
-  const [cursors, staging, room] = [runtime.place(starts), runtime.reserve(8 * most), runtime.reserve(most)];
+  const [rows, { width }] = [starts[starts.length - 1], arrays[buffers[0]]];
+  const packed = width === 1;
+  const [cursors, room] = [runtime.place(starts), runtime.reserve(width * Math.max(...sizes))];
+  const byTime = packed ? runtime.reserve(rows) : register;
   const kernel = runtime.kernel(inwards ? 'toTimeOrder' : 'toIdOrder');
-  for (const [index, rows] of sizes.entries()) {
-    const fragment = arrays[buffers[index]];
-    const packed = fragment.width === 1;
-    const at = offsets[index] * fragment.width;
+  if (packed && !inwards) runtime.kernel('pack')(byTime, register, rows);
+  for (let index = 0; index < sizes.length; index++) {
+    const array = arrays[buffers[index]];
+    const at = width * offsets[index];
     // See makeCopy for why the bytes are not aligned.
-    const address = packed ? room + ((fragment.bytes.byteOffset + at) & 7) : staging;
-    if (inwards) copyBytes(fragment, at, runtime.u8, address, rows * fragment.width, 'in');
-    if (inwards && packed) runtime.kernel('unpack')(staging, address, rows);
-    kernel(staging, register, cursors, runs + 4 * runStarts[index], runStarts[index + 1] - runStarts[index]);
-    if (!inwards && packed) runtime.kernel('pack')(address, staging, rows);
-    if (!inwards) copyBytes(fragment, at, runtime.u8, address, rows * fragment.width, 'out');
+    const byId = room + ((array.bytes.byteOffset + at) & 7);
+    if (inwards) copyBytes(array, at, runtime.u8, byId, width * sizes[index], 'in');
+    kernel(byId, byTime, cursors, runs + 4 * runStarts[index], runStarts[index + 1] - runStarts[index], packed);
+    if (!inwards) copyBytes(array, at, runtime.u8, byId, width * sizes[index], 'out');
   }
+  if (packed && inwards) runtime.kernel('unpack')(register, byTime, rows);
   runtime.release(top);
 }
 
