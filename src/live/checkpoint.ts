@@ -1,3 +1,4 @@
+import { integers } from '../data/buffers.js';
 import { takeIntegers } from '../data/take.js';
 import { copyDoubles } from '../runtime/program/tile.js';
 
@@ -21,6 +22,13 @@ export function emptyCheckpoint(series: number, widths: readonly number[]): Chec
     rows: new Int32Array(series),
     stateColumns: widths.map((width) => ({ width, values: new Float64Array(series * width) })),
   };
+}
+
+/** Counts the rows of some series from after their first few. Gives those for which the checkpoint was among these. */
+export function countFrom({ rows }: Checkpoint, series: Int32Array, firsts: Int32Array): Int32Array {
+  const passed: number[] = [];
+  for (let i = 0; i < series.length; i++) if ((rows[series[i]] -= firsts[series[i]]) < 0) passed.push(series[i]);
+  return integers(passed.length, passed);
 }
 
 /** Where the run of consecutive series that begins at `first` ends, in an ascending list. */

@@ -8,14 +8,14 @@ import type { Codec } from '../runtime/codec.js';
 import { execute } from '../runtime/execute.js';
 import { historyNodes, historyOf, shownIds } from '../runtime/history.js';
 import { newestRows } from '../runtime/panel/newest.js';
-import { type Panel, type Part, total } from '../runtime/panel/panel.js';
+import { type Panel, type Part, type Segment, total } from '../runtime/panel/panel.js';
 import { membership } from '../runtime/panel/select.js';
 import { runColumns, runSingleRows } from '../runtime/program/columns.js';
 import type { StateStore } from '../runtime/program/tile.js';
 import type { Runner, RunOptions } from '../runtime/runner.js';
 import { chunkOf } from '../runtime/sources.js';
 import { type Join, withJoins } from '../store/query/join.js';
-import { panelOfRowRange, type RowRange } from '../store/rows/row-range.js';
+import { firstRowsOf, panelOfRowRange, type RowRange } from '../store/rows/row-range.js';
 import { mapIdPartitions, type Rows } from '../store/rows/rows.js';
 import { type Checkpoint, moveStateColumn, type StateColumn, takeStateColumn } from './checkpoint.js';
 import type { DirtyRange } from './rewind.js';
@@ -153,32 +153,63 @@ export class IncrementalPlan {
     source: Checkpoint,
     target: Checkpoint,
     { series, appends }: Omit<DirtyRange, 'kept'>,
-    { rows, joins, codec }: RunContext,
+    context: RunContext,
   ): boolean {
+    const { rows, joins, codec } = context;
     const { layout, lengths } = rows;
     let delta = rows.deltas.at(-1);
-    if (!delta || !this.resumable || joins.live.length > 0) return false;
-    if (this.stages.some(({ program }) => isLong(series.length * (program.weight + program.resumeSteps)))) return false;
+    if (!delta || !this.#canStep(series, context)) return false;
     if (!appends && !lackOnlyDelta(source, lengths, delta, series)) return false;
     if (joins.whole.length > 0) {
       delta = withJoins({ ...layout, idPartitions: [{ ids: rows.ids.chunk, parts: [delta] }] }, joins.whole)
         .idPartitions[0].parts[0];
     }
+    const { segment, starts } = delta;
+    this.#runSingleRows(source, target, series, codec, (node, values) => {
+      const cells = cellsOf(node, segment, context);
+      if (appends) values.set(cells);
+      else for (let i = 0; i < series.length; i++) values[i] = cells[starts[series[i]]];
+    });
+    target.rows.set(lengths);
+    return true;
+  }
+
+  /** The same for the floor, through the first row of each of some series. It leaves their positions at 0. */
+  stepFloor(floor: Checkpoint, series: Int32Array, context: RunContext): boolean {
+    if (this.coupled || context.joins.whole.length > 0 || !this.#canStep(series, context)) return false;
+    const firstRows = firstRowsOf(context.rows, series);
+    this.#runSingleRows(floor, floor, series, context.codec, (node, values) => {
+      for (const { segment, rows, places } of firstRows) {
+        const cells = cellsOf(node, segment, context);
+        for (let i = 0; i < rows.length; i++) values[places[i]] = cells[rows[i]];
+      }
+    });
+    return true;
+  }
+
+  #canStep(series: Int32Array, { rows, joins }: RunContext): boolean {
+    return (
+      this.resumable &&
+      joins.live.length === 0 &&
+      this.#sources.every((node) => node.kind === 'column' && node.name !== rows.layout.id.name) &&
+      !this.stages.some(({ program }) => isLong(series.length * (program.weight + program.resumeSteps)))
+    );
+  }
+
+  /** Runs all stages over one row of each series, whose cells `load` writes in the order of the series. */
+  #runSingleRows(
+    source: Checkpoint,
+    target: Checkpoint,
+    series: Int32Array,
+    codec: Codec,
+    load: (node: PlanNode, values: Float64Array) => void,
+  ): void {
     const valuesOf = (node: PlanNode): Float64Array => {
       const known = this.#values.get(node);
       if (known && known.length >= series.length) return known;
-      return this.#values.set(node, new Float64Array(lengths.length)).get(node) as Float64Array;
+      return this.#values.set(node, new Float64Array(target.rows.length)).get(node) as Float64Array;
     };
-    const { segment, starts } = delta;
-    for (const node of this.#sources) {
-      if (node.kind !== 'column' || node.name === layout.id.name) return false;
-      const column = segment.columns.get(node.name);
-      const chunk = column?.chunks[0] ?? chunkOf({ ...layout, idPartitions: [] }, segment, layout.time.name);
-      const cells = codec.load(node, (column ?? layout.time).type, chunk);
-      if (appends) valuesOf(node).set(cells);
-      else pickRows(cells, starts, series, valuesOf(node));
-    }
-
+    for (const node of this.#sources) load(node, valuesOf(node));
     this.stages.forEach(({ by, program, reads, writes }, stage) => {
       const columns = { reads: reads.map(valuesOf), writes: writes.map(valuesOf) };
       const state = stateOf(source.stateColumns[stage], target.stateColumns[stage], series);
@@ -188,8 +219,6 @@ export class IncrementalPlan {
     this.split.frontier.forEach((node, index) => {
       moveStateColumn(target.stateColumns[this.stages.length + index], series, valuesOf(node), 0, true);
     });
-    target.rows.set(lengths);
-    return true;
   }
 }
 
@@ -200,6 +229,9 @@ function lackOnlyDelta({ rows }: Checkpoint, lengths: Int32Array, { counts }: Pa
   return true;
 }
 
-function pickRows(cells: Float64Array, starts: Int32Array, series: Int32Array, picked: Float64Array): void {
-  for (let i = 0; i < series.length; i++) picked[i] = cells[starts[series[i]]];
+/** The cells of a segment that a column's node reads. */
+function cellsOf(node: PlanNode, segment: Segment, { rows: { layout }, codec }: RunContext): Float64Array {
+  const column = node.kind === 'column' ? segment.columns.get(node.name) : undefined;
+  const chunk = column?.chunks[0] ?? chunkOf({ ...layout, idPartitions: [] }, segment, layout.time.name);
+  return codec.load(node, (column ?? layout.time).type, chunk);
 }

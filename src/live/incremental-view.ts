@@ -1,3 +1,4 @@
+import { integers } from '../data/buffers.js';
 import { compacted } from '../data/cells/map-distinct.js';
 import { Column } from '../data/column.js';
 import { flatten } from '../data/flatten.js';
@@ -10,16 +11,15 @@ import { isAlongTime, nodesBeneath, type Plan } from '../plan/node.js';
 import { Codec } from '../runtime/codec.js';
 import { latestTable } from '../runtime/latest.js';
 import { type MaxAge, oldestCurrent } from '../runtime/max-age.js';
-import { spacingOf } from '../runtime/panel/extents.js';
 import { type StoredTime, total } from '../runtime/panel/panel.js';
 import { minTime } from '../runtime/panel/times.js';
 import { WINDOW_FULL } from '../runtime/program/tile.js';
 import type { DirtyRows } from '../store/rows/apply.js';
 import { untilDrops } from '../store/rows/changes.js';
 import type { Ids } from '../store/rows/ids.js';
-import { rowsBefore } from '../store/rows/row-range.js';
-import { panelOf, type Rows } from '../store/rows/rows.js';
-import { type Checkpoint, copySeries, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
+import { rowsBefore, spacingOfRows } from '../store/rows/row-range.js';
+import type { Rows } from '../store/rows/rows.js';
+import { type Checkpoint, copySeries, countFrom, emptyCheckpoint, renumberCheckpoint } from './checkpoint.js';
 import { Floor } from './floor.js';
 import { IncrementalPlan, type PlanSettings, type RunContext, type ViewJoins } from './incremental-plan.js';
 import { promote } from './promote.js';
@@ -181,14 +181,15 @@ export class IncrementalView {
   /** Runs the floor through the first rows of each series, and counts all positions from there. */
   async #drop(rows: Rows, counts: Int32Array, signal: AbortSignal): Promise<void> {
     const floor = this.#floor?.checkpoint;
-    const series = this.#members.filter((own) => counts[own] > 0);
-    if (floor && series.length > 0) await this.#incrementalPlan.run(floor, series, counts, this.#context(rows, signal));
-    floor?.rows.fill(0);
-    for (const checkpoint of this.#checkpoints) {
-      for (const own of series) checkpoint.rows[own] -= counts[own];
-      const passed = series.filter((own) => checkpoint.rows[own] < 0);
-      copySeries(checkpoint, floor, passed);
+    const series = seriesAbove(this.#members, counts, 0);
+    if (floor && series.length > 0) {
+      const context = this.#context(rows, signal);
+      const isOneEach = seriesAbove(series, counts, 1).length === 0;
+      if (!isOneEach || !this.#incrementalPlan.stepFloor(floor, series, context))
+        await this.#incrementalPlan.run(floor, series, counts, context);
     }
+    floor?.rows.fill(0);
+    for (const checkpoint of this.#checkpoints) copySeries(checkpoint, floor, countFrom(checkpoint, series, counts));
   }
 
   #history(rows: Rows, { kept }: DirtyRange, first: Int32Array, to: Int32Array, signal: AbortSignal): Promise<Table> {
@@ -209,7 +210,7 @@ export class IncrementalView {
     const { stateColumns } = this.#checkpoints[this.#checkpoints.length - 1];
     const values = split.frontier.map((_, index) => stateColumns[stages.length + index].values);
     const times = rows.lastTimes;
-    const oldest = oldestCurrent(time.type, times, { maxAge, spacing: () => spacingOf(panelOf(rows)) });
+    const oldest = oldestCurrent(time.type, times, { maxAge, spacing: () => spacingOfRows(rows) });
     return latestTable({ id, time, ids: rows.ids.chunk, times, values, oldest }, plan, split, this.#codec);
   }
 
@@ -268,4 +269,12 @@ export class IncrementalView {
     }
     return { series, kept: resumable ? kept : kept.map((count, s) => (count < lengths[s] ? 0 : count)) };
   }
+}
+
+/** Those of some series whose count is above a limit. */
+function seriesAbove(series: Int32Array, counts: Int32Array, limit: number): Int32Array {
+  const found = integers(series.length);
+  let count = 0;
+  for (let i = 0; i < series.length; i++) if (counts[series[i]] > limit) found[count++] = series[i];
+  return found.subarray(0, count);
 }

@@ -1,3 +1,4 @@
+import { integers } from '../data/buffers.js';
 import { floatColumn } from '../data/cells/columns.js';
 import type { Chunk } from '../data/chunk.js';
 import { Column } from '../data/column.js';
@@ -46,13 +47,13 @@ export interface NewestRows extends Pick<Panel, 'id' | 'time'> {
 /** The positions of the members' times that are present and not before `oldest`, unless that is all of them. */
 function positionsOf(times: NewestTimes, oldest: StoredTime, members?: Float64Array): Int32Array | undefined {
   if (oldest === -Infinity && !members && times instanceof Float64Array) return undefined;
-  let positions: number[] | undefined;
+  const positions = integers(times.length);
+  let count = 0;
   for (let series = 0; series < times.length; series++) {
     const time = times[series];
-    if (time !== undefined && time >= oldest && members?.[series] !== 0) positions?.push(series);
-    else positions ??= Array.from({ length: series }, (_, earlier) => earlier);
+    if (time !== undefined && time >= oldest && members?.[series] !== 0) positions[count++] = series;
   }
-  return positions && new Int32Array(positions);
+  return count < times.length ? positions.subarray(0, count) : undefined;
 }
 
 /** Values for some of `length` places, each in its place, with NaN in the others. */

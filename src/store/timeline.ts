@@ -118,6 +118,8 @@ export class Timeline {
   /** Moments share this while no view changes, since parsed queries are cached by it. */
   #viewsCopy: Moment['views'] | undefined;
   #untilMeasured = 0;
+  /** What was left of the limit when memory was last measured, less what changes to id partitions have replaced since. */
+  #room = 0;
 
   constructor(retention: Retention = {}) {
     checkOptions('retain', retention, ['generations', 'bytes']);
@@ -194,7 +196,12 @@ export class Timeline {
     const before = heldBy(old).rows;
     const after = next && heldBy(next);
     if (before !== after?.rows || after.backlog) forgetPanel(before);
-    if (--this.#untilMeasured <= 0 || before.idPartitions !== after?.rows.idPartitions) this.#enforceLimit();
+    if (before.idPartitions !== after?.rows.idPartitions) {
+      const seen = new Set<object>();
+      bytesOf([next], seen);
+      this.#room -= unseenBytes(old, seen);
+    }
+    if (--this.#untilMeasured <= 0 || this.#room < 0) this.#enforceLimit();
   }
 
   #pastGenerations(): Set<Generation> {
@@ -221,6 +228,7 @@ export class Timeline {
     for (;;) {
       const retainedBytes = this.#retainedBytes(this.#pastGenerations());
       this.#untilMeasured = 64 * retainedBytes < bytes ? MEASURE_SELDOM : MEASURE_OFTEN;
+      this.#room = bytes - retainedBytes;
       if (retainedBytes <= bytes) return;
       if (this.#undoLog.shift()) continue;
       const oldest = [...this.holders].find(({ moment }) => moment?.epoch !== this.#epoch) as Holder;

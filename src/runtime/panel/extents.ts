@@ -15,8 +15,8 @@ const SAMPLE = 101;
 type Place = readonly [partition: IdPartition, series: number];
 
 /** At most SAMPLE of some items, evenly spread. */
-export function sampleOf<T>(items: readonly T[]): readonly T[] {
-  if (items.length <= SAMPLE) return items;
+export function sampleOf<T>(items: ArrayLike<T>): readonly T[] {
+  if (items.length <= SAMPLE) return Array.from(items);
   return Array.from({ length: SAMPLE }, (_, i) => items[Math.floor((i * items.length) / SAMPLE)]);
 }
 

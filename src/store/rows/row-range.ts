@@ -1,5 +1,6 @@
 import { integers } from '../../data/buffers.js';
 import { take } from '../../data/take.js';
+import { sampleOf, spacingIn, typical } from '../../runtime/panel/extents.js';
 import type { IdPartition, Panel, Part, Segment, StoredTime } from '../../runtime/panel/panel.js';
 import { countEarly, search } from '../../runtime/panel/select.js';
 import { timesOf } from '../../runtime/panel/times.js';
@@ -78,6 +79,38 @@ export function panelOfRowRange(rows: Rows, rowRange: RowRange): Panel {
   return { ...layout, idPartitions: idPartitions.flat() };
 }
 
+/** Some rows of a segment, each with the place of its series in a list. */
+export interface ListedRows {
+  readonly segment: Segment;
+  readonly rows: Int32Array;
+  readonly places: Int32Array;
+}
+
+/** The first row of each of some series, which are in order. */
+export function firstRowsOf({ idPartitions, deltas }: Rows, series: Int32Array): ListedRows[] {
+  const found: ListedRows[] = [];
+  const isFound = new Uint8Array(series.length);
+  const lookIn = (parts: readonly Part[], first: number, end: number): void => {
+    const [low, high] = [first, end].map((limit) => search(0, series.length, (place) => series[place] < limit));
+    for (const { segment, starts, counts } of parts) {
+      if (!isFound.subarray(low, high).includes(0)) return;
+      const [rows, places] = [integers(high - low), integers(high - low)];
+      let count = 0;
+      for (let place = low; place < high; place++) {
+        const own = series[place] - first;
+        if (isFound[place] || counts[own] === 0) continue;
+        isFound[place] = 1;
+        rows[count] = starts[own];
+        places[count++] = place;
+      }
+      if (count > 0) found.push({ segment, rows: rows.subarray(0, count), places });
+    }
+  };
+  mapIdPartitions(idPartitions, ({ parts }, first, end) => lookIn(parts, first, end));
+  lookIn(deltas, 0, Infinity);
+  return found;
+}
+
 /** Consecutive rows of a segment, in time order. */
 interface Run {
   readonly segment: Segment;
@@ -112,6 +145,17 @@ export function timeAt(rows: Rows, series: number, position: number): StoredTime
     left -= count;
   }
   return Infinity;
+}
+
+/** What `spacingOf` gives for the panel of these rows, without a look at every series. */
+export function spacingOfRows(rows: Rows): number {
+  const { ids, lengths, lastTimes } = rows;
+  const extentOf = (series: number) => ({
+    rows: lengths[series],
+    first: timeAt(rows, series, 0),
+    last: lastTimes[series],
+  });
+  return typical(sampleOf(ids.all).map((series) => spacingIn(extentOf(series))));
 }
 
 /** Where a series' first row at or after a time is, with its position in the series. Past the end it has no segment. */

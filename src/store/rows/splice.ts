@@ -106,11 +106,12 @@ class Splice {
       while (end < order.length && series[order[end]] === own) end++;
       if (time < this.since) this.since = time;
       starts[own] = this.times.length;
-      if (end > begin + 1 || deletes[edit] || time <= lastTimes[own]) this.#merge(own, order, begin, end);
+      if (end > begin + 1 || deletes[edit] || time < lastTimes[own]) this.#merge(own, order, begin, end);
       else {
-        // The usual edit: one new last row.
+        // The usual edit writes the last row, which is new or revised.
+        if (time > lastTimes[own]) this.resized = true;
+        else this.#cutLast(own);
         targets[edit] = this.times.push((lastTimes[own] = time)) - 1;
-        this.resized = true;
       }
       counts[own] = this.times.length - starts[own];
       lengths[own] = kept[own] + counts[own];
@@ -192,13 +193,7 @@ class Splice {
       for (let row = starts[own] + cut.counts[own] - 1; row >= starts[own]; row--) {
         const time = (this.lastTimes[series] = cut.times[segment.timeIndexes[row]]);
         if (time < since) return found;
-        if (!cut.move) {
-          this.moves.push((cut.move = { segment, starts: [], counts: [], targets: [] }));
-          cut.counts = integers(cut.counts.length, cut.counts);
-        }
-        cut.counts[own]--;
-        this.kept[series]--;
-        found.push({ move: cut.move, row, time });
+        found.push({ move: this.#cutOne(cut, series), row, time });
         // Only a delete needs the time of the row before.
         if (time === since && !this.deletes) return found;
       }
@@ -206,16 +201,40 @@ class Splice {
     return found;
   }
 
-  /** Puts a row that was cut at the end of the delta. */
-  #carry({ move: { starts, counts, targets }, row, time }: CutRow): void {
-    const target = this.times.push(time) - 1;
-    const last = counts.length - 1;
-    if (last >= 0 && starts[last] + counts[last] === row && targets[last] + counts[last] === target) counts[last]++;
-    else {
-      starts.push(row);
-      counts.push(1);
-      targets.push(target);
+  /** Cuts off a series' last row, whose cells go to the next row of the delta. */
+  #cutLast(series: number): void {
+    const cuts = this.#cutsOf(series);
+    let index = cuts.length - 1;
+    while (cuts[index].counts[series - cuts[index].first] === 0) index--;
+    const cut = cuts[index];
+    const own = series - cut.first;
+    addRow(this.#cutOne(cut, series), cut.part.starts[own] + cut.counts[own], this.times.length);
+  }
+
+  /** Takes the last row of a series off a part, and gives the part's move. */
+  #cutOne(cut: Cut, series: number): CutRow['move'] {
+    if (!cut.move) {
+      this.moves.push((cut.move = { segment: cut.part.segment, starts: [], counts: [], targets: [] }));
+      cut.counts = integers(cut.counts.length, cut.counts);
     }
+    cut.counts[series - cut.first]--;
+    this.kept[series]--;
+    return cut.move;
+  }
+
+  /** Puts a row that was cut at the end of the delta. */
+  #carry({ move, row, time }: CutRow): void {
+    addRow(move, row, this.times.push(time) - 1);
+  }
+}
+
+function addRow({ starts, counts, targets }: CutRow['move'], row: number, target: number): void {
+  const last = counts.length - 1;
+  if (last >= 0 && starts[last] + counts[last] === row && targets[last] + counts[last] === target) counts[last]++;
+  else {
+    starts.push(row);
+    counts.push(1);
+    targets.push(target);
   }
 }
 
