@@ -1,7 +1,8 @@
 // Live updates: from `upsert` to the delivered result.
 import { RSI } from 'trading-signals';
+import { DataFrame, Engine } from '../../dist/index.js';
 import { assertClose, compare, quick, report, selected, time } from '../harness.mjs';
-import { bound, market, random } from '../market.mjs';
+import { market, random, shuffled } from '../market.mjs';
 
 const [SERIES, DAYS, TICKS] = quick ? [50, 40, 20] : [3000, 252, 1000];
 const ONE = { value: 'DECILE(RSI(Close, 14))' };
@@ -11,28 +12,36 @@ const TWENTY = Object.fromEntries(
   ),
 );
 
-/** Gives a function that makes the next bar for all ids. The prices are drawn beforehand. */
-function bars(series, days) {
+/**
+ * Gives a function that makes the next bar. The prices are drawn beforehand. `arrange` chooses and orders a bar's rows,
+ * and each date is sent `versions` times.
+ */
+function bars(series, days, { arrange = (rows) => rows, versions = 1 } = {}) {
   const next = random(7);
   const ids = market(series, 1).id;
   const pool = Array.from({ length: 64 }, () =>
-    ids.map((id, s) => ({ id, date: new Date(0), Close: (20 + (s % 180)) * (0.9 + 0.2 * next()) })),
+    arrange(ids.map((id, s) => ({ id, date: new Date(0), Close: (20 + (s % 180)) * (0.9 + 0.2 * next()) }))),
   );
   const dates = pool.map(() => new Date(0));
   for (const [i, bar] of pool.entries()) for (const row of bar) row.date = dates[i];
-  let day = days;
+  let sent = 0;
   return () => {
-    dates[day % 64].setTime(Date.UTC(2010, 0, 1 + day));
-    return pool[day++ % 64];
+    dates[sent % 64].setTime(Date.UTC(2010, 0, 1 + days + Math.floor(sent / versions)));
+    return pool[sent++ % 64];
   };
 }
 
-async function live(days, formulas, series = SERIES) {
+async function live(days, formulas, series = SERIES, { keep, ...feed } = {}) {
   const { id, date, Close } = market(series, days);
-  const [engine, frame] = await bound({ id, date, Close });
+  const engine = new Engine();
+  const frame = await engine.frames.bind('prices', DataFrame.from({ id, date, Close }), {
+    id: 'id',
+    time: 'date',
+    keep,
+  });
   let result;
   if (formulas) await engine.subscribe(formulas, (table) => (result = table));
-  const nextBar = bars(series, days);
+  const nextBar = bars(series, days, feed);
   return { engine, frame, tick: () => frame.upsert(nextBar()).then(() => result) };
 }
 
@@ -53,9 +62,9 @@ function tradingSignals(series, days) {
 }
 
 /** Times new bars for all ids or, with `back`, corrections of one id's row that is that many from the end. */
-async function latencies(name, formulas, { days = DAYS, series = SERIES, ticks = TICKS, back } = {}) {
+async function latencies(name, formulas, { days = DAYS, series = SERIES, ticks = TICKS, back, ...shape } = {}) {
   if (!selected(name)) return;
-  const [{ engine, frame, tick }, { id }] = [await live(days, formulas, series), market(series, 1)];
+  const [{ engine, frame, tick }, { id }] = [await live(days, formulas, series, shape), market(series, 1)];
   const date = new Date(Date.UTC(2010, 0, 1 + days - back));
   const times = [];
   for (let i = 0; i < 1.3 * ticks; i++) {
@@ -87,6 +96,20 @@ for (const formula of [COUPLED, 'RECUR(PREV(1) > Close ? 0.99 * PREV(1) : Close,
 for (const formula of ['SMA(Close, 5000)', 'MEDIAN(Close, 5000)']) {
   await latencies(`latency, ${formula}, 50 ids`, formula, { ...few, series: 50, days: 24 * DAYS });
 }
+const chance = random(5);
+const SHAPES = {
+  'all ids': {},
+  'seven ids in ten': { arrange: (rows) => rows.filter(() => chance() < 0.7) },
+  'one id in thirty': { arrange: (rows) => rows.filter((_, s) => s % 30 === 0) },
+  'ids in another order': { arrange: (rows) => shuffled({ rows }).rows },
+  'five versions of each bar': { versions: 5 },
+  'under keep': { keep: DAYS },
+  'ten times the ids': { series: 10 * SERIES, days: 30 },
+};
+for (const [name, shape] of Object.entries(SHAPES)) {
+  await latencies(`latency, SMA(Close, 14), ${name}`, 'SMA(Close, 14)', { ...few, ...shape });
+}
+for (const formula of ['SMA(Close, 200)', 'ROC(Close, 200)']) await latencies(`latency, ${formula}`, formula, few);
 for (const back of [1, 10, DAYS - 20]) {
   await latencies(`a correction ${back} back, ${ONE.value}`, ONE, { back });
   await latencies(`a correction ${back} back, ${COUPLED}`, COUPLED, { back, ticks: TICKS / 20 });
