@@ -72,6 +72,20 @@ export const FACTORS = [
   `EMA(SCALE(DEMEAN(DIFF(ZSCORE(${momentum(60)}), 10))), 6)`,
 ];
 
+/** A formula with the same passes over its rows, but in which each window only lags, and each cross-section only demeans. */
+export function cheapest(formula) {
+  const text = ({ kind, name, value, args }) => {
+    if (!args) return kind === 'literal' ? String(value) : name;
+    const own = args.map(text);
+    if (/^(SUM|[SWE]MA|MIN|MAX|VAR|STDDEV|COV|CORR|TS_RANK)$/.test(name))
+      return `LAG(${own.slice(0, -1).join(' * ')}, ${own.at(-1)})`;
+    if (/^(ZSCORE|SCALE)$/.test(name)) return `DEMEAN(${own})`;
+    if (/^[A-Z]/.test(name)) return `${name}(${own})`;
+    return name === 'unary-' ? `(-${own})` : `(${own.join(` ${name} `)})`;
+  };
+  return text(expr(formula).node);
+}
+
 /**
  * Formulas as the steps that bench/python/steps.py reads: each distinct column, number and call once, after its
  * arguments, which it names by position. So every peer is told which parts are shared.

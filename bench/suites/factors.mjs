@@ -1,4 +1,4 @@
-import { FACTORS, nodesBeneath } from '../factor-set.mjs';
+import { cheapest, FACTORS, nodesBeneath } from '../factor-set.mjs';
 import { assertClose, compare, quick, reportTarget, selected, targetsOnly } from '../harness.mjs';
 import { bound, market } from '../market.mjs';
 import { python } from '../python.mjs';
@@ -21,7 +21,7 @@ const agrees = (formulas) => (table, theirs) => {
   }
 };
 
-async function compareSet(name, formulas, targets = {}) {
+async function compareSet(name, formulas, { targets = {}, floor = false }) {
   if (!selected(name)) return;
   const { id, date, day: _day, ...columns } = market(SERIES, DAYS);
   const settings = { ...nodesBeneath(formulas), series: SERIES, days: DAYS, checked: CHECKED, seconds: SECONDS };
@@ -38,10 +38,20 @@ async function compareSet(name, formulas, targets = {}) {
   };
   const { ratios } = await compare(name, { rows: SERIES * DAYS, ours, peers, seconds: SECONDS });
   if (ratios.KunQuant) reportTarget(`${name}, beside KunQuant`, ratios.KunQuant, { least: 2 });
+  if (floor) {
+    // KunQuant generates one loop for many steps. Without generated code, each step is a pass, however little it computes.
+    const least = { ...formulas.map(cheapest) };
+    await compare(`${name}, at the least: with every window a lag`, {
+      rows: SERIES * DAYS,
+      ours: () => engine.history(least),
+      peers: { KunQuant: { ...KunQuant, check: () => {} } },
+      seconds: SECONDS,
+    });
+  }
   await engine.close();
 }
 
-await compareSet(`${FACTORS.length} factors`, FACTORS, { Polars: 5 });
+await compareSet(`${FACTORS.length} factors`, FACTORS, { targets: { Polars: 5 } });
 // Over half of KunQuant's time goes to ranking, which hides how fast the rest of its code is.
 const unranked = FACTORS.filter((formula) => !formula.includes('PERCENTILE'));
-await compareSet(`the ${unranked.length} factors without PERCENTILE`, unranked);
+await compareSet(`the ${unranked.length} factors without PERCENTILE`, unranked, { floor: true });
