@@ -1,10 +1,32 @@
-import { mapDistinct } from '../../../data/cells/map-distinct.js';
+import { mapSlices } from '../../../data/cells/slices.js';
+import type { Chunk } from '../../../data/chunk.js';
 import { BOOLEAN } from '../../../data/data-type.js';
 import { compareText } from '../../../data/dictionary.js';
 import { COMPARISONS } from '../../../expr/operators.js';
 import { type CallNode, constantOf } from '../../../expr/syntax.js';
 import { type Bound, derive } from '../../../ops/bound.js';
 import type { BindContext } from './context.js';
+
+const [UNTESTED, FAILS, PASSES] = [0, 1, 2];
+
+/** Gives a flag for each cell of a chunk of text. Each entry of a dictionary is tested once, when a row first has it. */
+function testing(test: (text: string) => boolean): (chunk: Chunk) => Chunk {
+  const known = new WeakMap<readonly string[], Uint8Array>();
+  return ({ values, validity, dictionary = [] }) => {
+    const earlier = known.get(dictionary);
+    const outcomes = earlier?.length === dictionary.length ? earlier : new Uint8Array(dictionary.length);
+    known.set(dictionary, outcomes);
+    const codes = values as Int32Array;
+    const flags = new Uint8Array(codes.length);
+    for (let row = 0; row < codes.length; row++) {
+      // A missing cell's code is arbitrary, and may have no outcome.
+      const code = codes[row];
+      if (outcomes[code] === UNTESTED) outcomes[code] = test(dictionary[code]) ? PASSES : FAILS;
+      flags[row] = outcomes[code] - FAILS;
+    }
+    return { values: flags, validity };
+  };
+}
 
 /**
  * A comparison of text with a constant, if the call is one. A formula would hash all the distinct texts, and this
@@ -20,5 +42,6 @@ export function bindTextComparison(node: CallNode, binder: BindContext): Bound |
   const isOrdering = name !== '==' && name !== '!=';
   const test = (text: string): boolean =>
     text === other ? equal : isOrdering ? sign * compareText(text, other) > 0 : !equal;
-  return derive(BOOLEAN, [input], (columns) => mapDistinct(columns, BOOLEAN, test));
+  const flagsOf = testing(test);
+  return derive(BOOLEAN, [input], ([texts]) => mapSlices(texts, BOOLEAN, flagsOf));
 }
