@@ -5,6 +5,7 @@ import { ENCODE_TASK } from './io/parquet/encode/encode-task.js';
 import { SPELL_CSV_TASK } from './io/write/csv-task.js';
 import { FIT_TASK } from './ops/forecast/fit-task.js';
 import { CROSS_TASK } from './runtime/tasks/cross-task.js';
+import { FILTER_TASK } from './runtime/tasks/filter-task.js';
 import { SERIES_TASK } from './runtime/tasks/series-task.js';
 import { SORT_TASK } from './runtime/tasks/sort-task.js';
 import { WINDOW_TASK } from './runtime/tasks/window-task.js';
@@ -13,6 +14,7 @@ import { serveTasks } from './runtime/workers/serve.js';
 serveTasks([
   SERIES_TASK,
   CROSS_TASK,
+  FILTER_TASK,
   SORT_TASK,
   WINDOW_TASK,
   DECODE_TASK,

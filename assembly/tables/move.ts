@@ -19,6 +19,30 @@ export function gatherIntegers(values: usize, rows: usize, out: usize, count: i3
   }
 }
 
+/** The listed cells of one byte. A negative row gives 0. */
+export function gatherBytes(values: usize, rows: usize, out: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const row = integer(rows, i);
+    store<u8>(out + i, row < 0 ? 0 : load<u8>(values + row));
+  }
+}
+
+/** The listed bits of a validity bitmap, and how many are missing, as those of negative rows are. */
+export function gatherValidity(bitmap: usize, rows: usize, out: usize, count: i32): i32 {
+  let missing = 0;
+  for (let first = 0; first < count; first += 8) {
+    let lacks = 0;
+    for (let i = first, end = min(first + 8, count); i < end; i++) {
+      const row = integer(rows, i);
+      const valid = row < 0 ? 0 : i32(load<u8>(bitmap + (row >>> 3))) >>> (row & 7);
+      lacks |= (~valid & 1) << (i & 7);
+    }
+    store<u8>(out + (first >>> 3), ~lacks);
+    missing += popcnt(lacks);
+  }
+  return missing;
+}
+
 /** The reverse of `gatherCells`, for a list that has every row once. */
 export function scatterCells(values: usize, rows: usize, out: usize, count: i32): void {
   for (let i = 0; i < count; i++) setFloat(out, integer(rows, i), float(values, i));

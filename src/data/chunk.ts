@@ -1,5 +1,6 @@
-import { columnBuffer } from './column-buffers.js';
+import { columnBuffer, sharedBuffer } from './column-buffers.js';
 import type { DataType } from './data-type.js';
+import { WORKERS_ROWS } from './work.js';
 
 /** The typed arrays that hold cells. */
 export type Values = Float64Array | Int32Array | BigInt64Array | Uint8Array;
@@ -21,6 +22,7 @@ export interface Chunk {
 /** The class of one kind of `Values`. */
 export interface ValuesClass<T extends Values = Values> {
   new (lengthOrBuffer: number | ArrayBuffer): T;
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): T;
   readonly BYTES_PER_ELEMENT: number;
 }
 
@@ -39,6 +41,18 @@ export function allocate(type: DataType, length: number): Values {
 export function allocateLasting(type: DataType, length: number): Values {
   const Class = classOf(type);
   return new Class(columnBuffer(Class.BYTES_PER_ELEMENT * length));
+}
+
+/** The same for a user's column. One that is long enough for workers is shared wherever it can be, so they read it in place. */
+export function allocateSource(type: DataType, length: number): Values {
+  const Class = classOf(type);
+  return new Class((length < WORKERS_ROWS ? columnBuffer : sharedBuffer)(Class.BYTES_PER_ELEMENT * length));
+}
+
+/** Some bytes as the cells of a type, without a copy. */
+export function viewAs(type: DataType, { buffer, byteOffset, byteLength }: ArrayBufferView): Values {
+  const Class = classOf(type);
+  return new Class(buffer, byteOffset, byteLength / Class.BYTES_PER_ELEMENT);
 }
 
 /** A bitmap in which every row is present. */

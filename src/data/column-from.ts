@@ -1,6 +1,6 @@
 import { QuantframeError } from '../errors/error.js';
 import { asBytes, setBytes } from '../wasm/bytes.js';
-import { allocateLasting, allValid, type Chunk, setMissing, type Values } from './chunk.js';
+import { allocateSource, allValid, type Chunk, setMissing, type Values } from './chunk.js';
 import { Column } from './column.js';
 import { BIGINT, BOOLEAN, type DataType, FLOAT, INTEGER, STRING, TIMESTAMP, type Value } from './data-type.js';
 import { DictionaryBuilder } from './dictionary.js';
@@ -24,7 +24,7 @@ function describe(cell: unknown): string {
 
 function build(name: string, cells: ArrayLike<unknown>, first: number, type: DataType): Chunk {
   const { length } = cells;
-  const values = allocateLasting(type, length);
+  const values = allocateSource(type, length);
   let validity: Uint8Array | undefined;
   const refuse = (row: number, problem: string): never => {
     throw new QuantframeError('BAD_COLUMN', `Column ${name} has ${problem} at index ${row}.`);
@@ -78,7 +78,7 @@ function copyDates(
 }
 
 function copyOf(type: DataType, cells: ArrayLike<number> | BigInt64Array): Column {
-  const values = allocateLasting(type, cells.length);
+  const values = allocateSource(type, cells.length);
   if (cells.constructor === values.constructor) setBytes(asBytes(values), asBytes(cells as Values));
   else values.set(cells as never);
   return new Column(type, [{ values }]);

@@ -4,6 +4,9 @@ export type Work<T> = Generator<void, T, void>;
 /** The rows of a slice. Arrays this long stay in cache, and cost far less to allocate than large ones. */
 export const SLICE_ROWS = 1 << 15;
 
+/** Work that only copies a table's rows repays the workers' start from about this many. */
+export const WORKERS_ROWS = 1 << 22;
+
 /** The sizes of the slices of so many rows. */
 export function sliceSizes(rows: number): number[] {
   const sizes: number[] = [];

@@ -4,6 +4,7 @@ import type { Column } from '../data/column.js';
 import type { DataType } from '../data/data-type.js';
 import type { Table } from '../data/table.js';
 import type { Work } from '../data/work.js';
+import type { Program } from '../plan/program.js';
 import type { Action } from './action.js';
 import { addedTextBytes } from './row-buffer.js';
 
@@ -16,6 +17,8 @@ export interface Bound {
   readonly whole: boolean;
   /** Whether it, or any part of it, computes text, whose size is not known until then. */
   readonly makesText?: boolean;
+  /** If any thread can compute it from the cells of `reads` alone, the program that loads those in turn. */
+  program?(): Program;
   compute(batch: Batch): Column | Promise<Column>;
 }
 

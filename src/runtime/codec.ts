@@ -1,12 +1,12 @@
 import { cast } from '../data/cells/cast.js';
 import type { Chunk } from '../data/chunk.js';
 import { Column } from '../data/column.js';
-import { type DataType, isTemporal, STRING } from '../data/data-type.js';
+import { type DataType, STRING } from '../data/data-type.js';
 import { DictionaryBuilder } from '../data/dictionary.js';
 import { flatten } from '../data/flatten.js';
-import { fromNumbers, toNumbers } from '../data/numbers.js';
+import { fromNumbers } from '../data/numbers.js';
 import { takeFloats } from '../data/take.js';
-import { millisecondsOf, nanosecondsOf } from '../data/time/instants.js';
+import { doublesOf, nanosecondsOf } from '../data/time/instants.js';
 import { MS_PER_DAY } from '../data/time/time.js';
 import { finish } from '../data/work.js';
 import { type MapOperation, type PlanNode, ROW_TIME } from '../plan/node.js';
@@ -68,7 +68,7 @@ export class Codec {
     if (known?.codes === codes) return known.numbers;
     const isWorthComparing = known && known.codes.length <= chunk.values.length;
     if (isWorthComparing && known.codes.every((code, i) => code === codes[i])) return known.numbers;
-    const numbers = isTemporal(type) ? millisecondsOf(type, chunk) : toNumbers(chunk);
+    const numbers = doublesOf(type, chunk);
     if (chunk.dictionary)
       for (let row = 0; row < numbers.length; row++) numbers[row] = codes[numbers[row]] ?? Number.NaN;
     converted.set(chunk, { numbers, codes });

@@ -40,6 +40,11 @@ export function millisecondsOf(type: DataType, chunk: Chunk): Float64Array {
   return numbers;
 }
 
+/** Cells of any type as the doubles that programs run on. Floats are returned as they are, and text as its codes. */
+export function doublesOf(type: DataType, chunk: Chunk): Float64Array {
+  return isTemporal(type) ? millisecondsOf(type, chunk) : toNumbers(chunk);
+}
+
 /** The reverse of `millisecondsOf`. It takes over the array. */
 export function fromMilliseconds(type: DataType, milliseconds: Float64Array): Chunk {
   const step = Number(stepOf(type)) / 1e6;

@@ -19,7 +19,7 @@ export interface PlannedFormula extends Pick<LoadedFormula, 'roots' | 'reads'> {
   readonly type: DataType;
   /** Whether only the rows where it is true matter. A missing cell may then be left as MISSING_BYTE. */
   readonly isCondition: boolean;
-  /** Compiled by the first batch. */
+  /** Compiled when it is first needed. */
   program?: Program;
   readonly over?: FormulaWindow;
 }
@@ -36,12 +36,16 @@ function* decode(type: DataType, codec: Codec, [results, low]: Results[][], isCo
   return new Column(low ? BIGINT : type, chunks);
 }
 
+/** A formula's program. */
+export function programOf(planned: PlannedFormula): Program {
+  return (planned.program ??= compile(planned.reads, planned.roots));
+}
+
 /** A formula's values, from a column for each of its reads. */
 export async function formulaColumn(planned: PlannedFormula, inputs: readonly Column[], batch: Batch): Promise<Column> {
   const [{ roots, reads, type, over }, columns] = [planned, [] as Column[]];
   for (const column of inputs) columns.push(await batch.action.run(compacted(column)));
-  planned.program ??= compile(reads, roots);
-  const formula: LoadedFormula = { roots, reads, columns, program: planned.program, codec: new Codec() };
+  const formula: LoadedFormula = { roots, reads, columns, program: programOf(planned), codec: new Codec() };
   const results = await (over ? overWindow(formula, over, batch) : rowByRow(formula, batch, type.kind === 'boolean'));
   return batch.action.run(decode(type, formula.codec, results, planned.isCondition));
 }

@@ -1,12 +1,12 @@
 import { takeRows } from '../../data/cells/take-rows.js';
 import type { Column } from '../../data/column.js';
 import { flatten } from '../../data/flatten.js';
+import { trueRowsOf } from '../../data/keep-rows.js';
 import { Table } from '../../data/table.js';
 import { takeIntegers } from '../../data/take.js';
 import { SLICE_ROWS } from '../../data/work.js';
 import type { Action } from '../action.js';
 import { Batch, type Bound } from '../bound.js';
-import { trueRowsOf } from '../filter.js';
 import type { Matches } from './match.js';
 import type { Multiplicity, Pairing, Pairs } from './pairs.js';
 

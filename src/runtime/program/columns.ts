@@ -10,7 +10,8 @@ export interface ProgramColumns {
   readonly writes: readonly (Float64Array | Uint8Array)[];
 }
 
-class ColumnPorts implements Ports {
+/** Loads and stores each tile's rows in whole arrays. The tiles must come in order. */
+export class ColumnPorts implements Ports {
   constructor(readonly columns: ProgramColumns) {}
 
   load(runtime: Runtime, index: number, register: number, { rowsBefore, starts }: Tile): void {

@@ -5,8 +5,9 @@ import { FormulaError } from '../../../expr/formula-error.js';
 import { printValue } from '../../../expr/print.js';
 import { mapChildren, type SyntaxNode } from '../../../expr/syntax.js';
 import { type Bound, converted, derive, readsOf } from '../../../ops/bound.js';
-import { formulaColumn } from '../../../ops/formula/formula-column.js';
+import { formulaColumn, programOf } from '../../../ops/formula/formula-column.js';
 import type { BoundWindow } from '../../../ops/window/bound-window.js';
+import { isJavaScript } from '../../../plan/cost.js';
 import { expand } from '../../../plan/expand.js';
 import { isAlongTime, isRowTime, nodesBeneath, ROW_TIME } from '../../../plan/node.js';
 import { type BindContext, refuseIds } from './context.js';
@@ -92,5 +93,8 @@ export function bindFormula(root: SyntaxNode, binder: BindContext, isCondition =
   const planned = { roots, reads, type, isCondition, over };
   const compute: Parameters<typeof derive>[2] = (given, batch) =>
     formulaColumn(planned, given.slice(0, inputs.length), batch);
-  return derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.keys ?? [])], compute, !!label);
+  const bound = derive(roots.length > 1 ? BIGINT : type, [...inputs, ...(over?.keys ?? [])], compute, !!label);
+  // Text gets its codes on this thread.
+  const readsCells = parts.size === 0 && inputs.every((input) => input.type.kind !== 'string');
+  return readsCells && !label && !nodes.some(isJavaScript) ? { ...bound, program: () => programOf(planned) } : bound;
 }
