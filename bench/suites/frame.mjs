@@ -2,7 +2,8 @@
 // No library is told that rows are sorted, and every column of each result is computed.
 import * as aq from 'arquero';
 import { avg, col, DataFrame, lag, max, rank, sum, Window } from '../../dist/index.js';
-import { assertClose, compare, quick, reportTarget, selected, targetsOnly, time } from '../harness.mjs';
+import { copyFloor } from '../copy-floor.mjs';
+import { assertClose, compare, holdLiveHeap, quick, reportTarget, selected, targetsOnly, time } from '../harness.mjs';
 import { shuffled as mixed, random as seeded } from '../market.mjs';
 import { python } from '../python.mjs';
 
@@ -49,12 +50,24 @@ async function byArquero(run) {
   return { result, ms: once > 300 ? once : await time(run, EFFORT) };
 }
 
+/** A result that the collector owns gets new pages until a collection has freed some. Polars uses its own again at once. */
+async function measureFloors(name, columns, ms) {
+  const { copy, stop } = copyFloor(columns);
+  for (const pages of ['new', 'used']) {
+    const sides = { ours: () => copy(pages === 'new'), peers: { Polars: { ms, check() {} } } };
+    await compare(`${name}, a bare copy on every core into ${pages} pages`, { ...sides, ...EFFORT });
+  }
+  await stop();
+}
+
 async function measure(rows, groups, shuffled) {
   const shape = `${rows.toLocaleString('en-US')} rows, ${groups.toLocaleString('en-US')} groups, ${shuffled ? 'shuffled' : 'sorted'}`;
   // Groups make no difference to a filter or to a sort by value.
   const applies = (work) => !['filter', 'sort'].includes(work) || (groups === 10 && shuffled);
   const cases = Object.keys({ ...WINDOWS, ...OTHERS }).filter((work) => applies(work) && selected(`${work}, ${shape}`));
   if (cases.length === 0) return;
+  // The heap's size decides what kind of memory a frame gets.
+  holdLiveHeap();
   const { weight, ...columns } = generate(rows, groups, shuffled);
   const stride = rows > 1e5 ? 97 : 1;
   const measured = python('frame.py', { ...columns, weight }, { cases, groups, stride, ...EFFORT });
@@ -75,11 +88,9 @@ async function measure(rows, groups, shuffled) {
     } else if (!arquero) peers.DuckDB = { ...measured[`DuckDB ${work}`], check, target: 2 };
     const ours = () => build(...frames).collect();
     const result = await compare(`${work}, ${shape}`, { rows, ours, peers, ...EFFORT });
-    // What any filter costs that gives arrays of its own: half of each column, copied.
-    const halves = () => [id, longs, columns.x].map((cells) => cells.slice(0, rows / 2));
-    if (work === 'filter')
-      await compare(`${work}, ${shape}, a plain copy of as many rows`, { rows, ours: halves, ...EFFORT });
-    if (work === 'filter' && rows > 1e6 && result.ratios.Polars)
+    if (work !== 'filter') continue;
+    if (rows > 1e6 || quick) await measureFloors(`filter, ${shape}`, [id, longs, columns.x], peers.Polars.ms);
+    if (rows > 1e6 && result.ratios.Polars)
       reportTarget('a filter of 10 million rows, beside Polars', result.ratios.Polars, { least: 0.5 });
   }
 }
