@@ -1,6 +1,6 @@
 import { mapRows } from '../drivers/rows';
 import { choose, indicator, isGap, isMissing, isZero, missingIf, splat } from '../math/lanes';
-import { conditional, verdict } from '../math/logic';
+import { conditional, firstPresent, isAtMost, isBelow, verdict } from '../math/logic';
 
 function isTrue(value: v128): v128 {
   return f64x2.gt(f64x2.abs(value), splat(0));
@@ -31,7 +31,7 @@ export function unequal(out: usize, a: usize, b: usize, c: usize, count: i32): v
 @unmanaged
 class Below {
   @inline binary(a: v128, b: v128): v128 {
-    return verdict(f64x2.lt(a, b), a, b);
+    return isBelow(a, b);
   }
 }
 
@@ -42,7 +42,7 @@ export function below(out: usize, a: usize, b: usize, c: usize, count: i32): voi
 @unmanaged
 class AtMost {
   @inline binary(a: v128, b: v128): v128 {
-    return verdict(f64x2.le(a, b), a, b);
+    return isAtMost(a, b);
   }
 }
 
@@ -99,7 +99,7 @@ export function ifElse(out: usize, a: usize, b: usize, c: usize, count: i32): vo
 @unmanaged
 class Coalesce {
   @inline binary(a: v128, b: v128): v128 {
-    return choose(isMissing(a), b, a);
+    return firstPresent(a, b);
   }
 }
 

@@ -6,6 +6,18 @@ export function verdict(mask: v128, a: v128, b: v128): v128 {
   return missingIf(v128.or(isMissing(a), isMissing(b)), indicator(mask));
 }
 
+export function isBelow(a: v128, b: v128): v128 {
+  return inline.always(verdict(f64x2.lt(a, b), a, b));
+}
+
+export function isAtMost(a: v128, b: v128): v128 {
+  return inline.always(verdict(f64x2.le(a, b), a, b));
+}
+
+export function firstPresent(a: v128, b: v128): v128 {
+  return choose(isMissing(a), b, a);
+}
+
 export function conditional(condition: v128, a: v128, b: v128): v128 {
   return missingIf(isMissing(condition), choose(isZero(condition), b, a));
 }

@@ -1,7 +1,8 @@
 // The direct kernel. It reads and writes the columns themselves, and uses the state's tile only for earlier results.
 import { cell } from '../drivers/call';
 import { add, isMissing, mul, storeLanes } from '../math/lanes';
-import { INSTRUCTION_BYTES, Instruction, Machine } from './machine';
+import { INSTRUCTION_BYTES, Instruction } from './instruction';
+import { Machine } from './machine';
 
 /**
  * Advances the pair of series at `lane`, whose next rows are at two byte offsets. Each instruction is a term: a weight

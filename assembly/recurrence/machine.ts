@@ -5,8 +5,9 @@ import { Call, cell } from '../drivers/call';
 import { float } from '../drivers/cells';
 import { mayHaveGap } from '../drivers/gaps';
 import { integerFromWhole } from '../kernels/integer';
-import { isMissing, loadLanes, splat } from '../math/lanes';
+import { isMissing, splat } from '../math/lanes';
 import { reserve } from '../scratch';
+import { INSTRUCTION_BYTES, Instruction } from './instruction';
 
 /** The most series that advance together, and the cells of a tile that stays in the first-level cache. */
 const WIDTH = 32;
@@ -45,50 +46,6 @@ export enum Output {
   Nearest,
   Low,
 }
-
-/** Where an operand is on a tile's first row, and a mask that is all ones if it moves down with the rows. */
-@unmanaged
-export class Operand {
-  address!: usize;
-  moves!: usize;
-
-  @inline at(offset: usize): usize {
-    return this.address + (offset & this.moves);
-  }
-
-  /** For a linear step, whose inputs stay in their columns: the values at two byte offsets. */
-  @inline pair(first: usize, second: usize): v128 {
-    return this.moves ? loadLanes(this.address + first, this.address + second) : v128.load(this.address);
-  }
-}
-
-/** The kernels that the interpreter does not need to call. @host */
-export enum Shortcut {
-  Plus,
-  Minus,
-  Times,
-  TimesPlus,
-  Divide,
-  Least,
-  Greatest,
-  Below,
-  AtMost,
-  Coalesce,
-  IfElse,
-}
-
-/** A row kernel's place in the function table, followed by its result and its three operands. */
-@unmanaged
-export class Instruction {
-  kernel!: u32;
-  shortcut!: Shortcut;
-
-  @inline operand(index: usize): Operand {
-    return changetype<Operand>(changetype<usize>(this) + 8 + 8 * index);
-  }
-}
-
-export const INSTRUCTION_BYTES: usize = 40;
 
 /** A register that has a constant in every lane. */
 function constantRow(value: f64, kind: OperandKind, width: i32): usize {
@@ -154,7 +111,17 @@ export class Machine {
         operand.moves = usize(-i32(place >= 0));
       }
     }
+    machine.choosePairCases();
     return machine;
+  }
+
+  /** The first instruction follows the last one of the row above. */
+  choosePairCases(): void {
+    let before = this.codeEnd - INSTRUCTION_BYTES;
+    for (let at = this.code; at < this.codeEnd; before = at, at += INSTRUCTION_BYTES) {
+      const newest = changetype<Instruction>(before).operand(0).address;
+      changetype<Instruction>(at).follow(newest, at === this.code ? cell(0, this.width) : 0);
+    }
   }
 
   /** The bits of a missing value of the recurrence's type. */
