@@ -13,10 +13,6 @@ export function shiftRows(values: usize, out: usize, begin: i32, end: i32, offse
 /** The value as many rows later as the argument says. Earlier ones come from a window, and later ones need whole series. */
 export function shift(call: Call): void {
   const offset = i32(call.arg(0));
-  if (call.running !== 0) {
-    setFloat(call.out, call.end(0) - 1, float(call.input(0), call.end(0) - 1 + offset));
-    return;
-  }
   for (let group = 0; group < call.groups; group++) {
     const begin = call.begin(group);
     const end = call.end(group);

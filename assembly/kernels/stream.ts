@@ -4,28 +4,31 @@ import { Call, cell, Gaps, Running, slot } from '../drivers/call';
 import { float, setFloat } from '../drivers/cells';
 import { isGapAt } from '../drivers/gaps';
 import { splat } from '../math/lanes';
+import { evaluate } from '../math/shortcuts';
 import { mark, release } from '../scratch';
 
 /** @host */
 enum StepKind {
   /** Back to the host. */
   End,
-  Move,
+  Shortcut,
   Row,
   /** A time-series kernel that keeps its own state. */
   Scan,
-  /** One that is shown the last values. */
+  /** One that is shown the last values. This and the next keep them in rings. */
   Window,
+  /** The oldest of the last values, which needs no kernel. */
+  Lag,
 }
 
 /** @host */
 @unmanaged
 class Step {
   kind!: StepKind;
-  /** A place in the function table. */
-  kernel!: u32;
+  /** A place in the function table, or a shortcut. */
+  kernel!: i32;
   out!: usize;
-  /** The operands of a move or of a row kernel. */
+  /** The operands of a row kernel. An end's first is the register to return. */
   a!: usize;
   b!: usize;
   c!: usize;
@@ -35,6 +38,25 @@ class Step {
   /** Room for a window's results, and for the suffixes of its summaries. */
   results!: usize;
   suffixes!: usize;
+}
+
+/** The start of a machine, which its steps follow. @host */
+@unmanaged
+class StreamHeader {
+  /** The first four registers, which take a row's values. */
+  inputs!: usize;
+  state!: usize;
+  /** A copy of the state as it was before the last row. Both are whole vectors. */
+  saved!: usize;
+  stateBytes!: usize;
+}
+
+function runShortcut(step: Step): void {
+  const shortcut = step.kernel;
+  const a = v128.load(step.a);
+  const b = v128.load(step.b);
+  const c = step.c;
+  v128.store(step.out, inline.always(evaluate(shortcut, a, b, c)));
 }
 
 function runKernel(step: Step, call: Call): void {
@@ -51,12 +73,14 @@ function advanceWindow(step: Step, call: Call): f64 {
   const next = running.next;
   for (let i = 0; i < call.arity; i++) {
     const value = load<f64>(load<usize>(slot(step.inputs, i)));
-    setFloat(call.input(i), next, value);
-    setFloat(call.input(i), next + window, value);
+    const ring = call.input(i);
+    setFloat(ring, next, value);
+    setFloat(ring, next + window, value);
   }
   running.next = next + 1 === window ? 0 : next + 1;
   running.held = min(running.held + 1, window);
   if (running.held < window) return NaN;
+  if (step.kind === StepKind.Lag) return float(call.input(0), next + 1);
   running.suffixes = step.suffixes;
   call.setGroup(0, next + 1, next + 1 + window);
   call.out = step.results - cell(0, next + 1);
@@ -74,24 +98,38 @@ function advanceSeries(step: Step): f64 {
     if (call.gaps === Gaps.Restart) memory.fill(call.running, 0, offsetof<Running>());
     return NaN;
   }
-  if (step.kind === StepKind.Window) return inline.always(advanceWindow(step, call));
+  if (step.kind !== StepKind.Scan) return inline.always(advanceWindow(step, call));
   inline.always(runKernel(step, call));
   return load<f64>(step.out);
 }
 
 /**
- * Copies a state of whole vectors, which is how a row is made revisable and how it is taken back, and then runs steps
- * up to the next end. Values are stored in both lanes, since a vector cannot be loaded quickly just after half of it was stored.
+ * Runs steps up to the next end. Values are stored in both lanes, since a vector cannot be loaded quickly just after half
+ * of it was stored.
  */
-export function runSteps(steps: usize, from: usize, to: usize, bytes: usize): void {
-  if (bytes > 512) memory.copy(to, from, bytes);
-  else for (let at: usize = 0; at < bytes; at += 16) v128.store(to + at, v128.load(from + at));
-  for (; ; steps += offsetof<Step>()) {
-    const step = changetype<Step>(steps);
-    const kind = step.kind;
-    if (kind === StepKind.Row) call_indirect<void>(step.kernel, step.out, step.a, step.b, step.c, 1);
-    else if (kind === StepKind.Move) v128.store(step.out, v128.load64_splat(step.a));
-    else if (kind === StepKind.End) return;
+export function runSteps(steps: usize): f64 {
+  let step = changetype<Step>(steps);
+  for (; step.kind !== StepKind.End; step = changetype<Step>((steps += offsetof<Step>()))) {
+    if (step.kind === StepKind.Shortcut) {
+      inline.always(runShortcut(step));
+    } else if (step.kind === StepKind.Row) call_indirect<void>(step.kernel, step.out, step.a, step.b, step.c, 1);
     else v128.store(step.out, splat(inline.always(advanceSeries(step))));
   }
+  return load<f64>(step.a);
+}
+
+/** Takes a further row, after saving the state, or one that `revises` the last, after restoring it. */
+export function takeRow(machine: usize, revises: bool, a: f64, b: f64, c: f64, d: f64): f64 {
+  const header = changetype<StreamHeader>(machine);
+  const from = revises ? header.saved : header.state;
+  const to = revises ? header.state : header.saved;
+  const bytes = header.stateBytes;
+  const inputs = header.inputs;
+  v128.store(inputs, splat(a));
+  v128.store(inputs, splat(b), 16);
+  v128.store(inputs, splat(c), 32);
+  v128.store(inputs, splat(d), 48);
+  if (bytes > 512) memory.copy(to, from, bytes);
+  else for (let at: usize = 0; at < bytes; at += 16) v128.store(to + at, v128.load(from + at));
+  return inline.always(runSteps(machine + offsetof<StreamHeader>()));
 }

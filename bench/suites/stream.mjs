@@ -17,10 +17,15 @@ const caseOf = (formula) => {
 };
 const FORMULAS = TALIB_CASES.map(({ formula }) => formula.replace('MACD(Close)', 'MACD(Close, 12, 26)'));
 const CASES = FORMULAS.map(caseOf).filter(({ callee }) => callee in TRADING_SIGNALS);
-const LONG = quick ? 50 : 3000;
-const LONG_WINDOWS = ['SMA(Close, n)', 'MAX(Close, n)', 'BB_UPPER(Close, n, 2)', 'EMA(Close, n)'].map((formula) =>
-  caseOf(formula.replace('n', LONG)),
-);
+const withWindow = (n, formulas) => formulas.map((formula) => caseOf(formula.replace(/\bn\b/, n)));
+const WINDOWED = ['SMA(Close, n)', 'MAX(Close, n)', 'BB_UPPER(Close, n, 2)', 'EMA(Close, n)'];
+const CHEAP_IF_SHORT = ['WMA', 'TRIMA', 'KAMA', 'ROC', 'DIFF', 'SLOPE'].map((callee) => `${callee}(Close, n)`);
+// The longest is never filled, so the peer only keeps the rows, and ours are still in their log.
+const OTHER_WINDOWS = [
+  ...withWindow(2, [...WINDOWED, ...CHEAP_IF_SHORT, 'WILLR(High, Low, Close, n)', 'CCI(High, Low, Close, n)']),
+  ...withWindow(quick ? 50 : 3000, WINDOWED),
+  ...withWindow(100_000, ['SMA(Close, n)', 'ROC(Close, n)']),
+];
 
 const barsOf = ({ Open, High, Low, Close, Volume }) =>
   Array.from(Close, (close, row) => ({ open: Open[row], high: High[row], low: Low[row], close, volume: Volume[row] }));
@@ -41,16 +46,29 @@ const comparable = (callee, values) => values.slice(-20).map((x) => x - (callee 
 const agrees = (callee) => (ours, theirs) =>
   assertClose(comparable(callee, ours), comparable(callee, theirs), { tolerance: 1e-6, floor: 1e-3 });
 
+// A function for each number of inputs. In one function the four loops would share V8's budget for inlining, as the peer's does not.
+const FEEDS = [
+  (stream, results, a) => {
+    for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i]);
+  },
+  (stream, results, a, b) => {
+    for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i]);
+  },
+  (stream, results, a, b, c) => {
+    for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i], c[i]);
+  },
+  (stream, results, a, b, c, d) => {
+    for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i], c[i], d[i]);
+  },
+];
+
 async function pushes(item) {
   const columns = market(1, ROWS, 1, { labels: false });
-  const [a, b, c, d] = item.columns.map((name) => columns[name]);
+  const inputs = item.columns.map((name) => columns[name]);
   const name = item.callee.toLowerCase().replace(/_(.)/g, (_, letter) => letter.toUpperCase());
   const ours = () => {
-    const [stream, results] = [FUNCTIONS[name].stream(...item.settings), new Float64Array(ROWS)];
-    if (!b) for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i]);
-    else if (!c) for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i]);
-    else if (!d) for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i], c[i]);
-    else for (let i = 0; i < ROWS; i++) results[i] = stream.push(a[i], b[i], c[i], d[i]);
+    const results = new Float64Array(ROWS);
+    FEEDS[inputs.length - 1](FUNCTIONS[name].stream(...item.settings), results, ...inputs);
     return results;
   };
   const bars = barsOf(columns);
@@ -105,8 +123,8 @@ async function subscription(item) {
 }
 
 const pushed = [];
-for (const item of [...CASES, ...LONG_WINDOWS]) pushed.push(await pushes(item));
-// The peer's cost grows with the window, so the long ones count only towards the worst.
+for (const item of [...CASES, ...OTHER_WINDOWS]) pushed.push(await pushes(item));
+// The peer's cost grows with the window, so the other windows count only towards the worst.
 summarise('push', pushed.slice(0, CASES.length), 'trading-signals', { mean: 1 });
 summarise('push', pushed, 'trading-signals', { least: 0.5 });
 

@@ -1,4 +1,14 @@
-import { CALL, RUNNING_BYTES, STEP, STEP_BYTES, STEP_KIND } from '../../generated/bindings.js';
+import {
+  CALL,
+  type RowKernel,
+  RUNNING_BYTES,
+  SHORTCUT,
+  STEP,
+  STEP_BYTES,
+  STEP_KIND,
+  STREAM_HEADER,
+  STREAM_HEADER_BYTES,
+} from '../../generated/bindings.js';
 import { type GroupInstruction, type Instruction, stateSizeOf } from '../../plan/program.js';
 import { Arena } from '../../wasm/arena.js';
 import type { Runtime } from '../../wasm/runtime.js';
@@ -6,9 +16,13 @@ import { addressOf, type TileLayout, writeCall } from './call.js';
 import { layOut, type Runnable, runGroups } from './tile.js';
 
 const ONE_ROW = Int32Array.of(0, 1);
+/** The most values in a row: a bar's four prices. */
+const ROW_VALUES = 4;
+const REGISTER_BYTES = 16;
 /** The widest summary of assembly/drivers/slide.ts. */
 const SUMMARY_BYTES = 80;
 
+type Computation = Exclude<Instruction, { register: number }>;
 type Step = Partial<Record<keyof typeof STEP, number>>;
 
 /** A run of steps, after an instruction that only the host can run. */
@@ -20,12 +34,9 @@ interface Continuation {
 /** The addresses of a machine's parts. */
 interface Layout {
   readonly tile: TileLayout;
-  readonly inputs: number;
-  readonly outputs: number;
-  /** A copy of the state as it was before the last row. */
-  readonly saved: number;
-  readonly stateBytes: number;
-  readonly steps: number;
+  readonly header: number;
+  /** For each of the program's stores, its register. */
+  readonly outputs: readonly number[];
   readonly continuations: readonly Continuation[];
 }
 
@@ -35,19 +46,71 @@ function kindOf(instruction: GroupInstruction): number {
     return STEP_KIND.end;
   if (!instruction.window) return STEP_KIND.scan;
   // A ring gives no result until it is full.
-  return instruction.warmUp < instruction.window.rows - 1 ? STEP_KIND.end : STEP_KIND.window;
+  if (instruction.warmUp < instruction.window.rows - 1) return STEP_KIND.end;
+  return instruction.kernel === 'shift' ? STEP_KIND.lag : STEP_KIND.window;
+}
+
+const hasRing = (instruction: GroupInstruction): boolean => kindOf(instruction) >= STEP_KIND.window;
+
+/** The program as it is for a series of at most so many rows, where a ring that cannot fill is just a missing value. */
+export function withinRows(program: Runnable, rows: number): Runnable {
+  let { stateSize } = program;
+  const instructions = program.instructions.map((instruction): Instruction => {
+    if (instruction.kind !== 'series' || !hasRing(instruction) || (instruction.window?.rows ?? 0) <= rows)
+      return instruction;
+    stateSize -= instruction.stateSize;
+    return { kind: 'row', kernel: 'copy', out: instruction.out, inputs: [~program.constants.length] };
+  });
+  return { ...program, instructions, constants: [...program.constants, Number.NaN], stateSize };
+}
+
+/**
+ * The instructions without their loads and stores, and the register of each store. No register is used twice, so a row's
+ * values and results stay where they are. Each result lies after its operands, and a kernel may write past it.
+ */
+function withOwnRegisters(
+  program: Runnable,
+  reads: readonly number[],
+): [Computation[], stored: number[], count: number] {
+  const renamed: number[] = [];
+  const stored: number[] = [];
+  let count = ROW_VALUES;
+  const claim = <Result extends { out: number }>(result: Result): Result => {
+    renamed[result.out] = count;
+    return { ...result, out: count++ };
+  };
+  const computations: Computation[] = [];
+  for (const instruction of program.instructions) {
+    if (!('register' in instruction)) {
+      const inputs = instruction.inputs.map((input) => renamed[input] ?? input);
+      const others = 'others' in instruction ? instruction.others : undefined;
+      computations.push({ ...claim(instruction), inputs, others: others?.map(claim) } as Computation);
+    } else if (instruction.kind === 'load') renamed[instruction.register] = reads[instruction.index];
+    else stored[instruction.index] = renamed[instruction.register];
+  }
+  return [computations, stored, count];
 }
 
 /** The instructions with states of a machine's sizes, and the doubles of them all. A ring is no part of the state. */
-function withOwnStates(program: Runnable): [instructions: Instruction[], stateSize: number] {
+function withOwnStates(computations: readonly Computation[]): [instructions: Computation[], stateSize: number] {
   let stateSize = 0;
-  const instructions = program.instructions.map((instruction) => {
+  const instructions = computations.map((instruction) => {
     if (instruction.kind !== 'series') return instruction;
     const stateAt = stateSize;
-    stateSize += kindOf(instruction) === STEP_KIND.window ? RUNNING_BYTES / 8 : stateSizeOf(instruction);
+    stateSize += hasRing(instruction) ? RUNNING_BYTES / 8 : stateSizeOf(instruction);
     return { ...instruction, stateAt };
   });
   return [instructions, stateSize + (stateSize % 2)];
+}
+
+function rowStep(runtime: Runtime, tile: TileLayout, instruction: Instruction & { kind: 'row' }): Step {
+  const out = addressOf(tile, instruction.out);
+  const [a, b = a, c = a] = instruction.inputs.map((input) => addressOf(tile, input));
+  const shortcut = (SHORTCUT as Partial<Record<RowKernel, number>>)[instruction.kernel];
+  if (shortcut === undefined)
+    return { kind: STEP_KIND.row, kernel: runtime.tableIndexOf(instruction.kernel), out, a, b, c };
+  // A shortcut reads one vector, so a constant needs no mark.
+  return { kind: STEP_KIND.shortcut, kernel: shortcut, out, a: a & ~1, b: b & ~1, c: c & ~1 };
 }
 
 function seriesStep(runtime: Runtime, tile: TileLayout, instruction: GroupInstruction & { kind: 'series' }): Step {
@@ -66,81 +129,73 @@ function seriesStep(runtime: Runtime, tile: TileLayout, instruction: GroupInstru
   i32[(call + CALL.inputs) / 4] = rings;
   i32[(call + CALL.running) / 4] = i32[(call + CALL.state) / 4];
   i32[(call + CALL.state) / 4] = 0;
+  if (step.kind === STEP_KIND.lag) return step;
   return { ...step, results: runtime.reserve(8 * rows), suffixes: runtime.reserve(SUMMARY_BYTES * rows) };
 }
 
-function layOutMachine(runtime: Runtime, program: Runnable, loads: number, stores: number): Layout {
-  const [instructions, stateSize] = withOwnStates(program);
-  const tile = layOut(runtime, { ...program, stateSize }, ONE_ROW, true);
+function layOutMachine(runtime: Runtime, program: Runnable, reads: readonly number[]): Layout {
+  const [computations, stored, count] = withOwnRegisters(program, reads);
+  const [instructions, stateSize] = withOwnStates(computations);
+  const tile: TileLayout = {
+    ...layOut(runtime, { ...program, registers: 0, stateSize }, ONE_ROW, true),
+    registers: runtime.reserve(REGISTER_BYTES * count),
+    stride: REGISTER_BYTES,
+  };
   const saved = runtime.reserve(8 * stateSize);
   for (const state of [tile.state, saved]) runtime.f64.fill(0, state / 8, state / 8 + stateSize);
-  const outputs = runtime.reserve(16 * stores + 8 * loads);
-  const inputs = outputs + 16 * stores;
-  const steps = runtime.reserve(STEP_BYTES * (instructions.length + 1));
+  const outputs = stored.map((register) => addressOf(tile, register));
+  const header = runtime.reserve(STREAM_HEADER_BYTES + STEP_BYTES * (instructions.length + 1));
+  const write = <Field extends string>(
+    at: number,
+    offsets: Record<Field, number>,
+    values: Partial<Record<Field, number>>,
+  ) => {
+    for (const field in values) runtime.i32[(at + offsets[field]) / 4] = values[field] as number;
+  };
+  write(header, STREAM_HEADER, { inputs: tile.registers, state: tile.state, saved, stateBytes: 8 * stateSize });
 
-  const stepOf = (instruction: Instruction): Step => {
-    if (instruction.kind === 'row') {
-      const [a, b = a, c = a] = instruction.inputs.map((input) => addressOf(tile, input));
-      const kernel = runtime.tableIndexOf(instruction.kernel);
-      return { kind: STEP_KIND.row, kernel, out: addressOf(tile, instruction.out), a, b, c };
-    }
-    if ('register' in instruction) {
-      const register = addressOf(tile, instruction.register);
-      if (instruction.kind === 'load')
-        return { kind: STEP_KIND.move, out: register, a: inputs + 8 * instruction.index };
-      return { kind: STEP_KIND.move, out: outputs + 16 * instruction.index, a: register };
-    }
+  const end: Step = { kind: STEP_KIND.end, a: outputs[0] };
+  const stepOf = (instruction: Computation): Step => {
+    if (instruction.kind === 'row') return rowStep(runtime, tile, instruction);
     const isStep = instruction.kind === 'series' && kindOf(instruction) !== STEP_KIND.end;
-    return isStep ? seriesStep(runtime, tile, instruction) : { kind: STEP_KIND.end };
+    return isStep ? seriesStep(runtime, tile, instruction) : end;
   };
   const continuations: Continuation[] = [];
-  for (const [index, step] of [...instructions.map(stepOf), { kind: STEP_KIND.end }].entries()) {
-    const at = steps + STEP_BYTES * index;
-    for (const [field, value] of Object.entries(step)) runtime.i32[(at + STEP[field as keyof Step]) / 4] = value;
+  for (const [index, step] of [...instructions.map(stepOf), end].entries()) {
+    const at = header + STREAM_HEADER_BYTES + STEP_BYTES * index;
+    write(at, STEP, step);
     if (step.kind === STEP_KIND.end && index < instructions.length)
       continuations.push({ instruction: instructions[index] as GroupInstruction, steps: at + STEP_BYTES });
   }
-  return { tile, inputs, outputs, saved, stateBytes: 8 * stateSize, steps, continuations };
+  return { tile, header, outputs, continuations };
 }
 
 /** A program for one series that takes a row at a time, and keeps its state in WebAssembly memory. */
 export class RowMachine {
   readonly #arena = Arena.current();
   readonly #runtime = this.#arena.runtime;
-  readonly #runSteps = this.#runtime.kernel('runSteps');
+  readonly #takeRow = this.#runtime.kernel('takeRow');
   readonly #layout: Layout;
 
-  constructor(program: Runnable, loads: number, stores: number) {
-    this.#layout = this.#arena.allocate(this, () => layOutMachine(this.#runtime, program, loads, stores));
-  }
-
-  /** Sets the next row's value for one of the program's loads. */
-  setInput(index: number, value: number): void {
-    this.#runtime.f64[(this.#layout.inputs >>> 3) + index] = value;
+  /** `reads` has the position in a row of each of the program's loads. */
+  constructor(program: Runnable, reads: readonly number[]) {
+    this.#layout = this.#arena.allocate(this, () => layOutMachine(this.#runtime, program, reads));
   }
 
   /** The last row's value for one of the program's stores. */
   output(index: number): number {
-    return this.#runtime.f64[(this.#layout.outputs >>> 3) + 2 * index];
+    return this.#runtime.f64[this.#layout.outputs[index] >>> 3];
   }
 
-  /** Takes the inputs as a further row. */
-  push(): void {
-    this.#run(this.#layout.tile.state, this.#layout.saved);
-  }
-
-  /** Takes the inputs in place of the last row. */
-  revise(): void {
-    this.#run(this.#layout.saved, this.#layout.tile.state);
-  }
-
-  #run(from: number, to: number): void {
-    const { tile, steps, stateBytes, continuations } = this.#layout;
-    const runSteps = this.#runSteps;
-    runSteps(steps, from, to, stateBytes);
+  /** Takes a further row, or one that `revises` the last, and gives its first output. */
+  take(revises: boolean, a: number, b: number, c: number, d: number): number {
+    const { tile, header, continuations } = this.#layout;
+    const takeRow = this.#takeRow;
+    let result = takeRow(header, revises ? 1 : 0, a, b, c, d);
     for (let i = 0; i < continuations.length; i++) {
       runGroups(this.#runtime, tile, continuations[i].instruction);
-      runSteps(continuations[i].steps, 0, 0, 0);
+      result = this.#runtime.kernel('runSteps')(continuations[i].steps);
     }
+    return result;
   }
 }
