@@ -21,7 +21,7 @@ const JOB_ROWS = 1 << 18;
 const LEAST_CHUNK = 2 * SLICE_ROWS;
 
 /** A flag for each row, or a program that makes them from some columns. With `givesFlags`, they are wanted back. */
-export type Condition =
+export type RowCondition =
   Column | { readonly program: Program; readonly reads: readonly string[]; readonly givesFlags: boolean };
 
 type FilterJob = Job<FilterTask, Filtered>;
@@ -43,7 +43,7 @@ function flagsToSend(flags: Column): Chunk {
 }
 
 /** The job of a part in which each column is one chunk. */
-function jobOf(part: Table, names: readonly string[], condition: Condition): FilterJob {
+function jobOf(part: Table, names: readonly string[], condition: RowCondition): FilterJob {
   const list = new BufferList();
   const sent = new Map<string, TaskChunk>();
   for (const [name, { type, chunks }] of part.columns) {
@@ -65,7 +65,7 @@ function jobOf(part: Table, names: readonly string[], condition: Condition): Fil
 }
 
 /** Cuts a table wherever one of its chunks ends, and makes a job of each part. */
-function* jobsOf(table: Table, names: readonly string[], condition: Condition): Work<[Table, FilterJob][]> {
+function* jobsOf(table: Table, names: readonly string[], condition: RowCondition): Work<[Table, FilterJob][]> {
   const jobs: [Table, FilterJob][] = [];
   for (let from = 0, rows = 0; from < table.numRows; from += rows) {
     const ahead = table.slice(from, from + JOB_ROWS);
@@ -93,7 +93,7 @@ function keptChunks({ chunks }: Column, { task, buffers, result }: FilterJob, po
 export function filterOnWorkers(
   table: Table,
   names: readonly string[],
-  condition: Condition,
+  condition: RowCondition,
   action: Action,
 ): Promise<{ kept: Table; flags: Column }> {
   const used = merged(names, condition instanceof Column ? [] : condition.reads);
