@@ -85,7 +85,10 @@ export class Call {
   /** For each row, where its frame starts and ends in the inputs: see frames.ts. 0 if that is the last `window` rows. */
   frameStarts!: usize;
   frameEnds!: usize;
-  /** 0, or the address of a `Running`. Then the one group is the newest window of a stream, and only its last row needs a result. */
+  /**
+   * 0, or the address of a `Running`. Then the one group is the newest window of a stream, and only its last row needs a
+   * result. For a stream's recurrence it is the machine.
+   */
   running!: usize;
   /** 1 if each group is at most one window, and only its last row needs a result: see `withNewestWindows`. */
   newestOnly!: i32;

@@ -184,6 +184,22 @@ export function recur(given: Call): bool {
   return takeOverflow();
 }
 
+/** The list of groups of a stream, which has only the first. */
+const FIRST_GROUP = memory.data(8);
+
+/** Lays out a call's machine once, for all the rows of a stream. */
+export function openRecurrence(address: usize): void {
+  const call = changetype<Call>(address);
+  call.running = changetype<usize>(Machine.assemble(call));
+}
+
+/** Runs a stream's row on the machine that was opened for it. */
+export function recurOnRow(call: Call): void {
+  const machine = changetype<Machine>(call.running);
+  if (load<f64>(call.state) < machine.depth) start(call, machine, 0);
+  else advance(call, machine, FIRST_GROUP, 1, 1);
+}
+
 /** Puts the `index`th of a recurrence's results where its first was, for `leave` to carry back. */
 export function takeResult(call: Call, index: i32): void {
   for (let group = 0; group < call.groups; group++) {

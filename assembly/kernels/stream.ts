@@ -1,20 +1,24 @@
 // Runs a program on one row. Its steps and its state stay in memory from row to row, so a row costs the host one call.
 // The kernels are those of whole columns, and give the same bits. src/runtime/program/row-machine.ts lays it all out.
-import { Call, cell, Gaps, Running, slot } from '../drivers/call';
+import { Call, cell, fillRows, Gaps, Running, slot } from '../drivers/call';
 import { float, setFloat } from '../drivers/cells';
 import { isGapAt } from '../drivers/gaps';
 import { splat } from '../math/lanes';
 import { evaluate } from '../math/shortcuts';
 import { mark, release } from '../scratch';
+import { enter, leave } from './enter';
 
 /** @host */
 enum StepKind {
-  /** Back to the host. */
   End,
   Shortcut,
   Row,
+  /** A kernel whose call needs all that `enter` does, such as a window that has results before it is full. */
+  Entered,
   /** A time-series kernel that keeps its own state. */
   Scan,
+  /** The same with a result for each of several states, in consecutive registers. */
+  Recurrence,
   /** One that is shown the last values. This and the next keep them in rings. */
   Window,
   /** The oldest of the last values, which needs no kernel. */
@@ -66,6 +70,15 @@ function runKernel(step: Step, call: Call): void {
   release(top);
 }
 
+function runEntered(step: Step, call: Call): f64 {
+  const top = mark();
+  const inner = enter(call.withOwnBounds()) as Call;
+  call_indirect<void>(step.kernel, inner);
+  leave(inner);
+  release(top);
+  return load<f64>(step.out);
+}
+
 /** Each value goes into its ring twice, one window apart, so that the last ones always lie side by side. */
 function advanceWindow(step: Step, call: Call): f64 {
   const running = changetype<Running>(call.running);
@@ -93,21 +106,20 @@ function advanceSeries(step: Step): f64 {
   const call = changetype<Call>(step.call);
   const inputs = step.inputs;
   const arity = call.arity;
+  if (step.kind === StepKind.Entered) return runEntered(step, call);
+  if (step.kind === StepKind.Recurrence) fillRows(step.out, 0, 2 * call.resultCount, NaN);
   if (call.masked && isGapAt(slot(inputs, arity), 1, 0)) return NaN;
   if (call.gaps !== Gaps.Keep && inline.always(isGapAt(inputs, arity, 0))) {
     if (call.gaps === Gaps.Restart) memory.fill(call.running, 0, offsetof<Running>());
     return NaN;
   }
-  if (step.kind !== StepKind.Scan) return inline.always(advanceWindow(step, call));
+  if (step.kind >= StepKind.Window) return inline.always(advanceWindow(step, call));
   inline.always(runKernel(step, call));
   return load<f64>(step.out);
 }
 
-/**
- * Runs steps up to the next end. Values are stored in both lanes, since a vector cannot be loaded quickly just after half
- * of it was stored.
- */
-export function runSteps(steps: usize): f64 {
+/** Values are stored in both lanes, since a vector cannot be loaded quickly just after half of it was stored. */
+function runSteps(steps: usize): f64 {
   let step = changetype<Step>(steps);
   for (; step.kind !== StepKind.End; step = changetype<Step>((steps += offsetof<Step>()))) {
     if (step.kind === StepKind.Shortcut) {
@@ -118,8 +130,8 @@ export function runSteps(steps: usize): f64 {
   return load<f64>(step.a);
 }
 
-/** Takes a further row, after saving the state, or one that `revises` the last, after restoring it. */
-export function takeRow(machine: usize, revises: bool, a: f64, b: f64, c: f64, d: f64): f64 {
+/** Takes a further row, after saving the state, or one that `revises` the last, after restoring it. V8 passes a number faster than a boolean. */
+export function takeRow(machine: usize, revises: i32, a: f64, b: f64, c: f64, d: f64): f64 {
   const header = changetype<StreamHeader>(machine);
   const from = revises ? header.saved : header.state;
   const to = revises ? header.state : header.saved;

@@ -86,7 +86,7 @@ export class Machine {
     machine.output = i32(header.output);
     machine.isLinear = header.isLinear !== 0;
     machine.hadGap = false;
-    machine.height = max(depth, CELLS / width);
+    machine.height = max(depth, min(CELLS / width, call.longest()));
     machine.loaded = call.args + offsetof<RecurrenceHeader>();
     machine.initial = cell(machine.loaded, loads);
     machine.tiles = reserve(cell(0, (states + loads) * (depth + machine.height) * width));

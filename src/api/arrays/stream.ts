@@ -7,7 +7,7 @@ import { type Cell, toDouble } from './doubles.js';
 import { hasLargeState, RowLog } from './row-log.js';
 
 /** A function fed one row at a time. Its results are those of the same rows in one call, bit for bit. */
-export class Stream<Row extends Cell[], Result = number> {
+export class Stream<Row extends [Cell?, Cell?, Cell?, Cell?], Result = number> {
   readonly #declaration: Declaration;
   readonly #compiled: Compiled;
   readonly #inputs: number;
@@ -24,7 +24,7 @@ export class Stream<Row extends Cell[], Result = number> {
   /** Adds a row, and gives its result: NaN if it is missing. Several outputs come as an object. */
   push(...row: Row): Result;
   push(a?: Cell, b?: Cell, c?: Cell, d?: Cell): Result {
-    // biome-ignore lint/complexity/noArguments: A rest parameter would take a third of the time.
+    // A rest parameter would take a third of the time.
     if (arguments.length !== this.#inputs) this.#checkLength(arguments);
     return this.#take(false, a, b, c, d);
   }

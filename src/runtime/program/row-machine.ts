@@ -13,7 +13,7 @@ import { type GroupInstruction, type Instruction, stateSizeOf } from '../../plan
 import { Arena } from '../../wasm/arena.js';
 import type { Runtime } from '../../wasm/runtime.js';
 import { addressOf, type TileLayout, writeCall } from './call.js';
-import { layOut, type Runnable, runGroups } from './tile.js';
+import { layOut, type Runnable } from './tile.js';
 
 const ONE_ROW = Int32Array.of(0, 1);
 /** The most values in a row: a bar's four prices. */
@@ -22,31 +22,23 @@ const REGISTER_BYTES = 16;
 /** The widest summary of assembly/drivers/slide.ts. */
 const SUMMARY_BYTES = 80;
 
-type Computation = Exclude<Instruction, { register: number }>;
+/** A stream has no maps or scripts. */
+type Computation = Extract<Instruction, { kind: 'row' | 'series' | 'cross' }>;
 type Step = Partial<Record<keyof typeof STEP, number>>;
-
-/** A run of steps, after an instruction that only the host can run. */
-interface Continuation {
-  readonly instruction: GroupInstruction;
-  readonly steps: number;
-}
 
 /** The addresses of a machine's parts. */
 interface Layout {
-  readonly tile: TileLayout;
   readonly header: number;
   /** For each of the program's stores, its register. */
   readonly outputs: readonly number[];
-  readonly continuations: readonly Continuation[];
 }
 
-/** How assembly/kernels/stream.ts runs an instruction. It leaves to the host those that need more than a ring. */
+/** How assembly/kernels/stream.ts runs an instruction. */
 function kindOf(instruction: GroupInstruction): number {
-  if (instruction.kind !== 'series' || instruction.kernel === 'recur' || instruction.gaps === 'omit')
-    return STEP_KIND.end;
-  if (!instruction.window) return STEP_KIND.scan;
+  if (instruction.kind !== 'series' || instruction.gaps === 'omit') return STEP_KIND.entered;
+  if (!instruction.window) return instruction.kernel === 'recur' ? STEP_KIND.recurrence : STEP_KIND.scan;
   // A ring gives no result until it is full.
-  if (instruction.warmUp < instruction.window.rows - 1) return STEP_KIND.end;
+  if (instruction.warmUp < instruction.window.rows - 1) return STEP_KIND.entered;
   return instruction.kernel === 'shift' ? STEP_KIND.lag : STEP_KIND.window;
 }
 
@@ -103,6 +95,16 @@ function withOwnStates(computations: readonly Computation[]): [instructions: Com
   return [instructions, stateSize + (stateSize % 2)];
 }
 
+/** Sets some 32-bit fields of a structure, given the offsets of them all. */
+function writeFields<Offsets>(
+  runtime: Runtime,
+  address: number,
+  offsets: Record<keyof Offsets, number> & Offsets,
+  values: NoInfer<Partial<Record<keyof Offsets, number>>>,
+): void {
+  for (const field in values) runtime.i32[(address + offsets[field]) / 4] = values[field] as number;
+}
+
 function rowStep(runtime: Runtime, tile: TileLayout, instruction: Instruction & { kind: 'row' }): Step {
   const out = addressOf(tile, instruction.out);
   const [a, b = a, c = a] = instruction.inputs.map((input) => addressOf(tile, input));
@@ -113,23 +115,23 @@ function rowStep(runtime: Runtime, tile: TileLayout, instruction: Instruction & 
   return { kind: STEP_KIND.shortcut, kernel: shortcut, out, a: a & ~1, b: b & ~1, c: c & ~1 };
 }
 
-function seriesStep(runtime: Runtime, tile: TileLayout, instruction: GroupInstruction & { kind: 'series' }): Step {
+function groupStep(runtime: Runtime, tile: TileLayout, instruction: Computation & GroupInstruction): Step {
   const call = writeCall(runtime, tile, instruction);
-  const step = {
-    kind: kindOf(instruction),
-    kernel: runtime.tableIndexOf(instruction.kernel),
-    out: addressOf(tile, instruction.out),
-    call,
-    inputs: runtime.i32[(call + CALL.inputs) / 4],
-  };
-  if (!instruction.window) return step;
+  const out = addressOf(tile, instruction.out);
+  const kind = kindOf(instruction);
+  const kernel = runtime.tableIndexOf(kind === STEP_KIND.recurrence ? 'recurOnRow' : instruction.kernel);
+  const step = { kind, kernel, out, call, inputs: runtime.i32[(call + CALL.inputs) / 4] };
+  if (kind === STEP_KIND.recurrence) {
+    const results = [instruction, ...(instruction.others ?? [])].map((result) => addressOf(tile, result.out));
+    const spares = runtime.place(Int32Array.from(results));
+    writeFields(runtime, call, CALL, { out, spares });
+    runtime.kernel('openRecurrence')(call);
+  }
+  if (instruction.kind !== 'series' || !instruction.window || !hasRing(instruction)) return step;
   const { rows } = instruction.window;
   const rings = runtime.place(Int32Array.from(instruction.inputs, () => runtime.reserve(16 * rows)));
-  const { i32 } = runtime;
-  i32[(call + CALL.inputs) / 4] = rings;
-  i32[(call + CALL.running) / 4] = i32[(call + CALL.state) / 4];
-  i32[(call + CALL.state) / 4] = 0;
-  if (step.kind === STEP_KIND.lag) return step;
+  writeFields(runtime, call, CALL, { inputs: rings, running: tile.state + 8 * instruction.stateAt, state: 0 });
+  if (kind === STEP_KIND.lag) return step;
   return { ...step, results: runtime.reserve(8 * rows), suffixes: runtime.reserve(SUMMARY_BYTES * rows) };
 }
 
@@ -145,29 +147,18 @@ function layOutMachine(runtime: Runtime, program: Runnable, reads: readonly numb
   for (const state of [tile.state, saved]) runtime.f64.fill(0, state / 8, state / 8 + stateSize);
   const outputs = stored.map((register) => addressOf(tile, register));
   const header = runtime.reserve(STREAM_HEADER_BYTES + STEP_BYTES * (instructions.length + 1));
-  const write = <Field extends string>(
-    at: number,
-    offsets: Record<Field, number>,
-    values: Partial<Record<Field, number>>,
-  ) => {
-    for (const field in values) runtime.i32[(at + offsets[field]) / 4] = values[field] as number;
-  };
-  write(header, STREAM_HEADER, { inputs: tile.registers, state: tile.state, saved, stateBytes: 8 * stateSize });
-
-  const end: Step = { kind: STEP_KIND.end, a: outputs[0] };
-  const stepOf = (instruction: Computation): Step => {
-    if (instruction.kind === 'row') return rowStep(runtime, tile, instruction);
-    const isStep = instruction.kind === 'series' && kindOf(instruction) !== STEP_KIND.end;
-    return isStep ? seriesStep(runtime, tile, instruction) : end;
-  };
-  const continuations: Continuation[] = [];
-  for (const [index, step] of [...instructions.map(stepOf), end].entries()) {
-    const at = header + STREAM_HEADER_BYTES + STEP_BYTES * index;
-    write(at, STEP, step);
-    if (step.kind === STEP_KIND.end && index < instructions.length)
-      continuations.push({ instruction: instructions[index] as GroupInstruction, steps: at + STEP_BYTES });
-  }
-  return { tile, header, outputs, continuations };
+  writeFields(runtime, header, STREAM_HEADER, {
+    inputs: tile.registers,
+    state: tile.state,
+    saved,
+    stateBytes: 8 * stateSize,
+  });
+  const steps = instructions.map((instruction) =>
+    instruction.kind === 'row' ? rowStep(runtime, tile, instruction) : groupStep(runtime, tile, instruction),
+  );
+  for (const [index, step] of [...steps, { kind: STEP_KIND.end, a: outputs[0] }].entries())
+    writeFields(runtime, header + STREAM_HEADER_BYTES + STEP_BYTES * index, STEP, step);
+  return { header, outputs };
 }
 
 /** A program for one series that takes a row at a time, and keeps its state in WebAssembly memory. */
@@ -189,13 +180,7 @@ export class RowMachine {
 
   /** Takes a further row, or one that `revises` the last, and gives its first output. */
   take(revises: boolean, a: number, b: number, c: number, d: number): number {
-    const { tile, header, continuations } = this.#layout;
     const takeRow = this.#takeRow;
-    let result = takeRow(header, revises ? 1 : 0, a, b, c, d);
-    for (let i = 0; i < continuations.length; i++) {
-      runGroups(this.#runtime, tile, continuations[i].instruction);
-      result = this.#runtime.kernel('runSteps')(continuations[i].steps);
-    }
-    return result;
+    return takeRow(this.#layout.header, revises ? 1 : 0, a, b, c, d);
   }
 }
