@@ -6,7 +6,8 @@ import { WICKRA_CASES } from '../wickra-cases.mjs';
 
 const [SERIES, DAYS] = quick ? [8, 700] : [3000, 2520];
 const CHECKED = 8;
-const EFFORT = { seconds: 0.2, iterations: 3 };
+/** Long enough to span a few full collections, between which the cost of fresh memory swings widely. */
+const EFFORT = { seconds: 0.6, iterations: 3 };
 /** Some of the peers' indicators start differently, and have converged by this row. */
 const SETTLED = 600;
 

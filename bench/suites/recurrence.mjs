@@ -8,7 +8,7 @@ const { level } = recurrence({
   trend: { initial: 0, step: '0.1 * (level - PREV(level)) + 0.9 * PREV(trend)' },
 });
 
-/** Each loop fills the rows of one series. */
+/** Each loop fills the rows of one series. A `floor` is the least that interpreting the step could cost. */
 const CASES = {
   'linear, decay': {
     formula: 'RECUR(0.9 * PREV(1) + Close, [Close])',
@@ -53,6 +53,7 @@ const CASES = {
   // The others forget how they started, which lets one series run in several lanes. This one does not.
   'non-linear, balance': {
     formula: 'RECUR(PREV(1) + LEAST(0.001 * PREV(1), Close), [1000])',
+    floor: 'RECUR(LEAST(PREV(1), Close), [1000])',
     loop(out, { Close }, begin, end) {
       let y = (out[begin] = 1000);
       for (let i = begin + 1; i < end; i++) out[i] = y += Math.min(0.001 * y, Close[i]);
@@ -85,7 +86,7 @@ for (const { shape, threads, targets, ...size } of SHAPES) {
   const id = day.map((_, row) => row / days);
   const [engine] = await bound({ id, date: day, Open, Close }, { threads });
   const nonLinear = [];
-  for (const [name, { formula, loop }] of Object.entries(CASES)) {
+  for (const [name, { formula, floor, loop }] of Object.entries(CASES)) {
     const run = () => {
       const [out, columns] = [new Float64Array(Close.length), { Open, Close }];
       for (let begin = 0; begin < out.length; begin += days) loop(out, columns, begin, begin + days);
@@ -97,9 +98,14 @@ for (const { shape, threads, targets, ...size } of SHAPES) {
       rows: Close.length,
       ours: () => engine.history(formula),
       peers,
-      seconds: 0.3,
     });
     if (name.startsWith('non-linear')) nonLinear.push(result);
+    if (!floor || series > 1) continue;
+    await compare(`${name} at the least: one of its instructions, ${shape}`, {
+      rows: Close.length,
+      ours: () => engine.history(floor),
+      peers: { 'JavaScript loop': { run, check: () => {} } },
+    });
   }
   const least = targets['non-linear'];
   if (least) summarise(`non-linear RECUR, ${shape}`, nonLinear, 'JavaScript loop', { least });

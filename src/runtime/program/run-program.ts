@@ -9,6 +9,8 @@ export const TILE_ROWS = 16_384;
 /** The most that it grows to for the sake of a recurrence's SIMD lanes. */
 const MOST_ROWS = 24_576;
 const MOST_SERIES = 2048;
+/** Shorter slices are slow to copy. A program with so few registers loses less by a tile that outgrows the cache. */
+const [LONG_SLICE, FEW_REGISTERS] = [3072, 6];
 
 /** How a program is run, apart from its ports. */
 export interface ProgramOptions {
@@ -20,8 +22,9 @@ export interface ProgramOptions {
 }
 
 /** How many rows of each series a tile takes, if so many series may go side by side. */
-function sliceRows({ lanes, leastRows }: Program, series: number): number {
-  return Math.max(lanes > 1 ? Math.floor(MOST_ROWS / Math.min(lanes, series)) : TILE_ROWS, leastRows);
+function sliceRows({ lanes, leastRows, registers }: Program, series: number): number {
+  const rows = lanes > 1 ? Math.floor(MOST_ROWS / Math.min(lanes, series)) : TILE_ROWS;
+  return Math.max(rows, leastRows, registers <= FEW_REGISTERS ? LONG_SLICE : 0);
 }
 
 /** Roughly the steps of the largest tile that `runProgram` will cut, when series may have to be resumed. */
@@ -32,7 +35,8 @@ export function largestTileSteps(program: Program, lengths: Int32Array): number 
     rows += length;
     longest = Math.max(longest, length);
   }
-  const tileRows = Math.min(rows, Math.max(MOST_ROWS, Math.min(longest, program.leastRows) * program.lanes));
+  const slice = Math.min(longest, sliceRows(program, lengths.length));
+  const tileRows = Math.min(rows, Math.max(MOST_ROWS, slice * Math.min(program.lanes, lengths.length)));
   return tileRows * program.weight + program.resumeSteps;
 }
 
