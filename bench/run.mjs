@@ -16,6 +16,7 @@ const TARGETS = {
   recurrence: 'non-linear.*(3,000 series, one thread|one series)',
   frame: 'filter, 10,000,000',
   matrix: '^(SMA|EMA|RSI|MAX|STDDEV|CORR|ATR|MACD|LOG|RANK|ZSCORE)\\(.*\\| (Chromium )?history \\| regular \\| full',
+  browser: '',
   startup: '',
 };
 

@@ -9,7 +9,7 @@ import { arrayForm } from './local.mjs';
 import { ARQUERO, TECHNICAL_INDICATORS, TRADING_SIGNALS } from './peer-forms.mjs';
 import { SHAPES } from './shapes.mjs';
 
-const hasChromium = existsSync(launchOptions().executablePath ?? chromium.executablePath());
+export const hasChromium = existsSync(launchOptions().executablePath ?? chromium.executablePath());
 if (!hasChromium) console.log('Skipping Chromium, which is not installed.');
 
 const isFunction = (item) => item.formula !== undefined;

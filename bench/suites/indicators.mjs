@@ -6,8 +6,6 @@ import { WICKRA_CASES } from '../wickra-cases.mjs';
 
 const [SERIES, DAYS] = quick ? [8, 700] : [3000, 2520];
 const CHECKED = 8;
-/** Long enough to span a few full collections, between which the cost of fresh memory swings widely. */
-const EFFORT = { seconds: 0.6, iterations: 3 };
 /** Some of the peers' indicators start differently, and have converged by this row. */
 const SETTLED = 600;
 
@@ -24,7 +22,7 @@ const [engine, peers] = await (async () => {
   const peers = Object.entries(PEERS).map(([label, peer]) => {
     const chosen = peer.cases.filter(({ formula }) => selected(formula));
     const cases = Object.fromEntries(chosen.map((item) => [item.formula, item]));
-    const settings = { series: SERIES, checked: CHECKED, columns: Object.keys(columns), cases, ...EFFORT };
+    const settings = { series: SERIES, checked: CHECKED, columns: Object.keys(columns), cases };
     return { ...peer, label, measured: python(peer.script, columns, settings) };
   });
   return [engine, peers];
@@ -47,7 +45,6 @@ for (const { formula, beside } of TALIB_CASES) {
     rows: SERIES * DAYS,
     ours: () => engine.history(formulas),
     peers: Object.fromEntries(peers.map((peer) => [peer.label, fastest(peer, formula)])),
-    ...EFFORT,
   });
   results.push(result);
 }
@@ -56,7 +53,6 @@ for (const formulas of [['Close'], ['High', 'Low', 'Close']]) {
   await compare(`${formulas.join(', ')}, unchanged`, {
     rows: SERIES * DAYS,
     ours: () => engine.history({ ...formulas }),
-    ...EFFORT,
   });
 }
 // What MACD's three results cost by themselves. TA-Lib's go into memory that the last call freed, with no page fault.
@@ -65,9 +61,8 @@ await compare('MACD(Close) at the least: its three results, each a single pass o
   rows: SERIES * DAYS,
   ours: () => engine.history({ ...['Close', '-Close', 'ABS(Close)'] }),
   peers: { 'TA-Lib': { ms, first, check: () => {} } },
-  ...EFFORT,
 });
 // And what a result costs before it holds anything: new memory, and the collections that it brings on.
 const column = new Float64Array(SERIES * DAYS).fill(1);
-await compare('a plain copy of a column', { rows: column.length, ours: () => column.slice(), ...EFFORT });
+await compare('a plain copy of a column', { rows: column.length, ours: () => column.slice() });
 for (const { label, targets } of peers) summarise('indicators', results, label, targets);

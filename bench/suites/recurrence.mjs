@@ -8,7 +8,7 @@ const { level } = recurrence({
   trend: { initial: 0, step: '0.1 * (level - PREV(level)) + 0.9 * PREV(trend)' },
 });
 
-/** Each loop fills the rows of one series. A `floor` is the least that interpreting the step could cost. */
+/** Each loop fills the rows of one series. A `floor` is a linear part of the step, which is not interpreted. */
 const CASES = {
   'linear, decay': {
     formula: 'RECUR(0.9 * PREV(1) + Close, [Close])',
@@ -53,7 +53,7 @@ const CASES = {
   // The others forget how they started, which lets one series run in several lanes. This one does not.
   'non-linear, balance': {
     formula: 'RECUR(PREV(1) + LEAST(0.001 * PREV(1), Close), [1000])',
-    floor: 'RECUR(LEAST(PREV(1), Close), [1000])',
+    floor: 'RECUR(PREV(1) + Close, [1000])',
     loop(out, { Close }, begin, end) {
       let y = (out[begin] = 1000);
       for (let i = begin + 1; i < end; i++) out[i] = y += Math.min(0.001 * y, Close[i]);
@@ -101,7 +101,7 @@ for (const { shape, threads, targets, ...size } of SHAPES) {
     });
     if (name.startsWith('non-linear')) nonLinear.push(result);
     if (!floor || series > 1) continue;
-    await compare(`${name} at the least: one of its instructions, ${shape}`, {
+    await compare(`${name} at the least: its addition alone, ${shape}`, {
       rows: Close.length,
       ours: () => engine.history(floor),
       peers: { 'JavaScript loop': { run, check: () => {} } },

@@ -8,7 +8,7 @@ import { TALIB_CASES } from '../talib-cases.mjs';
 const FUNCTIONS = { ...arrays };
 const ROWS = quick ? 1000 : 20_000;
 const [SERIES, DAYS] = quick ? [10, 700] : [3000, 252];
-const EFFORT = { seconds: 0.1, iterations: 3 };
+const EFFORT = { seconds: 0.3, iterations: 3 };
 
 const caseOf = (formula) => {
   const [callee, ...args] = formula.split(/[(), ]+/).filter(Boolean);
