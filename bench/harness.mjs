@@ -37,6 +37,12 @@ export function holdLiveHeap() {
   }
 }
 
+/** Memory in use, once what is garbage has been collected and handed back. */
+export async function settledMemory() {
+  for (let i = 0; i < 3; i++) await new Promise((resolve) => setTimeout(resolve, quick ? 0 : 150, globalThis.gc()));
+  return process.memoryUsage.rss();
+}
+
 /** The time of one call of `work` in milliseconds, and its result. */
 export async function timeOnce(work) {
   holdLiveHeap();

@@ -1,4 +1,6 @@
 // The main job: DECILE(RSI(Close, 14)) on every date, from bound data to a readable column. Nothing is cached.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import * as aq from 'arquero';
 import pl from 'nodejs-polars';
@@ -7,12 +9,13 @@ import {
   assertClose,
   compare,
   holdLiveHeap,
+  median,
   quick,
   report,
   reportTarget,
   selected,
+  settledMemory,
   shown,
-  timeOnce,
 } from '../harness.mjs';
 import { bound, mapValues, market, shuffled } from '../market.mjs';
 import { fasterOf, python } from '../python.mjs';
@@ -109,26 +112,24 @@ const ours = () => engine.history(FORMULA);
 const byDate = (columns) =>
   mapValues(columns, (cells) => cells.map((_, row) => cells[(row % SERIES) * DAYS + Math.floor(row / SERIES)]));
 
-/** Memory in use, once what is garbage has been collected and handed back. */
-async function settledMemory() {
-  for (let i = 0; i < 3; i++) await new Promise((resolve) => setTimeout(resolve, quick ? 0 : 150, globalThis.gc()));
-  return process.memoryUsage.rss();
+/** The medians of what first-calls.mjs measures, over some processes. */
+function firstCalls() {
+  const args = ['--expose-gc', join(import.meta.dirname, '../first-calls.mjs'), FORMULA, SERIES, DAYS];
+  const runs = Array.from({ length: quick ? 1 : 7 }, () => JSON.parse(execFileSync(process.execPath, args)));
+  return mapValues(runs[0], (_, key) => median(runs.map((run) => run[key])));
 }
 
 if (selected('native peers')) {
-  const settings = { job: 'deciles', series: SERIES, days: DAYS, seconds: 2 };
+  const settings = { job: 'deciles', series: SERIES, days: DAYS, seconds: 4 };
   const measured = python('deciles.py', { Close: bars.Close }, settings);
   const { Polars } = measured;
+  const { first, second, bytes } = firstCalls();
+  report('native peers, first call', shown(first), { ms: first });
+  report('native peers, second call', shown(second), { ms: second });
+  reportTarget('memory added by the first call', bytes / rows, { most: 6, unit: ' bytes a row' });
+
   holdLiveHeap();
   const before = await settledMemory();
-  // This is the process's first query, so it includes compiling the code. The second starts the workers.
-  const first = await timeOnce(ours);
-  const bytes = (process.memoryUsage.rss() - before) / rows;
-  report('native peers, first call', shown(first.ms), { ms: first.ms });
-  const second = await timeOnce(ours);
-  report('native peers, second call', shown(second.ms), { ms: second.ms });
-  reportTarget('memory added by the first call', bytes, { most: 6, unit: ' bytes a row' });
-
   const peers = {
     'TA-Lib with NumPy': { ...fasterOf(measured, 'TA-Lib'), check: agrees() },
     Polars: { ...Polars, check: agrees() },
@@ -137,17 +138,24 @@ if (selected('native peers')) {
   const warmBytes = ((await settledMemory()) - before) / rows;
   reportTarget('memory held after many calls', warmBytes, { most: 6, unit: ' bytes a row' });
   await compare('native peers, with toArray', { rows, ours: async () => (await ours()).column('value').toArray() });
+  // The same three stages, from id order to time order and back to a byte a row, with next to nothing to compute.
+  await compare('native peers, at the least: its stages alone', {
+    rows,
+    ours: () => engine.history('Close > CS_MAX(Close)'),
+    peers: mapValues(peers, (peer) => ({ ...peer, check: () => {} })),
+    seconds: settings.seconds,
+  });
   if (Polars) {
     reportTarget('the main job, warm, beside Polars', ratios.Polars, { least: 20 });
     reportTarget('the main job, warm, beside TA-Lib with NumPy', ratios['TA-Lib with NumPy'], { least: 3 });
-    reportTarget("the main job's first call, beside Polars' warm one", Polars.ms / first.ms, { least: 5 });
+    reportTarget("the main job's first call, beside Polars' warm one", Polars.ms / first, { least: 5 });
   }
 
   for (const [order, arrange] of Object.entries({ id: (columns) => columns, date: byDate })) {
     const { id, date, Close } = labelled();
     const columns = arrange({ id, date, Close });
     const name = `native peers, from and bind in ${order} order`;
-    const { ms } = await compare(name, { rows, ours: () => engineOver(columns), iterations: 3 });
+    const { ms } = await compare(name, { rows, ours: () => engineOver(columns), seconds: settings.seconds });
     if (Polars) reportTarget(`from and bind in ${order} order, beside Polars' query`, Polars.ms / ms, { least: 2 });
   }
 }

@@ -31,9 +31,9 @@ function sliceRows({ lanes, leastRows, registers }: Program, series: number): nu
 export function largestTileSteps(program: Program, lengths: Int32Array): number {
   let rows = 0;
   let longest = 0;
-  for (const length of lengths) {
-    rows += length;
-    longest = Math.max(longest, length);
+  for (let i = 0; i < lengths.length; i++) {
+    rows += lengths[i];
+    longest = Math.max(longest, lengths[i]);
   }
   const slice = Math.min(longest, sliceRows(program, lengths.length));
   const tileRows = Math.min(rows, Math.max(MOST_ROWS, slice * Math.min(program.lanes, lengths.length)));
