@@ -1,7 +1,7 @@
 // Writes src/generated: the sources that derive from assembly/ and from the function declarations.
 import { createHash } from 'node:crypto';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { filesUnder, whenStale } from './stale.mjs';
 
 mkdirSync('src/generated', { recursive: true });
@@ -24,6 +24,8 @@ const moduleOf = (texts) =>
 
 const OPTIONS =
   '-O3 --converge --enable simd --runtime stub --noAssert --disableWarning 112 --use abort= --initialMemory 4 --exportTable';
+/** Puts the instances of each driver side by side, where gzip finds what they share. */
+const PASSES = ['--runPasses', 'reorder-functions-by-name'];
 
 /** Whatever a file in one of these exports is a kernel, so there is no list of them to keep. */
 const ENTRIES = ['scratch.ts', 'kernels', 'tables', 'windows', 'formats', 'csv'];
@@ -42,7 +44,7 @@ await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
   const file = 'src/generated/quantframe.wasm';
   let program;
   const transforms = [rotateLoops, { afterInitialize: (initialized) => void (program = initialized) }];
-  const { error, stderr } = await main([...entries, ...OPTIONS.split(' '), '-o', file], { transforms });
+  const { error, stderr } = await main([...entries, ...OPTIONS.split(' '), ...PASSES, '-o', file], { transforms });
   // The optimiser remarks on its last round, which is of no interest.
   process.stderr.write(String(stderr).replace(/^Last converge.*\s*/m, ''));
   if (error) throw error;
@@ -61,8 +63,9 @@ await whenStale('src/generated/bindings.ts', KERNEL_SOURCES, async () => {
 });
 
 await whenStale('src/generated/worker-source.ts', [...HAND_WRITTEN, ...KERNEL_SOURCES], async () => {
-  const options = { bundle: true, minify: true, format: 'iife', target: 'es2023', write: false };
-  const [{ text }] = (await build({ entryPoints: ['src/worker.ts'], ...options })).outputFiles;
+  const output = { format: 'iife', strict: true, minify: true, charset: 'ascii', codeSplitting: false };
+  const options = { platform: 'browser', transform: { target: 'es2023' }, write: false, output };
+  const [{ code: text }] = (await build({ input: 'src/worker.ts', ...options })).output;
   const stamp = stampOf(text);
   const given = `(globalThis.process?.getBuiltinModule?.('node:worker_threads').workerData ?? self.name)`;
   const check = `if (${given} !== '${stamp}') throw new Error('it is from another version of quantframe');\n`;
