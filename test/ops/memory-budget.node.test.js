@@ -11,7 +11,9 @@ const GARBAGE_BYTES = 110e6;
 /** Runs a case of held-rows.mjs in a process with a small heap, which is ended if it takes too long. */
 async function run(name, maxBytes = MAX_BYTES) {
   const script = fileURLToPath(new URL('held-rows.mjs', import.meta.url));
-  const args = ['--max-old-space-size=200', '--max-semi-space-size=8', script, name, maxBytes];
+  // V8 otherwise sets the heap's growth from the collector's speed, which depends on the machine's load.
+  const flags = ['--max-old-space-size=200', '--max-semi-space-size=8', '--heap-growing-percent=30'];
+  const args = [...flags, script, name, maxBytes];
   return JSON.parse((await promisify(execFile)(process.execPath, args, { timeout: 60_000 })).stdout);
 }
 
